@@ -1,0 +1,22 @@
+// AST to Program and HIR: names, types, constants, patterns, attributes and C declarations.
+#ifndef CHECK_CHECK_H
+#define CHECK_CHECK_H
+
+#include "diagnostics/diagnostics.h"
+#include "hir/hir.h"
+
+typedef struct {
+    bool no_float;
+} CheckOptions;
+
+typedef struct Checker Checker;
+
+// Fills `program` with every declaration of `ast`, which parsed without errors and has the libraries' files first.
+// The checker lives in the program's arena.
+Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagnostics, CheckOptions options);
+
+// Checks the body of a FUNCTION_DEFINED, in any order and at most once. Null when the body, or something it relies on,
+// has an error. The result and everything used to make it are in `arena`.
+const HirBody *check_body(Checker *checker, FunctionId function, Arena *arena);
+
+#endif

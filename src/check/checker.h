@@ -1,0 +1,127 @@
+// What the declaration checker and the body checker share. Declarations are checked first, in phases, and call into
+// the body checker only for constant expressions.
+#ifndef CHECK_CHECKER_H
+#define CHECK_CHECKER_H
+
+#include "check/check.h"
+#include "diagnostics/suggest.h"
+
+typedef struct Declarations Declarations; // The declaration checker's own tables.
+typedef struct Body Body;                 // A function body or constant expression being checked.
+
+struct Checker {
+    Program *program;
+    const Ast *ast;
+    Diagnostics *diagnostics;
+    CheckOptions options;
+    Declarations *declarations;
+    VEC(HirLocalId) local_by_name; // By Symbol, for the one function body being checked: locals do not shadow (§2).
+    uint32_t constant_depth;       // Constants whose values are being worked out.
+};
+
+// What names mean at one place in the source.
+typedef struct {
+    FileId file;
+    bool in_library;
+    GenericList generics;
+    AstGenericList outer_regions, own_regions; // The syntax of the enclosing item's and the function's parameters.
+    TypeId self;                               // Absent where `Self` names nothing.
+    const Body *body;                          // The enclosing function body, if any.
+} Scope;
+
+Scope scope_of_function(const Checker *checker, FunctionId function);
+Scope scope_of_constant(const Checker *checker, ConstantId constant);
+
+// Names.
+
+typedef enum {
+    ITEM_NONE,
+    ITEM_ERROR, // Known, and either reported now or at its declaration: not built, or not in this profile.
+    ITEM_FUNCTION,
+    ITEM_CONSTANT,
+    ITEM_ADT,
+    ITEM_INTERFACE,
+    ITEM_TYPE,      // A primitive type, StringView, a type parameter or `Self`.
+    ITEM_SLICE,     // `Slice`
+    ITEM_SLICE_MUT, // `SliceMut`
+} ItemKind;
+
+typedef struct {
+    ItemKind kind;
+    union {
+        FunctionId function;
+        ConstantId constant;
+        AdtId adt;
+        InterfaceId interface;
+        TypeId type;
+    };
+} Item;
+
+// Looks through type parameters, the program's items, the library's and the built-in types (§2). A program sees only
+// the library's `public` items, and the library none of the program's. An item that may not be used here is reported
+// (N0296, N0293, N0297, N0216); an unknown name is not.
+Item lookup_item(Checker *checker, const Scope *scope, AstName name);
+
+// The same, reporting nothing.
+Item peek_item(const Checker *checker, const Scope *scope, Symbol name);
+
+typedef enum { SUGGEST_VALUES, SUGGEST_TYPES, SUGGEST_ALL } SuggestedItems;
+void suggest_items(const Checker *checker, const Scope *scope, SuggestedItems which, Suggester *suggester);
+
+// Reports N0296 or N0312, unless something declared in `file` with this visibility may be named from `scope`.
+// `what` is "field", "method" and so on.
+void check_visible(Checker *checker, const Scope *scope, FileId file, Visibility visibility, const char *what,
+                   AstName name);
+
+// Reports N0216: "<what> is not supported yet".
+void report_unbuilt(Checker *checker, Span span, const char *what);
+
+// Reports a float type or literal: N0297 under `--no-float`, and N0216 otherwise.
+void report_float(Checker *checker, Span span);
+
+// Types.
+
+typedef enum {
+    POSITION_PARAMETER,
+    POSITION_RESULT, // May be `void` or `never`, and may name sources.
+    POSITION_FIELD,
+    POSITION_LOCAL, // Also the target of a cast.
+    POSITION_CONSTANT,
+    POSITION_ARGUMENT, // A type argument of a call; may be `void`.
+} TypePosition;
+
+// Reports whatever is wrong with the type as written there, unmet bounds included, and then gives TY(ERROR).
+TypeId resolve_type(Checker *checker, const Scope *scope, AstTypeId syntax, TypePosition position);
+
+// The same for `name<arguments>` in an expression, where `item` is a type's and `name` is how it was written.
+TypeId resolve_type_application(Checker *checker, const Scope *scope, Item item, AstName name, AstTypeList arguments,
+                                Span span);
+
+// Checks arguments against their parameters' bounds and reports the first that fails, as `code`.
+bool check_bounds(Checker *checker, GenericList generics, TypeListId arguments, Span span, DiagCode code);
+
+// Checks a type that inference or substitution made as resolve_type checks a written one: array elements and size,
+// bounds and `void` in an ADT's arguments. A reference to a reference or a pointer to a scoped type is N0274.
+bool check_made_type(Checker *checker, const Scope *scope, TypeId type, Span span);
+
+// Constants: the body checker's.
+
+// Resolves the constant's type and works out its value, unless that is done. `use` is blamed for a cycle (N0218).
+const Constant *check_constant(Checker *checker, ConstantId constant, Span use);
+
+// An array length (§16.1), or 0 after reporting why it is not one.
+uint64_t check_array_length(Checker *checker, const Scope *scope, AstId length);
+
+// Signatures.
+
+// Works out Function.flows from a resolved signature (§25.6) and reports a result without valid sources (N0245).
+// An interface's methods come before the impls' whose flows they narrow (§21.1).
+void check_flows(Checker *checker, FunctionId function);
+
+// Patterns.
+
+// Reports arms and alternatives that can never match (N0257), and values that no arm matches (N0256, at `span`).
+// The patterns have no errors.
+void check_coverage(Checker *checker, const HirBody *body, TypeId scrutinee, HirArmList arms, Span span);
+
+#endif

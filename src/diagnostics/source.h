@@ -1,0 +1,61 @@
+// The source files of one compilation. Every file occupies its own range of one 32-bit position space, so a Span
+// needs no file id. Position 0 is nowhere.
+#ifndef DIAGNOSTICS_SOURCE_H
+#define DIAGNOSTICS_SOURCE_H
+
+#include "support/vec.h"
+
+DEFINE_ID(FileId);
+
+typedef struct {
+    uint32_t start, end; // Half-open.
+} Span;
+
+typedef enum {
+    ORIGIN_PROGRAM,
+    ORIGIN_CORE, // lib/core: every profile.
+    ORIGIN_STD,  // lib/std: hosted only.
+} SourceOrigin;
+
+typedef struct {
+    const char *path; // As given on the command line.
+    const char *text; // `length` bytes and a NUL, without a leading byte-order mark.
+    uint32_t length;
+    uint32_t base; // The position of text[0].
+    SourceOrigin origin;
+    VEC(uint32_t) line_starts; // Filled by the first source_locate in this file.
+} SourceFile;
+
+typedef struct {
+    Arena *arena;
+    VEC(SourceFile *) files; // By FileId.
+} SourceMap;
+
+typedef struct {
+    FileId file;
+    uint32_t line, column; // From 1. Columns count UTF-16 code units.
+} Location;
+
+enum { SOURCE_MAX_BYTES = 256 << 20 }; // Of all files together.
+
+void source_map_init(SourceMap *sources, Arena *arena);
+
+// Keeps `path` and `text`, which has a NUL after its `length` bytes. None when SOURCE_MAX_BYTES would be passed.
+FileId source_add(SourceMap *sources, const char *path, const char *text, size_t length, SourceOrigin origin);
+
+FileId source_file_at(const SourceMap *sources, uint32_t position);
+Location source_locate(const SourceMap *sources, uint32_t position);
+
+static inline const SourceFile *source_file(const SourceMap *sources, FileId file) {
+    return sources->files.items[file.index];
+}
+
+static inline bool source_is_library(const SourceMap *sources, FileId file) {
+    return source_file(sources, file)->origin != ORIGIN_PROGRAM;
+}
+
+static inline Span span_join(Span first, Span last) {
+    return (Span){first.start, last.end};
+}
+
+#endif

@@ -1,0 +1,287 @@
+// HIR: one function's body, typed and resolved, with nothing left implicit. Every automatic dereference, borrow,
+// reborrow and conversion is a node; methods are calls; scalar constants are literals.
+//
+// LOCAL, FIELD, DEREF, INDEX and CONSTANT are places. Where a place stands for a value it is copied if its type is Copy
+// and moved otherwise. Where a value stands for a place it is put in a temporary that ends with its statement.
+// A node of type `never` may stand where any type is wanted. Operands are evaluated in the order they are listed.
+// Only a body without errors reaches later stages.
+#ifndef HIR_HIR_H
+#define HIR_HIR_H
+
+#include "hir/panic.h"
+#include "types/impls.h"
+
+DEFINE_ID(HirId);
+DEFINE_ID(HirLocalId);
+DEFINE_ID(HirPatternId);
+
+typedef LIST(HirId) HirList;
+typedef LIST(HirPatternId) HirPatternList;
+
+typedef enum { HIR_LOCAL_LET, HIR_LOCAL_VAR, HIR_LOCAL_USING, HIR_LOCAL_PARAMETER } HirLocalKind;
+
+typedef struct {
+    Symbol name; // Absent for one that the checker made.
+    Span span;
+    TypeId type;
+    HirLocalKind kind;
+} HirLocal;
+
+// Patterns. A pattern's type is that of the place it tests, never a thin reference that was matched through: for
+// those the scrutinee is the dereferenced place and the bindings refer.
+
+typedef enum {
+    HIR_PATTERN_ANY,
+    HIR_PATTERN_BINDING, // binding
+    HIR_PATTERN_RANGE,   // range: integers and `bool`; a literal has equal bounds.
+    HIR_PATTERN_TEXT,    // text: on a StringView or a slice of u8.
+    HIR_PATTERN_VARIANT, // fields
+    HIR_PATTERN_STRUCT,  // fields
+    HIR_PATTERN_SLICE,   // slice: on an array or a slice view.
+    HIR_PATTERN_OR,      // alternatives: all bind the same HirLocalIds.
+} HirPatternKind;
+
+typedef enum {
+    BIND_COPY,
+    BIND_MOVE,
+    // The local is a reference to the place. When the place holds a view or a reference itself, the local is a reborrow
+    // of what that refers to, because references do not nest.
+    BIND_BORROW,
+    BIND_BORROW_MUT,
+} BindingMode;
+
+typedef struct {
+    HirPatternKind kind;
+    TypeId type;
+    Span span;
+    bool consumes; // It, or a pattern inside it, binds by move or takes a struct apart (§18.4).
+    union {
+        struct {
+            HirLocalId local;
+            BindingMode mode;
+            HirPatternId inner; // `name @ inner`
+        } binding;
+        struct {
+            uint64_t low, high; // Inclusive, held as integer.h says.
+        } range;
+        Symbol text;
+        struct {
+            uint32_t variant;
+            HirPatternList patterns; // One for each field, HIR_PATTERN_ANY where none was written.
+            bool lists_payloads;     // A variant written with parentheses (§18.4).
+            bool takes_apart;        // A struct whose drop block does not run (§14.2).
+        } fields;
+        struct {
+            HirPatternList elements; // Those before `..`, then those after it.
+            uint32_t prefix_count;
+            bool has_rest;
+            HirLocalId rest; // A Slice of what `..` matched.
+        } slice;
+        HirPatternList alternatives;
+    };
+} HirPattern;
+
+typedef enum {
+    CAST_INTEGER,            // From an integer, `bool` or CChar to an integer or CChar, modulo its width.
+    CAST_TO_POINTER,         // From a pointer, a thin reference, or a view (its first element). Holds no loan.
+    CAST_POINTER_TO_INTEGER, // To usize.
+    CAST_INTEGER_TO_POINTER, // From usize.
+} CastKind;
+
+// When a mutable loan for a call argument begins (lifetimes §5).
+typedef enum {
+    PHASE_AT_ONCE,
+    PHASE_RECEIVER, // The place is found where it stands; the loan begins at the call.
+    PHASE_RESERVED, // The same, and later arguments may only read the place.
+} BorrowPhase;
+
+typedef enum {
+    HIR_ERROR,
+    HIR_UNIT,
+    HIR_INT,         // integer: also `bool` and CChar.
+    HIR_TEXT,        // text: static data, as a StringView or a Slice<u8>.
+    HIR_EMPTY_SLICE, // `[]`
+
+    HIR_LOCAL,    // local
+    HIR_CONSTANT, // constant: an array or a struct, as a read-only place in static data.
+    HIR_FIELD,    // field: of a struct.
+    HIR_DEREF,    // operand: a reference, which is not consumed. The type may be unsized.
+    HIR_INDEX,    // binary: a place of type array, `[T]` or `str`, and the index.
+
+    HIR_BORROW,  // borrow: of a place. Of an unsized place, it is a reborrow of the view.
+    HIR_SLICE,   // slice: a view of part of a place of type array, `[T]` or `str`.
+    HIR_LENGTH,  // operand: a place of type array, `[T]` or `str`, which is evaluated but not read.
+    HIR_MOVE,    // operand: a place, moved out of even if it is Copy.
+    HIR_UNARY,   // binary, with only `left`.
+    HIR_BINARY,  // binary. `==` and `!=` also take, and only read, two of: a pointer, CChar, a fieldless enum, a shared
+                 // view, an array, or an optional of any of these, of an integer or `bool`, or of a thin reference.
+    HIR_AND,     // binary: bindings of an HIR_IS on the left reach the right.
+    HIR_OR,      // binary
+    HIR_IS,      // test
+    HIR_CAST,    // cast
+    HIR_CALL,    // call
+    HIR_STRUCT,  // structure
+    HIR_VARIANT, // variant
+    HIR_ARRAY,   // list
+    HIR_REPEAT,  // operand: the element; the type has the count.
+    HIR_UNWRAP,  // unwrap: `!`, `?` and `??`.
+    HIR_PANIC,   // panic
+
+    // These have type `void` as statements, and `never` in either role when they cannot complete. A condition is a
+    // statement of its own for temporaries, and so is a branch or an arm.
+    HIR_IF,    // branch
+    HIR_MATCH, // match
+    HIR_BLOCK, // block: any other node among its statements is evaluated, and its value destroyed with the statement.
+
+    HIR_LET,             // let
+    HIR_LET_PATTERN,     // test
+    HIR_ASSIGN,          // binary
+    HIR_COMPOUND_ASSIGN, // binary
+    HIR_WHILE,           // binary: the condition and the body.
+    HIR_LOOP,            // operand
+    HIR_FOR_RANGE,       // loop
+    HIR_FOR_ELEMENTS,    // loop
+    HIR_FOR_ITERATOR,    // loop
+    HIR_BREAK,
+    HIR_CONTINUE,
+    HIR_RETURN, // operand, absent in a `void` function.
+    HIR_DEFER,  // operand
+} HirKind;
+
+typedef struct {
+    uint32_t field;
+    HirId value;
+} HirFieldValue;
+
+typedef struct {
+    HirPatternId pattern;
+    HirId guard, body;
+} HirArm;
+typedef LIST(HirArm) HirArmList;
+
+typedef struct {
+    HirKind kind;
+    TypeId type;
+    Span span; // A failed check is reported at its start.
+    // Evaluating it may change a variable: there is a call, an assignment, a move or a binding in it. What was read
+    // before such a node must be copied first.
+    bool has_effects;
+    union {
+        uint64_t integer;
+        Symbol text;
+        HirLocalId local;
+        ConstantId constant;
+        HirId operand;
+        HirList list;
+        PanicKind panic;
+        struct {
+            HirId base;
+            uint32_t index;
+        } field;
+        struct {
+            HirId left, right;
+            Operator op;
+        } binary;
+        struct {
+            HirId place;
+            bool is_mutable;
+            BorrowPhase phase; // Other than PHASE_AT_ONCE only directly as an argument of an HIR_CALL.
+        } borrow;
+        struct {
+            HirId base, low, high; // Either bound may be absent.
+            bool is_mutable;
+            BorrowPhase phase;
+        } slice;
+        struct {
+            HirId scrutinee;
+            HirPatternId pattern;
+            HirId otherwise; // The block of `let … else`; absent when the pattern cannot fail.
+        } test;
+        struct {
+            HirId operand;
+            CastKind kind;
+        } cast;
+        struct {
+            Callee callee;
+            HirList arguments;
+        } call;
+        LIST(HirFieldValue) structure; // In source order.
+        struct {
+            uint32_t index;
+            HirList payloads;
+        } variant;
+        // The operand, an optional or a Result, is consumed. With `Some` or `Ok` the value is the payload, or the whole
+        // operand if `keeps_wrapper`. Otherwise an `Err` payload moves into `failure`, if that is present, and the
+        // value is that of `otherwise`, which may be of type `never`.
+        struct {
+            HirId operand, otherwise;
+            HirLocalId failure;
+            bool keeps_wrapper;
+        } unwrap;
+        struct {
+            HirId condition, then, otherwise;
+        } branch;
+        struct {
+            HirId scrutinee;
+            HirArmList arms; // Exhaustive.
+        } match;
+        struct {
+            HirList statements;
+            HirId value;
+        } block;
+        struct {
+            HirLocalId local;
+            HirId value; // May be absent.
+        } let;
+        // RANGE: from `first` up to `second`.
+        // ELEMENTS: `first` is a place of type array or `[T]`. The variable is a copy of each element if it has the
+        //   element's type, and a shared reference to it otherwise. An array place is read afresh on each pass; the
+        //   view behind a `[T]` is evaluated once.
+        // ITERATOR: `first` initialises `iterator`; `second` calls `next` on it, and the variable takes the payload.
+        struct {
+            HirLocalId variable, iterator;
+            HirId first, second, body;
+        } loop;
+    };
+} HirNode;
+
+_Static_assert(sizeof(HirNode) <= 48, "HirNode grew");
+
+typedef struct {
+    Arena *arena;
+    FunctionId function;
+    VEC(HirNode) nodes;
+    VEC(HirPattern) patterns;
+    VEC(HirLocal) locals; // The parameters are 1 to their count.
+    HirId root;           // An HIR_BLOCK without a value; it can complete only in a `void` function.
+} HirBody;
+
+void hir_init(HirBody *body, Arena *arena, FunctionId function);
+
+// Works out `has_effects`.
+HirId hir_add(HirBody *body, Program *program, const HirNode *node);
+HirPatternId hir_add_pattern(HirBody *body, const HirPattern *pattern);
+HirLocalId hir_add_local(HirBody *body, HirLocal local);
+
+static inline const HirNode *hir_node(const HirBody *body, HirId id) {
+    return &body->nodes.items[id.index];
+}
+
+static inline const HirPattern *hir_pattern(const HirBody *body, HirPatternId id) {
+    return &body->patterns.items[id.index];
+}
+
+static inline const HirLocal *hir_local(const HirBody *body, HirLocalId id) {
+    return &body->locals.items[id.index];
+}
+
+static inline bool hir_kind_is_place(HirKind kind) {
+    return kind >= HIR_LOCAL && kind <= HIR_INDEX;
+}
+
+// Whether the pattern matches without testing anything (§15.2).
+bool hir_pattern_is_irrefutable(const HirBody *body, HirPatternId pattern);
+
+void hir_dump(Buffer *out, const Program *program, const HirBody *body);
+
+#endif

@@ -1,0 +1,48 @@
+// From checked generic bodies to the final program: what the entry points reach, monomorphised, with every drop made an
+// ordinary call.
+#ifndef INSTANCES_INSTANCES_H
+#define INSTANCES_INSTANCES_H
+
+#include "diagnostics/diagnostics.h"
+#include "nir/nir.h"
+
+enum { INSTANCE_MAX_DEPTH = 64 }; // §20.4
+
+typedef struct {
+    Callee callee;       // Dispatched and concrete. The function is absent in drop glue.
+    TypeId dropped;      // For drop glue, which takes `borrow mut` of this type and destroys the value.
+    const NirBody *body; // Final NIR, in which every type has a layout. Null for an extern function or an intrinsic.
+    // Library code that may panic. It is given its caller's location, and reports that in place of its own.
+    bool reports_caller;
+} Instance;
+
+typedef struct {
+    VEC(Instance) list;    // By InstanceId, in an order that depends on the source alone.
+    VEC(InstanceId) roots; // `main` and the exports, in source order.
+} Instances;
+
+// Gives a function's built NIR, or null after reporting why not. It is asked at most once for each function, and the
+// body is then this pass's to change.
+typedef struct {
+    NirBody *(*get)(void *context, FunctionId function);
+    void *context;
+} BodySource;
+
+// Which instances each function asks for: enough to find an endless or oversized instantiation (N0266, N0259) without
+// keeping the bodies.
+typedef struct InstanceSummary InstanceSummary;
+
+InstanceSummary *instances_start_summary(Program *program);
+void instances_summarise(InstanceSummary *summary, const NirBody *body);
+void instances_check_limits(const InstanceSummary *summary, Diagnostics *diagnostics);
+
+// Allocates in the program's arena. False after reporting an error.
+bool instances_collect(Instances *instances, Program *program, BodySource bodies, Diagnostics *diagnostics);
+
+static inline const Instance *instances_get(const Instances *instances, InstanceId id) {
+    return &instances->list.items[id.index];
+}
+
+void instances_dump(Buffer *out, const Program *program, const Instances *instances);
+
+#endif

@@ -1,0 +1,161 @@
+// Bump allocation from fixed-size chunks. Under AddressSanitizer every allocation is a block of its own, so that an
+// overrun or a stale element pointer is caught.
+#include "support/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define SEPARATE_BLOCKS
+#endif
+#elif defined(__SANITIZE_ADDRESS__)
+#define SEPARATE_BLOCKS
+#endif
+
+enum { ALIGNMENT = 8, CHUNK_BYTES = 256 * 1024 };
+#ifdef SEPARATE_BLOCKS
+enum { LARGE_BYTES = 1 };
+#else
+enum { LARGE_BYTES = 32 * 1024 };
+#endif
+
+struct ArenaBlock {
+    ArenaBlock *next, *previous;
+    char bytes[];
+};
+
+static size_t total_bytes(size_t count, size_t size) {
+    const size_t limit = SIZE_MAX / 2;
+    const bool surely_fits = (count | size) < (size_t)1 << (sizeof(size_t) * 4 - 1);
+    if (!surely_fits && size != 0 && count > limit / size)
+        out_of_memory();
+    return count * size;
+}
+
+static ArenaBlock *checked(ArenaBlock *block) {
+    if (!block)
+        out_of_memory();
+    return block;
+}
+
+static void *link_large(Arena *arena, ArenaBlock *block) {
+    block->previous = NULL;
+    block->next = arena->large;
+    if (block->next)
+        block->next->previous = block;
+    arena->large = block;
+    return block->bytes;
+}
+
+static void unlink_large(Arena *arena, const ArenaBlock *block) {
+    if (block->next)
+        block->next->previous = block->previous;
+    if (block->previous)
+        block->previous->next = block->next;
+    else
+        arena->large = block->next;
+}
+
+static void start_chunk(Arena *arena) {
+    ArenaBlock *chunk = arena->spare;
+    if (chunk)
+        arena->spare = chunk->next;
+    else
+        chunk = checked(malloc(sizeof(ArenaBlock) + CHUNK_BYTES));
+    chunk->next = arena->chunks;
+    arena->chunks = chunk;
+    arena->next = chunk->bytes;
+    arena->end = chunk->bytes + CHUNK_BYTES;
+}
+
+static void *take(Arena *arena, size_t bytes) {
+    if (bytes >= LARGE_BYTES)
+        return link_large(arena, checked(malloc(sizeof(ArenaBlock) + bytes)));
+    bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (!arena->next || (size_t)(arena->end - arena->next) < bytes)
+        start_chunk(arena);
+    void *memory = arena->next;
+    arena->next += bytes;
+    return memory;
+}
+
+void *arena_alloc(Arena *arena, size_t count, size_t size) {
+    const size_t bytes = total_bytes(count, size);
+    if (bytes >= LARGE_BYTES)
+        return link_large(arena, checked(calloc(1, sizeof(ArenaBlock) + bytes)));
+    return memset(take(arena, bytes), 0, bytes);
+}
+
+void *arena_copy(Arena *arena, const void *elements, size_t count, size_t size) {
+    const size_t bytes = total_bytes(count, size);
+    void *memory = take(arena, bytes);
+    return bytes ? memcpy(memory, elements, bytes) : memory;
+}
+
+void *arena_grow(Arena *arena, void *old, size_t old_count, size_t new_count, size_t size) {
+    INVARIANT(new_count >= old_count);
+    const size_t old_bytes = old_count * size;
+    const size_t new_bytes = total_bytes(new_count, size);
+    if (old_bytes >= LARGE_BYTES) {
+        ArenaBlock *block = (ArenaBlock *)(void *)((char *)old - offsetof(ArenaBlock, bytes));
+        unlink_large(arena, block);
+        return link_large(arena, checked(realloc(block, sizeof(ArenaBlock) + new_bytes)));
+    }
+    void *memory = take(arena, new_bytes);
+    return old_bytes ? memcpy(memory, old, old_bytes) : memory;
+}
+
+char *arena_text(Arena *arena, const char *bytes, size_t length) {
+    char *text = take(arena, total_bytes(length, 1) + 1);
+    if (length)
+        memcpy(text, bytes, length);
+    text[length] = '\0';
+    return text;
+}
+
+char *arena_vformat(Arena *arena, const char *format, va_list arguments) {
+    va_list measured;
+    va_copy(measured, arguments);
+    const int length = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+    INVARIANT(length >= 0);
+    char *text = take(arena, (size_t)length + 1);
+    (void)vsnprintf(text, (size_t)length + 1, format, arguments);
+    return text;
+}
+
+char *arena_format(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+static void free_blocks(ArenaBlock *block) {
+    while (block) {
+        ArenaBlock *next = block->next;
+        free(block);
+        block = next;
+    }
+}
+
+void arena_reset(Arena *arena) {
+    free_blocks(arena->large);
+    ArenaBlock *spare = arena->spare;
+    while (arena->chunks) {
+        ArenaBlock *chunk = arena->chunks;
+        arena->chunks = chunk->next;
+        chunk->next = spare;
+        spare = chunk;
+    }
+    *arena = (Arena){.spare = spare};
+}
+
+void arena_free(Arena *arena) {
+    arena_reset(arena);
+    free_blocks(arena->spare);
+    arena->spare = NULL;
+}

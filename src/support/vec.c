@@ -1,0 +1,15 @@
+// Geometric growth for VEC.
+#include "support/vec.h"
+
+enum { FIRST_CAPACITY = 8 };
+
+void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t size) {
+    if (wanted > UINT32_MAX / 2)
+        out_of_memory();
+    uint32_t grown = *capacity ? *capacity * 2 : FIRST_CAPACITY;
+    if (grown < wanted)
+        grown = (uint32_t)wanted;
+    items = arena_grow(arena, items, *capacity, grown, size);
+    *capacity = grown;
+    return items;
+}

@@ -1,0 +1,14 @@
+// Bytes to tokens to AST.
+#ifndef SYNTAX_PARSE_H
+#define SYNTAX_PARSE_H
+
+#include "diagnostics/diagnostics.h"
+#include "support/buffer.h"
+#include "syntax/ast.h"
+
+// Appends one AstFile to `ast`. The file's lexical errors are reported before its syntax errors.
+void syntax_parse_file(Ast *ast, Interner *interner, const SourceMap *sources, FileId file, Diagnostics *diagnostics);
+
+void ast_dump_file(Buffer *out, const Ast *ast, const Interner *interner, const AstFile *file);
+
+#endif

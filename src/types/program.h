@@ -1,0 +1,290 @@
+// Everything declared in a program and its libraries, resolved: what `check` produces besides function bodies, and
+// what every later stage consults. Records are allocated one by one, so a pointer to one stays valid.
+#ifndef TYPES_PROGRAM_H
+#define TYPES_PROGRAM_H
+
+#include "diagnostics/catalogue.h"
+#include "support/map.h"
+#include "syntax/ast.h"
+#include "types/intrinsic.h"
+#include "types/type.h"
+
+typedef enum { PROFILE_HOSTED, PROFILE_FREESTANDING } Profile;
+
+// What all named declarations have.
+typedef struct {
+    Symbol name;
+    Span span; // Of the name.
+    FileId file;
+    Visibility visibility;
+    AstItemId syntax;
+} Declaration;
+
+// Generics.
+
+// Bounds that the compiler decides. All but Copy are the library's own, and imply those they refine.
+typedef enum {
+    MARKER_COPY = 1 << 0,
+    MARKER_INTEGER = 1 << 1,     // `Integer`: arithmetic, comparisons, `truncate`, and literals up to 127.
+    MARKER_SIGNED = 1 << 2,      // `SignedInteger`: also negation.
+    MARKER_UNSIGNED = 1 << 3,    // `UnsignedInteger`: also bit operators and shifts.
+    MARKER_FIXED_WIDTH = 1 << 4, // `FixedInteger`: not `usize` or `isize`, and never inferred from a bare literal.
+} Marker;
+
+// An interface with its arguments, `Self` not among them.
+typedef struct {
+    InterfaceId interface;
+    TypeListId arguments;
+} Bound;
+typedef VEC(Bound) Bounds;
+
+typedef struct {
+    Symbol name;
+    Span span;
+    uint32_t position; // In the argument list of whatever it is a parameter of.
+    TypeId type;
+    unsigned markers; // Of Marker, implied ones included.
+    Bounds bounds;    // Supertraits included.
+} Generic;
+typedef LIST(GenericId) GenericList;
+
+// Structs and enums.
+
+typedef struct {
+    Symbol name; // Absent for a payload.
+    Span span;
+    TypeId type; // In terms of the ADT's parameters; type_fields substitutes.
+    Visibility visibility;
+} Field;
+
+typedef struct {
+    Symbol name;
+    Span span;
+    LIST(Field) fields;
+    bool is_from; // `@from`
+} Variant;
+
+typedef struct {
+    Declaration declaration;
+    bool is_enum;
+    GenericList generics;
+    uint32_t region_count;
+    TypeId type; // With its own parameters as arguments.
+    LIST(Variant) variants;
+    FunctionId drop; // The drop block: generic over the ADT's parameters, with one parameter, `borrow mut this`.
+    FunctionId into; // The `@into` method.
+    bool is_noncopy;
+    bool is_repr_c;
+    TypeId repr; // The integer type of a `@repr` enum.
+} Adt;
+
+// The variants of the two library enums that the compiler builds and takes apart.
+enum { VARIANT_NULL = 0, VARIANT_SOME = 1, VARIANT_OK = 0, VARIANT_ERR = 1 };
+
+// Functions.
+
+typedef enum {
+    FUNCTION_DEFINED,  // Has a CeeSafe body. An interface's default method is one too.
+    FUNCTION_REQUIRED, // An interface method without a default.
+    FUNCTION_EXTERN,
+    FUNCTION_INTRINSIC,
+} FunctionKind;
+
+typedef struct {
+    Symbol name;
+    Span span;
+    TypeId type;
+} Parameter;
+
+enum { FLOW_TO_RESULT = -1 };
+
+// Where a call may put the loans of one argument (§25.6).
+typedef struct {
+    uint32_t from; // A parameter.
+    int32_t to;    // FLOW_TO_RESULT, or a parameter through which the callee may store.
+    bool is_deep;  // Only what the argument's referent holds, not the loan of the referent itself.
+} Flow;
+
+typedef struct {
+    Declaration declaration;
+    FunctionKind kind;
+    ImplId impl;           // The block or type body it is written in, if any.
+    InterfaceId interface; // The interface it is written in, if any.
+    FunctionId implements; // In `impl I for T`, the interface's method.
+    GenericList generics;  // Those of its impl or interface, then its own.
+    uint32_t inherited_generic_count;
+    AstReceiver receiver;
+    LIST(Parameter) parameters; // The receiver first.
+    TypeId result;
+    VEC(Flow) flows;
+    bool is_unsafe, is_drop, is_exported;
+    bool has_error; // The signature is wrong or not built, so neither its body nor calls of it are checked further.
+    Symbol c_name;  // Of an extern function or an export.
+    Intrinsic intrinsic;
+    DiagCode unmet_code; // The library's `@unmet`: what a failed bound is reported as, if not N0268.
+} Function;
+typedef VEC(FunctionId) FunctionIds;
+
+typedef struct {
+    Declaration declaration;
+    GenericList generics; // `Self`, bounded by the interface, then the written parameters.
+    FunctionIds methods;
+    VEC(ImplId) impls;
+} Interface;
+
+// A block of members for the types that match `target`. A struct's body is one, sharing the struct's parameters.
+typedef struct {
+    Span span;
+    FileId file;
+    AstItemId syntax;
+    GenericList generics;
+    TypeId target;
+    Bound implemented; // The interface is absent in an inherent block.
+    FunctionIds functions;
+} Impl;
+
+// Constants.
+
+typedef enum {
+    VALUE_INT,       // Also bool and CChar; held as integer.h says.
+    VALUE_TEXT,      // A StringView or a Slice<u8>.
+    VALUE_AGGREGATE, // A struct's fields in declaration order, or an array's elements.
+    VALUE_REPEAT,    // An array of copies of the one element.
+} ValueKind;
+
+typedef struct Value {
+    ValueKind kind;
+    TypeId type;
+    uint64_t integer;
+    Symbol text;
+    LIST(const struct Value *) elements;
+} Value;
+
+typedef enum { CONSTANT_UNCHECKED, CONSTANT_CHECKING, CONSTANT_CHECKED } ConstantState;
+
+typedef struct {
+    Declaration declaration;
+    ImplId impl; // For an associated constant.
+    ConstantState state;
+    TypeId type;
+    const Value *value; // Null after an error.
+    Symbol c_name;      // Present when exported.
+} Constant;
+
+// A function or constant that `Type.name` or `value.name` may mean. An interface's default method is a member of each
+// impl that inherits it, with `function` the interface's.
+typedef struct {
+    Symbol name;
+    ImplId impl;
+    FunctionId function;
+    ConstantId constant;
+    MemberId next; // The next member of this name on a type with the same head.
+} Member;
+
+// Library items that the compiler itself refers to, marked `@lang("…")`.
+#define LANG_TYPES(X) \
+    X(optional)       \
+    X(result)
+#define LANG_FUNCTIONS(X) \
+    X(panic)              \
+    X(asBorrow)           \
+    X(asBorrowMut)        \
+    X(bytes)
+
+typedef struct {
+#define X(name) AdtId name;
+    LANG_TYPES(X)
+#undef X
+#define X(name) FunctionId name;
+    LANG_FUNCTIONS(X)
+#undef X
+} LangItems;
+
+typedef struct {
+    Symbol path;
+    Span span;
+} Header;
+
+typedef struct TypeTable TypeTable;
+
+struct Program {
+    Arena *arena;
+    Interner *interner;
+    const SourceMap *sources;
+    Profile profile;
+
+    VEC(const Type *) types;
+    TypeTable *type_table;
+
+    // Each by its id, in source order with the libraries first.
+    VEC(Generic *) generics;
+    VEC(Adt *) adts;
+    VEC(Interface *) interfaces;
+    VEC(Impl *) impls;
+    VEC(Function *) functions;
+    VEC(Constant *) constants;
+    VEC(Member *) members;
+    Map members_by_name;
+
+    LangItems lang;
+    FunctionId main;
+    VEC(Header) headers; // The program's `@header`s, each once.
+};
+
+void program_init(Program *program, Arena *arena, Interner *interner, const SourceMap *sources, Profile profile);
+
+static inline const Type *type_get(const Program *program, TypeId id) {
+    return program->types.items[id.index];
+}
+
+static inline TypeKind type_kind(const Program *program, TypeId id) {
+    return type_get(program, id)->kind;
+}
+
+static inline const Generic *program_generic(const Program *program, GenericId id) {
+    return program->generics.items[id.index];
+}
+
+static inline const Adt *program_adt(const Program *program, AdtId id) {
+    return program->adts.items[id.index];
+}
+
+static inline const Adt *type_adt_of(const Program *program, TypeId adt_type) {
+    return program_adt(program, type_get(program, adt_type)->adt);
+}
+
+static inline const Interface *program_interface(const Program *program, InterfaceId id) {
+    return program->interfaces.items[id.index];
+}
+
+static inline const Impl *program_impl(const Program *program, ImplId id) {
+    return program->impls.items[id.index];
+}
+
+static inline const Function *program_function(const Program *program, FunctionId id) {
+    return program->functions.items[id.index];
+}
+
+static inline const Constant *program_constant(const Program *program, ConstantId id) {
+    return program->constants.items[id.index];
+}
+
+static inline const Member *program_member(const Program *program, MemberId id) {
+    return program->members.items[id.index];
+}
+
+static inline const char *program_text(const Program *program, Symbol symbol) {
+    return symbol_text(program->interner, symbol);
+}
+
+static inline bool program_is_library(const Program *program, const Declaration *declaration) {
+    return source_is_library(program->sources, declaration->file);
+}
+
+// `name`, `Type.name` or `Type.drop`, for messages and dumps.
+const char *program_function_name(const Program *program, FunctionId function);
+
+// The index of a struct's field or an enum's variant, in constant time. False when there is none of that name.
+bool adt_find(const Program *program, AdtId adt, Symbol name, uint32_t *index);
+
+#endif

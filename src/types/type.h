@@ -1,0 +1,151 @@
+// Interned types: two types are equal exactly when their ids are. Regions are erased (§25.5).
+//
+// `Slice<T>` is a reference to the unsized `[T]` and `StringView` a shared reference to the unsized `str`, so every
+// rule for references covers views. `T?` and `Result<T, E>` are library enums. `void` is a type with one value and no
+// storage, which is what lets `Result<void, E>` be an ordinary instance.
+#ifndef TYPES_TYPE_H
+#define TYPES_TYPE_H
+
+#include "support/buffer.h"
+#include "support/vec.h"
+#include "types/ids.h"
+
+typedef enum {
+    TYPE_ERROR, // Already reported; fits everywhere.
+    TYPE_NEVER,
+    TYPE_VOID,
+    TYPE_BOOL,
+    TYPE_INT,
+    TYPE_C_CHAR,
+    TYPE_ADT,
+    TYPE_ARRAY,
+    TYPE_SLICE, // Unsized: only behind a reference.
+    TYPE_STR,   // Unsized: only behind a shared reference.
+    TYPE_REFERENCE,
+    TYPE_POINTER,
+    TYPE_GENERIC,
+} TypeKind;
+
+// Name, spelling, bits, signed.
+#define INTEGER_TYPES(X)        \
+    X(I8, "i8", 8, true)        \
+    X(I16, "i16", 16, true)     \
+    X(I32, "i32", 32, true)     \
+    X(I64, "i64", 64, true)     \
+    X(ISIZE, "isize", 64, true) \
+    X(U8, "u8", 8, false)       \
+    X(U16, "u16", 16, false)    \
+    X(U32, "u32", 32, false)    \
+    X(U64, "u64", 64, false)    \
+    X(USIZE, "usize", 64, false)
+
+// The types that every Program starts with.
+enum {
+    BUILTIN_ERROR = 1,
+    BUILTIN_NEVER,
+    BUILTIN_VOID,
+    BUILTIN_BOOL,
+    BUILTIN_C_CHAR,
+#define X(name, text, bits, is_signed) BUILTIN_##name,
+    INTEGER_TYPES(X)
+#undef X
+        BUILTIN_STR,
+    BUILTIN_STRING_VIEW,
+    BUILTIN_TYPE_END,
+};
+
+#define TY(name) ((TypeId){BUILTIN_##name})
+#define NO_TYPE ((TypeId){0})
+
+typedef LIST(const TypeId) TypeList;
+
+typedef struct {
+    uint64_t size;
+    uint32_t align;
+} Layout;
+
+typedef struct TypeFacts TypeFacts; // What has been worked out about a type so far.
+
+typedef struct {
+    TypeKind kind;
+    bool is_mutable;  // Reference, pointer.
+    bool is_signed;   // Integer.
+    uint8_t bits;     // Integer.
+    bool has_generic; // A type parameter occurs in it.
+    bool has_error;   // TYPE_ERROR occurs in it.
+    TypeId inner;     // The referent, pointee or element; `u8` for `str`.
+    AdtId adt;
+    TypeListId arguments; // Of an ADT.
+    GenericId generic;
+    uint64_t length; // Of an array.
+    TypeFacts *facts;
+} Type;
+
+// Making types.
+
+TypeId type_reference(Program *program, TypeId referent, bool is_mutable);
+TypeId type_pointer(Program *program, TypeId pointee, bool is_mutable);
+TypeId type_array(Program *program, TypeId element, uint64_t length);
+TypeId type_slice(Program *program, TypeId element, bool is_mutable); // The view: `Slice<T>` or `SliceMut<T>`.
+TypeId type_adt(Program *program, AdtId adt, TypeListId arguments);
+TypeId type_generic(Program *program, GenericId generic);
+TypeId type_optional(Program *program, TypeId payload);
+TypeId type_result(Program *program, TypeId success, TypeId failure);
+
+TypeListId type_list_intern(Program *program, const TypeId *types, uint32_t count);
+TypeList type_list(const Program *program, TypeListId list);
+
+// Replaces each type parameter by the argument at its Generic.position.
+TypeId type_substitute(Program *program, TypeId type, TypeListId arguments);
+TypeListId type_list_substitute(Program *program, TypeListId list, TypeListId arguments);
+
+// Makes `pattern` equal `actual` by binding the pattern's type parameters, in `bindings` by Generic.position; an entry
+// that is present already must agree. Parameters in `actual` are opaque. A failure may leave some entries bound.
+bool type_match(Program *program, TypeId pattern, TypeId actual, TypeId *bindings);
+
+// Shapes. A type parameter with one of the library's integer bounds counts as such an integer.
+
+bool type_is_integer(const Program *program, TypeId type);
+bool type_is_signed(const Program *program, TypeId type);
+bool type_is_unsigned(const Program *program, TypeId type);
+bool type_is_unsized(const Program *program, TypeId type);
+bool type_is_view(const Program *program, TypeId type);           // A reference to an unsized type.
+bool type_is_thin_reference(const Program *program, TypeId type); // Any other reference.
+bool type_is_struct(const Program *program, TypeId type);
+bool type_is_enum(const Program *program, TypeId type);
+bool type_is_fieldless_enum(const Program *program, TypeId type);
+bool type_is_optional(const Program *program, TypeId type);
+bool type_is_result(const Program *program, TypeId type);
+TypeId type_argument(const Program *program, TypeId adt_type, uint32_t position);
+
+// The field or payload types of one variant of an ADT instance. A struct has the single variant 0.
+TypeList type_fields(Program *program, TypeId adt_type, uint32_t variant);
+
+// Properties, valid once declarations are checked. A type parameter has the worst that its bounds allow.
+
+bool type_is_copy(Program *program, TypeId type);        // §14.1
+bool type_needs_drop(Program *program, TypeId type);     // §14.1
+bool type_is_scoped(Program *program, TypeId type);      // §25.3: certainly may hold loans.
+bool type_may_hold_loans(Program *program, TypeId type); // §25.7 rule 5: scoped, or so in some instance.
+
+// Layout (§12, §15.1, §22.1). It is a partial function: false for a type that is generic, unsized or in error, and for
+// one larger than TYPE_MAX_BYTES. `void` has size 0; a struct without fields has one byte, as C needs.
+
+enum { TYPE_MAX_BYTES = INT32_MAX };
+
+bool type_layout(Program *program, TypeId type, Layout *layout);
+
+// From the start of the whole value, which must have a layout.
+uint64_t type_field_offset(Program *program, TypeId adt_type, uint32_t variant, uint32_t field);
+
+// The integer type of an enum's tag, whose value is the variant's index.
+TypeId type_tag(const Program *program, TypeId enum_type);
+
+// An optional thin reference is just the pointer, with null for `null`.
+bool type_has_niche(const Program *program, TypeId type);
+
+// As the source would write it. Very large types are cut short with "…".
+void type_print(Buffer *out, const Program *program, TypeId type);
+const char *type_name(const Program *program, TypeId type);
+
+#endif
