@@ -1,0 +1,333 @@
+// The body checker: AST expressions and statements to HIR, in one bidirectional pass (§5).
+//
+// check_expression gives a node of whatever type the expression has, a place if it is one; the expectation only guides
+// literals and branches. coerce then converts it to what the context needs. After an error a node has TY(ERROR), which
+// every rule accepts in silence. Checking order need not be evaluation order: an operand that takes its type from
+// its neighbour is checked after it.
+#ifndef CHECK_BODY_BODY_H
+#define CHECK_BODY_BODY_H
+
+#include "check/checker.h"
+
+typedef struct {
+    bool has_break;
+} Loop;
+
+struct Body {
+    Checker *checker;
+    Program *program;
+    const Ast *ast;
+    Arena *arena;
+    HirBody *hir;
+    Scope scope;
+    const Function *function; // Null in a constant expression.
+    VEC(HirLocalId) visible;  // The named locals in scope, oldest first.
+    Loop *loop;               // The innermost.
+    bool in_unsafe, in_defer;
+    Span first_unsafe;
+    bool is_poisoned; // It holds an error, perhaps one reported elsewhere.
+};
+
+typedef struct {
+    TypeId type;   // Absent when nothing is expected.
+    bool is_exact; // The value will be coerced to `type`, so branches may be. Otherwise `type` is only a hint.
+} Expectation;
+
+#define NO_EXPECTATION ((Expectation){0})
+
+static inline Expectation exactly(TypeId type) {
+    return (Expectation){type, true};
+}
+
+static inline Expectation hinted(TypeId type) {
+    return (Expectation){type, false};
+}
+
+static inline const AstNode *syntax(const Body *body, AstId id) {
+    return ast_node(body->ast, id);
+}
+
+// Valid until the next node is added.
+static inline const HirNode *node_at(const Body *body, HirId id) {
+    return hir_node(body->hir, id);
+}
+
+static inline TypeId type_of(const Body *body, HirId id) {
+    return node_at(body, id)->type;
+}
+
+static inline Span span_of(const Body *body, HirId id) {
+    return node_at(body, id)->span;
+}
+
+static inline const Type *shape(const Body *body, TypeId type) {
+    return type_get(body->program, type);
+}
+
+static inline bool is_error(const Body *body, HirId id) {
+    return shape(body, type_of(body, id))->has_error;
+}
+
+static inline bool diverges(const Body *body, HirId id) {
+    return SAME(type_of(body, id), TY(NEVER));
+}
+
+// An operand that has no value to look at. Whatever is applied to it is that operand again.
+static inline bool is_valueless(const Body *body, HirId id) {
+    return is_error(body, id) || diverges(body, id);
+}
+
+static inline const char *text_of(const Body *body, Symbol symbol) {
+    return program_text(body->program, symbol);
+}
+
+static inline const char *name_of(const Body *body, TypeId type) {
+    return type_name(body->program, type);
+}
+
+static inline bool is_named(const Body *body, Symbol symbol, const char *text) {
+    return symbol_is(body->program->interner, symbol, text);
+}
+
+// Looking for a similar name costs as much as there are names, so it stops where nobody is still reading.
+static inline bool wants_suggestions(const Body *body) {
+    enum { ERRORS_WITH_SUGGESTIONS = 100 };
+    return body->checker->diagnostics->error_count <= ERRORS_WITH_SUGGESTIONS;
+}
+
+// body.c: nodes, errors and locals.
+
+void body_init(Body *body, Checker *checker, const Scope *scope, FunctionId function, Arena *arena);
+HirId add_node(Body *body, const HirNode *node);
+#define NODE(body, node_kind, node_type, node_span, ...) \
+    add_node((body), &(HirNode){.kind = (node_kind), .type = (node_type), .span = (node_span), __VA_ARGS__})
+HirId add_leaf(Body *body, HirKind kind, TypeId type, Span span);
+HirId add_integer(Body *body, TypeId type, uint64_t value, Span span);
+HirId add_local_use(Body *body, HirLocalId local, Span span);
+HirList list_of(Body *body, HirId only);
+
+HirId poison(Body *body, Span span);
+Diagnostic *report(Body *body, DiagCode code, Span span, const char *format, ...) PRINTF_LIKE(4, 5);
+HirId fail(Body *body, DiagCode code, Span span, const char *format, ...) PRINTF_LIKE(4, 5);
+HirId fail_unbuilt(Body *body, Span span, const char *what);
+
+HirLocalId find_local(const Body *body, Symbol name);
+HirLocalId declare_local(Body *body, AstName name, TypeId type, HirLocalKind kind);
+HirLocalId hidden_local(Body *body, TypeId type, HirLocalKind kind, Span span);
+uint32_t open_scope(const Body *body);
+void close_scope(Body *body, uint32_t opened);
+
+// expression.c
+
+HirId check_expression(Body *body, AstId id, Expectation expected);
+HirId check_value(Body *body, AstId id, TypeId type);         // Coerced to `type`.
+HirId check_untyped_value(Body *body, AstId id, TypeId hint); // Of its own type, which is not `void`.
+HirId check_operand(Body *body, AstId id, TypeId hint);       // The same, read through a reference.
+void check_for_errors(Body *body, AstList expressions);       // Where their context is in error.
+const AstNode *without_parentheses(const Body *body, AstId id);
+
+// literals.c
+
+// How much an expression's type depends on its context. Of several that must agree, the lowest is checked first.
+typedef enum {
+    OWN_TYPE,
+    FLEXIBLE,      // Unsuffixed literals and operators on them (§5).
+    NEEDS_CONTEXT, // `null`, `Ok(…)`, `Err(…)`, `[]`.
+} Dependence;
+
+Dependence dependence_of(const Body *body, AstId id);
+bool is_literal_arithmetic(const Body *body, AstId id);
+
+// What a value must be to meet the expectation once it is wrapped in `Some` as often as needed.
+TypeId expected_payload(const Body *body, Expectation expected);
+
+HirId check_integer_literal(Body *body, const AstNode *literal, bool is_negated, Span span, Expectation expected);
+HirId check_string_literal(Body *body, const AstNode *literal);
+
+// names.c
+
+// A type written before a dot or a brace. A generic one without its arguments is open: they are to be inferred.
+typedef struct {
+    TypeId type; // Absent when the expression names no type. When open, only its head means anything.
+    bool is_open;
+} TypeName;
+
+HirId check_name(Body *body, const AstNode *name);
+HirId check_this(Body *body, Span span);
+HirId use_constant(Body *body, ConstantId constant, Span span);
+HirId fail_unknown_name(Body *body, AstName name);
+TypeName type_named_by(Body *body, AstId id);
+TypeName resolve_type_name(Body *body, AstName name, AstTypeList arguments, Span span);
+TypeName resolve_type_path(Body *body, AstNameList path, AstTypeList arguments, Span span);
+bool names_builtin(const Body *body, const AstNode *callee, const char *name);
+
+// coerce.c
+
+HirId coerce(Body *body, HirId value, TypeId type);
+bool can_coerce(const Body *body, TypeId from, TypeId to);
+HirId as_value(Body *body, HirId value); // A `borrow mut` place is reborrowed, not moved.
+HirId require_value(Body *body, HirId value);
+HirId wrap_in_some(Body *body, HirId value, TypeId optional);
+HirId fail_mismatch(Body *body, HirId value, TypeId wanted);
+
+// places.c
+
+HirId deref(Body *body, HirId reference);
+HirId through_reference(Body *body, HirId value); // The referent of a thin reference; anything else unchanged.
+HirId elements_of(Body *body, HirId value);       // The array, `[T]` or `str` it is or refers to; none otherwise.
+HirId check_field(Body *body, const AstNode *member);
+HirId check_index(Body *body, const AstNode *index);
+HirId check_slice(Body *body, const AstNode *slice);
+HirId check_deref(Body *body, const AstNode *operation);
+HirId check_move(Body *body, const AstNode *operation);
+bool is_rooted_place(const Body *body, HirId id); // Not a temporary or a part of one.
+
+// borrows.c
+
+bool is_mutable_place(const Body *body, HirId place);
+bool require_mutable(Body *body, HirId place, DiagCode code);
+HirId lend(Body *body, HirId place, bool is_mutable, BorrowPhase phase, Span span);
+HirId lend_slice_mutably(Body *body, HirId slice, BorrowPhase phase);
+HirId check_borrow(Body *body, const AstNode *operation);
+HirId fail_not_a_place(Body *body, HirId value, const char *verb);
+
+// operators.c
+
+HirId check_unary(Body *body, const AstNode *operation, Expectation expected);
+HirId check_binary(Body *body, AstId id, Expectation expected);
+HirId check_shift_amount(Body *body, AstId id);
+bool require_arithmetic(Body *body, Operator op, Span span, TypeId left, TypeId right);
+void check_operand_pair(Body *body, AstId left_syntax, AstId right_syntax, TypeId hint, HirId pair[2]);
+HirId fail_operands(Body *body, Operator op, Span span, TypeId left, TypeId right);
+HirId add_binary(Body *body, Operator op, HirId left, HirId right, Span span);
+HirId add_not(Body *body, HirId operand, Span span);
+
+// equality.c, casts.c
+
+HirId check_equality(Body *body, const AstNode *comparison);
+HirId check_cast(Body *body, const AstNode *cast);
+HirId check_truncate(Body *body, const AstNode *call);
+
+// inference.c
+
+// The type arguments of one call or literal, as far as they are known.
+typedef struct {
+    GenericList generics;
+    TypeId *bindings;       // By Generic.position.
+    const Function *callee; // Null for a literal, whose values are converted as initialisers and not as arguments.
+} Inference;
+
+// A value and the declared type of the parameter, field or payload that it is for.
+typedef struct {
+    AstId syntax;
+    TypeId declared;
+    HirId value;
+} Slot;
+
+Inference start_inference(Body *body, GenericList generics, const Function *callee);
+bool is_determined(const Body *body, const Inference *inference, TypeId declared);
+TypeId instantiate(Body *body, const Inference *inference, TypeId declared);
+
+// Checks every slot and binds what it can. False after an error.
+bool check_slots(Body *body, Inference *inference, Slot *slots, uint32_t count);
+
+// Reports a parameter that is still unknown (N0265) or a bound that fails.
+bool finish_inference(Body *body, Inference *inference, const char *what, Span span, TypeListId *arguments);
+
+// arguments.c
+
+Expectation argument_expectation(const Body *body, TypeId parameter);
+HirId pass_argument(Body *body, HirId value, const AstNode *written, TypeId parameter, const Function *callee);
+HirId pass_receiver(Body *body, HirId receiver, const Function *method, TypeId parameter);
+HirId lend_payload(Body *body, HirId optional, bool is_mutable);
+
+// members.c
+
+typedef struct {
+    FunctionId function;
+    Inference inference; // With what the type it was found on determines.
+} FoundFunction;
+
+// False when there is none; nothing is reported but an ambiguity, which gives true and no function.
+bool find_function(Body *body, TypeName owner, AstName name, uint32_t argument_count, FoundFunction *found);
+ConstantId find_associated_constant(Body *body, TypeId owner, AstName name);
+HirId fail_no_function(Body *body, TypeId owner, AstName name);
+HirId fail_no_field(Body *body, TypeId owner, AstName name);
+
+// calls.c
+
+HirId check_call(Body *body, const AstNode *call, Expectation expected);
+HirId call_method(Body *body, HirId receiver, AstName name, AstTypeList type_arguments, AstList arguments, Span span);
+HirId add_call(Body *body, FunctionId function, TypeListId type_arguments, HirList arguments, Span span);
+HirId fail_argument_count(Body *body, const char *what, uint32_t wanted, AstList arguments, Span span);
+
+// aggregates.c
+
+HirId check_struct_literal(Body *body, const AstNode *literal, Expectation expected);
+HirId check_variant(Body *body, TypeName owner, uint32_t variant, AstList payloads, Span span, Expectation expected);
+HirId check_array_literal(Body *body, const AstNode *literal, Expectation expected);
+HirId check_repeat(Body *body, const AstNode *literal, Expectation expected);
+HirId check_type_member(Body *body, TypeName owner, const AstNode *member, Expectation expected);
+
+// Finds a field that a literal or a pattern names, and marks it in `seen`. False after an error.
+bool claim_field(Body *body, TypeId owner, AstName name, bool *seen, uint32_t *index);
+void report_missing_fields(Body *body, TypeId owner, const bool *seen, Span span);
+
+// fallible.c
+
+HirId check_null(Body *body, Span span, Expectation expected);
+HirId check_some(Body *body, const AstNode *call, Expectation expected);
+HirId check_result_value(Body *body, const AstNode *call, uint32_t variant, Expectation expected);
+HirId check_unwrap(Body *body, const AstNode *operation);
+HirId check_try(Body *body, const AstNode *operation);
+HirId check_fallback(Body *body, const AstNode *operation);
+
+// branches.c
+
+HirId check_condition(Body *body, AstId id); // Its bindings stay in the current scope.
+HirId check_logical(Body *body, AstId id);   // `&&`, `||` or `is` outside a condition.
+HirId check_branch_value(Body *body, AstId id, Expectation expected);
+HirId check_branch(Body *body, AstId id, Expectation expected);
+HirId check_if(Body *body, const AstNode *branch, bool is_statement, Expectation expected);
+HirId check_match(Body *body, const AstNode *match, bool is_statement, Expectation expected);
+HirId check_let_pattern(Body *body, const AstNode *statement);
+
+// patterns.c
+
+typedef enum {
+    ACCESS_OWNED,   // Bindings copy or move.
+    ACCESS_SHARED,  // Bindings refer.
+    ACCESS_MUTABLE, // Bindings refer, mutably.
+    ACCESS_ELEMENT, // Of a slice: bindings copy what is Copy and refer to the rest.
+    ACCESS_COPY,    // Of an array held by value: bindings only copy.
+} Access;
+
+typedef struct {
+    HirId place;
+    TypeId type;
+    Access access;
+} Scrutinee;
+
+Scrutinee check_scrutinee(Body *body, AstId id);
+
+// Declares the pattern's names in the current scope. Sets `*is_valid` to false if the pattern has an error.
+HirPatternId check_pattern(Body *body, AstPatternId id, const Scrutinee *scrutinee, bool *is_valid);
+
+// statements.c, loops.c
+
+HirId check_statement(Body *body, AstId id);
+HirId check_block(Body *body, AstId id, Expectation expected);
+HirId check_unsafe(Body *body, const AstNode *block, bool is_statement, Expectation expected);
+HirId add_block(Body *body, HirId statement);
+HirId check_while(Body *body, const AstNode *loop);
+HirId check_loop(Body *body, const AstNode *loop);
+HirId check_for(Body *body, const AstNode *loop);
+HirId check_loop_exit(Body *body, const AstNode *exit);
+HirId fail_in_defer(Body *body, Span span, const char *what);
+void check_var_type(Body *body, AstName name, TypeId type);
+
+// constants.c
+
+HirId fail_arithmetic(Body *body, Operator op, TypeId type, uint64_t left, uint64_t right, Span span);
+
+#endif

@@ -1,0 +1,241 @@
+// Calls of functions, static functions and methods (§8, §12, §20.2), and `assert`.
+#include "check/body/body.h"
+
+typedef struct {
+    FoundFunction found;
+    HirId receiver; // Absent in a call without one.
+    AstName name;
+    AstTypeList type_arguments;
+    AstList arguments;
+    Span span;
+} Call;
+
+static HirId abandon(Body *body, AstList arguments, Span span) {
+    check_for_errors(body, arguments);
+    return poison(body, span);
+}
+
+HirId fail_argument_count(Body *body, const char *what, uint32_t wanted, AstList arguments, Span span) {
+    report(body, DIAG_ARGUMENT_COUNT, span, "'%s' takes %u value%s, but %u %s given", what, wanted,
+           wanted == 1 ? "" : "s", arguments.count, arguments.count == 1 ? "was" : "were");
+    return abandon(body, arguments, span);
+}
+
+HirId add_call(Body *body, FunctionId function, TypeListId type_arguments, HirList arguments, Span span) {
+    Program *program = body->program;
+    const TypeId result = type_substitute(program, program_function(program, function)->result, type_arguments);
+    // The bytes of a constant text are constant (§10).
+    if (SAME(function, program->lang.bytes) && node_at(body, arguments.items[0])->kind == HIR_TEXT)
+        return NODE(body, HIR_TEXT, result, span, .text = node_at(body, arguments.items[0])->text);
+    return NODE(body, HIR_CALL, result, span, .call = {{function, type_arguments}, arguments});
+}
+
+// A library function may be given just its first type arguments.
+static bool bind_written_arguments(Body *body, Call *call, const Function *function) {
+    const uint32_t given = call->type_arguments.count;
+    const uint32_t wanted = function->generics.count - function->inherited_generic_count;
+    if (given > wanted ||
+        (given != 0 && given < wanted && !program_is_library(body->program, &function->declaration))) {
+        report(body, DIAG_ARGUMENT_COUNT, call->name.span, "'%s' takes %u type argument%s, not %u",
+               text_of(body, call->name.symbol), wanted, wanted == 1 ? "" : "s", given);
+        return false;
+    }
+    bool is_valid = true;
+    for (uint32_t i = 0; i < given; i++) {
+        const TypeId type = resolve_type(body->checker, &body->scope, call->type_arguments.items[i], POSITION_ARGUMENT);
+        call->found.inference.bindings[function->inherited_generic_count + i] = type;
+        is_valid &= !shape(body, type)->has_error;
+    }
+    return is_valid;
+}
+
+static void check_permission(Body *body, const Call *call, const Function *function) {
+    if (PRESENT(function->impl) && !PRESENT(function->implements))
+        check_visible(body->checker, &body->scope, function->declaration.file, function->declaration.visibility,
+                      function->receiver == AST_NO_RECEIVER ? "function" : "method", call->name);
+    if (body->in_unsafe || !(function->is_unsafe || function->kind == FUNCTION_EXTERN))
+        return;
+    Diagnostic *diagnostic =
+        report(body, DIAG_NEEDS_UNSAFE, call->span, "calling '%s' is unsafe%s", text_of(body, call->name.symbol),
+               function->kind == FUNCTION_EXTERN ? ": what C does cannot be checked" : "");
+    diag_help(diagnostic, "put the call in 'unsafe { … }', and say why it is sound in a '/// Safety:' comment");
+}
+
+// The library's unsafe functions are the pointer operations, and none applies to `*void` (§27.3).
+static bool reject_void_pointee(Body *body, const Call *call, const Function *function) {
+    if (!function->is_unsafe || !program_is_library(body->program, &function->declaration))
+        return false;
+    for (uint32_t i = 0; i < function->generics.count; i++) {
+        if (!SAME(call->found.inference.bindings[i], TY(VOID)))
+            continue;
+        report(body, DIAG_BAD_POINTER_OPERATION, call->span,
+               "'%s' needs to know what is pointed to: cast the '*void' first", text_of(body, call->name.symbol));
+        return true;
+    }
+    return false;
+}
+
+// The signature was checked with opaque parameters, and may not be a valid one for these arguments (§20.4, §25.4).
+static bool check_instance_signature(Body *body, const Call *call, const Function *function, TypeListId arguments) {
+    Scope scope = body->scope;
+    scope.in_library |= program_is_library(body->program, &function->declaration);
+    FOR_EACH (const Parameter, parameter, function->parameters) {
+        if (!shape(body, parameter->type)->has_generic)
+            continue;
+        const TypeId type = type_substitute(body->program, parameter->type, arguments);
+        if (SAME(type, TY(VOID))) {
+            report(body, DIAG_MISPLACED_VOID, call->span, "the parameter '%s' cannot have type 'void'",
+                   text_of(body, parameter->name));
+            return false;
+        }
+        if (!check_made_type(body->checker, &scope, type, call->span))
+            return false;
+    }
+    const TypeId result = type_substitute(body->program, function->result, arguments);
+    return SAME(result, function->result) || SAME(result, TY(VOID)) ||
+           check_made_type(body->checker, &scope, result, call->span);
+}
+
+static HirId finish_call(Body *body, Call *call) {
+    if (!PRESENT(call->found.function))
+        return abandon(body, call->arguments, call->span);
+    const Function *function = program_function(body->program, call->found.function);
+    Inference *inference = &call->found.inference;
+    if (function->has_error || !bind_written_arguments(body, call, function) ||
+        reject_void_pointee(body, call, function))
+        return abandon(body, call->arguments, call->span);
+    check_permission(body, call, function);
+    const char *name = text_of(body, call->name.symbol);
+    const uint32_t first = PRESENT(call->receiver);
+    const uint32_t count = function->parameters.count;
+    if (call->arguments.count != count - first)
+        return fail_argument_count(body, name, count - first, call->arguments, call->span);
+
+    Slot *slots = ARENA_ARRAY(body->arena, Slot, count);
+    for (uint32_t i = first; i < count; i++)
+        slots[i] = (Slot){.syntax = call->arguments.items[i - first], .declared = function->parameters.items[i].type};
+    if (first)
+        slots[0].value = pass_receiver(body, call->receiver, function,
+                                       instantiate(body, inference, function->parameters.items[0].type));
+    TypeListId type_arguments;
+    if (!check_slots(body, inference, slots, count) || (first && is_error(body, slots[0].value)) ||
+        reject_void_pointee(body, call, function) ||
+        !finish_inference(body, inference, name, call->span, &type_arguments) ||
+        (PRESENT(type_arguments) && !check_instance_signature(body, call, function, type_arguments)))
+        return poison(body, call->span);
+    HirList arguments;
+    LIST_ALLOC(body->arena, &arguments, count);
+    for (uint32_t i = 0; i < count; i++)
+        arguments.items[i] = slots[i].value;
+    return add_call(body, call->found.function, type_arguments, arguments, call->span);
+}
+
+static HirId call_member(Body *body, TypeName owner, Call *call) {
+    if (!find_function(body, owner, call->name, call->arguments.count, &call->found)) {
+        fail_no_function(body, owner.type, call->name);
+        return abandon(body, call->arguments, call->span);
+    }
+    const Function *function = call->found.inference.callee;
+    if (!function || PRESENT(call->receiver) == (function->receiver != AST_NO_RECEIVER))
+        return finish_call(body, call);
+    const char *name = text_of(body, call->name.symbol);
+    if (PRESENT(call->receiver))
+        report(body, DIAG_RECEIVER_MISMATCH, call->name.span, "'%s' has no 'this': call it on the type, as '%s.%s(…)'",
+               name, name_of(body, owner.type), name);
+    else
+        report(body, DIAG_RECEIVER_MISMATCH, call->name.span, "'%s' is a method: call it on a value, as 'value.%s(…)'",
+               name, name);
+    return abandon(body, call->arguments, call->span);
+}
+
+HirId call_method(Body *body, HirId receiver, AstName name, AstTypeList type_arguments, AstList arguments, Span span) {
+    if (is_valueless(body, receiver)) {
+        check_for_errors(body, arguments);
+        return receiver;
+    }
+    receiver = through_reference(body, receiver);
+    Call call = {
+        .receiver = receiver, .name = name, .type_arguments = type_arguments, .arguments = arguments, .span = span};
+    return call_member(body, (TypeName){.type = type_of(body, receiver)}, &call);
+}
+
+static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *callee, Expectation expected) {
+    const AstName name = callee->member.name;
+    const AstList arguments = node->call.arguments;
+    const TypeName owner = type_named_by(body, callee->member.base);
+    if (!PRESENT(owner.type))
+        return call_method(body, check_operand(body, callee->member.base, NO_TYPE), name, callee->member.type_arguments,
+                           arguments, node->span);
+    if (shape(body, owner.type)->has_error)
+        return abandon(body, arguments, node->span);
+    uint32_t variant = 0;
+    if (type_is_enum(body->program, owner.type) && callee->member.type_arguments.count == 0 &&
+        adt_find(body->program, shape(body, owner.type)->adt, name.symbol, &variant))
+        return check_variant(body, owner, variant, arguments, node->span, expected);
+    Call call = {
+        .name = name, .type_arguments = callee->member.type_arguments, .arguments = arguments, .span = node->span};
+    return call_member(body, owner, &call);
+}
+
+// `if (!condition) { panic(message); }`, so that the message is evaluated only on failure.
+static HirId check_assert(Body *body, const AstNode *node) {
+    const AstList arguments = node->call.arguments;
+    const Span span = node->span;
+    if (arguments.count != 1 && arguments.count != 2)
+        return fail_argument_count(body, "assert", arguments.count == 0 ? 1 : 2, arguments, span);
+    const HirId condition = check_value(body, arguments.items[0], TY(BOOL));
+    const HirId message = arguments.count == 2 ? check_value(body, arguments.items[1], TY(STRING_VIEW))
+                                               : NODE(body, HIR_TEXT, TY(STRING_VIEW), span,
+                                                      .text = intern_text(body->program->interner, "assertion failed"));
+    if (is_valueless(body, condition))
+        return condition;
+    const HirId panic = add_call(body, body->program->lang.panic, (TypeListId){0}, list_of(body, message), span);
+    const HirId has_failed = add_not(body, condition, span);
+    const HirId failure = add_block(body, panic);
+    return NODE(body, HIR_IF, TY(VOID), span, .branch = {has_failed, failure});
+}
+
+static HirId call_unknown_name(Body *body, const AstNode *node, const AstNode *callee, Expectation expected) {
+    const Symbol name = callee->member.name.symbol;
+    if (is_named(body, name, "truncate"))
+        return check_truncate(body, node);
+    const bool is_ok = is_named(body, name, "Ok");
+    const bool is_result = is_ok || is_named(body, name, "Err");
+    const bool is_some = is_named(body, name, "Some");
+    if (!is_result && !is_some && !is_named(body, name, "assert")) {
+        fail_unknown_name(body, callee->member.name);
+        return abandon(body, node->call.arguments, node->span);
+    }
+    if (callee->member.type_arguments.count != 0) {
+        report(body, DIAG_ARGUMENT_COUNT, callee->span, "'%s' takes no type arguments", text_of(body, name));
+        return abandon(body, node->call.arguments, node->span);
+    }
+    if (is_result)
+        return check_result_value(body, node, is_ok ? VARIANT_OK : VARIANT_ERR, expected);
+    return is_some ? check_some(body, node, expected) : check_assert(body, node);
+}
+
+HirId check_call(Body *body, const AstNode *node, Expectation expected) {
+    const AstNode *callee = syntax(body, node->call.callee);
+    if (callee->kind == AST_MEMBER)
+        return call_through_dot(body, node, callee, expected);
+    if (callee->kind == AST_NAME && !PRESENT(find_local(body, callee->member.name.symbol))) {
+        const Item item = lookup_item(body->checker, &body->scope, callee->member.name);
+        if (item.kind == ITEM_NONE)
+            return call_unknown_name(body, node, callee, expected);
+        if (item.kind == ITEM_FUNCTION) {
+            const Function *function = program_function(body->program, item.function);
+            Call call = {.found = {item.function, start_inference(body, function->generics, function)},
+                         .name = callee->member.name,
+                         .type_arguments = callee->member.type_arguments,
+                         .arguments = node->call.arguments,
+                         .span = node->span};
+            return finish_call(body, &call);
+        }
+    }
+    const HirId value = check_expression(body, node->call.callee, NO_EXPECTATION);
+    if (!is_error(body, value))
+        report(body, DIAG_NOT_CALLABLE, callee->span, "a value of type '%s' cannot be called",
+               name_of(body, type_of(body, value)));
+    return abandon(body, node->call.arguments, node->span);
+}

@@ -1,0 +1,118 @@
+// Explicit conversions: `as`, which never loses information (§7, §27.2, §28.3), and `truncate`, which wraps.
+#include "check/body/body.h"
+#include "types/integer.h"
+
+static HirId add_integer_cast(Body *body, HirId operand, TypeId type, Span span) {
+    const HirNode *node = node_at(body, operand);
+    const Type *target = shape(body, type);
+    if (node->kind == HIR_INT && target->kind == TYPE_INT && shape(body, node->type)->kind != TYPE_GENERIC)
+        return add_integer(body, type, integer_truncate(target, node->integer), span);
+    return NODE(body, HIR_CAST, type, span, .cast = {operand, CAST_INTEGER});
+}
+
+static bool is_lossless(const Body *body, TypeId from_id, TypeId to_id) {
+    const Program *program = body->program;
+    const Type *from = shape(body, from_id);
+    const Type *to = shape(body, to_id);
+    if (from->kind == TYPE_C_CHAR || to->kind == TYPE_C_CHAR)
+        return SAME(from_id, TY(U8)) || SAME(to_id, TY(U8)) || SAME(from_id, to_id);
+    if (!type_is_integer(program, to_id))
+        return false;
+    if (from->kind == TYPE_BOOL || SAME(from_id, to_id))
+        return true;
+    if (!type_is_integer(program, from_id) || to->kind != TYPE_INT)
+        return false;
+    const unsigned from_bits = from->kind == TYPE_INT ? from->bits : 64; // A type parameter may be the widest.
+    if (type_is_signed(program, from_id))
+        return to->is_signed && to->bits >= from_bits;
+    return type_is_unsigned(program, from_id) && to->bits >= from_bits + to->is_signed;
+}
+
+static HirId fail_cast(Body *body, TypeId from, TypeId to, Span span) {
+    const char *target = name_of(body, to);
+    if (type_is_integer(body->program, from) && type_is_integer(body->program, to)) {
+        Diagnostic *diagnostic =
+            report(body, DIAG_BAD_CAST, span, "not every '%s' fits in '%s', so 'as' cannot convert it",
+                   name_of(body, from), target);
+        diag_help(diagnostic,
+                  "'truncate<%s>(x)' wraps, 'checkedTruncate<%s>(x)' checks and 'saturatingTruncate<%s>(x)' clamps",
+                  target, target, target);
+        return poison(body, span);
+    }
+    Diagnostic *diagnostic =
+        report(body, DIAG_BAD_CAST, span, "'as' cannot convert '%s' to '%s'", name_of(body, from), target);
+    if (type_is_view(body->program, from) && shape(body, to)->kind == TYPE_POINTER)
+        diag_help(diagnostic, "the address of the first element is '.ptr'");
+    return poison(body, span);
+}
+
+static HirId cast_to_pointer(Body *body, HirId operand, TypeId type, Span span) {
+    const TypeId written = type_of(body, operand);
+    const Type *from = shape(body, written);
+    const Type *to = shape(body, type);
+    if (type_is_thin_reference(body->program, written) && SAME(from->inner, to->inner)) {
+        if (to->is_mutable && !from->is_mutable)
+            return fail_cast(body, written, type, span);
+        const HirId reference = coerce(body, operand, type_reference(body->program, to->inner, to->is_mutable));
+        return is_error(body, reference) ? reference
+                                         : NODE(body, HIR_CAST, type, span, .cast = {reference, CAST_TO_POINTER});
+    }
+    // `borrow x as *U` asks for the address of `x`, so it must not quietly convert the value of `x` instead.
+    if (node_at(body, operand)->kind != HIR_BORROW)
+        operand = through_reference(body, operand);
+    if (shape(body, type_of(body, operand))->kind == TYPE_POINTER)
+        return NODE(body, HIR_CAST, type, span, .cast = {operand, CAST_TO_POINTER});
+    if (SAME(type_of(body, operand), TY(USIZE)))
+        return NODE(body, HIR_CAST, type, span, .cast = {operand, CAST_INTEGER_TO_POINTER});
+    return fail_cast(body, written, type, span);
+}
+
+static TypeId literal_hint(const Body *body, AstId operand, TypeId target) {
+    if (dependence_of(body, operand) != FLEXIBLE)
+        return NO_TYPE;
+    const TypeKind kind = shape(body, target)->kind;
+    if (kind == TYPE_POINTER)
+        return TY(USIZE);
+    return kind == TYPE_C_CHAR ? TY(U8) : target;
+}
+
+HirId check_cast(Body *body, const AstNode *node) {
+    const TypeId type = resolve_type(body->checker, &body->scope, node->cast.type, POSITION_LOCAL);
+    const Expectation hint = hinted(literal_hint(body, node->cast.operand, type));
+    HirId operand = require_value(body, check_expression(body, node->cast.operand, hint));
+    if (is_valueless(body, operand))
+        return operand;
+    if (shape(body, type)->has_error)
+        return poison(body, node->span);
+    if (shape(body, type)->kind == TYPE_POINTER)
+        return cast_to_pointer(body, operand, type, node->span);
+    operand = through_reference(body, operand);
+    const TypeId from = type_of(body, operand);
+    if (shape(body, from)->kind == TYPE_POINTER && SAME(type, TY(USIZE)))
+        return NODE(body, HIR_CAST, type, node->span, .cast = {operand, CAST_POINTER_TO_INTEGER});
+    if (is_lossless(body, from, type))
+        return add_integer_cast(body, operand, type, node->span);
+    if (SAME(from, TY(BOOL)) && SAME(type, from))
+        return add_binary(body, OP_NE, operand, add_integer(body, type, 0, node->span), node->span);
+    return fail_cast(body, from, type, node->span);
+}
+
+HirId check_truncate(Body *body, const AstNode *call) {
+    const AstNode *callee = syntax(body, call->call.callee);
+    const AstTypeList targets = callee->member.type_arguments;
+    if (call->call.arguments.count != 1)
+        return fail_argument_count(body, "truncate", 1, call->call.arguments, call->span);
+    const HirId operand = check_operand(body, call->call.arguments.items[0], NO_TYPE);
+    if (targets.count != 1)
+        return fail(body, DIAG_UNSUPPORTED, callee->span,
+                    "'truncate' takes one type argument, as in 'truncate<u8>(x)'");
+    const TypeId type = resolve_type(body->checker, &body->scope, targets.items[0], POSITION_LOCAL);
+    if (shape(body, type)->has_error)
+        return poison(body, call->span);
+    if (is_valueless(body, operand))
+        return operand;
+    if (!type_is_integer(body->program, type) || !type_is_integer(body->program, type_of(body, operand)))
+        return fail(body, DIAG_BAD_OPERAND, call->span, "'truncate' converts between integers, not from '%s' to '%s'",
+                    name_of(body, type_of(body, operand)), name_of(body, type));
+    return add_integer_cast(body, operand, type, call->span);
+}

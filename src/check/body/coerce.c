@@ -1,0 +1,103 @@
+// The implicit conversions, all of them: a mutable reference or pointer to a shared one, a reference to its referent
+// (§13.3), and a value to an optional (§22.1).
+#include "check/body/body.h"
+
+static bool only_loses_mutability(const Type *from, const Type *to) {
+    return from->kind == to->kind && (from->kind == TYPE_REFERENCE || from->kind == TYPE_POINTER) && from->is_mutable &&
+           !to->is_mutable && SAME(from->inner, to->inner);
+}
+
+static bool converts_directly(const Body *body, TypeId from, TypeId to) {
+    return SAME(from, to) || only_loses_mutability(shape(body, from), shape(body, to));
+}
+
+static bool converts_by_reading(const Body *body, TypeId from, TypeId to) {
+    return type_is_thin_reference(body->program, from) && converts_directly(body, shape(body, from)->inner, to);
+}
+
+bool can_coerce(const Body *body, TypeId from, TypeId to) {
+    while (!converts_directly(body, from, to) && !converts_by_reading(body, from, to)) {
+        if (!type_is_optional(body->program, to))
+            return false;
+        to = type_argument(body->program, to, 0);
+    }
+    return true;
+}
+
+HirId as_value(Body *body, HirId value) {
+    const HirNode *node = node_at(body, value);
+    const Type *type = shape(body, node->type);
+    if (type->kind != TYPE_REFERENCE || !type->is_mutable || !hir_kind_is_place(node->kind))
+        return value;
+    const Span span = node->span;
+    return lend(body, deref(body, value), true, PHASE_AT_ONCE, span);
+}
+
+HirId require_value(Body *body, HirId value) {
+    if (!SAME(type_of(body, value), TY(VOID)))
+        return value;
+    return fail(body, DIAG_VOID_VALUE, span_of(body, value), "this has type 'void', so there is no value to use");
+}
+
+HirId wrap_in_some(Body *body, HirId value, TypeId optional) {
+    return NODE(body, HIR_VARIANT, optional, span_of(body, value), .variant = {VARIANT_SOME, list_of(body, value)});
+}
+
+static bool is_reference_to_optional(const Body *body, TypeId type) {
+    return type_is_thin_reference(body->program, type) && type_is_optional(body->program, shape(body, type)->inner);
+}
+
+static void suggest_conversion(Body *body, Diagnostic *diagnostic, TypeId have, TypeId wanted) {
+    const Program *program = body->program;
+    const Type *to = shape(body, wanted);
+    const bool is_fallible = type_is_optional(program, have) || type_is_result(program, have);
+    if (type_is_integer(program, have) && type_is_integer(program, wanted))
+        diag_help(diagnostic,
+                  "integers never convert by themselves: widen with 'as %s', or wrap with 'truncate<%s>(…)'",
+                  name_of(body, wanted), name_of(body, wanted));
+    else if (type_is_integer(program, have) && to->kind == TYPE_BOOL)
+        diag_help(diagnostic, "an integer is not a truth value: compare it, as in 'n != 0'");
+    else if (is_fallible && SAME(type_argument(program, have, 0), wanted))
+        diag_help(diagnostic, "take the value out first, with 'match', '?' or '!'");
+    else if (type_is_result(program, wanted) && SAME(type_argument(program, wanted, 0), have))
+        diag_help(diagnostic, "wrap the value in 'Ok(…)'");
+    else if (is_reference_to_optional(body, have) && type_is_optional(program, wanted))
+        diag_help(diagnostic, "this is a borrow of an optional: '.asBorrow()' gives an optional borrow");
+    else if (type_is_view(program, wanted) && shape(body, have)->kind == TYPE_ARRAY)
+        diag_help(diagnostic, "take a slice of the array, as in '%sa[..]'", to->is_mutable ? "mut " : "");
+    else if (type_is_view(program, wanted) && SAME(have, TY(STRING_VIEW)))
+        diag_help(diagnostic, "'.bytes()' gives the bytes of a text");
+    else if (to->kind == TYPE_REFERENCE && SAME(to->inner, have))
+        diag_help(diagnostic, "lend the value with '%s'", to->is_mutable ? "borrow mut" : "borrow");
+}
+
+HirId fail_mismatch(Body *body, HirId value, TypeId wanted) {
+    const TypeId have = type_of(body, value);
+    const Span span = span_of(body, value);
+    if (SAME(have, TY(VOID)) && node_at(body, value)->kind != HIR_LOCAL)
+        return require_value(body, value);
+    Diagnostic *diagnostic =
+        report(body, DIAG_TYPE_MISMATCH, span, "expected '%s', found '%s'", name_of(body, wanted), name_of(body, have));
+    suggest_conversion(body, diagnostic, have, wanted);
+    return poison(body, span);
+}
+
+HirId coerce(Body *body, HirId value, TypeId type) {
+    const TypeId have = type_of(body, value);
+    if (SAME(have, type))
+        return as_value(body, value);
+    if (is_valueless(body, value))
+        return value;
+    const Span span = span_of(body, value);
+    if (shape(body, type)->has_error)
+        return poison(body, span);
+    if (only_loses_mutability(shape(body, have), shape(body, type)))
+        return shape(body, type)->kind == TYPE_POINTER
+                   ? NODE(body, HIR_CAST, type, span, .cast = {value, CAST_TO_POINTER})
+                   : lend(body, deref(body, value), false, PHASE_AT_ONCE, span);
+    if (converts_by_reading(body, have, type))
+        return coerce(body, deref(body, value), type);
+    if (can_coerce(body, have, type))
+        return wrap_in_some(body, coerce(body, value, type_argument(body->program, type, 0)), type);
+    return fail_mismatch(body, value, type);
+}

@@ -1,0 +1,79 @@
+// `==` and `!=` (§6, §15.1, §16.2, §22.1, §27.1). They only read their operands.
+#include "check/body/body.h"
+
+static bool is_comparable_element(const Program *program, TypeId type) {
+    return type_is_integer(program, type) || SAME(type, TY(BOOL)) || type_is_fieldless_enum(program, type);
+}
+
+static bool has_equality(Program *program, TypeId id) {
+    while (type_is_optional(program, id) && type_is_copy(program, id)) {
+        id = type_argument(program, id, 0);
+        if (type_is_thin_reference(program, id))
+            id = type_get(program, id)->inner;
+    }
+    const Type *type = type_get(program, id);
+    if (type_is_view(program, id))
+        return is_comparable_element(program, type_get(program, type->inner)->inner);
+    if (type->kind == TYPE_ARRAY)
+        return is_comparable_element(program, type->inner);
+    return type->kind == TYPE_POINTER || type->kind == TYPE_C_CHAR || is_comparable_element(program, id);
+}
+
+static HirId check_null_test(Body *body, const AstNode *comparison, AstId tested) {
+    const Span span = comparison->span;
+    const HirId operand = check_operand(body, tested, NO_TYPE);
+    if (is_valueless(body, operand))
+        return operand;
+    const TypeId type = type_of(body, operand);
+    if (!type_is_optional(body->program, type)) {
+        Diagnostic *diagnostic = report(body, DIAG_BAD_OPERAND, comparison->binary.operator_span,
+                                        "'%s' is not an optional, so it is never 'null'", name_of(body, type));
+        if (shape(body, type)->kind == TYPE_POINTER)
+            diag_help(diagnostic, "test a raw pointer with '.isNull()'");
+        return poison(body, span);
+    }
+    const HirPattern null = {.kind = HIR_PATTERN_VARIANT, .type = type, .span = span, .fields.variant = VARIANT_NULL};
+    const HirId test = NODE(body, HIR_IS, TY(BOOL), span, .test = {operand, hir_add_pattern(body->hir, &null)});
+    return comparison->binary.op == OP_EQ ? test : add_not(body, test, span);
+}
+
+// A mutable view or pointer is compared as a shared one.
+static HirId for_reading(Body *body, HirId operand) {
+    const Type *type = shape(body, type_of(body, operand));
+    if (!type->is_mutable)
+        return operand;
+    Program *program = body->program;
+    return coerce(body, operand,
+                  type->kind == TYPE_POINTER ? type_pointer(program, type->inner, false)
+                                             : type_reference(program, type->inner, false));
+}
+
+HirId check_equality(Body *body, const AstNode *node) {
+    const Operator op = node->binary.op;
+    if (without_parentheses(body, node->binary.right)->kind == AST_NULL)
+        return check_null_test(body, node, node->binary.left);
+    if (without_parentheses(body, node->binary.left)->kind == AST_NULL)
+        return check_null_test(body, node, node->binary.right);
+    HirId pair[2];
+    check_operand_pair(body, node->binary.left, node->binary.right, NO_TYPE, pair);
+    if (is_error(body, pair[0]) || is_error(body, pair[1]))
+        return poison(body, node->span);
+    if (diverges(body, pair[0]))
+        return pair[0];
+    const HirId left = for_reading(body, pair[0]);
+    HirId right = for_reading(body, pair[1]);
+    const TypeId type = type_of(body, left);
+    Program *program = body->program;
+    if (has_equality(program, type) && (type_is_optional(program, type) ||
+                                        (type_is_view(program, type) && type_is_view(program, type_of(body, right)))))
+        right = coerce(body, right, type);
+    if (is_error(body, right))
+        return right;
+    if (!has_equality(program, type) || !(SAME(type, type_of(body, right)) || diverges(body, right)))
+        return fail_operands(body, op, node->binary.operator_span, type, type_of(body, right));
+    if (node_at(body, left)->kind == HIR_TEXT && node_at(body, right)->kind == HIR_TEXT) {
+        const bool are_equal = SAME(node_at(body, left)->text, node_at(body, right)->text);
+        return add_integer(body, TY(BOOL), are_equal == (op == OP_EQ), node->span);
+    }
+    return add_binary(body, op, left, right, node->span);
+}
