@@ -118,6 +118,9 @@ uint64_t check_array_length(Checker *checker, const Scope *scope, AstId length);
 // An interface's methods come before the impls' whose flows they narrow (§21.1).
 void check_flows(Checker *checker, FunctionId function);
 
+// Whether the function's doc comment has a line that starts with `Safety:` (§27.4). A drop block may have one too.
+bool has_safety_comment(const Checker *checker, FunctionId function);
+
 // Patterns.
 
 // Reports arms and alternatives that can never match (N0257), and values that no arm matches (N0256, at `span`).
