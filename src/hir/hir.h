@@ -282,6 +282,21 @@ static inline bool hir_kind_is_place(HirKind kind) {
 // Whether the pattern matches without testing anything (§15.2).
 bool hir_pattern_is_irrefutable(const HirBody *body, HirPatternId pattern);
 
+// The patterns directly inside one, valid until another is added.
+HirPatternList hir_pattern_parts(const HirBody *body, HirPatternId pattern);
+
+// Whether matching it binds a name or consumes something.
+bool hir_pattern_binds(const HirBody *body, HirPatternId pattern);
+
+// In how many ways a pattern can match: one for each choice among alternatives that bind, or among any alternatives if
+// a guard with effects must run once for each. Every way is lowered separately, so the count is limited.
+enum { HIR_MOST_PATTERN_WAYS = 4096 };
+uint32_t hir_pattern_ways(const HirBody *body, HirPatternId pattern, bool tries_every_alternative);
+
 void hir_dump(Buffer *out, const Program *program, const HirBody *body);
+
+// Literals as the dumps show them.
+void hir_write_integer(Buffer *out, const Program *program, TypeId type, uint64_t value);
+void hir_write_text(Buffer *out, const Program *program, Symbol text);
 
 #endif

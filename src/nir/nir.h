@@ -11,7 +11,7 @@
 //    a block with the same or a lower number.
 //  - A local that is named, borrowed or needs drop lives between STORAGE_LIVE and STORAGE_DEAD; parameters and the
 //    result are live on entry, and RETURN ends whatever is still live. Other temporaries have neither statement, and
-//    are assigned before they are read on every path.
+//    are assigned before they are read on every path. A path on which a local is never assigned may lack either one.
 //  - The destination of an AGGREGATE, REPEAT or CALL cannot be reached through its operands, nor by the callee, so the
 //    value may be built in place.
 //  - No write overwrites a value that needs drop: a DROP of the place comes first.
@@ -89,7 +89,7 @@ typedef enum {
     CHECK_INDEX,    // index < length
     CHECK_RANGE,    // low <= high <= length
     CHECK_LENGTHS,  // The two are equal.
-    CHECK_BOUNDARY, // In a StringView, an offset up to its length is not inside a character.
+    CHECK_BOUNDARY, // A StringView, and an offset up to its length that is not inside a character.
 } CheckKind;
 
 typedef enum {
@@ -242,6 +242,9 @@ NirBody *nir_copy(const NirBody *body, Arena *arena);
 
 // As the source would write it, `p.items[i]`, or null when its root is a temporary.
 const char *nir_place_name(const Program *program, const NirBody *body, PlaceId place, Arena *arena);
+
+// `name<arguments>`
+void nir_write_callee(Buffer *out, const Program *program, Callee callee);
 
 typedef enum { NIR_BUILT, NIR_FINAL } NirStage;
 

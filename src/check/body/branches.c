@@ -9,6 +9,12 @@ static void warn_if_irrefutable(Body *body, HirPatternId pattern, const char *co
     diag_help(diagnostic, "bind the value with a plain 'let'");
 }
 
+static void limit_ways(Body *body, HirPatternId pattern, HirId guard) {
+    if (hir_pattern_ways(body->hir, pattern, node_at(body, guard)->has_effects) > HIR_MOST_PATTERN_WAYS)
+        fail(body, DIAG_LIMIT, hir_pattern(body->hir, pattern)->span,
+             "the alternatives of this pattern combine in more than %d ways", HIR_MOST_PATTERN_WAYS);
+}
+
 static HirId check_is(Body *body, const AstNode *node, bool may_bind) {
     const Scrutinee scrutinee = check_scrutinee(body, node->is.operand);
     const uint32_t before = open_scope(body);
@@ -25,6 +31,7 @@ static HirId check_is(Body *body, const AstNode *node, bool may_bind) {
                   "bind in the condition of an 'if' or a 'while', or on the left of '&&'; otherwise write '_'");
         return poison(body, node->span);
     }
+    limit_ways(body, pattern, (HirId){0});
     warn_if_irrefutable(body, pattern, "the test is always true");
     return NODE(body, HIR_IS, TY(BOOL), node->span, .test = {scrutinee.place, pattern});
 }
@@ -137,6 +144,7 @@ static HirArm check_arm(Body *body, const AstArm *arm, const Scrutinee *scrutine
     HirArm checked = {.pattern = check_pattern(body, arm->pattern, scrutinee, is_valid)};
     if (PRESENT(arm->guard))
         checked.guard = check_value(body, arm->guard, TY(BOOL));
+    limit_ways(body, checked.pattern, checked.guard);
     checked.body = add_branch(body, branches, arm->body);
     close_scope(body, scope);
     return checked;
@@ -172,6 +180,7 @@ HirId check_let_pattern(Body *body, const AstNode *node) {
     }
     bool is_valid = true;
     const HirPatternId pattern = check_pattern(body, node->let_pattern.pattern, &scrutinee, &is_valid);
+    limit_ways(body, pattern, (HirId){0});
     if (is_valid && PRESENT(otherwise)) {
         warn_if_irrefutable(body, pattern, "the 'else' block never runs");
     } else if (is_valid && !hir_pattern_is_irrefutable(body->hir, pattern)) {

@@ -1,0 +1,102 @@
+// Writing and copying a body.
+#include "nir/nir.h"
+
+void nir_init(NirBody *body, Arena *arena, FunctionId function, TypeId result) {
+    enum { FIRST_ROOM = 64 };
+    *body = (NirBody){.arena = arena, .function = function};
+    VEC_RESERVE(arena, &body->locals, FIRST_ROOM);
+    VEC_RESERVE(arena, &body->places, FIRST_ROOM);
+    VEC_RESERVE(arena, &body->statements, 2 * FIRST_ROOM);
+    VEC_RESERVE(arena, &body->operands, 2 * FIRST_ROOM);
+    VEC_PUSH(arena, &body->locals, (NirLocal){0});
+    VEC_PUSH(arena, &body->places, (NirPlace){0});
+    VEC_PUSH(arena, &body->blocks, (NirBlock){0});
+    nir_add_local(body, LOCAL_RESULT, SAME(result, TY(NEVER)) ? TY(VOID) : result, (Symbol){0}, (Span){0});
+}
+
+LocalId nir_add_local(NirBody *body, LocalKind kind, TypeId type, Symbol name, Span span) {
+    const LocalId id = {body->locals.count};
+    const PlaceId place = {body->places.count};
+    VEC_PUSH(body->arena, &body->places, (NirPlace){.kind = PLACE_LOCAL, .type = type, .root = id});
+    VEC_PUSH(body->arena, &body->locals, (NirLocal){kind, type, name, span, place});
+    body->parameter_count += kind == LOCAL_PARAMETER;
+    return id;
+}
+
+static uint64_t projection_key(PlaceId base, PlaceKind kind, uint32_t index) {
+    enum { KIND_BITS = 3 };
+    INVARIANT(base.index < UINT32_MAX >> KIND_BITS);
+    return map_pair(base.index << KIND_BITS | kind, index);
+}
+
+static void index_places(NirBody *body) {
+    for (uint32_t i = 1; i < body->places.count; i++) {
+        const NirPlace *place = &body->places.items[i];
+        if (place->kind != PLACE_LOCAL)
+            map_put(body->arena, &body->place_index, projection_key(place->base, place->kind, place->index), i);
+    }
+}
+
+PlaceId nir_project(NirBody *body, PlaceId base, PlaceKind kind, uint32_t index, TypeId type) {
+    if (body->place_index.count == 0)
+        index_places(body);
+    const uint64_t key = projection_key(base, kind, index);
+    PlaceId id = {map_get(&body->place_index, key)};
+    if (PRESENT(id))
+        return id;
+    const NirPlace owner = *nir_place(body, base);
+    id.index = body->places.count;
+    VEC_PUSH(
+        body->arena, &body->places,
+        (NirPlace){kind, type, owner.root, base, index, owner.depth + 1, owner.is_indirect || kind == PLACE_DEREF});
+    map_put(body->arena, &body->place_index, key, id.index);
+    return id;
+}
+
+BlockId nir_add_block(NirBody *body) {
+    VEC_PUSH(body->arena, &body->blocks, (NirBlock){0});
+    return (BlockId){body->blocks.count - 1};
+}
+
+void nir_begin_block(NirBody *body, BlockId block) {
+    body->blocks.items[block.index] = (NirBlock){body->statements.count, 0};
+}
+
+NirRange nir_add_operands(NirBody *body, const NirOperand *operands, uint32_t count) {
+    const NirRange range = {body->operands.count, count};
+    for (uint32_t i = 0; i < count; i++)
+        VEC_PUSH(body->arena, &body->operands, operands[i]);
+    return range;
+}
+
+NirRange nir_add_edges(NirBody *body, const NirEdge *edges, uint32_t count) {
+    const NirRange range = {body->edges.count, count};
+    for (uint32_t i = 0; i < count; i++)
+        VEC_PUSH(body->arena, &body->edges, edges[i]);
+    return range;
+}
+
+void nir_append(NirBody *body, BlockId id, const NirStatement *statement) {
+    const NirStatement added = *statement; // It may be one of the body's own.
+    NirBlock *block = &body->blocks.items[id.index];
+    INVARIANT(block->first + block->count == body->statements.count);
+    block->count++;
+    VEC_PUSH(body->arena, &body->statements, added);
+}
+
+#define COPY_EXACTLY(arena, vec)                                                           \
+    ((vec)->items = arena_copy((arena), (vec)->items, (vec)->count, sizeof *(vec)->items), \
+     (vec)->capacity = (vec)->count)
+
+NirBody *nir_copy(const NirBody *body, Arena *arena) {
+    NirBody *copy = arena_copy(arena, body, 1, sizeof *body);
+    copy->arena = arena;
+    copy->place_index = (Map){0};
+    COPY_EXACTLY(arena, &copy->locals);
+    COPY_EXACTLY(arena, &copy->places);
+    COPY_EXACTLY(arena, &copy->blocks);
+    COPY_EXACTLY(arena, &copy->statements);
+    COPY_EXACTLY(arena, &copy->operands);
+    COPY_EXACTLY(arena, &copy->edges);
+    return copy;
+}

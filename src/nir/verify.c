@@ -1,0 +1,198 @@
+// Checks the invariants of nir.h and that every statement is well typed. Tests run it after each pass.
+#include "nir/graph.h"
+
+typedef struct {
+    Program *program;
+    const NirBody *body;
+    NirStage stage;
+} Verifier;
+
+static TypeId place_type(const Verifier *verifier, PlaceId place) {
+    INVARIANT(PRESENT(place) && place.index < verifier->body->places.count);
+    return nir_place(verifier->body, place)->type;
+}
+
+static TypeId operand_type(const Verifier *verifier, const NirStatement *statement, uint32_t position) {
+    INVARIANT(position < statement->operands.count);
+    return nir_operand(verifier->body, statement, position)->type;
+}
+
+static const Type *shape(const Verifier *verifier, TypeId type) {
+    return type_get(verifier->program, type);
+}
+
+static bool is_sequence(const Verifier *verifier, TypeId type) {
+    return shape(verifier, type)->kind == TYPE_ARRAY || type_is_unsized(verifier->program, type);
+}
+
+static TypeId projected_type(const Verifier *verifier, const NirPlace *place) {
+    if (place->kind == PLACE_LOCAL)
+        return nir_local(verifier->body, place->root)->type;
+    const NirPlace *base = nir_place(verifier->body, place->base);
+    switch (place->kind) {
+    case PLACE_FIELD: {
+        INVARIANT(base->kind == PLACE_VARIANT || type_is_struct(verifier->program, base->type));
+        const TypeList fields =
+            type_fields(verifier->program, base->type, base->kind == PLACE_VARIANT ? base->index : 0);
+        INVARIANT(place->index < fields.count);
+        return fields.items[place->index];
+    }
+    case PLACE_VARIANT:
+        INVARIANT(type_is_enum(verifier->program, base->type));
+        return base->type;
+    case PLACE_DEREF:
+        INVARIANT(shape(verifier, base->type)->kind == TYPE_REFERENCE);
+        return shape(verifier, base->type)->inner;
+    case PLACE_INDEX:
+    case PLACE_CONSTANT_INDEX:
+        INVARIANT(is_sequence(verifier, base->type));
+        INVARIANT(place->kind != PLACE_INDEX ||
+                  SAME(nir_local(verifier->body, (LocalId){place->index})->type, TY(USIZE)));
+        return shape(verifier, base->type)->inner;
+    case PLACE_LOCAL:
+        break;
+    }
+    UNREACHABLE();
+}
+
+static void verify_places(const Verifier *verifier) {
+    for (PlaceId id = {1}; id.index < verifier->body->places.count; id.index++) {
+        const NirPlace *place = nir_place(verifier->body, id);
+        INVARIANT(place->base.index < id.index);
+        INVARIANT(SAME(place->type, projected_type(verifier, place)));
+        INVARIANT(!SAME(place->type, TY(NEVER)) && !shape(verifier, place->type)->has_error);
+        INVARIANT(place->kind != PLACE_LOCAL || !type_is_unsized(verifier->program, place->type));
+        INVARIANT(verifier->stage == NIR_BUILT || !shape(verifier, place->type)->has_generic);
+    }
+}
+
+static void verify_aggregate(const Verifier *verifier, const NirStatement *statement, TypeId result) {
+    const Type *type = shape(verifier, result);
+    const bool is_array = type->kind == TYPE_ARRAY;
+    const TypeList fields = is_array ? (TypeList){0} : type_fields(verifier->program, result, statement->variant);
+    INVARIANT(statement->operands.count == (is_array ? type->length : fields.count));
+    for (uint32_t i = 0; i < statement->operands.count; i++)
+        INVARIANT(SAME(operand_type(verifier, statement, i), is_array ? type->inner : fields.items[i]));
+}
+
+static void verify_loan(const Verifier *verifier, const NirStatement *statement, TypeId result) {
+    const TypeId source = place_type(verifier, statement->source);
+    const Type *reference = shape(verifier, result);
+    INVARIANT(reference->kind == TYPE_REFERENCE && reference->is_mutable == (statement->borrow == BORROW_MUTABLE));
+    INVARIANT(verifier->stage == NIR_BUILT || statement->borrow <= BORROW_MUTABLE);
+    if (statement->kind == NIR_BORROW) {
+        INVARIANT(SAME(reference->inner, source));
+        return;
+    }
+    INVARIANT(is_sequence(verifier, source) && statement->operands.count == 2);
+    INVARIANT(SAME(shape(verifier, reference->inner)->inner, shape(verifier, source)->inner));
+}
+
+static void verify_call(const Verifier *verifier, const NirStatement *call) {
+    if (verifier->stage == NIR_FINAL) {
+        INVARIANT(PRESENT(call->instance));
+        return;
+    }
+    Program *program = verifier->program;
+    const Function *function = program_function(program, call->callee.function);
+    const TypeListId arguments = call->callee.arguments;
+    INVARIANT(call->operands.count == function->parameters.count);
+    for (uint32_t i = 0; i < call->operands.count; i++)
+        INVARIANT(SAME(operand_type(verifier, call, i),
+                       type_substitute(program, function->parameters.items[i].type, arguments)));
+    const TypeId result = type_substitute(program, function->result, arguments);
+    if (SAME(result, TY(VOID)) || SAME(result, TY(NEVER)))
+        INVARIANT(!PRESENT(call->destination));
+    else
+        INVARIANT(SAME(result, place_type(verifier, call->destination)));
+}
+
+static void verify_assignment(const Verifier *verifier, const NirStatement *statement) {
+    const TypeId result = place_type(verifier, statement->destination);
+    switch (statement->kind) {
+    case NIR_USE:
+    case NIR_UNARY:
+        INVARIANT(SAME(result, operand_type(verifier, statement, 0)));
+        break;
+    case NIR_BINARY: {
+        const TypeId left = operand_type(verifier, statement, 0);
+        INVARIANT(operator_is_shift(statement->op) || SAME(left, operand_type(verifier, statement, 1)));
+        INVARIANT(SAME(result, operator_is_comparison(statement->op) ? TY(BOOL) : left));
+        break;
+    }
+    case NIR_BORROW:
+    case NIR_SLICE:
+        verify_loan(verifier, statement, result);
+        break;
+    case NIR_LENGTH:
+        INVARIANT(SAME(result, TY(USIZE)) &&
+                  type_is_unsized(verifier->program, place_type(verifier, statement->source)));
+        break;
+    case NIR_TAG:
+        INVARIANT(SAME(result, type_tag(verifier->program, place_type(verifier, statement->source))));
+        break;
+    case NIR_AGGREGATE:
+        verify_aggregate(verifier, statement, result);
+        break;
+    case NIR_REPEAT:
+        INVARIANT(SAME(shape(verifier, result)->inner, operand_type(verifier, statement, 0)));
+        break;
+    default:
+        INVARIANT(statement->operands.count == (statement->kind == NIR_CAST));
+    }
+}
+
+static void verify_statement(const Verifier *verifier, const NirStatement *statement) {
+    for (uint32_t i = 0; i < statement->operands.count; i++) {
+        const NirOperand *operand = nir_operand(verifier->body, statement, i);
+        INVARIANT(!nir_operand_is_place(operand) || SAME(operand->type, place_type(verifier, operand->place)));
+    }
+    const NirKind kind = statement->kind;
+    if (kind == NIR_CALL)
+        verify_call(verifier, statement);
+    else if (kind < NIR_CALL)
+        verify_assignment(verifier, statement);
+    else
+        INVARIANT(!PRESENT(statement->destination));
+    if (kind == NIR_STORAGE_LIVE || kind == NIR_STORAGE_DEAD)
+        INVARIANT(nir_place(verifier->body, statement->source)->kind == PLACE_LOCAL);
+    if (kind == NIR_BRANCH)
+        INVARIANT(statement->edges.count == 2 && SAME(operand_type(verifier, statement, 0), TY(BOOL)));
+    if (kind == NIR_SWITCH)
+        INVARIANT(statement->edges.count >= 2 &&
+                  type_is_integer(verifier->program, operand_type(verifier, statement, 0)));
+    INVARIANT(verifier->stage == NIR_BUILT || (kind != NIR_DROP && kind != NIR_FORGET && kind != NIR_KEEP_ALIVE));
+}
+
+// Every block has a forward edge to it, and a back edge goes to a block that dominates its source.
+static void verify_graph(const NirBody *body, Arena *scratch) {
+    const BlockList *predecessors = nir_predecessors(body, scratch);
+    const BlockId *dominators = nir_dominators(body, predecessors, scratch);
+    INVARIANT(predecessors[NIR_ENTRY.index].count == 0);
+    for (uint32_t block = NIR_ENTRY.index + 1; block < body->blocks.count; block++) {
+        INVARIANT(PRESENT(dominators[block]));
+        FOR_EACH (const BlockId, from, predecessors[block]) {
+            BlockId above = *from;
+            while (above.index > block)
+                above = dominators[above.index];
+            INVARIANT(from->index < block || above.index == block);
+        }
+    }
+}
+
+void nir_verify(Program *program, const NirBody *body, NirStage stage, Arena *scratch) {
+    const Verifier verifier = {program, body, stage};
+    verify_places(&verifier);
+    uint32_t next = 0;
+    for (BlockId id = NIR_ENTRY; id.index < body->blocks.count; id.index++) {
+        const NirBlock *block = nir_block(body, id);
+        INVARIANT(block->first == next && block->count != 0);
+        for (; next < block->first + block->count; next++) {
+            const NirStatement *statement = &body->statements.items[next];
+            INVARIANT(nir_is_terminator(statement->kind) == (next + 1 == block->first + block->count));
+            verify_statement(&verifier, statement);
+        }
+    }
+    INVARIANT(next == body->statements.count);
+    verify_graph(body, scratch);
+}
