@@ -1,0 +1,98 @@
+# Builds ceesafec with a C11 compiler and GNU make. `make help` lists the targets.
+
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2
+SANITIZER_CC ?= clang
+
+DIALECT := -std=c11 -D_POSIX_C_SOURCE=200809L -Isrc
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wcast-qual -Wmissing-prototypes \
+            -Wstrict-prototypes -Wvla -Wundef -Wimplicit-fallthrough
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+COMPILE = $(CC) $(DIALECT) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ -pthread $(LDLIBS)
+
+SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
+RUNNER_SOURCES := $(sort $(wildcard tests/runner/*.c src/support/*.c src/host/*.c))
+UNIT_SOURCES := $(sort $(wildcard tests/unit/*_test.c))
+EMBEDDED := $(wildcard include/*/*.h include/*/*/*.h runtime/*/*.[ch] lib/*/*.cee lib/*/*/*.cee)
+
+objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
+OBJECTS := $(call objects,$(SOURCES)) $(BUILD)/embedded.o
+COMPILER := $(BUILD)/ceesafec
+SANITIZED := $(BUILD)/sanitized
+UNIT_TESTS := $(UNIT_SOURCES:tests/%.c=$(BUILD)/%)
+RELEASE = ceesafec-$(shell sed -n 's/.*CEESAFEC_VERSION "\(.*\)"/\1/p' src/driver/version.h)
+DISTRIBUTED := $(wildcard Makefile README.md LICENSE .ci .clang-format .clang-tidy .gitignore \
+                          docs include lib runtime spec src tests tools)
+
+.PHONY: all demo deps test lint install dist clean help sanitized unit-tests
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+all: $(COMPILER) ## build the compiler, build/ceesafec
+
+demo: $(COMPILER) ## compile the LZ4 example to a kernel object, and round-trip a file through it
+	@CC='$(CC)' sh tools/demo.sh $(COMPILER) $(BUILD)/demo
+
+deps: ## install the Debian packages that test and lint need
+	@sh tools/deps.sh
+
+test: $(COMPILER) $(BUILD)/runner sanitized ## run every test
+	@sh tests/run.sh $(BUILD)
+
+lint: $(COMPILER) ## check formatting, clang-tidy's findings, and warnings under gcc and clang
+	@DIALECT='$(DIALECT)' WARNINGS='$(WARNINGS)' sh tools/lint.sh $(COMPILER) $(BUILD)/lint
+
+install: $(COMPILER) ## copy the compiler to DESTDIR/PREFIX/bin
+	install -d '$(DESTDIR)$(PREFIX)/bin'
+	install -m 755 $(COMPILER) '$(DESTDIR)$(PREFIX)/bin/ceesafec'
+
+dist: ## pack the sources as build/ceesafec-VERSION.tar.gz
+	rm -rf $(BUILD)/$(RELEASE)
+	mkdir -p $(BUILD)/$(RELEASE)
+	cp -R $(DISTRIBUTED) $(BUILD)/$(RELEASE)
+	cd $(BUILD) && tar -czf $(RELEASE).tar.gz $(RELEASE) && rm -rf $(RELEASE)
+
+clean: ## remove the build folder
+	rm -rf $(BUILD)
+
+help: ## list the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' Makefile
+	@echo 'Variables: BUILD=$(BUILD) CC=$(CC) CFLAGS=$(CFLAGS) PREFIX=$(PREFIX) DESTDIR=$(DESTDIR)'
+
+# `make -j deps test` installs the tools before it uses them.
+sanitized lint: | $(filter deps,$(MAKECMDGOALS))
+
+sanitized:
+	@$(MAKE) --no-print-directory BUILD=$(SANITIZED) CC='$(SANITIZER_CC)' CFLAGS='$(SANITIZE)' all unit-tests
+
+unit-tests: $(UNIT_TESTS)
+
+$(COMPILER): $(OBJECTS)
+	@echo 'link $@'
+	@$(LINK)
+
+$(BUILD)/runner: $(call objects,$(RUNNER_SOURCES))
+	@$(LINK)
+
+$(UNIT_TESTS): $(BUILD)/%: $(BUILD)/objects/tests/%.o $(filter-out %/driver/main.o,$(OBJECTS))
+	@mkdir -p $(@D)
+	@$(LINK) -lcmocka
+
+$(BUILD)/embed: $(call objects,tools/embed.c)
+	@$(LINK)
+
+# A folder's date changes when a file is removed from it.
+$(BUILD)/embedded.c: $(BUILD)/embed $(EMBEDDED) $(sort $(dir $(EMBEDDED)))
+	@$(BUILD)/embed $(EMBEDDED) >$@
+
+$(BUILD)/embedded.o: $(BUILD)/embedded.c
+	@$(COMPILE)
+
+$(BUILD)/objects/%.o: %.c
+	@mkdir -p $(@D)
+	@echo 'compile $<'
+	@$(COMPILE)
+
+-include $(patsubst %.o,%.d,$(OBJECTS) $(call objects,$(RUNNER_SOURCES) $(UNIT_SOURCES)))
