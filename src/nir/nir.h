@@ -208,6 +208,14 @@ static inline bool nir_is_terminator(NirKind kind) {
     return kind >= NIR_GOTO;
 }
 
+// Whether the statement itself, apart from anything it calls, has a check that may fail.
+static inline bool nir_may_panic(const NirStatement *statement) {
+    if (statement->kind != NIR_UNARY && statement->kind != NIR_BINARY)
+        return statement->kind == NIR_CHECK || statement->kind == NIR_PANIC;
+    const Operator op = statement->op;
+    return !statement->cannot_fail && (op <= OP_REM || op == OP_NEG || operator_is_shift(op));
+}
+
 static inline const NirStatement *nir_terminator(const NirBody *body, BlockId id) {
     const NirBlock *block = nir_block(body, id);
     return &body->statements.items[block->first + block->count - 1];

@@ -1,0 +1,174 @@
+// Finding the instances that `main` and the exports reach, breadth first. The list of instances is the worklist.
+#include "instances/collector.h"
+#include "safety/safety.h"
+
+typedef struct {
+    Request request;
+    VEC(InstanceId) callers; // Those in the library, which may have to pass a location on.
+} Origin;
+
+typedef struct {
+    Instances *instances;
+    Program *program;
+    BodySource source;
+    Diagnostics *diagnostics;
+    Arena tables, scratch;
+    NirBody **bodies;    // By FunctionId, with drops elaborated.
+    VEC(Origin) origins; // By InstanceId.
+    Map by_callee;
+} Collector;
+
+static Instance *instance_at(const Collector *collector, InstanceId id) {
+    return &collector->instances->list.items[id.index];
+}
+
+// Drop glue counts as library code.
+static bool is_library_code(const Collector *collector, InstanceId id) {
+    const FunctionId function = instance_at(collector, id)->callee.function;
+    return !PRESENT(function) ||
+           program_is_library(collector->program, &program_function(collector->program, function)->declaration);
+}
+
+// A callee without a function is the drop glue of its one argument. None after an error.
+static InstanceId find_instance(Collector *collector, Callee callee, Request request) {
+    Program *program = collector->program;
+    const uint64_t key = map_pair(callee.function.index, callee.arguments.index);
+    InstanceId id = {map_get(&collector->by_callee, key)};
+    if (PRESENT(id))
+        return id;
+    id.index = collector->instances->list.count;
+    if (!admit_instance(program, callee, request, id.index, collector->diagnostics))
+        return (InstanceId){0};
+    const Instance instance = PRESENT(callee.function)
+                                  ? (Instance){.callee = callee}
+                                  : (Instance){.dropped = type_list(program, callee.arguments).items[0]};
+    VEC_PUSH(program->arena, &collector->instances->list, instance);
+    VEC_PUSH(&collector->tables, &collector->origins, (Origin){.request = request});
+    map_put(&collector->tables, &collector->by_callee, key, id.index);
+    return id;
+}
+
+// A function without type arguments has one instance, which takes over its body.
+static NirBody *body_for(Collector *collector, Callee callee) {
+    NirBody **generic = &collector->bodies[callee.function.index];
+    if (!*generic) {
+        *generic = collector->source.get(collector->source.context, callee.function);
+        if (!*generic)
+            return NULL;
+        safety_elaborate_drops(collector->program, *generic, &collector->scratch);
+    }
+    return PRESENT(callee.arguments) ? nir_copy(*generic, collector->program->arena) : *generic;
+}
+
+static bool resolve_calls(Collector *collector, InstanceId caller, NirBody *body) {
+    Program *program = collector->program;
+    FOR_EACH (NirStatement, statement, body->statements) {
+        if (statement->kind != NIR_CALL)
+            continue;
+        const Callee written = statement->callee;
+        const Callee callee = PRESENT(written.function) ? program_dispatch(program, written) : written;
+        const Request request = nested_request(program, collector->origins.items[caller.index].request, body->function,
+                                               callee, statement->span);
+        const InstanceId id = statement->instance = find_instance(collector, callee, request);
+        if (!PRESENT(id))
+            return false;
+        if (is_library_code(collector, caller))
+            VEC_PUSH(&collector->tables, &collector->origins.items[id.index].callers, caller);
+    }
+    return true;
+}
+
+static bool admit_types(Collector *collector, TypeList types, Span span) {
+    FOR_EACH (const TypeId, type, types)
+        if (!admit_type(collector->program, *type, span, collector->diagnostics))
+            return false;
+    return true;
+}
+
+static bool admit_places(Collector *collector, const NirBody *body, Span span) {
+    for (PlaceId id = {1}; id.index < body->places.count; id.index++) {
+        const NirPlace *place = nir_place(body, id);
+        const TypeKind kind = type_kind(collector->program, place->type);
+        if ((kind == TYPE_ADT || kind == TYPE_ARRAY) && !admit_types(collector, (TypeList){&place->type, 1}, span))
+            return false;
+    }
+    return true;
+}
+
+static bool make_instance(Collector *collector, InstanceId id) {
+    Program *program = collector->program;
+    const Instance instance = *instance_at(collector, id);
+    const Span span = collector->origins.items[id.index].request.span;
+    const FunctionId function = instance.callee.function;
+    if (PRESENT(function) && program_function(program, function)->kind != FUNCTION_DEFINED)
+        return admit_types(collector, type_list(program, instance.callee.arguments), span);
+    arena_reset(&collector->scratch);
+    NirBody *body = PRESENT(function) ? body_for(collector, instance.callee)
+                                      : build_drop_glue(program, instance.dropped, &collector->scratch);
+    if (!body)
+        return false;
+    specialise(program, body, instance.callee.arguments, &collector->scratch);
+    instance_at(collector, id)->body = body;
+    return admit_places(collector, body, span) && resolve_calls(collector, id, body);
+}
+
+static bool may_panic_itself(const Collector *collector, const NirBody *body) {
+    FOR_EACH (const NirStatement, statement, body->statements) {
+        if (nir_may_panic(statement))
+            return true;
+        if (statement->kind != NIR_CALL)
+            continue;
+        const FunctionId callee = instance_at(collector, statement->instance)->callee.function;
+        if (PRESENT(callee) && program_function(collector->program, callee)->intrinsic == INTRINSIC_PANIC)
+            return true;
+    }
+    return false;
+}
+
+static void find_callers_to_report(Collector *collector) {
+    VEC(InstanceId) pending = {0};
+    for (InstanceId id = {1}; id.index < collector->instances->list.count; id.index++) {
+        const NirBody *body = instance_at(collector, id)->body;
+        if (body && is_library_code(collector, id) && may_panic_itself(collector, body))
+            VEC_PUSH(&collector->tables, &pending, id);
+    }
+    while (pending.count != 0) {
+        const InstanceId id = VEC_POP(&pending);
+        if (instance_at(collector, id)->reports_caller)
+            continue;
+        instance_at(collector, id)->reports_caller = true;
+        FOR_EACH (const InstanceId, caller, collector->origins.items[id.index].callers)
+            VEC_PUSH(&collector->tables, &pending, *caller);
+    }
+}
+
+static bool collect(Collector *collector) {
+    Program *program = collector->program;
+    for (FunctionId id = {1}; id.index < program->functions.count; id.index++) {
+        const Function *function = program_function(program, id);
+        if (!function->is_exported && !SAME(id, program->main))
+            continue;
+        const InstanceId root =
+            find_instance(collector, (Callee){.function = id}, (Request){.span = function->declaration.span});
+        if (!PRESENT(root))
+            return false;
+        VEC_PUSH(program->arena, &collector->instances->roots, root);
+    }
+    for (InstanceId id = {1}; id.index < collector->instances->list.count; id.index++)
+        if (!make_instance(collector, id))
+            return false;
+    find_callers_to_report(collector);
+    return true;
+}
+
+bool instances_collect(Instances *instances, Program *program, BodySource bodies, Diagnostics *diagnostics) {
+    *instances = (Instances){0};
+    Collector collector = {.instances = instances, .program = program, .source = bodies, .diagnostics = diagnostics};
+    collector.bodies = ARENA_ARRAY(&collector.tables, NirBody *, program->functions.count);
+    VEC_PUSH(program->arena, &instances->list, (Instance){0});
+    VEC_PUSH(&collector.tables, &collector.origins, (Origin){0});
+    const bool is_complete = collect(&collector);
+    arena_free(&collector.tables);
+    arena_free(&collector.scratch);
+    return is_complete;
+}

@@ -1,0 +1,35 @@
+// What the parts of the instances pass share.
+#ifndef INSTANCES_COLLECTOR_H
+#define INSTANCES_COLLECTOR_H
+
+#include "instances/instances.h"
+
+// Why an instance is wanted.
+typedef struct {
+    uint32_t depth; // How many instances of the program's generic functions lead to it, itself included.
+    Span span;      // The program's call that asked for it, or for the library code that did.
+} Request;
+
+// limits.c
+
+// The request for `callee`, made at `span` by an instance of `caller`, which is absent in drop glue.
+Request nested_request(const Program *program, Request outer, FunctionId caller, Callee callee, Span span);
+
+// Reports an instance that is too deep, too large or one too many.
+bool admit_instance(Program *program, Callee callee, Request request, uint32_t count, Diagnostics *diagnostics);
+
+// Reports a type that is too large to be a value.
+bool admit_type(Program *program, TypeId type, Span span, Diagnostics *diagnostics);
+
+// specialise.c
+
+// Replaces the type parameters, and whatever is decided by knowing them: a drop becomes a loan and a call without a
+// function, whose type argument is the dropped type.
+void specialise(Program *program, NirBody *body, TypeListId arguments, Arena *scratch);
+
+// glue.c
+
+// Built NIR that destroys what its one parameter refers to.
+NirBody *build_drop_glue(Program *program, TypeId type, Arena *scratch);
+
+#endif

@@ -1,0 +1,86 @@
+// Drop glue (§14.5): a struct's drop block and then its fields in order, or the payloads of the variant an enum holds.
+#include "instances/collector.h"
+
+typedef struct {
+    Program *program;
+    NirBody *body;
+    PlaceId value;
+    TypeId type;
+} Glue;
+
+static void drop_fields(const Glue *glue, BlockId block, PlaceId owner, uint32_t variant) {
+    const TypeList fields = type_fields(glue->program, glue->type, variant);
+    for (uint32_t i = 0; i < fields.count; i++)
+        if (type_needs_drop(glue->program, fields.items[i]))
+            nir_append(glue->body, block,
+                       &(NirStatement){.kind = NIR_DROP,
+                                       .source = nir_project(glue->body, owner, PLACE_FIELD, i, fields.items[i])});
+}
+
+static void destroy_struct(const Glue *glue, BlockId block) {
+    const FunctionId drop = type_adt_of(glue->program, glue->type)->drop;
+    if (PRESENT(drop)) {
+        const NirLocal *parameter = nir_local(glue->body, nir_parameter(0));
+        const NirOperand receiver = {.kind = OPERAND_COPY, .type = parameter->type, .place = parameter->place};
+        nir_append(glue->body, block,
+                   &(NirStatement){.kind = NIR_CALL,
+                                   .operands = nir_add_operands(glue->body, &receiver, 1),
+                                   .callee = {drop, type_get(glue->program, glue->type)->arguments}});
+    }
+    drop_fields(glue, block, glue->value, 0);
+    nir_append(glue->body, block, &(NirStatement){.kind = NIR_RETURN});
+}
+
+static bool variant_needs_drop(const Glue *glue, uint32_t variant) {
+    const TypeList payloads = type_fields(glue->program, glue->type, variant);
+    FOR_EACH (const TypeId, payload, payloads)
+        if (type_needs_drop(glue->program, *payload))
+            return true;
+    return false;
+}
+
+static void destroy_enum(const Glue *glue, BlockId block, Arena *scratch) {
+    NirBody *body = glue->body;
+    const uint32_t variant_count = type_adt_of(glue->program, glue->type)->variants.count;
+    NirEdge *edges = ARENA_ARRAY(scratch, NirEdge, variant_count + 1);
+    uint32_t count = 0;
+    for (uint32_t variant = 0; variant < variant_count; variant++)
+        if (variant_needs_drop(glue, variant))
+            edges[count++] = (NirEdge){variant, nir_add_block(body)};
+    const BlockId end = edges[count].target = nir_add_block(body);
+
+    const TypeId tag_type = type_tag(glue->program, glue->type);
+    const LocalId tag = nir_add_local(body, LOCAL_TEMPORARY, tag_type, (Symbol){0}, (Span){0});
+    const NirOperand tested = {.kind = OPERAND_COPY, .type = tag_type, .place = nir_local(body, tag)->place};
+    nir_append(body, block, &(NirStatement){.kind = NIR_TAG, .destination = tested.place, .source = glue->value});
+    nir_append(body, block,
+               &(NirStatement){.kind = NIR_SWITCH,
+                               .operands = nir_add_operands(body, &tested, 1),
+                               .edges = nir_add_edges(body, edges, count + 1)});
+    for (const NirEdge *edge = edges; edge != edges + count; edge++) {
+        const uint32_t variant = (uint32_t)edge->value;
+        nir_begin_block(body, edge->target);
+        drop_fields(glue, edge->target, nir_project(body, glue->value, PLACE_VARIANT, variant, glue->type), variant);
+        nir_append(body, edge->target,
+                   &(NirStatement){.kind = NIR_GOTO, .edges = nir_add_edges(body, &edges[count], 1)});
+    }
+    nir_begin_block(body, end);
+    nir_append(body, end, &(NirStatement){.kind = NIR_RETURN});
+}
+
+NirBody *build_drop_glue(Program *program, TypeId type, Arena *scratch) {
+    INVARIANT(type_kind(program, type) == TYPE_ADT); // No array's elements need drop (§16.1).
+    NirBody *body = ARENA_NEW(scratch, NirBody);
+    nir_init(body, scratch, (FunctionId){0}, TY(VOID));
+    const LocalId parameter = nir_add_local(body, LOCAL_PARAMETER, type_reference(program, type, true),
+                                            intern_text(program->interner, "this"), (Span){0});
+    const Glue glue = {program, body, nir_project(body, nir_local(body, parameter)->place, PLACE_DEREF, 0, type), type};
+    const BlockId entry = nir_add_block(body);
+    nir_begin_block(body, entry);
+    if (type_is_enum(program, type))
+        destroy_enum(&glue, entry, scratch);
+    else
+        destroy_struct(&glue, entry);
+    nir_finish(body, scratch);
+    return nir_copy(body, program->arena);
+}

@@ -1,0 +1,113 @@
+// One instance from a generic body whose drops are elaborated. Knowing the types decides which drops do anything, what
+// the type queries give, and with those some branches.
+#include "instances/collector.h"
+
+static void substitute_types(Program *program, NirBody *body, TypeListId arguments) {
+    for (uint32_t i = 1; i < body->locals.count; i++)
+        body->locals.items[i].type = type_substitute(program, body->locals.items[i].type, arguments);
+    for (uint32_t i = 1; i < body->places.count; i++)
+        body->places.items[i].type = type_substitute(program, body->places.items[i].type, arguments);
+    FOR_EACH (NirOperand, operand, body->operands)
+        operand->type = type_substitute(program, operand->type, arguments);
+    FOR_EACH (NirStatement, statement, body->statements) {
+        if (statement->kind != NIR_CALL)
+            continue;
+        statement->callee.arguments = type_list_substitute(program, statement->callee.arguments, arguments);
+        if (PRESENT(statement->destination) && SAME(nir_place(body, statement->destination)->type, TY(VOID)))
+            statement->destination = (PlaceId){0};
+    }
+}
+
+static void answer_type_query(Program *program, NirBody *body, NirStatement *call) {
+    const Intrinsic query = program_function(program, call->callee.function)->intrinsic;
+    if (query != INTRINSIC_SIZE_OF && query != INTRINSIC_ALIGN_OF && query != INTRINSIC_IS_SIGNED)
+        return;
+    const TypeId type = type_list(program, call->callee.arguments).items[0];
+    NirOperand answer = {.kind = OPERAND_INT, .type = nir_place(body, call->destination)->type, .span = call->span};
+    Layout layout;
+    if (query == INTRINSIC_IS_SIGNED)
+        answer.integer = type_is_signed(program, type);
+    else if (type_layout(program, type, &layout))
+        answer.integer = query == INTRINSIC_SIZE_OF ? layout.size : layout.align;
+    else
+        return; // The collector reports it.
+    *call = (NirStatement){.kind = NIR_USE,
+                           .span = call->span,
+                           .destination = call->destination,
+                           .operands = nir_add_operands(body, &answer, 1)};
+}
+
+// The operand, or the constant that the statement just before gave it.
+static const NirOperand *known_condition(const NirBody *body, const NirBlock *block) {
+    const NirStatement *terminator = &body->statements.items[block->first + block->count - 1];
+    const NirOperand *condition = nir_operand(body, terminator, 0);
+    if (nir_operand_is_place(condition) && block->count > 1 && terminator[-1].kind == NIR_USE &&
+        SAME(terminator[-1].destination, condition->place))
+        condition = nir_operand(body, &terminator[-1], 0);
+    return condition->kind == OPERAND_INT ? condition : NULL;
+}
+
+static bool decide_branches(NirBody *body) {
+    bool has_changed = false;
+    for (BlockId id = NIR_ENTRY; id.index < body->blocks.count; id.index++) {
+        const NirBlock *block = nir_block(body, id);
+        NirStatement *terminator = &body->statements.items[block->first + block->count - 1];
+        const NirOperand *condition = terminator->kind == NIR_BRANCH ? known_condition(body, block) : NULL;
+        if (!condition)
+            continue;
+        const NirRange taken = {terminator->edges.first + (condition->integer == 0), 1};
+        *terminator = (NirStatement){.kind = NIR_GOTO, .span = terminator->span, .edges = taken};
+        has_changed = true;
+    }
+    return has_changed;
+}
+
+static void call_glue(Program *program, NirBody *body, BlockId block, const NirStatement *drop) {
+    const TypeId type = nir_place(body, drop->source)->type;
+    if (!type_needs_drop(program, type))
+        return;
+    NirOperand address = {.kind = OPERAND_MOVE, .type = type_reference(program, type, true), .span = drop->span};
+    const LocalId temporary = nir_add_local(body, LOCAL_TEMPORARY, address.type, (Symbol){0}, drop->span);
+    address.place = nir_local(body, temporary)->place;
+    nir_append(body, block,
+               &(NirStatement){.kind = NIR_BORROW,
+                               .span = drop->span,
+                               .destination = address.place,
+                               .source = drop->source,
+                               .borrow = BORROW_MUTABLE});
+    nir_append(body, block,
+               &(NirStatement){.kind = NIR_CALL,
+                               .span = drop->span,
+                               .operands = nir_add_operands(body, &address, 1),
+                               .callee.arguments = type_list_intern(program, &type, 1)});
+}
+
+static void replace_drops(Program *program, NirBody *body, Arena *scratch) {
+    const NirStatement *old = arena_copy(scratch, body->statements.items, body->statements.count, sizeof *old);
+    body->statements.count = 0;
+    for (BlockId id = NIR_ENTRY; id.index < body->blocks.count; id.index++) {
+        const NirBlock block = *nir_block(body, id);
+        nir_begin_block(body, id);
+        for (const NirStatement *statement = old + block.first; statement != old + block.first + block.count;
+             statement++)
+            if (statement->kind == NIR_DROP)
+                call_glue(program, body, id, statement);
+            else
+                nir_append(body, id, statement);
+    }
+}
+
+void specialise(Program *program, NirBody *body, TypeListId arguments, Arena *scratch) {
+    if (PRESENT(arguments))
+        substitute_types(program, body, arguments);
+    bool has_drops = false;
+    FOR_EACH (NirStatement, statement, body->statements) {
+        has_drops |= statement->kind == NIR_DROP;
+        if (statement->kind == NIR_CALL)
+            answer_type_query(program, body, statement);
+    }
+    if (has_drops)
+        replace_drops(program, body, scratch);
+    if (decide_branches(body) || has_drops)
+        nir_finish(body, scratch);
+}
