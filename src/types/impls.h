@@ -13,6 +13,18 @@ TypeHead type_head(const Program *program, TypeId type);
 // The first of the members of this name, in the order declared; Member.next leads to the others.
 MemberId program_find_member(const Program *program, TypeHead head, Symbol name);
 
+// Makes a member, or an impl of an interface, one that look-ups find. The impl has its target, and that its bounds.
+void program_add_member(Program *program, Member member);
+void program_add_impl(Program *program, ImplId impl);
+
+// The latest impl of the interface for a type with this head; Impl.next leads to the others.
+ImplId program_find_impl(const Program *program, InterfaceId interface, TypeHead head);
+
+// Whether `type` matches the impl's target and has the markers that its parameters ask for.
+bool impl_covers(Program *program, const Impl *impl, TypeId type);
+
+bool bounds_contain(const Bounds *bounds, Bound bound);
+
 bool type_has_marker(Program *program, TypeId type, Marker marker);
 
 // Whether `type` implements the interface with these arguments: by an impl whose own bounds hold or, for a type

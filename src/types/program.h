@@ -45,6 +45,8 @@ typedef struct {
     TypeId type;
     unsigned markers; // Of Marker, implied ones included.
     Bounds bounds;    // Supertraits included.
+    uint32_t uses;    // For an ADT's parameter, how often a value of the ADT holds one by value, saturating.
+    bool has_error;   // A bound is wrong or not built.
 } Generic;
 typedef LIST(GenericId) GenericList;
 
@@ -67,6 +69,7 @@ typedef struct {
 typedef struct {
     Declaration declaration;
     bool is_enum;
+    bool has_payloads; // Some variant of the enum has one.
     GenericList generics;
     uint32_t region_count;
     TypeId type; // With its own parameters as arguments.
@@ -76,6 +79,10 @@ typedef struct {
     bool is_noncopy;
     bool is_repr_c;
     TypeId repr; // The integer type of a `@repr` enum.
+
+    // What every instance has from its fields, whatever the arguments: see adt_absorb_field.
+    bool holds_move, holds_drop;
+    uint32_t field_weight;
 } Adt;
 
 // The variants of the two library enums that the compiler builds and takes apart.
@@ -141,6 +148,9 @@ typedef struct {
     TypeId target;
     Bound implemented; // The interface is absent in an inherent block.
     FunctionIds functions;
+    VEC(ConstantId) constants;
+    ImplId next;    // An earlier impl of this interface for a type with the same head.
+    bool has_error; // Its header is wrong or not built.
 } Impl;
 
 // Constants.
@@ -225,6 +235,9 @@ struct Program {
     VEC(Constant *) constants;
     VEC(Member *) members;
     Map members_by_name;
+    Map parts_by_name; // An ADT and a name, to the index of that field or variant, plus one.
+    Map impls_by_head; // An interface and a TypeHead, to the latest such impl.
+    bool is_complete;  // See program_complete.
 
     LangItems lang;
     FunctionId main;
@@ -232,6 +245,9 @@ struct Program {
 };
 
 void program_init(Program *program, Arena *arena, Interner *interner, const SourceMap *sources, Profile profile);
+
+// Every ADT has its fields, every parameter its bounds and every interface its impls: from now on, answers are kept.
+void program_complete(Program *program);
 
 static inline const Type *type_get(const Program *program, TypeId id) {
     return program->types.items[id.index];
@@ -286,5 +302,9 @@ const char *program_function_name(const Program *program, FunctionId function);
 
 // The index of a struct's field or an enum's variant, in constant time. False when there is none of that name.
 bool adt_find(const Program *program, AdtId adt, Symbol name, uint32_t *index);
+
+// Counts a field's type towards the ADT's summary and its parameters' `uses`, from which the properties of any instance
+// follow without a look at its fields. The ADTs that the field holds by value have absorbed all of theirs.
+void adt_absorb_field(Program *program, AdtId adt, TypeId field);
 
 #endif

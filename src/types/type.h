@@ -78,8 +78,12 @@ typedef struct {
     TypeListId arguments; // Of an ADT.
     GenericId generic;
     uint64_t length; // Of an array.
+    uint32_t weight; // The types and members it is made of (§20.4), saturating. Valid once declarations are checked.
+    uint32_t depth;  // How deeply its spelling nests: 1 for a type that names no other.
     TypeFacts *facts;
 } Type;
+
+enum { TYPE_MAX_WEIGHT = 1 << 20 }; // Of an instance of a generic ADT (§20.4).
 
 // Making types.
 
@@ -129,7 +133,7 @@ bool type_is_scoped(Program *program, TypeId type);      // §25.3: certainly ma
 bool type_may_hold_loans(Program *program, TypeId type); // §25.7 rule 5: scoped, or so in some instance.
 
 // Layout (§12, §15.1, §22.1). It is a partial function: false for a type that is generic, unsized or in error, and for
-// one larger than TYPE_MAX_BYTES. `void` has size 0; a struct without fields has one byte, as C needs.
+// one beyond TYPE_MAX_BYTES or TYPE_MAX_WEIGHT. `void` has size 0; a struct without fields has one byte, as C needs.
 
 enum { TYPE_MAX_BYTES = INT32_MAX };
 

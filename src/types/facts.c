@@ -1,0 +1,204 @@
+// The shapes and properties of types (§14.1, §20.4, §25.3).
+//
+// Each ADT has a summary: what its fields contribute whatever the arguments, and how often it holds each parameter. A
+// type's properties then follow in one step from those of the types it names, so they are worked out as it is made and
+// no instance's fields are ever visited. Until the program is complete they are provisional, and worked out afresh.
+#include "types/table.h"
+
+enum {
+    OWNERSHIP = PROPERTY_MOVES | PROPERTY_NEEDS_DROP,
+    LOANS = PROPERTY_SCOPED | PROPERTY_MAY_HOLD_LOANS,
+};
+
+static bool is_marked(const Program *program, const Type *type, Marker marker) {
+    return type->kind == TYPE_GENERIC && (program_generic(program, type->generic)->markers & marker);
+}
+
+bool type_is_integer(const Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    return type->kind == TYPE_INT || is_marked(program, type, MARKER_INTEGER);
+}
+
+bool type_is_signed(const Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    return type->is_signed || is_marked(program, type, MARKER_SIGNED);
+}
+
+bool type_is_unsigned(const Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    return (type->kind == TYPE_INT && !type->is_signed) || is_marked(program, type, MARKER_UNSIGNED);
+}
+
+bool type_is_unsized(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_SLICE || type_kind(program, type) == TYPE_STR;
+}
+
+bool type_is_view(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_REFERENCE && type_is_unsized(program, type_get(program, type)->inner);
+}
+
+bool type_is_thin_reference(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_REFERENCE && !type_is_view(program, type);
+}
+
+bool type_is_struct(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_ADT && !type_adt_of(program, type)->is_enum;
+}
+
+bool type_is_enum(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->is_enum;
+}
+
+bool type_is_fieldless_enum(const Program *program, TypeId type) {
+    return type_is_enum(program, type) && !type_adt_of(program, type)->has_payloads;
+}
+
+bool type_is_optional(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_ADT && SAME(type_get(program, type)->adt, program->lang.optional);
+}
+
+bool type_is_result(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_ADT && SAME(type_get(program, type)->adt, program->lang.result);
+}
+
+TypeId type_argument(const Program *program, TypeId adt_type, uint32_t position) {
+    const TypeList arguments = type_list(program, type_get(program, adt_type)->arguments);
+    INVARIANT(position < arguments.count);
+    return arguments.items[position];
+}
+
+VariantFacts *type_variant_facts(Program *program, TypeId adt_type, uint32_t variant) {
+    TypeFacts *facts = type_get(program, adt_type)->facts;
+    if (!facts->variants)
+        facts->variants = ARENA_ARRAY(program->arena, VariantFacts, type_adt_of(program, adt_type)->variants.count);
+    return &facts->variants[variant];
+}
+
+TypeList type_fields(Program *program, TypeId adt_type, uint32_t variant) {
+    INVARIANT(type_kind(program, adt_type) == TYPE_ADT && variant < type_adt_of(program, adt_type)->variants.count);
+    VariantFacts *facts = type_variant_facts(program, adt_type, variant);
+    if (facts->fields.items)
+        return facts->fields;
+    const Variant *declared = &type_adt_of(program, adt_type)->variants.items[variant];
+    TypeId *types = ARENA_ARRAY(program->arena, TypeId, declared->fields.count);
+    for (uint32_t i = 0; i < declared->fields.count; i++)
+        types[i] = type_substitute(program, declared->fields.items[i].type, type_get(program, adt_type)->arguments);
+    const TypeList fields = {types, declared->fields.count};
+    if (program->is_complete)
+        facts->fields = fields;
+    return fields;
+}
+
+// `total + times * amount`, saturating.
+static uint32_t add_times(uint32_t total, uint32_t times, uint32_t amount) {
+    const uint64_t sum = total + (uint64_t)times * amount;
+    return sum > UINT32_MAX ? UINT32_MAX : (uint32_t)sum;
+}
+
+static uint32_t uses_of(const Program *program, const Adt *adt, uint32_t position) {
+    return program_generic(program, adt->generics.items[position])->uses;
+}
+
+static unsigned own_properties(const Adt *adt) {
+    return (adt->holds_drop || PRESENT(adt->drop) ? OWNERSHIP : 0U) |
+           (adt->holds_move || adt->is_noncopy ? PROPERTY_MOVES : 0U) | (adt->region_count != 0 ? LOANS : 0U);
+}
+
+static void absorb(Program *program, Adt *adt, TypeId id, uint32_t times) {
+    const Type *type = type_get(program, id);
+    if (type->kind == TYPE_GENERIC) {
+        Generic *parameter = program->generics.items[type->generic.index];
+        parameter->uses = add_times(parameter->uses, times, 1);
+        return;
+    }
+    adt->field_weight = add_times(adt->field_weight, times, 1);
+    adt->holds_move |= type->kind == TYPE_REFERENCE && type->is_mutable;
+    if (type->kind == TYPE_ARRAY)
+        absorb(program, adt, type->inner, times);
+    if (type->kind != TYPE_ADT)
+        return;
+    const Adt *held = program_adt(program, type->adt);
+    adt->holds_move |= (own_properties(held) & PROPERTY_MOVES) != 0;
+    adt->holds_drop |= (own_properties(held) & PROPERTY_NEEDS_DROP) != 0;
+    adt->field_weight = add_times(adt->field_weight, times, held->field_weight);
+    for (uint32_t i = 0; i < held->generics.count; i++)
+        if (uses_of(program, held, i) != 0)
+            absorb(program, adt, type_argument(program, id, i), add_times(0, times, uses_of(program, held, i)));
+}
+
+void adt_absorb_field(Program *program, AdtId adt, TypeId field) {
+    absorb(program, program->adts.items[adt.index], field, 1);
+}
+
+static unsigned derive_properties(Program *program, const Type *type);
+
+static unsigned properties_of(Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    return program->is_complete ? type->facts->properties : derive_properties(program, type);
+}
+
+static unsigned derive_properties(Program *program, const Type *type) {
+    switch (type->kind) {
+    case TYPE_ERROR:
+    case TYPE_NEVER:
+    case TYPE_VOID:
+    case TYPE_BOOL:
+    case TYPE_INT:
+    case TYPE_C_CHAR:
+    case TYPE_STR:
+    case TYPE_POINTER:
+        return 0;
+    case TYPE_ARRAY:
+    case TYPE_SLICE:
+        return properties_of(program, type->inner);
+    case TYPE_REFERENCE:
+        return LOANS | (type->is_mutable ? PROPERTY_MOVES : 0U);
+    case TYPE_GENERIC:
+        return (is_marked(program, type, MARKER_COPY) ? 0U : OWNERSHIP) |
+               (is_marked(program, type, MARKER_INTEGER) ? 0U : PROPERTY_MAY_HOLD_LOANS);
+    case TYPE_ADT:
+        break;
+    }
+    const Adt *adt = program_adt(program, type->adt);
+    const TypeList arguments = type_list(program, type->arguments);
+    unsigned properties = own_properties(adt);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        properties |=
+            properties_of(program, arguments.items[i]) & (uses_of(program, adt, i) ? OWNERSHIP | LOANS : LOANS);
+    return properties;
+}
+
+static uint32_t derive_weight(const Program *program, const Type *type) {
+    if (type->kind != TYPE_ADT)
+        return PRESENT(type->inner) ? add_times(1, 1, type_get(program, type->inner)->weight) : 1;
+    const Adt *adt = program_adt(program, type->adt);
+    const TypeList arguments = type_list(program, type->arguments);
+    uint32_t weight = add_times(1, 1, adt->field_weight);
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        const uint32_t uses = uses_of(program, adt, i);
+        weight = add_times(weight, uses ? uses : 1, type_get(program, arguments.items[i])->weight);
+    }
+    return weight;
+}
+
+void type_derive_facts(Program *program, Type *type) {
+    type->weight = derive_weight(program, type);
+    if (program->is_complete)
+        type->facts->properties = derive_properties(program, type);
+}
+
+bool type_is_copy(Program *program, TypeId type) {
+    return !(properties_of(program, type) & PROPERTY_MOVES);
+}
+
+bool type_needs_drop(Program *program, TypeId type) {
+    return (properties_of(program, type) & PROPERTY_NEEDS_DROP) != 0;
+}
+
+bool type_is_scoped(Program *program, TypeId type) {
+    return (properties_of(program, type) & PROPERTY_SCOPED) != 0;
+}
+
+bool type_may_hold_loans(Program *program, TypeId type) {
+    return (properties_of(program, type) & PROPERTY_MAY_HOLD_LOANS) != 0;
+}

@@ -1,0 +1,210 @@
+// Finding members and impls, and proving bounds (§21). Impls do not overlap, so a proof never backtracks: one that
+// needs itself fails, and so does one that goes on asking about ever larger types.
+#include "types/impls.h"
+
+#include "types/table.h"
+
+enum { DEEPEST_PROOF = 2 * AST_MAX_DEPTH, SMALL_BINDINGS = 8 };
+enum { VERDICT_FAILS = 1, VERDICT_HOLDS };
+
+// The types that an impl's parameters stand for, by position.
+typedef struct {
+    TypeId *types;
+    TypeId small[SMALL_BINDINGS];
+} Bindings;
+
+static TypeHead head_of_kind(TypeKind kind) {
+    return (TypeHead){(uint32_t)kind + 1};
+}
+
+TypeHead type_head(const Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    if (type->kind == TYPE_ADT)
+        return (TypeHead){head_of_kind(TYPE_GENERIC).index + type->adt.index};
+    if (type_is_integer(program, id))
+        return head_of_kind(TYPE_INT);
+    return head_of_kind(type_is_view(program, id) ? type_kind(program, type->inner) : type->kind);
+}
+
+MemberId program_find_member(const Program *program, TypeHead head, Symbol name) {
+    return (MemberId){map_get(&program->members_by_name, map_pair(head.index, name.index))};
+}
+
+void program_add_member(Program *program, Member member) {
+    const MemberId id = {program->members.count};
+    VEC_PUSH(program->arena, &program->members, arena_copy(program->arena, &member, 1, sizeof member));
+    const TypeHead head = type_head(program, program_impl(program, member.impl)->target);
+    MemberId last = program_find_member(program, head, member.name);
+    if (!PRESENT(last)) {
+        map_put(program->arena, &program->members_by_name, map_pair(head.index, member.name.index), id.index);
+        return;
+    }
+    while (PRESENT(program_member(program, last)->next))
+        last = program_member(program, last)->next;
+    program->members.items[last.index]->next = id;
+}
+
+ImplId program_find_impl(const Program *program, InterfaceId interface, TypeHead head) {
+    return (ImplId){map_get(&program->impls_by_head, map_pair(interface.index, head.index))};
+}
+
+void program_add_impl(Program *program, ImplId id) {
+    Impl *impl = program->impls.items[id.index];
+    const InterfaceId interface = impl->implemented.interface;
+    const TypeHead head = type_head(program, impl->target);
+    impl->next = program_find_impl(program, interface, head);
+    map_put(program->arena, &program->impls_by_head, map_pair(interface.index, head.index), id.index);
+    VEC_PUSH(program->arena, &program->interfaces.items[interface.index]->impls, id);
+}
+
+bool type_has_marker(Program *program, TypeId id, Marker marker) {
+    const Type *type = type_get(program, id);
+    if (type->has_error)
+        return true;
+    if (type->kind == TYPE_GENERIC)
+        return (program_generic(program, type->generic)->markers & marker) != 0;
+    switch (marker) {
+    case MARKER_COPY:
+        return type_is_copy(program, id);
+    case MARKER_INTEGER:
+        return type->kind == TYPE_INT;
+    case MARKER_SIGNED:
+        return type_is_signed(program, id);
+    case MARKER_UNSIGNED:
+        return type_is_unsigned(program, id);
+    case MARKER_FIXED_WIDTH:
+        return type->kind == TYPE_INT && !SAME(id, TY(USIZE)) && !SAME(id, TY(ISIZE));
+    }
+    UNREACHABLE();
+}
+
+bool bounds_contain(const Bounds *bounds, Bound bound) {
+    FOR_EACH (const Bound, each, *bounds)
+        if (SAME(each->interface, bound.interface) && SAME(each->arguments, bound.arguments))
+            return true;
+    return false;
+}
+
+static bool match_target(Program *program, const Impl *impl, TypeId type, Bindings *bindings) {
+    const uint32_t count = impl->generics.count;
+    memset(bindings->small, 0, sizeof bindings->small);
+    bindings->types = count <= SMALL_BINDINGS ? bindings->small : ARENA_ARRAY(program->arena, TypeId, count);
+    return type_match(program, impl->target, type, bindings->types);
+}
+
+static bool has_markers(Program *program, const Impl *impl, const Bindings *bindings) {
+    for (uint32_t i = 0; i < impl->generics.count; i++) {
+        const unsigned markers = program_generic(program, impl->generics.items[i])->markers;
+        for (unsigned marker = 1; marker <= markers && PRESENT(bindings->types[i]); marker <<= 1)
+            if ((markers & marker) && !type_has_marker(program, bindings->types[i], (Marker)marker))
+                return false;
+    }
+    return true;
+}
+
+bool impl_covers(Program *program, const Impl *impl, TypeId type) {
+    Bindings bindings;
+    return match_target(program, impl, type, &bindings) && has_markers(program, impl, &bindings);
+}
+
+// Whether every parameter of the impl is bound, to a type that meets its bounds.
+static bool is_applicable(Program *program, const Impl *impl, const Bindings *bindings, TypeListId *arguments) {
+    for (uint32_t i = 0; i < impl->generics.count; i++)
+        if (!PRESENT(bindings->types[i]))
+            return false;
+    if (!has_markers(program, impl, bindings))
+        return false;
+    *arguments = type_list_intern(program, bindings->types, impl->generics.count);
+    for (uint32_t i = 0; i < impl->generics.count; i++)
+        FOR_EACH (const Bound, bound, program_generic(program, impl->generics.items[i])->bounds)
+            if (!type_implements(
+                    program, bindings->types[i],
+                    (Bound){bound->interface, type_list_substitute(program, bound->arguments, *arguments)}))
+                return false;
+    return true;
+}
+
+// The impl by which `type` meets the bound, with that impl's arguments. Null if there is none.
+static const Impl *select_impl(Program *program, TypeId type, Bound bound, TypeListId *arguments) {
+    const TypeList wanted = type_list(program, bound.arguments);
+    ImplId id = program_find_impl(program, bound.interface, type_head(program, type));
+    for (; PRESENT(id); id = program_impl(program, id)->next) {
+        const Impl *impl = program_impl(program, id);
+        const TypeList offered = type_list(program, impl->implemented.arguments);
+        Bindings bindings;
+        bool matches = match_target(program, impl, type, &bindings);
+        for (uint32_t i = 0; matches && i < wanted.count; i++)
+            matches = type_match(program, offered.items[i], wanted.items[i], bindings.types);
+        if (matches && is_applicable(program, impl, &bindings, arguments))
+            return impl;
+    }
+    return NULL;
+}
+
+bool type_implements(Program *program, TypeId id, Bound bound) {
+    const Type *type = type_get(program, id);
+    if (type->has_error || !program->is_complete)
+        return true;
+    if (type->kind == TYPE_GENERIC && bounds_contain(&program_generic(program, type->generic)->bounds, bound))
+        return true;
+    TypeTable *table = program->type_table;
+    const uint64_t key = map_pair(
+        number_key(program->arena, &table->bounds, map_pair(bound.interface.index, bound.arguments.index)), id.index);
+    if (!map_get(&table->verdicts, key) && table->proof_depth < DEEPEST_PROOF) {
+        map_put(program->arena, &table->verdicts, key, VERDICT_FAILS);
+        table->proof_depth++;
+        if (select_impl(program, id, bound, &(TypeListId){0}))
+            map_put(program->arena, &table->verdicts, key, VERDICT_HOLDS);
+        table->proof_depth--;
+    }
+    return map_get(&table->verdicts, key) == VERDICT_HOLDS;
+}
+
+bool type_sole_instantiation(Program *program, TypeId type, InterfaceId interface, TypeListId *arguments) {
+    uint32_t count = 0;
+    if (type_kind(program, type) == TYPE_GENERIC)
+        FOR_EACH (const Bound, bound, program_generic(program, type_get(program, type)->generic)->bounds)
+            if (SAME(bound->interface, interface) && count++ == 0)
+                *arguments = bound->arguments;
+    if (count != 0)
+        return count == 1;
+    ImplId id = program_find_impl(program, interface, type_head(program, type));
+    for (; PRESENT(id); id = program_impl(program, id)->next) {
+        const Impl *impl = program_impl(program, id);
+        Bindings bindings;
+        TypeListId of_impl;
+        if (match_target(program, impl, type, &bindings) && is_applicable(program, impl, &bindings, &of_impl) &&
+            count++ == 0)
+            *arguments = type_list_substitute(program, impl->implemented.arguments, of_impl);
+    }
+    return count == 1;
+}
+
+// The impl's arguments, and then the method's own.
+static TypeListId join_arguments(Program *program, TypeListId of_impl, TypeList given, uint32_t first_own) {
+    if (first_own == given.count)
+        return of_impl;
+    const TypeList inherited = type_list(program, of_impl);
+    const uint32_t count = inherited.count + given.count - first_own;
+    TypeId *types = ARENA_ARRAY(program->arena, TypeId, count);
+    for (uint32_t i = 0; i < count; i++)
+        types[i] = i < inherited.count ? inherited.items[i] : given.items[first_own + i - inherited.count];
+    return type_list_intern(program, types, count);
+}
+
+Callee program_dispatch(Program *program, Callee callee) {
+    const Function *method = program_function(program, callee.function);
+    if (!PRESENT(method->interface))
+        return callee;
+    const TypeList given = type_list(program, callee.arguments);
+    const uint32_t first_own = method->inherited_generic_count;
+    if (type_get(program, given.items[0])->has_generic)
+        return callee;
+    const Bound bound = {method->interface, type_list_intern(program, given.items + 1, first_own - 1)};
+    TypeListId of_impl;
+    const Impl *impl = select_impl(program, given.items[0], bound, &of_impl);
+    for (uint32_t i = 0; impl && i < impl->functions.count; i++)
+        if (SAME(program_function(program, impl->functions.items[i])->implements, callee.function))
+            return (Callee){impl->functions.items[i], join_arguments(program, of_impl, given, first_own)};
+    return callee;
+}

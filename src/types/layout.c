@@ -1,0 +1,174 @@
+// Sizes, alignments and offsets by C's rules on a 64-bit target (§12, §15.1, §22.1). A struct is its fields in order.
+// An enum is `struct { tag; union { … }; }` over the variants that have storage. Parts are laid out before the whole,
+// from a worklist, since a chain of structs may be as long as the program.
+#include "types/table.h"
+
+enum { POINTER_BYTES = 8 };
+
+static uint64_t align_up(uint64_t size, uint32_t align) {
+    return (size + align - 1) / align * align;
+}
+
+static TypeFacts *facts_of(const Program *program, TypeId type) {
+    return type_get(program, type)->facts;
+}
+
+TypeId type_tag(const Program *program, TypeId enum_type) {
+    const Adt *adt = type_adt_of(program, enum_type);
+    if (PRESENT(adt->repr))
+        return adt->repr;
+    if (adt->variants.count <= UINT8_MAX + 1)
+        return TY(U8);
+    return adt->variants.count <= UINT16_MAX + 1 ? TY(U16) : TY(U32);
+}
+
+bool type_has_niche(const Program *program, TypeId type) {
+    return type_is_optional(program, type) && type_is_thin_reference(program, type_argument(program, type, 0));
+}
+
+static Layout integer_layout(const Program *program, TypeId type) {
+    const uint32_t bytes = type_get(program, type)->bits / 8U;
+    return (Layout){bytes, bytes};
+}
+
+// Places the variant's fields from `start`, and gives their extent from there. False if one has no layout.
+static bool place_fields(Program *program, TypeId type, uint32_t variant, uint32_t start, Layout *extent) {
+    const TypeList fields = type_fields(program, type, variant);
+    VariantFacts *facts = type_variant_facts(program, type, variant);
+    if (!facts->offsets)
+        facts->offsets = ARENA_ARRAY(program->arena, uint32_t, fields.count);
+    *extent = (Layout){0, 1};
+    for (uint32_t i = 0; i < fields.count; i++) {
+        const TypeFacts *field = facts_of(program, fields.items[i]);
+        if (field->layout_state != LAYOUT_KNOWN || extent->size > TYPE_MAX_BYTES)
+            return false;
+        extent->size = align_up(extent->size, field->layout.align);
+        facts->offsets[i] = start + (uint32_t)extent->size;
+        extent->size += field->layout.size;
+        if (extent->align < field->layout.align)
+            extent->align = field->layout.align;
+    }
+    return true;
+}
+
+// The union of all the variants, placed at `start`.
+static bool place_variants(Program *program, TypeId type, uint32_t start, Layout *whole) {
+    *whole = (Layout){0, 1};
+    for (uint32_t i = 0; i < type_adt_of(program, type)->variants.count; i++) {
+        Layout one;
+        if (!place_fields(program, type, i, start, &one))
+            return false;
+        whole->size = one.size > whole->size ? one.size : whole->size;
+        whole->align = one.align > whole->align ? one.align : whole->align;
+    }
+    whole->size = align_up(whole->size, whole->align);
+    return true;
+}
+
+static bool lay_out_adt(Program *program, TypeId type, Layout *layout) {
+    if (!place_variants(program, type, 0, layout))
+        return false;
+    if (type_is_struct(program, type) || type_has_niche(program, type)) {
+        layout->size += layout->size == 0;
+        return true;
+    }
+    const Layout tag = integer_layout(program, type_tag(program, type));
+    const uint32_t align = tag.align > layout->align ? tag.align : layout->align;
+    const uint32_t start = (uint32_t)align_up(tag.size, layout->align);
+    place_variants(program, type, start, layout);
+    *layout = (Layout){align_up(start + layout->size, align), align};
+    return true;
+}
+
+static bool lay_out_array(const Program *program, const Type *array, Layout *layout) {
+    const TypeFacts *element = facts_of(program, array->inner);
+    if (element->layout_state != LAYOUT_KNOWN || array->length > TYPE_MAX_BYTES)
+        return false;
+    *layout = (Layout){element->layout.size * array->length, element->layout.align};
+    return true;
+}
+
+// The type's parts have been tried.
+static bool lay_out(Program *program, TypeId id, Layout *layout) {
+    const Type *type = type_get(program, id);
+    switch (type->kind) {
+    case TYPE_ERROR:
+    case TYPE_SLICE:
+    case TYPE_STR:
+    case TYPE_GENERIC:
+        return false;
+    case TYPE_NEVER:
+    case TYPE_VOID:
+        *layout = (Layout){0, 1};
+        return true;
+    case TYPE_BOOL:
+    case TYPE_C_CHAR:
+        *layout = (Layout){1, 1};
+        return true;
+    case TYPE_INT:
+        *layout = integer_layout(program, id);
+        return true;
+    case TYPE_REFERENCE:
+    case TYPE_POINTER:
+        *layout = (Layout){type_is_view(program, id) ? 2 * POINTER_BYTES : POINTER_BYTES, POINTER_BYTES};
+        return true;
+    case TYPE_ARRAY:
+        return lay_out_array(program, type, layout);
+    case TYPE_ADT:
+        return lay_out_adt(program, id, layout);
+    }
+    UNREACHABLE();
+}
+
+static void await(Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    if (type->has_generic || type->has_error || (PRESENT(type->arguments) && type->weight > TYPE_MAX_WEIGHT))
+        type->facts->layout_state = LAYOUT_NONE;
+    if (type->facts->layout_state == LAYOUT_UNKNOWN)
+        VEC_PUSH(program->arena, &program->type_table->awaiting_layout, id);
+}
+
+static void await_parts(Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    if (type->kind == TYPE_ARRAY)
+        await(program, type->inner);
+    for (uint32_t i = 0; type->kind == TYPE_ADT && i < program_adt(program, type->adt)->variants.count; i++) {
+        const TypeList fields = type_fields(program, id, i);
+        FOR_EACH (const TypeId, field, fields)
+            await(program, *field);
+    }
+}
+
+static void settle(Program *program, TypeId root) {
+    INVARIANT(program->is_complete);
+    TypeTable *table = program->type_table;
+    await(program, root);
+    while (table->awaiting_layout.count != 0) {
+        const uint32_t waiting = table->awaiting_layout.count;
+        const TypeId type = VEC_LAST(&table->awaiting_layout);
+        TypeFacts *facts = facts_of(program, type);
+        if (facts->layout_state == LAYOUT_UNKNOWN) {
+            await_parts(program, type);
+            if (table->awaiting_layout.count != waiting)
+                continue;
+            const bool fits = lay_out(program, type, &facts->layout) && facts->layout.size <= TYPE_MAX_BYTES;
+            facts->layout_state = fits ? LAYOUT_KNOWN : LAYOUT_NONE;
+        }
+        table->awaiting_layout.count--;
+    }
+}
+
+bool type_layout(Program *program, TypeId type, Layout *layout) {
+    const TypeFacts *facts = facts_of(program, type);
+    if (facts->layout_state == LAYOUT_UNKNOWN)
+        settle(program, type);
+    *layout = facts->layout;
+    return facts->layout_state == LAYOUT_KNOWN;
+}
+
+uint64_t type_field_offset(Program *program, TypeId adt_type, uint32_t variant, uint32_t field) {
+    Layout layout;
+    const bool has_layout = type_layout(program, adt_type, &layout);
+    INVARIANT(has_layout);
+    return type_variant_facts(program, adt_type, variant)->offsets[field];
+}

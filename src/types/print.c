@@ -1,0 +1,89 @@
+// Types as the source writes them. Each type printed spends one of a fixed allowance, which bounds both the length of
+// the text and the depth of the recursion.
+#include "types/program.h"
+
+enum { MOST_TYPES_PRINTED = 64 };
+
+static const char *const BUILTIN_NAMES[BUILTIN_TYPE_END] = {
+    [0] = "{error}",           [BUILTIN_ERROR] = "{error}",
+    [BUILTIN_NEVER] = "never", [BUILTIN_VOID] = "void",
+    [BUILTIN_BOOL] = "bool",   [BUILTIN_C_CHAR] = "CChar",
+    [BUILTIN_STR] = "str",     [BUILTIN_STRING_VIEW] = "StringView",
+#define X(name, text, bits, is_signed) [BUILTIN_##name] = (text),
+    INTEGER_TYPES(X)
+#undef X
+};
+
+typedef struct {
+    Buffer *out;
+    const Program *program;
+    uint32_t allowance;
+} Printer;
+
+static void print(Printer *printer, TypeId id);
+
+static void print_between(Printer *printer, const char *before, TypeId type, const char *after) {
+    buffer_text(printer->out, before);
+    print(printer, type);
+    buffer_text(printer->out, after);
+}
+
+// `?` applies to the whole type before it, so an optional after a prefix needs parentheses (§22.1).
+static void print_prefixed(Printer *printer, const char *prefix, TypeId inner) {
+    const bool is_optional = type_is_optional(printer->program, inner);
+    buffer_text(printer->out, prefix);
+    print_between(printer, is_optional ? "(" : "", inner, is_optional ? ")" : "");
+}
+
+static void print_adt(Printer *printer, const Type *type) {
+    const Program *program = printer->program;
+    const TypeList arguments = type_list(program, type->arguments);
+    buffer_text(printer->out, program_text(program, program_adt(program, type->adt)->declaration.name));
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        const bool is_last = i + 1 == arguments.count || printer->allowance == 0;
+        print_between(printer, i == 0 ? "<" : ", ", arguments.items[i], is_last ? ">" : "");
+        if (is_last)
+            break;
+    }
+}
+
+static void print(Printer *printer, TypeId id) {
+    const Program *program = printer->program;
+    const Type *type = type_get(program, id);
+    if (printer->allowance == 0) {
+        buffer_text(printer->out, "…");
+        return;
+    }
+    printer->allowance--;
+    if (id.index < BUILTIN_TYPE_END) {
+        buffer_text(printer->out, BUILTIN_NAMES[id.index]);
+    } else if (type->kind == TYPE_GENERIC) {
+        buffer_text(printer->out, program_text(program, program_generic(program, type->generic)->name));
+    } else if (type_is_optional(program, id)) {
+        print_between(printer, "", type_argument(program, id, 0), "?");
+    } else if (type->kind == TYPE_ADT) {
+        print_adt(printer, type);
+    } else if (type->kind == TYPE_ARRAY) {
+        print_between(printer, "[", type->inner, "; ");
+        buffer_decimal(printer->out, type->length);
+        buffer_char(printer->out, ']');
+    } else if (type->kind == TYPE_SLICE) {
+        print_between(printer, "[", type->inner, "]");
+    } else if (type->kind == TYPE_POINTER) {
+        print_prefixed(printer, type->is_mutable ? "*mut " : "*", type->inner);
+    } else if (type_kind(program, type->inner) == TYPE_SLICE) {
+        print_between(printer, type->is_mutable ? "SliceMut<" : "Slice<", type_get(program, type->inner)->inner, ">");
+    } else {
+        print_prefixed(printer, type->is_mutable ? "borrow mut " : "borrow ", type->inner);
+    }
+}
+
+void type_print(Buffer *out, const Program *program, TypeId type) {
+    print(&(Printer){out, program, MOST_TYPES_PRINTED}, type);
+}
+
+const char *type_name(const Program *program, TypeId type) {
+    Buffer out = {.arena = program->arena};
+    type_print(&out, program, type);
+    return buffer_string(&out);
+}

@@ -1,0 +1,45 @@
+// The start and the completion of a Program, and the names of what it holds.
+#include "types/table.h"
+
+void program_init(Program *program, Arena *arena, Interner *interner, const SourceMap *sources, Profile profile) {
+    *program = (Program){.arena = arena, .interner = interner, .sources = sources, .profile = profile};
+    VEC_PUSH(arena, &program->generics, NULL);
+    VEC_PUSH(arena, &program->adts, NULL);
+    VEC_PUSH(arena, &program->interfaces, NULL);
+    VEC_PUSH(arena, &program->impls, NULL);
+    VEC_PUSH(arena, &program->functions, NULL);
+    VEC_PUSH(arena, &program->constants, NULL);
+    VEC_PUSH(arena, &program->members, NULL);
+    type_table_init(program);
+}
+
+// A type comes after those it names, so one pass in order settles them all.
+void program_complete(Program *program) {
+    program->is_complete = true;
+    for (uint32_t i = 0; i < program->type_table->records.count; i++)
+        type_derive_facts(program, program->type_table->records.items[i]);
+}
+
+static const char *owner_name(const Program *program, const Function *function) {
+    if (PRESENT(function->interface))
+        return program_text(program, program_interface(program, function->interface)->declaration.name);
+    const TypeId target = program_impl(program, function->impl)->target;
+    if (type_kind(program, target) == TYPE_ADT)
+        return program_text(program, type_adt_of(program, target)->declaration.name);
+    return type_name(program, target);
+}
+
+const char *program_function_name(const Program *program, FunctionId id) {
+    const Function *function = program_function(program, id);
+    const char *name = program_text(program, function->declaration.name);
+    if (!PRESENT(function->interface) && !PRESENT(function->impl))
+        return name;
+    return arena_format(program->arena, "%s.%s", owner_name(program, function), name);
+}
+
+bool adt_find(const Program *program, AdtId adt, Symbol name, uint32_t *index) {
+    const uint32_t found = map_get(&program->parts_by_name, map_pair(adt.index, name.index));
+    if (found != 0)
+        *index = found - 1;
+    return found != 0;
+}

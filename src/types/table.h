@@ -1,0 +1,58 @@
+// The inside of the type table, shared by the files of this folder only.
+#ifndef TYPES_TABLE_H
+#define TYPES_TABLE_H
+
+#include "types/program.h"
+
+typedef enum {
+    PROPERTY_MOVES = 1 << 0,
+    PROPERTY_NEEDS_DROP = 1 << 1,
+    PROPERTY_SCOPED = 1 << 2,
+    PROPERTY_MAY_HOLD_LOANS = 1 << 3,
+} Property;
+
+typedef enum { LAYOUT_UNKNOWN, LAYOUT_KNOWN, LAYOUT_NONE } LayoutState;
+
+typedef struct {
+    TypeList fields;   // Substituted; `items` is null until they are asked for.
+    uint32_t *offsets; // Set with the layout.
+} VariantFacts;
+
+struct TypeFacts {
+    unsigned properties; // Of Property.
+    LayoutState layout_state;
+    Layout layout;
+    VariantFacts *variants;
+};
+
+// Every key is exact, so a hit needs no confirmation.
+struct TypeTable {
+    VEC(Type *) records; // Program.types, writable.
+    VEC(TypeList) lists;
+    Map lists_by_prefix; // A list and one more type.
+    Map indirections;    // A kind with its mutability, and the inner type.
+    Map lengths;         // An array length, to a small number.
+    Map arrays;          // That number and the element.
+    Map instances;       // An ADT and its arguments.
+    Map substitutions;   // A type and the arguments put into it.
+    Map bounds;          // An interface and its arguments, to a small number.
+    Map verdicts;        // That number and a type, to whether the type meets the bound.
+    uint32_t proof_depth;
+    VEC(TypeId) awaiting_layout;
+};
+
+void type_table_init(Program *program);
+
+// Sets the properties and the weight from those of the types it names.
+void type_derive_facts(Program *program, Type *type);
+
+VariantFacts *type_variant_facts(Program *program, TypeId adt_type, uint32_t variant);
+
+// The small number that stands for `key`, counting from 1 in order of first use.
+static inline uint32_t number_key(Arena *arena, Map *numbers, uint64_t key) {
+    if (!map_get(numbers, key))
+        map_put(arena, numbers, key, numbers->count + 1);
+    return map_get(numbers, key);
+}
+
+#endif

@@ -1,0 +1,190 @@
+// Interning, substituting and matching types. A type is made after the types it names, so its id is greater than
+// theirs. Types share their parts, and substitution is remembered, so its cost is that of the graph and not the tree.
+#include "types/table.h"
+
+enum { SMALL_LIST = 8 };
+
+typedef struct {
+    Type type;
+    TypeFacts facts;
+} Record;
+
+static void inherit(Type *type, const Type *part) {
+    type->has_generic |= part->has_generic;
+    type->has_error |= part->has_error;
+    if (type->depth <= part->depth)
+        type->depth = part->depth + 1;
+}
+
+static TypeId add_type(Program *program, Type shape) {
+    Record *record = ARENA_NEW(program->arena, Record);
+    Type *type = &record->type;
+    *type = shape;
+    type->facts = &record->facts;
+    type->depth = 1;
+    if (PRESENT(type->inner))
+        inherit(type, type_get(program, type->inner));
+    const TypeList arguments = type_list(program, type->arguments);
+    FOR_EACH (const TypeId, argument, arguments)
+        inherit(type, type_get(program, *argument));
+    type_derive_facts(program, type);
+    VEC_PUSH(program->arena, &program->types, type);
+    VEC_PUSH(program->arena, &program->type_table->records, type);
+    return (TypeId){program->types.count - 1};
+}
+
+static TypeId intern_type(Program *program, Map *known, uint64_t key, Type shape) {
+    TypeId id = {map_get(known, key)};
+    if (!PRESENT(id)) {
+        id = add_type(program, shape);
+        map_put(program->arena, known, key, id.index);
+    }
+    return id;
+}
+
+static TypeId indirection(Program *program, TypeKind kind, TypeId inner, bool is_mutable) {
+    return intern_type(program, &program->type_table->indirections,
+                       map_pair((uint32_t)kind << 1 | is_mutable, inner.index),
+                       (Type){.kind = kind, .is_mutable = is_mutable, .inner = inner});
+}
+
+void type_table_init(Program *program) {
+    program->type_table = ARENA_NEW(program->arena, TypeTable);
+    VEC_PUSH(program->arena, &program->type_table->lists, (TypeList){0});
+    // The absent type reads as an error.
+    add_type(program, (Type){.kind = TYPE_ERROR, .has_error = true});
+    add_type(program, (Type){.kind = TYPE_ERROR, .has_error = true});
+    add_type(program, (Type){.kind = TYPE_NEVER});
+    add_type(program, (Type){.kind = TYPE_VOID});
+    add_type(program, (Type){.kind = TYPE_BOOL});
+    add_type(program, (Type){.kind = TYPE_C_CHAR});
+#define X(name, text, width, has_sign) \
+    add_type(program, (Type){.kind = TYPE_INT, .bits = (width), .is_signed = (has_sign)});
+    INTEGER_TYPES(X)
+#undef X
+    const TypeId text = add_type(program, (Type){.kind = TYPE_STR, .inner = TY(U8)});
+    const TypeId view = type_reference(program, text, false);
+    INVARIANT(SAME(view, TY(STRING_VIEW)));
+}
+
+TypeId type_reference(Program *program, TypeId referent, bool is_mutable) {
+    return indirection(program, TYPE_REFERENCE, referent, is_mutable);
+}
+
+TypeId type_pointer(Program *program, TypeId pointee, bool is_mutable) {
+    return indirection(program, TYPE_POINTER, pointee, is_mutable);
+}
+
+TypeId type_array(Program *program, TypeId element, uint64_t length) {
+    TypeTable *table = program->type_table;
+    return intern_type(program, &table->arrays,
+                       map_pair(number_key(program->arena, &table->lengths, length), element.index),
+                       (Type){.kind = TYPE_ARRAY, .inner = element, .length = length});
+}
+
+TypeId type_slice(Program *program, TypeId element, bool is_mutable) {
+    return type_reference(program, indirection(program, TYPE_SLICE, element, false), is_mutable);
+}
+
+TypeId type_adt(Program *program, AdtId adt, TypeListId arguments) {
+    return intern_type(program, &program->type_table->instances, map_pair(adt.index, arguments.index),
+                       (Type){.kind = TYPE_ADT, .adt = adt, .arguments = arguments});
+}
+
+TypeId type_generic(Program *program, GenericId generic) {
+    Generic *record = program->generics.items[generic.index];
+    if (!PRESENT(record->type))
+        record->type = add_type(program, (Type){.kind = TYPE_GENERIC, .generic = generic, .has_generic = true});
+    return record->type;
+}
+
+TypeId type_optional(Program *program, TypeId payload) {
+    return type_adt(program, program->lang.optional, type_list_intern(program, &payload, 1));
+}
+
+TypeId type_result(Program *program, TypeId success, TypeId failure) {
+    return type_adt(program, program->lang.result, type_list_intern(program, (TypeId[]){success, failure}, 2));
+}
+
+// Lists form a trie, and the prefixes that one call adds share one copy of the elements.
+TypeListId type_list_intern(Program *program, const TypeId *types, uint32_t count) {
+    TypeTable *table = program->type_table;
+    TypeListId list = {0};
+    const TypeId *copy = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t key = map_pair(list.index, types[i].index);
+        list.index = map_get(&table->lists_by_prefix, key);
+        if (PRESENT(list))
+            continue;
+        if (!copy)
+            copy = arena_copy(program->arena, types, count, sizeof *types);
+        list.index = table->lists.count;
+        VEC_PUSH(program->arena, &table->lists, (TypeList){copy, i + 1});
+        map_put(program->arena, &table->lists_by_prefix, key, list.index);
+    }
+    return list;
+}
+
+TypeList type_list(const Program *program, TypeListId list) {
+    return program->type_table->lists.items[list.index];
+}
+
+static TypeId substitute_parts(Program *program, const Type *type, TypeListId arguments) {
+    if (type->kind == TYPE_ADT)
+        return type_adt(program, type->adt, type_list_substitute(program, type->arguments, arguments));
+    const TypeId inner = type_substitute(program, type->inner, arguments);
+    return type->kind == TYPE_ARRAY ? type_array(program, inner, type->length)
+                                    : indirection(program, type->kind, inner, type->is_mutable);
+}
+
+TypeId type_substitute(Program *program, TypeId id, TypeListId arguments) {
+    const Type *type = type_get(program, id);
+    if (!type->has_generic || !PRESENT(arguments))
+        return id;
+    if (type->kind == TYPE_GENERIC) {
+        const TypeList list = type_list(program, arguments);
+        const uint32_t position = program_generic(program, type->generic)->position;
+        INVARIANT(position < list.count);
+        return list.items[position];
+    }
+    Map *known = &program->type_table->substitutions;
+    const uint64_t key = map_pair(id.index, arguments.index);
+    TypeId result = {map_get(known, key)};
+    if (!PRESENT(result)) {
+        result = substitute_parts(program, type, arguments);
+        map_put(program->arena, known, key, result.index);
+    }
+    return result;
+}
+
+TypeListId type_list_substitute(Program *program, TypeListId list, TypeListId arguments) {
+    const TypeList types = type_list(program, list);
+    TypeId small[SMALL_LIST];
+    TypeId *results = types.count <= SMALL_LIST ? small : ARENA_ARRAY(program->arena, TypeId, types.count);
+    for (uint32_t i = 0; i < types.count; i++)
+        results[i] = type_substitute(program, types.items[i], arguments);
+    return types.count == 0 ? list : type_list_intern(program, results, types.count);
+}
+
+bool type_match(Program *program, TypeId pattern, TypeId actual, TypeId *bindings) {
+    const Type *wanted = type_get(program, pattern);
+    const Type *have = type_get(program, actual);
+    if (!wanted->has_generic)
+        return SAME(pattern, actual);
+    if (wanted->kind == TYPE_GENERIC) {
+        TypeId *binding = &bindings[program_generic(program, wanted->generic)->position];
+        if (!PRESENT(*binding) && !type_is_unsized(program, actual))
+            *binding = actual;
+        return SAME(*binding, actual);
+    }
+    if (wanted->kind != have->kind || wanted->is_mutable != have->is_mutable || wanted->length != have->length ||
+        !SAME(wanted->adt, have->adt))
+        return false;
+    if (wanted->kind != TYPE_ADT)
+        return type_match(program, wanted->inner, have->inner, bindings);
+    const TypeList patterns = type_list(program, wanted->arguments);
+    for (uint32_t i = 0; i < patterns.count; i++)
+        if (!type_match(program, patterns.items[i], type_argument(program, actual, i), bindings))
+            return false;
+    return true;
+}
