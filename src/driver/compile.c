@@ -1,0 +1,212 @@
+// The passes, in order. A function goes from syntax to checked NIR in one arena that the next function reuses, so
+// `check` holds one body at a time; `build` keeps a compact copy of each. A library body is checked when it is reached.
+#include "driver/compile.h"
+
+#include "backend/backend.h"
+#include "check/check.h"
+#include "driver/embedded.h"
+#include "nir/build.h"
+#include "safety/safety.h"
+#include "syntax/parse.h"
+
+typedef struct {
+    Compilation *compilation;
+    const Options *options;
+    Diagnostics *diagnostics;
+    Arena function_arena;
+    Interner interner;
+    Ast ast;
+    Program program;
+    Checker *checker;
+    Diagnostics ownership_errors; // They count only in a program whose types are right.
+    InstanceSummary *summary;
+    NirBody **kept_bodies; // The program's own, by FunctionId.
+    Instances instances;
+} Passes;
+
+static void add_library(SourceMap *sources, const char *folder, SourceOrigin origin) {
+    for (const EmbeddedFile *file = embedded_files; file->path; file++)
+        if (embedded_path_below(file, folder))
+            source_add(sources, file->path, file->text, file->length, origin);
+}
+
+void compilation_init(Compilation *compilation, Arena *arena, const Options *options) {
+    *compilation = (Compilation){
+        .arena = arena,
+        .options = options,
+        .diagnostics = {.arena = arena, .deny_warnings = options->deny_warnings},
+        .dumps = {.arena = arena},
+        .unit = {.arena = arena},
+        .exports_header = {.arena = arena},
+    };
+    source_map_init(&compilation->sources, arena);
+    if (options->command == COMMAND_PARSE)
+        return;
+    add_library(&compilation->sources, "lib/core/", ORIGIN_CORE);
+    add_library(&compilation->sources, "lib/std/", ORIGIN_STD);
+}
+
+static bool has_failed(const Passes *passes) {
+    return passes->diagnostics->error_count != 0;
+}
+
+static void parse_files(Passes *passes) {
+    Compilation *compilation = passes->compilation;
+    const SourceMap *sources = &compilation->sources;
+    interner_init(&passes->interner, compilation->arena);
+    ast_init(&passes->ast, compilation->arena);
+    for (FileId file = {1}; file.index < sources->files.count; file.index++) {
+        syntax_parse_file(&passes->ast, &passes->interner, sources, file, passes->diagnostics);
+        if (passes->options->dump_ast && !source_is_library(sources, file))
+            ast_dump_file(&compilation->dumps, &passes->ast, &passes->interner, &VEC_LAST(&passes->ast.files));
+    }
+}
+
+static void check_items(Passes *passes) {
+    Compilation *compilation = passes->compilation;
+    const Options *options = passes->options;
+    program_init(&passes->program, compilation->arena, &passes->interner, &compilation->sources, options->profile);
+    passes->checker = check_declarations(&passes->program, &passes->ast, passes->diagnostics,
+                                         (CheckOptions){.no_float = options->no_float});
+}
+
+static bool is_library_function(const Passes *passes, FunctionId function) {
+    return program_is_library(&passes->program, &program_function(&passes->program, function)->declaration);
+}
+
+// The result lasts until the next call. Null once there is an error, in this function or an earlier one.
+static const NirBody *lower_function(Passes *passes, FunctionId function) {
+    Arena *arena = &passes->function_arena;
+    arena_reset(arena);
+    const HirBody *hir = check_body(passes->checker, function, arena);
+    if (hir && passes->options->dump_hir && !is_library_function(passes, function))
+        hir_dump(&passes->compilation->dumps, &passes->program, hir);
+    if (!hir || has_failed(passes))
+        return NULL;
+    const NirBody *body = nir_build(&passes->program, hir, arena);
+    if (passes->options->verify)
+        nir_verify(&passes->program, body, NIR_BUILT, arena);
+    return body;
+}
+
+// What later passes need of one of the program's own functions.
+static void record_function(Passes *passes, FunctionId function, const NirBody *body) {
+    Compilation *compilation = passes->compilation;
+    instances_summarise(passes->summary, body);
+    if (options_generate_c(passes->options))
+        passes->kept_bodies[function.index] = nir_copy(body, compilation->arena);
+    else if (passes->options->dump_nir)
+        nir_dump(&compilation->dumps, &passes->program, body, program_function_name(&passes->program, function), NULL,
+                 NULL);
+}
+
+static void check_functions(Passes *passes) {
+    Program *program = &passes->program;
+    passes->summary = instances_start_summary(program);
+    passes->kept_bodies = ARENA_ARRAY(program->arena, NirBody *, program->functions.count);
+    bool is_complete = true;
+    for (FunctionId function = {1}; function.index < program->functions.count; function.index++) {
+        const bool is_library = is_library_function(passes, function);
+        if (program_function(program, function)->kind != FUNCTION_DEFINED)
+            continue;
+        if (is_library && !passes->options->check_library)
+            continue;
+        const NirBody *body = lower_function(passes, function);
+        is_complete &= body != NULL;
+        if (!body)
+            continue;
+        safety_check(program, body, &passes->ownership_errors, &passes->function_arena);
+        if (!is_library)
+            record_function(passes, function, body);
+    }
+    INVARIANT(is_complete || has_failed(passes));
+}
+
+// With C files on the command line, `main` may be theirs.
+static void check_entry_point(Passes *passes) {
+    const Options *options = passes->options;
+    if (options->emit != EMIT_EXE || PRESENT(passes->program.main) || options->c_files.count != 0)
+        return;
+    const SourceMap *sources = passes->program.sources;
+    const uint32_t start = source_file(sources, (FileId){sources->files.count - options->sources.count})->base;
+    Diagnostic *diagnostic =
+        diag_report(passes->diagnostics, DIAG_NO_MAIN, (Span){start, start}, "an executable needs a 'main' function");
+    diag_help(diagnostic, "%s '--emit obj', '--emit lib' or '--emit c'",
+              options->profile == PROFILE_HOSTED ? "add 'fn main() { }', or build a library with"
+                                                 : "freestanding code has none: build it with");
+}
+
+static NirBody *provide_body(void *context, FunctionId function) {
+    Passes *passes = context;
+    if (!is_library_function(passes, function))
+        return passes->kept_bodies[function.index];
+    const NirBody *body = lower_function(passes, function);
+    return body ? nir_copy(body, passes->program.arena) : NULL;
+}
+
+static void verify_instances(Passes *passes) {
+    for (InstanceId id = {1}; id.index < passes->instances.list.count; id.index++) {
+        const NirBody *body = instances_get(&passes->instances, id)->body;
+        arena_reset(&passes->function_arena);
+        if (body)
+            nir_verify(&passes->program, body, NIR_FINAL, &passes->function_arena);
+    }
+}
+
+static void collect_instances(Passes *passes) {
+    const BodySource bodies = {provide_body, passes};
+    if (!instances_collect(&passes->instances, &passes->program, bodies, passes->diagnostics)) {
+        INVARIANT(has_failed(passes));
+        return;
+    }
+    if (passes->options->verify)
+        verify_instances(passes);
+    if (passes->options->dump_nir)
+        instances_dump(&passes->compilation->dumps, &passes->program, &passes->instances);
+}
+
+static void write_c(Passes *passes) {
+    const Options *options = passes->options;
+    Program *program = &passes->program;
+    const BackendOptions backend = {
+        .exports_header = options->exports_header,
+        .line_directives = options->line_directives || options->debug,
+        .defines_main = PRESENT(program->main) && (options->emit != EMIT_LIB || options->lib_main),
+    };
+    backend_write_unit(&passes->compilation->unit, program, &passes->instances, &backend);
+    if (options->exports_header || backend_has_exports(program))
+        backend_write_exports_header(&passes->compilation->exports_header, program, &backend);
+}
+
+static void run_passes(Passes *passes) {
+    parse_files(passes);
+    if (has_failed(passes) || passes->options->command == COMMAND_PARSE)
+        return;
+
+    check_items(passes);
+    check_functions(passes);
+    if (has_failed(passes))
+        return;
+
+    diag_append(passes->diagnostics, &passes->ownership_errors);
+    instances_check_limits(passes->summary, passes->diagnostics);
+    if (has_failed(passes) || !options_generate_c(passes->options))
+        return;
+
+    check_entry_point(passes);
+    if (!has_failed(passes))
+        collect_instances(passes);
+    if (!has_failed(passes))
+        write_c(passes);
+}
+
+void compilation_run(Compilation *compilation) {
+    Passes passes = {
+        .compilation = compilation,
+        .options = compilation->options,
+        .diagnostics = &compilation->diagnostics,
+        .ownership_errors = {.arena = compilation->arena, .deny_warnings = compilation->options->deny_warnings},
+    };
+    run_passes(&passes);
+    arena_free(&passes.function_arena);
+}

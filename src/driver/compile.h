@@ -1,0 +1,24 @@
+// One run of the compiler proper: sources in, diagnostics and C text out. It reads, writes and prints nothing.
+#ifndef DRIVER_COMPILE_H
+#define DRIVER_COMPILE_H
+
+#include "diagnostics/diagnostics.h"
+#include "driver/options.h"
+
+typedef struct {
+    Arena *arena;
+    const Options *options;
+    SourceMap sources;
+    Diagnostics diagnostics;
+    Buffer dumps;
+    Buffer unit;           // main.c, for `build` and `run` when there is no error.
+    Buffer exports_header; // Empty when there is none to write.
+} Compilation;
+
+// Starts `sources` with the libraries. The caller adds the program's files.
+void compilation_init(Compilation *compilation, Arena *arena, const Options *options);
+
+// Runs the passes that the command needs. They recurse over the syntax tree, so the stack must be large.
+void compilation_run(Compilation *compilation);
+
+#endif

@@ -1,0 +1,11 @@
+// What `build` and `run` do with a program that compiled.
+#ifndef DRIVER_DELIVER_H
+#define DRIVER_DELIVER_H
+
+#include "driver/compile.h"
+
+// Writes the output, or runs the program and says in `end` how it ended. False after reporting a failure, which leaves
+// earlier output as it was. No temporary file remains, even after an interrupt.
+bool deliver(const Compilation *compilation, ChildEnd *end);
+
+#endif

@@ -1,0 +1,290 @@
+// One table of commands and one of options drive the parsing, the help and the suggestions.
+#include "driver/options.h"
+
+#include "diagnostics/suggest.h"
+#include "driver/report.h"
+
+typedef struct {
+    const char *name, *operands, *summary;
+} CommandInfo;
+
+static const CommandInfo commands[COMMAND_COUNT] = {
+    [COMMAND_CHECK] = {"check", "FILE.cee...", "Check syntax, types and ownership; write nothing"},
+    [COMMAND_BUILD] = {"build", "FILE.cee... [FILE.c...]", "Compile to an executable, C, an object or a library"},
+    [COMMAND_RUN] = {"run", "FILE.cee... [FILE.c...] [-- ARGUMENT...]", "Build in a temporary folder, and run"},
+    [COMMAND_PARSE] = {"parse", "FILE.cee...", "Check syntax only"},
+};
+
+// Sets of commands.
+enum {
+    ALONE = 1 << COMMAND_NONE,
+    CHECK = 1 << COMMAND_CHECK,
+    BUILD = 1 << COMMAND_BUILD,
+    COMPILING = BUILD | 1 << COMMAND_RUN,
+    CHECKING = CHECK | COMPILING,
+    PARSING = CHECKING | 1 << COMMAND_PARSE,
+};
+
+typedef enum { STORE_FLAG, STORE_TEXT, STORE_WORD, STORE_EMIT, STORE_PROFILE, STORE_FORMAT } Store;
+
+typedef struct {
+    const char *name;
+    const char *value; // Its name in the help, or the choices in the order of their enum. Null for a flag.
+    Store store;
+    unsigned commands;
+    size_t offset;    // In Options.
+    const char *help; // Null for what only the manual lists.
+} Option;
+
+#define AT(field) offsetof(Options, field)
+
+static const Option table[] = {
+    {"-o", "PATH", STORE_TEXT, BUILD, AT(output), "the output file, or folder for C (default: under out/)"},
+    {"--emit", "exe|c|obj|lib", STORE_EMIT, BUILD, AT(emit), "what to produce (default: exe)"},
+    {"--profile", "hosted|freestanding", STORE_PROFILE, CHECKING, AT(profile), "freestanding code needs no C library"},
+    {"--no-float", NULL, STORE_FLAG, CHECKING, AT(no_float), "refuse floating-point types and literals"},
+    {"--exports-header", "NAME", STORE_TEXT, COMPILING, AT(exports_header), "the header that declares the exports"},
+    {"--cc", "COMMAND", STORE_TEXT, COMPILING, AT(cc), "the C compiler (default: $CC, or else cc)"},
+    {"--cflag", "FLAG", STORE_WORD, COMPILING, AT(cflags), "a C compiler flag, after the defaults; repeatable"},
+    {"--ld", "COMMAND", STORE_TEXT, BUILD, AT(ld), "with '--emit obj', the linker that joins the objects"},
+    {"--ar", "COMMAND", STORE_TEXT, BUILD, AT(ar), "with '--emit lib', the archiver (default: ar)"},
+    {"--lib-main", NULL, STORE_FLAG, BUILD, AT(lib_main), "with '--emit lib', keep the program's 'main'"},
+    {"-g", NULL, STORE_FLAG, COMPILING, AT(debug), "a debug build: '-g -O0' and line directives"},
+    {"--line-directives", NULL, STORE_FLAG, COMPILING, AT(line_directives), "map the C to source lines with #line"},
+    {"--deny-warnings", NULL, STORE_FLAG, PARSING, AT(deny_warnings), "treat warnings as errors"},
+    {"--diagnostics-format", "text|json", STORE_FORMAT, PARSING, AT(format), "JSON goes to standard output"},
+    {"--dump-ast", NULL, STORE_FLAG, PARSING, AT(dump_ast), "print the syntax tree"},
+    {"--dump-hir", NULL, STORE_FLAG, CHECKING, AT(dump_hir), "print the typed tree"},
+    {"--dump-nir", NULL, STORE_FLAG, CHECKING, AT(dump_nir), "print the control-flow graph"},
+    {"--check-library", NULL, STORE_FLAG, CHECK, AT(check_library), NULL},
+    {"--verify", NULL, STORE_FLAG, CHECKING, AT(verify), NULL},
+    {"--help", NULL, STORE_FLAG, ALONE | PARSING, AT(shows_help), "print this help"},
+    {"-h", NULL, STORE_FLAG, ALONE | PARSING, AT(shows_help), NULL},
+    {"--version", NULL, STORE_FLAG, ALONE, AT(shows_version), "print the version"},
+};
+
+static bool applies(const Option *option, Command command) {
+    return (option->commands & 1U << command) != 0;
+}
+
+// Help.
+
+enum { HELP_COLUMN = 34 };
+
+static void write_row(Buffer *out, const char *name, const char *value, const char *help) {
+    const char *term = value ? arena_format(out->arena, "%s %s", name, value) : name;
+    buffer_format(out, "  %-*s%s\n", HELP_COLUMN - 2, term, help);
+}
+
+static void write_summary(Buffer *out) {
+    buffer_text(out, "Compile CeeSafe, a memory-safe systems language, to C11.\n\n"
+                     "Usage: ceesafec COMMAND [OPTION...] FILE...\n\nCommands:\n");
+    for (Command command = COMMAND_CHECK; command < COMMAND_COUNT; command++)
+        write_row(out, commands[command].name, NULL, commands[command].summary);
+}
+
+void options_write_help(Buffer *out, Command command) {
+    const CommandInfo *info = &commands[command];
+    if (command == COMMAND_NONE)
+        write_summary(out);
+    else
+        buffer_format(out, "%s.\n\nUsage: ceesafec %s [OPTION...] %s\n", info->summary, info->name, info->operands);
+    buffer_text(out, "\nOptions:\n");
+    for (const Option *option = table; option != table + COUNT_OF(table); option++)
+        if (option->help && applies(option, command))
+            write_row(out, option->name, option->value, option->help);
+    if (command == COMMAND_NONE)
+        buffer_text(out, "\n'ceesafec COMMAND --help' lists a command's options.\n"
+                         "Exit status: 0, 1 for errors in the program, 2 for usage or the environment.\n");
+}
+
+// Parsing.
+
+typedef struct {
+    Options *options;
+    Arena *arena;
+    const Words *arguments;
+    uint32_t next;
+} Parser;
+
+static const char *take_argument(Parser *parser) {
+    return parser->next < parser->arguments->count ? parser->arguments->items[parser->next++] : NULL;
+}
+
+static const char *help_command(const Parser *parser) {
+    const char *name = commands[parser->options->command].name;
+    return name ? arena_format(parser->arena, "ceesafec %s --help", name) : "ceesafec --help";
+}
+
+static bool fail_unknown(const Parser *parser, const char *what, const Suggester *suggester) {
+    if (suggester->count != 0)
+        return driver_fail(parser->arena, "unknown %s '%s'; did you mean '%s'?", what, suggester->wanted,
+                           suggester->best[0]);
+    return driver_fail(parser->arena, "unknown %s '%s'; see '%s'", what, suggester->wanted, help_command(parser));
+}
+
+static bool parse_command(Parser *parser, const char *name) {
+    if (strcmp(name, "help") == 0) {
+        parser->options->shows_help = true;
+        return true;
+    }
+    Suggester suggester = {.wanted = name};
+    for (Command command = COMMAND_CHECK; command < COMMAND_COUNT; command++) {
+        if (strcmp(name, commands[command].name) == 0) {
+            parser->options->command = command;
+            return true;
+        }
+        suggest_offer(&suggester, commands[command].name);
+    }
+    if (path_has_suffix(name, ".cee"))
+        return driver_fail(parser->arena, "a command comes before the files, as in 'ceesafec run %s'", name);
+    return fail_unknown(parser, "command", &suggester);
+}
+
+static const Option *find_option(const Parser *parser, const char *name) {
+    Suggester suggester = {.wanted = name};
+    for (const Option *option = table; option != table + COUNT_OF(table); option++) {
+        if (strcmp(name, option->name) == 0)
+            return option;
+        if (option->name[1] == '-' && applies(option, parser->options->command))
+            suggest_offer(&suggester, option->name);
+    }
+    fail_unknown(parser, "option", &suggester);
+    return NULL;
+}
+
+static bool find_choice(const Parser *parser, const Option *option, const char *value, unsigned *position) {
+    const char *choice = option->value;
+    for (*position = 0;; ++*position) {
+        const size_t length = strcspn(choice, "|");
+        if (strlen(value) == length && strncmp(value, choice, length) == 0)
+            return true;
+        if (choice[length] == '\0')
+            return driver_fail(parser->arena, "'%s' takes %s, not '%s'", option->name, option->value, value);
+        choice += length + 1;
+    }
+}
+
+static bool store(Parser *parser, const Option *option, const char *value) {
+    unsigned choice = 0;
+    if (value && strchr(option->value, '|') && !find_choice(parser, option, value, &choice))
+        return false;
+    void *field = (char *)parser->options + option->offset;
+    switch (option->store) {
+    case STORE_FLAG:
+        *(bool *)field = true;
+        break;
+    case STORE_TEXT:
+        *(const char **)field = value;
+        break;
+    case STORE_WORD:
+        VEC_PUSH(parser->arena, (Words *)field, value);
+        break;
+    case STORE_EMIT:
+        *(Emit *)field = (Emit)choice;
+        break;
+    case STORE_PROFILE:
+        *(Profile *)field = (Profile)choice;
+        break;
+    case STORE_FORMAT:
+        *(DiagnosticsFormat *)field = (DiagnosticsFormat)choice;
+        break;
+    }
+    return true;
+}
+
+// `--name`, `--name value` or `--name=value`.
+static bool parse_option(Parser *parser, const char *argument) {
+    Arena *arena = parser->arena;
+    const Command command = parser->options->command;
+    const size_t name_length = strcspn(argument, "=");
+    const Option *option = find_option(parser, arena_text(arena, argument, name_length));
+    if (!option)
+        return false;
+    if (!applies(option, command) && command == COMMAND_NONE)
+        return driver_fail(arena, "'%s' comes after a command; see 'ceesafec --help'", option->name);
+    if (!applies(option, command))
+        return driver_fail(arena, "'%s' is not an option of '%s'; see '%s'", option->name, commands[command].name,
+                           help_command(parser));
+
+    const char *value = argument[name_length] == '=' ? argument + name_length + 1 : NULL;
+    if (!option->value)
+        return value ? driver_fail(arena, "'%s' takes no value", option->name) : store(parser, option, NULL);
+    if (!value)
+        value = take_argument(parser);
+    if (!value || value[strspn(value, " \t")] == '\0')
+        return driver_fail(arena, "'%s' needs a value: %s", option->name, option->value);
+    return store(parser, option, value);
+}
+
+static void add_file(Parser *parser, const char *path) {
+    Words *files = path_has_suffix(path, ".c") ? &parser->options->c_files : &parser->options->sources;
+    VEC_PUSH(parser->arena, files, path);
+}
+
+// What follows `--` is never an option.
+static void take_rest(Parser *parser) {
+    for (const char *argument = take_argument(parser); argument; argument = take_argument(parser)) {
+        if (parser->options->command == COMMAND_RUN)
+            VEC_PUSH(parser->arena, &parser->options->program_arguments, argument);
+        else
+            add_file(parser, argument);
+    }
+}
+
+static bool parse_argument(Parser *parser, const char *argument) {
+    if (strcmp(argument, "--") == 0)
+        take_rest(parser);
+    else if (argument[0] == '-')
+        return parse_option(parser, argument);
+    else if (parser->options->command == COMMAND_NONE)
+        return parse_command(parser, argument);
+    else
+        add_file(parser, argument);
+    return true;
+}
+
+// Combinations.
+
+// The name goes between the quotes of an `#include`, and must stay inside the output folder.
+static bool is_header_name(const char *name) {
+    for (const char *part = name;; part += strcspn(part, "/") + 1) {
+        const size_t length = strcspn(part, "/");
+        if (strspn(part, ".") == length || strcspn(part, "\"'\\*?\t\r\n") < length)
+            return false;
+        if (part[length] == '\0')
+            return true;
+    }
+}
+
+static bool check_files(const Options *options, Arena *arena) {
+    const char *command = commands[options->command].name;
+    if (options->sources.count == 0 && !options->check_library)
+        return driver_fail(arena, "'%s' needs a CeeSafe source file", command);
+    if (options->c_files.count != 0 && (!options_generate_c(options) || options->emit == EMIT_C))
+        return driver_fail(arena, "'%s' is a C file, which '%s' does not compile", options->c_files.items[0],
+                           options->emit == EMIT_C ? "--emit c" : command);
+    return true;
+}
+
+static bool check_combination(const Options *options, Arena *arena) {
+    if (options->command == COMMAND_NONE)
+        return driver_fail(arena, "no command given; see 'ceesafec --help'");
+    if (options->ld && options->emit != EMIT_OBJ)
+        return driver_fail(arena, "'--ld' needs '--emit obj'");
+    if ((options->ar || options->lib_main) && options->emit != EMIT_LIB)
+        return driver_fail(arena, "'%s' needs '--emit lib'", options->ar ? "--ar" : "--lib-main");
+    if (options->exports_header && !is_header_name(options->exports_header))
+        return driver_fail(arena, "'--exports-header' takes a plain relative path such as 'kernel/types.h', not '%s'",
+                           options->exports_header);
+    return check_files(options, arena);
+}
+
+bool options_parse(Options *options, Arena *arena, const Words *arguments) {
+    *options = (Options){0};
+    Parser parser = {.options = options, .arena = arena, .arguments = arguments};
+    for (const char *argument = take_argument(&parser); argument; argument = take_argument(&parser))
+        if (!parse_argument(&parser, argument))
+            return false;
+    return options->shows_help || options->shows_version || check_combination(options, arena);
+}

@@ -1,0 +1,43 @@
+// The command line, parsed. docs/command-line.md is its manual.
+#ifndef DRIVER_OPTIONS_H
+#define DRIVER_OPTIONS_H
+
+#include "host/process.h"
+#include "types/program.h"
+
+typedef enum { COMMAND_NONE, COMMAND_CHECK, COMMAND_BUILD, COMMAND_RUN, COMMAND_PARSE, COMMAND_COUNT } Command;
+typedef enum { EMIT_EXE, EMIT_C, EMIT_OBJ, EMIT_LIB } Emit;
+typedef enum { FORMAT_TEXT, FORMAT_JSON } DiagnosticsFormat;
+
+// A text that was not given is null.
+typedef struct {
+    Command command;
+    bool shows_help, shows_version;
+    Words sources, c_files;
+    Words program_arguments; // What `run` passes on.
+
+    Profile profile;
+    bool no_float, deny_warnings;
+    DiagnosticsFormat format;
+
+    Emit emit;
+    const char *output, *exports_header;
+    const char *cc, *ld, *ar;
+    Words cflags;
+    bool debug, line_directives, lib_main;
+
+    bool dump_ast, dump_hir, dump_nir;
+    bool check_library, verify;
+} Options;
+
+// `arguments` does not include the program's name. False after reporting a usage error.
+bool options_parse(Options *options, Arena *arena, const Words *arguments);
+
+// The summary, for COMMAND_NONE.
+void options_write_help(Buffer *out, Command command);
+
+static inline bool options_generate_c(const Options *options) {
+    return options->command == COMMAND_BUILD || options->command == COMMAND_RUN;
+}
+
+#endif

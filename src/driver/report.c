@@ -1,0 +1,30 @@
+// Each message is written whole, so those of parallel builds do not mix.
+#include "driver/report.h"
+
+#include "host/process.h"
+
+static void say(Arena *arena, const char *severity, const char *message) {
+    Buffer line = {.arena = arena};
+    buffer_format(&line, "ceesafec: %s: %s\n", severity, message);
+    (void)host_print(STREAM_ERROR, &line);
+}
+
+bool driver_fail(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(arena, "error", arena_vformat(arena, format, arguments));
+    va_end(arguments);
+    return false;
+}
+
+void driver_warn(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(arena, "warning", arena_vformat(arena, format, arguments));
+    va_end(arguments);
+}
+
+bool driver_print(const Buffer *text) {
+    const HostError error = host_print(STREAM_OUTPUT, text);
+    return !error || driver_fail(text->arena, "cannot write to standard output: %s", host_error_text(error));
+}

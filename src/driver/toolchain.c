@@ -1,0 +1,173 @@
+// An executable is one command. An object or a library compiles each file alone, and joins the results (profiles §4.3).
+#include "driver/toolchain.h"
+
+#include "driver/report.h"
+
+#define BLANKS " \t"
+
+typedef struct {
+    Arena *arena;
+    const char *role, *option; // What to call the tool, and what chooses it.
+    Words words;
+} Invocation;
+
+static void add(Invocation *invocation, const char *word) {
+    VEC_PUSH(invocation->arena, &invocation->words, word);
+}
+
+static void add_all(Invocation *invocation, const Words *words) {
+    FOR_EACH (const Word, word, *words)
+        add(invocation, *word);
+}
+
+static void add_split(Invocation *invocation, const char *text) {
+    for (text += strspn(text, BLANKS); *text; text += strspn(text, BLANKS)) {
+        const size_t length = strcspn(text, BLANKS);
+        add(invocation, arena_text(invocation->arena, text, length));
+        text += length;
+    }
+}
+
+// A tool would take a path that starts with '-' or '@' for an option.
+static void add_path(Invocation *invocation, const char *path) {
+    add(invocation, path[0] == '-' || path[0] == '@' ? path_join(invocation->arena, ".", path) : path);
+}
+
+// `ccache gcc` is two words, but the path of a file is one whatever it contains.
+static Invocation invoke(const Toolchain *toolchain, const char *role, const char *option, const char *command) {
+    Invocation invocation = {.arena = toolchain->arena, .role = role, .option = option};
+    if (host_path_kind(command) != PATH_FILE)
+        add_split(&invocation, command);
+    if (invocation.words.count == 0)
+        add(&invocation, command);
+    return invocation;
+}
+
+static Invocation invoke_cc(const Toolchain *toolchain) {
+    const char *chosen = toolchain->options->cc;
+    return invoke(toolchain, "C compiler", "--cc", chosen ? chosen : host_variable("CC", "cc"));
+}
+
+// A tool's words go to standard error, since standard output may carry JSON.
+static bool run(const Toolchain *toolchain, const Invocation *invocation) {
+    Arena *arena = toolchain->arena;
+    const char *name = invocation->words.items[0];
+    ChildEnd end;
+    const HostError error = host_run(arena, toolchain->held, &invocation->words, STREAM_ERROR, &end);
+    if (error)
+        return driver_fail(arena, "cannot run the %s '%s': %s; choose one with '%s'", invocation->role, name,
+                           host_error_text(error), invocation->option);
+    if (end.signal)
+        return driver_fail(arena, "the %s '%s' was ended by signal %d", invocation->role, name, end.signal);
+    if (end.status)
+        return driver_fail(arena, "the %s '%s' failed with status %d", invocation->role, name, end.status);
+    return true;
+}
+
+static bool run_to(const Toolchain *toolchain, Invocation *invocation, const char *output) {
+    add(invocation, "-o");
+    add(invocation, output);
+    return run(toolchain, invocation);
+}
+
+static Invocation invoke_cc_with_defaults(const Toolchain *toolchain) {
+    const Options *options = toolchain->options;
+    Invocation cc = invoke_cc(toolchain);
+    add_split(&cc, options->debug ? "-std=c11 -g -O0 -fno-strict-aliasing" : "-std=c11 -O2 -fno-strict-aliasing");
+    if (options->profile == PROFILE_FREESTANDING)
+        add_split(&cc, "-ffreestanding -fno-stack-protector -fno-asynchronous-unwind-tables -fno-unwind-tables");
+    add(&cc, arena_format(cc.arena, "-I%s", toolchain->folder));
+    // The folder's name is random, and must not reach the output.
+    add(&cc, arena_format(cc.arena, "-ffile-prefix-map=%s=.", toolchain->folder));
+    return cc;
+}
+
+// The user's flags follow the files, where a `-l` has to be.
+static bool link_executable(const Toolchain *toolchain, const Words *c_files, const char *product) {
+    Invocation cc = invoke_cc_with_defaults(toolchain);
+    FOR_EACH (const Word, file, *c_files)
+        add_path(&cc, *file);
+    add_all(&cc, &toolchain->options->cflags);
+    return run_to(toolchain, &cc, product);
+}
+
+// The objects are numbered, because two files may have one name.
+static bool compile_each(const Toolchain *toolchain, const Words *c_files, Words *objects) {
+    Arena *arena = toolchain->arena;
+    FOR_EACH (const Word, file, *c_files) {
+        const char *object =
+            arena_format(arena, "%s/%s-%u.o", toolchain->folder, path_stem(arena, *file), objects->count);
+        VEC_PUSH(arena, objects, object);
+        Invocation cc = invoke_cc_with_defaults(toolchain);
+        add(&cc, "-c");
+        add_path(&cc, *file);
+        add_all(&cc, &toolchain->options->cflags);
+        if (!run_to(toolchain, &cc, object))
+            return false;
+    }
+    return true;
+}
+
+static bool chooses_linker(const char *flag) {
+    static const char *const prefixes[] = {"--target=", "-m32", "-m64", "-fuse-ld=", "--ld-path=", "-B", "-flto"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (strncmp(flag, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return false;
+}
+
+// Most flags are left out: one such as `-fsanitize` would link its runtime into the object.
+static Invocation invoke_cc_as_linker(const Toolchain *toolchain) {
+    Invocation cc = invoke_cc(toolchain);
+    bool follows_target = false;
+    FOR_EACH (const Word, flag, toolchain->options->cflags) {
+        const bool is_target = strcmp(*flag, "-target") == 0;
+        if (is_target || follows_target || chooses_linker(*flag))
+            add(&cc, *flag);
+        follows_target = is_target;
+    }
+    add(&cc, "-nostdlib");
+    return cc;
+}
+
+static bool join_objects(const Toolchain *toolchain, const Words *objects, const char *product) {
+    const char *chosen = toolchain->options->ld;
+    Invocation ld = chosen ? invoke(toolchain, "linker", "--ld", chosen) : invoke_cc_as_linker(toolchain);
+    add(&ld, "-r");
+    add_all(&ld, objects);
+    return run_to(toolchain, &ld, product);
+}
+
+static bool archive_objects(const Toolchain *toolchain, const Words *objects, const char *product) {
+    const char *chosen = toolchain->options->ar;
+    Invocation ar = invoke(toolchain, "archiver", "--ar", chosen ? chosen : "ar");
+    add(&ar, "rcs");
+    add(&ar, product);
+    add_all(&ar, objects);
+    return run(toolchain, &ar);
+}
+
+static bool make_product(const Toolchain *toolchain, const Words *c_files, const char *product) {
+    Words objects = {0};
+    switch (toolchain->options->emit) {
+    case EMIT_EXE:
+        return link_executable(toolchain, c_files, product);
+    case EMIT_OBJ:
+        return compile_each(toolchain, c_files, &objects) && join_objects(toolchain, &objects, product);
+    case EMIT_LIB:
+        return compile_each(toolchain, c_files, &objects) && archive_objects(toolchain, &objects, product);
+    case EMIT_C:
+        break;
+    }
+    UNREACHABLE();
+}
+
+const char *toolchain_build(const Toolchain *toolchain, const Words *c_files) {
+    const char *product = path_join(toolchain->arena, toolchain->folder, "program");
+    if (!make_product(toolchain, c_files, product))
+        return NULL;
+    if (host_path_kind(product) == PATH_FILE)
+        return product;
+    driver_fail(toolchain->arena, "the C tools reported success, but wrote no output");
+    return NULL;
+}

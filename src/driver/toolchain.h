@@ -1,0 +1,17 @@
+// Running the C compiler, the linker and the archiver.
+#ifndef DRIVER_TOOLCHAIN_H
+#define DRIVER_TOOLCHAIN_H
+
+#include "driver/options.h"
+
+typedef struct {
+    Arena *arena;
+    const Options *options;
+    const HeldInterrupts *held;
+    const char *folder; // Temporary. It holds the generated files, and gets everything that the tools write.
+} Toolchain;
+
+// Makes what `--emit` asks for from these C files, and gives its path. Null after reporting a failure.
+const char *toolchain_build(const Toolchain *toolchain, const Words *c_files);
+
+#endif

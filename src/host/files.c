@@ -1,0 +1,110 @@
+// Paths, reading files, and temporary folders, over POSIX.
+#define _XOPEN_SOURCE 700 // nftw
+
+#include "host/files.h"
+
+#include "host/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_OPEN_FOLDERS = 16 };
+
+const char *host_error_text(HostError error) {
+    return strerror(error);
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_stem(Arena *arena, const char *path) {
+    const char *name = path_name(path);
+    const char *dot = strrchr(name, '.');
+    return dot && dot != name ? arena_text(arena, name, (size_t)(dot - name)) : name;
+}
+
+const char *path_beside(Arena *arena, const char *path, const char *name) {
+    return arena_format(arena, "%.*s%s", (int)(path_name(path) - path), path, name);
+}
+
+const char *path_join(Arena *arena, const char *folder, const char *name) {
+    return arena_format(arena, "%s%s%s", folder, path_has_suffix(folder, "/") ? "" : "/", name);
+}
+
+bool path_has_suffix(const char *path, const char *suffix) {
+    const size_t length = strlen(path);
+    const size_t suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(path + length - suffix_length, suffix) == 0;
+}
+
+static HostError read_all(Buffer *out, int descriptor, size_t limit) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return errno;
+    if ((uint64_t)status.st_size > limit)
+        return EFBIG;
+    const size_t start = out->length;
+    buffer_grow(out, (size_t)status.st_size + 1);
+    while (out->length - start <= limit) {
+        buffer_grow(out, 1);
+        const ssize_t count = read(descriptor, out->bytes + out->length, out->capacity - out->length - 1);
+        if (count == 0)
+            return 0;
+        if (count > 0)
+            out->length += (size_t)count;
+        else if (errno != EINTR)
+            return errno;
+    }
+    return EFBIG;
+}
+
+HostError host_read_file(Buffer *out, const char *path, size_t limit) {
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return errno;
+    const HostError error = read_all(out, descriptor, limit);
+    (void)close(descriptor);
+    return error;
+}
+
+PathKind host_path_kind(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return PATH_MISSING;
+    if (S_ISREG(status.st_mode))
+        return PATH_FILE;
+    return S_ISDIR(status.st_mode) ? PATH_FOLDER : PATH_SPECIAL;
+}
+
+bool host_is_same_file(const char *first, const char *second) {
+    struct stat one;
+    struct stat other;
+    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+const char *host_temporary_root(void) {
+    return host_variable("TMPDIR", "/tmp");
+}
+
+HostError host_make_temporary_folder(Arena *arena, const char **path) {
+    *path = mkdtemp(arena_format(arena, "%s/ceesafec-XXXXXX", host_temporary_root()));
+    return *path ? 0 : errno;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position) {
+    (void)status, (void)kind, (void)position;
+    (void)remove(path);
+    return 0;
+}
+
+void host_remove_folder(const char *path) {
+    (void)nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}

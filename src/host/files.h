@@ -1,0 +1,41 @@
+// Paths, reading files, and temporary folders.
+#ifndef HOST_FILES_H
+#define HOST_FILES_H
+
+#include "support/buffer.h"
+
+// Zero for success, otherwise an `errno` value.
+typedef int HostError;
+
+const char *host_error_text(HostError error);
+
+// `c.x` of `a/b/c.x`.
+const char *path_name(const char *path);
+
+// `c` of `a/b/c.x`.
+const char *path_stem(Arena *arena, const char *path);
+
+// `a/b/name` for `a/b/c.x`.
+const char *path_beside(Arena *arena, const char *path, const char *name);
+
+const char *path_join(Arena *arena, const char *folder, const char *name);
+bool path_has_suffix(const char *path, const char *suffix);
+
+// Appends the file to `out`. One longer than `limit` is an error, so that reading an endless device ends.
+HostError host_read_file(Buffer *out, const char *path, size_t limit);
+
+// Both follow symbolic links. A special file is a device, a pipe or a socket.
+typedef enum { PATH_MISSING, PATH_FILE, PATH_FOLDER, PATH_SPECIAL } PathKind;
+PathKind host_path_kind(const char *path);
+bool host_is_same_file(const char *first, const char *second);
+
+// `$TMPDIR`, or else `/tmp`.
+const char *host_temporary_root(void);
+
+// A new folder under host_temporary_root, which only this user can enter.
+HostError host_make_temporary_folder(Arena *arena, const char **path);
+
+// Removes as much of the folder as it can, without following links.
+void host_remove_folder(const char *path);
+
+#endif

@@ -1,0 +1,148 @@
+// Interrupts are blocked rather than handled: a wait for a child takes them with sigwait. So no code runs in a signal
+// handler, and nothing needs a global variable.
+#define _XOPEN_SOURCE 700 // setrlimit
+
+#include "host/process.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ;
+
+enum {
+    LARGE_STACK_BYTES = 256 << 20, // Address space: only the pages that are touched take memory.
+    SIGNAL_STATUS_BASE = 128,
+};
+
+const char *host_variable(const char *name, const char *fallback) {
+    const char *value = getenv(name);
+    return value && *value ? value : fallback;
+}
+
+static FILE *stream_file(Stream stream) {
+    return stream == STREAM_OUTPUT ? stdout : stderr;
+}
+
+HostError host_print(Stream stream, const Buffer *text) {
+    FILE *file = stream_file(stream);
+    if (text->length == 0)
+        return 0;
+    return fwrite(text->bytes, 1, text->length, file) == text->length && fflush(file) == 0 ? 0 : errno;
+}
+
+bool host_wants_colour(Stream stream) {
+    return isatty(fileno(stream_file(stream))) && !host_variable("NO_COLOR", NULL) &&
+           strcmp(host_variable("TERM", ""), "dumb") != 0;
+}
+
+// What ends a wait for a child.
+static sigset_t awaited_signals(void) {
+    const int numbers[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        sigaddset(&signals, numbers[i]);
+    return signals;
+}
+
+static void do_nothing(int number) {
+    (void)number;
+}
+
+HeldInterrupts host_hold_interrupts(void) {
+    // A signal without a handler may be discarded although it is blocked.
+    const struct sigaction keep_pending = {.sa_handler = do_nothing, .sa_flags = SA_RESTART};
+    sigaction(SIGCHLD, &keep_pending, NULL);
+
+    sigset_t signals = awaited_signals();
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    HeldInterrupts held;
+    sigprocmask(SIG_BLOCK, &signals, &held.previous_mask);
+    return held;
+}
+
+void host_release_interrupts(const HeldInterrupts *held) {
+    sigprocmask(SIG_SETMASK, &held->previous_mask, NULL);
+}
+
+static HostError spawn(pid_t *child, char *const *argv, const HeldInterrupts *held, Stream output) {
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_t actions;
+    if (posix_spawnattr_init(&attributes) != 0 || posix_spawn_file_actions_init(&actions) != 0)
+        out_of_memory();
+    posix_spawnattr_setsigmask(&attributes, &held->previous_mask);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    HostError error = 0;
+    if (output == STREAM_ERROR)
+        error = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    if (!error)
+        error = posix_spawnp(child, argv[0], &actions, &attributes, argv, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    return error;
+}
+
+static ChildEnd await_child(pid_t child) {
+    const sigset_t awaited = awaited_signals();
+    int interrupt = 0;
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        int number = 0;
+        if (sigwait(&awaited, &number) == 0 && number != SIGCHLD) {
+            interrupt = number;
+            kill(child, interrupt);
+        }
+    }
+    if (interrupt)
+        (void)raise(interrupt);
+    return WIFSIGNALED(status) ? (ChildEnd){.signal = WTERMSIG(status)} : (ChildEnd){.status = WEXITSTATUS(status)};
+}
+
+HostError host_run(Arena *arena, const HeldInterrupts *held, const Words *command, Stream output, ChildEnd *end) {
+    char **argv = ARENA_ARRAY(arena, char *, (size_t)command->count + 1);
+    memcpy(argv, command->items, command->count * sizeof *argv);
+    pid_t child = 0;
+    const HostError error = spawn(&child, argv, held, output);
+    if (!error)
+        *end = await_child(child);
+    return error;
+}
+
+_Noreturn void host_end_by_signal(int number) {
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+    _exit(SIGNAL_STATUS_BASE + number);
+}
+
+typedef struct {
+    void (*work)(void *context);
+    void *context;
+} Call;
+
+static void *make_call(void *argument) {
+    const Call *call = argument;
+    call->work(call->context);
+    return NULL;
+}
+
+// A thread is the one portable way to choose a stack's size. The caller only waits for it.
+HostError host_call_on_large_stack(void (*work)(void *context), void *context) {
+    Call call = {work, context};
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        out_of_memory();
+    pthread_t thread;
+    HostError error = pthread_attr_setstacksize(&attributes, LARGE_STACK_BYTES);
+    if (!error)
+        error = pthread_create(&thread, &attributes, make_call, &call);
+    pthread_attr_destroy(&attributes);
+    return error ? error : pthread_join(thread, NULL);
+}

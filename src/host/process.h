@@ -1,0 +1,48 @@
+// This process (its environment, streams, signals and stack) and its children.
+#ifndef HOST_PROCESS_H
+#define HOST_PROCESS_H
+
+#include "host/files.h"
+#include "support/vec.h"
+
+#include <signal.h>
+
+// `fallback` when the variable is unset or empty.
+const char *host_variable(const char *name, const char *fallback);
+
+typedef enum { STREAM_OUTPUT, STREAM_ERROR } Stream;
+
+HostError host_print(Stream stream, const Buffer *text);
+
+// True for a terminal that can show colour, unless `NO_COLOR` is set.
+bool host_wants_colour(Stream stream);
+
+// While interrupts are held, a signal that would end the process waits, so that temporary files can be removed first.
+typedef struct {
+    sigset_t previous_mask;
+} HeldInterrupts;
+
+HeldInterrupts host_hold_interrupts(void);
+
+// Does not return if such a signal came meanwhile.
+void host_release_interrupts(const HeldInterrupts *held);
+
+typedef const char *Word;
+typedef VEC(Word) Words;
+
+typedef struct {
+    int status; // When there is no signal.
+    int signal; // What ended the process, or zero.
+} ChildEnd;
+
+// Runs a program, found through `PATH` and with no shell, and waits for it. Its standard output goes to `output`. An
+// interrupt is passed on to it and stays pending here. The error is for a program that could not be started.
+HostError host_run(Arena *arena, const HeldInterrupts *held, const Words *command, Stream output, ChildEnd *end);
+
+// Ends this process as that signal does, but without a core file.
+_Noreturn void host_end_by_signal(int number);
+
+// Calls `work` on a stack that the deepest tree the parser accepts cannot exhaust, whatever `ulimit -s` says.
+HostError host_call_on_large_stack(void (*work)(void *context), void *context);
+
+#endif
