@@ -1,0 +1,59 @@
+// The streams go to files, so nothing has to be read while the program runs. An alarm outlives exec and is the limit.
+#include "capture.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { TIME_LIMIT_SECONDS = 120, MOST_FILE_BYTES = 256 << 20, PRIVATE_MODE = 0600 };
+
+_Noreturn void give_up(const char *what) {
+    perror(what);
+    _exit(EXIT_ENVIRONMENT);
+}
+
+static void redirect(int stream, const char *path, int flags) {
+    const int descriptor = open(path, flags | O_CLOEXEC, PRIVATE_MODE);
+    if (descriptor < 0 || dup2(descriptor, stream) < 0)
+        give_up(path);
+}
+
+static _Noreturn void become(Arena *arena, const Words *command, const char *output, const char *errors) {
+    char **argv = ARENA_ARRAY(arena, char *, (size_t)command->count + 1);
+    memcpy(argv, command->items, command->count * sizeof *argv);
+    redirect(STDIN_FILENO, "/dev/null", O_RDONLY);
+    redirect(STDOUT_FILENO, output, O_WRONLY | O_CREAT | O_TRUNC);
+    redirect(STDERR_FILENO, errors, O_WRONLY | O_CREAT | O_TRUNC);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){MOST_FILE_BYTES, MOST_FILE_BYTES});
+    alarm(TIME_LIMIT_SECONDS);
+    execv(argv[0], argv);
+    give_up(argv[0]);
+}
+
+static Buffer read_stream(Arena *arena, const char *path) {
+    Buffer text = {.arena = arena};
+    if (host_read_file(&text, path, MOST_FILE_BYTES))
+        give_up(path);
+    return text;
+}
+
+Captured capture(Arena *arena, const Words *command, const char *scratch) {
+    const char *output = path_join(arena, scratch, "stdout");
+    const char *errors = path_join(arena, scratch, "stderr");
+    const pid_t child = fork();
+    if (child == 0)
+        become(arena, command, output, errors);
+    int status = 0;
+    if (child < 0 || waitpid(child, &status, 0) < 0)
+        give_up("cannot start a process");
+    Buffer error_text = read_stream(arena, errors);
+    return (Captured){
+        .end = WIFSIGNALED(status) ? (ChildEnd){.signal = WTERMSIG(status)} : (ChildEnd){.status = WEXITSTATUS(status)},
+        .output = read_stream(arena, output),
+        .errors = buffer_string(&error_text),
+    };
+}

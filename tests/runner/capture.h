@@ -1,0 +1,19 @@
+// Running a program to its end, within a time limit, and keeping what it printed.
+#ifndef RUNNER_CAPTURE_H
+#define RUNNER_CAPTURE_H
+
+#include "host/process.h"
+
+typedef struct {
+    ChildEnd end; // SIGALRM when the time ran out.
+    Buffer output;
+    const char *errors;
+} Captured;
+
+// `scratch` is a folder for the two streams.
+Captured capture(Arena *arena, const Words *command, const char *scratch);
+
+// Ends the runner: the machine, not a case, has failed.
+_Noreturn void give_up(const char *what);
+
+#endif

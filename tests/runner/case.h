@@ -1,0 +1,33 @@
+// A test case: a CeeSafe file whose comments say what it must do. docs/testing.md gives the format.
+#ifndef RUNNER_CASE_H
+#define RUNNER_CASE_H
+
+#include "host/process.h"
+
+typedef struct {
+    uint32_t line;
+    const char *severity; // "error" or "warning".
+    const char *codes;    // One, or alternatives with '|' between them.
+} Mark;
+typedef VEC(Mark) Marks;
+
+typedef struct {
+    Marks marks;
+    bool is_rejected;
+    Words options, cflags;
+
+    bool is_run;
+    Buffer output;
+    int status;
+    const char *panic; // The report, up to the column.
+
+    const char *c_error; // A word that the C compiler prints as it refuses the program.
+    const char *fault;   // What is wrong with the case itself, or null.
+} Case;
+
+Case case_read(Arena *arena, const char *name);
+
+// The diagnostics in what ceesafec printed. One that is not about the file `name` is on line 0.
+Marks marks_reported(Arena *arena, const char *name, const char *text);
+
+#endif

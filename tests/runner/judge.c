@@ -1,0 +1,171 @@
+// A case is tried twice: by the plain compiler with gcc, and by the sanitized compiler with clang, ASan and UBSan. Each
+// trial checks it, builds it unless it is to be rejected, and runs it if it has an outcome.
+#include "judge.h"
+
+#include "capture.h"
+#include "case.h"
+
+enum { MOST_QUOTED_BYTES = 2000 };
+
+static const char *const strict_flags[] = {
+    "-Wall",
+    "-Wextra",
+    "-Wpedantic",
+    "-Wshadow",
+    "-Wconversion",
+    "-Wsign-conversion",
+    "-Wcast-qual",
+    "-Wmissing-prototypes",
+    "-Wstrict-prototypes",
+    "-Wvla",
+    "-Wundef",
+    "-Wimplicit-fallthrough",
+    "-Werror",
+    "-I.",
+};
+static const char *const sanitizer_flags[] = {"-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"};
+
+typedef struct {
+    Arena *arena;
+    const Case *test;
+    const char *name, *scratch;
+    const char *compiler, *cc;
+    bool is_sanitized;
+} Trial;
+
+static const char *describe(const Trial *trial, const char *step, const Captured *result) {
+    const ChildEnd end = result->end;
+    const char *how = arena_format(trial->arena, "ended with %s %d", end.signal ? "signal" : "status",
+                                   end.signal ? end.signal : end.status);
+    return arena_format(trial->arena, "%s %s\n%.*s", step, end.signal == SIGALRM ? "ran out of time" : how,
+                        MOST_QUOTED_BYTES, result->errors);
+}
+
+static bool exited_with(const Captured *result, int status) {
+    return result->end.signal == 0 && result->end.status == status;
+}
+
+static Words compiler_command(const Trial *trial, const char *command) {
+    const Word fixed[] = {trial->compiler, command, "--verify", trial->name};
+    Words words = {0};
+    for (size_t i = 0; i < COUNT_OF(fixed); i++)
+        VEC_PUSH(trial->arena, &words, fixed[i]);
+    FOR_EACH (const Word, option, trial->test->options)
+        VEC_PUSH(trial->arena, &words, *option);
+    return words;
+}
+
+// A reported mark has one code, so it matches when either list of codes contains the other.
+static bool has_match(const Marks *marks, const Mark *wanted) {
+    FOR_EACH (const Mark, mark, *marks)
+        if (mark->line == wanted->line && strcmp(mark->severity, wanted->severity) == 0 &&
+            (strstr(mark->codes, wanted->codes) || strstr(wanted->codes, mark->codes)))
+            return true;
+    return false;
+}
+
+static void list_unmatched(Buffer *out, const char *adjective, const Marks *marks, const Marks *others) {
+    FOR_EACH (const Mark, mark, *marks)
+        if (!has_match(others, mark))
+            buffer_format(out, "\nline %u: %s %s[%s]", mark->line, adjective, mark->severity, mark->codes);
+}
+
+static const char *check(const Trial *trial) {
+    const Words command = compiler_command(trial, "check");
+    const Captured result = capture(trial->arena, &command, trial->scratch);
+    if (!exited_with(&result, EXIT_OK) && !exited_with(&result, EXIT_PROGRAM_ERRORS))
+        return describe(trial, "check", &result);
+    const Marks reported = marks_reported(trial->arena, trial->name, result.errors);
+    Buffer differences = {.arena = trial->arena};
+    list_unmatched(&differences, "missing", &trial->test->marks, &reported);
+    list_unmatched(&differences, "unexpected", &reported, &trial->test->marks);
+    if (differences.length != 0)
+        return arena_format(trial->arena, "the diagnostics differ%s", buffer_string(&differences));
+    const bool is_right = exited_with(&result, trial->test->is_rejected ? EXIT_PROGRAM_ERRORS : EXIT_OK);
+    return is_right ? NULL : describe(trial, "check", &result);
+}
+
+static void add_option(const Trial *trial, Words *command, const char *option, const char *value) {
+    VEC_PUSH(trial->arena, command, arena_format(trial->arena, "%s=%s", option, value));
+}
+
+static void add_cflags(const Trial *trial, Words *command, const Word *flags, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        add_option(trial, command, "--cflag", flags[i]);
+}
+
+static const char *build(const Trial *trial, const char *product) {
+    const Case *test = trial->test;
+    Words command = compiler_command(trial, "build");
+    const char *c_half = arena_format(trial->arena, "%s.c", path_stem(trial->arena, trial->name));
+    if (host_path_kind(c_half) == PATH_FILE)
+        VEC_PUSH(trial->arena, &command, c_half);
+    add_option(trial, &command, "--emit", test->is_run || test->c_error ? "exe" : "obj");
+    add_option(trial, &command, "-o", product);
+    add_option(trial, &command, "--cc", trial->cc);
+    add_cflags(trial, &command, strict_flags, COUNT_OF(strict_flags));
+    if (trial->is_sanitized)
+        add_cflags(trial, &command, sanitizer_flags, COUNT_OF(sanitizer_flags));
+    add_cflags(trial, &command, test->cflags.items, test->cflags.count);
+
+    const Captured result = capture(trial->arena, &command, trial->scratch);
+    if (!test->c_error)
+        return exited_with(&result, EXIT_OK) ? NULL : describe(trial, "build", &result);
+    if (exited_with(&result, EXIT_ENVIRONMENT) && strstr(result.errors, test->c_error))
+        return NULL;
+    return describe(trial, arena_format(trial->arena, "the C compiler did not name '%s': build", test->c_error),
+                    &result);
+}
+
+static const char *compare_output(const Trial *trial, Buffer wanted, Buffer found) {
+    const char *left = buffer_string(&wanted);
+    const char *right = buffer_string(&found);
+    uint32_t line = 1;
+    size_t line_start = 0;
+    size_t at = 0;
+    for (; at < wanted.length && at < found.length && left[at] == right[at]; at++) {
+        if (left[at] == '\n') {
+            line++;
+            line_start = at + 1;
+        }
+    }
+    if (at == wanted.length && at == found.length)
+        return NULL;
+    left += line_start;
+    right += line_start;
+    return arena_format(trial->arena, "output line %u is '%.*s' and not '%.*s'; the program", line,
+                        (int)strcspn(right, "\n"), right, (int)strcspn(left, "\n"), left);
+}
+
+static const char *run(const Trial *trial, const char *program) {
+    const Case *test = trial->test;
+    Words command = {0};
+    VEC_PUSH(trial->arena, &command, program);
+    const Captured result = capture(trial->arena, &command, trial->scratch);
+    const char *difference = compare_output(trial, test->output, result.output);
+    if (difference)
+        return describe(trial, difference, &result);
+    if (!test->panic)
+        return exited_with(&result, test->status) ? NULL : describe(trial, "the program", &result);
+    if (result.end.signal == SIGABRT && strstr(result.errors, test->panic))
+        return NULL;
+    return describe(trial, arena_format(trial->arena, "no '%s': the program", test->panic), &result);
+}
+
+static const char *attempt(const Trial *trial) {
+    const char *product = path_join(trial->arena, trial->scratch, "case");
+    const char *failure = check(trial);
+    if (!failure && !trial->test->is_rejected)
+        failure = build(trial, product);
+    if (!failure && trial->test->is_run)
+        failure = run(trial, product);
+    return failure && trial->is_sanitized ? arena_format(trial->arena, "with sanitizers, %s", failure) : failure;
+}
+
+const char *judge_case(Arena *arena, Compilers compilers, const char *name, const char *scratch) {
+    const Case test = case_read(arena, name);
+    if (test.fault)
+        return test.fault;
+    const char *failure = attempt(&(Trial){arena, &test, name, scratch, compilers.plain, "gcc", false});
+    return failure ? failure : attempt(&(Trial){arena, &test, name, scratch, compilers.sanitized, "clang", true});
+}

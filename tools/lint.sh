@@ -1,0 +1,36 @@
+#!/bin/sh
+# `lint.sh COMPILER FOLDER` holds the project's C to clang-format, to the warnings of gcc and clang, and to clang-tidy.
+# The Makefile gives DIALECT and WARNINGS. Every check runs, even after another has failed.
+set -u
+
+compiler=$1
+generated=$2
+status=0
+
+# The C halves of the cases are left to the runner, which builds them with their generated headers.
+units=$(find src tools runtime docs tests -name '*.c' ! -path 'tests/cases/*' | sort)
+flags="$DIALECT $WARNINGS -Werror -Iinclude -I$generated"
+
+step() {
+    echo "lint: $1"
+    shift
+    "$@" || status=1
+}
+
+for_each_unit() {
+    echo "$units" | xargs -P 2 -I @ "$@"
+}
+
+# clang-tidy counts aloud what it ignores in system headers, unless carets are off.
+# shellcheck disable=SC2086 # The flags are separate words.
+check_all() {
+    step clang-format find src tools include runtime docs tests -name '*.[ch]' -exec clang-format --dry-run -Werror {} +
+    step gcc for_each_unit gcc $flags -O2 -S -o /dev/null @
+    step clang for_each_unit clang $flags -fsyntax-only @
+    step clang-tidy for_each_unit clang-tidy --quiet @ -- $flags -fno-caret-diagnostics
+}
+
+"$compiler" build --profile freestanding --emit c --exports-header lz4_exports.h -o "$generated" \
+    docs/examples/lz4/lz4.cee || exit
+check_all
+exit "$status"
