@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "$0")/../.." && pwd)
 suite=$(basename "$(cd "$(dirname "$0")" && pwd)")
 CEESAFEC=${CEESAFEC:-$root/build/ceesafec}
-CEESAFEC_SANITIZED=${CEESAFEC_SANITIZED:-$root/build/sanitized/ceesafec}
+CEESAFEC_SANITIZED=${CEESAFEC_SANITIZED:-$CEESAFEC}
 unset CEESAFEC_COMPAT CC
 
 scratch=$(mktemp -d) || exit 2

@@ -4,7 +4,7 @@ set -u
 
 build=$(cd "$1" && pwd) || exit 2
 cd "$(dirname "$0")/.." || exit 2
-export CEESAFEC="$build/ceesafec" CEESAFEC_SANITIZED="$build/sanitized/ceesafec"
+export CEESAFEC="$build/ceesafec" CEESAFEC_SANITIZED="$build/sanitized/ceesafec" RUNNER="$build/runner"
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 unset MAKEFLAGS MFLAGS MAKELEVEL BUILD CFLAGS PREFIX DESTDIR
 results=$build/test-results
@@ -40,7 +40,7 @@ for source in tests/unit/*_test.c; do
     suite "unit/$program" unit_tests "$program"
 done
 suite library check_library
-suite cases "$build/runner" "$CEESAFEC" "$CEESAFEC_SANITIZED" tests/cases
+suite cases "$RUNNER" "$CEESAFEC" "$CEESAFEC_SANITIZED" tests/cases
 for script in tests/*/run.sh; do
     suite "$script" sh "$script"
 done

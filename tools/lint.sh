@@ -17,6 +17,7 @@ step() {
     "$@" || status=1
 }
 
+# shellcheck disable=SC2317 # Called by `step`.
 for_each_unit() {
     echo "$units" | xargs -P 2 -I @ "$@"
 }

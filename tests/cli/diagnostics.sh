@@ -1,0 +1,104 @@
+# shellcheck shell=sh disable=SC2154
+# Where diagnostics and dumps go, and what they do to the exit status.
+
+success_is_silent() {
+    write_hello
+    for command in parse check; do
+        exits 0 cee "$command" hello.cee
+        is "$stdout" ''
+        is "$stderr" ''
+    done
+    holds_only . hello.cee
+}
+
+errors_are_status_1() {
+    write_wrong
+    for command in check build run; do
+        exits 1 cee "$command" wrong.cee
+        has "$stderr" 'wrong.cee:2:22: error[N0205]'
+        lacks "$stderr" "$(printf '\033')"
+        is "$stdout" ''
+    done
+    exits 0 cee parse wrong.cee
+    holds_only . wrong.cee
+}
+
+each_stage_hides_the_next() {
+    echo 'fn unassigned() -> u32 { var n: u32; return n; }' >moves.cee
+    echo 'fn broken( {}' >syntax.cee
+    write_wrong
+    exits 1 cee check --diagnostics-format=json moves.cee wrong.cee syntax.cee
+    json '[.diagnostics[].file] == ["syntax.cee"]'
+    exits 1 cee check --diagnostics-format=json moves.cee wrong.cee
+    json '[.diagnostics[].code] == ["N0205"]'
+    exits 1 cee check --diagnostics-format=json moves.cee
+    json '[.diagnostics[].code] == ["N0212"]'
+}
+
+warnings_fail_only_when_denied() {
+    write_warned
+    exits 0 cee build --emit c -o allowed warned.cee
+    has "$stderr" 'warning[N0400]'
+    exits 1 cee build --emit c -o denied --deny-warnings warned.cee
+    has "$stderr" '[N0400]'
+    [ ! -e denied ]
+}
+
+json_is_one_line_on_standard_output() {
+    write_wrong
+    for command in check build run; do
+        exits 1 cee "$command" --diagnostics-format=json wrong.cee
+        is "$stderr" ''
+        [ "$(wc -l <"$stdout")" -eq 1 ]
+        json '.version == 1 and .errors == 1 and .warnings == 0'
+        json '.diagnostics[0] | [.code, .severity, .file] == ["N0205", "error", "wrong.cee"]'
+        json '.diagnostics[0] | [.start.line, .start.column, .end.column] == [2, 22, 23]'
+    done
+}
+
+json_after_success() {
+    write_hello
+    write_warned
+    exits 0 cee check --diagnostics-format json hello.cee
+    json '.errors == 0 and .diagnostics == []'
+    script noisy-cc 'echo noise; exec cc "$@"'
+    exits 0 cee build --diagnostics-format=json --cc ./noisy-cc hello.cee
+    is "$stdout" ''
+    exits 0 cee run --diagnostics-format=json warned.cee
+    [ "$(head -n 1 "$stdout")" = '{n}' ]
+    tail -n +2 "$stdout" | jq -e '.warnings == 1 and .diagnostics[0].severity == "warning"'
+}
+
+an_executable_needs_main() {
+    write_twice
+    exits 0 cee check twice.cee
+    exits 1 cee build twice.cee
+    has "$stderr" 'twice.cee:1:1: error[N0300]'
+    exits 1 cee run --profile freestanding twice.cee
+    has "$stderr" 'error[N0300]'
+}
+
+profile_and_no_float_reach_the_checker() {
+    write_hello
+    exits 0 cee check --profile hosted --no-float hello.cee
+    exits 1 cee check --profile freestanding hello.cee
+    has "$stderr" 'error[N0293]'
+    echo 'fn half(x: f64) {}' >float.cee
+    exits 1 cee check --no-float float.cee
+    has "$stderr" 'error[N0297]'
+}
+
+dumps_show_the_program() {
+    write_twice
+    for arguments in 'parse --dump-ast' 'check --dump-ast' 'check --dump-hir' 'check --dump-nir --verify' \
+        'build --emit c --dump-nir --verify'; do
+        # shellcheck disable=SC2086
+        exits 0 cee $arguments twice.cee
+        has "$stdout" twice
+        lacks "$stdout" Console
+    done
+}
+
+run_tests success_is_silent errors_are_status_1 each_stage_hides_the_next warnings_fail_only_when_denied \
+    json_is_one_line_on_standard_output json_after_success an_executable_needs_main \
+    profile_and_no_float_reach_the_checker dumps_show_the_program
