@@ -22,20 +22,13 @@ static void add_file(Arena *arena, OutputFiles *files, const char *path, const B
     VEC_PUSH(arena, files, (OutputFile){.path = path, .bytes = text->bytes, .length = text->length});
 }
 
-static bool is_marked(const char *bytes, size_t length) {
-    return length >= strlen(GENERATED_MARK) && memcmp(bytes, GENERATED_MARK, strlen(GENERATED_MARK)) == 0;
-}
-
 static void add_embedded(Delivery *delivery, const char *folder) {
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {
         const char *name = embedded_path_below(file, folder);
         if (!name)
             continue;
-        Buffer text = {.arena = delivery->arena};
-        if (!is_marked(file->text, file->length))
-            buffer_text(&text, GENERATED_MARK ". Do not edit. */\n");
-        buffer_bytes(&text, file->text, file->length);
-        add_file(delivery->arena, path_has_suffix(name, ".c") ? &delivery->units : &delivery->headers, name, &text);
+        OutputFiles *files = path_has_suffix(name, ".c") ? &delivery->units : &delivery->headers;
+        VEC_PUSH(delivery->arena, files, (OutputFile){.path = name, .bytes = file->text, .length = file->length});
     }
 }
 
@@ -102,10 +95,12 @@ static const char *output_path(const Delivery *delivery) {
 }
 
 static bool may_replace(Arena *arena, const char *path) {
-    Buffer text = {.arena = arena};
     const PathKind kind = host_path_kind(path);
-    return kind == PATH_MISSING ||
-           (kind == PATH_FILE && !host_read_file(&text, path, SOURCE_MAX_BYTES) && is_marked(text.bytes, text.length));
+    if (kind != PATH_FILE)
+        return kind == PATH_MISSING;
+    Buffer text = {.arena = arena};
+    return !host_read_file(&text, path, SOURCE_MAX_BYTES) &&
+           strncmp(buffer_string(&text), GENERATED_MARK, strlen(GENERATED_MARK)) == 0;
 }
 
 // The user named the object and not its headers, so a file of theirs in a header's place is kept.

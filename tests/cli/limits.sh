@@ -50,19 +50,15 @@ far_deeper_nesting_is_still_one_error() {
     json '[.diagnostics[].code] == ["N0110"]'
 }
 
-sources_total_256_mebibytes() {
-    printf '//' >large.cee
-    truncate -s 256M large.cee
+sources_stay_under_256_mebibytes() {
+    head -c $((256 * 1024 * 1024 - 1)) /dev/zero | tr '\0' ' ' >large.cee
     echo >newline.cee
-    found=0
-    "$CEESAFEC" parse large.cee >/dev/null 2>&1 || found=$?
-    [ "$found" -le 1 ]
-    exits 2 "$CEESAFEC" parse large.cee newline.cee
-    has "$stderr" "cannot read 'newline.cee': the sources exceed 256 MiB"
-    truncate -s +1 large.cee
+    exits 0 "$CEESAFEC" parse large.cee
+    refuses "cannot read 'newline.cee': the sources exceed 256 MiB" parse large.cee newline.cee
+    echo >>large.cee
     refuses "cannot read 'large.cee'" parse large.cee
     rm large.cee
 }
 
 run_tests expressions_nest_to_the_limit statements_nest_to_the_limit far_deeper_nesting_is_still_one_error \
-    sources_total_256_mebibytes
+    sources_stay_under_256_mebibytes

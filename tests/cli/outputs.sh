@@ -5,7 +5,7 @@ output_is_the_same_from_every_folder() {
     for folder in one two/deeper; do
         mkdir -p "$folder"
         (
-            cd "$folder"
+            cd "$folder" || exit
             write_hello
             write_twice
             for kind in c exe obj lib; do

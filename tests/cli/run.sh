@@ -1,6 +1,6 @@
 #!/bin/sh
 # The command line, as docs/command-line.md describes it. Each topic file ends by running its tests.
-# shellcheck source=tests/lib.sh
+# shellcheck source=tests/lib.sh disable=SC2317
 . "$(dirname "$0")/../lib.sh"
 
 cee() {

@@ -4,7 +4,7 @@
 arguments_and_status_are_passed_on() {
     cat >echo.cee <<'END'
 fn main() {
-    for i in 1..Process.argumentCount() {
+    for (i in 1..Process.argumentCount()) {
         Console.writeLine(Process.argument(i)!);
     }
     Process.exit(7);
