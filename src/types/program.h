@@ -107,9 +107,10 @@ enum { FLOW_TO_RESULT = -1 };
 
 // Where a call may put the loans of one argument (§25.6).
 typedef struct {
-    uint32_t from; // A parameter.
-    int32_t to;    // FLOW_TO_RESULT, or a parameter through which the callee may store.
-    bool is_deep;  // Only what the argument's referent holds, not the loan of the referent itself.
+    uint32_t from;   // A parameter.
+    int32_t to;      // FLOW_TO_RESULT, or a parameter through which the callee may store.
+    bool is_deep;    // Only what the argument's referent holds, not the loan of the referent itself.
+    bool is_layered; // The result is a reference whose referent holds only what the argument's referent holds.
 } Flow;
 
 typedef struct {

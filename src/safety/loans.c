@@ -1,0 +1,377 @@
+// Builds the loan graph from the statements, and spreads loans along it.
+#include "safety/loans.h"
+
+// A value with a writable reference in it that was stored through the sink.
+typedef struct {
+    NodeId value, sink;
+} WritableStore;
+
+typedef struct {
+    Analysis *analysis;
+    Program *program;
+    const NirBody *body;
+    LoanGraph graph;
+    uint32_t statement;
+    Map writable_types; // 1 for no, 2 for yes.
+    VEC(WritableStore) writable_stores;
+} Builder;
+
+// Types.
+
+static bool holds_loans(Builder *builder, TypeId id) {
+    const Type *type = type_get(builder->program, id);
+    switch (type->kind) {
+    case TYPE_REFERENCE:
+        return true;
+    case TYPE_SLICE:
+        return holds_loans(builder, type->inner);
+    case TYPE_ADT:
+    case TYPE_ARRAY:
+    case TYPE_GENERIC:
+        return type_may_hold_loans(builder->program, id);
+    default:
+        return false;
+    }
+}
+
+static bool is_writable(Builder *builder, TypeId id);
+
+// Only an interface's arguments give a loan a way into a value whose type is unknown (§25.6).
+static bool bounds_take_loans(Builder *builder, GenericId generic) {
+    FOR_EACH (const Bound, bound, program_generic(builder->program, generic)->bounds) {
+        const TypeList arguments = type_list(builder->program, bound->arguments);
+        FOR_EACH (const TypeId, argument, arguments)
+            if (holds_loans(builder, *argument))
+                return true;
+    }
+    return false;
+}
+
+static bool has_writable_field(Builder *builder, TypeId adt) {
+    for (uint32_t variant = 0; variant < type_adt_of(builder->program, adt)->variants.count; variant++) {
+        const TypeList fields = type_fields(builder->program, adt, variant);
+        FOR_EACH (const TypeId, field, fields)
+            if (is_writable(builder, *field))
+                return true;
+    }
+    return false;
+}
+
+// Whether a value of the type may have a reference in it that loans can be stored through.
+static bool is_writable(Builder *builder, TypeId id) {
+    const Type *type = type_get(builder->program, id);
+    if (type->kind == TYPE_REFERENCE)
+        return type->is_mutable && holds_loans(builder, type->inner);
+    if (type->kind == TYPE_ARRAY || type->kind == TYPE_SLICE)
+        return is_writable(builder, type->inner);
+    if (!holds_loans(builder, id) || type_is_copy(builder->program, id))
+        return false;
+    if (type->kind == TYPE_GENERIC)
+        return bounds_take_loans(builder, type->generic);
+    uint32_t known = map_get(&builder->writable_types, id.index);
+    if (known == 0) {
+        // A container keeps its elements behind a raw pointer, so the arguments count as well as the fields.
+        bool found = has_writable_field(builder, id);
+        const TypeList arguments = type_list(builder->program, type->arguments);
+        FOR_EACH (const TypeId, argument, arguments)
+            found = found || is_writable(builder, *argument);
+        known = found ? 2 : 1;
+        map_put(builder->analysis->arena, &builder->writable_types, id.index, known);
+    }
+    return known == 2;
+}
+
+// The same for Holder.inner.
+static bool is_writable_inside(Builder *builder, TypeId id) {
+    const Type *type = type_get(builder->program, id);
+    return type->kind == TYPE_REFERENCE ? type->is_mutable && is_writable(builder, type->inner)
+                                        : is_writable(builder, id);
+}
+
+static TypeId type_of(const Builder *builder, PlaceId place) {
+    return nir_place(builder->body, place)->type;
+}
+
+// Nodes and edges.
+
+static NodeId add_node(Builder *builder, LocalId local) {
+    const NodeId node = {builder->graph.nodes.count};
+    VEC_PUSH(builder->analysis->arena, &builder->graph.nodes, (Node){.local = local});
+    VEC_PUSH(builder->analysis->arena, &builder->graph.nodes, (Node){0});
+    return node;
+}
+
+static Edge *add_edge(Builder *builder, NodeId from, NodeId to, EdgeKind kind) {
+    LoanGraph *graph = &builder->graph;
+    const EdgeId id = {graph->edges.count};
+    VEC_PUSH(builder->analysis->arena, &graph->edges,
+             (Edge){kind, to, graph->nodes.items[from.index].first_edge, builder->statement, false});
+    graph->nodes.items[from.index].first_edge = id;
+    return &graph->edges.items[id.index];
+}
+
+static void include(Builder *builder, NodeId from, NodeId to, bool writable) {
+    if (!PRESENT(from) || !PRESENT(to) || SAME(from, to))
+        return;
+    add_edge(builder, from, to, writable ? EDGE_WRITABLE : EDGE_PLAIN);
+    if (writable)
+        add_edge(builder, sink_of(to), sink_of(from), EDGE_WRITABLE);
+}
+
+static void store(Builder *builder, NodeId value, NodeId through, bool writable) {
+    if (!PRESENT(value))
+        return;
+    add_edge(builder, value, sink_of(through), writable ? EDGE_WRITABLE : EDGE_PLAIN)->is_store = true;
+    if (writable)
+        VEC_PUSH(builder->analysis->arena, &builder->writable_stores, (WritableStore){value, sink_of(through)});
+}
+
+static void add_loan(Builder *builder, LoanKind kind, PlaceId place, NodeId node, bool writable) {
+    VEC_PUSH(builder->analysis->arena, &builder->graph.loans, (Loan){kind, place, node, builder->statement, writable});
+}
+
+static void add_local(Builder *builder, LocalId id) {
+    const NirLocal *local = nir_local(builder->body, id);
+    const Type *type = type_get(builder->program, local->type);
+    const bool is_reference = type->kind == TYPE_REFERENCE;
+    const bool writable = is_writable(builder, local->type), writable_inside = is_writable_inside(builder, local->type);
+    Holder holder = {.all = add_node(builder, id)};
+    if (!is_reference)
+        holder.inner = holder.all;
+    else if (holds_loans(builder, type->inner))
+        holder.inner = add_node(builder, (LocalId){0});
+    builder->graph.locals[id.index] = holder;
+    include(builder, holder.inner, holder.all, writable_inside);
+    if (writable)
+        add_edge(builder, sink_of(holder.all), holder.inner, EDGE_WRITABLE);
+    if (local->kind != LOCAL_PARAMETER)
+        return;
+    if (is_reference)
+        add_loan(builder, LOAN_OF_ARGUMENT, local->place, holder.all, writable);
+    if (PRESENT(holder.inner))
+        add_loan(builder, LOAN_IN_ARGUMENT, local->place, holder.inner, writable_inside);
+    if (is_reference && writable_inside)
+        add_edge(builder, sink_of(holder.inner), sink_of(holder.all), EDGE_WRITABLE);
+}
+
+// Statements.
+
+static Holder value_of(Builder *builder, PlaceId id) {
+    const NirPlace *place = nir_place(builder->body, id);
+    const Holder root = builder->graph.locals[place->root.index];
+    if (place->depth == 0)
+        return root;
+    return PRESENT(root.inner) && holds_loans(builder, place->type) ? (Holder){root.inner, root.inner} : (Holder){0};
+}
+
+static Holder value_of_operand(Builder *builder, const NirOperand *operand) {
+    return nir_operand_is_place(operand) ? value_of(builder, operand->place) : (Holder){0};
+}
+
+// `writable` says whether this value can bring a writable reference.
+static void assign(Builder *builder, PlaceId destination, Holder value, bool writable) {
+    const NirPlace *place = nir_place(builder->body, destination);
+    const Holder root = builder->graph.locals[place->root.index];
+    writable = writable && is_writable(builder, place->type);
+    if (place->is_indirect) {
+        store(builder, value.all, root.all, writable);
+        return;
+    }
+    include(builder, value.all, root.all, writable);
+    if (!SAME(root.inner, root.all))
+        include(builder, value.inner, root.inner, writable && is_writable_inside(builder, place->type));
+}
+
+// Whether the borrow only replaces the reference that it is made through: `p.rest = borrow mut p.rest[n..]`.
+static bool replaces(const NirStatement *borrow, const NirBody *body, PlaceId reference) {
+    if (SAME(borrow->destination, reference))
+        return true;
+    const NirStatement *next = borrow + 1;
+    if (next->kind != NIR_USE || !SAME(next->destination, reference))
+        return false;
+    const NirOperand *operand = nir_operand(body, next, 0);
+    return operand->kind == OPERAND_MOVE && SAME(operand->place, borrow->destination);
+}
+
+// The last reference on the way to the source that is shared, or is given up for the borrow. Its referent stays
+// valid and unchanged whatever happens to the place it is kept in, so its own loans are all that the borrow needs.
+static PlaceId independent_reference(const Builder *builder, const NirStatement *borrow) {
+    const NirBody *body = builder->body;
+    for (const NirPlace *part = nir_place(body, borrow->source); part->is_indirect; part = nir_place(body, part->base))
+        if (part->kind == PLACE_DEREF && (!type_get(builder->program, type_of(builder, part->base))->is_mutable ||
+                                          replaces(borrow, body, part->base)))
+            return part->base;
+    return (PlaceId){0};
+}
+
+static void add_borrow(Builder *builder, const NirStatement *borrow) {
+    const NirPlace *source = nir_place(builder->body, borrow->source);
+    const Holder root = builder->graph.locals[source->root.index];
+    const Holder referent = value_of(builder, borrow->source);
+    const PlaceId reference = independent_reference(builder, borrow);
+    const bool is_mutable = borrow->borrow == BORROW_MUTABLE, writable = is_mutable && PRESENT(referent.all);
+    const NodeId node = add_node(builder, (LocalId){0});
+    include(builder, referent.all, node, is_mutable && is_writable(builder, source->type));
+    if (PRESENT(reference)) {
+        include(builder, value_of(builder, reference).all, node, writable);
+    } else {
+        const LoanKind kind = is_mutable ? LOAN_MUTABLE : borrow->borrow == BORROW_GUARD ? LOAN_GUARD : LOAN_SHARED;
+        add_loan(builder, kind, borrow->source, node, writable);
+        if (source->is_indirect)
+            include(builder, root.all, node, writable);
+        else if (writable)
+            add_edge(builder, sink_of(node), root.all, EDGE_WRITABLE);
+    }
+    assign(builder, borrow->destination, (Holder){node, referent.all}, writable);
+}
+
+static void allow_rearranging(Builder *builder, Holder value, TypeId type) {
+    if (!PRESENT(value.inner) || !is_writable_inside(builder, type))
+        return;
+    add_edge(builder, value.inner, sink_of(value.inner), EDGE_REARRANGED)->is_store = true;
+    builder->graph.has_rearrangement = true;
+}
+
+static void add_flow(Builder *builder, const NirStatement *call, const Flow *flow) {
+    const NirOperand *argument = nir_operand(builder->body, call, flow->from);
+    const Holder value = value_of_operand(builder, argument);
+    const NodeId given = flow->is_deep ? value.inner : value.all;
+    if (!PRESENT(given))
+        return;
+    const bool writable = (flow->is_deep ? is_writable_inside : is_writable)(builder, argument->type);
+    if (flow->to != FLOW_TO_RESULT) {
+        const NirOperand *target = nir_operand(builder->body, call, (uint32_t)flow->to);
+        if (is_writable(builder, target->type))
+            store(builder, given, value_of_operand(builder, target).all, writable);
+    } else if (PRESENT(call->destination) && holds_loans(builder, type_of(builder, call->destination))) {
+        assign(builder, call->destination, (Holder){given, flow->is_layered ? value.inner : given}, writable);
+    }
+}
+
+static void add_call(Builder *builder, const NirStatement *call) {
+    FOR_EACH (const Flow, flow, program_function(builder->program, call->callee.function)->flows)
+        add_flow(builder, call, flow);
+    for (uint32_t i = 0; i < call->operands.count; i++) {
+        const NirOperand *argument = nir_operand(builder->body, call, i);
+        allow_rearranging(builder, value_of_operand(builder, argument), argument->type);
+    }
+}
+
+static void add_statement(Builder *builder, const NirStatement *statement) {
+    if (statement->kind == NIR_BORROW || statement->kind == NIR_SLICE) {
+        add_borrow(builder, statement);
+    } else if (statement->kind == NIR_CALL) {
+        add_call(builder, statement);
+    } else if (statement->kind == NIR_DROP) {
+        allow_rearranging(builder, value_of(builder, statement->source), type_of(builder, statement->source));
+    } else if (PRESENT(statement->destination) && PRESENT(value_of(builder, statement->destination).all)) {
+        for (uint32_t i = 0; i < statement->operands.count; i++) {
+            const NirOperand *operand = nir_operand(builder->body, statement, i);
+            assign(builder, statement->destination, value_of_operand(builder, operand),
+                   is_writable(builder, operand->type));
+        }
+    }
+}
+
+// A writable reference that is stored can then be written through by way of every value that the store reached, which
+// gives other stores more to reach. Sinks have odd ids.
+static void join_writable_stores(Builder *builder) {
+    LoanGraph *graph = &builder->graph;
+    Arena *arena = builder->analysis->arena;
+    uint32_t *visits = ARENA_ARRAY(arena, uint32_t, graph->nodes.count);
+    NodeId *stack = ARENA_ARRAY(arena, NodeId, graph->nodes.count + 1);
+    Map joined = {0};
+    for (uint32_t visit = 0, edge_count = 0; edge_count != graph->edges.count;) {
+        edge_count = graph->edges.count;
+        FOR_EACH (const WritableStore, stored, builder->writable_stores) {
+            visit++;
+            stack[0] = stored->sink;
+            for (uint32_t depth = 1; depth != 0;) {
+                const NodeId node = stack[--depth];
+                const uint64_t pair = map_pair(node.index, stored->value.index);
+                if (node.index % 2 == 0 && !map_get(&joined, pair)) {
+                    map_put(arena, &joined, pair, 1);
+                    add_edge(builder, sink_of(node), sink_of(stored->value), EDGE_WRITABLE);
+                }
+                for (EdgeId id = graph->nodes.items[node.index].first_edge; node.index % 2 != 0 && PRESENT(id);
+                     id = graph->edges.items[id.index].next) {
+                    const NodeId to = graph->edges.items[id.index].to;
+                    if (visits[to.index] != visit)
+                        stack[depth++] = to;
+                    visits[to.index] = visit;
+                }
+            }
+        }
+    }
+}
+
+LoanGraph loans_collect(Analysis *analysis) {
+    const NirBody *body = analysis->body;
+    Builder builder = {.analysis = analysis, .program = analysis->program, .body = body};
+    builder.graph.locals = ARENA_ARRAY(analysis->arena, Holder, body->locals.count);
+    VEC_RESERVE(analysis->arena, &builder.graph.nodes, body->locals.count);
+    VEC_PUSH(analysis->arena, &builder.graph.edges, (Edge){0});
+    add_node(&builder, (LocalId){0});
+    for (LocalId id = NIR_RESULT; id.index < body->locals.count; id.index++)
+        if (holds_loans(&builder, nir_local(body, id)->type))
+            add_local(&builder, id);
+    if (builder.graph.nodes.count == 2)
+        return builder.graph;
+    for (; builder.statement < body->statements.count; builder.statement++)
+        add_statement(&builder, &body->statements.items[builder.statement]);
+    if (builder.writable_stores.count != 0)
+        join_writable_stores(&builder);
+    return builder.graph;
+}
+
+// Spreading.
+
+static void receive(Analysis *analysis, LoanBatch *batch, Bits *sets, NodeId node, Bits loans) {
+    if (!(loans & ~sets[node.index]))
+        return;
+    if (!batch->held[node.index] && !batch->writable[node.index])
+        VEC_PUSH(analysis->arena, &batch->reached, node);
+    sets[node.index] |= loans;
+    VEC_PUSH(analysis->arena, &batch->queue, node);
+}
+
+// Fills `batch->held`, or `batch->writable` with the loans that arrive as writable references.
+static void spread(Analysis *analysis, const LoanGraph *graph, LoanBatch *batch, bool only_writable) {
+    Bits *sets = only_writable ? batch->writable : batch->held;
+    batch->queue.count = 0;
+    for (uint32_t i = 0; i < batch->count; i++)
+        if (!only_writable || batch->loans[i].is_writable)
+            receive(analysis, batch, sets, batch->loans[i].node, bit_of(i));
+    // Last in, first out, with the earliest loan last: along a chain of reborrows each node is then seen about once.
+    for (uint32_t i = 0, j = batch->queue.count; i + 1 < j; i++, j--) {
+        const NodeId earlier = batch->queue.items[i];
+        batch->queue.items[i] = batch->queue.items[j - 1];
+        batch->queue.items[j - 1] = earlier;
+    }
+    while (batch->queue.count != 0) {
+        const NodeId node = VEC_POP(&batch->queue);
+        for (EdgeId id = graph->nodes.items[node.index].first_edge; PRESENT(id);) {
+            const Edge *edge = &graph->edges.items[id.index];
+            if (!only_writable)
+                receive(analysis, batch, sets, edge->to, loans_passing(batch, node, edge));
+            else if (edge->kind == EDGE_WRITABLE)
+                receive(analysis, batch, sets, edge->to, sets[node.index]);
+            id = edge->next;
+        }
+    }
+}
+
+void loans_spread(Analysis *analysis, const LoanGraph *graph, LoanBatch *batch, uint32_t first) {
+    if (!batch->held) {
+        batch->held = ARENA_ARRAY(analysis->arena, Bits, graph->nodes.count);
+        batch->writable = ARENA_ARRAY(analysis->arena, Bits, graph->nodes.count);
+    }
+    FOR_EACH (const NodeId, node, batch->reached)
+        batch->held[node->index] = batch->writable[node->index] = 0;
+    batch->reached.count = 0;
+    batch->loans = graph->loans.items + first;
+    batch->count = graph->loans.count - first < WORD_BITS ? graph->loans.count - first : WORD_BITS;
+    if (graph->has_rearrangement)
+        spread(analysis, graph, batch, true);
+    spread(analysis, graph, batch, false);
+}
