@@ -32,7 +32,7 @@ static bool is_assigned_at_once(Analysis *analysis, const Access *begin) {
 static bool makes_path(Analysis *analysis, const Access *access) {
     switch (access->kind) {
     case ACCESS_BEGIN:
-        return !is_assigned_at_once(analysis, access);
+        return !is_assigned_at_once(analysis, access) && !SAME(nir_local(analysis->body, access->root)->type, TY(VOID));
     case ACCESS_DROP:
         return nir_place(analysis->body, access->place)->depth == 0 || !PRESENT(move_obstacle(analysis, access->place));
     case ACCESS_MOVE:

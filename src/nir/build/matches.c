@@ -87,8 +87,9 @@ static void enter_row(Builder *builder, Match *match, uint32_t index) {
 // The scrutinee is lent for the guard, and so is each reference on the way to it that the guard could replace.
 static void lower_guard(Builder *builder, const Match *match, const Row *row, HirId guard, BlockId otherwise) {
     VEC(PlaceId) loans = {0};
-    for (PlaceId at = match->scrutinee, inner = NO_PLACE; PRESENT(at);
-         inner = at, at = nir_place(builder->nir, at)->base) {
+    const bool is_view = shape_at(builder, match->scrutinee)->kind == TYPE_REFERENCE;
+    for (PlaceId at = is_view ? referent_of(builder, match->scrutinee) : match->scrutinee, inner = NO_PLACE;
+         PRESENT(at); inner = at, at = nir_place(builder->nir, at)->base) {
         if (PRESENT(inner) && (nir_place(builder->nir, inner)->kind != PLACE_DEREF || !can_be_repointed(builder, at)))
             continue;
         const PlaceId loan = emit_borrow(builder, at, BORROW_GUARD, match->span);
