@@ -119,4 +119,7 @@ typedef enum {
 #undef X
 } DiagCode;
 
+// What the code means, in one line.
+const char *diag_summary(DiagCode code);
+
 #endif

@@ -51,4 +51,9 @@ void diag_fix(Diagnostic *diagnostic, const char *title, Span span, const char *
 // Adds everything in `from`, which must share the arena of `to`.
 void diag_append(Diagnostics *to, const Diagnostics *from);
 
+typedef LIST(const Diagnostic *) DiagnosticList;
+
+// By place, then in the order found. Those without a place come last.
+DiagnosticList diag_sorted(const Diagnostics *diagnostics, Arena *arena);
+
 #endif

@@ -23,7 +23,8 @@ typedef struct {
     uint32_t length;
     uint32_t base; // The position of text[0].
     SourceOrigin origin;
-    VEC(uint32_t) line_starts; // Filled by the first source_locate in this file.
+    VEC(uint32_t) line_starts;  // Filled by the first source_locate in this file.
+    VEC(uint32_t) units_before; // Likewise: the UTF-16 units before each fixed-size block of the text.
 } SourceFile;
 
 typedef struct {
@@ -45,6 +46,9 @@ FileId source_add(SourceMap *sources, const char *path, const char *text, size_t
 
 FileId source_file_at(const SourceMap *sources, uint32_t position);
 Location source_locate(const SourceMap *sources, uint32_t position);
+
+// The line that `location`, from source_locate, is in, without its terminator.
+Span source_line(const SourceMap *sources, Location location);
 
 static inline const SourceFile *source_file(const SourceMap *sources, FileId file) {
     return sources->files.items[file.index];

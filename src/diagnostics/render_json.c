@@ -1,0 +1,70 @@
+// The JSON document of tooling §5.1, on one line. The format has no label, help or note without a place, so each of
+// those is a note at the diagnostic's own place.
+#include "diagnostics/render.h"
+#include "support/json.h"
+
+static void write_position(Buffer *out, const char *key, Location location) {
+    buffer_format(out, ",\"%s\":{\"line\":%u,\"column\":%u}", key, location.line, location.column);
+}
+
+// The members that a diagnostic, a note and an edit share: a place, then one text.
+static void write_placed_text(Buffer *out, const SourceMap *sources, Span span, const char *key, const char *text) {
+    const Location start = source_locate(sources, span.start);
+    buffer_text(out, "\"file\":");
+    json_string(out, source_file(sources, start.file)->path);
+    write_position(out, "start", start);
+    write_position(out, "end", span.end > span.start ? source_locate(sources, span.end) : start);
+    buffer_format(out, ",\"%s\":", key);
+    json_string(out, text);
+}
+
+// Starts an object in the array being written.
+static void open_element(Buffer *out) {
+    buffer_text(out, out->bytes[out->length - 1] == '[' ? "{" : ",{");
+}
+
+static void write_note(Buffer *out, const SourceMap *sources, Span span, const char *message) {
+    if (!message)
+        return;
+    open_element(out);
+    write_placed_text(out, sources, span, "message", message);
+    buffer_char(out, '}');
+}
+
+static void write_fix(Buffer *out, const SourceMap *sources, const DiagFix *fix) {
+    open_element(out);
+    buffer_text(out, "\"title\":");
+    json_string(out, fix->title);
+    buffer_text(out, ",\"edits\":[{");
+    write_placed_text(out, sources, fix->span, "newText", fix->replacement);
+    buffer_text(out, "}]}");
+}
+
+static void write_diagnostic(Buffer *out, const SourceMap *sources, const Diagnostic *diagnostic) {
+    open_element(out);
+    buffer_format(out, "\"code\":\"N%04d\",\"severity\":\"%s\",", (int)diagnostic->code,
+                  diagnostic->is_error ? "error" : "warning");
+    write_placed_text(out, sources, diagnostic->span, "message", diagnostic->message);
+    buffer_text(out, ",\"summary\":");
+    json_string(out, diag_summary(diagnostic->code));
+    buffer_text(out, ",\"notes\":[");
+    FOR_EACH (const DiagNote, note, diagnostic->notes)
+        write_note(out, sources, note->span.start ? note->span : diagnostic->span, note->message);
+    write_note(out, sources, diagnostic->span, diagnostic->label);
+    write_note(out, sources, diagnostic->span, diagnostic->help);
+    buffer_text(out, "],\"fixes\":[");
+    FOR_EACH (const DiagFix, fix, diagnostic->fixes)
+        write_fix(out, sources, fix);
+    buffer_text(out, "]}");
+}
+
+void diag_render_json(Buffer *out, const Diagnostics *diagnostics, const SourceMap *sources) {
+    const DiagnosticList sorted = diag_sorted(diagnostics, out->arena);
+    uint32_t errors = 0;
+    for (uint32_t i = 0; i < sorted.count; i++)
+        errors += sorted.items[i]->is_error;
+    buffer_format(out, "{\"version\":1,\"errors\":%u,\"warnings\":%u,\"diagnostics\":[", errors, sorted.count - errors);
+    for (uint32_t i = 0; i < sorted.count; i++)
+        write_diagnostic(out, sources, sorted.items[i]);
+    buffer_text(out, "]}\n");
+}

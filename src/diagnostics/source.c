@@ -1,0 +1,98 @@
+// Positions to files, lines and columns. A file's tables are built when it is first asked about, so a clean `check`
+// builds none. A look-up is two binary searches and a scan of two blocks, however long the line.
+#include "diagnostics/source.h"
+
+#include "support/utf8.h"
+
+enum { BLOCK_BYTES = 64 };
+
+void source_map_init(SourceMap *sources, Arena *arena) {
+    *sources = (SourceMap){.arena = arena};
+    SourceFile *nowhere = ARENA_NEW(arena, SourceFile);
+    *nowhere = (SourceFile){.path = "", .text = ""};
+    VEC_PUSH(arena, &sources->files, nowhere);
+}
+
+FileId source_add(SourceMap *sources, const char *path, const char *text, size_t length, SourceOrigin origin) {
+    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+    const size_t skipped = strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
+    const SourceFile *last = VEC_LAST(&sources->files);
+    const uint32_t base = last->base + last->length + 1; // The end of a file is a position of its own.
+    if (length > SOURCE_MAX_BYTES || base + length > SOURCE_MAX_BYTES)
+        return (FileId){0};
+    SourceFile *file = ARENA_NEW(sources->arena, SourceFile);
+    *file = (SourceFile){
+        .path = path, .text = text + skipped, .length = (uint32_t)(length - skipped), .base = base, .origin = origin};
+    VEC_PUSH(sources->arena, &sources->files, file);
+    return (FileId){sources->files.count - 1};
+}
+
+FileId source_file_at(const SourceMap *sources, uint32_t position) {
+    uint32_t low = 0;
+    for (uint32_t high = sources->files.count; high - low > 1;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (sources->files.items[middle]->base <= position)
+            low = middle;
+        else
+            high = middle;
+    }
+    return (FileId){low};
+}
+
+// A character's UTF-16 units are counted at its first byte.
+static uint32_t units_of_byte(char byte) {
+    return utf8_is_continuation(byte) ? 0 : (uint8_t)byte >= 0xF0 ? 2 : 1;
+}
+
+static void index_file(Arena *arena, SourceFile *file) {
+    VEC_PUSH(arena, &file->line_starts, 0);
+    uint32_t units = 0;
+    for (uint32_t at = 0; at <= file->length; at++) {
+        if (at % BLOCK_BYTES == 0)
+            VEC_PUSH(arena, &file->units_before, units);
+        const char byte = file->text[at];
+        units += units_of_byte(byte);
+        if (byte == '\n' || (byte == '\r' && file->text[at + 1] != '\n'))
+            VEC_PUSH(arena, &file->line_starts, at + 1);
+    }
+}
+
+static uint32_t units_up_to(const SourceFile *file, uint32_t offset) {
+    uint32_t units = file->units_before.items[offset / BLOCK_BYTES];
+    for (uint32_t at = offset - offset % BLOCK_BYTES; at < offset; at++)
+        units += units_of_byte(file->text[at]);
+    return units;
+}
+
+static uint32_t line_index(const SourceFile *file, uint32_t offset) {
+    uint32_t low = 0;
+    for (uint32_t high = file->line_starts.count; high - low > 1;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (file->line_starts.items[middle] <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+Location source_locate(const SourceMap *sources, uint32_t position) {
+    const FileId id = source_file_at(sources, position);
+    if (!PRESENT(id))
+        return (Location){0};
+    SourceFile *file = sources->files.items[id.index];
+    if (file->line_starts.count == 0)
+        index_file(sources->arena, file);
+    const uint32_t offset = position - file->base < file->length ? position - file->base : file->length;
+    const uint32_t line = line_index(file, offset);
+    return (Location){id, line + 1, units_up_to(file, offset) - units_up_to(file, file->line_starts.items[line]) + 1};
+}
+
+Span source_line(const SourceMap *sources, Location location) {
+    const SourceFile *file = source_file(sources, location.file);
+    const uint32_t start = file->line_starts.items[location.line - 1];
+    uint32_t end = location.line < file->line_starts.count ? file->line_starts.items[location.line] : file->length;
+    while (end > start && (file->text[end - 1] == '\n' || file->text[end - 1] == '\r'))
+        end--;
+    return (Span){file->base + start, file->base + end};
+}
