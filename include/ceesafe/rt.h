@@ -91,8 +91,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "CeeSafe needs a littl
 
 /* StringView, Slice<u8> and SliceMut<u8>. */
 typedef struct {
-    uint8_t *at;
-    uint64_t length;
+    uint8_t *f_at;
+    uint64_t f_length;
 } cee_bytes;
 
 #define CEE_TEXT(literal) ((cee_bytes){CEE_UNCONST(literal), sizeof(literal) - 1})
@@ -108,7 +108,7 @@ static __attribute__((__cold__, __noinline__)) _Noreturn void cee_fail(uint32_t 
 #define CEE_FAIL(kind, site) cee_fail(32 * (site) + CEE_PANIC_##kind)
 
 static inline __attribute__((__cold__)) _Noreturn void cee_fail_with(cee_bytes cee_text, uint32_t cee_site) {
-    ceesafe_panic_message(cee_text.at, cee_text.length, cee_locate(cee_site));
+    ceesafe_panic_message(cee_text.f_at, cee_text.f_length, cee_locate(cee_site));
 }
 
 CEE_INLINE void cee_check_range(uint64_t cee_low, uint64_t cee_high, uint64_t cee_length, uint32_t cee_site) {
@@ -117,7 +117,7 @@ CEE_INLINE void cee_check_range(uint64_t cee_low, uint64_t cee_high, uint64_t ce
 }
 
 CEE_INLINE void cee_check_boundary(cee_bytes cee_text, uint64_t cee_offset, uint32_t cee_site) {
-    if (cee_offset < cee_text.length && (cee_text.at[cee_offset] & 0xC0) == 0x80)
+    if (cee_offset < cee_text.f_length && (cee_text.f_at[cee_offset] & 0xC0) == 0x80)
         CEE_FAIL(STR_BOUNDARY, cee_site);
 }
 
@@ -204,6 +204,11 @@ static inline bool cee_never(void) {
 
 CEE_INLINE void *cee_not_null(void *cee_pointer) {
     return cee_pointer ? cee_pointer : CEE_NOWHERE;
+}
+
+/* Neither pointer need be aligned. */
+CEE_INLINE void cee_copy_bytes(void *cee_to, const void *cee_from, uint64_t cee_count) {
+    __builtin_memcpy(cee_to, cee_from, cee_count);
 }
 
 CEE_INLINE void cee_move_bytes(void *cee_to, const void *cee_from, uint64_t cee_count) {

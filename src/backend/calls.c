@@ -1,0 +1,249 @@
+// Calls: of the unit's own functions, of C's, and of the intrinsics, which are written in place.
+#include "backend/function.h"
+
+static const NirOperand *argument(const Emitter *emitter, const NirStatement *call, uint32_t position) {
+    return nir_operand(emitter->body, call, position);
+}
+
+static void write_function_call(Emitter *emitter, const NirStatement *call) {
+    put(emitter, c_function(emitter->unit, call->instance));
+    put(emitter, "(");
+    const uint32_t count = write_operands(emitter, call);
+    if (instances_get(emitter->unit->instances, call->instance)->reports_caller) {
+        put(emitter, count != 0 ? ", " : "");
+        write_site(emitter, call->span);
+    }
+    put(emitter, ")");
+}
+
+static void write_extern_call(Emitter *emitter, const NirStatement *call, const Function *function, Binding binding) {
+    Unit *unit = emitter->unit;
+    const bool group = open_group(emitter, BINDS_AS_PREFIX, binding);
+    begin_crossing(emitter->out, unit, function->result, FROM_C);
+    put(emitter, c_function(unit, call->instance));
+    put(emitter, "(");
+    for (uint32_t i = 0; i < call->operands.count; i++) {
+        const NirOperand *operand = argument(emitter, call, i);
+        put(emitter, i != 0 ? ", " : "");
+        begin_crossing(emitter->out, unit, operand->type, TO_C);
+        write_operand(emitter, operand, BINDS_LOOSELY);
+        end_crossing(emitter->out, unit, operand->type, TO_C, call->span);
+    }
+    put(emitter, ")");
+    end_crossing(emitter->out, unit, function->result, FROM_C, call->span);
+    close_group(emitter, group);
+}
+
+// Intrinsics.
+
+static void write_helper_call(Emitter *emitter, const NirStatement *call, const char *name) {
+    put(emitter, name);
+    put(emitter, "(");
+    write_operands(emitter, call);
+    put(emitter, ")");
+}
+
+static const Type *first_type(const Emitter *emitter, const NirStatement *call) {
+    return type_get(emitter->program, argument(emitter, call, 0)->type);
+}
+
+// Done in an unsigned type that C does not promote.
+static void write_wrapping(Emitter *emitter, const NirStatement *call, Operator op) {
+    const Type *type = first_type(emitter, call);
+    const bool is_converted = type->is_signed || type->bits < 32;
+    if (is_converted) {
+        write_cast(emitter, argument(emitter, call, 0)->type);
+        put(emitter, "(");
+    }
+    for (uint32_t i = 0; i < 2; i++) {
+        if (is_converted)
+            write_cast(emitter, type->bits == 64 ? TY(U64) : TY(U32));
+        write_typed_operand(emitter, argument(emitter, call, i));
+        if (i == 0)
+            write_infix(emitter, op);
+    }
+    close_group(emitter, is_converted);
+}
+
+static void write_overflow_test(Emitter *emitter, const NirStatement *call, const char *prefix) {
+    put(emitter, prefix);
+    write_helper_call(emitter, call, c_integer_suffix(first_type(emitter, call)));
+}
+
+static void write_byte_swap(Emitter *emitter, const NirStatement *call) {
+    const NirOperand *value = argument(emitter, call, 0);
+    const unsigned bits = first_type(emitter, call)->bits;
+    write_cast(emitter, value->type);
+    if (bits != 8)
+        buffer_format(emitter->out, "__builtin_bswap%u((uint%u_t)", bits, bits);
+    write_operand(emitter, value, BINDS_AS_PREFIX);
+    close_group(emitter, bits != 8);
+}
+
+static void write_element_pointer(Emitter *emitter, const NirStatement *call) {
+    const TypeId element = first_type(emitter, call)->inner;
+    const bool is_erased = type_is_erased(emitter->program, element);
+    c_complete_type(emitter->unit, element);
+    put(emitter, is_erased ? "(void *)((uint8_t *)" : "");
+    write_operand(emitter, argument(emitter, call, 0), BINDS_AS_PREFIX);
+    put(emitter, is_erased ? " + 0 * " : " + ");
+    write_operand(emitter, argument(emitter, call, 1), BINDS_AS_PREFIX);
+    close_group(emitter, is_erased);
+}
+
+static void write_pointee(Emitter *emitter, const NirStatement *call) {
+    c_complete_type(emitter->unit, first_type(emitter, call)->inner);
+    put(emitter, "*");
+    write_operand(emitter, argument(emitter, call, 0), BINDS_AS_PREFIX);
+}
+
+static void write_made_slice(Emitter *emitter, const NirStatement *call) {
+    write_cast(emitter, place_at(emitter, call->destination)->type);
+    put(emitter, "{cee_not_null(");
+    write_operand(emitter, argument(emitter, call, 0), BINDS_LOOSELY);
+    put(emitter, "), ");
+    write_operand(emitter, argument(emitter, call, 1), BINDS_LOOSELY);
+    put(emitter, "}");
+}
+
+static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsic intrinsic) {
+    switch (intrinsic) {
+    case INTRINSIC_WRAPPING_ADD:
+        write_wrapping(emitter, call, OP_ADD);
+        break;
+    case INTRINSIC_WRAPPING_SUB:
+        write_wrapping(emitter, call, OP_SUB);
+        break;
+    case INTRINSIC_WRAPPING_MUL:
+        write_wrapping(emitter, call, OP_MUL);
+        break;
+    case INTRINSIC_ADD_OVERFLOWS:
+        write_overflow_test(emitter, call, "cee_add_overflows_");
+        break;
+    case INTRINSIC_SUB_OVERFLOWS:
+        write_overflow_test(emitter, call, "cee_sub_overflows_");
+        break;
+    case INTRINSIC_MUL_OVERFLOWS:
+        write_overflow_test(emitter, call, "cee_mul_overflows_");
+        break;
+    case INTRINSIC_MUL_HIGH:
+        write_helper_call(emitter, call, "cee_mul_high");
+        break;
+    case INTRINSIC_LEADING_ZEROS:
+        write_helper_call(emitter, call, "(uint32_t)__builtin_clzll");
+        break;
+    case INTRINSIC_TRAILING_ZEROS:
+        write_helper_call(emitter, call, "(uint32_t)__builtin_ctzll");
+        break;
+    case INTRINSIC_BYTE_SWAP:
+        write_byte_swap(emitter, call);
+        break;
+    case INTRINSIC_ELEMENT:
+        write_element_pointer(emitter, call);
+        break;
+    case INTRINSIC_READ:
+        write_pointee(emitter, call);
+        break;
+    case INTRINSIC_MOVE_BYTES:
+        write_helper_call(emitter, call, "cee_move_bytes");
+        break;
+    case INTRINSIC_SET_BYTES:
+        write_helper_call(emitter, call, "cee_set_bytes");
+        break;
+    case INTRINSIC_TO_BORROW:
+    case INTRINSIC_TO_BORROW_MUT:
+    case INTRINSIC_BYTES_AS_TEXT:
+    case INTRINSIC_TEXT_AS_BYTES:
+        write_operand(emitter, argument(emitter, call, 0), BINDS_LOOSELY);
+        break;
+    case INTRINSIC_MAKE_SLICE:
+    case INTRINSIC_MAKE_SLICE_MUT:
+        write_made_slice(emitter, call);
+        break;
+    case INTRINSIC_NONE:
+    case INTRINSIC_WRITE: // These four are statements.
+    case INTRINSIC_READ_UNALIGNED:
+    case INTRINSIC_WRITE_UNALIGNED:
+    case INTRINSIC_PANIC:
+    case INTRINSIC_SIZE_OF: // The rest are gone from final NIR.
+    case INTRINSIC_ALIGN_OF:
+    case INTRINSIC_IS_SIGNED:
+    case INTRINSIC_CHECK_INDEX:
+    case INTRINSIC_CHECK_RANGE:
+    case INTRINSIC_CHECK_LENGTHS:
+        UNREACHABLE();
+    }
+}
+
+void write_call(Emitter *emitter, const NirStatement *call, Binding binding) {
+    const Function *function = called_function(emitter, call);
+    if (!function || function->kind == FUNCTION_DEFINED) {
+        write_function_call(emitter, call);
+    } else if (function->kind == FUNCTION_EXTERN) {
+        write_extern_call(emitter, call, function, binding);
+    } else {
+        const bool group = open_group(emitter, BINDS_LOOSELY, binding);
+        write_intrinsic(emitter, call, function->intrinsic);
+        close_group(emitter, group);
+    }
+}
+
+static void write_value_address(Emitter *emitter, const NirOperand *value) {
+    if (type_is_c_scalar(emitter->program, value->type)) {
+        put(emitter, "&");
+        write_cast(emitter, value->type);
+        put(emitter, "{");
+        write_operand(emitter, value, BINDS_LOOSELY);
+        put(emitter, "}");
+    } else {
+        put(emitter, "&");
+        write_operand(emitter, value, BINDS_AS_PREFIX);
+    }
+}
+
+static void write_unaligned(Emitter *emitter, const NirStatement *call, bool is_read) {
+    const TypeId type = first_type(emitter, call)->inner;
+    if (is_read && !facts_of(emitter, call)->stores) {
+        put(emitter, "(void)");
+        write_operand(emitter, argument(emitter, call, 0), BINDS_AS_PREFIX);
+        return;
+    }
+    put(emitter, "cee_copy_bytes(");
+    if (is_read) {
+        write_address(emitter, call->destination, BINDS_LOOSELY);
+        put(emitter, ", ");
+    }
+    write_operand(emitter, argument(emitter, call, 0), BINDS_LOOSELY);
+    put(emitter, ", ");
+    if (!is_read) {
+        write_value_address(emitter, argument(emitter, call, 1));
+        put(emitter, ", ");
+    }
+    buffer_decimal(emitter->out, type_size(emitter->program, type));
+    put(emitter, ")");
+}
+
+static void write_panic_with(Emitter *emitter, const NirStatement *call) {
+    if (emitter->program->profile == PROFILE_FREESTANDING) {
+        write_failure(emitter, PANIC_EXPLICIT, call->span);
+        return;
+    }
+    put(emitter, "cee_fail_with(");
+    write_operands(emitter, call);
+    put(emitter, ", ");
+    write_site(emitter, call->span);
+    put(emitter, ")");
+}
+
+void write_intrinsic_statement(Emitter *emitter, const NirStatement *call) {
+    const Intrinsic intrinsic = called_intrinsic(emitter, call);
+    if (intrinsic == INTRINSIC_PANIC) {
+        write_panic_with(emitter, call);
+    } else if (intrinsic == INTRINSIC_WRITE) {
+        write_pointee(emitter, call);
+        put(emitter, " = ");
+        write_operand(emitter, argument(emitter, call, 1), BINDS_LOOSELY);
+    } else {
+        write_unaligned(emitter, call, intrinsic == INTRINSIC_READ_UNALIGNED);
+    }
+}

@@ -1,0 +1,289 @@
+// The value of a statement as a C expression. Every expression has exactly the C type of its value, with two
+// exceptions: a literal may be narrower, and C promotes what is narrower than `int`, so such results are cast back.
+#include "backend/function.h"
+
+void write_site(Emitter *emitter, Span span) {
+    if (!emitter->instance->reports_caller) {
+        buffer_decimal(emitter->out, site_at(emitter->unit, span));
+        return;
+    }
+    emitter->uses_site = true;
+    put(emitter, "cee_site");
+}
+
+void write_constant(Emitter *emitter, TypeId type, uint64_t value) {
+    write_integer(emitter->out, emitter->program, type, value);
+    if (type_kind(emitter->program, type) != TYPE_ADT)
+        return;
+    put(emitter, " /* ");
+    put(emitter, program_text(emitter->program, type_adt_of(emitter->program, type)->variants.items[value].name));
+    put(emitter, " */");
+}
+
+void write_operand(Emitter *emitter, const NirOperand *operand, Binding binding) {
+    if (operand->kind == OPERAND_INT)
+        write_constant(emitter, operand->type, operand->integer);
+    else if (operand->kind == OPERAND_TEXT)
+        write_text(emitter->out, emitter->unit, operand->text);
+    else
+        write_place(emitter, operand->place, binding);
+}
+
+void write_typed_operand(Emitter *emitter, const NirOperand *operand) {
+    uint64_t value;
+    if (operand_constant(emitter, operand, &value))
+        write_cast(emitter, operand->type);
+    write_operand(emitter, operand, BINDS_AS_PREFIX);
+}
+
+uint32_t write_operands(Emitter *emitter, const NirStatement *statement) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < statement->operands.count; i++) {
+        const NirOperand *operand = nir_operand(emitter->body, statement, i);
+        if (type_is_erased(emitter->program, operand->type))
+            continue;
+        if (count++ != 0)
+            put(emitter, ", ");
+        write_operand(emitter, operand, BINDS_LOOSELY);
+    }
+    return count;
+}
+
+static TypeId result_type(const Emitter *emitter, const NirStatement *statement) {
+    return place_at(emitter, statement->destination)->type;
+}
+
+// Operators.
+
+static void write_checked(Emitter *emitter, const NirStatement *statement) {
+    static const char *const helpers[] = {
+        [OP_ADD] = "cee_add_", [OP_SUB] = "cee_sub_", [OP_MUL] = "cee_mul_", [OP_DIV] = "cee_div_",
+        [OP_REM] = "cee_rem_", [OP_SHL] = "cee_shl_", [OP_SHR] = "cee_shr_", [OP_NEG] = "cee_sub_",
+    };
+    const NirOperand *left = nir_operand(emitter->body, statement, 0);
+    const NirOperand *right = left + (statement->op != OP_NEG);
+    put(emitter, helpers[statement->op]);
+    put(emitter, c_integer_suffix(type_get(emitter->program, left->type)));
+    put(emitter, "(");
+    if (statement->op == OP_NEG)
+        put(emitter, "0");
+    else
+        write_operand(emitter, left, BINDS_LOOSELY);
+    put(emitter, ", ");
+    const bool may_be_negative = operator_is_shift(statement->op) && type_is_signed(emitter->program, right->type);
+    if (may_be_negative)
+        write_cast(emitter, TY(U64));
+    write_operand(emitter, right, may_be_negative ? BINDS_AS_PREFIX : BINDS_LOOSELY);
+    put(emitter, ", ");
+    write_site(emitter, statement->span);
+    put(emitter, ")");
+}
+
+void write_infix(Emitter *emitter, Operator op) {
+    put(emitter, " ");
+    put(emitter, operator_text(op));
+    put(emitter, " ");
+}
+
+static void write_unchecked(Emitter *emitter, const NirStatement *statement, Binding binding) {
+    const NirOperand *left = nir_operand(emitter->body, statement, 0);
+    const Type *type = type_get(emitter->program, left->type);
+    const bool is_promoted = type->kind != TYPE_INT || type->bits < 32;
+    const bool is_prefixed = is_promoted || statement->op == OP_BIT_NOT;
+    const bool group = open_group(emitter, is_prefixed ? BINDS_AS_PREFIX : BINDS_LOOSELY, binding);
+    if (is_promoted)
+        write_cast(emitter, left->type);
+    if (statement->kind == NIR_UNARY) {
+        put(emitter, operator_text(statement->op));
+        write_operand(emitter, left, BINDS_AS_POSTFIX);
+    } else {
+        put(emitter, is_promoted ? "(" : "");
+        if (operator_is_shift(statement->op))
+            write_typed_operand(emitter, left);
+        else
+            write_operand(emitter, left, BINDS_AS_PREFIX);
+        write_infix(emitter, statement->op);
+        write_operand(emitter, left + 1, BINDS_AS_PREFIX);
+        close_group(emitter, is_promoted);
+    }
+    close_group(emitter, group);
+}
+
+static void write_operator(Emitter *emitter, const NirStatement *statement, Binding binding) {
+    const NirOperand *left = nir_operand(emitter->body, statement, 0);
+    if (statement->op == OP_NOT || operator_is_comparison(statement->op)) {
+        const bool group = open_group(emitter, BINDS_LOOSELY, binding);
+        if (statement->op == OP_NOT)
+            write_truth(emitter, left, true);
+        else
+            write_comparison(emitter, &(Comparison){statement->op, left[0], left[1]});
+        close_group(emitter, group);
+    } else if (facts_of(emitter, statement)->has_effect) {
+        write_checked(emitter, statement);
+    } else {
+        write_unchecked(emitter, statement, binding);
+    }
+}
+
+// Conversions.
+
+static void write_conversion(Emitter *emitter, const NirStatement *statement, Binding binding) {
+    const NirOperand *operand = nir_operand(emitter->body, statement, 0);
+    const TypeId type = result_type(emitter, statement);
+    const bool is_view = type_is_view(emitter->program, operand->type);
+    const Type *from = type_get(emitter->program, operand->type);
+    const TypeId source =
+        is_view ? type_pointer(emitter->program, type_get(emitter->program, from->inner)->inner, true) : operand->type;
+    const bool changes_type = strcmp(c_type(emitter->unit, source), c_type(emitter->unit, type)) != 0;
+    const bool group = changes_type && open_group(emitter, BINDS_AS_PREFIX, binding);
+    if (changes_type)
+        write_cast(emitter, type);
+    if (statement->cast == CAST_POINTER_TO_INTEGER || statement->cast == CAST_INTEGER_TO_POINTER)
+        put(emitter, "(uintptr_t)");
+    write_operand(emitter, operand, is_view ? BINDS_AS_POSTFIX : changes_type ? BINDS_AS_PREFIX : binding);
+    if (is_view)
+        put(emitter, ".f_at");
+    close_group(emitter, group);
+}
+
+static void write_tag(Emitter *emitter, const NirStatement *statement, Binding binding) {
+    const TypeId type = place_at(emitter, statement->source)->type;
+    if (type_is_fieldless_enum(emitter->program, type)) {
+        write_place(emitter, statement->source, binding);
+    } else if (type_has_niche(emitter->program, type)) {
+        put(emitter, "(uint8_t)(");
+        write_place(emitter, statement->source, BINDS_AS_PREFIX);
+        put(emitter, " != NULL)");
+    } else {
+        write_member_access(emitter, statement->source);
+        put(emitter, "f_tag");
+    }
+}
+
+// Views.
+
+static void write_slice(Emitter *emitter, const NirStatement *statement) {
+    const NirOperand *low = nir_operand(emitter->body, statement, 0), *high = low + 1;
+    const TypeId element = type_get(emitter->program, place_at(emitter, statement->source)->type)->inner;
+    uint64_t start = 0, end;
+    const bool is_start_known = operand_constant(emitter, low, &start), has_offset = !is_start_known || start != 0;
+    write_cast(emitter, result_type(emitter, statement));
+    put(emitter, "{");
+    if (type_is_erased(emitter->program, element)) {
+        put(emitter, "CEE_NOWHERE");
+    } else {
+        write_first_element_address(emitter, statement->source);
+        if (has_offset) {
+            write_infix(emitter, OP_ADD);
+            write_operand(emitter, low, BINDS_AS_PREFIX);
+        }
+    }
+    put(emitter, ", ");
+    if (is_start_known && operand_constant(emitter, high, &end)) {
+        write_constant(emitter, TY(USIZE), end > start ? end - start : 0);
+    } else {
+        write_operand(emitter, high, has_offset ? BINDS_AS_PREFIX : BINDS_LOOSELY);
+        if (has_offset) {
+            write_infix(emitter, OP_SUB);
+            write_operand(emitter, low, BINDS_AS_PREFIX);
+        }
+    }
+    put(emitter, "}");
+}
+
+static void write_constant_address(Emitter *emitter, const NirStatement *statement, Binding binding) {
+    const bool group = open_group(emitter, BINDS_AS_PREFIX, binding);
+    write_cast(emitter, result_type(emitter, statement));
+    put(emitter, "CEE_UNCONST(&");
+    put(emitter, c_constant(emitter->unit, statement->constant));
+    put(emitter, ")");
+    close_group(emitter, group);
+}
+
+// Aggregates.
+
+void write_braces(Emitter *emitter, const NirStatement *aggregate) {
+    const TypeId type = result_type(emitter, aggregate);
+    if (type_kind(emitter->program, type) == TYPE_ARRAY) {
+        put(emitter, "{{");
+        write_operands(emitter, aggregate);
+        put(emitter, "}}");
+        return;
+    }
+    bool is_first = !type_is_enum(emitter->program, type);
+    put(emitter, "{");
+    if (!is_first) {
+        put(emitter, ".f_tag = ");
+        write_constant(emitter, type, aggregate->variant);
+    }
+    for (uint32_t i = 0; i < aggregate->operands.count; i++) {
+        const NirOperand *operand = nir_operand(emitter->body, aggregate, i);
+        if (type_is_erased(emitter->program, operand->type))
+            continue;
+        put(emitter, is_first ? "." : ", .");
+        write_member_name(emitter, type, aggregate->variant, i);
+        put(emitter, " = ");
+        write_operand(emitter, operand, BINDS_LOOSELY);
+        is_first = false;
+    }
+    put(emitter, is_first ? "0}" : "}");
+}
+
+static void write_aggregate(Emitter *emitter, const NirStatement *statement, Binding binding) {
+    const TypeId type = result_type(emitter, statement);
+    if (!type_has_niche(emitter->program, type)) {
+        write_cast(emitter, type);
+        write_braces(emitter, statement);
+    } else if (statement->variant == VARIANT_SOME) {
+        write_operand(emitter, nir_operand(emitter->body, statement, 0), binding);
+    } else {
+        put(emitter, "NULL");
+    }
+}
+
+void write_value(Emitter *emitter, const NirStatement *statement, Binding binding) {
+    if (facts_of(emitter, statement)->is_constant) {
+        write_constant(emitter, result_type(emitter, statement), facts_of(emitter, statement)->value);
+        return;
+    }
+    switch (statement->kind) {
+    case NIR_USE:
+        write_operand(emitter, nir_operand(emitter->body, statement, 0), binding);
+        break;
+    case NIR_UNARY:
+    case NIR_BINARY:
+        write_operator(emitter, statement, binding);
+        break;
+    case NIR_CAST:
+        write_conversion(emitter, statement, binding);
+        break;
+    case NIR_BORROW:
+        write_address(emitter, statement->source, binding);
+        break;
+    case NIR_SLICE:
+        write_slice(emitter, statement);
+        break;
+    case NIR_LENGTH:
+        write_member_access(emitter, statement->source);
+        put(emitter, "f_length");
+        break;
+    case NIR_TAG:
+        write_tag(emitter, statement, binding);
+        break;
+    case NIR_AGGREGATE:
+        write_aggregate(emitter, statement, binding);
+        break;
+    case NIR_EMPTY_SLICE:
+        write_cast(emitter, result_type(emitter, statement));
+        put(emitter, "{CEE_NOWHERE, 0}");
+        break;
+    case NIR_CONSTANT_ADDRESS:
+        write_constant_address(emitter, statement, binding);
+        break;
+    case NIR_CALL:
+        write_call(emitter, statement, binding);
+        break;
+    default:
+        UNREACHABLE();
+    }
+}

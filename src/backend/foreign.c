@@ -1,0 +1,222 @@
+// The boundary with C (§28): prototypes in the C types of §28.3, conversions to and from the types used inside, the
+// function behind each export's symbol, and the exports header.
+#include "backend/unit.h"
+
+static void write_foreign_type(Buffer *out, Unit *unit, TypeId id) {
+    const Type *type = type_get(unit->program, id);
+    if (type->kind != TYPE_POINTER) {
+        buffer_text(out, SAME(id, TY(USIZE)) ? "size_t " : SAME(id, TY(ISIZE)) ? "ptrdiff_t " : "");
+        if (!SAME(id, TY(USIZE)) && !SAME(id, TY(ISIZE)))
+            write_type_before_name(out, c_type(unit, id));
+        return;
+    }
+    const bool points_to_pointer = type_kind(unit->program, type->inner) == TYPE_POINTER;
+    if (!type->is_mutable && !points_to_pointer)
+        buffer_text(out, "const ");
+    write_foreign_type(out, unit, type->inner);
+    buffer_text(out, !type->is_mutable && points_to_pointer ? "const *" : "*");
+}
+
+// Pointers.
+
+// Whether the pointee itself may have another type in C.
+static bool pointee_differs(const Program *program, const Type *pointer) {
+    return type_kind(program, pointer->inner) == TYPE_POINTER || SAME(pointer->inner, TY(USIZE)) ||
+           SAME(pointer->inner, TY(ISIZE));
+}
+
+static bool passes_through_void(const Program *program, TypeId id, Crossing crossing) {
+    const Type *type = type_get(program, id);
+    return type->kind == TYPE_POINTER && (pointee_differs(program, type) || (crossing == FROM_C && !type->is_mutable));
+}
+
+void begin_crossing(Buffer *out, Unit *unit, TypeId type, Crossing crossing) {
+    const bool is_checked = crossing == FROM_C && type_is_enum(unit->program, type);
+    if (is_checked)
+        buffer_format(out, "(%s)cee_enum_from_c((uint64_t)", c_type(unit, type));
+    else if (passes_through_void(unit->program, type, crossing) && crossing == TO_C)
+        buffer_text(out, "(void *)(");
+    else if (passes_through_void(unit->program, type, crossing))
+        buffer_format(out, "(%s)CEE_UNCONST(", c_type(unit, type));
+}
+
+void end_crossing(Buffer *out, Unit *unit, TypeId type, Crossing crossing, Span site) {
+    if (crossing == FROM_C && type_is_enum(unit->program, type))
+        buffer_format(out, ", %u, %u)", type_adt_of(unit->program, type)->variants.count, site_at(unit, site));
+    else if (passes_through_void(unit->program, type, crossing))
+        buffer_char(out, ')');
+}
+
+// Prototypes.
+
+static void write_parameter_name(Buffer *out, const Unit *unit, const Parameter *parameter) {
+    buffer_text(out, unit->local_prefix);
+    buffer_text(out, "v_");
+    buffer_text(out, program_text(unit->program, parameter->name));
+}
+
+// A header may define an extern's name as a macro too, which parentheses keep from expanding.
+static void write_prototype(Buffer *out, Unit *unit, const Function *function) {
+    const bool may_be_macro = function->kind == FUNCTION_EXTERN && unit->program->headers.count != 0;
+    if (SAME(function->result, TY(NEVER)))
+        buffer_text(out, "_Noreturn ");
+    write_foreign_type(out, unit, function->result);
+    buffer_text(out, may_be_macro ? "(" : "");
+    buffer_text(out, program_text(unit->program, function->c_name));
+    buffer_text(out, may_be_macro ? ")(" : "(");
+    FOR_EACH (const Parameter, parameter, function->parameters) {
+        if (parameter != function->parameters.items)
+            buffer_text(out, ", ");
+        write_foreign_type(out, unit, parameter->type);
+        write_parameter_name(out, unit, parameter);
+    }
+    buffer_text(out, function->parameters.count == 0 ? "void)" : ")");
+}
+
+void declare_extern(Unit *unit, const Function *function) {
+    c_complete_type(unit, function->result);
+    write_prototype(&unit->prototypes, unit, function);
+    buffer_text(&unit->prototypes, ";\n");
+}
+
+// Exports.
+
+void define_export(Unit *unit, InstanceId instance) {
+    const Function *function =
+        program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
+    const char *callee = c_function(unit, instance);
+    Buffer *out = &unit->functions;
+    if (!unit->options->exports_header)
+        declare_extern(unit, function);
+    write_prototype(out, unit, function);
+    buffer_text(out, type_is_erased(unit->program, function->result) ? " {\n    " : " {\n    return ");
+    begin_crossing(out, unit, function->result, TO_C);
+    buffer_text(out, callee);
+    buffer_char(out, '(');
+    FOR_EACH (const Parameter, parameter, function->parameters) {
+        if (parameter != function->parameters.items)
+            buffer_text(out, ", ");
+        begin_crossing(out, unit, parameter->type, FROM_C);
+        write_parameter_name(out, unit, parameter);
+        end_crossing(out, unit, parameter->type, FROM_C, parameter->span);
+    }
+    buffer_char(out, ')');
+    end_crossing(out, unit, function->result, TO_C, function->declaration.span);
+    buffer_text(out, ";\n}\n\n");
+}
+
+static void write_constant_declaration(Buffer *out, Unit *unit, const Constant *constant) {
+    const Type *type = type_get(unit->program, constant->type);
+    const char *name = program_text(unit->program, constant->c_name);
+    buffer_text(out, "const ");
+    if (type->kind == TYPE_ARRAY && type_kind(unit->program, type->inner) != TYPE_INT) {
+        write_bare_declaration(out, unit, constant->type, name);
+        return;
+    }
+    write_foreign_type(out, unit, type->kind == TYPE_ARRAY ? type->inner : constant->type);
+    buffer_text(out, name);
+    if (type->kind == TYPE_ARRAY)
+        buffer_format(out, "[%u]", (unsigned)type->length);
+}
+
+static void declare_exported_constant(Buffer *out, Unit *unit, const Constant *constant) {
+    buffer_text(out, "extern ");
+    write_constant_declaration(out, unit, constant);
+    buffer_text(out, ";\n");
+}
+
+void define_exported_constants(Unit *unit) {
+    for (ConstantId id = {1}; id.index < unit->program->constants.count; id.index++) {
+        const Constant *constant = program_constant(unit->program, id);
+        if (!PRESENT(constant->c_name))
+            continue;
+        if (!unit->options->exports_header)
+            declare_exported_constant(&unit->data, unit, constant);
+        write_constant_declaration(&unit->data, unit, constant);
+        buffer_text(&unit->data, " = ");
+        write_initialiser(&unit->data, unit, constant->value, true);
+        buffer_text(&unit->data, ";\n");
+    }
+}
+
+// The exports header.
+
+void write_header_includes(Buffer *out, const Program *program) {
+    FOR_EACH (const Header, header, program->headers) {
+        const char *path = program_text(program, header->path);
+        buffer_format(out, path[0] == '<' ? "#include %s\n" : "#include \"%s\"\n", path);
+    }
+}
+
+static bool is_shown_to_c(const Program *program, const Adt *adt) {
+    return (adt->is_repr_c || PRESENT(adt->repr)) && !program_is_library(program, &adt->declaration);
+}
+
+void define_repr_structs(Unit *unit) {
+    for (AdtId id = {1}; id.index < unit->program->adts.count; id.index++)
+        if (is_shown_to_c(unit->program, program_adt(unit->program, id)))
+            c_complete_type(unit, program_adt(unit->program, id)->type);
+}
+
+bool backend_has_exports(const Program *program) {
+    bool found = false;
+    for (AdtId id = {1}; id.index < program->adts.count; id.index++)
+        found |= is_shown_to_c(program, program_adt(program, id));
+    for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
+        found |= program_function(program, id)->is_exported;
+    for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
+        found |= PRESENT(program_constant(program, id)->c_name);
+    return found;
+}
+
+static void write_repr_enum(Buffer *out, Unit *unit, const Adt *adt) {
+    const char *name = program_text(unit->program, adt->declaration.name);
+    buffer_format(out, "typedef %s %s;\nenum {\n", c_type(unit, adt->repr), name);
+    for (uint32_t i = 0; i < adt->variants.count; i++)
+        buffer_format(out, "    %s_%s = %u,\n", name, program_text(unit->program, adt->variants.items[i].name), i);
+    buffer_text(out, "};\n\n");
+}
+
+static void write_exports(Buffer *out, Unit *unit) {
+    const Program *program = unit->program;
+    for (AdtId id = {1}; id.index < program->adts.count; id.index++)
+        if (is_shown_to_c(program, program_adt(program, id)) && program_adt(program, id)->is_enum)
+            write_repr_enum(out, unit, program_adt(program, id));
+    for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
+        if (PRESENT(program_constant(program, id)->c_name))
+            declare_exported_constant(out, unit, program_constant(program, id));
+    for (FunctionId id = {1}; id.index < program->functions.count; id.index++) {
+        if (!program_function(program, id)->is_exported)
+            continue;
+        write_prototype(out, unit, program_function(program, id));
+        buffer_text(out, ";\n");
+    }
+}
+
+// The path in upper case, with `_` for whatever an identifier cannot hold.
+static const char *guard_for(Arena *arena, const char *path) {
+    Buffer guard = {.arena = arena};
+    if (path[0] >= '0' && path[0] <= '9')
+        buffer_text(&guard, "CEE_");
+    for (const char *c = path; *c; c++) {
+        const bool is_kept = (*c >= 'A' && *c <= 'Z') || (*c >= '0' && *c <= '9');
+        buffer_char(&guard, (char)(*c >= 'a' && *c <= 'z' ? *c - 'a' + 'A' : is_kept ? *c : '_'));
+    }
+    return buffer_string(&guard);
+}
+
+void backend_write_exports_header(Buffer *out, Program *program, const BackendOptions *options) {
+    Arena arena = {0};
+    Unit unit;
+    unit_init(&unit, &arena, program, options);
+    const char *guard = guard_for(&arena, options->exports_header ? options->exports_header : DEFAULT_EXPORTS_HEADER);
+    buffer_format(out, GENERATED_BANNER "#ifndef %s\n#define %s\n\n", guard, guard);
+    buffer_text(out, "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n");
+    write_header_includes(out, program);
+    buffer_text(out, "\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
+    define_repr_structs(&unit);
+    buffer_bytes(out, unit.types.bytes, unit.types.length);
+    write_exports(out, &unit);
+    buffer_text(out, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");
+    arena_free(&arena);
+}

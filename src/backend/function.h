@@ -1,0 +1,279 @@
+// One function on its way to C. The steps run in this order, each filling its part of the side tables:
+//
+//   usage.c      which blocks can run, which values are constants, and which statements matter
+//   fold.c       which temporaries are written where they are used
+//   flow.c       the graph without its empty blocks, and with `&&`, `||` and loop steps recovered
+//   structure.c  that graph as a list of lines: `if`, `for`, `switch`, and `goto` for the rest
+//   locals.c     the line before which each local is declared, and its name
+//   lines.c      the text, by way of statements.c, expressions.c, conditions.c, calls.c and places.c
+//
+// The printers write every read that usage.c recorded, and no other: that is why no variable is ever unused.
+#ifndef BACKEND_FUNCTION_H
+#define BACKEND_FUNCTION_H
+
+#include "backend/unit.h"
+#include "nir/graph.h"
+
+enum { NO_STATEMENT = INT32_MAX };
+
+// A statement's use of a local.
+typedef struct {
+    LocalId local;
+    bool is_repeated; // The C mentions it more than once.
+    bool wants_place; // Only another place may stand in for it.
+} Read;
+
+typedef enum {
+    FATE_DROPPED,
+    FATE_FOLDED, // Written within the statements that use its value.
+    FATE_WRITTEN,
+    FATE_STEP, // Written in the header of a `for`.
+} Fate;
+
+typedef struct {
+    Fate fate;
+    bool has_effect;    // It calls or may panic.
+    bool is_expression; // One C expression gives its value, before the destination is touched.
+    bool reads_memory;  // Through a reference, or in a local that is borrowed.
+    bool stores;        // Its destination is written.
+    bool is_constant;
+    uint64_t value;
+    NirRange reads, destination_reads;
+    uint32_t next_writer; // The next statement that assigns to the same local.
+    uint32_t host;        // For a folded statement, the last written one that contains it.
+    uint32_t line;
+} StatementFacts;
+
+typedef struct {
+    uint32_t write_count, first_write; // Of the local or a part of it.
+    uint32_t use_count;
+    bool is_borrowed, is_needed, is_constant, is_folded;
+    const char *name; // Null unless it is declared.
+    LocalId next_declared;
+} LocalFacts;
+
+typedef enum { CONDITION_TEST, CONDITION_AND, CONDITION_OR } ConditionKind;
+
+typedef struct Condition {
+    ConditionKind kind;
+    uint32_t test;       // A BRANCH, or a SWITCH with one value: it holds when the first edge is taken.
+    uint32_t test_count; // Of the whole tree.
+    const struct Condition *left, *right;
+    bool negates_left;
+} Condition;
+
+// A block in the simplified graph. One more node, after the last block, stands for returning.
+typedef struct {
+    bool is_reachable;
+    bool is_empty;              // Nothing is written for it but its way out.
+    BlockList targets;          // Two with a condition, one for a jump, none for a panic; else a switch's, by edge.
+    const Condition *condition; // The first target is taken when it holds.
+    bool is_loop;
+    uint32_t step; // Of a loop: a statement that ends every pass and bounds their number, or NO_STATEMENT.
+    uint32_t loop_line;
+} Node;
+
+typedef enum {
+    LINE_STATEMENT,    // `statement`
+    LINE_RETURN_VALUE, // Returns what `statement` assigns to the result.
+    LINE_RETURN,
+    LINE_BREAK,
+    LINE_CONTINUE,
+    LINE_GOTO, // `label`
+    LINE_LABEL,
+    LINE_CASE_LABEL, // `value` of the switch `statement`; the next line is for it too.
+    // These open a block.
+    LINE_BLOCK,
+    LINE_IF,      // `condition`
+    LINE_LOOP,    // `header`, and perhaps a `condition`
+    LINE_SWITCH,  // `statement`
+    LINE_CASE,    // As LINE_CASE_LABEL.
+    LINE_DEFAULT, //
+    // These close one, and the first two open the next.
+    LINE_ELSE_IF,
+    LINE_ELSE,
+    LINE_END,
+} LineKind;
+
+// The start of a block or, for a loop, the end of its body.
+typedef struct {
+    BlockId block;
+    bool is_end_of_pass;
+} Label;
+
+typedef struct {
+    LineKind kind;
+    uint32_t statement;
+    const Condition *condition;
+    bool is_negated;
+    LocalId first_declared; // Declared just before this line; LocalFacts.next_declared leads to the others.
+    union {
+        Label label;
+        BlockId header;
+        uint64_t value;
+    };
+} Line;
+
+typedef VEC(Line) Lines;
+
+typedef struct {
+    Unit *unit;
+    Program *program;
+    const Instance *instance;
+    const NirBody *body;
+    Arena *arena;
+    Buffer *out;
+
+    StatementFacts *statements;
+    LocalFacts *locals;
+    VEC(Read) reads;
+    Node *nodes;
+    Lines lines; // The first and the last are the function's own braces.
+
+    bool has_goto_loop;
+    bool uses_site; // The hidden parameter of an instance that reports its caller.
+} Emitter;
+
+static inline const NirStatement *statement_at(const Emitter *emitter, uint32_t index) {
+    return &emitter->body->statements.items[index];
+}
+
+static inline const StatementFacts *facts_of(const Emitter *emitter, const NirStatement *statement) {
+    return &emitter->statements[statement - emitter->body->statements.items];
+}
+
+static inline uint32_t terminator_index(const Emitter *emitter, BlockId id) {
+    const NirBlock *block = nir_block(emitter->body, id);
+    return block->first + block->count - 1;
+}
+
+static inline BlockId return_node(const Emitter *emitter) {
+    return (BlockId){emitter->body->blocks.count};
+}
+
+static inline const NirPlace *place_at(const Emitter *emitter, PlaceId place) {
+    return nir_place(emitter->body, place);
+}
+
+static inline bool has_result(const Emitter *emitter) {
+    return !type_is_erased(emitter->program, nir_local(emitter->body, NIR_RESULT)->type);
+}
+
+static inline void put(const Emitter *emitter, const char *text) {
+    buffer_text(emitter->out, text);
+}
+
+// usage.c
+
+void analyse_usage(Emitter *emitter);
+bool operand_constant(const Emitter *emitter, const NirOperand *operand, uint64_t *value);
+
+// The callee, or null for drop glue.
+const Function *called_function(const Emitter *emitter, const NirStatement *call);
+Intrinsic called_intrinsic(const Emitter *emitter, const NirStatement *statement);
+
+// Whether a UNARY or BINARY needs one of rt.h's checked operations.
+bool is_checked(const Emitter *emitter, const NirStatement *statement);
+
+// An enum above this size is filled member by member, since an initialiser would zero the unused part.
+enum { LITERAL_MAX_BYTES = 256 };
+
+// Whether an AGGREGATE can be written in braces.
+bool has_initialiser(const Emitter *emitter, const NirStatement *aggregate);
+
+// fold.c
+
+void fold_temporaries(Emitter *emitter);
+
+// The place that this one is once folded temporaries are seen through.
+PlaceId resolve_place(const Emitter *emitter, PlaceId place);
+
+// The statement that is written in place of this one, if there is one.
+const NirStatement *folded_place(const Emitter *emitter, PlaceId place);
+const NirStatement *folded_operand(const Emitter *emitter, const NirOperand *operand);
+
+// flow.c, structure.c, locals.c
+
+void simplify_flow(Emitter *emitter);
+
+// The last statement of the block before `end` that has a line of its own, or NO_STATEMENT.
+uint32_t last_written(const Emitter *emitter, BlockId block, uint32_t end);
+void structure_lines(Emitter *emitter);
+void declare_locals(Emitter *emitter);
+
+// places.c
+
+// How tightly an expression must bind where it is written. Binary operators are always parenthesised within others.
+typedef enum { BINDS_LOOSELY, BINDS_AS_PREFIX, BINDS_AS_POSTFIX } Binding;
+
+// Opens a parenthesis if an expression that binds as `actual` needs one; close_group takes the result.
+bool open_group(Emitter *emitter, Binding actual, Binding wanted);
+void close_group(Emitter *emitter, bool is_open);
+void write_cast(Emitter *emitter, TypeId type);
+
+// An unsized place is written as its view.
+void write_place(Emitter *emitter, PlaceId place, Binding binding);
+void write_address(Emitter *emitter, PlaceId place, Binding binding);
+
+// `place.` or `pointer->`
+void write_member_access(Emitter *emitter, PlaceId place);
+
+// `v_Some` or `v_Rect.f_1` of an enum, `f_x` of a struct.
+void write_member_name(Emitter *emitter, TypeId type, uint32_t variant, uint32_t field);
+
+// The C array or pointer to subscript, and the same as a pointer to the element type.
+void write_elements(Emitter *emitter, PlaceId sequence);
+void write_first_element_address(Emitter *emitter, PlaceId sequence);
+
+// expressions.c
+
+// A value of an enum is the tag of that variant.
+void write_constant(Emitter *emitter, TypeId type, uint64_t value);
+void write_operand(Emitter *emitter, const NirOperand *operand, Binding binding);
+
+// With a cast if it is a literal, whose C type may be narrower.
+void write_typed_operand(Emitter *emitter, const NirOperand *operand);
+
+// What a statement that `is_expression` computes.
+void write_value(Emitter *emitter, const NirStatement *statement, Binding binding);
+void write_braces(Emitter *emitter, const NirStatement *aggregate);
+void write_site(Emitter *emitter, Span span);
+void write_infix(Emitter *emitter, Operator op);
+
+// `a, b, c`, without those that are erased. Gives how many were written.
+uint32_t write_operands(Emitter *emitter, const NirStatement *statement);
+
+// conditions.c
+
+typedef struct {
+    Operator op;
+    NirOperand left, right;
+} Comparison;
+
+void write_comparison(Emitter *emitter, const Comparison *comparison);
+void write_truth(Emitter *emitter, const NirOperand *operand, bool is_negated);
+void write_condition(Emitter *emitter, const Condition *condition, bool is_negated);
+
+// calls.c
+
+void write_call(Emitter *emitter, const NirStatement *call, Binding binding);
+
+// An intrinsic that is no expression, without the semicolon.
+void write_intrinsic_statement(Emitter *emitter, const NirStatement *call);
+
+// statements.c
+
+void write_failure(Emitter *emitter, PanicKind kind, Span span);
+
+// Without indentation or the last semicolon. `indent` is for the further lines that some need.
+void write_statement(Emitter *emitter, const NirStatement *statement, uint32_t indent);
+
+// Whether the statement can give `local` its value in the declaration, and what follows the `=` then.
+bool initialises(const Emitter *emitter, const NirStatement *statement, LocalId local);
+void write_initial_value(Emitter *emitter, const NirStatement *statement);
+
+// lines.c
+
+void write_lines(Emitter *emitter);
+
+#endif

@@ -1,0 +1,226 @@
+// The text of a function's body, from its list of lines.
+#include "backend/function.h"
+
+enum { INDENT_WIDTH = 4, INDENT_MAX_LEVELS = 24 };
+
+typedef struct {
+    Emitter *emitter;
+    uint32_t depth;
+    bool *is_targeted; // By label_number.
+    bool returns_result;
+} Writer;
+
+static uint32_t label_number(Label label) {
+    return 2 * label.block.index + label.is_end_of_pass;
+}
+
+static uint32_t indent_of(uint32_t depth) {
+    return INDENT_WIDTH * (depth < INDENT_MAX_LEVELS ? depth : INDENT_MAX_LEVELS);
+}
+
+static void indent(const Writer *writer, uint32_t depth) {
+    buffer_repeat(writer->emitter->out, ' ', indent_of(depth));
+}
+
+static void write_line_directive(Emitter *emitter, const Line *line) {
+    const Condition *condition = line->condition;
+    while (condition && condition->kind != CONDITION_TEST)
+        condition = condition->left;
+    if (!condition && line->kind != LINE_STATEMENT && line->kind != LINE_RETURN_VALUE && line->kind != LINE_SWITCH)
+        return;
+    const Span span = statement_at(emitter, condition ? condition->test : line->statement)->span;
+    if (span.start == 0)
+        return;
+    const Location location = source_locate(emitter->program->sources, span.start);
+    const char *path = source_file(emitter->program->sources, location.file)->path;
+    put(emitter, "#line ");
+    buffer_decimal(emitter->out, location.line);
+    put(emitter, " ");
+    write_string(emitter->out, path, strlen(path));
+    put(emitter, "\n");
+}
+
+// Declarations.
+
+static void write_declarator(Emitter *emitter, LocalId local) {
+    write_type_before_name(emitter->out, c_complete_type(emitter->unit, nir_local(emitter->body, local)->type));
+    put(emitter, emitter->locals[local.index].name);
+}
+
+// A C compiler cannot always see that a drop flag guards the use of a value, so a small one starts as zero.
+static void write_plain_declaration(const Writer *writer, LocalId local) {
+    Emitter *emitter = writer->emitter;
+    const TypeId type = nir_local(emitter->body, local)->type;
+    indent(writer, writer->depth);
+    write_declarator(emitter, local);
+    if (emitter->locals[local.index].is_borrowed && type_needs_drop(emitter->program, type) &&
+        type_size(emitter->program, type) <= LITERAL_MAX_BYTES)
+        put(emitter, " = {0}");
+    put(emitter, ";\n");
+    if (SAME(local, NIR_RESULT) && !writer->returns_result) { // It is assigned only on the way to a panic.
+        indent(writer, writer->depth);
+        buffer_format(emitter->out, "(void)&%s;\n", emitter->locals[local.index].name);
+    }
+}
+
+// Gives the local, if any, that the line itself declares.
+static LocalId write_declarations(const Writer *writer, const Line *line) {
+    const Emitter *emitter = writer->emitter;
+    LocalId initialised = {0};
+    for (LocalId id = line->first_declared; PRESENT(id); id = emitter->locals[id.index].next_declared) {
+        if (line->kind == LINE_STATEMENT && initialises(emitter, statement_at(emitter, line->statement), id) &&
+            (!SAME(id, NIR_RESULT) || writer->returns_result))
+            initialised = id;
+        else
+            write_plain_declaration(writer, id);
+    }
+    return initialised;
+}
+
+// Lines.
+
+static void write_label_name(Emitter *emitter, Label label) {
+    put(emitter, label.is_end_of_pass ? "cee_next_" : "cee_join_");
+    buffer_decimal(emitter->out, label.block.index);
+}
+
+static bool is_jump(const Line *line) {
+    return line->kind >= LINE_RETURN && line->kind <= LINE_GOTO;
+}
+
+static void write_jump(Emitter *emitter, const Line *line) {
+    if (line->kind == LINE_GOTO) {
+        put(emitter, "goto ");
+        write_label_name(emitter, line->label);
+    } else if (line->kind == LINE_RETURN) {
+        put(emitter, has_result(emitter) ? "return " : "return");
+        put(emitter, has_result(emitter) ? emitter->locals[NIR_RESULT.index].name : "");
+    } else {
+        put(emitter, line->kind == LINE_BREAK ? "break" : "continue");
+    }
+    put(emitter, ";\n");
+}
+
+// C may assume that a loop with a condition ends, so only one that is known to end shows its condition to C.
+static void write_loop_header(Emitter *emitter, const Line *line) {
+    const uint32_t step = emitter->nodes[line->header.index].step;
+    if (line->condition && step == NO_STATEMENT) {
+        put(emitter, "CEE_WHILE (");
+        write_condition(emitter, line->condition, line->is_negated);
+    } else {
+        put(emitter, line->condition ? "for (; " : "for (;");
+        if (line->condition)
+            write_condition(emitter, line->condition, line->is_negated);
+        put(emitter, step == NO_STATEMENT ? ";" : "; ");
+        if (step != NO_STATEMENT)
+            write_statement(emitter, statement_at(emitter, step), 0);
+    }
+    put(emitter, ") {\n");
+}
+
+static void write_case(Emitter *emitter, const Line *line) {
+    const NirOperand *operand = nir_operand(emitter->body, statement_at(emitter, line->statement), 0);
+    const NirStatement *tag = folded_operand(emitter, operand);
+    put(emitter, "case ");
+    write_constant(emitter, tag ? place_at(emitter, tag->source)->type : operand->type, line->value);
+    put(emitter, line->kind == LINE_CASE ? ": {\n" : ":\n");
+}
+
+static void write_statement_line(const Writer *writer, const Line *line, LocalId declared) {
+    Emitter *emitter = writer->emitter;
+    const NirStatement *statement = statement_at(emitter, line->statement);
+    if (line->kind == LINE_RETURN_VALUE) {
+        put(emitter, "return ");
+        write_value(emitter, statement, BINDS_LOOSELY);
+    } else if (PRESENT(declared)) {
+        write_declarator(emitter, declared);
+        put(emitter, " = ");
+        write_initial_value(emitter, statement);
+    } else {
+        write_statement(emitter, statement, indent_of(writer->depth));
+    }
+    put(emitter, ";\n");
+}
+
+static void write_text_of(const Writer *writer, const Line *line, LocalId declared) {
+    Emitter *emitter = writer->emitter;
+    switch (line->kind) {
+    case LINE_STATEMENT:
+    case LINE_RETURN_VALUE:
+        write_statement_line(writer, line, declared);
+        break;
+    case LINE_RETURN:
+    case LINE_BREAK:
+    case LINE_CONTINUE:
+    case LINE_GOTO:
+        write_jump(emitter, line);
+        break;
+    case LINE_LABEL:
+        write_label_name(emitter, line->label);
+        put(emitter, ":;\n");
+        break;
+    case LINE_CASE_LABEL:
+    case LINE_CASE:
+        write_case(emitter, line);
+        break;
+    case LINE_DEFAULT:
+        put(emitter, "default: {\n");
+        break;
+    case LINE_BLOCK:
+        put(emitter, "{\n");
+        break;
+    case LINE_IF:
+    case LINE_ELSE_IF:
+        put(emitter, line->kind == LINE_IF ? "if (" : "} else if (");
+        write_condition(emitter, line->condition, line->is_negated);
+        put(emitter, ") {\n");
+        break;
+    case LINE_LOOP:
+        write_loop_header(emitter, line);
+        break;
+    case LINE_SWITCH:
+        put(emitter, "switch (");
+        write_operands(emitter, statement_at(emitter, line->statement));
+        put(emitter, ") {\n");
+        break;
+    case LINE_ELSE:
+        put(emitter, "} else {\n");
+        break;
+    case LINE_END:
+        put(emitter, "}\n");
+        break;
+    }
+}
+
+// Gives the number of lines that it wrote: `if (c) break;` is three.
+static uint32_t write_line(Writer *writer, const Line *line) {
+    Emitter *emitter = writer->emitter;
+    const LocalId declared = write_declarations(writer, line);
+    if (line->kind == LINE_LABEL && !writer->is_targeted[label_number(line->label)])
+        return 1;
+    if (emitter->unit->options->line_directives)
+        write_line_directive(emitter, line);
+    writer->depth -= line->kind >= LINE_ELSE_IF;
+    indent(writer, writer->depth - (line->kind == LINE_LABEL));
+    if (line->kind == LINE_IF && is_jump(line + 1) && !PRESENT(line[1].first_declared) && line[2].kind == LINE_END) {
+        put(emitter, "if (");
+        write_condition(emitter, line->condition, line->is_negated);
+        put(emitter, ") ");
+        write_jump(emitter, line + 1);
+        return 3;
+    }
+    write_text_of(writer, line, declared);
+    writer->depth += line->kind >= LINE_BLOCK && line->kind != LINE_END;
+    return 1;
+}
+
+void write_lines(Emitter *emitter) {
+    Writer writer = {emitter, 1, ARENA_ARRAY(emitter->arena, bool, 2 * (size_t)emitter->body->blocks.count), false};
+    FOR_EACH (const Line, line, emitter->lines) {
+        writer.returns_result |= line->kind == LINE_RETURN;
+        if (line->kind == LINE_GOTO)
+            writer.is_targeted[label_number(line->label)] = true;
+    }
+    for (uint32_t i = 1; i < emitter->lines.count - 1;)
+        i += write_line(&writer, &emitter->lines.items[i]);
+}

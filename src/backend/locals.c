@@ -1,0 +1,316 @@
+// Where each local is declared: just before the first statement that needs it, in the innermost C block that holds
+// every line that does. A borrowed local is needed on every path from a borrow to its STORAGE_DEAD, since a pointer
+// may stand for it there.
+//
+// Source blocks leave no trace in the graph, so a large local gets braces of its own where that lets a later one share
+// its place in the frame.
+#include "backend/function.h"
+
+enum {
+    OWN_BLOCK_MIN_BYTES = 64,
+    OWN_BLOCK_MAX_DEPTH = 8,
+    SEARCH_STEPS_PER_BLOCK = 64, // Beyond this budget, a borrowed local is declared at the top of the function.
+};
+
+typedef struct {
+    uint32_t first, last; // Lines; 0 when there are none.
+} Extent;
+
+// A line's place among the braces. A C block is named by the line that opens it.
+typedef struct {
+    uint32_t scope;
+    uint32_t head; // The first line of the statement that it is part of: the `if` of an `else`.
+    uint32_t end;  // Of a line that opens a block: the line that closes it.
+} Nesting;
+
+typedef struct {
+    Emitter *emitter;
+    Extent *extents;      // By LocalId.
+    uint32_t *live_from;  // By LocalId: its first STORAGE_LIVE.
+    uint32_t *reach;      // By statement: the last line written for its block up to there.
+    Map deaths;           // From a block and a borrowed local to one more than its last STORAGE_DEAD there.
+    LocalId *searched_by; // By BlockId.
+    VEC(BlockId) stack;
+    uint64_t budget;
+    Nesting *nesting;
+} Declarer;
+
+static void mention(Declarer *declarer, LocalId local, uint32_t line) {
+    Extent *extent = &declarer->extents[local.index];
+    if (line != 0 && (extent->first == 0 || line < extent->first))
+        extent->first = line;
+    if (line > extent->last)
+        extent->last = line;
+}
+
+static void mention_reads(Declarer *declarer, NirRange reads, uint32_t line) {
+    for (uint32_t i = 0; i < reads.count; i++)
+        mention(declarer, declarer->emitter->reads.items[reads.first + i].local, line);
+}
+
+// Gives the statement's line, or 0.
+static uint32_t mention_statement(Declarer *declarer, BlockId block, uint32_t index) {
+    const Emitter *emitter = declarer->emitter;
+    const NirStatement *statement = statement_at(emitter, index);
+    const StatementFacts *facts = &emitter->statements[index];
+    if (statement->kind == NIR_STORAGE_LIVE || statement->kind == NIR_STORAGE_DEAD) {
+        const LocalId local = place_at(emitter, statement->source)->root;
+        if (statement->kind == NIR_STORAGE_DEAD && emitter->locals[local.index].is_borrowed)
+            map_put(emitter->arena, &declarer->deaths, map_pair(block.index, local.index), index + 1);
+        else if (statement->kind == NIR_STORAGE_LIVE && declarer->live_from[local.index] == 0)
+            declarer->live_from[local.index] = index + 1;
+    }
+    if (facts->fate == FATE_DROPPED)
+        return 0;
+    const uint32_t line = emitter->statements[facts->host].line;
+    mention_reads(declarer, facts->reads, line);
+    if (facts->stores && facts->fate != FATE_FOLDED && emitter->lines.items[line].kind != LINE_RETURN_VALUE) {
+        mention_reads(declarer, facts->destination_reads, line);
+        mention(declarer, place_at(emitter, statement->destination)->root, line);
+    }
+    return line;
+}
+
+static void mention_all(Declarer *declarer) {
+    const Emitter *emitter = declarer->emitter;
+    for (BlockId block = NIR_ENTRY; block.index < emitter->body->blocks.count; block.index++) {
+        uint32_t reach = 0;
+        for (uint32_t i = nir_block(emitter->body, block)->first; i <= terminator_index(emitter, block); i++) {
+            const uint32_t line = mention_statement(declarer, block, i);
+            declarer->reach[i] = reach = line > reach ? line : reach;
+        }
+    }
+    for (uint32_t line = 0; line < emitter->lines.count && has_result(emitter); line++)
+        if (emitter->lines.items[line].kind == LINE_RETURN)
+            mention(declarer, NIR_RESULT, line);
+}
+
+// Storage.
+
+static void declare_at_top(Declarer *declarer, LocalId local) {
+    declarer->extents[local.index] = (Extent){1, declarer->emitter->lines.count - 2};
+}
+
+// Takes in the block from the statement `from`, and queues what follows if the local outlives the block.
+static void cover_block(Declarer *declarer, LocalId local, BlockId block, uint32_t from) {
+    const Emitter *emitter = declarer->emitter;
+    const uint32_t death = map_get(&declarer->deaths, map_pair(block.index, local.index));
+    mention(declarer, local, declarer->reach[death > from ? death - 1 : terminator_index(emitter, block)]);
+    const NirEdgeList edges = death > from ? (NirEdgeList){0} : nir_successors(emitter->body, block);
+    declarer->budget -= declarer->budget > edges.count ? edges.count : declarer->budget;
+    FOR_EACH (const NirEdge, edge, edges) {
+        if (edge->target.index <= block.index)
+            mention(declarer, local, emitter->nodes[edge->target.index].loop_line);
+        if (!SAME(declarer->searched_by[edge->target.index], local))
+            VEC_PUSH(emitter->arena, &declarer->stack, edge->target);
+        declarer->searched_by[edge->target.index] = local;
+    }
+}
+
+static void cover_loan(Declarer *declarer, LocalId local, BlockId block, uint32_t borrow) {
+    cover_block(declarer, local, block, borrow);
+    while (declarer->stack.count != 0 && declarer->budget != 0) {
+        const BlockId next = VEC_POP(&declarer->stack);
+        cover_block(declarer, local, next, nir_block(declarer->emitter->body, next)->first);
+    }
+    if (declarer->stack.count != 0)
+        declare_at_top(declarer, local);
+    declarer->stack.count = 0;
+}
+
+static void cover_loans(Declarer *declarer) {
+    const Emitter *emitter = declarer->emitter;
+    for (BlockId block = NIR_ENTRY; block.index < emitter->body->blocks.count; block.index++) {
+        for (uint32_t i = nir_block(emitter->body, block)->first; i < terminator_index(emitter, block); i++) {
+            const NirStatement *statement = statement_at(emitter, i);
+            if ((statement->kind != NIR_BORROW && statement->kind != NIR_SLICE) ||
+                emitter->statements[i].fate == FATE_DROPPED)
+                continue;
+            const NirPlace *source = place_at(emitter, statement->source);
+            if (!source->is_indirect && emitter->locals[source->root.index].is_needed &&
+                nir_local(emitter->body, source->root)->kind != LOCAL_PARAMETER)
+                cover_loan(declarer, source->root, block, i);
+        }
+    }
+}
+
+// Scopes.
+
+static void find_nesting(Declarer *declarer) {
+    const Lines *lines = &declarer->emitter->lines;
+    Nesting *nesting = declarer->nesting = ARENA_ARRAY(declarer->emitter->arena, Nesting, lines->count);
+    uint32_t scope = 0;
+    for (uint32_t i = 1; i < lines->count; i++) {
+        const LineKind kind = lines->items[i].kind;
+        nesting[i] = (Nesting){scope, i, 0};
+        if (kind >= LINE_ELSE_IF) {
+            nesting[scope].end = i;
+            nesting[i] = (Nesting){nesting[scope].scope, nesting[scope].head, 0};
+        }
+        scope = kind >= LINE_BLOCK && kind != LINE_END ? i : nesting[i].scope;
+    }
+}
+
+// The first line of the statement before which a local with this extent is declared.
+static uint32_t declaration_line(const Declarer *declarer, Extent extent) {
+    const Nesting *nesting = declarer->nesting;
+    uint32_t line = nesting[extent.first].head;
+    for (uint32_t scope = nesting[line].scope;
+         scope != 0 && (nesting[scope].end <= extent.last || declarer->emitter->lines.items[scope].kind == LINE_SWITCH);
+         scope = nesting[line].scope)
+        line = nesting[scope].head;
+    return line;
+}
+
+// A value with a drop flag may be carried from one pass to the next with no mention outside the loop.
+static void cover_carrying_loops(Declarer *declarer, LocalId local) {
+    const Emitter *emitter = declarer->emitter;
+    if (emitter->has_goto_loop)
+        declare_at_top(declarer, local);
+    for (uint32_t scope = declarer->nesting[declarer->extents[local.index].first].scope; scope != 0;
+         scope = declarer->nesting[scope].scope) {
+        const Line *line = &emitter->lines.items[scope];
+        if (line->kind == LINE_LOOP &&
+            declarer->live_from[local.index] <= nir_block(emitter->body, line->header)->first)
+            mention(declarer, local, scope);
+    }
+}
+
+static bool is_declared(const Declarer *declarer, LocalId local) {
+    return declarer->extents[local.index].first != 0 && !declarer->emitter->locals[local.index].is_folded &&
+           nir_local(declarer->emitter->body, local)->kind != LOCAL_PARAMETER;
+}
+
+// Blocks for large locals.
+
+// The last line of the statement that holds `line` in `scope`.
+static uint32_t statement_end(const Declarer *declarer, uint32_t scope, uint32_t line) {
+    while (declarer->nesting[line].scope != scope)
+        line = declarer->nesting[line].scope;
+    while (declarer->nesting[line].end != 0)
+        line = declarer->nesting[line].end;
+    return line;
+}
+
+// By line: the last line of the block that should open before it, or 0. Null if no local is large.
+static uint32_t *propose_blocks(const Declarer *declarer, uint32_t *last_start) {
+    const Emitter *emitter = declarer->emitter;
+    uint32_t *ends = NULL;
+    for (LocalId id = NIR_RESULT; id.index < emitter->body->locals.count; id.index++) {
+        if (!is_declared(declarer, id) ||
+            type_size(emitter->program, nir_local(emitter->body, id)->type) < OWN_BLOCK_MIN_BYTES)
+            continue;
+        ends = ends ? ends : ARENA_ARRAY(emitter->arena, uint32_t, emitter->lines.count);
+        const uint32_t start = declaration_line(declarer, declarer->extents[id.index]);
+        const uint32_t end = statement_end(declarer, declarer->nesting[start].scope, declarer->extents[id.index].last);
+        ends[start] = end > ends[start] ? end : ends[start];
+        *last_start = start > *last_start ? start : *last_start;
+    }
+    return ends;
+}
+
+// Stretches a block over those that start within it, so that they nest, and forgets those that free nothing.
+static void settle_blocks(const Declarer *declarer, uint32_t *ends, uint32_t last_start) {
+    uint32_t open[OWN_BLOCK_MAX_DEPTH], depth = 0;
+    for (uint32_t start = 1; start <= last_start; start++) {
+        if (ends[start] == 0)
+            continue;
+        while (depth != 0 && ends[open[depth - 1]] < start)
+            depth--;
+        for (uint32_t i = 0; i < depth; i++)
+            ends[open[i]] = ends[start] > ends[open[i]] ? ends[start] : ends[open[i]];
+        if (depth < OWN_BLOCK_MAX_DEPTH)
+            open[depth++] = start;
+        else
+            ends[start] = 0;
+    }
+    for (uint32_t start = 1; start <= last_start; start++) {
+        const uint32_t scope_end = declarer->nesting[declarer->nesting[start].scope].end;
+        if (ends[start] >= last_start || ends[start] + 2 >= scope_end)
+            ends[start] = 0;
+    }
+}
+
+static void add_blocks(Declarer *declarer) {
+    Emitter *emitter = declarer->emitter;
+    uint32_t last_start = 0;
+    uint32_t *ends = propose_blocks(declarer, &last_start);
+    if (!ends)
+        return;
+    settle_blocks(declarer, ends, last_start);
+    const Lines old = emitter->lines;
+    uint32_t *moved = ARENA_ARRAY(emitter->arena, uint32_t, old.count);
+    uint32_t open[OWN_BLOCK_MAX_DEPTH], depth = 0;
+    emitter->lines = (Lines){0};
+    for (uint32_t i = 0; i < old.count; i++) {
+        if (ends[i] != 0) {
+            open[depth++] = ends[i];
+            VEC_PUSH(emitter->arena, &emitter->lines, (Line){.kind = LINE_BLOCK});
+        }
+        moved[i] = emitter->lines.count;
+        VEC_PUSH(emitter->arena, &emitter->lines, old.items[i]);
+        for (; depth != 0 && open[depth - 1] == i; depth--)
+            VEC_PUSH(emitter->arena, &emitter->lines, (Line){.kind = LINE_END});
+    }
+    for (uint32_t i = 0; i < emitter->body->locals.count; i++)
+        declarer->extents[i] = (Extent){moved[declarer->extents[i].first], moved[declarer->extents[i].last]};
+    find_nesting(declarer);
+}
+
+// Names: `v_count`, then `v2_count` for another of that name, and `t_1` for a temporary.
+
+static void name_locals(const Declarer *declarer) {
+    Emitter *emitter = declarer->emitter;
+    Map name_uses = {0};
+    Buffer name = {.arena = emitter->arena};
+    uint32_t temporaries = 0;
+    for (LocalId id = NIR_RESULT; id.index < emitter->body->locals.count; id.index++) {
+        const NirLocal *local = nir_local(emitter->body, id);
+        if (local->kind != LOCAL_PARAMETER && !is_declared(declarer, id))
+            continue;
+        name.length = 0;
+        buffer_text(&name, emitter->unit->local_prefix);
+        if (local->kind == LOCAL_RESULT) {
+            buffer_text(&name, "t_result");
+        } else if (PRESENT(local->name)) {
+            const uint32_t use = map_get(&name_uses, local->name.index) + 1;
+            map_put(emitter->arena, &name_uses, local->name.index, use);
+            buffer_char(&name, 'v');
+            if (use != 1)
+                buffer_decimal(&name, use);
+            buffer_char(&name, '_');
+            buffer_text(&name, program_text(emitter->program, local->name));
+        } else {
+            buffer_text(&name, "t_");
+            buffer_decimal(&name, ++temporaries);
+        }
+        emitter->locals[id.index].name = arena_text(emitter->arena, name.bytes, name.length);
+    }
+}
+
+void declare_locals(Emitter *emitter) {
+    const NirBody *body = emitter->body;
+    Declarer declarer = {
+        .emitter = emitter,
+        .extents = ARENA_ARRAY(emitter->arena, Extent, body->locals.count),
+        .live_from = ARENA_ARRAY(emitter->arena, uint32_t, body->locals.count),
+        .reach = ARENA_ARRAY(emitter->arena, uint32_t, body->statements.count),
+        .searched_by = ARENA_ARRAY(emitter->arena, LocalId, body->blocks.count),
+        .budget = (uint64_t)SEARCH_STEPS_PER_BLOCK * body->blocks.count,
+    };
+    mention_all(&declarer);
+    cover_loans(&declarer);
+    find_nesting(&declarer);
+    for (LocalId id = NIR_RESULT; id.index < body->locals.count; id.index++)
+        if (is_declared(&declarer, id) && type_needs_drop(emitter->program, nir_local(body, id)->type))
+            cover_carrying_loops(&declarer, id);
+    add_blocks(&declarer);
+    for (LocalId id = {body->locals.count - 1}; PRESENT(id); id.index--) {
+        if (!is_declared(&declarer, id))
+            continue;
+        Line *line = &emitter->lines.items[declaration_line(&declarer, declarer.extents[id.index])];
+        emitter->locals[id.index].next_declared = line->first_declared;
+        line->first_declared = id;
+    }
+    name_locals(&declarer);
+}

@@ -1,0 +1,129 @@
+// C names. Each is a reserved prefix, a counter, `_` and a stem taken from the source: ceeT_Optional_u32,
+// ceeF_Ring_push, ceeF2_Ring_push. The counter tells apart all that share a stem, so a stem may be cut short or be
+// ambiguous and the names are still distinct. Names are given in order of first use, which depends on the source alone.
+#include "backend/unit.h"
+
+enum { STEM_MAX_LENGTH = 56 };
+
+static void add_word(Buffer *stem, const char *word) {
+    buffer_char(stem, '_');
+    buffer_text(stem, word);
+}
+
+static void add_type(Buffer *stem, const Program *program, TypeId id);
+
+static void add_types(Buffer *stem, const Program *program, TypeListId list) {
+    const TypeList types = type_list(program, list);
+    FOR_EACH (const TypeId, type, types)
+        add_type(stem, program, *type);
+}
+
+// Every level adds to the stem, so the limit on its length bounds the recursion.
+static void add_type(Buffer *stem, const Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    if (stem->length > STEM_MAX_LENGTH)
+        return;
+    if (type->kind == TYPE_ADT) {
+        add_word(stem, program_text(program, program_adt(program, type->adt)->declaration.name));
+        add_types(stem, program, type->arguments);
+        return;
+    }
+    if (!PRESENT(type->inner) || SAME(id, TY(STRING_VIEW))) {
+        add_word(stem, type_name(program, id));
+        return;
+    }
+    if (type->kind == TYPE_ARRAY) {
+        add_word(stem, "Array");
+        buffer_decimal(stem, type->length);
+    } else if (type_is_unsized(program, id)) {
+        add_word(stem, "Slice");
+    } else if (!type_is_view(program, id)) {
+        add_word(stem, type->kind == TYPE_POINTER ? "Ptr" : "Ref");
+    }
+    add_type(stem, program, type->inner);
+}
+
+// The first letter of the stem is the kind of name.
+static Buffer start_stem(const Unit *unit, char kind) {
+    Buffer stem = {.arena = unit->arena};
+    buffer_char(&stem, kind);
+    return stem;
+}
+
+static const char *finish_name(Unit *unit, Buffer *stem) {
+    const Symbol symbol = intern(&unit->stems, stem->bytes, stem->length);
+    while (unit->stem_uses.count <= symbol.index)
+        VEC_PUSH(unit->arena, &unit->stem_uses, 0);
+    const uint32_t use = ++unit->stem_uses.items[symbol.index];
+    const char *text = symbol_text(&unit->stems, symbol);
+    stem->length = 0;
+    buffer_text(stem, "cee");
+    buffer_char(stem, text[0]);
+    if (use != 1)
+        buffer_decimal(stem, use);
+    buffer_text(stem, text + 1);
+    return buffer_string(stem);
+}
+
+const char *name_type(Unit *unit, TypeId type) {
+    Buffer stem = start_stem(unit, 'T');
+    add_type(&stem, unit->program, type);
+    return finish_name(unit, &stem);
+}
+
+static void add_owner(Buffer *stem, Program *program, const Function *function, TypeListId arguments) {
+    if (PRESENT(function->impl))
+        add_type(stem, program, type_substitute(program, program_impl(program, function->impl)->target, arguments));
+    else if (PRESENT(function->interface))
+        add_type(stem, program, type_list(program, arguments).items[0]);
+}
+
+const char *name_instance(Unit *unit, const Instance *instance) {
+    Program *program = unit->program;
+    if (!PRESENT(instance->callee.function)) {
+        Buffer stem = start_stem(unit, 'D');
+        add_type(&stem, program, instance->dropped);
+        return finish_name(unit, &stem);
+    }
+    const Function *function = program_function(program, instance->callee.function);
+    const TypeList arguments = type_list(program, instance->callee.arguments);
+    Buffer stem = start_stem(unit, 'F');
+    add_owner(&stem, program, function, instance->callee.arguments);
+    add_word(&stem, function->is_drop ? "drop" : program_text(program, function->declaration.name));
+    for (uint32_t i = function->inherited_generic_count; i < arguments.count; i++)
+        add_type(&stem, program, arguments.items[i]);
+    return finish_name(unit, &stem);
+}
+
+const char *name_constant(Unit *unit, const Constant *constant) {
+    Buffer stem = start_stem(unit, 'C');
+    add_word(&stem, program_text(unit->program, constant->declaration.name));
+    return finish_name(unit, &stem);
+}
+
+static bool looks_like_a_local(const char *name) {
+    return (name[0] == 'v' || name[0] == 't') && name[1 + strspn(name + 1, "0123456789")] == '_';
+}
+
+const char *name_local_prefix(const Program *program) {
+    bool would_hide = false;
+    for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
+        would_hide |= looks_like_a_local(program_text(program, program_function(program, id)->c_name));
+    for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
+        would_hide |= looks_like_a_local(program_text(program, program_constant(program, id)->c_name));
+    return would_hide ? "cee_" : "";
+}
+
+void write_field_name(Buffer *out, const Program *program, const Adt *adt, uint32_t field) {
+    if (!adt->is_repr_c)
+        buffer_text(out, "f_");
+    if (adt->is_enum)
+        buffer_decimal(out, field);
+    else
+        buffer_text(out, program_text(program, adt->variants.items[0].fields.items[field].name));
+}
+
+void write_variant_name(Buffer *out, const Program *program, const Adt *adt, uint32_t variant) {
+    buffer_text(out, "v_");
+    buffer_text(out, program_text(program, adt->variants.items[variant].name));
+}

@@ -1,0 +1,202 @@
+// Places as C lvalues. A folded temporary is seen through, so `*&x` is `x`.
+//
+// Two kinds of place have an address of the wrong C type, and get a cast: what lies within a constant, which is
+// `const`, and an array member of a `@repr(C)` struct, which is *bare*: it has no wrapper.
+#include "backend/function.h"
+
+bool open_group(Emitter *emitter, Binding actual, Binding wanted) {
+    if (actual < wanted)
+        put(emitter, "(");
+    return actual < wanted;
+}
+
+void close_group(Emitter *emitter, bool is_open) {
+    if (is_open)
+        put(emitter, ")");
+}
+
+void write_cast(Emitter *emitter, TypeId type) {
+    put(emitter, "(");
+    put(emitter, c_complete_type(emitter->unit, type));
+    put(emitter, ")");
+}
+
+static const NirPlace *resolved(const Emitter *emitter, PlaceId place) {
+    return place_at(emitter, resolve_place(emitter, place));
+}
+
+static bool is_array(const Emitter *emitter, const NirPlace *place) {
+    return type_kind(emitter->program, place->type) == TYPE_ARRAY;
+}
+
+static bool is_bare(const Emitter *emitter, const NirPlace *place) {
+    while (is_array(emitter, place) && (place->kind == PLACE_INDEX || place->kind == PLACE_CONSTANT_INDEX))
+        place = resolved(emitter, place->base);
+    return is_array(emitter, place) && place->kind == PLACE_FIELD &&
+           type_adt_of(emitter->program, place_at(emitter, place->base)->type)->is_repr_c;
+}
+
+// The CONSTANT_ADDRESS that this place dereferences, if it is written here.
+static const NirStatement *named_constant(const Emitter *emitter, const NirPlace *place) {
+    const NirStatement *pointer = place->kind == PLACE_DEREF ? folded_place(emitter, place->base) : NULL;
+    return pointer && pointer->kind == NIR_CONSTANT_ADDRESS ? pointer : NULL;
+}
+
+static bool is_within_constant(const Emitter *emitter, const NirPlace *place) {
+    while (place->kind != PLACE_LOCAL && place->kind != PLACE_DEREF)
+        place = resolved(emitter, place->base);
+    return named_constant(emitter, place);
+}
+
+static void write_local(Emitter *emitter, LocalId id, Binding binding) {
+    const LocalFacts *local = &emitter->locals[id.index];
+    if (local->is_folded || local->is_constant)
+        write_value(emitter, statement_at(emitter, local->first_write), binding);
+    else
+        put(emitter, local->name);
+}
+
+void write_member_access(Emitter *emitter, PlaceId id) {
+    const NirPlace *place = resolved(emitter, id);
+    const bool is_pointee = place->kind == PLACE_DEREF && !type_is_unsized(emitter->program, place->type) &&
+                            !named_constant(emitter, place);
+    c_complete_type(emitter->unit, place->type);
+    write_place(emitter, is_pointee ? place->base : id, BINDS_AS_POSTFIX);
+    put(emitter, is_pointee ? "->" : ".");
+}
+
+void write_member_name(Emitter *emitter, TypeId type, uint32_t variant, uint32_t field) {
+    const Adt *adt = type_adt_of(emitter->program, type);
+    if (adt->is_enum) {
+        write_variant_name(emitter->out, emitter->program, adt, variant);
+        if (adt->variants.items[variant].fields.count == 1)
+            return;
+        put(emitter, ".");
+    }
+    write_field_name(emitter->out, emitter->program, adt, field);
+}
+
+static void write_field(Emitter *emitter, const NirPlace *field, Binding binding) {
+    const NirPlace *base = place_at(emitter, field->base);
+    const bool is_payload = base->kind == PLACE_VARIANT;
+    if (is_payload && type_has_niche(emitter->program, base->type)) {
+        write_place(emitter, base->base, binding);
+        return;
+    }
+    write_member_access(emitter, is_payload ? base->base : field->base);
+    write_member_name(emitter, base->type, is_payload ? base->index : 0, field->index);
+}
+
+// A constant index beyond an array follows a check that is sure to fail, and must not be shown to the C compiler.
+static void write_element(Emitter *emitter, const NirPlace *element) {
+    const Type *sequence = type_get(emitter->program, place_at(emitter, element->base)->type);
+    const LocalFacts *local = element->kind == PLACE_INDEX ? &emitter->locals[element->index] : NULL;
+    write_elements(emitter, element->base);
+    put(emitter, "[");
+    if (local && !local->is_constant) {
+        write_local(emitter, (LocalId){element->index}, BINDS_LOOSELY);
+    } else {
+        const uint64_t index = local ? emitter->statements[local->first_write].value : element->index;
+        const uint64_t limit = sequence->kind == TYPE_ARRAY ? sequence->length : UINT64_C(1) << 48;
+        write_integer(emitter->out, emitter->program, TY(USIZE), index < limit ? index : 0);
+    }
+    put(emitter, "]");
+}
+
+static void write_referent(Emitter *emitter, const NirPlace *place, Binding binding) {
+    const NirStatement *constant = named_constant(emitter, place);
+    if (constant) {
+        put(emitter, c_constant(emitter->unit, constant->constant));
+    } else if (type_is_unsized(emitter->program, place->type)) {
+        write_place(emitter, place->base, binding);
+    } else {
+        const bool group = open_group(emitter, BINDS_AS_PREFIX, binding);
+        put(emitter, "*");
+        write_place(emitter, place->base, BINDS_AS_PREFIX);
+        close_group(emitter, group);
+    }
+}
+
+// As it is, bare or not.
+static void write_object(Emitter *emitter, const NirPlace *place, Binding binding) {
+    switch (place->kind) {
+    case PLACE_LOCAL:
+        write_local(emitter, place->root, binding);
+        break;
+    case PLACE_FIELD:
+        write_field(emitter, place, binding);
+        break;
+    case PLACE_VARIANT:
+        write_place(emitter, place->base, binding);
+        break;
+    case PLACE_DEREF:
+        write_referent(emitter, place, binding);
+        break;
+    case PLACE_INDEX:
+    case PLACE_CONSTANT_INDEX:
+        write_element(emitter, place);
+        break;
+    }
+}
+
+void write_place(Emitter *emitter, PlaceId id, Binding binding) {
+    const NirPlace *place = resolved(emitter, id);
+    c_complete_type(emitter->unit, place->type);
+    if (!is_bare(emitter, place)) {
+        write_object(emitter, place, binding);
+        return;
+    }
+    const bool group = open_group(emitter, BINDS_AS_PREFIX, binding);
+    put(emitter, "*");
+    write_address(emitter, id, BINDS_AS_PREFIX);
+    close_group(emitter, group);
+}
+
+static void begin_recast(Emitter *emitter, TypeId pointee) {
+    write_cast(emitter, type_pointer(emitter->program, pointee, true));
+    put(emitter, "CEE_UNCONST(");
+}
+
+void write_address(Emitter *emitter, PlaceId id, Binding binding) {
+    const NirPlace *place = resolved(emitter, id);
+    if (type_is_erased(emitter->program, place->type)) {
+        put(emitter, "CEE_NOWHERE");
+        return;
+    }
+    const bool is_recast = is_bare(emitter, place) || is_within_constant(emitter, place);
+    if (place->kind == PLACE_DEREF && !is_recast) {
+        write_place(emitter, place->base, binding);
+        return;
+    }
+    const bool group = open_group(emitter, BINDS_AS_PREFIX, binding);
+    c_complete_type(emitter->unit, place->type);
+    if (is_recast)
+        begin_recast(emitter, place->type);
+    put(emitter, "&");
+    write_object(emitter, place, BINDS_AS_PREFIX);
+    close_group(emitter, is_recast);
+    close_group(emitter, group);
+}
+
+void write_elements(Emitter *emitter, PlaceId sequence) {
+    const NirPlace *place = resolved(emitter, sequence);
+    if (is_bare(emitter, place)) {
+        write_object(emitter, place, BINDS_AS_POSTFIX);
+        return;
+    }
+    c_complete_type(emitter->unit, type_get(emitter->program, place->type)->inner);
+    write_member_access(emitter, sequence);
+    put(emitter, "f_at");
+}
+
+void write_first_element_address(Emitter *emitter, PlaceId sequence) {
+    const NirPlace *place = resolved(emitter, sequence);
+    const TypeId element = type_get(emitter->program, place->type)->inner;
+    const bool is_recast = is_within_constant(emitter, place) ||
+                           (is_bare(emitter, place) && type_kind(emitter->program, element) == TYPE_ARRAY);
+    c_complete_type(emitter->unit, element);
+    if (is_recast)
+        begin_recast(emitter, element);
+    write_elements(emitter, sequence);
+    close_group(emitter, is_recast);
+}

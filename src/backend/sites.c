@@ -1,0 +1,52 @@
+// The source locations at which the unit may panic. A check passes only a row number, which keeps it small; the table
+// holds no pointer, so it needs no relocation. Row 0 is nowhere.
+#include "backend/unit.h"
+
+enum { SITES_PER_LINE = 6 };
+
+uint32_t site_at(Unit *unit, Span span) {
+    uint32_t site = map_get(&unit->site_by_position, span.start);
+    if (site != 0 || span.start == 0)
+        return site;
+    VEC_PUSH(unit->arena, &unit->sites, source_locate(unit->program->sources, span.start));
+    map_put(unit->arena, &unit->site_by_position, span.start, unit->sites.count);
+    return unit->sites.count;
+}
+
+// Gives each file's number in the list, by FileId.
+static const uint32_t *write_files(Buffer *out, const Unit *unit) {
+    const SourceMap *sources = unit->program->sources;
+    uint32_t *numbers = ARENA_ARRAY(unit->arena, uint32_t, sources->files.count);
+    uint32_t count = 0;
+    buffer_text(out, "    static const char *const cee_files[] = {\"\"");
+    FOR_EACH (const Location, site, unit->sites) {
+        if (numbers[site->file.index] != 0)
+            continue;
+        numbers[site->file.index] = ++count;
+        const char *path = source_file(sources, site->file)->path;
+        buffer_text(out, ", ");
+        write_string(out, path, strlen(path));
+    }
+    buffer_text(out, "};\n");
+    return numbers;
+}
+
+void write_site_table(Buffer *out, const Unit *unit) {
+    buffer_text(out, "static cee_loc cee_locate(uint32_t cee_site) {\n");
+    const uint32_t *file_numbers = write_files(out, unit);
+    buffer_text(out, "    static const uint32_t cee_sites[][3] = { /* File, line and column. */\n        {0, 0, 0},");
+    for (uint32_t i = 0; i < unit->sites.count; i++) {
+        const Location *site = &unit->sites.items[i];
+        buffer_text(out, i % SITES_PER_LINE == 0 ? "\n        {" : " {");
+        buffer_decimal(out, file_numbers[site->file.index]);
+        buffer_text(out, ", ");
+        buffer_decimal(out, site->line);
+        buffer_text(out, ", ");
+        buffer_decimal(out, site->column);
+        buffer_text(out, "},");
+    }
+    buffer_text(out, "\n    };\n"
+                     "    const uint32_t *cee_row = cee_sites[cee_site];\n"
+                     "    return (cee_loc){cee_files[cee_row[0]], cee_row[1], cee_row[2]};\n"
+                     "}\n");
+}

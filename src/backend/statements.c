@@ -1,0 +1,179 @@
+// One NIR statement as C: assignments, checks, and the values that are built in place.
+#include "backend/function.h"
+
+void write_failure(Emitter *emitter, PanicKind kind, Span span) {
+    put(emitter, "CEE_FAIL(");
+    put(emitter, panic_kind_name(kind));
+    put(emitter, ", ");
+    write_site(emitter, span);
+    put(emitter, ")");
+}
+
+static void write_check(Emitter *emitter, const NirStatement *check) {
+    const NirOperand *first = nir_operand(emitter->body, check, 0);
+    if (check->check == CHECK_INDEX || check->check == CHECK_LENGTHS) {
+        const bool is_index = check->check == CHECK_INDEX;
+        put(emitter, "if (");
+        write_comparison(emitter, &(Comparison){is_index ? OP_GE : OP_NE, first[0], first[1]});
+        put(emitter, ") ");
+        write_failure(emitter, is_index ? PANIC_INDEX : PANIC_LENGTH, check->span);
+        return;
+    }
+    put(emitter, check->check == CHECK_RANGE ? "cee_check_range(" : "cee_check_boundary(");
+    write_operands(emitter, check);
+    put(emitter, ", ");
+    write_site(emitter, check->span);
+    put(emitter, ")");
+}
+
+// Building in place.
+
+static void next_line(Emitter *emitter, uint32_t indent) {
+    put(emitter, ";\n");
+    buffer_repeat(emitter->out, ' ', indent);
+}
+
+static void write_part(Emitter *emitter, const NirStatement *aggregate, uint32_t position) {
+    const TypeId type = place_at(emitter, aggregate->destination)->type;
+    if (type_kind(emitter->program, type) == TYPE_ADT) {
+        write_member_access(emitter, aggregate->destination);
+        write_member_name(emitter, type, aggregate->variant, position);
+        return;
+    }
+    write_member_access(emitter, aggregate->destination);
+    put(emitter, "f_at[");
+    buffer_decimal(emitter->out, position);
+    put(emitter, "]");
+}
+
+static void write_part_assignment(Emitter *emitter, const NirStatement *aggregate, uint32_t position) {
+    const NirOperand *operand = nir_operand(emitter->body, aggregate, position);
+    const TypeId type = place_at(emitter, aggregate->destination)->type;
+    if (type_kind(emitter->program, operand->type) == TYPE_ARRAY && type_kind(emitter->program, type) == TYPE_ADT &&
+        type_adt_of(emitter->program, type)->is_repr_c) {
+        put(emitter, "*");
+        write_cast(emitter, type_pointer(emitter->program, operand->type, true));
+        put(emitter, "(void *)&");
+    }
+    write_part(emitter, aggregate, position);
+    put(emitter, " = ");
+    write_operand(emitter, operand, BINDS_LOOSELY);
+}
+
+static void write_by_parts(Emitter *emitter, const NirStatement *aggregate, uint32_t indent) {
+    const TypeId type = place_at(emitter, aggregate->destination)->type;
+    bool is_first = !type_is_enum(emitter->program, type);
+    if (!is_first) {
+        write_member_access(emitter, aggregate->destination);
+        put(emitter, "f_tag = ");
+        write_constant(emitter, type, aggregate->variant);
+    }
+    for (uint32_t i = 0; i < aggregate->operands.count; i++) {
+        if (type_is_erased(emitter->program, nir_operand(emitter->body, aggregate, i)->type))
+            continue;
+        if (!is_first)
+            next_line(emitter, indent);
+        write_part_assignment(emitter, aggregate, i);
+        is_first = false;
+    }
+}
+
+static bool repeats_zero(const Emitter *emitter, const NirStatement *statement) {
+    uint64_t value;
+    return statement->kind == NIR_REPEAT &&
+           operand_constant(emitter, nir_operand(emitter->body, statement, 0), &value) && value == 0;
+}
+
+static void write_repeat(Emitter *emitter, const NirStatement *repeat) {
+    const NirOperand *element = nir_operand(emitter->body, repeat, 0);
+    const TypeId type = place_at(emitter, repeat->destination)->type;
+    if (SAME(element->type, TY(U8)) || repeats_zero(emitter, repeat)) {
+        put(emitter, "cee_set_bytes(");
+        write_address(emitter, repeat->destination, BINDS_LOOSELY);
+        put(emitter, ", ");
+        write_operand(emitter, element, BINDS_LOOSELY);
+        put(emitter, ", ");
+        buffer_decimal(emitter->out, type_size(emitter->program, type));
+        put(emitter, ")");
+        return;
+    }
+    put(emitter, "for (uint64_t cee_i = 0; cee_i < ");
+    buffer_decimal(emitter->out, type_get(emitter->program, type)->length);
+    put(emitter, "; cee_i++) ");
+    write_member_access(emitter, repeat->destination);
+    put(emitter, "f_at[cee_i] = ");
+    write_operand(emitter, element, BINDS_LOOSELY);
+}
+
+// Assignments.
+
+static bool is_increment(const Emitter *emitter, const NirStatement *statement) {
+    if (statement->kind != NIR_BINARY || statement->op != OP_ADD || facts_of(emitter, statement)->has_effect)
+        return false;
+    const NirOperand *left = nir_operand(emitter->body, statement, 0);
+    uint64_t amount;
+    return facts_of(emitter, statement)->fate == FATE_STEP && operand_constant(emitter, left + 1, &amount) &&
+           amount == 1;
+}
+
+// `x = x` becomes `(void)x`: it is still a use, and draws no warning.
+static void write_assignment(Emitter *emitter, const NirStatement *statement) {
+    Buffer *out = emitter->out;
+    const size_t start = out->length;
+    write_place(emitter, statement->destination, BINDS_LOOSELY);
+    const size_t length = out->length - start;
+    if (is_increment(emitter, statement)) {
+        put(emitter, "++");
+        return;
+    }
+    put(emitter, " = ");
+    const size_t value = out->length;
+    write_value(emitter, statement, BINDS_LOOSELY);
+    if (out->length - value == length && memcmp(out->bytes + start, out->bytes + value, length) == 0) {
+        out->length = start;
+        put(emitter, "(void)");
+        write_place(emitter, statement->destination, BINDS_AS_PREFIX);
+    }
+}
+
+void write_statement(Emitter *emitter, const NirStatement *statement, uint32_t indent) {
+    const StatementFacts *facts = facts_of(emitter, statement);
+    if (statement->kind == NIR_PANIC) {
+        write_failure(emitter, statement->panic, statement->span);
+    } else if (statement->kind == NIR_CHECK) {
+        write_check(emitter, statement);
+    } else if (statement->kind == NIR_REPEAT) {
+        write_repeat(emitter, statement);
+    } else if (!facts->is_expression && statement->kind == NIR_AGGREGATE) {
+        write_by_parts(emitter, statement, indent);
+    } else if (!facts->is_expression) {
+        write_intrinsic_statement(emitter, statement);
+    } else if (facts->stores) {
+        write_assignment(emitter, statement);
+    } else if (PRESENT(statement->destination)) {
+        put(emitter, "(void)");
+        write_value(emitter, statement, BINDS_AS_PREFIX);
+    } else {
+        write_value(emitter, statement, BINDS_LOOSELY);
+    }
+}
+
+static bool is_written_in_braces(const Emitter *emitter, const NirStatement *statement) {
+    return statement->kind == NIR_AGGREGATE && has_initialiser(emitter, statement) &&
+           !type_is_c_scalar(emitter->program, place_at(emitter, statement->destination)->type);
+}
+
+bool initialises(const Emitter *emitter, const NirStatement *statement, LocalId local) {
+    return SAME(statement->destination, nir_local(emitter->body, local)->place) &&
+           (facts_of(emitter, statement)->is_expression || is_written_in_braces(emitter, statement) ||
+            repeats_zero(emitter, statement));
+}
+
+void write_initial_value(Emitter *emitter, const NirStatement *statement) {
+    if (statement->kind == NIR_REPEAT)
+        put(emitter, "{{0}}");
+    else if (is_written_in_braces(emitter, statement))
+        write_braces(emitter, statement);
+    else
+        write_value(emitter, statement, BINDS_LOOSELY);
+}

@@ -1,0 +1,79 @@
+// The whole C file. The entry points are written first; every function they name is queued and written in turn, so a
+// call that turned out to be unreachable leaves no unused function behind.
+#include "backend/unit.h"
+
+void unit_init(Unit *unit, Arena *arena, Program *program, const BackendOptions *options) {
+    const Buffer empty = {.arena = arena};
+    *unit = (Unit){
+        .program = program,
+        .options = options,
+        .arena = arena,
+        .types = empty,
+        .assertions = empty,
+        .data = empty,
+        .prototypes = empty,
+        .functions = empty,
+        .local_prefix = name_local_prefix(program),
+        .constant_names = ARENA_ARRAY(arena, const char *, program->constants.count),
+    };
+    interner_init(&unit->stems, arena);
+}
+
+static void define_main(Unit *unit, InstanceId instance) {
+    const Program *program = unit->program;
+    const char *name = c_function(unit, instance);
+    Buffer *out = &unit->functions;
+    buffer_text(out, "int main(int cee_argc, char **cee_argv) {\n    ceesafe_start(cee_argc, cee_argv);\n");
+    if (type_is_erased(program, program_function(program, program->main)->result))
+        buffer_format(out, "    %s();\n    return ceesafe_finish(0);\n}\n\n", name);
+    else
+        buffer_format(out, "    return ceesafe_finish(%s());\n}\n\n", name);
+}
+
+static void define_functions(Unit *unit) {
+    FOR_EACH (const InstanceId, root, unit->instances->roots) {
+        if (!SAME(instances_get(unit->instances, *root)->callee.function, unit->program->main))
+            define_export(unit, *root);
+        else if (unit->options->defines_main)
+            define_main(unit, *root);
+    }
+    Arena scratch = {0};
+    for (uint32_t i = 0; i < unit->wanted.count; i++) {
+        define_function(unit, unit->wanted.items[i], &scratch);
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+}
+
+static void write_section(Buffer *out, const Buffer *section) {
+    buffer_bytes(out, section->bytes, section->length);
+    if (out->bytes[out->length - 2] != '\n')
+        buffer_char(out, '\n');
+}
+
+void backend_write_unit(Buffer *out, Program *program, const Instances *instances, const BackendOptions *options) {
+    Arena arena = {0};
+    Unit unit;
+    unit_init(&unit, &arena, program, options);
+    unit.instances = instances;
+    unit.function_names = ARENA_ARRAY(&arena, const char *, instances->list.count);
+
+    buffer_text(out, GENERATED_BANNER "#define CEE_UNIT\n#include \"ceesafe/rt.h\"\n");
+    write_header_includes(out, program);
+    define_repr_structs(&unit);
+    if (options->exports_header) {
+        buffer_format(out, "#include \"%s\"\n", options->exports_header);
+        unit.types.length = 0; // The header has these.
+    }
+    buffer_char(out, '\n');
+
+    define_exported_constants(&unit);
+    define_functions(&unit);
+    write_section(out, &unit.types);
+    write_section(out, &unit.assertions);
+    write_section(out, &unit.data);
+    write_section(out, &unit.prototypes);
+    write_section(out, &unit.functions);
+    write_site_table(out, &unit);
+    arena_free(&arena);
+}

@@ -1,0 +1,332 @@
+// What a function really uses. One pass in block order propagates constants through temporaries, follows only the
+// edges that can be taken, and records what each statement reads. A worklist then keeps the statements that have an
+// effect and those that they depend on; the rest are dropped, and their locals with them.
+#include "backend/function.h"
+#include "types/integer.h"
+
+const Function *called_function(const Emitter *emitter, const NirStatement *call) {
+    const FunctionId function = instances_get(emitter->unit->instances, call->instance)->callee.function;
+    return PRESENT(function) ? program_function(emitter->program, function) : NULL;
+}
+
+Intrinsic called_intrinsic(const Emitter *emitter, const NirStatement *statement) {
+    const Function *function = statement->kind == NIR_CALL ? called_function(emitter, statement) : NULL;
+    return function ? function->intrinsic : INTRINSIC_NONE;
+}
+
+static void count_writes_and_borrows(Emitter *emitter) {
+    for (uint32_t i = emitter->body->statements.count; i-- != 0;) {
+        const NirStatement *statement = statement_at(emitter, i);
+        if (PRESENT(statement->destination) && !place_at(emitter, statement->destination)->is_indirect) {
+            LocalFacts *local = &emitter->locals[place_at(emitter, statement->destination)->root.index];
+            emitter->statements[i].next_writer = local->write_count++ ? local->first_write : NO_STATEMENT;
+            local->first_write = i;
+        }
+        const bool borrows = statement->kind == NIR_BORROW || statement->kind == NIR_SLICE;
+        if (borrows && !place_at(emitter, statement->source)->is_indirect)
+            emitter->locals[place_at(emitter, statement->source)->root.index].is_borrowed = true;
+    }
+}
+
+// Constants.
+
+static bool place_constant(const Emitter *emitter, PlaceId id, uint64_t *value) {
+    const NirPlace *place = place_at(emitter, id);
+    const LocalFacts *local = &emitter->locals[place->root.index];
+    if (place->kind != PLACE_LOCAL || !local->is_constant)
+        return false;
+    *value = emitter->statements[local->first_write].value;
+    return true;
+}
+
+bool operand_constant(const Emitter *emitter, const NirOperand *operand, uint64_t *value) {
+    if (operand->kind != OPERAND_INT)
+        return nir_operand_is_place(operand) && place_constant(emitter, operand->place, value);
+    *value = operand->integer;
+    return true;
+}
+
+static bool evaluate_operator(const Emitter *emitter, const NirStatement *statement, uint64_t *value) {
+    const NirOperand *first = nir_operand(emitter->body, statement, 0);
+    const Type *type = type_get(emitter->program, first->type);
+    uint64_t left, right = 0;
+    return (type->kind == TYPE_INT || type->kind == TYPE_BOOL) && operand_constant(emitter, first, &left) &&
+           (statement->kind == NIR_UNARY || operand_constant(emitter, first + 1, &right)) &&
+           integer_apply(type, statement->op, left, right, value) == INTEGER_OK;
+}
+
+static bool evaluate(const Emitter *emitter, const NirStatement *statement, uint64_t *value) {
+    const TypeId type = place_at(emitter, statement->destination)->type;
+    switch (statement->kind) {
+    case NIR_USE:
+        return operand_constant(emitter, nir_operand(emitter->body, statement, 0), value);
+    case NIR_UNARY:
+    case NIR_BINARY:
+        return evaluate_operator(emitter, statement, value);
+    case NIR_CAST:
+        if (statement->cast != CAST_INTEGER ||
+            !operand_constant(emitter, nir_operand(emitter->body, statement, 0), value))
+            return false;
+        *value = integer_truncate(type_get(emitter->program, SAME(type, TY(C_CHAR)) ? TY(U8) : type), *value);
+        return true;
+    case NIR_TAG:
+        return place_constant(emitter, statement->source, value);
+    case NIR_AGGREGATE:
+        *value = statement->variant;
+        return type_is_fieldless_enum(emitter->program, type);
+    default:
+        return false;
+    }
+}
+
+// The form of a statement.
+
+bool is_checked(const Emitter *emitter, const NirStatement *statement) {
+    const Operator op = statement->op;
+    if (op == OP_NOT || op == OP_BIT_NOT || operator_is_comparison(op) || operator_is_bitwise(op))
+        return false;
+    const NirOperand *left = nir_operand(emitter->body, statement, 0);
+    const Type *type = type_get(emitter->program, left->type);
+    uint64_t right;
+    const bool is_known = operand_constant(emitter, left + (op != OP_NEG), &right);
+    if (is_known && operator_is_shift(op))
+        return right >= type->bits;
+    if (is_known && (op == OP_DIV || op == OP_REM))
+        return right == 0 || (type->is_signed && right == UINT64_MAX);
+    return !statement->cannot_fail || (is_known && operand_constant(emitter, left, &right));
+}
+
+bool has_initialiser(const Emitter *emitter, const NirStatement *aggregate) {
+    Program *program = emitter->program;
+    const TypeId type = place_at(emitter, aggregate->destination)->type;
+    if (type_is_enum(program, type))
+        return type_size(program, type) <= LITERAL_MAX_BYTES;
+    if (type_kind(program, type) == TYPE_ARRAY || !type_adt_of(program, type)->is_repr_c)
+        return true;
+    for (uint32_t i = 0; i < aggregate->operands.count; i++)
+        if (type_kind(program, nir_operand(emitter->body, aggregate, i)->type) == TYPE_ARRAY)
+            return false;
+    return true;
+}
+
+static void classify_call(const Emitter *emitter, const NirStatement *call, StatementFacts *facts) {
+    const Intrinsic intrinsic = called_intrinsic(emitter, call);
+    const bool accesses_pointee = intrinsic >= INTRINSIC_READ && intrinsic <= INTRINSIC_WRITE_UNALIGNED;
+    if (accesses_pointee) {
+        const TypeId pointer = nir_operand(emitter->body, call, 0)->type;
+        facts->has_effect = !type_is_erased(emitter->program, type_get(emitter->program, pointer)->inner);
+    } else {
+        facts->has_effect = intrinsic == INTRINSIC_NONE || intrinsic == INTRINSIC_MOVE_BYTES ||
+                            intrinsic == INTRINSIC_SET_BYTES || intrinsic == INTRINSIC_PANIC;
+    }
+    facts->is_expression = intrinsic != INTRINSIC_PANIC && (!accesses_pointee || intrinsic == INTRINSIC_READ);
+}
+
+static void classify(const Emitter *emitter, const NirStatement *statement, StatementFacts *facts) {
+    const NirKind kind = statement->kind;
+    facts->is_expression = kind != NIR_REPEAT;
+    if (kind == NIR_CALL)
+        classify_call(emitter, statement, facts);
+    else if (kind == NIR_UNARY || kind == NIR_BINARY)
+        facts->has_effect = is_checked(emitter, statement);
+    else if (kind == NIR_AGGREGATE)
+        facts->is_expression =
+            has_initialiser(emitter, statement) &&
+            type_size(emitter->program, place_at(emitter, statement->destination)->type) <= LITERAL_MAX_BYTES;
+    else
+        facts->has_effect = kind == NIR_CHECK || nir_is_terminator(kind);
+}
+
+static bool always_passes(const Emitter *emitter, const NirStatement *check) {
+    uint64_t values[3] = {0};
+    for (uint32_t i = 0; i < check->operands.count; i++)
+        if (!operand_constant(emitter, nir_operand(emitter->body, check, i), &values[i]))
+            return false;
+    if (check->check == CHECK_RANGE)
+        return values[0] <= values[1] && values[1] <= values[2];
+    return check->check == CHECK_INDEX ? values[0] < values[1] : values[0] == values[1];
+}
+
+// Reads.
+
+typedef enum {
+    ACCESS_VALUE,
+    ACCESS_ADDRESS,
+    ACCESS_STORE, // Like taking the address, except that it is no use of a local.
+} Access;
+
+static void add_read(Emitter *emitter, Read read) {
+    if (!emitter->locals[read.local.index].is_constant)
+        VEC_PUSH(emitter->arena, &emitter->reads, read);
+}
+
+static void read_place(Emitter *emitter, StatementFacts *facts, PlaceId id, Access access, Read read) {
+    const NirPlace *place = place_at(emitter, id);
+    if (type_is_erased(emitter->program, place->type))
+        return;
+    for (; place->kind != PLACE_LOCAL; place = place_at(emitter, place->base)) {
+        read.wants_place = place->kind != PLACE_DEREF;
+        if (place->kind == PLACE_INDEX) {
+            add_read(emitter, (Read){{place->index}, read.is_repeated, false});
+            facts->reads_memory |= emitter->locals[place->index].is_borrowed;
+        } else if (place->kind == PLACE_DEREF) {
+            facts->reads_memory |= access == ACCESS_VALUE;
+            access = ACCESS_VALUE;
+        }
+    }
+    read.local = place->root;
+    facts->reads_memory |= access == ACCESS_VALUE && emitter->locals[read.local.index].is_borrowed;
+    if (access != ACCESS_STORE)
+        add_read(emitter, read);
+}
+
+// A C compiler that saw an address in a cast, or a narrow value in a `switch`, would find something to warn of.
+static Read manner_of_reading(const Emitter *emitter, const NirStatement *statement, uint32_t position) {
+    const TypeId type = nir_operand(emitter->body, statement, position)->type;
+    const NirKind kind = statement->kind;
+    return (Read){
+        .is_repeated = !facts_of(emitter, statement)->is_expression || (kind == NIR_SLICE && position == 0) ||
+                       (kind == NIR_BINARY && type_is_view(emitter->program, type)),
+        .wants_place = (kind == NIR_SWITCH && statement->edges.count > 2) ||
+                       (kind == NIR_CAST && type_is_thin_reference(emitter->program, type)) ||
+                       (kind == NIR_CALL && !facts_of(emitter, statement)->is_expression),
+    };
+}
+
+static void read_source(Emitter *emitter, const NirStatement *statement, StatementFacts *facts) {
+    const TypeId type = place_at(emitter, statement->source)->type;
+    if (statement->kind == NIR_TAG)
+        read_place(emitter, facts, statement->source, ACCESS_VALUE, (Read){.wants_place = true});
+    else if (statement->kind != NIR_SLICE || !type_is_erased(emitter->program, type_get(emitter->program, type)->inner))
+        read_place(emitter, facts, statement->source, ACCESS_ADDRESS, (Read){0});
+}
+
+static void record_reads(Emitter *emitter, const NirStatement *statement, StatementFacts *facts) {
+    const bool drops_operands =
+        called_intrinsic(emitter, statement) == INTRINSIC_PANIC && emitter->program->profile == PROFILE_FREESTANDING;
+    facts->reads.first = emitter->reads.count;
+    for (uint32_t i = 0; i < statement->operands.count && !drops_operands; i++) {
+        const NirOperand *operand = nir_operand(emitter->body, statement, i);
+        if (nir_operand_is_place(operand))
+            read_place(emitter, facts, operand->place, ACCESS_VALUE, manner_of_reading(emitter, statement, i));
+    }
+    if (PRESENT(statement->source))
+        read_source(emitter, statement, facts);
+    facts->reads.count = emitter->reads.count - facts->reads.first;
+    facts->destination_reads.first = emitter->reads.count;
+    if (PRESENT(statement->destination))
+        read_place(emitter, facts, statement->destination, ACCESS_STORE, (Read){.is_repeated = !facts->is_expression});
+    facts->destination_reads.count = emitter->reads.count - facts->destination_reads.first;
+}
+
+static void examine(Emitter *emitter, uint32_t index) {
+    const NirStatement *statement = statement_at(emitter, index);
+    StatementFacts *facts = &emitter->statements[index];
+    if (statement->kind == NIR_STORAGE_LIVE || statement->kind == NIR_STORAGE_DEAD ||
+        (statement->kind == NIR_CHECK && always_passes(emitter, statement)))
+        return;
+    facts->is_constant = PRESENT(statement->destination) && evaluate(emitter, statement, &facts->value);
+    if (facts->is_constant) {
+        const NirPlace *place = place_at(emitter, statement->destination);
+        LocalFacts *local = &emitter->locals[place->root.index];
+        facts->is_expression = true;
+        local->is_constant = place->kind == PLACE_LOCAL && local->write_count == 1 && !local->is_borrowed &&
+                             nir_local(emitter->body, place->root)->kind == LOCAL_TEMPORARY;
+    } else {
+        classify(emitter, statement, facts);
+    }
+    record_reads(emitter, statement, facts);
+}
+
+static NirEdgeList possible_edges(const Emitter *emitter, BlockId block) {
+    const NirStatement *terminator = nir_terminator(emitter->body, block);
+    const NirEdgeList edges = nir_successors(emitter->body, block);
+    uint64_t value;
+    if (edges.count < 2 || !operand_constant(emitter, nir_operand(emitter->body, terminator, 0), &value))
+        return edges;
+    uint32_t taken = terminator->kind == NIR_BRANCH && value == 0;
+    while (terminator->kind == NIR_SWITCH && taken + 1 < edges.count && edges.items[taken].value != value)
+        taken++;
+    return (NirEdgeList){edges.items + taken, 1};
+}
+
+static void follow_edges(Emitter *emitter, BlockId block) {
+    const NirEdgeList edges = possible_edges(emitter, block);
+    const bool returns = nir_terminator(emitter->body, block)->kind == NIR_RETURN;
+    BlockList *targets = &emitter->nodes[block.index].targets;
+    LIST_ALLOC(emitter->arena, targets, returns ? 1 : edges.count);
+    for (uint32_t i = 0; i < targets->count; i++) {
+        targets->items[i] = returns ? return_node(emitter) : edges.items[i].target;
+        emitter->nodes[targets->items[i].index].is_reachable = true;
+    }
+}
+
+// What is needed.
+
+typedef struct {
+    Emitter *emitter;
+    bool *is_reachable; // By statement.
+    VEC(LocalId) pending;
+} Needs;
+
+static void need_local(Needs *needs, LocalId id) {
+    LocalFacts *local = &needs->emitter->locals[id.index];
+    if (!local->is_needed)
+        VEC_PUSH(needs->emitter->arena, &needs->pending, id);
+    local->is_needed = true;
+    local->use_count++;
+}
+
+static void need_reads(Needs *needs, NirRange reads) {
+    for (uint32_t i = 0; i < reads.count; i++)
+        need_local(needs, needs->emitter->reads.items[reads.first + i].local);
+}
+
+static void keep(Needs *needs, uint32_t index, bool stores) {
+    StatementFacts *facts = &needs->emitter->statements[index];
+    if (facts->fate == FATE_DROPPED)
+        need_reads(needs, facts->reads);
+    if (stores)
+        need_reads(needs, facts->destination_reads);
+    facts->fate = FATE_WRITTEN;
+    facts->stores = stores;
+}
+
+static bool stores_something(const Emitter *emitter, uint32_t index) {
+    const PlaceId destination = statement_at(emitter, index)->destination;
+    return PRESENT(destination) && !type_is_erased(emitter->program, place_at(emitter, destination)->type);
+}
+
+static void keep_writers(Needs *needs) {
+    const Emitter *emitter = needs->emitter;
+    while (needs->pending.count != 0) {
+        const LocalFacts *local = &emitter->locals[VEC_POP(&needs->pending).index];
+        for (uint32_t i = local->write_count ? local->first_write : NO_STATEMENT; i != NO_STATEMENT;
+             i = emitter->statements[i].next_writer)
+            if (needs->is_reachable[i] && stores_something(emitter, i))
+                keep(needs, i, true);
+    }
+}
+
+void analyse_usage(Emitter *emitter) {
+    const NirBody *body = emitter->body;
+    Needs needs = {emitter, ARENA_ARRAY(emitter->arena, bool, body->statements.count), {0}};
+    count_writes_and_borrows(emitter);
+    emitter->nodes[NIR_ENTRY.index].is_reachable = true;
+    for (BlockId block = NIR_ENTRY; block.index < body->blocks.count; block.index++) {
+        if (!emitter->nodes[block.index].is_reachable)
+            continue;
+        for (uint32_t i = nir_block(body, block)->first; i <= terminator_index(emitter, block); i++) {
+            needs.is_reachable[i] = true;
+            examine(emitter, i);
+            const bool escapes =
+                stores_something(emitter, i) && place_at(emitter, statement_at(emitter, i)->destination)->is_indirect;
+            if (escapes || emitter->statements[i].has_effect)
+                keep(&needs, i, escapes);
+        }
+        follow_edges(emitter, block);
+    }
+    if (emitter->nodes[return_node(emitter).index].is_reachable && has_result(emitter))
+        need_local(&needs, NIR_RESULT);
+    keep_writers(&needs);
+}
