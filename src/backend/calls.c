@@ -182,7 +182,9 @@ void write_call(Emitter *emitter, const NirStatement *call, Binding binding) {
     } else if (function->kind == FUNCTION_EXTERN) {
         write_extern_call(emitter, call, function, binding);
     } else {
-        const bool group = open_group(emitter, BINDS_LOOSELY, binding);
+        const bool is_helper =
+            function->intrinsic >= INTRINSIC_ADD_OVERFLOWS && function->intrinsic <= INTRINSIC_MUL_HIGH;
+        const bool group = open_group(emitter, is_helper ? BINDS_AS_POSTFIX : BINDS_LOOSELY, binding);
         write_intrinsic(emitter, call, function->intrinsic);
         close_group(emitter, group);
     }

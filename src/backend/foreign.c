@@ -5,9 +5,9 @@
 static void write_foreign_type(Buffer *out, Unit *unit, TypeId id) {
     const Type *type = type_get(unit->program, id);
     if (type->kind != TYPE_POINTER) {
-        buffer_text(out, SAME(id, TY(USIZE)) ? "size_t " : SAME(id, TY(ISIZE)) ? "ptrdiff_t " : "");
-        if (!SAME(id, TY(USIZE)) && !SAME(id, TY(ISIZE)))
-            write_type_before_name(out, c_type(unit, id));
+        write_type_before_name(out, SAME(id, TY(USIZE))   ? "size_t"
+                                    : SAME(id, TY(ISIZE)) ? "ptrdiff_t"
+                                                          : c_type(unit, id));
         return;
     }
     const bool points_to_pointer = type_kind(unit->program, type->inner) == TYPE_POINTER;
@@ -17,7 +17,7 @@ static void write_foreign_type(Buffer *out, Unit *unit, TypeId id) {
     buffer_text(out, !type->is_mutable && points_to_pointer ? "const *" : "*");
 }
 
-// Pointers.
+// Conversions.
 
 // Whether the pointee itself may have another type in C.
 static bool pointee_differs(const Program *program, const Type *pointer) {

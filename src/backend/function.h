@@ -69,11 +69,13 @@ typedef struct {
     BlockList targets;          // Two with a condition, one for a jump, none for a panic; else a switch's, by edge.
     const Condition *condition; // The first target is taken when it holds.
     bool is_loop;
-    uint32_t step; // Of a loop: a statement that ends every pass and bounds their number, or NO_STATEMENT.
+    uint32_t step;       // Of a loop: a statement that ends every pass and bounds their number, or NO_STATEMENT.
+    LocalId own_counter; // Of a loop: what its step changes, if the `for` itself declares that.
     uint32_t loop_line;
 } Node;
 
 typedef enum {
+    LINE_NOTHING,
     LINE_STATEMENT,    // `statement`
     LINE_RETURN_VALUE, // Returns what `statement` assigns to the result.
     LINE_RETURN,

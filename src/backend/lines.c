@@ -47,6 +47,12 @@ static void write_declarator(Emitter *emitter, LocalId local) {
     put(emitter, emitter->locals[local.index].name);
 }
 
+static void write_initialisation(Emitter *emitter, LocalId local, uint32_t statement) {
+    write_declarator(emitter, local);
+    put(emitter, " = ");
+    write_initial_value(emitter, statement_at(emitter, statement));
+}
+
 // A C compiler cannot always see that a drop flag guards the use of a value, so a small one starts as zero.
 static void write_plain_declaration(const Writer *writer, LocalId local) {
     Emitter *emitter = writer->emitter;
@@ -85,13 +91,16 @@ static void write_label_name(Emitter *emitter, Label label) {
 }
 
 static bool is_jump(const Line *line) {
-    return line->kind >= LINE_RETURN && line->kind <= LINE_GOTO;
+    return line->kind >= LINE_RETURN_VALUE && line->kind <= LINE_GOTO;
 }
 
 static void write_jump(Emitter *emitter, const Line *line) {
     if (line->kind == LINE_GOTO) {
         put(emitter, "goto ");
         write_label_name(emitter, line->label);
+    } else if (line->kind == LINE_RETURN_VALUE) {
+        put(emitter, "return ");
+        write_value(emitter, statement_at(emitter, line->statement), BINDS_LOOSELY);
     } else if (line->kind == LINE_RETURN) {
         put(emitter, has_result(emitter) ? "return " : "return");
         put(emitter, has_result(emitter) ? emitter->locals[NIR_RESULT.index].name : "");
@@ -104,11 +113,15 @@ static void write_jump(Emitter *emitter, const Line *line) {
 // C may assume that a loop with a condition ends, so only one that is known to end shows its condition to C.
 static void write_loop_header(Emitter *emitter, const Line *line) {
     const uint32_t step = emitter->nodes[line->header.index].step;
+    const LocalId counter = emitter->nodes[line->header.index].own_counter;
     if (line->condition && step == NO_STATEMENT) {
         put(emitter, "CEE_WHILE (");
         write_condition(emitter, line->condition, line->is_negated);
     } else {
-        put(emitter, line->condition ? "for (; " : "for (;");
+        put(emitter, "for (");
+        if (PRESENT(counter))
+            write_initialisation(emitter, counter, emitter->locals[counter.index].first_write);
+        put(emitter, line->condition ? "; " : ";");
         if (line->condition)
             write_condition(emitter, line->condition, line->is_negated);
         put(emitter, step == NO_STATEMENT ? ";" : "; ");
@@ -126,29 +139,19 @@ static void write_case(Emitter *emitter, const Line *line) {
     put(emitter, line->kind == LINE_CASE ? ": {\n" : ":\n");
 }
 
-static void write_statement_line(const Writer *writer, const Line *line, LocalId declared) {
-    Emitter *emitter = writer->emitter;
-    const NirStatement *statement = statement_at(emitter, line->statement);
-    if (line->kind == LINE_RETURN_VALUE) {
-        put(emitter, "return ");
-        write_value(emitter, statement, BINDS_LOOSELY);
-    } else if (PRESENT(declared)) {
-        write_declarator(emitter, declared);
-        put(emitter, " = ");
-        write_initial_value(emitter, statement);
-    } else {
-        write_statement(emitter, statement, indent_of(writer->depth));
-    }
-    put(emitter, ";\n");
-}
-
 static void write_text_of(const Writer *writer, const Line *line, LocalId declared) {
     Emitter *emitter = writer->emitter;
     switch (line->kind) {
-    case LINE_STATEMENT:
-    case LINE_RETURN_VALUE:
-        write_statement_line(writer, line, declared);
+    case LINE_NOTHING:
         break;
+    case LINE_STATEMENT:
+        if (PRESENT(declared))
+            write_initialisation(emitter, declared, line->statement);
+        else
+            write_statement(emitter, statement_at(emitter, line->statement), indent_of(writer->depth));
+        put(emitter, ";\n");
+        break;
+    case LINE_RETURN_VALUE:
     case LINE_RETURN:
     case LINE_BREAK:
     case LINE_CONTINUE:
@@ -196,7 +199,7 @@ static void write_text_of(const Writer *writer, const Line *line, LocalId declar
 static uint32_t write_line(Writer *writer, const Line *line) {
     Emitter *emitter = writer->emitter;
     const LocalId declared = write_declarations(writer, line);
-    if (line->kind == LINE_LABEL && !writer->is_targeted[label_number(line->label)])
+    if (line->kind == LINE_NOTHING || (line->kind == LINE_LABEL && !writer->is_targeted[label_number(line->label)]))
         return 1;
     if (emitter->unit->options->line_directives)
         write_line_directive(emitter, line);

@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct {
-    uint32_t first, last; // Lines; 0 when there are none.
+    uint32_t first, second, last; // Lines; 0 when there are none.
 } Extent;
 
 // A line's place among the braces. A C block is named by the line that opens it.
@@ -38,7 +38,9 @@ typedef struct {
 static void mention(Declarer *declarer, LocalId local, uint32_t line) {
     Extent *extent = &declarer->extents[local.index];
     if (line != 0 && (extent->first == 0 || line < extent->first))
-        extent->first = line;
+        *extent = (Extent){line, extent->first, extent->last};
+    else if (line > extent->first && (extent->second == 0 || line < extent->second))
+        extent->second = line;
     if (line > extent->last)
         extent->last = line;
 }
@@ -88,7 +90,7 @@ static void mention_all(Declarer *declarer) {
 // Storage.
 
 static void declare_at_top(Declarer *declarer, LocalId local) {
-    declarer->extents[local.index] = (Extent){1, declarer->emitter->lines.count - 2};
+    declarer->extents[local.index] = (Extent){1, 1, declarer->emitter->lines.count - 2};
 }
 
 // Takes in the block from the statement `from`, and queues what follows if the local outlives the block.
@@ -252,9 +254,31 @@ static void add_blocks(Declarer *declarer) {
         for (; depth != 0 && open[depth - 1] == i; depth--)
             VEC_PUSH(emitter->arena, &emitter->lines, (Line){.kind = LINE_END});
     }
-    for (uint32_t i = 0; i < emitter->body->locals.count; i++)
-        declarer->extents[i] = (Extent){moved[declarer->extents[i].first], moved[declarer->extents[i].last]};
+    for (uint32_t i = 0; i < emitter->body->locals.count; i++) {
+        const Extent extent = declarer->extents[i];
+        declarer->extents[i] = (Extent){moved[extent.first], moved[extent.second], moved[extent.last]};
+    }
     find_nesting(declarer);
+}
+
+// Moves a counter's declaration into its `for`, if nothing outside the loop mentions it.
+static bool declare_in_loop(const Declarer *declarer, LocalId local) {
+    Emitter *emitter = declarer->emitter;
+    const Extent extent = declarer->extents[local.index];
+    Line *start = &emitter->lines.items[extent.first];
+    const Line *loop = &emitter->lines.items[extent.second];
+    if (start->kind != LINE_STATEMENT || loop->kind != LINE_LOOP || declarer->nesting[extent.second].end <= extent.last)
+        return false;
+    Node *header = &emitter->nodes[loop->header.index];
+    const PlaceId place = nir_local(emitter->body, local)->place;
+    const StatementFacts *first_value = &emitter->statements[start->statement];
+    if (header->step == NO_STATEMENT || !SAME(statement_at(emitter, header->step)->destination, place) ||
+        start->statement != emitter->locals[local.index].first_write ||
+        !(first_value->is_constant || (first_value->is_expression && start + 1 == loop)))
+        return false;
+    header->own_counter = local;
+    start->kind = LINE_NOTHING;
+    return true;
 }
 
 // Names: `v_count`, then `v2_count` for another of that name, and `t_1` for a temporary.
@@ -306,7 +330,7 @@ void declare_locals(Emitter *emitter) {
             cover_carrying_loops(&declarer, id);
     add_blocks(&declarer);
     for (LocalId id = {body->locals.count - 1}; PRESENT(id); id.index--) {
-        if (!is_declared(&declarer, id))
+        if (!is_declared(&declarer, id) || declare_in_loop(&declarer, id))
             continue;
         Line *line = &emitter->lines.items[declaration_line(&declarer, declarer.extents[id.index])];
         emitter->locals[id.index].next_declared = line->first_declared;

@@ -110,10 +110,9 @@ static void write_repeat(Emitter *emitter, const NirStatement *repeat) {
 static bool is_increment(const Emitter *emitter, const NirStatement *statement) {
     if (statement->kind != NIR_BINARY || statement->op != OP_ADD || facts_of(emitter, statement)->has_effect)
         return false;
-    const NirOperand *left = nir_operand(emitter->body, statement, 0);
     uint64_t amount;
-    return facts_of(emitter, statement)->fate == FATE_STEP && operand_constant(emitter, left + 1, &amount) &&
-           amount == 1;
+    return facts_of(emitter, statement)->fate == FATE_STEP &&
+           operand_constant(emitter, nir_operand(emitter->body, statement, 1), &amount) && amount == 1;
 }
 
 // `x = x` becomes `(void)x`: it is still a use, and draws no warning.

@@ -67,13 +67,26 @@ static void find_predecessors(Structurer *structurer) {
     }
 }
 
+// The last block of the body in the source. That is beyond the last back edge if the body ends by leaving the loop,
+// which shows when the header has a way out of its own.
+static uint32_t end_of_body(const Structurer *structurer, uint32_t header) {
+    const Node *node = &structurer->emitter->nodes[header];
+    const uint32_t latch = VEC_LAST(&structurer->shapes[header].predecessors).index;
+    for (uint32_t side = 0; node->condition && node->is_empty && side < 2; side++) {
+        const BlockId exit = node->targets.items[side];
+        if (exit.index > latch && (!SAME(exit, return_node(structurer->emitter)) || exit.index <= latch + SMALL_ARM))
+            return exit.index - 1;
+    }
+    return latch;
+}
+
 static void find_loop_ends(Structurer *structurer) {
     const Emitter *emitter = structurer->emitter;
     Shape *shapes = structurer->shapes;
     for (uint32_t header = return_node(emitter).index - 1; header != 0; header--) {
         if (!emitter->nodes[header].is_loop)
             continue;
-        uint32_t end = VEC_LAST(&shapes[header].predecessors).index;
+        uint32_t end = end_of_body(structurer, header);
         for (uint32_t i = header + 1; i <= end; i++) {
             i = shapes[i].loop_end > i ? shapes[i].loop_end : i;
             end = i > end ? i : end;
