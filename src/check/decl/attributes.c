@@ -1,0 +1,98 @@
+// The attributes of the language (§28.1): where each may stand and what arguments it takes.
+#include "check/decl/decl.h"
+
+typedef enum { NO_ARGUMENTS, OPTIONAL_STRING, ONE_STRING, SOME_STRINGS, ONE_NAME, NOT_BUILT } ArgumentShape;
+
+static const char *const SHAPE_TEXTS[] = {
+    [NO_ARGUMENTS] = "no arguments", [OPTIONAL_STRING] = "one string or no arguments",
+    [ONE_STRING] = "one string",     [SOME_STRINGS] = "one or more strings",
+    [ONE_NAME] = "one name",
+};
+
+enum {
+    ON_DEFINITION = ON_FUNCTION | ON_METHOD | ON_INTERFACE_METHOD,
+    ON_ANY_FUNCTION = ON_DEFINITION | ON_EXTERN_FUNCTION,
+    ON_TYPE = ON_STRUCT | ON_ENUM,
+};
+
+typedef struct {
+    const char *name;
+    ArgumentShape shape;
+    unsigned places; // Of AttributePlace.
+    const char *places_text;
+    bool is_library_only;
+} AttributeRule;
+
+static const AttributeRule RULES[] = {
+    [ATTRIBUTE_EXPORT] = {"export", OPTIONAL_STRING, ON_FUNCTION | ON_CONSTANT, "a top-level function or constant",
+                          false},
+    [ATTRIBUTE_HEADER] = {"header", SOME_STRINGS, ON_EXTERN_BLOCK, "an 'extern' block", false},
+    [ATTRIBUTE_CNAME] = {"cname", ONE_STRING, ON_EXTERN_FUNCTION, "a declaration in an 'extern' block", false},
+    [ATTRIBUTE_REPR] = {"repr", ONE_NAME, ON_TYPE, "a struct or an enum", false},
+    [ATTRIBUTE_NONCOPY] = {"noncopy", NO_ARGUMENTS, ON_STRUCT, "a struct", false},
+    [ATTRIBUTE_FROM] = {"from", NO_ARGUMENTS, ON_VARIANT, "a variant of an enum", false},
+    [ATTRIBUTE_INTO] = {"into", NO_ARGUMENTS, ON_METHOD, "a struct's or an enum's own method", false},
+    [ATTRIBUTE_LANG] = {"lang", ONE_STRING, ON_DEFINITION | ON_TYPE, "a function or a type", true},
+    [ATTRIBUTE_UNMET] = {"unmet", ONE_STRING, ON_ANY_FUNCTION, "a function", true},
+    {"align", NOT_BUILT, ON_STRUCT, "a struct", false},
+    {"callback", NOT_BUILT, ON_FUNCTION, "a top-level function", false},
+    {"cfg", NOT_BUILT, ON_FUNCTION | ON_EXTERN_FUNCTION | ON_EXTERN_BLOCK, "an export or a declaration of C's", false},
+    {"constant", NOT_BUILT, ON_ANY_FUNCTION, "a function", false},
+    {"context", NOT_BUILT, ON_DEFINITION | ON_STRUCT, "a function or a struct", false},
+    {"ctype", NOT_BUILT, ON_NOTHING, "a type in an 'extern' block", false},
+    {"cvalue", NOT_BUILT, ON_NOTHING, "a constant in an 'extern' block", false},
+    {"derive", NOT_BUILT, ON_TYPE, "a struct or an enum", false},
+    {"effects", NOT_BUILT, ON_ANY_FUNCTION, "a function", false},
+    {"effectsOf", NOT_BUILT, ON_DEFINITION, "a function", false},
+    {"interiorMutable", NOT_BUILT, ON_STRUCT, "a struct", true},
+    {"placed", NOT_BUILT, ON_METHOD, "a method", false},
+    {"test", NOT_BUILT, ON_FUNCTION, "a top-level function", false},
+    {"threadSafe", NOT_BUILT, ON_STRUCT, "a struct", true},
+};
+
+static bool has_shape(const AstAttribute *attribute, ArgumentShape shape) {
+    FOR_EACH (const AstAttributeArgument, argument, attribute->arguments)
+        if (argument->kind != (shape == ONE_NAME ? AST_ARGUMENT_NAME : AST_ARGUMENT_STRING))
+            return false;
+    const uint32_t count = attribute->arguments.count;
+    if (count == 0)
+        return shape == NO_ARGUMENTS || shape == OPTIONAL_STRING;
+    return shape == SOME_STRINGS || (count == 1 && shape != NO_ARGUMENTS);
+}
+
+static const AttributeRule *find_rule(Checker *checker, AstName name) {
+    for (size_t i = 0; i < COUNT_OF(RULES); i++)
+        if (is_spelled(checker, name.symbol, RULES[i].name))
+            return &RULES[i];
+    Suggester suggester = {.wanted = spelling(checker, name.symbol)};
+    for (size_t i = 0; i < COUNT_OF(RULES); i++)
+        if (!RULES[i].is_library_only)
+            suggest_offer(&suggester, RULES[i].name);
+    suggest_attach(&suggester,
+                   REPORT(checker, DIAG_BAD_ATTRIBUTE, name.span, "there is no attribute '@%s'", suggester.wanted),
+                   name.span);
+    return NULL;
+}
+
+Attributes read_attributes(Checker *checker, const AstItem *item, AttributePlace place, bool in_library) {
+    Attributes attributes = {{0}};
+    FOR_EACH (const AstAttribute, attribute, item->attributes) {
+        const AttributeRule *rule = find_rule(checker, attribute->name);
+        const Span span = attribute->span;
+        if (!rule)
+            continue;
+        if (rule->is_library_only && !in_library)
+            REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "only the library may use '@%s'", rule->name);
+        else if (!(rule->places & place))
+            REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "'@%s' belongs on %s", rule->name, rule->places_text);
+        else if (rule->shape == NOT_BUILT)
+            report_unbuilt(checker, span, arena_format(checker->program->arena, "'@%s'", rule->name));
+        else if (!has_shape(attribute, rule->shape))
+            REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "'@%s' takes %s", rule->name, SHAPE_TEXTS[rule->shape]);
+        else if (attributes.of[rule - RULES])
+            REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "'@%s' is written twice", rule->name);
+        else
+            attributes.of[rule - RULES] = attribute;
+    }
+    return attributes;
+}

@@ -1,0 +1,235 @@
+// The declaration checker. declarations.c lists its phases; each other file has the rules of one kind of declaration.
+#ifndef CHECK_DECL_DECL_H
+#define CHECK_DECL_DECL_H
+
+#include "check/checker.h"
+#include "types/impls.h"
+
+#define REPORT(checker, ...) diag_report((checker)->diagnostics, __VA_ARGS__)
+
+typedef enum {
+    AVAILABLE,
+    UNBUILT,        // The language's library has it, and this compiler's does not.
+    UNBUILT_HOSTED, // The same, for a name of the hosted profile.
+    UNBUILT_FLOAT,
+} Availability;
+
+// What a name at the top level stands for. A built-in name has no file.
+typedef struct {
+    Declaration declaration;
+    Item item;
+    Availability availability;
+} Entry;
+
+// A check that has to wait until every ADT has its fields and every interface its impls.
+typedef struct {
+    Span span;
+    bool in_library;
+    TypeId type;           // Either this type must be valid,
+    InterfaceId interface; // or the interface's parameters, `Self` first, must accept the arguments.
+    TypeListId arguments;
+} Obligation;
+
+typedef enum { UNRESOLVED, RESOLVING, RESOLVED, SUMMARISING, SUMMARISED } Progress;
+
+typedef struct {
+    FunctionId method;
+    Span attribute;
+} Conversion;
+
+typedef struct {
+    Span span; // Where the C name is written.
+    const Declaration *declaration;
+} CClaim;
+
+struct Declarations {
+    Symbol self_name, this_name, static_name;
+
+    VEC(Entry) entries;
+    Map program_names, library_names, builtin_names; // To an entry.
+    Map reserved_names;
+    Map interface_methods; // An interface and a name, to the function.
+
+    Progress *adt_progress, *interface_progress; // By id.
+    uint32_t supertrait_depth;
+    VEC(Conversion) conversions; // The methods marked `@into`.
+    bool has_signatures;         // Every function's is resolved.
+    bool has_failed_length;
+
+    VEC(Obligation) obligations;
+    Map validity;     // Whether in the library, and a type, to a Validity.
+    Map faulty_types; // Those that a declaration was refused for.
+
+    Map c_names; // Whether a struct tag, and the name, to a position in c_claims plus one.
+    VEC(CClaim) c_claims;
+    Map header_paths;
+};
+
+static inline const char *spelling(const Checker *checker, Symbol symbol) {
+    return program_text(checker->program, symbol);
+}
+
+static inline bool is_spelled(const Checker *checker, Symbol symbol, const char *text) {
+    return symbol_is(checker->program->interner, symbol, text);
+}
+
+static inline const AstItem *syntax_of(const Checker *checker, const Declaration *declaration) {
+    return ast_item(checker->ast, declaration->syntax);
+}
+
+static inline Span type_span(const Checker *checker, AstTypeId type) {
+    return ast_type(checker->ast, type)->span;
+}
+
+// Of a struct's field or an enum's variant.
+static inline Span part_span(const Adt *adt, uint32_t index) {
+    return adt->is_enum ? adt->variants.items[index].span : adt->variants.items[0].fields.items[index].span;
+}
+
+// names.c
+
+void declare_builtin_names(Checker *checker);
+void declare_item_name(Checker *checker, Declaration declaration, Item item);
+
+// lookup_item for a name in a type or a bound.
+Item lookup_type_item(Checker *checker, const Scope *scope, AstName name);
+
+// Whether a type parameter of this name would hide an item of its own package or a built-in type.
+bool hides_item(const Checker *checker, const Scope *scope, Symbol name);
+
+// Reports that `name` is not the `wanted` thing ("type", "interface"), given what it is.
+void report_wrong_item(Checker *checker, const Scope *scope, AstName name, Item found, const char *wanted);
+
+// Reports the later of two declarations of one name, with a note at the earlier.
+void report_duplicate(Checker *checker, DiagCode code, const char *what, Symbol name, Span one, Span other);
+
+Scope scope_of_adt(const Checker *checker, AdtId adt);
+Scope scope_of_interface(const Checker *checker, InterfaceId interface);
+Scope scope_of_impl(const Checker *checker, ImplId impl);
+
+// attributes.c
+
+typedef enum {
+    ON_NOTHING = 0,
+    ON_FUNCTION = 1 << 0,         // At the top level.
+    ON_METHOD = 1 << 1,           // A function of a struct's body or an inherent impl.
+    ON_INTERFACE_METHOD = 1 << 2, // In an interface or an impl of one.
+    ON_EXTERN_FUNCTION = 1 << 3,
+    ON_EXTERN_BLOCK = 1 << 4,
+    ON_CONSTANT = 1 << 5, // At the top level.
+    ON_STRUCT = 1 << 6,
+    ON_ENUM = 1 << 7,
+    ON_VARIANT = 1 << 8,
+} AttributePlace;
+
+typedef enum {
+    ATTRIBUTE_EXPORT,
+    ATTRIBUTE_HEADER,
+    ATTRIBUTE_CNAME,
+    ATTRIBUTE_REPR,
+    ATTRIBUTE_NONCOPY,
+    ATTRIBUTE_FROM,
+    ATTRIBUTE_INTO,
+    ATTRIBUTE_LANG,
+    ATTRIBUTE_UNMET,
+    BUILT_ATTRIBUTE_COUNT,
+} AttributeKind;
+
+// Each is null unless it is written, in its place and with the right kind of arguments.
+typedef struct {
+    const AstAttribute *of[BUILT_ATTRIBUTE_COUNT];
+} Attributes;
+
+Attributes read_attributes(Checker *checker, const AstItem *item, AttributePlace place, bool in_library);
+
+// collect.c
+
+// Gives each declaration of the file its record, its name and its type parameters. No type is resolved.
+void collect_file(Checker *checker, const AstFile *file);
+
+// generics.c
+
+// False after reporting a parameter list that this compiler cannot take.
+bool accept_generics(Checker *checker, AstGenericList written);
+
+GenericId add_generic(Checker *checker, AstName name, uint32_t position);
+
+// `inherited`, and then the type parameters among those written.
+GenericList declare_generics(Checker *checker, GenericList inherited, AstGenericList written);
+
+// The parameters from `first` on, as arguments for themselves.
+TypeListId own_arguments(Program *program, GenericList generics, uint32_t first);
+
+uint32_t count_regions(AstGenericList written);
+bool generics_have_error(const Program *program, GenericList generics);
+
+// Checks the names of all parameter lists, and resolves supertraits and bounds.
+void resolve_all_bounds(Checker *checker);
+
+// Resolves `I<arguments>` as asked of `subject`. False after an error.
+bool resolve_bound(Checker *checker, const Scope *scope, AstTypeId syntax, TypeId subject, Bound *bound);
+
+// Adds the bounds of `from`, whose own parameter list stands for `arguments`.
+void inherit_bounds(Program *program, Generic *generic, const Generic *from, TypeListId arguments);
+
+// `subject` and then the bound's arguments: what the interface's parameters stand for.
+TypeListId arguments_with_self(Program *program, TypeId subject, Bound bound);
+
+// regions.c
+
+// The name, if the type is written as one identifier and no more.
+Symbol bare_name(const Checker *checker, AstTypeId type);
+
+bool is_region_in_scope(const Checker *checker, const Scope *scope, Symbol name);
+void check_region_bounds(Checker *checker, const Scope *scope, AstGenericList written);
+
+// Whether two lists bound the regions at the same positions alike.
+bool have_same_region_bounds(const Checker *checker, AstGenericList one, AstGenericList other);
+
+// resolve.c
+
+void report_argument_count(Checker *checker, Span span, Symbol name, uint32_t wanted, uint32_t given);
+
+// validity.c
+
+// Makes the check now if the program is complete, and is false if it fails; otherwise keeps it for later.
+bool require(Checker *checker, Obligation obligation);
+void discharge_obligations(Checker *checker);
+void check_adt_sizes(Checker *checker);
+
+// adts.c
+
+void resolve_all_fields(Checker *checker);
+
+// Gives the ADTs that `type` holds their fields ahead of the others, for a constant that an array length needs.
+bool complete_early(Checker *checker, TypeId type, Span span);
+
+// members.c
+
+// The members of the program's struct bodies and inherent impls, which takes no type to be resolved.
+void declare_own_members(Checker *checker);
+void resolve_impl_targets(Checker *checker);
+void declare_other_members(Checker *checker);
+
+// conformance.c
+
+// Whether a function of `impl I for T` has the signature of the interface's method.
+bool check_conformance(Checker *checker, const Function *function);
+
+// signatures.c
+
+void resolve_signature(Checker *checker, FunctionId function);
+void resolve_all_signatures(Checker *checker);
+
+// interop.c
+
+// The C name that an optional string argument gives the declaration, checked and claimed.
+Symbol declare_c_symbol(Checker *checker, const Declaration *declaration, const AstAttribute *attribute);
+
+void declare_headers(Checker *checker, const AstAttribute *header);
+void declare_repr(Checker *checker, Adt *adt, const AstAttribute *repr);
+
+// Checks the types of all that crosses to C.
+void check_foreign_types(Checker *checker);
+
+#endif

@@ -1,0 +1,53 @@
+// The phases of checking declarations. An array length may name any constant, so names, members and associated
+// constants all come before the first type is resolved. Rules that need every ADT's fields or every impl wait, as
+// obligations, until the program is complete; signatures come after that, and are checked as they are resolved.
+#include "check/decl/decl.h"
+
+static Checker *start_checker(Program *program, const Ast *ast, Diagnostics *diagnostics, CheckOptions options) {
+    Declarations *declarations = ARENA_NEW(program->arena, Declarations);
+    declarations->self_name = intern_text(program->interner, "Self");
+    declarations->this_name = intern_text(program->interner, "this");
+    declarations->static_name = intern_text(program->interner, "static");
+    Checker *checker = ARENA_NEW(program->arena, Checker);
+    *checker = (Checker){
+        .program = program, .ast = ast, .diagnostics = diagnostics, .options = options, .declarations = declarations};
+    return checker;
+}
+
+static void collect_files(Checker *checker) {
+    const Program *program = checker->program;
+    declare_builtin_names(checker);
+    FOR_EACH (const AstFile, file, checker->ast->files)
+        collect_file(checker, file);
+#define X(name) INVARIANT(PRESENT(program->lang.name));
+    LANG_TYPES(X)
+    LANG_FUNCTIONS(X)
+#undef X
+    checker->declarations->adt_progress = ARENA_ARRAY(program->arena, Progress, program->adts.count);
+    checker->declarations->interface_progress = ARENA_ARRAY(program->arena, Progress, program->interfaces.count);
+}
+
+static void check_constants(Checker *checker) {
+    const Program *program = checker->program;
+    for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
+        check_constant(checker, id, program_constant(program, id)->declaration.span);
+}
+
+Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagnostics, CheckOptions options) {
+    Checker *checker = start_checker(program, ast, diagnostics, options);
+    collect_files(checker);
+    declare_own_members(checker);
+    resolve_impl_targets(checker);
+    resolve_all_bounds(checker);
+    declare_other_members(checker);
+    resolve_signature(checker, program->lang.bytes); // The one function that a constant may call (§10).
+    resolve_all_fields(checker);
+
+    program_complete(program);
+    discharge_obligations(checker);
+    check_adt_sizes(checker);
+    resolve_all_signatures(checker);
+    check_constants(checker);
+    check_foreign_types(checker);
+    return checker;
+}

@@ -1,0 +1,228 @@
+// What C sees of a program (§28): its names, its headers and the types that cross. Every text that reaches the
+// generated C from here is checked character by character, so none can be anything but the name or path it stands for.
+#include "check/decl/decl.h"
+
+#include "types/integer.h"
+
+#define WORD_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789"
+
+// Those that start with an underscore are reserved names anyway.
+static const char *const C_WORDS[] = {
+    "NULL",   "auto",   "bool", "break",    "case",     "char",     "const", "continue", "default", "do",
+    "double", "else",   "enum", "extern",   "false",    "float",    "for",   "goto",     "if",      "inline",
+    "int",    "long",   "main", "register", "restrict", "return",   "short", "signed",   "sizeof",  "static",
+    "struct", "switch", "true", "typedef",  "union",    "unsigned", "void",  "volatile", "while",
+};
+
+typedef enum { C_ORDINARY_NAME, C_STRUCT_TAG } CNameSpace;
+
+static bool is_made_of(const Checker *checker, Symbol symbol, const char *characters) {
+    const uint32_t length = symbol_length(checker->program->interner, symbol);
+    return length != 0 && strspn(spelling(checker, symbol), characters) == length;
+}
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_upper_case(char c) {
+    return c >= 'A' && c <= 'Z';
+}
+
+// Null if the identifier is free for a declaration.
+static const char *reservation(const char *name, bool in_library) {
+    for (size_t i = 0; i < COUNT_OF(C_WORDS); i++)
+        if (strcmp(name, C_WORDS[i]) == 0)
+            return "has a meaning of its own in C";
+    if (name[0] == '_' && (name[1] == '_' || is_upper_case(name[1])))
+        return "is reserved by C";
+    const bool is_ours = starts_with(name, "ceesafe_") || starts_with(name, "cee_") || starts_with(name, "CEE_") ||
+                         (starts_with(name, "cee") && is_upper_case(name[3]));
+    return is_ours && !in_library ? "is reserved for the runtime and the generated code" : NULL;
+}
+
+static bool check_c_name(Checker *checker, AstName name, bool in_library) {
+    const char *text = spelling(checker, name.symbol);
+    if (!is_made_of(checker, name.symbol, WORD_CHARACTERS) || (text[0] >= '0' && text[0] <= '9')) {
+        REPORT(checker, DIAG_BAD_C_NAME, name.span,
+               "a C name is letters, digits and '_', and does not start with a digit");
+        return false;
+    }
+    const char *fault = reservation(text, in_library);
+    if (fault)
+        REPORT(checker, DIAG_BAD_C_NAME, name.span, "the C name '%s' %s", text, fault);
+    return !fault;
+}
+
+// A C name has one declaration. Two of one CeeSafe name have been reported as that.
+static bool claim_c_name(Checker *checker, CNameSpace space, AstName name, const Declaration *declaration) {
+    Declarations *tables = checker->declarations;
+    Arena *arena = checker->program->arena;
+    const bool in_library = program_is_library(checker->program, declaration);
+    if (!check_c_name(checker, name, in_library))
+        return false;
+    const uint64_t key = map_pair(space, name.symbol.index);
+    const uint32_t earlier = map_get(&tables->c_names, key);
+    if (!earlier) {
+        VEC_PUSH(arena, &tables->c_claims, (CClaim){name.span, declaration});
+        map_put(arena, &tables->c_names, key, tables->c_claims.count);
+        return true;
+    }
+    const CClaim *owner = &tables->c_claims.items[earlier - 1];
+    if (!SAME(owner->declaration->name, declaration->name) ||
+        program_is_library(checker->program, owner->declaration) != in_library)
+        report_duplicate(checker, DIAG_DUPLICATE_ITEM, "C name", name.symbol, owner->span, name.span);
+    return false;
+}
+
+Symbol declare_c_symbol(Checker *checker, const Declaration *declaration, const AstAttribute *attribute) {
+    AstName name = {declaration->name, declaration->span};
+    if (attribute && attribute->arguments.count != 0)
+        name = (AstName){attribute->arguments.items[0].text, attribute->arguments.items[0].span};
+    claim_c_name(checker, C_ORDINARY_NAME, name, declaration);
+    return name.symbol;
+}
+
+void declare_headers(Checker *checker, const AstAttribute *header) {
+    Program *program = checker->program;
+    Map *known = &checker->declarations->header_paths;
+    FOR_EACH (const AstAttributeArgument, path, header->arguments) {
+        if (!is_made_of(checker, path->text, WORD_CHARACTERS "./+-@~=, ") ||
+            strstr(spelling(checker, path->text), "//")) {
+            diag_help(REPORT(checker, DIAG_BAD_ATTRIBUTE, path->span, "this is not a path that '#include' can take"),
+                      "write it as \"sys/types.h\" is written, without brackets or quotes of its own");
+        } else if (!map_get(known, path->text.index)) {
+            map_put(program->arena, known, path->text.index, 1);
+            VEC_PUSH(program->arena, &program->headers, (Header){path->text, path->span});
+        }
+    }
+}
+
+static void declare_c_struct(Checker *checker, Adt *adt) {
+    const Declaration *declaration = &adt->declaration;
+    adt->is_repr_c = true;
+    claim_c_name(checker, C_STRUCT_TAG, (AstName){declaration->name, declaration->span}, declaration);
+    FOR_EACH (const Field, field, adt->variants.items[0].fields)
+        check_c_name(checker, (AstName){field->name, field->span}, program_is_library(checker->program, declaration));
+}
+
+// The exports header has a typedef for the enum and a constant `Enum_Variant` for each variant.
+static void declare_c_enum(Checker *checker, Adt *adt, TypeId integer) {
+    Program *program = checker->program;
+    const Declaration *declaration = &adt->declaration;
+    adt->repr = integer;
+    bool is_valid =
+        claim_c_name(checker, C_ORDINARY_NAME, (AstName){declaration->name, declaration->span}, declaration);
+    for (uint32_t i = 0; is_valid && i < adt->variants.count; i++) {
+        const Variant *variant = &adt->variants.items[i];
+        const char *name = arena_format(program->arena, "%s_%s", spelling(checker, declaration->name),
+                                        spelling(checker, variant->name));
+        is_valid = claim_c_name(checker, C_ORDINARY_NAME,
+                                (AstName){intern_text(program->interner, name), variant->span}, declaration);
+    }
+}
+
+static TypeId fixed_integer_named(const Checker *checker, Symbol name) {
+    const Item item = peek_item(checker, &(Scope){.in_library = true}, name);
+    return item.kind == ITEM_TYPE && type_has_marker(checker->program, item.type, MARKER_FIXED_WIDTH) ? item.type
+                                                                                                      : NO_TYPE;
+}
+
+void declare_repr(Checker *checker, Adt *adt, const AstAttribute *repr) {
+    const Symbol argument = repr->arguments.items[0].text;
+    const TypeId integer = fixed_integer_named(checker, argument);
+    const char *fault = NULL;
+    if (syntax_of(checker, &adt->declaration)->generics.count != 0)
+        fault = "a generic type has no '@repr'";
+    else if (!adt->is_enum)
+        fault = is_spelled(checker, argument, "C") ? NULL : "a struct's '@repr' is '@repr(C)'";
+    else if (!PRESENT(integer))
+        fault = "an enum's '@repr' names an integer type of fixed width, as in '@repr(u8)'";
+    else if (adt->has_payloads)
+        fault = "an enum with payloads has no '@repr'";
+    else if (adt->variants.count != 0 &&
+             !integer_fits(type_get(checker->program, integer), false, adt->variants.count - 1))
+        fault = "the enum has more variants than this type can number";
+    if (fault)
+        REPORT(checker, DIAG_BAD_ATTRIBUTE, repr->span, "%s", fault);
+    else if (adt->is_enum)
+        declare_c_enum(checker, adt, integer);
+    else
+        declare_c_struct(checker, adt);
+}
+
+static bool is_c_scalar(const Type *type) {
+    return type->has_error || type->kind == TYPE_INT || type->kind == TYPE_BOOL || type->kind == TYPE_C_CHAR;
+}
+
+// Whether it has the same representation in C, so that it may be a field or a pointee.
+static bool is_c_object(const Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    if (type->kind == TYPE_POINTER)
+        return SAME(type->inner, TY(VOID)) || is_c_object(program, type->inner);
+    return is_c_scalar(type) || (type->kind == TYPE_ADT && program_adt(program, type->adt)->is_repr_c);
+}
+
+static void report_unsafe_type(Checker *checker, TypeId id, Span span, const char *what) {
+    const Program *program = checker->program;
+    Diagnostic *diagnostic =
+        REPORT(checker, DIAG_NOT_FFI_SAFE, span, "a '%s' cannot be %s", type_name(program, id), what);
+    if (type_is_view(program, id))
+        diag_help(diagnostic, "pass its '.ptr' and its '.length'");
+    else if (type_is_thin_reference(program, id))
+        diag_help(diagnostic, "pass a raw pointer");
+    else if (type_kind(program, id) == TYPE_POINTER)
+        diag_help(diagnostic, "a pointer to a type that C does not know crosses as '*void'");
+    else if (type_is_struct(program, id))
+        diag_help(diagnostic, "a struct crosses if it is marked '@repr(C)'");
+    else if (type_is_fieldless_enum(program, id))
+        diag_help(diagnostic, "an enum crosses by value only, and if it is marked as in '@repr(u8)'");
+}
+
+static void check_passed_type(Checker *checker, TypeId type, AstTypeId written) {
+    const Program *program = checker->program;
+    if (!is_c_object(program, type) && !(type_is_enum(program, type) && PRESENT(type_adt_of(program, type)->repr)))
+        report_unsafe_type(checker, type, type_span(checker, written), "passed between CeeSafe and C");
+}
+
+static void check_foreign_function(Checker *checker, const Function *function) {
+    const AstItem *item = syntax_of(checker, &function->declaration);
+    for (uint32_t i = 0; i < function->parameters.count; i++)
+        check_passed_type(checker, function->parameters.items[i].type, item->function.parameters.items[i].type);
+    const bool is_runtime_exit =
+        SAME(function->result, TY(NEVER)) && program_is_library(checker->program, &function->declaration);
+    if (!SAME(function->result, TY(VOID)) && !is_runtime_exit)
+        check_passed_type(checker, function->result, item->function.result);
+}
+
+static void check_c_struct(Checker *checker, const Adt *adt) {
+    const Program *program = checker->program;
+    FOR_EACH (const Field, field, adt->variants.items[0].fields) {
+        TypeId element = field->type;
+        while (type_kind(program, element) == TYPE_ARRAY)
+            element = type_get(program, element)->inner;
+        if (!is_c_object(program, element))
+            report_unsafe_type(checker, element, field->span, "in a field of a '@repr(C)' struct");
+    }
+}
+
+static void check_exported_constant(Checker *checker, const Constant *constant) {
+    const Type *type = type_get(checker->program, constant->type);
+    if (!is_c_scalar(type->kind == TYPE_ARRAY ? type_get(checker->program, type->inner) : type))
+        REPORT(checker, DIAG_NOT_FFI_SAFE, type_span(checker, syntax_of(checker, &constant->declaration)->value.type),
+               "an exported constant is an integer, a 'bool' or an array of them, not a '%s'",
+               type_name(checker->program, constant->type));
+}
+
+void check_foreign_types(Checker *checker) {
+    const Program *program = checker->program;
+    for (AdtId id = {1}; id.index < program->adts.count; id.index++)
+        if (program_adt(program, id)->is_repr_c)
+            check_c_struct(checker, program_adt(program, id));
+    for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
+        if (PRESENT(program_function(program, id)->c_name))
+            check_foreign_function(checker, program_function(program, id));
+    for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
+        if (PRESENT(program_constant(program, id)->c_name) && program_constant(program, id)->value)
+            check_exported_constant(checker, program_constant(program, id));
+}

@@ -1,0 +1,367 @@
+// The names of items, and what a name means in a scope (§2): a type parameter, else the program's item, else the
+// library's, else a built-in one.
+#include "check/decl/decl.h"
+
+enum { MOST_ERRORS_WITH_SUGGESTIONS = 100 };
+
+static const char *const RESERVED_NAMES[] = {
+    "Result",     "Ok",       "Err",          "Box",    "Scratch",    "Pool",        "PoolBox",    "Vector",
+    "String",     "SlotMap",  "StableVector", "Handle", "File",       "TcpListener", "TcpStream",  "Ptr",
+    "Slice",      "SliceMut", "Cpu",          "Target", "AllocError", "IoError",     "SystemHeap", "FailingAllocator",
+    "SecretHeap",
+};
+
+// Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
+static const char *const UNBUILT_NAMES[] = {
+    "AllocError",
+    "Allocator",
+    "AppendFormatted",
+    "AppendText",
+    "Async",
+    "AsyncError",
+    "AsyncSignal",
+    "AtomicBool",
+    "AtomicU32",
+    "AtomicU64",
+    "AtomicU8",
+    "AtomicUSize",
+    "ByteOrder",
+    "ByteSearch",
+    "CLong",
+    "CStr",
+    "CULong",
+    "Cell",
+    "CellRef",
+    "CellRefMut",
+    "Cpu",
+    "Critical",
+    "FixedBufferAllocator",
+    "Formatted",
+    "Handle",
+    "IoError",
+    "Layout",
+    "LoadOrdering",
+    "MmioPtr",
+    "NumberParsing",
+    "OnceCell",
+    "Ordering",
+    "PanicKind",
+    "PhysAddr",
+    "Raced",
+    "RawCell",
+    "RefCell",
+    "RunBound",
+    "Secret",
+    "Send",
+    "Share",
+    "StoreOrdering",
+    "Target",
+    "TaskCrash",
+    "TaskSet",
+    "TextAlign",
+    "TextSearch",
+    "TextWriter",
+    "Timer",
+    "VectorParts",
+    "VirtAddr",
+    "Volatile",
+    "alignOf",
+    "arrayFrom",
+    "callerAddress",
+    "cfg",
+    "checkedTruncate",
+    "debugAssert",
+    "embed",
+    "embedText",
+    "offsetOf",
+    "round",
+    "saturatingTruncate",
+    "sizeOf",
+};
+
+static const char *const UNBUILT_HOSTED_NAMES[] = {
+    "Adler32",        "Arc",
+    "Arena",          "AsyncConsole",
+    "AsyncFiles",     "AsyncTcpListener",
+    "AsyncTcpStream", "Box",
+    "Crc32",          "DecodeError",
+    "Deflate",        "DeflateFormat",
+    "Deflater",       "Directory",
+    "Environment",    "FailingAllocator",
+    "File",           "Gzip",
+    "HashKey",        "HashMap",
+    "Hasher",         "Inflater",
+    "Mutex",          "OnceLock",
+    "OrderKey",       "PathKind",
+    "Pool",           "PoolBox",
+    "ProcessLimits",  "ProcessOutput",
+    "ProcessSignal",  "ProcessSignals",
+    "Random",         "Scratch",
+    "ScratchFrame",   "SecretHeap",
+    "SlotMap",        "StableVector",
+    "String",         "SystemHeap",
+    "TcpListener",    "TcpStream",
+    "Thread",         "UnixTime",
+    "Vector",         "VectorBytes",
+    "Zlib",
+};
+
+static void add_entry(Checker *checker, Map *names, Entry entry) {
+    Declarations *tables = checker->declarations;
+    VEC_PUSH(checker->program->arena, &tables->entries, entry);
+    map_put(checker->program->arena, names, entry.declaration.name.index, tables->entries.count);
+}
+
+static const Entry *entry_in(const Checker *checker, const Map *names, Symbol name) {
+    const uint32_t found = map_get(names, name.index);
+    return found ? &checker->declarations->entries.items[found - 1] : NULL;
+}
+
+static void add_builtin(Checker *checker, const char *name, Item item, Availability availability) {
+    const Declaration declaration = {.name = intern_text(checker->program->interner, name)};
+    add_entry(checker, &checker->declarations->builtin_names, (Entry){declaration, item, availability});
+}
+
+void declare_builtin_names(Checker *checker) {
+    Program *program = checker->program;
+    for (TypeId type = TY(NEVER); type.index < BUILTIN_TYPE_END; type.index++)
+        if (!type_is_unsized(program, type))
+            add_builtin(checker, type_name(program, type), (Item){ITEM_TYPE, .type = type}, AVAILABLE);
+    add_builtin(checker, "Slice", (Item){.kind = ITEM_SLICE}, AVAILABLE);
+    add_builtin(checker, "SliceMut", (Item){.kind = ITEM_SLICE_MUT}, AVAILABLE);
+    const Item refused = {.kind = ITEM_ERROR};
+    add_builtin(checker, "f32", refused, UNBUILT_FLOAT);
+    add_builtin(checker, "f64", refused, UNBUILT_FLOAT);
+    for (size_t i = 0; i < COUNT_OF(UNBUILT_NAMES); i++)
+        add_builtin(checker, UNBUILT_NAMES[i], refused, UNBUILT);
+    for (size_t i = 0; i < COUNT_OF(UNBUILT_HOSTED_NAMES); i++)
+        add_builtin(checker, UNBUILT_HOSTED_NAMES[i], refused, UNBUILT_HOSTED);
+    for (size_t i = 0; i < COUNT_OF(RESERVED_NAMES); i++)
+        map_put(program->arena, &checker->declarations->reserved_names,
+                intern_text(program->interner, RESERVED_NAMES[i]).index, 1);
+}
+
+void report_duplicate(Checker *checker, DiagCode code, const char *what, Symbol name, Span one, Span other) {
+    const bool is_in_order = one.start < other.start;
+    const Span first = is_in_order ? one : other;
+    Diagnostic *diagnostic = REPORT(checker, code, is_in_order ? other : one, "the %s '%s' is declared twice", what,
+                                    spelling(checker, name));
+    const SourceMap *sources = checker->program->sources;
+    if (source_is_library(sources, source_file_at(sources, first.start)))
+        diag_note(diagnostic, (Span){0}, "the library declares it");
+    else
+        diag_note(diagnostic, first, "it is first declared here");
+}
+
+void declare_item_name(Checker *checker, Declaration declaration, Item item) {
+    Declarations *tables = checker->declarations;
+    const bool in_library = program_is_library(checker->program, &declaration);
+    Map *names = in_library ? &tables->library_names : &tables->program_names;
+    const Entry *earlier = entry_in(checker, names, declaration.name);
+    if (earlier) {
+        report_duplicate(checker, DIAG_DUPLICATE_ITEM, "name", declaration.name, earlier->declaration.span,
+                         declaration.span);
+        return;
+    }
+    if (!in_library && map_get(&tables->reserved_names, declaration.name.index)) {
+        REPORT(checker, DIAG_DUPLICATE_ITEM, declaration.span, "'%s' is a built-in name, which no item may take",
+               spelling(checker, declaration.name));
+        item = (Item){.kind = ITEM_ERROR};
+    }
+    add_entry(checker, names, (Entry){declaration, item, AVAILABLE});
+}
+
+static const Entry *find_entry(const Checker *checker, const Scope *scope, Symbol name) {
+    const Declarations *tables = checker->declarations;
+    const Entry *entry = scope->in_library ? NULL : entry_in(checker, &tables->program_names, name);
+    if (entry)
+        return entry;
+    entry = entry_in(checker, &tables->library_names, name);
+    if (entry && (scope->in_library || entry->declaration.visibility == VISIBILITY_PUBLIC))
+        return entry;
+    return entry_in(checker, &tables->builtin_names, name);
+}
+
+// A type parameter or `Self`.
+static TypeId find_scoped_type(const Checker *checker, const Scope *scope, Symbol name) {
+    if (SAME(name, checker->declarations->self_name))
+        return scope->self;
+    FOR_EACH (const GenericId, id, scope->generics)
+        if (SAME(program_generic(checker->program, *id)->name, name))
+            return program_generic(checker->program, *id)->type;
+    return NO_TYPE;
+}
+
+static bool is_out_of_profile(const Checker *checker, const Scope *scope, const Entry *entry) {
+    const Program *program = checker->program;
+    if (program->profile == PROFILE_HOSTED || scope->in_library)
+        return false;
+    const FileId file = entry->declaration.file;
+    return PRESENT(file) ? source_file(program->sources, file)->origin == ORIGIN_STD
+                         : entry->availability == UNBUILT_HOSTED;
+}
+
+Item peek_item(const Checker *checker, const Scope *scope, Symbol name) {
+    const TypeId type = find_scoped_type(checker, scope, name);
+    if (PRESENT(type))
+        return (Item){SAME(type, TY(ERROR)) ? ITEM_ERROR : ITEM_TYPE, .type = type};
+    const Entry *entry = find_entry(checker, scope, name);
+    if (!entry)
+        return (Item){.kind = ITEM_NONE};
+    return is_out_of_profile(checker, scope, entry) ? (Item){.kind = ITEM_ERROR} : entry->item;
+}
+
+static Item use_item(Checker *checker, const Scope *scope, AstName name) {
+    const Entry *entry = find_entry(checker, scope, name.symbol);
+    if (!entry || PRESENT(find_scoped_type(checker, scope, name.symbol)))
+        return peek_item(checker, scope, name.symbol);
+    if (is_out_of_profile(checker, scope, entry)) {
+        REPORT(checker, DIAG_HOSTED_ONLY, name.span,
+               "'%s' needs a hosted runtime, which the freestanding profile does not have",
+               spelling(checker, name.symbol));
+        return (Item){.kind = ITEM_ERROR};
+    }
+    if (entry->availability == UNBUILT_FLOAT)
+        report_float(checker, name.span);
+    else if (entry->availability != AVAILABLE)
+        report_unbuilt(checker, name.span,
+                       arena_format(checker->program->arena, "'%s'", spelling(checker, name.symbol)));
+    else if (PRESENT(entry->declaration.file))
+        check_visible(checker, scope, entry->declaration.file, entry->declaration.visibility, "item", name);
+    return entry->item;
+}
+
+Item lookup_item(Checker *checker, const Scope *scope, AstName name) {
+    const Item item = use_item(checker, scope, name);
+    // Only array lengths are checked this early.
+    if (item.kind != ITEM_FUNCTION || checker->declarations->has_signatures)
+        return item;
+    REPORT(checker, DIAG_NOT_CONSTANT, name.span, "'%s' is a function, and a call is not a constant expression",
+           spelling(checker, name.symbol));
+    return (Item){.kind = ITEM_ERROR};
+}
+
+static bool is_value_item(Item item) {
+    return item.kind == ITEM_FUNCTION || item.kind == ITEM_CONSTANT;
+}
+
+// A value named `never` or `u8` leaves the type its name (§1).
+Item lookup_type_item(Checker *checker, const Scope *scope, AstName name) {
+    const Item item = use_item(checker, scope, name);
+    const Entry *builtin =
+        is_value_item(item) ? entry_in(checker, &checker->declarations->builtin_names, name.symbol) : NULL;
+    return builtin && builtin->availability == AVAILABLE ? builtin->item : item;
+}
+
+bool hides_item(const Checker *checker, const Scope *scope, Symbol name) {
+    const Declarations *tables = checker->declarations;
+    const Entry *builtin = entry_in(checker, &tables->builtin_names, name);
+    return entry_in(checker, scope->in_library ? &tables->library_names : &tables->program_names, name) ||
+           map_get(&tables->reserved_names, name.index) ||
+           (builtin && (builtin->availability == AVAILABLE || builtin->availability == UNBUILT_FLOAT));
+}
+
+void suggest_items(const Checker *checker, const Scope *scope, SuggestedItems which, Suggester *suggester) {
+    if (which != SUGGEST_VALUES)
+        FOR_EACH (const GenericId, id, scope->generics)
+            suggest_offer(suggester, spelling(checker, program_generic(checker->program, *id)->name));
+    FOR_EACH (const Entry, entry, checker->declarations->entries) {
+        const Symbol name = entry->declaration.name;
+        const bool is_wanted = which == SUGGEST_ALL || is_value_item(entry->item) == (which == SUGGEST_VALUES);
+        if (is_wanted && entry->item.kind != ITEM_ERROR && find_entry(checker, scope, name) == entry &&
+            !is_out_of_profile(checker, scope, entry))
+            suggest_offer(suggester, spelling(checker, name));
+    }
+}
+
+void report_wrong_item(Checker *checker, const Scope *scope, AstName name, Item found, const char *wanted) {
+    static const char *const KINDS[] = {
+        [ITEM_FUNCTION] = "a function",    [ITEM_CONSTANT] = "a constant", [ITEM_ADT] = "a type",
+        [ITEM_INTERFACE] = "an interface", [ITEM_TYPE] = "a type",         [ITEM_SLICE] = "a type",
+        [ITEM_SLICE_MUT] = "a type",
+    };
+    const char *text = spelling(checker, name.symbol);
+    if (found.kind == ITEM_ERROR)
+        return;
+    if (found.kind != ITEM_NONE) {
+        Diagnostic *diagnostic = REPORT(checker, DIAG_UNKNOWN_TYPE, name.span,
+                                        "'%s' is %s, not the %s that belongs here", text, KINDS[found.kind], wanted);
+        if (found.kind == ITEM_INTERFACE)
+            diag_help(diagnostic, "take a type parameter that it bounds: '<T: %s>'", text);
+        return;
+    }
+    Diagnostic *diagnostic =
+        REPORT(checker, DIAG_UNKNOWN_TYPE, name.span, "cannot find the %s '%s' in this scope", wanted, text);
+    Suggester suggester = {.wanted = text};
+    if (checker->diagnostics->error_count <= MOST_ERRORS_WITH_SUGGESTIONS)
+        suggest_items(checker, scope, SUGGEST_TYPES, &suggester);
+    suggest_attach(&suggester, diagnostic, name.span);
+}
+
+void check_visible(Checker *checker, const Scope *scope, FileId file, Visibility visibility, const char *what,
+                   AstName name) {
+    const SourceMap *sources = checker->program->sources;
+    if (visibility == VISIBILITY_PRIVATE && !SAME(file, scope->file))
+        REPORT(checker, DIAG_PRIVATE, name.span, "the %s '%s' is private to %s", what, spelling(checker, name.symbol),
+               source_file(sources, file)->path);
+    else if (visibility != VISIBILITY_PUBLIC && !scope->in_library && source_is_library(sources, file))
+        REPORT(checker, DIAG_NOT_PUBLIC, name.span, "the %s '%s' is the library's own, and not public", what,
+               spelling(checker, name.symbol));
+}
+
+void report_unbuilt(Checker *checker, Span span, const char *what) {
+    REPORT(checker, DIAG_UNSUPPORTED, span, "%s is not supported yet", what);
+}
+
+void report_float(Checker *checker, Span span) {
+    if (checker->options.no_float)
+        REPORT(checker, DIAG_FLOAT_DISABLED, span, "floating point is switched off by '--no-float'");
+    else
+        report_unbuilt(checker, span, "floating point");
+}
+
+static Scope scope_in(const Checker *checker, FileId file, GenericList generics, TypeId self) {
+    return (Scope){.file = file,
+                   .in_library = source_is_library(checker->program->sources, file),
+                   .generics = generics,
+                   .self = self};
+}
+
+Scope scope_of_adt(const Checker *checker, AdtId id) {
+    const Adt *adt = program_adt(checker->program, id);
+    Scope scope = scope_in(checker, adt->declaration.file, adt->generics, adt->type);
+    scope.outer_regions = syntax_of(checker, &adt->declaration)->generics;
+    return scope;
+}
+
+Scope scope_of_interface(const Checker *checker, InterfaceId id) {
+    const Interface *interface = program_interface(checker->program, id);
+    const TypeId self = program_generic(checker->program, interface->generics.items[0])->type;
+    return scope_in(checker, interface->declaration.file, interface->generics, self);
+}
+
+Scope scope_of_impl(const Checker *checker, ImplId id) {
+    const Impl *impl = program_impl(checker->program, id);
+    Scope scope = scope_in(checker, impl->file, impl->generics, impl->target);
+    scope.outer_regions = ast_item(checker->ast, impl->syntax)->generics;
+    return scope;
+}
+
+Scope scope_of_function(const Checker *checker, FunctionId id) {
+    const Function *function = program_function(checker->program, id);
+    Scope scope = scope_in(checker, function->declaration.file, function->generics, NO_TYPE);
+    if (PRESENT(function->impl))
+        scope = scope_of_impl(checker, function->impl);
+    else if (PRESENT(function->interface))
+        scope = scope_of_interface(checker, function->interface);
+    scope.generics = function->generics;
+    scope.own_regions = syntax_of(checker, &function->declaration)->generics;
+    return scope;
+}
+
+Scope scope_of_constant(const Checker *checker, ConstantId id) {
+    const Constant *constant = program_constant(checker->program, id);
+    if (PRESENT(constant->impl))
+        return scope_of_impl(checker, constant->impl);
+    return scope_in(checker, constant->declaration.file, (GenericList){0}, NO_TYPE);
+}

@@ -1,0 +1,210 @@
+// The parameters and results of functions, and the rules for special ones: `main` (§11), `@into` methods (§17.4),
+// `unsafe fn` (§27.4) and the declarations of an `extern` block (§28.2).
+#include "check/decl/decl.h"
+
+enum { FEW_PARAMETERS = 16 };
+
+bool has_safety_comment(const Checker *checker, FunctionId function) {
+    static const char LABEL[] = "Safety:";
+    const char *line =
+        spelling(checker, syntax_of(checker, &program_function(checker->program, function)->declaration)->doc);
+    for (; line; line = strchr(line, '\n')) {
+        line += strspn(line, " \t\r\n");
+        if (strncmp(line, LABEL, sizeof LABEL - 1) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_foreign(const Function *function) {
+    return function->kind == FUNCTION_EXTERN || function->kind == FUNCTION_INTRINSIC;
+}
+
+// Null if C could define the function.
+static const char *extern_fault(const AstItem *item, const Function *function) {
+    if (PRESENT(item->function.body))
+        return "a body";
+    if (item->generics.count != 0)
+        return "generic parameters";
+    if (function->receiver != AST_NO_RECEIVER)
+        return "'this'";
+    if (item->function.is_async)
+        return "'async'";
+    return item->function.is_variadic && item->function.parameters.count == 0 ? "'...' without a parameter before it"
+                                                                              : NULL;
+}
+
+// Whether the function is of a kind that is allowed, and built.
+static bool check_form(Checker *checker, FunctionId id) {
+    const Function *function = program_function(checker->program, id);
+    const AstItem *item = syntax_of(checker, &function->declaration);
+    const Span span = function->declaration.span;
+    const char *fault = function->kind == FUNCTION_EXTERN ? extern_fault(item, function) : NULL;
+    if (fault)
+        REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "a function of an 'extern' block cannot have %s", fault);
+    else if (item->function.is_async && SAME(id, checker->program->main))
+        REPORT(checker, DIAG_BAD_MAIN, span, "'main' cannot be 'async'");
+    else if (item->function.is_async)
+        report_unbuilt(checker, span, "an 'async' function");
+    else if (item->function.is_variadic)
+        report_unbuilt(checker, span, "a variadic function");
+    else if ((PRESENT(function->interface) || PRESENT(function->implements)) && count_regions(item->generics) != 0)
+        report_unbuilt(checker, span, "a region parameter on a method of an interface");
+    else
+        return true;
+    return false;
+}
+
+static TypeId receiver_type(Program *program, TypeId self, AstReceiver receiver) {
+    return receiver == AST_RECEIVER_VALUE ? self : type_reference(program, self, receiver == AST_RECEIVER_BORROW_MUT);
+}
+
+static Parameter resolve_parameter(Checker *checker, const Scope *scope, const AstParameter *written, bool is_first) {
+    const Span span = written->name.span;
+    if (written->receiver == AST_NO_RECEIVER)
+        return (Parameter){written->name.symbol, span, resolve_type(checker, scope, written->type, POSITION_PARAMETER)};
+    Parameter receiver = {checker->declarations->this_name, span, TY(ERROR)};
+    if (is_first && PRESENT(scope->self))
+        receiver.type = receiver_type(checker->program, scope->self, written->receiver);
+    else
+        REPORT(checker, DIAG_MISPLACED_THIS, span, "'this' can only be the first parameter of a method");
+    return receiver;
+}
+
+// The position plus one of the first parameter with the name of the one at `at`, if that is an earlier one.
+static uint32_t find_namesake(Arena *arena, const Function *function, uint32_t at, Map *seen) {
+    const Symbol name = function->parameters.items[at].name;
+    for (uint32_t i = 0; i < at && i < FEW_PARAMETERS; i++)
+        if (SAME(function->parameters.items[i].name, name))
+            return i + 1;
+    const uint32_t earlier = map_get(seen, name.index);
+    if (at >= FEW_PARAMETERS && !earlier)
+        map_put(arena, seen, name.index, at + 1);
+    return earlier;
+}
+
+static bool resolve_parameters(Checker *checker, const Scope *scope, Function *function, AstParameterList written) {
+    Arena *arena = checker->program->arena;
+    LIST_ALLOC(arena, &function->parameters, written.count);
+    Map seen = {0};
+    bool is_valid = true;
+    for (uint32_t i = 0; i < written.count; i++) {
+        const Parameter parameter = function->parameters.items[i] =
+            resolve_parameter(checker, scope, &written.items[i], i == 0);
+        is_valid &= !SAME(parameter.type, TY(ERROR));
+        const uint32_t earlier =
+            written.items[i].receiver == AST_NO_RECEIVER ? find_namesake(arena, function, i, &seen) : 0;
+        if (earlier)
+            report_duplicate(checker, DIAG_DUPLICATE_PARAMETER, "parameter", parameter.name,
+                             function->parameters.items[earlier - 1].span, parameter.span);
+    }
+    return is_valid;
+}
+
+static TypeId resolve_result(Checker *checker, const Scope *scope, const Function *function, AstTypeId written) {
+    if (!PRESENT(written))
+        return TY(VOID);
+    const TypeId result = resolve_type(checker, scope, written, POSITION_RESULT);
+    const bool must_return = PRESENT(function->interface) || (is_foreign(function) && !scope->in_library);
+    if (!SAME(result, TY(NEVER)) || !must_return)
+        return result;
+    REPORT(checker, DIAG_MISPLACED_VOID, type_span(checker, written), "%s cannot return 'never'",
+           is_foreign(function) ? "an 'extern' function" : "an interface's method");
+    return TY(ERROR);
+}
+
+void resolve_signature(Checker *checker, FunctionId id) {
+    Program *program = checker->program;
+    Function *function = program->functions.items[id.index];
+    const AstItem *item = syntax_of(checker, &function->declaration);
+    if ((PRESENT(function->impl) && program_impl(program, function->impl)->has_error) ||
+        generics_have_error(program, function->generics) || !check_form(checker, id))
+        return;
+    const Scope scope = scope_of_function(checker, id);
+    AstParameter dropped = {.name.span = function->declaration.span, .receiver = AST_RECEIVER_BORROW_MUT};
+    const bool has_parameters = resolve_parameters(
+        checker, &scope, function, function->is_drop ? (AstParameterList){&dropped, 1} : item->function.parameters);
+    function->result = resolve_result(checker, &scope, function, item->function.result);
+    function->has_error = !has_parameters || SAME(function->result, TY(ERROR));
+}
+
+static void check_unsafe_function(Checker *checker, FunctionId id) {
+    const Function *function = program_function(checker->program, id);
+    if (function->is_unsafe && !is_foreign(function) && !has_safety_comment(checker, id))
+        diag_help(REPORT(checker, DIAG_MISSING_SAFETY, function->declaration.span,
+                         "'%s' is 'unsafe' but has no 'Safety:' comment", program_function_name(checker->program, id)),
+                  "say what its callers must guarantee in a doc comment line that starts with '/// Safety:'");
+}
+
+static void check_signature(Checker *checker, FunctionId id) {
+    Function *function = checker->program->functions.items[id.index];
+    resolve_signature(checker, id);
+    check_unsafe_function(checker, id);
+    if (!function->has_error && PRESENT(function->implements))
+        function->has_error = !check_conformance(checker, function);
+    if (!function->has_error)
+        check_flows(checker, id);
+}
+
+// Null if the function can be `main`.
+static const char *main_fault(const Checker *checker, const Function *function) {
+    const AstItem *item = syntax_of(checker, &function->declaration);
+    if (item->function.parameters.count != 0)
+        return "takes no parameters: the arguments are 'Process.argument(i)'";
+    if (item->generics.count != 0)
+        return "cannot be generic";
+    if (function->is_unsafe)
+        return "cannot be 'unsafe'";
+    if (function->kind != FUNCTION_DEFINED)
+        return "cannot be defined in C";
+    const TypeId result = function->result;
+    return SAME(result, TY(I32)) || SAME(result, TY(VOID)) || SAME(result, TY(ERROR)) ? NULL
+                                                                                      : "returns 'i32' or nothing";
+}
+
+static void check_main(Checker *checker) {
+    const Program *program = checker->program;
+    if (!PRESENT(program->main))
+        return;
+    const Function *function = program_function(program, program->main);
+    const char *fault = main_fault(checker, function);
+    if (program->profile == PROFILE_FREESTANDING)
+        diag_help(REPORT(checker, DIAG_HOSTED_ONLY, function->declaration.span,
+                         "nothing calls 'main' in the freestanding profile"),
+                  "C enters a freestanding program through its '@export' functions");
+    else if (fault)
+        REPORT(checker, DIAG_BAD_MAIN, function->declaration.span, "'main' %s", fault);
+}
+
+static void declare_conversion(Checker *checker, const Conversion *conversion) {
+    const Program *program = checker->program;
+    const Function *method = program_function(program, conversion->method);
+    if (method->has_error)
+        return;
+    const Type *target = type_get(program, program_impl(program, method->impl)->target);
+    Adt *adt = program->adts.items[target->adt.index];
+    if (!adt || method->receiver != AST_RECEIVER_VALUE || method->parameters.count != 1 || method->is_unsafe ||
+        SAME(method->result, TY(VOID)) || method->generics.count != method->inherited_generic_count)
+        REPORT(checker, DIAG_BAD_ATTRIBUTE, conversion->attribute,
+               "an '@into' method has the form 'fn name(this) -> F'");
+    else if (PRESENT(adt->into))
+        diag_note(REPORT(checker, DIAG_BAD_ATTRIBUTE, conversion->attribute, "'%s' has an '@into' method already",
+                         spelling(checker, adt->declaration.name)),
+                  program_function(program, adt->into)->declaration.span, "it is this one");
+    else
+        adt->into = conversion->method;
+}
+
+void resolve_all_signatures(Checker *checker) {
+    const Program *program = checker->program;
+    for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
+        if (PRESENT(program_function(program, id)->interface))
+            check_signature(checker, id);
+    for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
+        if (!PRESENT(program_function(program, id)->interface))
+            check_signature(checker, id);
+    checker->declarations->has_signatures = true;
+    FOR_EACH (const Conversion, conversion, checker->declarations->conversions)
+        declare_conversion(checker, conversion);
+    check_main(checker);
+}

@@ -1,0 +1,286 @@
+// Whether a type may exist (§13.1, §16.1, §20.4, §21.2, §25.4, §27.1), be it written or made by substitution. An
+// instance of a generic ADT is valid if its substituted fields are, which is also how a declaration that needs
+// instances without end is found. A type found valid is not looked at again.
+#include "check/decl/decl.h"
+
+enum { DEEPEST_INSTANCE = 64, MOST_INSTANCES = 1 << 16, DEEPEST_TYPE = 4 * AST_MAX_DEPTH };
+
+typedef enum { VALIDITY_VALID = 1, VALIDITY_UNKNOWN } Validity;
+
+typedef struct {
+    Checker *checker;
+    Program *program;
+    Span span;
+    bool in_library; // The library may point and refer to anything.
+    bool is_made;    // By substitution, so the fault is a type argument's.
+    TypeId instance; // The outermost one whose fields are being checked, if any.
+    uint32_t instance_depth, instance_count, depth;
+} Validator;
+
+static bool is_valid(Validator *validator, TypeId id);
+
+static const char *unmet_marker(Program *program, const Generic *generic, TypeId argument) {
+    static const struct {
+        Marker marker;
+        const char *text;
+    } MARKERS[] = {
+        {MARKER_INTEGER, "an integer type"},
+        {MARKER_SIGNED, "a signed integer type"},
+        {MARKER_UNSIGNED, "an unsigned integer type"},
+        {MARKER_FIXED_WIDTH, "an integer type of fixed width"},
+        {MARKER_COPY, "Copy"},
+    };
+    for (size_t i = 0; generic->markers && i < COUNT_OF(MARKERS); i++)
+        if ((generic->markers & MARKERS[i].marker) && !type_has_marker(program, argument, MARKERS[i].marker))
+            return MARKERS[i].text;
+    return NULL;
+}
+
+static const char *bound_text(Program *program, Bound bound) {
+    Buffer out = {.arena = program->arena};
+    buffer_text(&out, program_text(program, program_interface(program, bound.interface)->declaration.name));
+    const TypeList arguments = type_list(program, bound.arguments);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        buffer_format(&out, "%s%s%s", i == 0 ? "<" : ", ", type_name(program, arguments.items[i]),
+                      i + 1 == arguments.count ? ">" : "");
+    return buffer_string(&out);
+}
+
+// Null if the argument meets every bound.
+static Diagnostic *report_unmet(Checker *checker, const Generic *generic, TypeListId arguments, Span span,
+                                DiagCode code) {
+    Program *program = checker->program;
+    const TypeId argument = type_list(program, arguments).items[generic->position];
+    const char *marker = unmet_marker(program, generic, argument);
+    if (marker)
+        return REPORT(checker, code, span, "'%s' is not %s", type_name(program, argument), marker);
+    // The first bound of `Self` is its interface, which is what is being claimed of the argument.
+    for (uint32_t i = SAME(generic->name, checker->declarations->self_name); i < generic->bounds.count; i++) {
+        const Bound *declared = &generic->bounds.items[i];
+        const Bound bound = {declared->interface, type_list_substitute(program, declared->arguments, arguments)};
+        if (!type_implements(program, argument, bound))
+            return REPORT(checker, code, span, "'%s' does not implement '%s'", type_name(program, argument),
+                          bound_text(program, bound));
+    }
+    return NULL;
+}
+
+bool check_bounds(Checker *checker, GenericList generics, TypeListId arguments, Span span, DiagCode code) {
+    Program *program = checker->program;
+    for (uint32_t i = 0; program->is_complete && i < generics.count; i++) {
+        const Generic *generic = program_generic(program, generics.items[i]);
+        const Type *argument = type_get(program, type_list(program, arguments).items[i]);
+        if (argument->kind == TYPE_GENERIC && program_generic(program, argument->generic)->has_error)
+            continue;
+        Diagnostic *diagnostic = report_unmet(checker, generic, arguments, span, code);
+        if (!diagnostic)
+            continue;
+        if (!source_is_library(program->sources, source_file_at(program->sources, generic->span.start)))
+            diag_note(diagnostic, generic->span, "required of '%s' here", spelling(checker, generic->name));
+        return false;
+    }
+    return true;
+}
+
+// `format` has one '%s', for the type at fault.
+#define REFUSE(validator, code, format, type) \
+    explain((validator),                      \
+            REPORT((validator)->checker, (code), (validator)->span, format, type_name((validator)->program, (type))))
+
+static bool explain(const Validator *validator, Diagnostic *diagnostic) {
+    if (PRESENT(validator->instance))
+        diag_note(diagnostic, (Span){0}, "the fields of '%s' need that",
+                  type_name(validator->program, validator->instance));
+    return false;
+}
+
+// A scoped type in the wrong place is the fault of whoever chose it as an argument (§25.4).
+static DiagCode blame(const Validator *validator, DiagCode if_written) {
+    return validator->is_made || PRESENT(validator->instance) ? DIAG_SCOPED_ARGUMENT : if_written;
+}
+
+static bool is_valid_part(Validator *validator, TypeId whole, TypeId part) {
+    if (SAME(part, TY(VOID)))
+        return REFUSE(validator, DIAG_MISPLACED_VOID, "there is no '%s': 'void' has no values", whole);
+    return is_valid(validator, part);
+}
+
+static bool may_be_element(Program *program, TypeId type) {
+    return !type_is_scoped(program, type) || (type_is_copy(program, type) && !type_is_thin_reference(program, type));
+}
+
+static bool is_valid_reference(Validator *validator, TypeId id, TypeId referent) {
+    Program *program = validator->program;
+    const Type *inner = type_get(program, referent);
+    const DiagCode code = blame(validator, DIAG_MISPLACED_REFERENCE);
+    if (inner->kind == TYPE_SLICE && !validator->in_library && !may_be_element(program, inner->inner))
+        return REFUSE(validator, code, "a slice cannot have elements of type '%s'", inner->inner);
+    if (inner->kind == TYPE_REFERENCE && !validator->in_library)
+        return REFUSE(validator, code, "there is no reference to a '%s', which is a reference itself", referent);
+    return is_valid_part(validator, id, inner->kind == TYPE_SLICE ? inner->inner : referent);
+}
+
+static bool is_valid_pointer(Validator *validator, TypeId pointee) {
+    if (!validator->in_library && type_is_scoped(validator->program, pointee))
+        return REFUSE(validator, blame(validator, DIAG_BAD_POINTEE),
+                      "a raw pointer cannot point to a '%s', which holds a loan", pointee);
+    return is_valid(validator, pointee);
+}
+
+static bool has_layout(Program *program, TypeId type) {
+    return type_layout(program, type, &(Layout){0});
+}
+
+static bool is_valid_array(Validator *validator, TypeId id, TypeId element) {
+    Program *program = validator->program;
+    if (!is_valid_part(validator, id, element))
+        return false;
+    if (!may_be_element(program, element))
+        return REFUSE(validator, PRESENT(validator->instance) ? DIAG_SCOPED_ARGUMENT : DIAG_MISPLACED_REFERENCE,
+                      "an array cannot have elements of type '%s'", element);
+    if (type_needs_drop(program, element) && type_get(program, element)->has_generic)
+        return REFUSE(validator, DIAG_BAD_ARRAY,
+                      "an array's elements must need no drop, and a '%s' may: bound it by 'Copy'", element);
+    if (type_needs_drop(program, element))
+        return REFUSE(validator, DIAG_BAD_ARRAY, "an array's elements must need no drop, and a '%s' does", element);
+    if (has_layout(program, element) && !has_layout(program, id))
+        return REFUSE(validator, DIAG_BAD_ARRAY, "'%s' is larger than 2^31 - 1 bytes", id);
+    return true;
+}
+
+// Whether the ADT is what passes the limit, and not one of its fields.
+static bool is_oversized(Program *program, TypeId id) {
+    if (type_get(program, id)->has_generic || has_layout(program, id))
+        return false;
+    for (uint32_t i = 0; i < type_adt_of(program, id)->variants.count; i++) {
+        const TypeList fields = type_fields(program, id, i);
+        FOR_EACH (const TypeId, field, fields)
+            if (!has_layout(program, *field))
+                return false;
+    }
+    return true;
+}
+
+// What the declaration checked, or was refused for, is not checked again.
+static bool has_valid_fields(Validator *validator, TypeId id) {
+    Program *program = validator->program;
+    const Type *type = type_get(program, id);
+    FOR_EACH (const Variant, variant, program_adt(program, type->adt)->variants)
+        FOR_EACH (const Field, field, variant->fields) {
+            const Type *declared = type_get(program, field->type);
+            if (declared->has_generic && declared->kind != TYPE_GENERIC &&
+                !map_get(&validator->checker->declarations->faulty_types, field->type.index) &&
+                !is_valid(validator, type_substitute(program, field->type, type->arguments)))
+                return false;
+        }
+    return true;
+}
+
+static bool is_valid_expansion(Validator *validator, TypeId id) {
+    const Validator outer = *validator;
+    if (outer.instance_depth == DEEPEST_INSTANCE || outer.instance_count == MOST_INSTANCES) {
+        validator->instance = NO_TYPE;
+        return REFUSE(validator, DIAG_INSTANTIATION_LIMIT,
+                      "the fields of '%s' need ever more instances of generic types", outer.instance);
+    }
+    validator->in_library = program_is_library(validator->program, &type_adt_of(validator->program, id)->declaration);
+    validator->instance = PRESENT(outer.instance) ? outer.instance : id;
+    validator->instance_depth++;
+    validator->instance_count += PRESENT(outer.instance);
+    const bool are_valid = has_valid_fields(validator, id);
+    validator->in_library = outer.in_library;
+    validator->instance = outer.instance;
+    validator->instance_depth--;
+    return are_valid;
+}
+
+static bool is_valid_instance(Validator *validator, TypeId id) {
+    Program *program = validator->program;
+    const Type *type = type_get(program, id);
+    const Adt *adt = program_adt(program, type->adt);
+    for (uint32_t i = 0; i < adt->generics.count; i++) {
+        const TypeId argument = type_argument(program, id, i);
+        const bool is_unit = i == 0 && type_is_result(program, id) && SAME(argument, TY(VOID));
+        if (!is_unit && !is_valid_part(validator, id, argument))
+            return false;
+    }
+    if (!check_bounds(validator->checker, adt->generics, type->arguments, validator->span, DIAG_UNMET_BOUND))
+        return false;
+    if (SAME(id, adt->type))
+        return true;
+    if (type->weight > TYPE_MAX_WEIGHT)
+        return REFUSE(validator, DIAG_INSTANTIATION_LIMIT, "'%s' is made of more than 2^20 types and members", id);
+    if (!is_valid_expansion(validator, id))
+        return false;
+    return !is_oversized(program, id) || REFUSE(validator, DIAG_BAD_ARRAY, "'%s' is larger than 2^31 - 1 bytes", id);
+}
+
+static bool is_valid_compound(Validator *validator, TypeId id) {
+    const Type *type = type_get(validator->program, id);
+    if (type->kind == TYPE_REFERENCE)
+        return is_valid_reference(validator, id, type->inner);
+    if (type->kind == TYPE_POINTER)
+        return is_valid_pointer(validator, type->inner);
+    return type->kind == TYPE_ARRAY ? is_valid_array(validator, id, type->inner) : is_valid_instance(validator, id);
+}
+
+// A type counts as valid while it is being checked, which ends the walk of one that points to itself.
+static bool is_valid(Validator *validator, TypeId id) {
+    const Type *type = type_get(validator->program, id);
+    if (id.index < BUILTIN_TYPE_END || type->depth == 1 || type->has_error)
+        return true;
+    Map *known = &validator->checker->declarations->validity;
+    const uint64_t key = map_pair(validator->in_library, id.index);
+    if (map_get(known, key) == VALIDITY_VALID)
+        return true;
+    if (validator->depth == DEEPEST_TYPE)
+        return REFUSE(validator, DIAG_INSTANTIATION_LIMIT, "'%s' is nested too deeply", id);
+    map_put(validator->program->arena, known, key, VALIDITY_VALID);
+    validator->depth++;
+    const bool result = is_valid_compound(validator, id);
+    validator->depth--;
+    if (!result)
+        map_put(validator->program->arena, known, key, VALIDITY_UNKNOWN);
+    return result;
+}
+
+static Validator start_validator(Checker *checker, Span span, bool in_library, bool is_made) {
+    return (Validator){
+        .checker = checker, .program = checker->program, .span = span, .in_library = in_library, .is_made = is_made};
+}
+
+bool require(Checker *checker, Obligation obligation) {
+    Program *program = checker->program;
+    if (!program->is_complete) {
+        VEC_PUSH(program->arena, &checker->declarations->obligations, obligation);
+        return true;
+    }
+    if (PRESENT(obligation.interface))
+        return check_bounds(checker, program_interface(program, obligation.interface)->generics, obligation.arguments,
+                            obligation.span, DIAG_UNMET_BOUND);
+    Validator validator = start_validator(checker, obligation.span, obligation.in_library, false);
+    return is_valid(&validator, obligation.type);
+}
+
+void discharge_obligations(Checker *checker) {
+    Declarations *tables = checker->declarations;
+    FOR_EACH (const Obligation, obligation, tables->obligations)
+        if (!require(checker, *obligation) && PRESENT(obligation->type))
+            map_put(checker->program->arena, &tables->faulty_types, obligation->type.index, 1);
+}
+
+// Before the program is complete only a constant's value makes types, and its written type is checked.
+bool check_made_type(Checker *checker, const Scope *scope, TypeId type, Span span) {
+    Validator validator = start_validator(checker, span, scope->in_library, true);
+    return !checker->program->is_complete || is_valid(&validator, type);
+}
+
+void check_adt_sizes(Checker *checker) {
+    Program *program = checker->program;
+    for (AdtId id = {1}; id.index < program->adts.count; id.index++) {
+        const Adt *adt = program_adt(program, id);
+        if (is_oversized(program, adt->type))
+            REPORT(checker, DIAG_BAD_ARRAY, adt->declaration.span, "'%s' is larger than 2^31 - 1 bytes",
+                   spelling(checker, adt->declaration.name));
+    }
+}
