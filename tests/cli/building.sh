@@ -82,7 +82,7 @@ c_files_are_compiled_and_linked() {
 
 the_c_compiler_is_chosen_by_flag_then_variable() {
     write_hello
-    script 'my cc' 'touch used; exec cc "$@"'
+    stand_in 'my cc' 'touch used; exec cc "$@"'
     exits 0 env CC=absent-cc "$CEESAFEC" build --cc './my cc' hello.cee
     rm used
     exits 0 env CC='ccache gcc' CCACHE_DIR="$PWD/cache" CCACHE_TEMPDIR="$PWD/cache" "$CEESAFEC" run hello.cee
@@ -92,7 +92,7 @@ the_c_compiler_is_chosen_by_flag_then_variable() {
 
 cflags_follow_the_defaults() {
     write_twice
-    script logging-cc 'echo "$*" >>log; exec cc "$@"'
+    stand_in logging-cc 'echo "$*" >>log; exec cc "$@"'
     exits 0 cee build --emit obj --profile freestanding --cc ./logging-cc --cflag -Os --cflag='-DA=b c' twice.cee
     grep -e '^-std=c11 -O2 -fno-strict-aliasing -ffreestanding -fno-stack-protector .* -Os -DA=b c -o' log
     exits 0 cee build --emit obj -g --cc ./logging-cc twice.cee
@@ -111,7 +111,7 @@ line_directives_are_optional() {
 
 failing_tools_are_named() {
     write_hello
-    script killed-cc 'kill -KILL $$'
+    stand_in killed-cc 'kill -KILL $$'
     refuses "cannot run the C compiler 'absent-cc'" build --cc absent-cc hello.cee
     refuses "cannot run the linker 'absent-ld'" build --emit obj --ld absent-ld hello.cee
     refuses "cannot run the archiver 'absent-ar'" build --emit lib --ar absent-ar hello.cee

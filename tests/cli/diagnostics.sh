@@ -23,6 +23,17 @@ errors_are_status_1() {
     holds_only . wrong.cee
 }
 
+a_terminal_gets_colour() {
+    write_wrong
+    # shellcheck disable=SC2016
+    set -- script -q -e -c '"$CEESAFEC" check wrong.cee' /dev/null
+    exits 1 env CEESAFEC="$CEESAFEC" TERM=xterm NO_COLOR= "$@"
+    has "$stdout" "$(printf '\033')"
+    exits 1 env CEESAFEC="$CEESAFEC" TERM=xterm NO_COLOR=1 "$@"
+    has "$stdout" 'error[N0205]'
+    lacks "$stdout" "$(printf '\033')"
+}
+
 each_stage_hides_the_next() {
     echo 'fn unassigned() -> u32 { var n: u32; return n; }' >moves.cee
     echo 'fn broken( {}' >syntax.cee
@@ -61,7 +72,7 @@ json_after_success() {
     write_warned
     exits 0 cee check --diagnostics-format json hello.cee
     json '.errors == 0 and .diagnostics == []'
-    script noisy-cc 'echo noise; exec cc "$@"'
+    stand_in noisy-cc 'echo noise; exec cc "$@"'
     exits 0 cee build --diagnostics-format=json --cc ./noisy-cc hello.cee
     is "$stdout" ''
     exits 0 cee run --diagnostics-format=json warned.cee
@@ -99,6 +110,6 @@ dumps_show_the_program() {
     done
 }
 
-run_tests success_is_silent errors_are_status_1 each_stage_hides_the_next warnings_fail_only_when_denied \
-    json_is_one_line_on_standard_output json_after_success an_executable_needs_main \
+run_tests success_is_silent errors_are_status_1 a_terminal_gets_colour each_stage_hides_the_next \
+    warnings_fail_only_when_denied json_is_one_line_on_standard_output json_after_success an_executable_needs_main \
     profile_and_no_float_reach_the_checker dumps_show_the_program

@@ -14,6 +14,7 @@ output_is_the_same_from_every_folder() {
             exits 0 cee build --emit obj --cc clang -o out/clang.o twice.cee
         )
     done
+    [ -s one/out/exe ]
     diff -r one two/deeper
 }
 
@@ -29,7 +30,7 @@ debug_output_is_the_same_on_every_run() {
 a_failed_build_keeps_earlier_output() {
     write_hello
     write_wrong
-    script torn-cc 'for last; do :; done; echo torn >"$last"; exit 1'
+    stand_in torn-cc 'for last; do :; done; echo torn >"$last"; exit 1'
     exits 0 cee build -o out/program hello.cee
     exits 0 cee build --emit c -o out/c hello.cee
     cp -R out before
@@ -78,6 +79,7 @@ links_and_pipes_are_written_through() {
     ln -s real.o link.o
     exits 0 cee build --emit obj -o link.o twice.cee
     [ -L link.o ]
+    [ -s real.o ]
     mkdir special
     mkfifo special/pipe
     timeout 60 cat special/pipe >piped.o &
@@ -89,7 +91,7 @@ links_and_pipes_are_written_through() {
 
 an_interrupt_leaves_no_temporary_files() {
     write_hello
-    script interrupted-cc 'kill -TERM $PPID; exec sleep 60'
+    stand_in interrupted-cc 'kill -TERM $PPID; exec sleep 60'
     exits 143 "$CEESAFEC" build --cc ./interrupted-cc hello.cee
     holds_only . hello.cee interrupted-cc
 }

@@ -22,8 +22,8 @@ json() {
     jq -e -s "length == 1 and (.[0] | $1)" "$stdout" >/dev/null || fail "$(cat "$stdout")" "false: $1"
 }
 
-# script NAME BODY: a stand-in for a tool.
-script() {
+# stand_in NAME BODY: a script that plays a tool.
+stand_in() {
     printf '#!/bin/sh\n%s\n' "$2" >"$1"
     chmod +x "$1"
 }
