@@ -8,7 +8,7 @@
 typedef struct {
     uint64_t low, high;
     uint64_t ones, zeros; // The bits that are certainly so.
-    bool is_odd;          // It has a form that draws false warnings: a narrow complement, or a sign extension.
+    bool is_odd;          // It may be a complement, which draws false warnings once it is promoted.
 } Estimate;
 
 static const Type *integer_shape(const Emitter *emitter, TypeId id) {
@@ -20,17 +20,15 @@ static Estimate estimate(const Emitter *emitter, const NirOperand *operand);
 
 static Estimate estimate_cast(const Emitter *emitter, const NirOperand *operand, const Type *to, Estimate whole) {
     const Type *from = integer_shape(emitter, operand->type);
-    if (!from) {
-        whole.is_odd = SAME(operand->type, TY(C_CHAR));
+    if (!from)
         return whole;
-    }
     const Estimate inner = estimate(emitter, operand);
     const bool is_negative = integer_is_negative(from, inner.low);
     if (integer_fits(to, is_negative, is_negative ? 0 - inner.low : inner.low) && integer_fits(to, false, inner.high))
         return inner;
     whole.ones = integer_truncate(to, inner.ones);
     whole.zeros = inner.zeros;
-    whole.is_odd = inner.is_odd || (from->is_signed && from->bits < to->bits);
+    whole.is_odd = inner.is_odd;
     return whole;
 }
 
@@ -48,11 +46,14 @@ static Estimate estimate_binary(const Emitter *emitter, const NirStatement *stat
         return (Estimate){0, left.high < right.high ? left.high : right.high, 0, left.zeros | right.zeros,
                           whole.is_odd};
     case OP_BIT_OR:
-        return (Estimate){0, mask, left.ones | right.ones, 0, whole.is_odd};
+        return (Estimate){left.ones | right.ones, mask, left.ones | right.ones, 0, whole.is_odd};
     case OP_BIT_XOR:
         return (Estimate){0, mask, 0, 0, whole.is_odd};
-    case OP_DIV:
     case OP_REM:
+        if (!type->is_signed && right.high != 0 && right.high <= left.high)
+            return (Estimate){0, right.high - 1, 0, 0, whole.is_odd};
+        return (Estimate){type->is_signed ? left.low : 0, right.high == 1 ? 0 : left.high, 0, 0, whole.is_odd};
+    case OP_DIV:
     case OP_SHR:
         return (Estimate){type->is_signed ? left.low : 0, left.high, 0, 0, whole.is_odd};
     default:
@@ -149,16 +150,20 @@ static bool holds_at(const Threshold *threshold, uint64_t value) {
     return result != 0;
 }
 
+static bool is_suspect(const Emitter *emitter, const NirOperand *operand) {
+    const Estimate known = estimate(emitter, operand);
+    return known.is_odd || known.low == known.high;
+}
+
 static bool is_foreseeable(const Emitter *emitter, const Comparison *comparison) {
     const Threshold threshold = threshold_of(emitter, comparison);
     if (!threshold.subject)
         return fingerprint(emitter, &comparison->left) == fingerprint(emitter, &comparison->right) ||
-               (threshold.type &&
-                (estimate(emitter, &comparison->left).is_odd || estimate(emitter, &comparison->right).is_odd));
+               (threshold.type && (is_suspect(emitter, &comparison->left) || is_suspect(emitter, &comparison->right)));
+    if (is_suspect(emitter, threshold.subject))
+        return true;
     const Estimate known = estimate(emitter, threshold.subject);
     const uint64_t limit = threshold.limit;
-    if (known.is_odd || known.low == known.high)
-        return true;
     if (threshold.op != OP_EQ && threshold.op != OP_NE)
         return holds_at(&threshold, known.low) == holds_at(&threshold, known.high);
     return integer_less(threshold.type, limit, known.low) || integer_less(threshold.type, known.high, limit) ||

@@ -37,11 +37,21 @@ static bool is_cheap_to_repeat(const NirStatement *statement, const StatementFac
            statement->kind == NIR_LENGTH || statement->kind == NIR_TAG || statement->kind == NIR_CONSTANT_ADDRESS;
 }
 
+// C compilers look through a cast, and warn of what they find: a constant address, a truth value, an extended sign.
+static bool misleads_c(const Emitter *emitter, const NirStatement *cast) {
+    const NirOperand *operand = nir_operand(emitter->body, cast, 0);
+    const Type *from = type_get(emitter->program, operand->type);
+    const Type *to = type_get(emitter->program, place_at(emitter, cast->destination)->type);
+    uint64_t address;
+    if (cast->cast != CAST_INTEGER)
+        return operand_constant(emitter, operand, &address);
+    return from->kind != TYPE_INT || (from->is_signed && !to->is_signed && from->bits < to->bits);
+}
+
 static bool suits_uses(const Emitter *emitter, const NirStatement *statement, const Uses *uses) {
     const NirOperand *first = statement->operands.count ? nir_operand(emitter->body, statement, 0) : NULL;
-    uint64_t address;
-    if (statement->kind == NIR_CAST && operand_constant(emitter, first, &address))
-        return false; // C would see a null pointer being used.
+    if (statement->kind == NIR_CAST && misleads_c(emitter, statement))
+        return false;
     if (uses->wants_place && statement->kind != NIR_TAG && !(statement->kind == NIR_USE && nir_operand_is_place(first)))
         return false;
     return !uses->is_repeated || is_cheap_to_repeat(statement, facts_of(emitter, statement), first);

@@ -180,17 +180,25 @@ static void read_place(Emitter *emitter, StatementFacts *facts, PlaceId id, Acce
         add_read(emitter, read);
 }
 
-// A C compiler that saw an address in a cast, or a narrow value in a `switch`, would find something to warn of.
+// A C compiler would find something to warn of in an address or a change of sign within a cast, in a narrow value
+// within a `switch`, and in the address of a temporary value.
+static bool wants_places(const Emitter *emitter, const NirStatement *statement, TypeId operand) {
+    const Program *program = emitter->program;
+    if (statement->kind == NIR_CAST)
+        return type_is_thin_reference(program, operand) ||
+               (type_is_signed(program, operand) &&
+                !type_is_signed(program, place_at(emitter, statement->destination)->type));
+    if (statement->kind == NIR_SWITCH)
+        return statement->edges.count > 2;
+    return statement->kind == NIR_CALL && !facts_of(emitter, statement)->is_expression;
+}
+
 static Read manner_of_reading(const Emitter *emitter, const NirStatement *statement, uint32_t position) {
     const TypeId type = nir_operand(emitter->body, statement, position)->type;
-    const NirKind kind = statement->kind;
-    return (Read){
-        .is_repeated = !facts_of(emitter, statement)->is_expression || (kind == NIR_SLICE && position == 0) ||
-                       (kind == NIR_BINARY && type_is_view(emitter->program, type)),
-        .wants_place = (kind == NIR_SWITCH && statement->edges.count > 2) ||
-                       (kind == NIR_CAST && type_is_thin_reference(emitter->program, type)) ||
-                       (kind == NIR_CALL && !facts_of(emitter, statement)->is_expression),
-    };
+    const bool is_repeated = !facts_of(emitter, statement)->is_expression ||
+                             (statement->kind == NIR_SLICE && position == 0) ||
+                             (statement->kind == NIR_BINARY && type_is_view(emitter->program, type));
+    return (Read){.is_repeated = is_repeated, .wants_place = wants_places(emitter, statement, type)};
 }
 
 static void read_source(Emitter *emitter, const NirStatement *statement, StatementFacts *facts) {
