@@ -119,11 +119,20 @@ static void tie(Signature *signature, uint32_t parameter, bool is_mutable, Span 
     bitset_add_all(signature->result.all, signature->parameters[parameter].all);
 }
 
-// A name that is neither a region nor a parameter has been reported with the type.
 static void add_source(Signature *signature, AstName name, bool is_mutable) {
-    for (uint32_t i = 0; i < signature->function->parameters.count; i++)
-        if (SAME(signature->function->parameters.items[i].name, name.symbol))
+    Function *function = signature->function;
+    Suggester suggester = {.wanted = program_text(signature->program, name.symbol)};
+    for (uint32_t i = 0; i < function->parameters.count; i++) {
+        if (SAME(function->parameters.items[i].name, name.symbol)) {
             tie(signature, i, is_mutable, name.span);
+            return;
+        }
+        suggest_offer(&suggester, program_text(signature->program, function->parameters.items[i].name));
+    }
+    Diagnostic *diagnostic = diag_report(signature->checker->diagnostics, DIAG_RETURN_SOURCE, name.span,
+                                         "the source '%s' is neither a parameter nor a region", suggester.wanted);
+    suggest_attach(&suggester, diagnostic, name.span);
+    function->has_error = true;
 }
 
 // Reading types.
@@ -390,18 +399,18 @@ static bool can_have_flows(const Signature *signature) {
            (holders > 1 && has_target && signature->regions.count + signature->function->generics.count != 0);
 }
 
-void check_flows(Checker *checker, FunctionId id) {
-    Function *function = checker->program->functions.items[id.index];
-    if (function->has_error || function->is_drop)
+void check_flows(Checker *checker, FunctionId function) {
+    Function *record = checker->program->functions.items[function.index];
+    if (record->has_error || record->is_drop)
         return;
-    Signature signature = {.checker = checker, .program = checker->program, .function = function};
-    const Scope scope = scope_of_function(checker, id);
+    Signature signature = {.checker = checker, .program = checker->program, .function = record};
+    const Scope scope = scope_of_function(checker, function);
     add_regions(&signature, scope.outer_regions);
     signature.outer_region_count = signature.regions.count;
     add_regions(&signature, scope.own_regions);
     if (can_have_flows(&signature))
-        find_flows(&signature, ast_item(checker->ast, function->declaration.syntax));
-    if (PRESENT(function->implements) && !program_function(checker->program, function->implements)->has_error)
-        narrow(function, program_function(checker->program, function->implements));
+        find_flows(&signature, ast_item(checker->ast, record->declaration.syntax));
+    if (PRESENT(record->implements) && !program_function(checker->program, record->implements)->has_error)
+        narrow(record, program_function(checker->program, record->implements));
     arena_free(&signature.arena);
 }

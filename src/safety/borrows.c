@@ -4,6 +4,7 @@
 // Loans are taken 64 at a time. The live intervals of their holders are painted into a segment tree, and only the
 // accesses to their own roots are looked up in it. Which loans reach a point is worked out last, and only for a batch
 // that has a suspect: in a correct function there is seldom one.
+#include "safety/batch.h"
 #include "safety/conflicts.h"
 #include "safety/liveness.h"
 
@@ -278,7 +279,7 @@ static void report_conflicts(BorrowChecker *checker) {
 void check_borrows(Analysis *analysis) {
     BorrowChecker checker = {.analysis = analysis, .graph = loans_collect(analysis)};
     for (uint32_t first = 0; first < checker.graph.loans.count; first += WORD_BITS) {
-        loans_spread(analysis, &checker.graph, &checker.batch, first);
+        batch_spread(analysis, &checker.graph, &checker.batch, first);
         checker.escapes = check_escapes(analysis, &checker.graph, &checker.batch);
         const Bits real_loans = group_by_root(&checker);
         if (!real_loans)

@@ -1,6 +1,6 @@
 // Holds a body to its signature (§13.5, §25.6): a loan reaches the result, or is stored through a parameter, only
 // where the function has a flow for it.
-#include "safety/loans.h"
+#include "safety/batch.h"
 
 typedef struct {
     Analysis *analysis;
@@ -13,10 +13,6 @@ static LocalId root_of(const EscapeChecker *checker, const Loan *loan) {
     return nir_place(checker->analysis->body, loan->place)->root;
 }
 
-static int32_t position_of(LocalId parameter) {
-    return (int32_t)(parameter.index - nir_parameter(0).index);
-}
-
 static const Flow *find_flow(const EscapeChecker *checker, const Loan *stand_in, int32_t to) {
     FOR_EACH (const Flow, flow, checker->function->flows)
         if (flow->to == to && SAME(nir_parameter(flow->from), root_of(checker, stand_in)))
@@ -24,13 +20,34 @@ static const Flow *find_flow(const EscapeChecker *checker, const Loan *stand_in,
     return NULL;
 }
 
-// `to` is as in a Flow. A reborrow is judged by the loans of its reference, which go wherever it goes, except that
-// nothing may be made to refer to itself.
+// Whether a store through the local may be one through the parameter.
+static bool may_point_into(const EscapeChecker *checker, LocalId local, LocalId parameter) {
+    const LoanGraph *graph = checker->graph;
+    const NodeId goal = sink_of(graph->locals[parameter.index].all);
+    Arena scratch = {0};
+    VEC(NodeId) stack = {0};
+    Map seen = {0};
+    VEC_PUSH(&scratch, &stack, sink_of(graph->locals[local.index].all));
+    while (stack.count != 0 && !SAME(VEC_LAST(&stack), goal)) {
+        const NodeId node = VEC_POP(&stack);
+        if (!is_sink(node) || map_get(&seen, node.index))
+            continue;
+        map_put(&scratch, &seen, node.index, 1);
+        for (EdgeId id = graph->nodes.items[node.index].first_edge; PRESENT(id); id = graph->edges.items[id.index].next)
+            VEC_PUSH(&scratch, &stack, graph->edges.items[id.index].to);
+    }
+    arena_free(&scratch);
+    return stack.count != 0;
+}
+
+// `to` is as in a Flow. A reborrow is judged by the loans of its reference, which go wherever it goes, except that a
+// parameter may not be made to refer to itself.
 static bool may_escape(const EscapeChecker *checker, const Loan *loan, int32_t to) {
-    const bool is_own = to != FLOW_TO_RESULT && position_of(root_of(checker, loan)) == to;
+    const LocalId root = root_of(checker, loan);
     if (!loan_is_stand_in(loan))
-        return nir_place(checker->analysis->body, loan->place)->is_indirect && !is_own;
-    if (is_own)
+        return nir_place(checker->analysis->body, loan->place)->is_indirect &&
+               (to == FLOW_TO_RESULT || !may_point_into(checker, root, nir_parameter((uint32_t)to)));
+    if (to != FLOW_TO_RESULT && SAME(root, nir_parameter((uint32_t)to)))
         return loan->kind == LOAN_IN_ARGUMENT;
     const Flow *flow = find_flow(checker, loan, to);
     return flow && (loan->kind == LOAN_IN_ARGUMENT || !flow->is_deep);
@@ -91,7 +108,7 @@ static void report_returns(const EscapeChecker *checker, uint32_t loan) {
             continue;
         for (EdgeId id = graph->nodes.items[node->index].first_edge; PRESENT(id);) {
             const Edge *edge = &graph->edges.items[id.index];
-            if (SAME(edge->to, result.all) && node->index % 2 == 0)
+            if (SAME(edge->to, result.all) && !is_sink(*node))
                 report_return(checker, &checker->batch->loans[loan], span_of(checker, edge->statement));
             id = edge->next;
         }
@@ -114,7 +131,7 @@ static const Edge *find_store(const EscapeChecker *checker, uint32_t loan, NodeI
         const Visit visit = queue.items[next];
         for (EdgeId id = graph->nodes.items[visit.node.index].first_edge; PRESENT(id);) {
             const Edge *edge = &graph->edges.items[id.index];
-            if (loans_passing(checker->batch, visit.node, edge) & bit_of(loan) && !map_get(&seen, edge->to.index)) {
+            if (batch_passing(checker->batch, visit.node, edge) & bit_of(loan) && !map_get(&seen, edge->to.index)) {
                 map_put(&scratch, &seen, edge->to.index, 1);
                 VEC_PUSH(&scratch, &queue, (Visit){edge->to, edge->is_store ? edge : visit.store});
             }
@@ -137,7 +154,7 @@ static void report_store(const EscapeChecker *checker, uint32_t index, LocalId t
     Diagnostic *diagnostic = diag_report(
         analysis->diagnostics, DIAG_STORE_WITHOUT_FLOW, span, "cannot store a borrow %s %s through %s",
         loan->kind == LOAN_IN_ARGUMENT ? "held by" : "of", root_name(checker, root), root_name(checker, target));
-    if (store->kind == EDGE_REARRANGED)
+    if (PRESENT(store->excepted))
         diag_label(diagnostic, "one value here holds both that borrow and a 'borrow mut' it could be stored through");
     else
         diag_label(diagnostic, "the caller would keep it without knowing");

@@ -1,4 +1,4 @@
-// Builds the loan graph from the statements, and spreads loans along it.
+// Builds the loan graph from the statements.
 #include "safety/loans.h"
 
 // A value with a writable reference in it that was stored through the sink.
@@ -101,11 +101,14 @@ static NodeId add_node(Builder *builder, LocalId local) {
     return node;
 }
 
-static Edge *add_edge(Builder *builder, NodeId from, NodeId to, EdgeKind kind) {
+static Edge *add_edge(Builder *builder, NodeId from, NodeId to, bool writable) {
     LoanGraph *graph = &builder->graph;
     const EdgeId id = {graph->edges.count};
     VEC_PUSH(builder->analysis->arena, &graph->edges,
-             (Edge){kind, to, graph->nodes.items[from.index].first_edge, builder->statement, false});
+             (Edge){.to = to,
+                    .next = graph->nodes.items[from.index].first_edge,
+                    .statement = builder->statement,
+                    .is_writable = writable});
     graph->nodes.items[from.index].first_edge = id;
     return &graph->edges.items[id.index];
 }
@@ -113,15 +116,15 @@ static Edge *add_edge(Builder *builder, NodeId from, NodeId to, EdgeKind kind) {
 static void include(Builder *builder, NodeId from, NodeId to, bool writable) {
     if (!PRESENT(from) || !PRESENT(to) || SAME(from, to))
         return;
-    add_edge(builder, from, to, writable ? EDGE_WRITABLE : EDGE_PLAIN);
+    add_edge(builder, from, to, writable);
     if (writable)
-        add_edge(builder, sink_of(to), sink_of(from), EDGE_WRITABLE);
+        add_edge(builder, sink_of(to), sink_of(from), true);
 }
 
 static void store(Builder *builder, NodeId value, NodeId through, bool writable) {
     if (!PRESENT(value))
         return;
-    add_edge(builder, value, sink_of(through), writable ? EDGE_WRITABLE : EDGE_PLAIN)->is_store = true;
+    add_edge(builder, value, sink_of(through), writable)->is_store = true;
     if (writable)
         VEC_PUSH(builder->analysis->arena, &builder->writable_stores, (WritableStore){value, sink_of(through)});
 }
@@ -143,7 +146,7 @@ static void add_local(Builder *builder, LocalId id) {
     builder->graph.locals[id.index] = holder;
     include(builder, holder.inner, holder.all, writable_inside);
     if (writable)
-        add_edge(builder, sink_of(holder.all), holder.inner, EDGE_WRITABLE);
+        add_edge(builder, sink_of(holder.all), holder.inner, true);
     if (local->kind != LOCAL_PARAMETER)
         return;
     if (is_reference)
@@ -151,7 +154,7 @@ static void add_local(Builder *builder, LocalId id) {
     if (PRESENT(holder.inner))
         add_loan(builder, LOAN_IN_ARGUMENT, local->place, holder.inner, writable_inside);
     if (is_reference && writable_inside)
-        add_edge(builder, sink_of(holder.inner), sink_of(holder.all), EDGE_WRITABLE);
+        add_edge(builder, sink_of(holder.inner), sink_of(holder.all), true);
 }
 
 // Statements.
@@ -220,16 +223,19 @@ static void add_borrow(Builder *builder, const NirStatement *borrow) {
         if (source->is_indirect)
             include(builder, root.all, node, writable);
         else if (writable)
-            add_edge(builder, sink_of(node), root.all, EDGE_WRITABLE);
+            add_edge(builder, sink_of(node), root.all, true);
     }
     assign(builder, borrow->destination, (Holder){node, referent.all}, writable);
 }
 
+// A callee may move loans between the parts of one argument, and so store them through a reference in it.
 static void allow_rearranging(Builder *builder, Holder value, TypeId type) {
     if (!PRESENT(value.inner) || !is_writable_inside(builder, type))
         return;
-    add_edge(builder, value.inner, sink_of(value.inner), EDGE_REARRANGED)->is_store = true;
-    builder->graph.has_rearrangement = true;
+    Edge *edge = add_edge(builder, value.inner, sink_of(value.inner), false);
+    edge->is_store = true;
+    edge->excepted = value.inner;
+    builder->graph.has_exceptions = true;
 }
 
 static void add_flow(Builder *builder, const NirStatement *call, const Flow *flow) {
@@ -273,35 +279,45 @@ static void add_statement(Builder *builder, const NirStatement *statement) {
     }
 }
 
-// A writable reference that is stored can then be written through by way of every value that the store reached, which
-// gives other stores more to reach. Sinks have odd ids.
-static void join_writable_stores(Builder *builder) {
+typedef struct {
+    uint32_t *visits, visit; // By NodeId: the last walk that saw it.
+    VEC(NodeId) stack;
+    Map joined; // By the receiving node and the stored value.
+} Joiner;
+
+// Walks from the store's sink to the values that receive it, whose sinks then lead to that of the stored value.
+static void join_store(Builder *builder, Joiner *joiner, WritableStore stored) {
     LoanGraph *graph = &builder->graph;
     Arena *arena = builder->analysis->arena;
-    uint32_t *visits = ARENA_ARRAY(arena, uint32_t, graph->nodes.count);
-    NodeId *stack = ARENA_ARRAY(arena, NodeId, graph->nodes.count + 1);
-    Map joined = {0};
-    for (uint32_t visit = 0, edge_count = 0; edge_count != graph->edges.count;) {
-        edge_count = graph->edges.count;
-        FOR_EACH (const WritableStore, stored, builder->writable_stores) {
-            visit++;
-            stack[0] = stored->sink;
-            for (uint32_t depth = 1; depth != 0;) {
-                const NodeId node = stack[--depth];
-                const uint64_t pair = map_pair(node.index, stored->value.index);
-                if (node.index % 2 == 0 && !map_get(&joined, pair)) {
-                    map_put(arena, &joined, pair, 1);
-                    add_edge(builder, sink_of(node), sink_of(stored->value), EDGE_WRITABLE);
-                }
-                for (EdgeId id = graph->nodes.items[node.index].first_edge; node.index % 2 != 0 && PRESENT(id);
-                     id = graph->edges.items[id.index].next) {
-                    const NodeId to = graph->edges.items[id.index].to;
-                    if (visits[to.index] != visit)
-                        stack[depth++] = to;
-                    visits[to.index] = visit;
-                }
-            }
+    joiner->visit++;
+    VEC_PUSH(arena, &joiner->stack, stored.sink);
+    while (joiner->stack.count != 0) {
+        const NodeId node = VEC_POP(&joiner->stack);
+        if (joiner->visits[node.index] == joiner->visit)
+            continue;
+        joiner->visits[node.index] = joiner->visit;
+        const uint64_t pair = map_pair(node.index, stored.value.index);
+        if (is_sink(node)) {
+            for (EdgeId id = graph->nodes.items[node.index].first_edge; PRESENT(id);
+                 id = graph->edges.items[id.index].next)
+                VEC_PUSH(arena, &joiner->stack, graph->edges.items[id.index].to);
+        } else if (!map_get(&joiner->joined, pair)) {
+            map_put(arena, &joiner->joined, pair, 1);
+            add_edge(builder, sink_of(node), sink_of(stored.value), true)->excepted = stored.value;
         }
+    }
+}
+
+// A writable reference that is stored can then be written through by way of every value that the store reached, which
+// gives other stores more to reach.
+static void join_writable_stores(Builder *builder) {
+    LoanGraph *graph = &builder->graph;
+    Joiner joiner = {.visits = ARENA_ARRAY(builder->analysis->arena, uint32_t, graph->nodes.count)};
+    graph->has_exceptions = true;
+    for (uint32_t edge_count = 0; edge_count != graph->edges.count;) {
+        edge_count = graph->edges.count;
+        FOR_EACH (const WritableStore, stored, builder->writable_stores)
+            join_store(builder, &joiner, *stored);
     }
 }
 
@@ -322,56 +338,4 @@ LoanGraph loans_collect(Analysis *analysis) {
     if (builder.writable_stores.count != 0)
         join_writable_stores(&builder);
     return builder.graph;
-}
-
-// Spreading.
-
-static void receive(Analysis *analysis, LoanBatch *batch, Bits *sets, NodeId node, Bits loans) {
-    if (!(loans & ~sets[node.index]))
-        return;
-    if (!batch->held[node.index] && !batch->writable[node.index])
-        VEC_PUSH(analysis->arena, &batch->reached, node);
-    sets[node.index] |= loans;
-    VEC_PUSH(analysis->arena, &batch->queue, node);
-}
-
-// Fills `batch->held`, or `batch->writable` with the loans that arrive as writable references.
-static void spread(Analysis *analysis, const LoanGraph *graph, LoanBatch *batch, bool only_writable) {
-    Bits *sets = only_writable ? batch->writable : batch->held;
-    batch->queue.count = 0;
-    for (uint32_t i = 0; i < batch->count; i++)
-        if (!only_writable || batch->loans[i].is_writable)
-            receive(analysis, batch, sets, batch->loans[i].node, bit_of(i));
-    // Last in, first out, with the earliest loan last: along a chain of reborrows each node is then seen about once.
-    for (uint32_t i = 0, j = batch->queue.count; i + 1 < j; i++, j--) {
-        const NodeId earlier = batch->queue.items[i];
-        batch->queue.items[i] = batch->queue.items[j - 1];
-        batch->queue.items[j - 1] = earlier;
-    }
-    while (batch->queue.count != 0) {
-        const NodeId node = VEC_POP(&batch->queue);
-        for (EdgeId id = graph->nodes.items[node.index].first_edge; PRESENT(id);) {
-            const Edge *edge = &graph->edges.items[id.index];
-            if (!only_writable)
-                receive(analysis, batch, sets, edge->to, loans_passing(batch, node, edge));
-            else if (edge->kind == EDGE_WRITABLE)
-                receive(analysis, batch, sets, edge->to, sets[node.index]);
-            id = edge->next;
-        }
-    }
-}
-
-void loans_spread(Analysis *analysis, const LoanGraph *graph, LoanBatch *batch, uint32_t first) {
-    if (!batch->held) {
-        batch->held = ARENA_ARRAY(analysis->arena, Bits, graph->nodes.count);
-        batch->writable = ARENA_ARRAY(analysis->arena, Bits, graph->nodes.count);
-    }
-    FOR_EACH (const NodeId, node, batch->reached)
-        batch->held[node->index] = batch->writable[node->index] = 0;
-    batch->reached.count = 0;
-    batch->loans = graph->loans.items + first;
-    batch->count = graph->loans.count - first < WORD_BITS ? graph->loans.count - first : WORD_BITS;
-    if (graph->has_rearrangement)
-        spread(analysis, graph, batch, true);
-    spread(analysis, graph, batch, false);
 }

@@ -10,7 +10,6 @@
 #define SAFETY_LOANS_H
 
 #include "safety/analysis.h"
-#include "support/bitset.h"
 
 DEFINE_ID(NodeId);
 DEFINE_ID(EdgeId);
@@ -32,20 +31,14 @@ typedef struct {
     bool is_writable; // Loans can be stored through it.
 } Loan;
 
-typedef enum {
-    EDGE_PLAIN,
-    EDGE_WRITABLE, // Its value may have a reference in it that loans can be stored through.
-    // A callee may move loans between the parts of one argument, and so store them through a reference in it. This
-    // carries all of them but those of such references themselves.
-    EDGE_REARRANGED,
-} EdgeKind;
-
 typedef struct {
-    EdgeKind kind;
     NodeId to;
     EdgeId next; // From the same node.
+    // If present, the loans of that value's own writable references do not pass: none is stored through itself.
+    NodeId excepted;
     uint32_t statement;
-    bool is_store; // It is the write or call that puts a value behind a reference.
+    bool is_writable; // Its value may have a reference in it that loans can be stored through.
+    bool is_store;    // It is the write or call that puts a value behind a reference.
 } Edge;
 
 typedef struct {
@@ -62,8 +55,8 @@ typedef struct {
     VEC(Loan) loans;
     VEC(Node) nodes;
     VEC(Edge) edges;
-    Holder *locals; // By LocalId.
-    bool has_rearrangement;
+    Holder *locals;      // By LocalId.
+    bool has_exceptions; // Some Edge.excepted is present.
 } LoanGraph;
 
 LoanGraph loans_collect(Analysis *analysis);
@@ -72,32 +65,12 @@ static inline NodeId sink_of(NodeId node) {
     return (NodeId){node.index + 1};
 }
 
+static inline bool is_sink(NodeId node) {
+    return node.index % 2 != 0;
+}
+
 static inline bool loan_is_stand_in(const Loan *loan) {
     return loan->kind >= LOAN_OF_ARGUMENT;
 }
-
-// Up to WORD_BITS consecutive loans, with the nodes that each reaches.
-typedef struct {
-    const Loan *loans;
-    uint32_t count;
-    Bits *held, *writable; // By NodeId.
-    VEC(NodeId) reached, queue;
-} LoanBatch;
-
-// Moves the batch, zeroed at first, on to the loans from `first`.
-void loans_spread(Analysis *analysis, const LoanGraph *graph, LoanBatch *batch, uint32_t first);
-
-// The loans of the batch that pass along an edge.
-static inline Bits loans_passing(const LoanBatch *batch, NodeId from, const Edge *edge) {
-    return batch->held[from.index] & (edge->kind == EDGE_REARRANGED ? ~batch->writable[from.index] : ~(Bits)0);
-}
-
-// The loans of a batch that the caller can reach afterwards.
-typedef struct {
-    Bits stored;  // Through a parameter, so they last for the rest of the function.
-    Bits refused; // Reported as returned or stored against the signature.
-} Escapes;
-
-Escapes check_escapes(Analysis *analysis, const LoanGraph *graph, const LoanBatch *batch);
 
 #endif

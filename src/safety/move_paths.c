@@ -16,7 +16,8 @@ PlaceId move_obstacle(const Analysis *analysis, PlaceId place) {
     }
 }
 
-static bool is_assigned_at_once(Analysis *analysis, const Access *begin) {
+// A "no" is always safe, so the search for a jump in between is kept short.
+static bool is_assigned_at_once(const Analysis *analysis, const Access *begin) {
     const Access *next = access_at(analysis, begin->next);
     if (next->kind != ACCESS_WRITE || !SAME(next->place, begin->place))
         return false;
@@ -29,7 +30,7 @@ static bool is_assigned_at_once(Analysis *analysis, const Access *begin) {
     return true;
 }
 
-static bool makes_path(Analysis *analysis, const Access *access) {
+static bool makes_path(const Analysis *analysis, const Access *access) {
     switch (access->kind) {
     case ACCESS_BEGIN:
         return !is_assigned_at_once(analysis, access) && !SAME(nir_local(analysis->body, access->root)->type, TY(VOID));
