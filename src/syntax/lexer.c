@@ -1,0 +1,279 @@
+// Words, punctuation and comments (grammar §1), in one pass over the file. The pass also pairs `(` with `)` and `{`
+// with `}`, which is what lets the parser look ahead and recover in constant time.
+#include "syntax/lexer.h"
+
+enum { BYTES_PER_TOKEN = 3 }; // A low estimate: room that is never touched costs nothing.
+
+const char *token_text(TokenKind kind) {
+    static const char *const TEXTS[] = {
+#define X(name, text) text,
+        TOKENS(X)
+#undef X
+    };
+    return TEXTS[kind];
+}
+
+Diagnostic *lex_error(Lexer *lexer, DiagCode code, const char *start, const char *end, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    Diagnostic *diagnostic = diag_vreport(lexer->diagnostics, code, span_between(lexer, start, end), format, arguments);
+    va_end(arguments);
+    return diagnostic;
+}
+
+Utf8Character lex_scalar(Lexer *lexer, const char *at) {
+    const Utf8Character character = utf8_decode(at);
+    if (!character.is_valid && !lexer->has_bad_encoding) {
+        lexer->has_bad_encoding = true;
+        Diagnostic *diagnostic = lex_error(lexer, DIAG_UNEXPECTED_CHARACTER, at, at + 1,
+                                           "the file is not UTF-8: byte 0x%02X starts no character", (uint8_t)*at);
+        diag_help(diagnostic, "save the file as UTF-8");
+    }
+    return character;
+}
+
+// Words.
+
+static uint8_t keyword_slot(const char *word, size_t length) {
+    return (uint8_t)((uint8_t)word[0] * 31U + (uint8_t)word[length - 1] * 7U + length * 17U);
+}
+
+static void index_keywords(Lexer *lexer) {
+    for (int kind = FIRST_KEYWORD; kind < TOKEN_KIND_COUNT; kind++) {
+        const char *word = token_text((TokenKind)kind);
+        uint8_t slot = keyword_slot(word, strlen(word));
+        while (lexer->keywords[slot])
+            slot++;
+        lexer->keywords[slot] = (uint8_t)kind;
+    }
+}
+
+static TokenKind kind_of_word(const Lexer *lexer, const char *word, size_t length) {
+    for (uint8_t slot = keyword_slot(word, length); lexer->keywords[slot]; slot++) {
+        const TokenKind kind = (TokenKind)lexer->keywords[slot];
+        const char *keyword = token_text(kind);
+        size_t same = 0;
+        while (same < length && keyword[same] == word[same])
+            same++;
+        if (same == length && keyword[length] == '\0')
+            return kind;
+    }
+    return length == 1 && *word == '_' ? TOKEN_UNDERSCORE : TOKEN_NAME;
+}
+
+static const char *lex_word(Lexer *lexer, const char *start) {
+    const char *end = start + 1;
+    if (*end == '"' && is_letter(*start))
+        return lex_string(lexer, start);
+    while (is_word_character(*end))
+        end++;
+    const size_t length = (size_t)(end - start);
+    Token *token = add_token(lexer, kind_of_word(lexer, start, length), start, end);
+    if (token->kind == TOKEN_NAME)
+        token->symbol = intern(lexer->interner, start, length);
+    return end;
+}
+
+// Comments.
+
+static const char *skip_character(Lexer *lexer, const char *at) {
+    return at + ((uint8_t)*at < 0x80 ? 1 : lex_scalar(lexer, at).length);
+}
+
+static const char *add_comment(Lexer *lexer, const char *start, const char *end) {
+    VEC_PUSH(lexer->arena, &lexer->tokens.comments, span_between(lexer, start, end));
+    return end;
+}
+
+static const char *lex_line_comment(Lexer *lexer, const char *start) {
+    const char *at = start;
+    while (!at_line_end(lexer, at))
+        at = skip_character(lexer, at);
+    return add_comment(lexer, start, at);
+}
+
+static const char *lex_block_comment(Lexer *lexer, const char *start) {
+    for (const char *at = start + 2; at != lexer->end; at = skip_character(lexer, at))
+        if (at[0] == '*' && at[1] == '/')
+            return add_comment(lexer, start, at + 2);
+    diag_help(lex_error(lexer, DIAG_UNTERMINATED_COMMENT, start, start + 2, "this comment is never closed"),
+              "end it with '*/'");
+    add_token(lexer, TOKEN_ERROR, start, lexer->end);
+    return lexer->end;
+}
+
+// Punctuation.
+
+static const char *lex_fixed(Lexer *lexer, const char *start, size_t length, TokenKind kind) {
+    add_token(lexer, kind, start, start + length);
+    return start + length;
+}
+
+// The one-character token `alone`, or `with_equal` if a `=` follows.
+static const char *lex_operator(Lexer *lexer, const char *start, TokenKind alone, TokenKind with_equal) {
+    return start[1] == '=' ? lex_fixed(lexer, start, 2, with_equal) : lex_fixed(lexer, start, 1, alone);
+}
+
+static const char *lex_opening(Lexer *lexer, const char *start, TokenKind kind) {
+    VEC_PUSH(lexer->arena, &lexer->unclosed, lexer->tokens.list.count);
+    return lex_fixed(lexer, start, 1, kind);
+}
+
+static TokenKind innermost_unclosed(const Lexer *lexer) {
+    return lexer->unclosed.count ? (TokenKind)lexer->tokens.list.items[VEC_LAST(&lexer->unclosed)].kind : TOKEN_END;
+}
+
+// Braces outrank parentheses, so a stray parenthesis never unpairs a block.
+static const char *lex_closing(Lexer *lexer, const char *start, TokenKind opening, TokenKind kind) {
+    while (opening == TOKEN_OPEN_BRACE && innermost_unclosed(lexer) == TOKEN_OPEN_PAREN)
+        lexer->unclosed.count--;
+    if (innermost_unclosed(lexer) == opening) {
+        const uint32_t index = VEC_POP(&lexer->unclosed);
+        lexer->tokens.list.items[index].partner = lexer->tokens.list.count - index;
+    }
+    return lex_fixed(lexer, start, 1, kind);
+}
+
+static const char *lex_dots(Lexer *lexer, const char *start) {
+    if (start[1] != '.')
+        return lex_fixed(lexer, start, 1, TOKEN_DOT);
+    if (start[2] == '.' || start[2] == '=')
+        return lex_fixed(lexer, start, 3, start[2] == '.' ? TOKEN_ELLIPSIS : TOKEN_DOT_DOT_EQUAL);
+    return lex_fixed(lexer, start, 2, TOKEN_DOT_DOT);
+}
+
+// Read as what was meant, so that it causes no other error (§1.7).
+static const char *lex_double_colon(Lexer *lexer, const char *start) {
+    const char *end = start + 2;
+    const bool before_arguments = end[strspn(end, " \t")] == '<';
+    Diagnostic *diagnostic = lex_error(lexer, DIAG_EXPECTED_TOKEN, start, end, "there is no '::': %s",
+                                       before_arguments ? "type arguments follow a name directly" : "write '.'");
+    diag_fix(diagnostic, before_arguments ? "remove '::'" : "write '.'", diagnostic->span, before_arguments ? "" : ".");
+    return before_arguments ? end : lex_fixed(lexer, start, 2, TOKEN_DOT);
+}
+
+// Stray characters that touch each other are one fault, and a file in another encoding is one in all.
+static const char *lex_unexpected(Lexer *lexer, const char *start) {
+    const Utf8Character character = lex_scalar(lexer, start);
+    const char *end = start + character.length;
+    const Span span = span_between(lexer, start, end);
+    Token *previous = &VEC_LAST(&lexer->tokens.list);
+    if (previous->kind == TOKEN_ERROR && previous->span.end == span.start) {
+        previous->span.end = span.end;
+        return end;
+    }
+    add_token(lexer, TOKEN_ERROR, start, end);
+    if (lexer->has_bad_encoding)
+        return end;
+    if (character.scalar > ' ' && character.scalar <= '~') {
+        lex_error(lexer, DIAG_UNEXPECTED_CHARACTER, start, end, "unexpected character '%c'", *start);
+        return end;
+    }
+    Diagnostic *diagnostic =
+        lex_error(lexer, DIAG_UNEXPECTED_CHARACTER, start, end, "unexpected character U+%04X", character.scalar);
+    if (character.length > 1)
+        diag_help(diagnostic, "only comments, strings and character literals may hold text that is not ASCII");
+    return end;
+}
+
+static const char *lex_punctuation(Lexer *lexer, const char *start) {
+    const char next = start[1];
+    switch (*start) {
+    case '(':
+        return lex_opening(lexer, start, TOKEN_OPEN_PAREN);
+    case '{':
+        return lex_opening(lexer, start, TOKEN_OPEN_BRACE);
+    case ')':
+        return lex_closing(lexer, start, TOKEN_OPEN_PAREN, TOKEN_CLOSE_PAREN);
+    case '}':
+        return lex_closing(lexer, start, TOKEN_OPEN_BRACE, TOKEN_CLOSE_BRACE);
+    case '[':
+        return lex_fixed(lexer, start, 1, TOKEN_OPEN_BRACKET);
+    case ']':
+        return lex_fixed(lexer, start, 1, TOKEN_CLOSE_BRACKET);
+    case ',':
+        return lex_fixed(lexer, start, 1, TOKEN_COMMA);
+    case ';':
+        return lex_fixed(lexer, start, 1, TOKEN_SEMICOLON);
+    case '@':
+        return lex_fixed(lexer, start, 1, TOKEN_AT);
+    case '~':
+        return lex_fixed(lexer, start, 1, TOKEN_TILDE);
+    case '.':
+        return lex_dots(lexer, start);
+    case ':':
+        return next == ':' ? lex_double_colon(lexer, start) : lex_fixed(lexer, start, 1, TOKEN_COLON);
+    case '?':
+        return next == '?' ? lex_fixed(lexer, start, 2, TOKEN_QUESTION_QUESTION)
+                           : lex_fixed(lexer, start, 1, TOKEN_QUESTION);
+    case '+':
+        return lex_operator(lexer, start, TOKEN_PLUS, TOKEN_PLUS_EQUAL);
+    case '*':
+        return lex_operator(lexer, start, TOKEN_STAR, TOKEN_STAR_EQUAL);
+    case '%':
+        return lex_operator(lexer, start, TOKEN_PERCENT, TOKEN_PERCENT_EQUAL);
+    case '^':
+        return lex_operator(lexer, start, TOKEN_CARET, TOKEN_CARET_EQUAL);
+    case '!':
+        return lex_operator(lexer, start, TOKEN_BANG, TOKEN_BANG_EQUAL);
+    case '>':
+        return lex_operator(lexer, start, TOKEN_GREATER, TOKEN_GREATER_EQUAL);
+    case '-':
+        return next == '>' ? lex_fixed(lexer, start, 2, TOKEN_ARROW)
+                           : lex_operator(lexer, start, TOKEN_MINUS, TOKEN_MINUS_EQUAL);
+    case '=':
+        return next == '>' ? lex_fixed(lexer, start, 2, TOKEN_FAT_ARROW)
+                           : lex_operator(lexer, start, TOKEN_EQUAL, TOKEN_EQUAL_EQUAL);
+    case '&':
+        return next == '&' ? lex_fixed(lexer, start, 2, TOKEN_AND_AND)
+                           : lex_operator(lexer, start, TOKEN_AMPERSAND, TOKEN_AMPERSAND_EQUAL);
+    case '|':
+        return next == '|' ? lex_fixed(lexer, start, 2, TOKEN_BAR_BAR)
+                           : lex_operator(lexer, start, TOKEN_BAR, TOKEN_BAR_EQUAL);
+    case '<':
+        if (next != '<')
+            return lex_operator(lexer, start, TOKEN_LESS, TOKEN_LESS_EQUAL);
+        return start[2] == '=' ? lex_fixed(lexer, start, 3, TOKEN_LESS_LESS_EQUAL)
+                               : lex_fixed(lexer, start, 2, TOKEN_LESS_LESS);
+    case '/':
+        if (next == '/')
+            return lex_line_comment(lexer, start);
+        return next == '*' ? lex_block_comment(lexer, start)
+                           : lex_operator(lexer, start, TOKEN_SLASH, TOKEN_SLASH_EQUAL);
+    case '"':
+        return lex_string(lexer, start);
+    case '\'':
+        return lex_character(lexer, start);
+    default:
+        return lex_unexpected(lexer, start);
+    }
+}
+
+static const char *skip_space(const char *at) {
+    while (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r' || *at == '\f')
+        at++;
+    return at;
+}
+
+Tokens lex_file(Arena *arena, Interner *interner, const SourceFile *file, Diagnostics *diagnostics) {
+    Lexer lexer = {.arena = arena,
+                   .interner = interner,
+                   .diagnostics = diagnostics,
+                   .file = file,
+                   .end = file->text + file->length,
+                   .bytes = {.arena = arena}};
+    index_keywords(&lexer);
+    VEC_RESERVE(arena, &lexer.tokens.list, file->length / BYTES_PER_TOKEN);
+    add_token(&lexer, TOKEN_END, file->text, file->text);
+    for (const char *at = skip_space(file->text); at != lexer.end; at = skip_space(at)) {
+        if (is_digit(*at))
+            at = lex_number(&lexer, at);
+        else if (is_word_character(*at))
+            at = lex_word(&lexer, at);
+        else
+            at = lex_punctuation(&lexer, at);
+    }
+    for (int i = 0; i <= TOKEN_LOOK_AHEAD; i++)
+        add_token(&lexer, TOKEN_END, lexer.end, lexer.end);
+    return lexer.tokens;
+}
