@@ -185,7 +185,6 @@ static bool resumes_statements(const Token *token) {
     switch (kind_of(token)) {
     case TOKEN_LET:
     case TOKEN_VAR:
-    case TOKEN_IF:
     case TOKEN_WHILE:
     case TOKEN_LOOP:
     case TOKEN_RETURN:
@@ -193,6 +192,9 @@ static bool resumes_statements(const Token *token) {
     case TOKEN_CONTINUE:
     case TOKEN_CLOSE_BRACE:
         return true;
+    case TOKEN_IF: // Not one that is an operand.
+        return token[-1].kind == TOKEN_CLOSE_BRACE || token[-1].kind == TOKEN_CLOSE_PAREN ||
+               token[-1].kind == TOKEN_NAME || token[-1].kind == TOKEN_INT;
     default:
         return false;
     }

@@ -6,76 +6,17 @@
 // with the rows that accept it. Where the first row has nothing left to test, that row is reached; where no row is
 // left, the choices made so far describe a value that no arm matches.
 //
-// Every constructor is an interval of numbers: an integer's values, a variant's index, a slice's lengths, a string's
-// symbol. So one sort and one sweep split any column.
+// Every pattern accepts an interval of constructors (columns.c), so one sort and one sweep split any column.
 //
 // Two rules keep the walk short. If some value of a column is named by no row, then a row with a wildcard there is
 // reachable exactly if it is for that value, and likewise a gap exists exactly if there is one for that value; the
 // other classes need not ask again. And a class is skipped once all that it could reach has been reached. The problem
 // is NP-hard all the same, so the walk has a budget.
-#include "check/checker.h"
-#include "types/integer.h"
+#include "check/coverage/coverage.h"
 
 #include <stdlib.h>
 
-enum { MOST_STEPS = 1 << 26, MOST_DEPTH = 2048, STEPS_PER_RECORD = 4, MOST_WITNESS_BYTES = 200 };
-
-// A link in a list of patterns. Lists share their tails, and 0 is the empty one.
-typedef struct {
-    const HirPattern *pattern; // Null for a wildcard.
-    uint32_t next;
-    bool has_tests; // The list from here is not all wildcards.
-} Cell;
-
-typedef struct {
-    uint32_t columns;
-    uint32_t taken; // The arm's pattern, and the alternatives chosen in it: what reaching this row reaches.
-    bool has_guard;
-    bool is_asked; // Otherwise the row is here only to hide those below it.
-} Row;
-
-// A row, and the constructors that its first pattern accepts.
-typedef struct {
-    uint64_t low, high;
-    uint32_t row;
-} Entry;
-
-typedef struct {
-    uint32_t begin, end;
-} Range;
-
-typedef enum { SHAPE_ANY, SHAPE_NUMBER, SHAPE_TEXT, SHAPE_VARIANT, SHAPE_STRUCT, SHAPE_ARRAY, SHAPE_SLICE } Shape;
-
-typedef struct {
-    Shape shape;
-    TypeId type;
-    uint64_t last;        // Constructors are numbered from 0 to this. For a slice it means "this long or longer".
-    uint64_t bias;        // What makes a signed value its number, when added.
-    uint32_t array_arity; // How many of an array's elements any row looks at.
-} Column;
-
-// One step of the way to the current matrix. In order, the steps spell a value in prefix notation.
-typedef struct {
-    Column column;
-    uint64_t constructor;
-    bool has_parts; // The steps that follow are its parts; otherwise any parts will do.
-} Choice;
-
-// The vectors are stacks: what a step of the walk pushes, it pops. The current matrix is the top of `rows`.
-typedef struct {
-    Arena *arena;
-    Program *program;
-    const HirBody *body;
-    VEC(Cell) cells;
-    VEC(Row) rows;
-    VEC(Entry) entries;
-    VEC(Choice) choices;
-    HirPattern *bytes; // A pattern for each byte, made when a string first meets a slice pattern.
-    Map reached;
-    const char *witness;
-    uint64_t steps;
-    uint32_t depth;
-} Coverage;
+enum { MOST_STEPS = 1 << 26, MOST_DEPTH = 2048, STEPS_PER_RECORD = 4 };
 
 static void explore(Coverage *coverage, uint32_t first_row, bool seeks_gap);
 
@@ -84,17 +25,6 @@ static bool is_exhausted(const Coverage *coverage) {
 }
 
 // Rows.
-
-static const HirPattern *pattern_at(const Coverage *coverage, HirPatternId id) {
-    return hir_pattern(coverage->body, id);
-}
-
-// What the pattern tests, without the names it binds. Null if nothing.
-static const HirPattern *test_of(const Coverage *coverage, const HirPattern *pattern) {
-    while (pattern->kind == HIR_PATTERN_BINDING && PRESENT(pattern->binding.inner))
-        pattern = pattern_at(coverage, pattern->binding.inner);
-    return pattern->kind == HIR_PATTERN_ANY || pattern->kind == HIR_PATTERN_BINDING ? NULL : pattern;
-}
 
 static uint32_t prepend(Coverage *coverage, const HirPattern *pattern, uint32_t next) {
     const Cell cell = {pattern, next, pattern || coverage->cells.items[next].has_tests};
@@ -106,10 +36,6 @@ static uint32_t prepend(Coverage *coverage, const HirPattern *pattern, uint32_t 
 static void push_row(Coverage *coverage, Row row) {
     VEC_PUSH(coverage->arena, &coverage->rows, row);
     coverage->steps += STEPS_PER_RECORD;
-}
-
-static Cell first_cell(const Coverage *coverage, uint32_t row) {
-    return coverage->cells.items[coverage->rows.items[row].columns];
 }
 
 // Pushes a row for each alternative of the first pattern, so that none begins with an or-pattern.
@@ -175,257 +101,6 @@ static bool could_reach_more(Coverage *coverage, Row row) {
     return false;
 }
 
-// Columns and constructors.
-
-// A slice pattern, or a string taken as one.
-typedef struct {
-    uint32_t count, prefix;
-    bool has_rest;
-} Sequence;
-
-static Sequence sequence_of(const Coverage *coverage, const HirPattern *pattern) {
-    if (pattern->kind == HIR_PATTERN_SLICE)
-        return (Sequence){pattern->slice.elements.count, pattern->slice.prefix_count, pattern->slice.has_rest};
-    const uint32_t length = symbol_length(coverage->program->interner, pattern->text);
-    return (Sequence){length, length, false};
-}
-
-static uint32_t larger(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
-}
-
-// Lengths past the longest fixed pattern, with room for the longest prefix and suffix, are all alike.
-static Column describe_sequences(const Coverage *coverage, Range rows, TypeId id) {
-    uint32_t past_fixed = 0;
-    uint32_t prefix = 0;
-    uint32_t suffix = 0;
-    bool has_slice_pattern = false;
-    for (uint32_t row = rows.begin; row < rows.end; row++) {
-        const HirPattern *pattern = first_cell(coverage, row).pattern;
-        if (!pattern)
-            continue;
-        const Sequence sequence = sequence_of(coverage, pattern);
-        has_slice_pattern |= pattern->kind == HIR_PATTERN_SLICE;
-        past_fixed = larger(past_fixed, sequence.has_rest ? 0 : sequence.count + 1);
-        prefix = larger(prefix, sequence.prefix);
-        suffix = larger(suffix, sequence.count - sequence.prefix);
-    }
-    const Type *type = type_get(coverage->program, id);
-    if (type->kind == TYPE_ARRAY)
-        return (Column){.shape = SHAPE_ARRAY,
-                        .type = id,
-                        .array_arity = type->length < prefix + suffix ? (uint32_t)type->length : prefix + suffix};
-    if (!has_slice_pattern)
-        return (Column){.shape = SHAPE_TEXT, .type = id, .last = UINT64_MAX};
-    return (Column){.shape = SHAPE_SLICE, .type = id, .last = larger(past_fixed, prefix + suffix)};
-}
-
-static Column describe_numbers(const Coverage *coverage, TypeId id) {
-    const Type *type = type_get(coverage->program, id);
-    if (type->kind == TYPE_GENERIC)
-        return (Column){.shape = SHAPE_NUMBER, .type = TY(U64), .last = UINT64_MAX};
-    return (Column){.shape = SHAPE_NUMBER,
-                    .type = id,
-                    .last = integer_max(type) - integer_min(type),
-                    .bias = 0 - integer_min(type)};
-}
-
-static Column describe_column(const Coverage *coverage, Range rows) {
-    const HirPattern *pattern = NULL;
-    for (uint32_t row = rows.begin; row < rows.end && !pattern; row++)
-        pattern = first_cell(coverage, row).pattern;
-    if (!pattern)
-        return (Column){.shape = SHAPE_ANY};
-    if (pattern->kind == HIR_PATTERN_RANGE)
-        return describe_numbers(coverage, pattern->type);
-    if (pattern->kind == HIR_PATTERN_STRUCT)
-        return (Column){.shape = SHAPE_STRUCT, .type = pattern->type};
-    if (pattern->kind == HIR_PATTERN_VARIANT)
-        return (Column){.shape = SHAPE_VARIANT,
-                        .type = pattern->type,
-                        .last = type_adt_of(coverage->program, pattern->type)->variants.count - 1};
-    return describe_sequences(coverage, rows, pattern->type);
-}
-
-static Entry entry_of(const Coverage *coverage, const Column *column, const HirPattern *pattern, uint32_t row) {
-    switch (column->shape) {
-    case SHAPE_NUMBER:
-        return (Entry){pattern->range.low + column->bias, pattern->range.high + column->bias, row};
-    case SHAPE_TEXT:
-        return (Entry){pattern->text.index, pattern->text.index, row};
-    case SHAPE_VARIANT:
-        return (Entry){pattern->fields.variant, pattern->fields.variant, row};
-    case SHAPE_SLICE: {
-        const Sequence sequence = sequence_of(coverage, pattern);
-        return (Entry){sequence.count, sequence.has_rest ? column->last : sequence.count, row};
-    }
-    case SHAPE_ANY:
-    case SHAPE_STRUCT:
-    case SHAPE_ARRAY:
-        return (Entry){0, 0, row};
-    }
-    UNREACHABLE();
-}
-
-static const Variant *variant_of(const Coverage *coverage, const Choice *choice) {
-    return &type_adt_of(coverage->program, choice->column.type)->variants.items[choice->constructor];
-}
-
-static uint32_t arity_of(const Coverage *coverage, const Choice *choice) {
-    switch (choice->column.shape) {
-    case SHAPE_VARIANT:
-    case SHAPE_STRUCT:
-        return variant_of(coverage, choice)->fields.count;
-    case SHAPE_ARRAY:
-        return choice->column.array_arity;
-    case SHAPE_SLICE:
-        return (uint32_t)choice->constructor;
-    case SHAPE_ANY:
-    case SHAPE_NUMBER:
-    case SHAPE_TEXT:
-        return 0;
-    }
-    UNREACHABLE();
-}
-
-static const HirPattern *byte_pattern(Coverage *coverage, uint8_t byte) {
-    if (!coverage->bytes) {
-        coverage->bytes = ARENA_ARRAY(coverage->arena, HirPattern, UINT8_MAX + 1);
-        for (uint64_t value = 0; value <= UINT8_MAX; value++)
-            coverage->bytes[value] = (HirPattern){.kind = HIR_PATTERN_RANGE, .type = TY(U8), .range = {value, value}};
-    }
-    return &coverage->bytes[byte];
-}
-
-// What the pattern asks of part `index`, in a value that has `arity` parts.
-static const HirPattern *part_of(Coverage *coverage, const HirPattern *pattern, uint32_t index, uint32_t arity) {
-    if (!pattern)
-        return NULL;
-    if (pattern->kind == HIR_PATTERN_TEXT)
-        return byte_pattern(coverage, (uint8_t)program_text(coverage->program, pattern->text)[index]);
-    if (pattern->kind != HIR_PATTERN_SLICE)
-        return test_of(coverage, pattern_at(coverage, pattern->fields.patterns.items[index]));
-    const uint32_t skipped = arity - pattern->slice.elements.count;
-    if (index >= pattern->slice.prefix_count && index - pattern->slice.prefix_count < skipped)
-        return NULL;
-    return test_of(
-        coverage,
-        pattern_at(coverage,
-                   pattern->slice.elements.items[index < pattern->slice.prefix_count ? index : index - skipped]));
-}
-
-// The witness.
-
-static void write_value(const Coverage *coverage, Buffer *out, uint32_t *next);
-
-static void write_number(const Coverage *coverage, Buffer *out, const Choice *choice) {
-    const uint64_t value = choice->constructor - choice->column.bias;
-    if (SAME(choice->column.type, TY(BOOL)))
-        buffer_text(out, value ? "true" : "false");
-    else if (SAME(choice->column.type, TY(U8)) && value >= ' ' && value <= '~')
-        buffer_format(out, value == '\'' || value == '\\' ? "'\\%c'" : "'%c'", (char)value);
-    else
-        integer_print(out, type_get(coverage->program, choice->column.type), value);
-}
-
-static void write_parts(const Coverage *coverage, Buffer *out, const Choice *choice, uint32_t *next) {
-    for (uint32_t i = 0; i < arity_of(coverage, choice); i++) {
-        buffer_text(out, i ? ", " : "");
-        if (choice->has_parts)
-            write_value(coverage, out, next);
-        else
-            buffer_char(out, '_');
-    }
-}
-
-static void write_variant(const Coverage *coverage, Buffer *out, const Choice *choice, uint32_t *next) {
-    const Program *program = coverage->program;
-    const TypeId type = choice->column.type;
-    if (type_is_optional(program, type) && choice->constructor == VARIANT_NULL) {
-        buffer_text(out, "null");
-        return;
-    }
-    if (!type_is_optional(program, type) && !type_is_result(program, type))
-        buffer_format(out, "%s.", program_text(program, type_adt_of(program, type)->declaration.name));
-    buffer_text(out, program_text(program, variant_of(coverage, choice)->name));
-    if (arity_of(coverage, choice) > 0) {
-        buffer_char(out, '(');
-        write_parts(coverage, out, choice, next);
-        buffer_char(out, ')');
-    }
-}
-
-static bool is_unconstrained(const Coverage *coverage, uint32_t index) {
-    return index >= coverage->choices.count || coverage->choices.items[index].column.shape == SHAPE_ANY;
-}
-
-static void write_struct(const Coverage *coverage, Buffer *out, const Choice *choice, uint32_t *next) {
-    const Program *program = coverage->program;
-    const char *separator = "";
-    bool has_rest = false;
-    buffer_format(out, "%s { ", program_text(program, type_adt_of(program, choice->column.type)->declaration.name));
-    FOR_EACH (const Field, field, variant_of(coverage, choice)->fields) {
-        if (is_unconstrained(coverage, *next)) {
-            has_rest = true;
-            ++*next;
-            continue;
-        }
-        buffer_format(out, "%s%s: ", separator, program_text(program, field->name));
-        write_value(coverage, out, next);
-        separator = ", ";
-    }
-    if (has_rest)
-        buffer_format(out, "%s..", separator);
-    buffer_text(out, " }");
-}
-
-// In a long sequence the parts are a prefix and a suffix with nothing between: any longer middle would do as well.
-static void write_sequence(const Coverage *coverage, Buffer *out, const Choice *choice, uint32_t *next) {
-    const uint32_t arity = arity_of(coverage, choice);
-    const bool is_open = choice->column.shape == SHAPE_SLICE
-                             ? !choice->has_parts && choice->constructor == choice->column.last
-                             : arity < type_get(coverage->program, choice->column.type)->length;
-    buffer_char(out, '[');
-    write_parts(coverage, out, choice, next);
-    buffer_text(out, !is_open ? "]" : arity ? ", ..]" : "..]");
-}
-
-static void write_value(const Coverage *coverage, Buffer *out, uint32_t *next) {
-    const Choice any = {.column.shape = SHAPE_ANY};
-    const Choice *choice = is_unconstrained(coverage, *next) ? &any : &coverage->choices.items[*next];
-    ++*next;
-    switch (choice->column.shape) {
-    case SHAPE_ANY:
-    case SHAPE_TEXT:
-        buffer_char(out, '_');
-        break;
-    case SHAPE_NUMBER:
-        write_number(coverage, out, choice);
-        break;
-    case SHAPE_VARIANT:
-        write_variant(coverage, out, choice, next);
-        break;
-    case SHAPE_STRUCT:
-        write_struct(coverage, out, choice, next);
-        break;
-    case SHAPE_ARRAY:
-    case SHAPE_SLICE:
-        write_sequence(coverage, out, choice, next);
-        break;
-    }
-}
-
-static void record_witness(Coverage *coverage) {
-    Buffer out = {.arena = coverage->arena};
-    uint32_t next = 0;
-    write_value(coverage, &out, &next);
-    if (out.length > MOST_WITNESS_BYTES) {
-        out.length = MOST_WITNESS_BYTES;
-        buffer_text(&out, "…");
-    }
-    coverage->witness = buffer_string(&out);
-}
-
 // The walk.
 
 // One column, split. Both ranges are in `entries`.
@@ -451,7 +126,7 @@ static Range push_entries(Coverage *coverage, const Column *column, Range rows, 
         const HirPattern *pattern = first_cell(coverage, row).pattern;
         if (wildcards == !pattern)
             VEC_PUSH(coverage->arena, &coverage->entries,
-                     pattern ? entry_of(coverage, column, pattern, row) : (Entry){.row = row});
+                     pattern ? column_entry(coverage, column, pattern, row) : (Entry){.row = row});
     }
     return (Range){begin, coverage->entries.count};
 }
@@ -479,14 +154,14 @@ static void push_specialised(Coverage *coverage, uint32_t index, uint32_t arity,
         return;
     row.columns = first.next;
     for (uint32_t part = arity; part-- > 0;)
-        row.columns = prepend(coverage, part_of(coverage, first.pattern, part, arity), row.columns);
+        row.columns = prepend(coverage, pattern_part(coverage, first.pattern, part, arity), row.columns);
     push_alternatives(coverage, row);
 }
 
 // Explores one class of values: with the rows of `named`, which accept it, and the wildcard rows, merged in order.
 static void explore_class(Coverage *coverage, const Split *split, Range named, uint64_t constructor, bool seeks_gap) {
     const Choice choice = {split->column, constructor, .has_parts = named.begin < named.end};
-    const uint32_t arity = choice.has_parts ? arity_of(coverage, &choice) : 0;
+    const uint32_t arity = choice.has_parts ? choice_arity(coverage, &choice) : 0;
     const bool asks_wildcards = !choice.has_parts || !split->has_unnamed;
     const uint32_t first_row = coverage->rows.count;
     const uint32_t cell_count = coverage->cells.count;
@@ -573,15 +248,18 @@ static Range skip_column(Coverage *coverage, Range rows) {
 static void explore(Coverage *coverage, uint32_t first_row, bool seeks_gap) {
     Range rows = {first_row, coverage->rows.count};
     seeks_gap &= !coverage->witness;
-    if (is_exhausted(coverage) || !trim_matrix(coverage, &rows, seeks_gap))
-        return;
     if (coverage->depth == MOST_DEPTH) {
         coverage->steps += MOST_STEPS;
         return;
     }
     Column column;
-    while ((column = describe_column(coverage, rows)).shape == SHAPE_ANY && !is_exhausted(coverage))
-        rows = skip_column(coverage, rows);
+    for (;; rows = skip_column(coverage, rows)) {
+        if (is_exhausted(coverage) || !trim_matrix(coverage, &rows, seeks_gap))
+            return;
+        column = describe_column(coverage, rows);
+        if (column.shape != SHAPE_ANY)
+            break;
+    }
     const uint32_t entry_count = coverage->entries.count;
     const Split split = split_column(coverage, column, rows);
     coverage->depth++;
@@ -640,9 +318,8 @@ static void report_gap(const Coverage *coverage, Diagnostics *diagnostics, HirAr
 
 void check_coverage(Checker *checker, const HirBody *body, TypeId scrutinee, HirArmList arms, Span span) {
     Program *program = checker->program;
-    Arena arena = {0};
-    Coverage coverage = {.arena = &arena, .program = program, .body = body};
-    VEC_PUSH(&arena, &coverage.cells, (Cell){0});
+    Coverage coverage = {.arena = body->arena, .program = program, .body = body};
+    VEC_PUSH(coverage.arena, &coverage.cells, (Cell){0});
     FOR_EACH (const HirArm, arm, arms) {
         const HirPattern *pattern = hir_pattern(body, arm->pattern);
         Row row = {.taken = prepend(&coverage, pattern, 0), .has_guard = PRESENT(arm->guard), .is_asked = true};
@@ -660,5 +337,4 @@ void check_coverage(Checker *checker, const HirBody *body, TypeId scrutinee, Hir
         if (coverage.witness)
             report_gap(&coverage, checker->diagnostics, arms, span);
     }
-    arena_free(&arena);
 }
