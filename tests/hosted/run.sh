@@ -1,5 +1,5 @@
 #!/bin/sh
-# What the hosted runtime does that a case cannot show: arguments, the order of the streams, and a failing output.
+# What the hosted runtime does that a case cannot show: arguments, the streams' order, columns and failing output.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
@@ -39,6 +39,18 @@ END
     is both "$(printf '%s\n' 123 '4ceesafe panic: 5 at program.cee:9:5')"
 }
 
+index_panics_at_the_index() {
+    program <<'END'
+fn main() {
+    let table = [1, 2];
+    Console.writeLine(table[Process.argumentCount()]);
+}
+END
+    exits 0 ./program
+    exits 134 ./program one
+    has "$stderr" 'ceesafe panic: index out of bounds at program.cee:3:29'
+}
+
 lost_output_is_a_failure() {
     program <<'END'
 fn main() {
@@ -57,4 +69,4 @@ END
     exits 7 sh -c './program 7 >/dev/full'
 }
 
-run_tests arguments_are_text_or_null streams_keep_their_order lost_output_is_a_failure
+run_tests arguments_are_text_or_null streams_keep_their_order index_panics_at_the_index lost_output_is_a_failure

@@ -5,6 +5,7 @@
 #include "ceesafe/rt.h"
 #include "lz4_exports.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +21,7 @@ _Noreturn void ceesafe_panic(cee_panic_kind kind, cee_loc loc) {
 
 // SplitMix64.
 size_t random_below(Random *random, size_t bound) {
+    assert(bound != 0);
     uint64_t mixed = random->state += 0x9E3779B97F4A7C15;
     mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9;
     mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB;
@@ -36,6 +38,7 @@ Bytes bytes_allocate(size_t length) {
 }
 
 Bytes bytes_copy(const uint8_t *from, size_t length) {
+    assert(from || length == 0);
     const Bytes copy = bytes_allocate(length);
     if (length != 0)
         memcpy(copy.at, from, length);
@@ -95,6 +98,7 @@ Bytes corrupt(Random *random, Bytes block) {
 }
 
 static Bytes keep_first(Bytes buffer, size_t length) {
+    assert(length <= buffer.length);
     const Bytes kept = bytes_copy(buffer.at, length);
     bytes_free(buffer);
     return kept;

@@ -24,7 +24,8 @@ imports='ceesafe_panic memcmp memcpy memmove memset __stack_chk_fail'
 
 # emit SOURCE: writes the C to out/.
 emit() {
-    "$CEESAFEC" build --profile freestanding --no-float --deny-warnings --exports-header lz4_exports.h --emit c -o out "$1"
+    "$CEESAFEC" build --profile freestanding --no-float --deny-warnings --exports-header lz4_exports.h \
+        --emit c -o out "$1"
 }
 
 # kernel_object FLAGS: links out/ into lz4.o, as a module is linked.
@@ -56,9 +57,9 @@ fits_a_kernel() {
     emit "$example/lz4.cee"
     for level in -O1 -O2; do
         kernel_object "$1 $level"
-        llvm-nm --defined-only --extern-only --format=just-symbols lz4.o >exports
+        nm --defined-only --extern-only --format=just-symbols lz4.o >exports
         is exports "$(printf '%s\n' ceesafe_panic_reason lz4_compress lz4_decompress)"
-        llvm-readelf --section-headers lz4.o >sections
+        readelf --wide --section-headers lz4.o >sections
         for section in .eh_frame .data .bss .tbss .tdata .init_array; do
             lacks sections " $section"
         done
