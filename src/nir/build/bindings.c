@@ -54,7 +54,7 @@ void alias_bindings(Builder *builder, HirPatternId id, PlaceId place) {
     const HirPatternList parts = hir_pattern_parts(builder->hir, id);
     for (uint32_t i = 0; i < parts.count; i++)
         if (hir_pattern_binds(builder->hir, parts.items[i]))
-            alias_bindings(builder, parts.items[i], pattern_part(builder, id, place, i));
+            alias_bindings(builder, parts.items[i], matched_part(builder, id, place, i));
 }
 
 static PlaceId start_binding(Builder *builder, const PatternLocals *locals, HirLocalId name) {
@@ -99,7 +99,7 @@ static void take_apart(Builder *builder, PatternLocals *locals, HirPatternId id,
             continue;
         }
         if (has_value(part->type))
-            emit_use(builder, destination, copy_of(builder, pattern_part(builder, id, place, i), locals->span));
+            emit_use(builder, destination, copy_of(builder, matched_part(builder, id, place, i), locals->span));
     }
     emit_on_operand(builder, NIR_FORGET, move_of(builder, place, locals->span));
     for (uint32_t i = 0; i < parts.count; i++)
@@ -125,7 +125,7 @@ void bind_pattern(Builder *builder, PatternLocals *locals, HirPatternId id, Plac
     const HirPatternList parts = hir_pattern_parts(builder->hir, id);
     for (uint32_t i = 0; i < parts.count; i++)
         if (hir_pattern_binds(builder->hir, parts.items[i]))
-            bind_pattern(builder, locals, parts.items[i], pattern_part(builder, id, place, i), false);
+            bind_pattern(builder, locals, parts.items[i], matched_part(builder, id, place, i), false);
     if (pattern->kind == HIR_PATTERN_BINDING) {
         bind_name(builder, locals, pattern, place);
     } else if (PRESENT(bound_by(pattern))) {

@@ -188,7 +188,7 @@ void lower_condition(Builder *builder, HirId condition, BlockId otherwise);
 // Goes on if the place matches. Without `otherwise` it is known to.
 void test_pattern(Builder *builder, HirPatternId pattern, PlaceId place, BlockId otherwise);
 void test_inside(Builder *builder, HirPatternId pattern, PlaceId place, BlockId otherwise); // Its tag or value matched.
-PlaceId pattern_part(Builder *builder, HirPatternId pattern, PlaceId place, uint32_t index);
+PlaceId matched_part(Builder *builder, HirPatternId pattern, PlaceId place, uint32_t index);
 PlaceId pattern_rest(Builder *builder, const HirPattern *slice, PlaceId place);
 void first_way(Builder *builder, HirPatternId pattern, bool tries_every_alternative);
 bool next_way(Builder *builder, HirPatternId pattern);

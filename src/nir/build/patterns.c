@@ -55,7 +55,7 @@ static NirOperand from_the_end(Builder *builder, PlaceId elements, uint32_t dist
 }
 
 // The place that the pattern's part at `index` tests.
-PlaceId pattern_part(Builder *builder, HirPatternId id, PlaceId place, uint32_t index) {
+PlaceId matched_part(Builder *builder, HirPatternId id, PlaceId place, uint32_t index) {
     const HirPattern *pattern = pattern_of(builder, id);
     if (pattern->kind == HIR_PATTERN_VARIANT)
         return payload_of(builder, place, pattern->fields.variant, index);
@@ -126,7 +126,7 @@ void test_inside(Builder *builder, HirPatternId id, PlaceId place, BlockId other
     const HirPatternList parts = hir_pattern_parts(builder->hir, id);
     for (uint32_t i = 0; i < parts.count && PRESENT(otherwise); i++)
         if (!hir_pattern_is_irrefutable(builder->hir, parts.items[i]))
-            test_pattern(builder, parts.items[i], pattern_part(builder, id, place, i), otherwise);
+            test_pattern(builder, parts.items[i], matched_part(builder, id, place, i), otherwise);
 }
 
 void test_pattern(Builder *builder, HirPatternId id, PlaceId place, BlockId otherwise) {
