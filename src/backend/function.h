@@ -245,12 +245,19 @@ void write_infix(Emitter *emitter, Operator op);
 // `a, b, c`, without those that are erased. Gives how many were written.
 uint32_t write_operands(Emitter *emitter, const NirStatement *statement);
 
-// conditions.c
+// foresight.c
 
 typedef struct {
     Operator op;
     NirOperand left, right;
 } Comparison;
+
+bool is_foreseeable(const Emitter *emitter, const Comparison *comparison);
+
+// As in `x < 3 && x > 5`: one test settles the other, or the two settle the outcome.
+bool tests_overlap(const Emitter *emitter, const Comparison *first, const Comparison *second, ConditionKind join);
+
+// conditions.c
 
 void write_comparison(Emitter *emitter, const Comparison *comparison);
 void write_truth(Emitter *emitter, const NirOperand *operand, bool is_negated);

@@ -181,13 +181,15 @@ static void read_place(Emitter *emitter, StatementFacts *facts, PlaceId id, Acce
 }
 
 // A C compiler would find something to warn of in an address or a change of sign within a cast, in a narrow value
-// within a `switch`, and in the address of a temporary value.
+// within a `switch` or a complement, and in the address of a temporary value.
 static bool wants_places(const Emitter *emitter, const NirStatement *statement, TypeId operand) {
     const Program *program = emitter->program;
     if (statement->kind == NIR_CAST)
         return type_is_thin_reference(program, operand) ||
                (type_is_signed(program, operand) &&
                 !type_is_signed(program, place_at(emitter, statement->destination)->type));
+    if (statement->kind == NIR_UNARY)
+        return statement->op == OP_BIT_NOT;
     if (statement->kind == NIR_SWITCH)
         return statement->edges.count > 2;
     return statement->kind == NIR_CALL && !facts_of(emitter, statement)->is_expression;
