@@ -124,7 +124,7 @@ static const HirPattern *byte_pattern(Coverage *coverage, uint8_t byte) {
     return &coverage->bytes[byte];
 }
 
-const HirPattern *pattern_part(Coverage *coverage, const HirPattern *pattern, uint32_t index, uint32_t arity) {
+const HirPattern *test_of_part(Coverage *coverage, const HirPattern *pattern, uint32_t index, uint32_t arity) {
     if (!pattern)
         return NULL;
     if (pattern->kind == HIR_PATTERN_TEXT)

@@ -154,7 +154,7 @@ static void push_specialised(Coverage *coverage, uint32_t index, uint32_t arity,
         return;
     row.columns = first.next;
     for (uint32_t part = arity; part-- > 0;)
-        row.columns = prepend(coverage, pattern_part(coverage, first.pattern, part, arity), row.columns);
+        row.columns = prepend(coverage, test_of_part(coverage, first.pattern, part, arity), row.columns);
     push_alternatives(coverage, row);
 }
 

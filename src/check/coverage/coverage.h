@@ -84,7 +84,7 @@ const Variant *choice_variant(const Coverage *coverage, const Choice *choice);
 uint32_t choice_arity(const Coverage *coverage, const Choice *choice);
 
 // What the pattern asks of part `index`, in a value that has `arity` parts. Null for a wildcard.
-const HirPattern *pattern_part(Coverage *coverage, const HirPattern *pattern, uint32_t index, uint32_t arity);
+const HirPattern *test_of_part(Coverage *coverage, const HirPattern *pattern, uint32_t index, uint32_t arity);
 
 void record_witness(Coverage *coverage);
 
