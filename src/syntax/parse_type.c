@@ -39,10 +39,6 @@ static AstTypeList parse_separated(Parser *parser, AstTypeId (*parse_one)(Parser
     return types;
 }
 
-AstTypeList parse_bounds(Parser *parser) {
-    return accept(parser, TOKEN_COLON) ? parse_separated(parser, parse_type, TOKEN_PLUS) : (AstTypeList){0};
-}
-
 AstTypeList parse_type_list(Parser *parser) {
     const Token *opening = parser->at;
     expect(parser, TOKEN_OPEN_PAREN);
@@ -82,15 +78,22 @@ static bool starts_constant_argument(const Parser *parser) {
     return !starts_type(first);
 }
 
-static AstTypeId parse_type_argument(Parser *parser) {
-    if (at(parser, TOKEN_STATIC)) {
-        AstNameList path;
-        LIST_ALLOC(parser->ast->arena, &path, 1);
-        path.items[0] = take_name(parser);
-        return add_named_type(parser, path, (AstTypeList){0});
-    }
-    if (!starts_constant_argument(parser))
+static AstTypeId parse_type_or_region(Parser *parser) {
+    if (!at(parser, TOKEN_STATIC))
         return parse_type(parser);
+    AstNameList path;
+    LIST_ALLOC(parser->ast->arena, &path, 1);
+    path.items[0] = take_name(parser);
+    return add_named_type(parser, path, (AstTypeList){0});
+}
+
+AstTypeList parse_bounds(Parser *parser) {
+    return accept(parser, TOKEN_COLON) ? parse_separated(parser, parse_type_or_region, TOKEN_PLUS) : (AstTypeList){0};
+}
+
+static AstTypeId parse_type_argument(Parser *parser) {
+    if (!starts_constant_argument(parser))
+        return parse_type_or_region(parser);
     AstType type = begin_type(AST_TYPE_VALUE, parser->at->span.start);
     type.value = parse_operand(parser);
     return add_type(parser, &type);

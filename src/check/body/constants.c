@@ -141,7 +141,7 @@ static bool is_plain(Program *program, TypeId id, Map *verified, Arena *arena) {
     if (type->kind == TYPE_ARRAY)
         return is_plain(program, type->inner, verified, arena);
     if (!type_is_struct(program, id))
-        return type->kind == TYPE_INT || type->kind == TYPE_BOOL || type->kind == TYPE_C_CHAR;
+        return type->has_error || type->kind == TYPE_INT || type->kind == TYPE_BOOL || type->kind == TYPE_C_CHAR;
     if (map_get(verified, id.index))
         return true;
     map_put(arena, verified, id.index, 1);

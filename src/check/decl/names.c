@@ -4,107 +4,27 @@
 
 enum { MOST_ERRORS_WITH_SUGGESTIONS = 100 };
 
-static const char *const RESERVED_NAMES[] = {
-    "Result",     "Ok",       "Err",          "Box",    "Scratch",    "Pool",        "PoolBox",    "Vector",
-    "String",     "SlotMap",  "StableVector", "Handle", "File",       "TcpListener", "TcpStream",  "Ptr",
-    "Slice",      "SliceMut", "Cpu",          "Target", "AllocError", "IoError",     "SystemHeap", "FailingAllocator",
-    "SecretHeap",
-};
+// In these lists a space follows each name.
+
+static const char RESERVED_NAMES[] =
+    "Result Ok Err Box Scratch Pool PoolBox Vector String SlotMap StableVector Handle File TcpListener TcpStream "
+    "Ptr Slice SliceMut Cpu Target AllocError IoError SystemHeap FailingAllocator SecretHeap ";
 
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
-static const char *const UNBUILT_NAMES[] = {
-    "AllocError",
-    "Allocator",
-    "AppendFormatted",
-    "AppendText",
-    "Async",
-    "AsyncError",
-    "AsyncSignal",
-    "AtomicBool",
-    "AtomicU32",
-    "AtomicU64",
-    "AtomicU8",
-    "AtomicUSize",
-    "ByteOrder",
-    "ByteSearch",
-    "CLong",
-    "CStr",
-    "CULong",
-    "Cell",
-    "CellRef",
-    "CellRefMut",
-    "Cpu",
-    "Critical",
-    "FixedBufferAllocator",
-    "Formatted",
-    "Handle",
-    "IoError",
-    "Layout",
-    "LoadOrdering",
-    "MmioPtr",
-    "NumberParsing",
-    "OnceCell",
-    "Ordering",
-    "PanicKind",
-    "PhysAddr",
-    "Raced",
-    "RawCell",
-    "RefCell",
-    "RunBound",
-    "Secret",
-    "Send",
-    "Share",
-    "StoreOrdering",
-    "Target",
-    "TaskCrash",
-    "TaskSet",
-    "TextAlign",
-    "TextSearch",
-    "TextWriter",
-    "Timer",
-    "VectorParts",
-    "VirtAddr",
-    "Volatile",
-    "alignOf",
-    "arrayFrom",
-    "callerAddress",
-    "cfg",
-    "checkedTruncate",
-    "debugAssert",
-    "embed",
-    "embedText",
-    "offsetOf",
-    "round",
-    "saturatingTruncate",
-    "sizeOf",
-};
+static const char UNBUILT_NAMES[] =
+    "AllocError Allocator AppendFormatted AppendText Async AsyncError AsyncSignal AtomicBool AtomicU32 AtomicU64 "
+    "AtomicU8 AtomicUSize ByteOrder ByteSearch CLong CStr CULong Cell CellRef CellRefMut Cpu Critical "
+    "FixedBufferAllocator Formatted Handle IoError Layout LoadOrdering MmioPtr NumberParsing OnceCell Ordering "
+    "PanicKind PhysAddr Raced RawCell RefCell RunBound Secret Send Share StoreOrdering Target TaskCrash TaskSet "
+    "TextAlign TextSearch TextWriter Timer VectorParts VirtAddr Volatile alignOf arrayFrom callerAddress cfg "
+    "checkedTruncate debugAssert embed embedText here layoutOf offsetOf round saturatingTruncate sizeOf ";
 
-static const char *const UNBUILT_HOSTED_NAMES[] = {
-    "Adler32",        "Arc",
-    "Arena",          "AsyncConsole",
-    "AsyncFiles",     "AsyncTcpListener",
-    "AsyncTcpStream", "Box",
-    "Crc32",          "DecodeError",
-    "Deflate",        "DeflateFormat",
-    "Deflater",       "Directory",
-    "Environment",    "FailingAllocator",
-    "File",           "Gzip",
-    "HashKey",        "HashMap",
-    "Hasher",         "Inflater",
-    "Mutex",          "OnceLock",
-    "OrderKey",       "PathKind",
-    "Pool",           "PoolBox",
-    "ProcessLimits",  "ProcessOutput",
-    "ProcessSignal",  "ProcessSignals",
-    "Random",         "Scratch",
-    "ScratchFrame",   "SecretHeap",
-    "SlotMap",        "StableVector",
-    "String",         "SystemHeap",
-    "TcpListener",    "TcpStream",
-    "Thread",         "UnixTime",
-    "Vector",         "VectorBytes",
-    "Zlib",
-};
+static const char UNBUILT_HOSTED_NAMES[] =
+    "Adler32 Arc Arena AsyncConsole AsyncFiles AsyncTcpListener AsyncTcpStream Box Crc32 DecodeError Deflate "
+    "DeflateFormat Deflater Directory Environment FailingAllocator File Gzip HashKey HashMap Hasher Inflater Mutex "
+    "OnceLock OrderKey PathKind Pool PoolBox ProcessLimits ProcessOutput ProcessSignal ProcessSignals Random "
+    "Scratch ScratchFrame SecretHeap SlotMap StableVector String SystemHeap TcpListener TcpStream Thread UnixTime "
+    "Vector VectorBytes Zlib ";
 
 static void add_entry(Checker *checker, Map *names, Entry entry) {
     Declarations *tables = checker->declarations;
@@ -117,28 +37,39 @@ static const Entry *entry_in(const Checker *checker, const Map *names, Symbol na
     return found ? &checker->declarations->entries.items[found - 1] : NULL;
 }
 
-static void add_builtin(Checker *checker, const char *name, Item item, Availability availability) {
+// Takes the first name off a list.
+static Symbol take_listed_name(Checker *checker, const char **list) {
+    const char *name = *list;
+    const size_t length = strcspn(name, " ");
+    *list += length + 1;
+    return intern(checker->program->interner, name, length);
+}
+
+static void add_builtin(Checker *checker, const char *name, Item item) {
     const Declaration declaration = {.name = intern_text(checker->program->interner, name)};
-    add_entry(checker, &checker->declarations->builtin_names, (Entry){declaration, item, availability});
+    add_entry(checker, &checker->declarations->builtin_names, (Entry){declaration, item, AVAILABLE});
+}
+
+static void add_unbuilt(Checker *checker, const char *list, Availability availability) {
+    while (*list) {
+        const Declaration declaration = {.name = take_listed_name(checker, &list)};
+        add_entry(checker, &checker->declarations->builtin_names,
+                  (Entry){declaration, {.kind = ITEM_ERROR}, availability});
+    }
 }
 
 void declare_builtin_names(Checker *checker) {
     Program *program = checker->program;
     for (TypeId type = TY(NEVER); type.index < BUILTIN_TYPE_END; type.index++)
         if (!type_is_unsized(program, type))
-            add_builtin(checker, type_name(program, type), (Item){ITEM_TYPE, .type = type}, AVAILABLE);
-    add_builtin(checker, "Slice", (Item){.kind = ITEM_SLICE}, AVAILABLE);
-    add_builtin(checker, "SliceMut", (Item){.kind = ITEM_SLICE_MUT}, AVAILABLE);
-    const Item refused = {.kind = ITEM_ERROR};
-    add_builtin(checker, "f32", refused, UNBUILT_FLOAT);
-    add_builtin(checker, "f64", refused, UNBUILT_FLOAT);
-    for (size_t i = 0; i < COUNT_OF(UNBUILT_NAMES); i++)
-        add_builtin(checker, UNBUILT_NAMES[i], refused, UNBUILT);
-    for (size_t i = 0; i < COUNT_OF(UNBUILT_HOSTED_NAMES); i++)
-        add_builtin(checker, UNBUILT_HOSTED_NAMES[i], refused, UNBUILT_HOSTED);
-    for (size_t i = 0; i < COUNT_OF(RESERVED_NAMES); i++)
-        map_put(program->arena, &checker->declarations->reserved_names,
-                intern_text(program->interner, RESERVED_NAMES[i]).index, 1);
+            add_builtin(checker, type_name(program, type), (Item){ITEM_TYPE, .type = type});
+    add_builtin(checker, "Slice", (Item){.kind = ITEM_SLICE});
+    add_builtin(checker, "SliceMut", (Item){.kind = ITEM_SLICE_MUT});
+    add_unbuilt(checker, "f32 f64 ", UNBUILT_FLOAT);
+    add_unbuilt(checker, UNBUILT_NAMES, UNBUILT);
+    add_unbuilt(checker, UNBUILT_HOSTED_NAMES, UNBUILT_HOSTED);
+    for (const char *list = RESERVED_NAMES; *list;)
+        map_put(program->arena, &checker->declarations->reserved_names, take_listed_name(checker, &list).index, 1);
 }
 
 void report_duplicate(Checker *checker, DiagCode code, const char *what, Symbol name, Span one, Span other) {
@@ -233,8 +164,11 @@ static Item use_item(Checker *checker, const Scope *scope, AstName name) {
 
 Item lookup_item(Checker *checker, const Scope *scope, AstName name) {
     const Item item = use_item(checker, scope, name);
+    if (checker->declarations->has_signatures)
+        return item;
     // Only array lengths are checked this early.
-    if (item.kind != ITEM_FUNCTION || checker->declarations->has_signatures)
+    checker->declarations->has_failed_length |= item.kind == ITEM_ERROR;
+    if (item.kind != ITEM_FUNCTION)
         return item;
     REPORT(checker, DIAG_NOT_CONSTANT, name.span, "'%s' is a function, and a call is not a constant expression",
            spelling(checker, name.symbol));

@@ -3,7 +3,7 @@
 // instances without end is found. A type found valid is not looked at again.
 #include "check/decl/decl.h"
 
-enum { DEEPEST_INSTANCE = 64, MOST_INSTANCES = 1 << 16, DEEPEST_TYPE = 4 * AST_MAX_DEPTH };
+enum { DEEPEST_INSTANCE = 64, MOST_INSTANCES = 1 << 12, DEEPEST_TYPE = 4 * AST_MAX_DEPTH };
 
 typedef enum { VALIDITY_VALID = 1, VALIDITY_UNKNOWN } Validity;
 
