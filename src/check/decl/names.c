@@ -12,9 +12,9 @@ static const char RESERVED_NAMES[] =
 
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
 static const char UNBUILT_NAMES[] =
-    "AllocError Allocator AppendFormatted AppendText Async AsyncError AsyncSignal AtomicBool AtomicU32 AtomicU64 "
+    "AppendFormatted AppendText Async AsyncError AsyncSignal AtomicBool AtomicU32 AtomicU64 "
     "AtomicU8 AtomicUSize ByteOrder ByteSearch CLong CStr CULong Cell CellRef CellRefMut Cpu Critical "
-    "FixedBufferAllocator Formatted Handle IoError Layout LoadOrdering MmioPtr NumberParsing OnceCell Ordering "
+    "FixedBufferAllocator Formatted Handle IoError LoadOrdering MmioPtr NumberParsing OnceCell Ordering "
     "PanicKind PhysAddr Raced RawCell RefCell RunBound Secret Send Share StoreOrdering Target TaskCrash TaskSet "
     "TextAlign TextSearch TextWriter Timer VectorParts VirtAddr Volatile alignOf arrayFrom callerAddress cfg "
     "checkedTruncate debugAssert embed embedText here layoutOf offsetOf round saturatingTruncate sizeOf ";
