@@ -200,6 +200,39 @@ static inline bool cee_never(void) {
     return cee_result;
 }
 
+/* The processor. The library passes these numbers to the __atomic builtins, which take them at run time too. */
+
+_Static_assert(__ATOMIC_RELAXED == 0 && __ATOMIC_ACQUIRE == 2 && __ATOMIC_RELEASE == 3 && __ATOMIC_ACQ_REL == 4 &&
+                   __ATOMIC_SEQ_CST == 5,
+               "CeeSafe needs the usual numbers for the memory orders");
+
+#define CEE_COMPARE_EXCHANGE(cell, expected, desired, success, failure) \
+    __atomic_compare_exchange_n(cell, expected, desired, false, success, failure)
+
+CEE_INLINE bool cee_is_x86_64(void) {
+#ifdef __x86_64__
+    return true;
+#else
+    return false;
+#endif
+}
+
+CEE_INLINE bool cee_is_aarch64(void) {
+#ifdef __aarch64__
+    return true;
+#else
+    return false;
+#endif
+}
+
+CEE_INLINE void cee_spin_hint(void) {
+#if defined(__x86_64__)
+    __asm__ __volatile__("pause" ::: "memory");
+#elif defined(__aarch64__)
+    __asm__ __volatile__("yield" ::: "memory");
+#endif
+}
+
 /* Memory. The builtins need no declaration, and are expanded in place even under -ffreestanding. */
 
 CEE_INLINE void *cee_not_null(void *cee_pointer) {

@@ -92,8 +92,11 @@ static void write_element_pointer(Emitter *emitter, const NirStatement *call) {
 }
 
 static void write_pointee(Emitter *emitter, const NirStatement *call) {
-    c_complete_type(emitter->unit, first_type(emitter, call)->inner);
+    const Intrinsic intrinsic = called_intrinsic(emitter, call);
+    const char *pointee = c_complete_type(emitter->unit, first_type(emitter, call)->inner);
     put(emitter, "*");
+    if (intrinsic == INTRINSIC_READ_VOLATILE || intrinsic == INTRINSIC_WRITE_VOLATILE)
+        buffer_format(emitter->out, "(%s volatile *)(void *)", pointee);
     write_operand(emitter, argument(emitter, call, 0), BINDS_AS_PREFIX);
 }
 
@@ -104,6 +107,15 @@ static void write_made_slice(Emitter *emitter, const NirStatement *call) {
     put(emitter, "), ");
     write_operand(emitter, argument(emitter, call, 1), BINDS_LOOSELY);
     put(emitter, "}");
+}
+
+const DirectIntrinsic *direct_intrinsic(Intrinsic intrinsic) {
+    static const DirectIntrinsic table[] = {
+#define X(name, text, c_name, has_effect) [INTRINSIC_##name] = {(c_name), (has_effect)},
+        DIRECT_INTRINSICS(X)
+#undef X
+    };
+    return intrinsic < COUNT_OF(table) && table[intrinsic].c_name ? &table[intrinsic] : NULL;
 }
 
 static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsic intrinsic) {
@@ -142,6 +154,7 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
         write_element_pointer(emitter, call);
         break;
     case INTRINSIC_READ:
+    case INTRINSIC_READ_VOLATILE:
         write_pointee(emitter, call);
         break;
     case INTRINSIC_MOVE_BYTES:
@@ -161,7 +174,8 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
         write_made_slice(emitter, call);
         break;
     case INTRINSIC_NONE:
-    case INTRINSIC_WRITE: // These four are statements.
+    case INTRINSIC_WRITE: // These five are statements.
+    case INTRINSIC_WRITE_VOLATILE:
     case INTRINSIC_READ_UNALIGNED:
     case INTRINSIC_WRITE_UNALIGNED:
     case INTRINSIC_PANIC:
@@ -171,6 +185,9 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     case INTRINSIC_CHECK_INDEX:
     case INTRINSIC_CHECK_RANGE:
     case INTRINSIC_CHECK_LENGTHS:
+#define X(name, ...) case INTRINSIC_##name:
+        DIRECT_INTRINSICS(X) // See write_call.
+#undef X
         UNREACHABLE();
     }
 }
@@ -181,6 +198,8 @@ void write_call(Emitter *emitter, const NirStatement *call, Binding binding) {
         write_function_call(emitter, call);
     } else if (function->kind == FUNCTION_EXTERN) {
         write_extern_call(emitter, call, function, binding);
+    } else if (direct_intrinsic(function->intrinsic)) {
+        write_helper_call(emitter, call, direct_intrinsic(function->intrinsic)->c_name);
     } else {
         const bool is_helper =
             function->intrinsic >= INTRINSIC_ADD_OVERFLOWS && function->intrinsic <= INTRINSIC_MUL_HIGH;
@@ -241,7 +260,7 @@ void write_intrinsic_statement(Emitter *emitter, const NirStatement *call) {
     const Intrinsic intrinsic = called_intrinsic(emitter, call);
     if (intrinsic == INTRINSIC_PANIC) {
         write_panic_with(emitter, call);
-    } else if (intrinsic == INTRINSIC_WRITE) {
+    } else if (intrinsic == INTRINSIC_WRITE || intrinsic == INTRINSIC_WRITE_VOLATILE) {
         write_pointee(emitter, call);
         put(emitter, " = ");
         write_operand(emitter, argument(emitter, call, 1), BINDS_LOOSELY);

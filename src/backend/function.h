@@ -265,6 +265,13 @@ void write_condition(Emitter *emitter, const Condition *condition, bool is_negat
 
 // calls.c
 
+typedef struct {
+    const char *c_name;
+    bool has_effect;
+} DirectIntrinsic;
+
+// Null unless it is one of DIRECT_INTRINSICS.
+const DirectIntrinsic *direct_intrinsic(Intrinsic intrinsic);
 void write_call(Emitter *emitter, const NirStatement *call, Binding binding);
 
 // An intrinsic that is no expression, without the semicolon.

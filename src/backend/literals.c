@@ -133,6 +133,8 @@ void write_initialiser(Buffer *out, Unit *unit, const Value *value, bool is_bare
         write_integer(out, program, value->type, value->integer);
     } else if (value->kind == VALUE_TEXT) {
         write_text_initialiser(out, unit, value->text);
+    } else if (PRESENT(type_wrapped_scalar(program, value->type))) {
+        write_initialiser(out, unit, value->elements.items[0], is_bare);
     } else if (type_kind(program, value->type) == TYPE_ADT) {
         write_elements(out, unit, value, type_adt_of(program, value->type)->is_repr_c);
     } else if (is_bare) {

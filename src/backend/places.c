@@ -83,6 +83,10 @@ static void write_field(Emitter *emitter, const NirPlace *field, Binding binding
         write_place(emitter, base->base, binding);
         return;
     }
+    if (PRESENT(type_wrapped_scalar(emitter->program, base->type))) {
+        write_place(emitter, field->base, binding);
+        return;
+    }
     write_member_access(emitter, is_payload ? base->base : field->base);
     write_member_name(emitter, base->type, is_payload ? base->index : 0, field->index);
 }

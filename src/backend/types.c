@@ -14,7 +14,8 @@ bool type_is_erased(const Program *program, TypeId type) {
 bool type_is_c_scalar(const Program *program, TypeId type) {
     const TypeKind kind = type_kind(program, type);
     if (kind == TYPE_ADT)
-        return type_is_fieldless_enum(program, type) || type_has_niche(program, type);
+        return type_is_fieldless_enum(program, type) || type_has_niche(program, type) ||
+               PRESENT(type_wrapped_scalar(program, type));
     return kind != TYPE_ARRAY && !type_is_view(program, type) && !type_is_unsized(program, type);
 }
 
@@ -104,6 +105,8 @@ static const char *spell(Unit *unit, TypeId id) {
     case TYPE_ARRAY:
         return type_is_erased(program, id) ? "void" : declare_struct(unit, id);
     case TYPE_ADT:
+        if (PRESENT(type_wrapped_scalar(program, id)))
+            return c_type(unit, type_wrapped_scalar(program, id));
         if (type_has_niche(program, id))
             return c_type(unit, type_argument(program, id, 0));
         return type_is_fieldless_enum(program, id) ? c_type(unit, type_tag(program, id)) : declare_struct(unit, id);

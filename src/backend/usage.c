@@ -115,11 +115,13 @@ static void classify_call(const Emitter *emitter, const NirStatement *call, Stat
     if (accesses_pointee) {
         const TypeId pointer = nir_operand(emitter->body, call, 0)->type;
         facts->has_effect = !type_is_erased(emitter->program, type_get(emitter->program, pointer)->inner);
+    } else if (direct_intrinsic(intrinsic)) {
+        facts->has_effect = direct_intrinsic(intrinsic)->has_effect;
     } else {
         facts->has_effect = intrinsic == INTRINSIC_NONE || intrinsic == INTRINSIC_MOVE_BYTES ||
                             intrinsic == INTRINSIC_SET_BYTES || intrinsic == INTRINSIC_PANIC;
     }
-    facts->is_expression = intrinsic != INTRINSIC_PANIC && (!accesses_pointee || intrinsic == INTRINSIC_READ);
+    facts->is_expression = intrinsic != INTRINSIC_PANIC && (!accesses_pointee || intrinsic <= INTRINSIC_READ_VOLATILE);
 }
 
 static void classify(const Emitter *emitter, const NirStatement *statement, StatementFacts *facts) {

@@ -19,7 +19,9 @@
     X(IS_SIGNED, "isSigned")             /* <T: Integer>() -> bool */                                       \
     X(ELEMENT, "elementPointer")         /* <T>(*T, usize) -> *mut T; stays inside the object */            \
     X(READ, "readPointer")               /* <T>(*T) -> T; a move out of the memory */                       \
+    X(READ_VOLATILE, "readVolatile")     /* <T: Copy>(*T) -> T */                                           \
     X(WRITE, "writePointer")             /* <T>(*mut T, T); what was there is not destroyed */              \
+    X(WRITE_VOLATILE, "writeVolatile")   /* <T: Copy>(*mut T, T) */                                         \
     X(READ_UNALIGNED, "readUnaligned")   /* <T>(*T) -> T; in the target's byte order, little-endian */      \
     X(WRITE_UNALIGNED, "writeUnaligned") /* <T>(*mut T, T) */                                               \
     X(MOVE_BYTES, "moveBytes")           /* (*mut u8, *u8, usize); memmove, and nothing for a count of 0 */ \
@@ -35,10 +37,24 @@
     X(CHECK_LENGTHS, "checkLengths")     /* (usize, usize); likewise */                                     \
     X(PANIC, "panicWith")                /* (StringView) -> never */
 
+// Those that are one call in C, of a builtin or of a helper in rt.h: name, text, C name, whether it has an effect.
+#define DIRECT_INTRINSICS(X)                                                          \
+    X(ATOMIC_LOAD, "atomicLoad", "__atomic_load_n", true)                             \
+    X(ATOMIC_STORE, "atomicStore", "__atomic_store_n", true)                          \
+    X(ATOMIC_SWAP, "atomicSwap", "__atomic_exchange_n", true)                         \
+    X(ATOMIC_ADD, "atomicFetchAdd", "__atomic_fetch_add", true)                       \
+    X(ATOMIC_SUB, "atomicFetchSub", "__atomic_fetch_sub", true)                       \
+    X(ATOMIC_OR, "atomicFetchOr", "__atomic_fetch_or", true)                          \
+    X(ATOMIC_AND, "atomicFetchAnd", "__atomic_fetch_and", true)                       \
+    X(ATOMIC_COMPARE_EXCHANGE, "atomicCompareExchange", "CEE_COMPARE_EXCHANGE", true) \
+    X(SPIN_HINT, "spinHint", "cee_spin_hint", true)                                   \
+    X(IS_X86_64, "isX86_64", "cee_is_x86_64", false)                                  \
+    X(IS_AARCH64, "isAArch64", "cee_is_aarch64", false)
+
 typedef enum {
     INTRINSIC_NONE,
-#define X(name, text) INTRINSIC_##name,
-    INTRINSICS(X)
+#define X(name, ...) INTRINSIC_##name,
+    INTRINSICS(X) DIRECT_INTRINSICS(X)
 #undef X
 } Intrinsic;
 

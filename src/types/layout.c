@@ -22,6 +22,16 @@ TypeId type_tag(const Program *program, TypeId enum_type) {
     return adt->variants.count <= UINT16_MAX + 1 ? TY(U16) : TY(U32);
 }
 
+TypeId type_wrapped_scalar(const Program *program, TypeId type) {
+    if (type_kind(program, type) != TYPE_ADT || !type_adt_of(program, type)->is_transparent)
+        return NO_TYPE;
+    const Adt *adt = type_adt_of(program, type);
+    const TypeId held =
+        adt->generics.count != 0 ? type_argument(program, type, 0) : adt->variants.items[0].fields.items[0].type;
+    const TypeKind kind = type_kind(program, held);
+    return kind == TYPE_INT || kind == TYPE_BOOL || kind == TYPE_C_CHAR || kind == TYPE_POINTER ? held : NO_TYPE;
+}
+
 bool type_has_niche(const Program *program, TypeId type) {
     return type_is_optional(program, type) && type_is_thin_reference(program, type_argument(program, type, 0));
 }

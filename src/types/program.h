@@ -74,8 +74,9 @@ typedef struct {
     uint32_t region_count;
     TypeId type; // With its own parameters as arguments.
     LIST(Variant) variants;
-    FunctionId drop; // The drop block: generic over the ADT's parameters, with one parameter, `borrow mut this`.
-    FunctionId into; // The `@into` method.
+    FunctionId drop;     // The drop block: generic over the ADT's parameters, with one parameter, `borrow mut this`.
+    FunctionId into;     // The `@into` method.
+    bool is_transparent; // The library's `@transparent`: see type_wrapped_scalar.
     bool is_noncopy;
     bool is_repr_c;
     TypeId repr; // The integer type of a `@repr` enum.

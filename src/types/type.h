@@ -145,6 +145,10 @@ uint64_t type_field_offset(Program *program, TypeId adt_type, uint32_t variant, 
 // The integer type of an enum's tag, whose value is the variant's index.
 TypeId type_tag(const Program *program, TypeId enum_type);
 
+// An atomic integer or a `Volatile` of a scalar is that scalar in C, and may be a field that C sees (§28.5). This gives
+// the scalar, and NO_TYPE for any other type.
+TypeId type_wrapped_scalar(const Program *program, TypeId type);
+
 // An optional thin reference is just the pointer, with null for `null`.
 bool type_has_niche(const Program *program, TypeId type);
 

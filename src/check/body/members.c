@@ -3,8 +3,8 @@
 
 // Methods of the language's built-in types that this compiler's library does not have yet.
 static const char *const UNBUILT_METHODS[] = {
-    "all",      "any",          "forEach", "map",    "mapErr",        "parseFloat", "partitionPoint", "read",
-    "readLine", "readVolatile", "run",     "sortBy", "writeVolatile", "capture",    "spawn",
+    "all",  "any",      "forEach", "map",    "mapErr",  "parseFloat", "partitionPoint",
+    "read", "readLine", "run",     "sortBy", "capture", "spawn",
 };
 
 static bool is_hidden_library_member(const Body *body, const Member *member) {

@@ -30,6 +30,7 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_CNAME] = {"cname", ONE_STRING, ON_EXTERN_FUNCTION, "a declaration in an 'extern' block", false},
     [ATTRIBUTE_REPR] = {"repr", ONE_NAME, ON_TYPE, "a struct or an enum", false},
     [ATTRIBUTE_NONCOPY] = {"noncopy", NO_ARGUMENTS, ON_STRUCT, "a struct", false},
+    [ATTRIBUTE_TRANSPARENT] = {"transparent", NO_ARGUMENTS, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_FROM] = {"from", NO_ARGUMENTS, ON_VARIANT, "a variant of an enum", false},
     [ATTRIBUTE_INTO] = {"into", NO_ARGUMENTS, ON_METHOD, "a struct's or an enum's own method", false},
     [ATTRIBUTE_LANG] = {"lang", ONE_STRING, ON_DEFINITION | ON_TYPE, "a function or a type", true},

@@ -67,6 +67,9 @@ static Intrinsic find_intrinsic(const Collector *collector, const Declaration *d
 #define X(name, text) [INTRINSIC_##name] = (text),
         INTRINSICS(X)
 #undef X
+#define X(name, text, c_name, has_effect) [INTRINSIC_##name] = (text),
+            DIRECT_INTRINSICS(X)
+#undef X
     };
     for (size_t i = INTRINSIC_NONE + 1; i < COUNT_OF(NAMES); i++)
         if (is_spelled(collector->checker, declaration->name, NAMES[i]))
@@ -265,6 +268,7 @@ static void collect_adt(const Collector *collector, AstItemId syntax) {
         .is_enum = is_enum,
         .generics = declare_generics(collector->checker, (GenericList){0}, item->generics),
         .region_count = count_regions(item->generics),
+        .is_transparent = attributes.of[ATTRIBUTE_TRANSPARENT] != NULL,
         .is_noncopy = attributes.of[ATTRIBUTE_NONCOPY] != NULL,
     };
     const AdtId id = {program->adts.count};

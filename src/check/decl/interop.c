@@ -201,7 +201,8 @@ static void check_c_struct(Checker *checker, const Adt *adt) {
         TypeId element = field->type;
         while (type_kind(program, element) == TYPE_ARRAY)
             element = type_get(program, element)->inner;
-        if (!is_c_object(program, element))
+        const TypeId wrapped = type_wrapped_scalar(program, element);
+        if (!is_c_object(program, PRESENT(wrapped) ? wrapped : element))
             report_unsafe_type(checker, element, field->span, "in a field of a '@repr(C)' struct");
     }
 }
