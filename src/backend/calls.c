@@ -34,6 +34,38 @@ static void write_extern_call(Emitter *emitter, const NirStatement *call, const 
     close_group(emitter, group);
 }
 
+// A closure points to its code pointer, and is that code's first argument.
+void write_indirect_call(Emitter *emitter, const NirStatement *call, Binding binding) {
+    Unit *unit = emitter->unit;
+    const NirOperand *called = argument(emitter, call, 0);
+    const Type *signature = type_signature(emitter->program, called->type);
+    const bool is_closure = signature->form == FORM_CLOSURE, crosses = signature->form == FORM_C;
+    const bool group = crosses && open_group(emitter, BINDS_AS_PREFIX, binding);
+    c_complete_type(unit, signature->inner);
+    if (crosses)
+        begin_crossing(emitter->out, unit, signature->inner, FROM_C);
+    put(emitter, is_closure ? "(*" : "");
+    write_operand(emitter, called, is_closure ? BINDS_AS_PREFIX : BINDS_AS_POSTFIX);
+    put(emitter, is_closure ? ")(" : "(");
+    const char *separator = "";
+    for (uint32_t i = !is_closure; i < call->operands.count; i++) {
+        const NirOperand *operand = argument(emitter, call, i);
+        if (type_is_erased(emitter->program, operand->type))
+            continue;
+        put(emitter, separator);
+        separator = ", ";
+        if (crosses)
+            begin_crossing(emitter->out, unit, operand->type, TO_C);
+        write_operand(emitter, operand, BINDS_LOOSELY);
+        if (crosses)
+            end_crossing(emitter->out, unit, operand->type, TO_C, call->span);
+    }
+    put(emitter, ")");
+    if (crosses)
+        end_crossing(emitter->out, unit, signature->inner, FROM_C, call->span);
+    close_group(emitter, group);
+}
+
 // Intrinsics.
 
 static void write_helper_call(Emitter *emitter, const NirStatement *call, const char *name) {

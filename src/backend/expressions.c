@@ -282,6 +282,12 @@ void write_value(Emitter *emitter, const NirStatement *statement, Binding bindin
     case NIR_CONSTANT_ADDRESS:
         write_constant_address(emitter, statement, binding);
         break;
+    case NIR_FUNCTION_ADDRESS:
+        put(emitter, c_function_address(emitter->unit, statement->instance, result_type(emitter, statement)));
+        break;
+    case NIR_CALL_INDIRECT:
+        write_indirect_call(emitter, statement, binding);
+        break;
     case NIR_CALL:
         write_call(emitter, statement, binding);
         break;

@@ -109,7 +109,7 @@ static void note_effects(Folder *folder, uint32_t index) {
         folder->next_fixed = index;
     if (facts->reads_memory)
         folder->next_memory_read = index;
-    if (statement->kind == NIR_CALL && facts->has_effect)
+    if ((statement->kind == NIR_CALL || statement->kind == NIR_CALL_INDIRECT) && facts->has_effect)
         folder->next_memory_write = index;
     if (!facts->stores)
         return;

@@ -2,7 +2,7 @@
 // function behind each export's symbol, and the exports header.
 #include "backend/unit.h"
 
-static void write_foreign_type(Buffer *out, Unit *unit, TypeId id) {
+void write_foreign_type(Buffer *out, Unit *unit, TypeId id) {
     const Type *type = type_get(unit->program, id);
     if (type->kind != TYPE_POINTER) {
         write_type_before_name(out, SAME(id, TY(USIZE))   ? "size_t"
@@ -81,13 +81,7 @@ void declare_extern(Unit *unit, const Function *function) {
 
 // Exports.
 
-void define_export(Unit *unit, InstanceId instance) {
-    const Function *function =
-        program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
-    const char *callee = c_function(unit, instance);
-    Buffer *out = &unit->functions;
-    if (!unit->options->exports_header)
-        declare_extern(unit, function);
+static void write_entry_from_c(Buffer *out, Unit *unit, const Function *function, const char *callee) {
     write_prototype(out, unit, function);
     buffer_text(out, type_is_erased(unit->program, function->result) ? " {\n    " : " {\n    return ");
     begin_crossing(out, unit, function->result, TO_C);
@@ -103,6 +97,25 @@ void define_export(Unit *unit, InstanceId instance) {
     buffer_char(out, ')');
     end_crossing(out, unit, function->result, TO_C, function->declaration.span);
     buffer_text(out, ";\n}\n\n");
+}
+
+void define_export(Unit *unit, InstanceId instance) {
+    const Function *function =
+        program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
+    const char *callee = c_function(unit, instance);
+    if (!unit->options->exports_header)
+        declare_extern(unit, function);
+    write_entry_from_c(&unit->functions, unit, function, callee);
+}
+
+void define_callback(Unit *unit, InstanceId instance, const char *name) {
+    Function entry = *program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
+    entry.c_name = intern_text(unit->program->interner, name);
+    const char *callee = c_function(unit, instance);
+    buffer_text(&unit->prototypes, "static ");
+    declare_extern(unit, &entry);
+    buffer_text(&unit->functions, "static ");
+    write_entry_from_c(&unit->functions, unit, &entry, callee);
 }
 
 static void write_constant_declaration(Buffer *out, Unit *unit, const Constant *constant) {

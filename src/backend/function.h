@@ -273,6 +273,7 @@ typedef struct {
 // Null unless it is one of DIRECT_INTRINSICS.
 const DirectIntrinsic *direct_intrinsic(Intrinsic intrinsic);
 void write_call(Emitter *emitter, const NirStatement *call, Binding binding);
+void write_indirect_call(Emitter *emitter, const NirStatement *call, Binding binding);
 
 // An intrinsic that is no expression, without the semicolon.
 void write_intrinsic_statement(Emitter *emitter, const NirStatement *call);

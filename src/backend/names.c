@@ -28,6 +28,12 @@ static void add_type(Buffer *stem, const Program *program, TypeId id) {
         add_types(stem, program, type->arguments);
         return;
     }
+    if (type->kind == TYPE_FUNCTION) {
+        add_word(stem, type->form == FORM_CLOSURE ? "Code" : "Fn");
+        add_types(stem, program, type->arguments);
+        add_type(stem, program, type->inner);
+        return;
+    }
     if (!PRESENT(type->inner) || SAME(id, TY(STRING_VIEW))) {
         add_word(stem, type_name(program, id));
         return;
@@ -92,6 +98,12 @@ const char *name_instance(Unit *unit, const Instance *instance) {
     add_word(&stem, function->is_drop ? "drop" : program_text(program, function->declaration.name));
     for (uint32_t i = function->inherited_generic_count; i < arguments.count; i++)
         add_type(&stem, program, arguments.items[i]);
+    return finish_name(unit, &stem);
+}
+
+const char *name_entry(Unit *unit, const char *instance_name) {
+    Buffer stem = start_stem(unit, 'A');
+    buffer_text(&stem, strchr(instance_name, '_'));
     return finish_name(unit, &stem);
 }
 

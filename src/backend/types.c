@@ -99,6 +99,8 @@ static const char *spell(Unit *unit, TypeId id) {
     case TYPE_REFERENCE:
     case TYPE_POINTER:
         return type_is_view(program, id) ? c_type(unit, type->inner) : spell_pointer(unit, type->inner);
+    case TYPE_FUNCTION:
+        return spell_function_type(unit, id);
     case TYPE_SLICE:
     case TYPE_STR:
         return SAME(type->inner, TY(U8)) ? "cee_bytes" : declare_struct(unit, id);

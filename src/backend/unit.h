@@ -27,6 +27,8 @@ typedef struct {
     const char **function_names; // By InstanceId.
     VEC(InstanceId) wanted;      // The instances named so far that have a body.
     Map long_texts;              // The Symbols that have an array of their own.
+    Map entries_by_instance;     // An instance and the type of its address, to a position in entry_names plus one.
+    VEC(const char *) entry_names;
 
     VEC(Location) sites;
     Map site_by_position;
@@ -37,6 +39,7 @@ typedef struct {
 // The stem of a name is for the reader; a counter after the prefix keeps equal stems apart.
 const char *name_type(Unit *unit, TypeId type);
 const char *name_instance(Unit *unit, const Instance *instance);
+const char *name_entry(Unit *unit, const char *instance_name); // Of a function that only leads to the instance.
 const char *name_constant(Unit *unit, const Constant *constant);
 
 // What must precede `v_` and `t_` so that no local hides a C name of the program.
@@ -91,6 +94,12 @@ typedef enum { TO_C, FROM_C } Crossing;
 void begin_crossing(Buffer *out, Unit *unit, TypeId type, Crossing crossing);
 void end_crossing(Buffer *out, Unit *unit, TypeId type, Crossing crossing, Span site);
 
+// As C's headers write it, `const` included, and ready for a name to follow.
+void write_foreign_type(Buffer *out, Unit *unit, TypeId type);
+
+// A static function called `name`, in C's types, that calls the instance.
+void define_callback(Unit *unit, InstanceId instance, const char *name);
+
 void declare_extern(Unit *unit, const Function *function);
 void write_header_includes(Buffer *out, const Program *program);
 
@@ -98,6 +107,13 @@ void write_header_includes(Buffer *out, const Program *program);
 void define_repr_structs(Unit *unit);
 void define_export(Unit *unit, InstanceId instance);
 void define_exported_constants(Unit *unit);
+
+// function_values.c
+
+const char *spell_function_type(Unit *unit, TypeId type);
+
+// The name of a C function that leads to the instance, and whose address has `type`, a TYPE_FUNCTION of any form.
+const char *c_function_address(Unit *unit, InstanceId instance, TypeId type);
 
 // function.c
 

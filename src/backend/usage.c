@@ -136,7 +136,7 @@ static void classify(const Emitter *emitter, const NirStatement *statement, Stat
             has_initialiser(emitter, statement) &&
             type_size(emitter->program, place_at(emitter, statement->destination)->type) <= LITERAL_MAX_BYTES;
     else
-        facts->has_effect = kind == NIR_CHECK || nir_is_terminator(kind);
+        facts->has_effect = kind == NIR_CHECK || kind == NIR_CALL_INDIRECT || nir_is_terminator(kind);
 }
 
 static bool always_passes(const Emitter *emitter, const NirStatement *check) {
@@ -187,7 +187,7 @@ static void read_place(Emitter *emitter, StatementFacts *facts, PlaceId id, Acce
 static bool wants_places(const Emitter *emitter, const NirStatement *statement, TypeId operand) {
     const Program *program = emitter->program;
     if (statement->kind == NIR_CAST)
-        return type_is_thin_reference(program, operand) ||
+        return type_is_thin_reference(program, operand) || type_is_c_function(program, operand) ||
                (type_is_signed(program, operand) &&
                 !type_is_signed(program, place_at(emitter, statement->destination)->type));
     if (statement->kind == NIR_UNARY)
@@ -201,6 +201,7 @@ static Read manner_of_reading(const Emitter *emitter, const NirStatement *statem
     const TypeId type = nir_operand(emitter->body, statement, position)->type;
     const bool is_repeated = !facts_of(emitter, statement)->is_expression ||
                              (statement->kind == NIR_SLICE && position == 0) ||
+                             (statement->kind == NIR_CALL_INDIRECT && position == 0) ||
                              (statement->kind == NIR_BINARY && type_is_view(emitter->program, type));
     return (Read){.is_repeated = is_repeated, .wants_place = wants_places(emitter, statement, type)};
 }

@@ -104,6 +104,9 @@ bool check_bounds(Checker *checker, GenericList generics, TypeListId arguments, 
 // bounds and `void` in an ADT's arguments. A reference to a reference or a pointer to a scoped type is N0274.
 bool check_made_type(Checker *checker, const Scope *scope, TypeId type, Span span);
 
+// Reports a function or closure type whose result is scoped and has no one parameter to borrow from (§36.1).
+bool check_result_source(Checker *checker, TypeId type, Span span);
+
 // Constants: the body checker's.
 
 // Resolves the constant's type and works out its value, unless that is done. `use` is blamed for a cycle (N0218).

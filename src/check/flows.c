@@ -193,7 +193,7 @@ static void add_type_parameters(const Signature *signature, BitSet set, TypeId i
         const TypeList arguments = type_list(signature->program, type->arguments);
         FOR_EACH (const TypeId, argument, arguments)
             add_type_parameters(signature, set, *argument);
-    } else {
+    } else { // Of a function only the result counts: a call stores nothing in what is called.
         add_type_parameters(signature, set, type->inner);
     }
 }
@@ -261,6 +261,18 @@ static void elide(Signature *signature, Span span) {
     }
 }
 
+// A function value may be handed anything, and what it gives back may be returned (§25.6).
+static void tie_for_function_values(Signature *signature) {
+    const Function *function = signature->function;
+    bool may_pass_through = false;
+    FOR_EACH (const Parameter, parameter, function->parameters) {
+        const Type *called = type_signature(signature->program, parameter->type);
+        may_pass_through |= called && type_may_hold_loans(signature->program, called->inner);
+    }
+    for (uint32_t i = 0; may_pass_through && i < function->parameters.count; i++)
+        signature->parameters[i].is_tied = true;
+}
+
 // Flows.
 
 static Flow *find_flow(const Function *function, uint32_t from, int32_t to) {
@@ -285,7 +297,8 @@ static bool is_deep_in_library(const Signature *signature, uint32_t from, BitSet
 }
 
 static bool is_thin_reference(const Signature *signature, uint32_t parameter) {
-    return type_is_thin_reference(signature->program, signature->function->parameters.items[parameter].type);
+    const TypeId type = signature->function->parameters.items[parameter].type;
+    return type_is_thin_reference(signature->program, type) || type_is_closure(signature->program, type);
 }
 
 static void add_result_flows(Signature *signature) {
@@ -310,7 +323,8 @@ static void add_result_flows(Signature *signature) {
 static bool is_store_target(const Signature *signature, uint32_t parameter) {
     const Function *function = signature->function;
     const TypeId type = function->parameters.items[parameter].type;
-    if (!may_hold_loans(signature, parameter) || type_is_copy(signature->program, type))
+    if (!may_hold_loans(signature, parameter) || type_is_copy(signature->program, type) ||
+        type_is_closure(signature->program, type))
         return false;
     for (uint32_t i = 0; i < function->generics.count; i++)
         if (bitset_has(signature->parameters[parameter].all, signature->regions.count + i) &&
@@ -380,6 +394,7 @@ static void find_flows(Signature *signature, const AstItem *syntax) {
         read_names(signature, &signature->result, syntax->function.result, function->result);
         if (type_is_scoped(signature->program, function->result))
             elide(signature, ast_type(signature->checker->ast, syntax->function.result)->span);
+        tie_for_function_values(signature);
         add_result_flows(signature);
     }
     for (uint32_t i = 0; i < function->parameters.count; i++)

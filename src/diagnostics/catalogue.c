@@ -115,6 +115,8 @@ const char *diag_summary(DiagCode code) {
         return "a member is asked of a type that has no such members";
     case DIAG_BRANCH_WITHOUT_VALUE:
         return "a branch of an 'if' or 'match' expression can end without a value";
+    case DIAG_UNTYPED_CLOSURE:
+        return "a closure's parameter or result has no type";
     case DIAG_WRITE_WHILE_BORROWED:
         return "a place is assigned or moved while it is borrowed";
     case DIAG_BORROW_CONFLICT:
@@ -193,6 +195,10 @@ const char *diag_summary(DiagCode code) {
         return "something 'private' is named from another file";
     case DIAG_FLOAT_DISABLED:
         return "floating point is used under '--no-float'";
+    case DIAG_NOT_A_FUNCTION_VALUE:
+        return "a function that cannot be a value is used as one";
+    case DIAG_FUNCTION_CONVERSION:
+        return "a function value or closure may do more than the expected type allows";
     case DIAG_NO_MAIN:
         return "an executable is asked of a program that has no 'main'";
     case DIAG_UNKNOWN_PACKAGE:

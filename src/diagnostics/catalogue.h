@@ -58,6 +58,7 @@
     X(RECEIVER_MISMATCH, 233)       \
     X(NO_MEMBERS, 234)              \
     X(BRANCH_WITHOUT_VALUE, 235)    \
+    X(UNTYPED_CLOSURE, 236)         \
     X(WRITE_WHILE_BORROWED, 240)    \
     X(BORROW_CONFLICT, 241)         \
     X(READ_WHILE_BORROWED, 242)     \
@@ -97,6 +98,8 @@
     X(HOSTED_ONLY, 293)             \
     X(PRIVATE, 296)                 \
     X(FLOAT_DISABLED, 297)          \
+    X(NOT_A_FUNCTION_VALUE, 298)    \
+    X(FUNCTION_CONVERSION, 299)     \
     X(NO_MAIN, 300)                 \
     X(UNKNOWN_PACKAGE, 310)         \
     X(NOT_PUBLIC, 312)              \

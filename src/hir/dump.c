@@ -30,6 +30,8 @@ static const char *const KIND_NAMES[] = {
     [HIR_IS] = "is",
     [HIR_CAST] = "cast",
     [HIR_CALL] = "call",
+    [HIR_CALL_INDIRECT] = "call-indirect",
+    [HIR_FUNCTION_ADDRESS] = "function-address",
     [HIR_STRUCT] = "struct",
     [HIR_VARIANT] = "variant",
     [HIR_ARRAY] = "array",
@@ -146,6 +148,7 @@ static bool write_detail(const Dump *dump, const HirNode *node) {
         word = operator_text(node->binary.op);
         break;
     case HIR_CALL:
+    case HIR_FUNCTION_ADDRESS:
         word = program_function_name(program, node->call.callee.function);
         break;
     case HIR_VARIANT:
@@ -232,6 +235,8 @@ static void write_children(const Dump *dump, const HirNode *node, size_t indent)
         write_node(dump, node->cast.operand, indent);
         break;
     case HIR_CALL:
+    case HIR_CALL_INDIRECT:
+    case HIR_FUNCTION_ADDRESS:
         write_nodes(dump, node->call.arguments, indent);
         break;
     case HIR_STRUCT:

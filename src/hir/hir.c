@@ -34,6 +34,7 @@ static bool has_effects(const HirBody *body, Program *program, const HirNode *no
     case HIR_INT:
     case HIR_TEXT:
     case HIR_EMPTY_SLICE:
+    case HIR_FUNCTION_ADDRESS:
     case HIR_LOCAL:
     case HIR_CONSTANT:
     case HIR_PANIC:

@@ -84,8 +84,9 @@ typedef struct {
 typedef enum {
     CAST_INTEGER,            // From an integer, `bool` or CChar to an integer or CChar, modulo its width.
     CAST_TO_POINTER,         // From a pointer, a thin reference, or a view (its first element). Holds no loan.
-    CAST_POINTER_TO_INTEGER, // To usize.
+    CAST_POINTER_TO_INTEGER, // To usize. These two take a C function pointer for a pointer too.
     CAST_INTEGER_TO_POINTER, // From usize.
+    CAST_FUNCTION,           // To a longer effect list, or from a shared closure to a mutable one.
 } CastKind;
 
 // When a mutable loan for a call argument begins (lifetimes §5).
@@ -98,9 +99,10 @@ typedef enum {
 typedef enum {
     HIR_ERROR,
     HIR_UNIT,
-    HIR_INT,         // integer: also `bool` and CChar.
-    HIR_TEXT,        // text: static data, as a StringView or a Slice<u8>.
-    HIR_EMPTY_SLICE, // `[]`
+    HIR_INT,              // integer: also `bool` and CChar.
+    HIR_TEXT,             // text: static data, as a StringView or a Slice<u8>.
+    HIR_EMPTY_SLICE,      // `[]`
+    HIR_FUNCTION_ADDRESS, // call, without arguments: a plain function value or a C function pointer.
 
     HIR_LOCAL,    // local
     HIR_CONSTANT, // constant: an array or a struct, as a read-only place in static data.
@@ -108,24 +110,25 @@ typedef enum {
     HIR_DEREF,    // operand: a reference, which is not consumed. The type may be unsized.
     HIR_INDEX,    // binary: a place of type array, `[T]` or `str`, and the index.
 
-    HIR_BORROW,  // borrow: of a place. Of an unsized place, it is a reborrow of the view.
-    HIR_SLICE,   // slice: a view of part of a place of type array, `[T]` or `str`.
-    HIR_LENGTH,  // operand: a place of type array, `[T]` or `str`, which is evaluated but not read.
-    HIR_MOVE,    // operand: a place, moved out of even if it is Copy.
-    HIR_UNARY,   // binary, with only `left`.
-    HIR_BINARY,  // binary. `==` and `!=` also take, and only read, two of: a pointer, CChar, a fieldless enum, a shared
-                 // view, an array, or an optional of any of these, of an integer or `bool`, or of a thin reference.
-    HIR_AND,     // binary: bindings of an HIR_IS on the left reach the right.
-    HIR_OR,      // binary
-    HIR_IS,      // test
-    HIR_CAST,    // cast
-    HIR_CALL,    // call
-    HIR_STRUCT,  // structure
-    HIR_VARIANT, // variant
-    HIR_ARRAY,   // list
-    HIR_REPEAT,  // operand: the element; the type has the count.
-    HIR_UNWRAP,  // unwrap: `!`, `?` and `??`.
-    HIR_PANIC,   // panic
+    HIR_BORROW, // borrow: of a place. Of an unsized place, it is a reborrow of the view.
+    HIR_SLICE,  // slice: a view of part of a place of type array, `[T]` or `str`.
+    HIR_LENGTH, // operand: a place of type array, `[T]` or `str`, which is evaluated but not read.
+    HIR_MOVE,   // operand: a place, moved out of even if it is Copy.
+    HIR_UNARY,  // binary, with only `left`.
+    HIR_BINARY, // binary. `==` and `!=` also take, and only read, two of: a pointer, CChar, a fieldless enum, a shared
+                // view, an array, or an optional of any of these, of an integer or `bool`, or of a thin reference.
+    HIR_AND,    // binary: bindings of an HIR_IS on the left reach the right.
+    HIR_OR,     // binary
+    HIR_IS,     // test
+    HIR_CAST,   // cast
+    HIR_CALL,   // call
+    HIR_CALL_INDIRECT, // call, without a callee: the first argument is called with the others.
+    HIR_STRUCT,        // structure
+    HIR_VARIANT,       // variant
+    HIR_ARRAY,         // list
+    HIR_REPEAT,        // operand: the element; the type has the count.
+    HIR_UNWRAP,        // unwrap: `!`, `?` and `??`.
+    HIR_PANIC,         // panic
 
     // These have type `void` as statements, and `never` in either role when they cannot complete. A condition is a
     // statement of its own for temporaries, and so is a branch or an arm.

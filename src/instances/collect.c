@@ -63,7 +63,7 @@ static NirBody *body_for(Collector *collector, Callee callee) {
 static bool resolve_calls(Collector *collector, InstanceId caller, NirBody *body) {
     Program *program = collector->program;
     FOR_EACH (NirStatement, statement, body->statements) {
-        if (statement->kind != NIR_CALL)
+        if (!nir_names_function(statement->kind))
             continue;
         const Callee written = statement->callee;
         const Callee callee = PRESENT(written.function) ? program_dispatch(program, written) : written;

@@ -72,7 +72,7 @@ void instances_summarise(InstanceSummary *summary, const NirBody *body) {
     Program *program = summary->program;
     Needs *needs = &summary->needs[body->function.index];
     FOR_EACH (const NirStatement, statement, body->statements)
-        if (statement->kind == NIR_CALL && PRESENT(statement->callee.arguments))
+        if (nir_names_function(statement->kind) && PRESENT(statement->callee.arguments))
             VEC_PUSH(program->arena, &needs->calls, (Use){statement->callee, statement->span});
     if (program_function(program, body->function)->generics.count == 0)
         return;

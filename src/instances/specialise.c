@@ -10,9 +10,10 @@ static void substitute_types(Program *program, NirBody *body, TypeListId argumen
     FOR_EACH (NirOperand, operand, body->operands)
         operand->type = type_substitute(program, operand->type, arguments);
     FOR_EACH (NirStatement, statement, body->statements) {
-        if (statement->kind != NIR_CALL)
+        if (nir_names_function(statement->kind))
+            statement->callee.arguments = type_list_substitute(program, statement->callee.arguments, arguments);
+        if (statement->kind != NIR_CALL && statement->kind != NIR_CALL_INDIRECT)
             continue;
-        statement->callee.arguments = type_list_substitute(program, statement->callee.arguments, arguments);
         if (PRESENT(statement->destination) && SAME(nir_place(body, statement->destination)->type, TY(VOID)))
             statement->destination = (PlaceId){0};
     }

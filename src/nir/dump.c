@@ -115,6 +115,8 @@ static const char *const KIND_NAMES[] = {
     [NIR_EMPTY_SLICE] = "empty-slice",
     [NIR_CONSTANT_ADDRESS] = "address-of",
     [NIR_CALL] = "call",
+    [NIR_CALL_INDIRECT] = "call-indirect",
+    [NIR_FUNCTION_ADDRESS] = "function-address",
     [NIR_CHECK] = "check",
     [NIR_STORAGE_LIVE] = "live",
     [NIR_STORAGE_DEAD] = "dead",
@@ -150,7 +152,7 @@ static void write_detail(const Dump *dump, const NirStatement *statement) {
         buffer_format(out, " %s", CHECKS[statement->check]);
     } else if (kind == NIR_PANIC) {
         buffer_format(out, " %s", panic_kind_name(statement->panic));
-    } else if (kind == NIR_CALL) {
+    } else if (nir_names_function(kind)) {
         buffer_char(out, ' ');
         write_callee(dump, statement);
     }

@@ -106,7 +106,9 @@ typedef enum {
     NIR_REPEAT,    // An array of copies of the operand.
     NIR_EMPTY_SLICE,      // A view of no elements, not null.
     NIR_CONSTANT_ADDRESS, // A shared reference to `constant`, which holds no loan.
+    NIR_FUNCTION_ADDRESS, // Of `callee`, or `instance` in final NIR, in the form of the destination's type.
     NIR_CALL,             // `callee`, or `instance` in final NIR. The destination is absent for `void` and `never`.
+    NIR_CALL_INDIRECT,    // The same for the first operand, a function value or a closure, called with the others.
 
     NIR_CHECK,        // Panics unless `check` holds of the operands.
     NIR_STORAGE_LIVE, // Of the source, a whole local, which is now uninitialised.
@@ -206,6 +208,11 @@ static inline bool nir_operand_is_place(const NirOperand *operand) {
 
 static inline bool nir_is_terminator(NirKind kind) {
     return kind >= NIR_GOTO;
+}
+
+// Whether the statement has a `callee`, or an `instance` in final NIR.
+static inline bool nir_names_function(NirKind kind) {
+    return kind == NIR_CALL || kind == NIR_FUNCTION_ADDRESS;
 }
 
 // Whether the statement itself, apart from anything it calls, has a check that may fail.

@@ -88,6 +88,13 @@ static void verify_loan(const Verifier *verifier, const NirStatement *statement,
     INVARIANT(SAME(shape(verifier, reference->inner)->inner, shape(verifier, source)->inner));
 }
 
+static void verify_result(const Verifier *verifier, const NirStatement *call, TypeId result) {
+    if (SAME(result, TY(VOID)) || SAME(result, TY(NEVER)))
+        INVARIANT(!PRESENT(call->destination));
+    else
+        INVARIANT(SAME(result, place_type(verifier, call->destination)));
+}
+
 static void verify_call(const Verifier *verifier, const NirStatement *call) {
     if (verifier->stage == NIR_FINAL) {
         INVARIANT(PRESENT(call->instance));
@@ -100,11 +107,17 @@ static void verify_call(const Verifier *verifier, const NirStatement *call) {
     for (uint32_t i = 0; i < call->operands.count; i++)
         INVARIANT(SAME(operand_type(verifier, call, i),
                        type_substitute(program, function->parameters.items[i].type, arguments)));
-    const TypeId result = type_substitute(program, function->result, arguments);
-    if (SAME(result, TY(VOID)) || SAME(result, TY(NEVER)))
-        INVARIANT(!PRESENT(call->destination));
-    else
-        INVARIANT(SAME(result, place_type(verifier, call->destination)));
+    verify_result(verifier, call, type_substitute(program, function->result, arguments));
+}
+
+static void verify_indirect_call(const Verifier *verifier, const NirStatement *call) {
+    const Type *signature = type_signature(verifier->program, operand_type(verifier, call, 0));
+    INVARIANT(signature);
+    const TypeList parameters = type_list(verifier->program, signature->arguments);
+    INVARIANT(call->operands.count == parameters.count + 1);
+    for (uint32_t i = 0; i < parameters.count; i++)
+        INVARIANT(SAME(operand_type(verifier, call, i + 1), parameters.items[i]));
+    verify_result(verifier, call, signature->inner);
 }
 
 static void verify_assignment(const Verifier *verifier, const NirStatement *statement) {
@@ -134,6 +147,9 @@ static void verify_assignment(const Verifier *verifier, const NirStatement *stat
     case NIR_AGGREGATE:
         verify_aggregate(verifier, statement, result);
         break;
+    case NIR_FUNCTION_ADDRESS:
+        INVARIANT(shape(verifier, result)->kind == TYPE_FUNCTION && statement->operands.count == 0);
+        break;
     case NIR_REPEAT:
         INVARIANT(SAME(shape(verifier, result)->inner, operand_type(verifier, statement, 0)));
         break;
@@ -150,6 +166,8 @@ static void verify_statement(const Verifier *verifier, const NirStatement *state
     const NirKind kind = statement->kind;
     if (kind == NIR_CALL)
         verify_call(verifier, statement);
+    else if (kind == NIR_CALL_INDIRECT)
+        verify_indirect_call(verifier, statement);
     else if (kind < NIR_CALL)
         verify_assignment(verifier, statement);
     else

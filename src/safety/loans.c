@@ -27,6 +27,7 @@ static bool holds_loans(Builder *builder, TypeId id) {
         return holds_loans(builder, type->inner);
     case TYPE_ADT:
     case TYPE_ARRAY:
+    case TYPE_FUNCTION:
     case TYPE_GENERIC:
         return type_may_hold_loans(builder->program, id);
     default:
@@ -60,8 +61,8 @@ static bool has_writable_field(Builder *builder, TypeId adt) {
 // Whether a value of the type may have a reference in it that loans can be stored through.
 static bool is_writable(Builder *builder, TypeId id) {
     const Type *type = type_get(builder->program, id);
-    if (type->kind == TYPE_REFERENCE)
-        return type->is_mutable && holds_loans(builder, type->inner);
+    if (type->kind == TYPE_REFERENCE) // A closure's stores are counted where it is made.
+        return type->is_mutable && holds_loans(builder, type->inner) && !type_is_closure(builder->program, id);
     if (type->kind == TYPE_ARRAY || type->kind == TYPE_SLICE)
         return is_writable(builder, type->inner);
     if (!holds_loans(builder, id) || type_is_copy(builder->program, id))
@@ -255,8 +256,13 @@ static void add_flow(Builder *builder, const NirStatement *call, const Flow *flo
 }
 
 static void add_call(Builder *builder, const NirStatement *call) {
-    FOR_EACH (const Flow, flow, program_function(builder->program, call->callee.function)->flows)
-        add_flow(builder, call, flow);
+    if (call->kind == NIR_CALL) {
+        FOR_EACH (const Flow, flow, program_function(builder->program, call->callee.function)->flows)
+            add_flow(builder, call, flow);
+    } else { // The result may hold what the closure holds, and any loan of an argument (§36.1, §36.2).
+        for (uint32_t i = 0; i < call->operands.count; i++)
+            add_flow(builder, call, &(Flow){.from = i, .to = FLOW_TO_RESULT, .is_deep = i == 0});
+    }
     for (uint32_t i = 0; i < call->operands.count; i++) {
         const NirOperand *argument = nir_operand(builder->body, call, i);
         allow_rearranging(builder, value_of_operand(builder, argument), argument->type);
@@ -266,7 +272,7 @@ static void add_call(Builder *builder, const NirStatement *call) {
 static void add_statement(Builder *builder, const NirStatement *statement) {
     if (statement->kind == NIR_BORROW || statement->kind == NIR_SLICE) {
         add_borrow(builder, statement);
-    } else if (statement->kind == NIR_CALL) {
+    } else if (statement->kind == NIR_CALL || statement->kind == NIR_CALL_INDIRECT) {
         add_call(builder, statement);
     } else if (statement->kind == NIR_DROP) {
         allow_rearranging(builder, value_of(builder, statement->source), type_of(builder, statement->source));

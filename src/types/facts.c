@@ -38,7 +38,22 @@ bool type_is_view(const Program *program, TypeId type) {
 }
 
 bool type_is_thin_reference(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_REFERENCE && !type_is_view(program, type);
+    return type_kind(program, type) == TYPE_REFERENCE && !type_is_view(program, type) &&
+           !type_is_closure(program, type);
+}
+
+bool type_is_closure(const Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    return type->kind == TYPE_REFERENCE && type_get(program, type->inner)->form == FORM_CLOSURE;
+}
+
+bool type_is_c_function(const Program *program, TypeId type) {
+    return type_get(program, type)->form == FORM_C;
+}
+
+const Type *type_signature(const Program *program, TypeId id) {
+    const Type *type = type_get(program, type_is_closure(program, id) ? type_get(program, id)->inner : id);
+    return type->kind == TYPE_FUNCTION ? type : NULL;
 }
 
 bool type_is_struct(const Program *program, TypeId type) {
@@ -153,6 +168,8 @@ static unsigned derive_properties(Program *program, const Type *type) {
         return properties_of(program, type->inner);
     case TYPE_REFERENCE:
         return LOANS | (type->is_mutable ? PROPERTY_MOVES : 0U);
+    case TYPE_FUNCTION:
+        return type->form == FORM_CLOSURE ? LOANS : 0U;
     case TYPE_GENERIC:
         return (is_marked(program, type, MARKER_COPY) ? 0U : OWNERSHIP) |
                (is_marked(program, type, MARKER_INTEGER) ? 0U : PROPERTY_MAY_HOLD_LOANS);
@@ -168,7 +185,17 @@ static unsigned derive_properties(Program *program, const Type *type) {
     return properties;
 }
 
+static uint32_t weight_of_signature(const Program *program, const Type *type) {
+    uint32_t weight = add_times(1, 1, type_get(program, type->inner)->weight);
+    const TypeList parameters = type_list(program, type->arguments);
+    FOR_EACH (const TypeId, parameter, parameters)
+        weight = add_times(weight, 1, type_get(program, *parameter)->weight);
+    return weight;
+}
+
 static uint32_t derive_weight(const Program *program, const Type *type) {
+    if (type->kind == TYPE_FUNCTION)
+        return weight_of_signature(program, type);
     if (type->kind != TYPE_ADT)
         return PRESENT(type->inner) ? add_times(1, 1, type_get(program, type->inner)->weight) : 1;
     const Adt *adt = program_adt(program, type->adt);

@@ -120,6 +120,7 @@ static bool lay_out(Program *program, TypeId id, Layout *layout) {
         return true;
     case TYPE_REFERENCE:
     case TYPE_POINTER:
+    case TYPE_FUNCTION:
         *layout = (Layout){type_is_view(program, id) ? 2 * POINTER_BYTES : POINTER_BYTES, POINTER_BYTES};
         return true;
     case TYPE_ARRAY:

@@ -30,9 +30,11 @@ static void print_between(Printer *printer, const char *before, TypeId type, con
 
 // `?` applies to the whole type before it, so an optional after a prefix needs parentheses (§22.1).
 static void print_prefixed(Printer *printer, const char *prefix, TypeId inner) {
-    const bool is_optional = type_is_optional(printer->program, inner);
+    const Type *type = type_get(printer->program, inner);
+    const bool is_enclosed =
+        type_is_optional(printer->program, inner) || (type->kind == TYPE_FUNCTION && type->form != FORM_CLOSURE);
     buffer_text(printer->out, prefix);
-    print_between(printer, is_optional ? "(" : "", inner, is_optional ? ")" : "");
+    print_between(printer, is_enclosed ? "(" : "", inner, is_enclosed ? ")" : "");
 }
 
 static void print_adt(Printer *printer, const Type *type) {
@@ -45,6 +47,31 @@ static void print_adt(Printer *printer, const Type *type) {
         if (is_last)
             break;
     }
+}
+
+static void print_effect_list(Buffer *out, Effects effects) {
+    static const char *const NAMES[] = {"sleep", "alloc", "suspend"};
+    buffer_text(out, "@effects(");
+    for (unsigned i = 0; i < COUNT_OF(NAMES); i++)
+        if (effects & (1U << i))
+            buffer_format(out, "%s%s", effects & ((1U << i) - 1) ? ", " : "", NAMES[i]);
+    buffer_text(out, ") ");
+}
+
+static void print_function(Printer *printer, const Type *type) {
+    if (type->effects != EFFECTS_UNKNOWN)
+        print_effect_list(printer->out, type->effects);
+    buffer_text(printer->out, type->form == FORM_C ? "extern \"C\" fn(" : "fn(");
+    const TypeList parameters = type_list(printer->program, type->arguments);
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        const bool is_cut = printer->allowance == 0;
+        print_between(printer, i == 0 ? "" : ", ", parameters.items[i], "");
+        if (is_cut)
+            break;
+    }
+    buffer_char(printer->out, ')');
+    if (!SAME(type->inner, TY(VOID)))
+        print_between(printer, " -> ", type->inner, "");
 }
 
 static void print(Printer *printer, TypeId id) {
@@ -60,7 +87,10 @@ static void print(Printer *printer, TypeId id) {
     } else if (type->kind == TYPE_GENERIC) {
         buffer_text(printer->out, program_text(program, program_generic(program, type->generic)->name));
     } else if (type_is_optional(program, id)) {
-        print_between(printer, "", type_argument(program, id, 0), "?");
+        const bool is_enclosed = type_signature(program, type_argument(program, id, 0)) != NULL;
+        print_between(printer, is_enclosed ? "(" : "", type_argument(program, id, 0), is_enclosed ? ")?" : "?");
+    } else if (type->kind == TYPE_FUNCTION) {
+        print_function(printer, type);
     } else if (type->kind == TYPE_ADT) {
         print_adt(printer, type);
     } else if (type->kind == TYPE_ARRAY) {

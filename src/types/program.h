@@ -127,8 +127,9 @@ typedef struct {
     TypeId result;
     VEC(Flow) flows;
     bool is_unsafe, is_drop, is_exported;
-    bool has_error; // The signature is wrong or not built, so neither its body nor calls of it are checked further.
-    Symbol c_name;  // Of an extern function or an export.
+    bool is_callback; // It has a C address without a symbol (§34.1).
+    bool has_error;   // The signature is wrong or not built, so neither its body nor calls of it are checked further.
+    Symbol c_name;    // Of an extern function or an export.
     Intrinsic intrinsic;
     DiagCode unmet_code; // The library's `@unmet`: what a failed bound is reported as, if not N0268.
 } Function;

@@ -34,6 +34,8 @@ struct TypeTable {
     Map lengths;         // An array length, to a small number.
     Map arrays;          // That number and the element.
     Map instances;       // An ADT and its arguments.
+    Map signatures;      // A result and parameters, to a small number.
+    Map functions;       // That number, and a form with its effects.
     Map substitutions;   // A type and the arguments put into it.
     Map bounds;          // An interface and its arguments, to a small number.
     Map verdicts;        // That number and a type, to whether the type meets the bound.

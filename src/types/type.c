@@ -91,6 +91,14 @@ TypeId type_adt(Program *program, AdtId adt, TypeListId arguments) {
                        (Type){.kind = TYPE_ADT, .adt = adt, .arguments = arguments});
 }
 
+TypeId type_function(Program *program, FunctionForm form, Effects effects, TypeListId parameters, TypeId result) {
+    TypeTable *table = program->type_table;
+    const uint32_t signature = number_key(program->arena, &table->signatures, map_pair(result.index, parameters.index));
+    return intern_type(
+        program, &table->functions, map_pair(signature, (uint32_t)effects << 2 | form),
+        (Type){.kind = TYPE_FUNCTION, .form = form, .effects = effects, .inner = result, .arguments = parameters});
+}
+
 TypeId type_generic(Program *program, GenericId generic) {
     Generic *record = program->generics.items[generic.index];
     if (!PRESENT(record->type))
@@ -133,6 +141,9 @@ static TypeId substitute_parts(Program *program, const Type *type, TypeListId ar
     if (type->kind == TYPE_ADT)
         return type_adt(program, type->adt, type_list_substitute(program, type->arguments, arguments));
     const TypeId inner = type_substitute(program, type->inner, arguments);
+    if (type->kind == TYPE_FUNCTION)
+        return type_function(program, type->form, type->effects,
+                             type_list_substitute(program, type->arguments, arguments), inner);
     return type->kind == TYPE_ARRAY ? type_array(program, inner, type->length)
                                     : indirection(program, type->kind, inner, type->is_mutable);
 }
@@ -173,16 +184,18 @@ bool type_match(Program *program, TypeId pattern, TypeId actual, TypeId *binding
         return SAME(pattern, actual);
     if (wanted->kind == TYPE_GENERIC) {
         TypeId *binding = &bindings[program_generic(program, wanted->generic)->position];
-        if (!PRESENT(*binding) && !type_is_unsized(program, actual))
+        if (!PRESENT(*binding) && !type_is_unsized(program, actual) && have->form != FORM_CLOSURE)
             *binding = actual;
         return SAME(*binding, actual);
     }
     if (wanted->kind != have->kind || wanted->is_mutable != have->is_mutable || wanted->length != have->length ||
-        !SAME(wanted->adt, have->adt))
+        !SAME(wanted->adt, have->adt) || wanted->form != have->form || wanted->effects != have->effects)
         return false;
-    if (wanted->kind != TYPE_ADT)
-        return type_match(program, wanted->inner, have->inner, bindings);
+    if (wanted->kind != TYPE_ADT && !type_match(program, wanted->inner, have->inner, bindings))
+        return false;
     const TypeList patterns = type_list(program, wanted->arguments);
+    if (patterns.count != type_list(program, have->arguments).count)
+        return false;
     for (uint32_t i = 0; i < patterns.count; i++)
         if (!type_match(program, patterns.items[i], type_argument(program, actual, i), bindings))
             return false;

@@ -8,6 +8,7 @@
 
 #include "support/buffer.h"
 #include "support/vec.h"
+#include "types/effects.h"
 #include "types/ids.h"
 
 typedef enum {
@@ -23,8 +24,13 @@ typedef enum {
     TYPE_STR,   // Unsized: only behind a shared reference.
     TYPE_REFERENCE,
     TYPE_POINTER,
+    TYPE_FUNCTION,
     TYPE_GENERIC,
 } TypeKind;
+
+// A closure type, `borrow fn(…)`, is a reference to the closure form, which stands for an environment of unknown shape.
+// That reference is neither thin nor a view, and nothing is ever read through it but by a call.
+typedef enum { FORM_PLAIN, FORM_C, FORM_CLOSURE } FunctionForm;
 
 // Name, spelling, bits, signed.
 #define INTEGER_TYPES(X)        \
@@ -73,9 +79,11 @@ typedef struct {
     uint8_t bits;     // Integer.
     bool has_generic; // A type parameter occurs in it.
     bool has_error;   // TYPE_ERROR occurs in it.
-    TypeId inner;     // The referent, pointee or element; `u8` for `str`.
+    TypeId inner;     // The referent, pointee, element or result; `u8` for `str`.
     AdtId adt;
-    TypeListId arguments; // Of an ADT.
+    TypeListId arguments; // Of an ADT, or a function's parameters.
+    FunctionForm form;    // Of a function.
+    Effects effects;      // Of a function: the most that a call may have (§36.3).
     GenericId generic;
     uint64_t length; // Of an array.
     uint32_t weight; // The types and members it is made of (§20.4), saturating. Valid once declarations are checked.
@@ -92,6 +100,7 @@ TypeId type_pointer(Program *program, TypeId pointee, bool is_mutable);
 TypeId type_array(Program *program, TypeId element, uint64_t length);
 TypeId type_slice(Program *program, TypeId element, bool is_mutable); // The view: `Slice<T>` or `SliceMut<T>`.
 TypeId type_adt(Program *program, AdtId adt, TypeListId arguments);
+TypeId type_function(Program *program, FunctionForm form, Effects effects, TypeListId parameters, TypeId result);
 TypeId type_generic(Program *program, GenericId generic);
 TypeId type_optional(Program *program, TypeId payload);
 TypeId type_result(Program *program, TypeId success, TypeId failure);
@@ -114,13 +123,18 @@ bool type_is_signed(const Program *program, TypeId type);
 bool type_is_unsigned(const Program *program, TypeId type);
 bool type_is_unsized(const Program *program, TypeId type);
 bool type_is_view(const Program *program, TypeId type);           // A reference to an unsized type.
-bool type_is_thin_reference(const Program *program, TypeId type); // Any other reference.
+bool type_is_thin_reference(const Program *program, TypeId type); // Any other reference but a closure.
+bool type_is_closure(const Program *program, TypeId type);        // `borrow fn(…)` or `borrow mut fn(…)`.
+bool type_is_c_function(const Program *program, TypeId type);
 bool type_is_struct(const Program *program, TypeId type);
 bool type_is_enum(const Program *program, TypeId type);
 bool type_is_fieldless_enum(const Program *program, TypeId type);
 bool type_is_optional(const Program *program, TypeId type);
 bool type_is_result(const Program *program, TypeId type);
 TypeId type_argument(const Program *program, TypeId adt_type, uint32_t position);
+
+// The TYPE_FUNCTION by which a value of this type is called, or null.
+const Type *type_signature(const Program *program, TypeId type);
 
 // The field or payload types of one variant of an ADT instance. A struct has the single variant 0.
 TypeList type_fields(Program *program, TypeId adt_type, uint32_t variant);

@@ -94,7 +94,7 @@ static HirId pass_optionally(Body *body, HirId value, const AstNode *written, Ty
 // §27.3: the library's unsafe functions are the pointer operations, whose misuse has a code of its own.
 static bool writes_through_shared_pointer(const Body *body, TypeId have, TypeId parameter, const Function *callee) {
     return shape(body, have)->kind == TYPE_POINTER && shape(body, parameter)->kind == TYPE_POINTER &&
-           !shape(body, have)->is_mutable && shape(body, parameter)->is_mutable && callee->is_unsafe &&
+           !shape(body, have)->is_mutable && shape(body, parameter)->is_mutable && callee && callee->is_unsafe &&
            program_is_library(body->program, &callee->declaration);
 }
 

@@ -152,7 +152,7 @@ typedef struct {
     bool is_open;
 } TypeName;
 
-HirId check_name(Body *body, const AstNode *name);
+HirId check_name(Body *body, const AstNode *name, Expectation expected);
 HirId check_this(Body *body, Span span);
 HirId use_constant(Body *body, ConstantId constant, Span span);
 HirId fail_unknown_name(Body *body, AstName name);
@@ -176,6 +176,7 @@ HirId deref(Body *body, HirId reference);
 HirId through_reference(Body *body, HirId value); // The referent of a thin reference; anything else unchanged.
 HirId elements_of(Body *body, HirId value);       // The array, `[T]` or `str` it is or refers to; none otherwise.
 HirId check_field(Body *body, const AstNode *member);
+HirId select_field(Body *body, HirId base, AstName name, Span span);
 HirId check_index(Body *body, const AstNode *index);
 HirId check_slice(Body *body, const AstNode *slice);
 HirId check_deref(Body *body, const AstNode *operation);
@@ -237,6 +238,7 @@ bool finish_inference(Body *body, Inference *inference, const char *what, Span s
 // arguments.c
 
 Expectation argument_expectation(const Body *body, TypeId parameter);
+// `callee` is null in a call through a value.
 HirId pass_argument(Body *body, HirId value, const AstNode *written, TypeId parameter, const Function *callee);
 HirId pass_receiver(Body *body, HirId receiver, const Function *method, TypeId parameter);
 HirId lend_payload(Body *body, HirId optional, bool is_mutable);
@@ -260,6 +262,21 @@ HirId check_call(Body *body, const AstNode *call, Expectation expected);
 HirId call_method(Body *body, HirId receiver, AstName name, AstTypeList type_arguments, AstList arguments, Span span);
 HirId add_call(Body *body, FunctionId function, TypeListId type_arguments, HirList arguments, Span span);
 HirId fail_argument_count(Body *body, const char *what, uint32_t wanted, AstList arguments, Span span);
+
+// The instance that a function's name and written type arguments mean without a call. False after an error.
+bool name_instance_of(Body *body, FunctionId function, const AstNode *name, TypeListId *arguments);
+
+// function_values.c
+
+HirId check_function_name(Body *body, FunctionId function, const AstNode *name, Expectation expected);
+HirId call_value(Body *body, HirId called, AstList arguments, Span span);
+
+// `f.isNull()`, or a call through a field. None if `receiver.name(…)` is neither.
+HirId call_function_member(Body *body, HirId receiver, AstName name, AstList arguments, Span span);
+
+// Whether both are called alike. convert_function then converts the value, or says why it cannot.
+bool have_one_signature(const Body *body, TypeId from, TypeId to);
+HirId convert_function(Body *body, HirId value, TypeId type);
 
 // aggregates.c
 

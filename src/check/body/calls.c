@@ -130,8 +130,24 @@ static HirId finish_call(Body *body, Call *call) {
     return add_call(body, call->found.function, type_arguments, arguments, call->span);
 }
 
+bool name_instance_of(Body *body, FunctionId id, const AstNode *name, TypeListId *arguments) {
+    const Function *function = program_function(body->program, id);
+    Call call = {.found = {id, start_inference(body, function->generics, function)},
+                 .name = name->member.name,
+                 .type_arguments = name->member.type_arguments,
+                 .span = name->span};
+    return !function->has_error && bind_written_arguments(body, &call, function) &&
+           finish_inference(body, &call.found.inference, text_of(body, call.name.symbol), call.span, arguments) &&
+           (!PRESENT(*arguments) || check_instance_signature(body, &call, function, *arguments));
+}
+
 static HirId call_member(Body *body, TypeName owner, Call *call) {
     if (!find_function(body, owner, call->name, call->arguments.count, &call->found)) {
+        const HirId indirect = PRESENT(call->receiver) && call->type_arguments.count == 0
+                                   ? call_function_member(body, call->receiver, call->name, call->arguments, call->span)
+                                   : (HirId){0};
+        if (PRESENT(indirect))
+            return indirect;
         fail_no_function(body, owner.type, call->name);
         return abandon(body, call->arguments, call->span);
     }
@@ -233,7 +249,9 @@ HirId check_call(Body *body, const AstNode *node, Expectation expected) {
             return finish_call(body, &call);
         }
     }
-    const HirId value = check_expression(body, node->call.callee, NO_EXPECTATION);
+    const HirId value = through_reference(body, check_expression(body, node->call.callee, NO_EXPECTATION));
+    if (!is_error(body, value) && type_signature(body->program, type_of(body, value)))
+        return call_value(body, value, node->call.arguments, node->span);
     if (!is_error(body, value))
         report(body, DIAG_NOT_CALLABLE, callee->span, "a value of type '%s' cannot be called",
                name_of(body, type_of(body, value)));

@@ -71,7 +71,7 @@ static TypeId literal_hint(const Body *body, AstId operand, TypeId target) {
     if (dependence_of(body, operand) != FLEXIBLE)
         return NO_TYPE;
     const TypeKind kind = shape(body, target)->kind;
-    if (kind == TYPE_POINTER)
+    if (kind == TYPE_POINTER || kind == TYPE_FUNCTION)
         return TY(USIZE);
     return kind == TYPE_C_CHAR ? TY(U8) : target;
 }
@@ -88,7 +88,9 @@ HirId check_cast(Body *body, const AstNode *node) {
         return cast_to_pointer(body, operand, type, node->span);
     operand = through_reference(body, operand);
     const TypeId from = type_of(body, operand);
-    if (shape(body, from)->kind == TYPE_POINTER && SAME(type, TY(USIZE)))
+    if (SAME(from, TY(USIZE)) && type_is_c_function(body->program, type))
+        return NODE(body, HIR_CAST, type, node->span, .cast = {operand, CAST_INTEGER_TO_POINTER});
+    if ((shape(body, from)->kind == TYPE_POINTER || type_is_c_function(body->program, from)) && SAME(type, TY(USIZE)))
         return NODE(body, HIR_CAST, type, node->span, .cast = {operand, CAST_POINTER_TO_INTEGER});
     if (is_lossless(body, from, type))
         return add_integer_cast(body, operand, type, node->span);

@@ -1,5 +1,5 @@
 // The implicit conversions, all of them: a mutable reference or pointer to a shared one, a reference to its referent
-// (§13.3), and a value to an optional (§22.1).
+// (§13.3), a value to an optional (§22.1), and one kind of function to another (function_values.c).
 #include "check/body/body.h"
 
 static bool only_loses_mutability(const Type *from, const Type *to) {
@@ -8,7 +8,8 @@ static bool only_loses_mutability(const Type *from, const Type *to) {
 }
 
 static bool converts_directly(const Body *body, TypeId from, TypeId to) {
-    return SAME(from, to) || only_loses_mutability(shape(body, from), shape(body, to));
+    return SAME(from, to) || only_loses_mutability(shape(body, from), shape(body, to)) ||
+           have_one_signature(body, from, to);
 }
 
 static bool converts_by_reading(const Body *body, TypeId from, TypeId to) {
@@ -91,6 +92,8 @@ HirId coerce(Body *body, HirId value, TypeId type) {
     const Span span = span_of(body, value);
     if (shape(body, type)->has_error)
         return poison(body, span);
+    if (have_one_signature(body, have, type))
+        return convert_function(body, value, type);
     if (only_loses_mutability(shape(body, have), shape(body, type)))
         return shape(body, type)->kind == TYPE_POINTER
                    ? NODE(body, HIR_CAST, type, span, .cast = {value, CAST_TO_POINTER})

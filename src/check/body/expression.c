@@ -31,7 +31,7 @@ HirId check_expression(Body *body, AstId id, Expectation expected) {
     case AST_THIS:
         return check_this(body, node->span);
     case AST_NAME:
-        return check_name(body, node);
+        return check_name(body, node, expected);
     case AST_MEMBER:
         return check_member(body, node, expected);
     case AST_PAREN:

@@ -12,8 +12,8 @@ bool is_determined(const Body *body, const Inference *inference, TypeId declared
         return true;
     if (type->kind == TYPE_GENERIC)
         return PRESENT(inference->bindings[program_generic(body->program, type->generic)->position]);
-    if (type->kind != TYPE_ADT)
-        return is_determined(body, inference, type->inner);
+    if (type->kind != TYPE_ADT && !is_determined(body, inference, type->inner))
+        return false;
     const TypeList arguments = type_list(body->program, type->arguments);
     FOR_EACH (const TypeId, argument, arguments)
         if (!is_determined(body, inference, *argument))
@@ -53,6 +53,11 @@ static void infer_from(Body *body, Inference *inference, TypeId declared, TypeId
     if (type_is_optional(program, declared)) {
         const TypeId payload = type_is_optional(program, read) ? type_argument(program, read, 0) : actual;
         infer_from(body, inference, type_argument(program, declared, 0), payload);
+    } else if (type_signature(program, declared) && type_signature(program, read)) {
+        const Type *pattern = type_signature(program, declared), *given = type_signature(program, read);
+        type_match(program, type_function(program, FORM_PLAIN, given->effects, pattern->arguments, pattern->inner),
+                   type_function(program, FORM_PLAIN, given->effects, given->arguments, given->inner),
+                   inference->bindings);
     } else if (type_is_thin_reference(program, declared)) {
         type_match(program, wanted->inner, read, inference->bindings);
     } else if (wanted->kind == TYPE_REFERENCE || wanted->kind == TYPE_POINTER) {

@@ -58,7 +58,7 @@ static HirId use_local(Body *body, HirLocalId local, const AstNode *name) {
     return add_local_use(body, local, name->span);
 }
 
-HirId check_name(Body *body, const AstNode *node) {
+HirId check_name(Body *body, const AstNode *node, Expectation expected) {
     const AstName name = node->member.name;
     const HirLocalId local = find_local(body, name.symbol);
     if (PRESENT(local))
@@ -80,7 +80,7 @@ HirId check_name(Body *body, const AstNode *node) {
     case ITEM_FUNCTION:
         if (program_is_library(body->program, &program_function(body->program, item.function)->declaration))
             return fail(body, DIAG_NOT_CALLABLE, node->span, "'%s' is built in, and can only be called", text);
-        return fail_unbuilt(body, node->span, "a function used as a value");
+        return check_function_name(body, item.function, node, expected);
     case ITEM_ADT:
     case ITEM_INTERFACE:
     case ITEM_TYPE:

@@ -493,7 +493,8 @@ Scrutinee check_scrutinee(Body *body, AstId id) {
     const TypeId type = type_of(body, place);
     const TypeKind kind = shape(body, type)->kind;
     const bool is_opaque = kind == TYPE_GENERIC && !type_is_integer(body->program, type);
-    if (is_opaque || kind == TYPE_NEVER || kind == TYPE_POINTER || kind == TYPE_C_CHAR)
+    if (is_opaque || type_signature(body->program, type) || kind == TYPE_NEVER || kind == TYPE_POINTER ||
+        kind == TYPE_C_CHAR)
         place = fail(body, DIAG_BAD_OPERAND, span_of(body, place), "no pattern can test a value of type '%s'",
                      name_of(body, type));
     return (Scrutinee){place, type_of(body, place), access};

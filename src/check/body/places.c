@@ -63,23 +63,26 @@ HirId check_field(Body *body, const AstNode *member) {
     const HirId base = check_operand(body, member->member.base, NO_TYPE);
     if (is_valueless(body, base))
         return base;
-    const AstName name = member->member.name;
-    const TypeId owner = type_of(body, base);
     if (member->member.type_arguments.count != 0)
-        return fail(body, DIAG_NOT_CALLABLE, name.span, "only a call takes type arguments");
+        return fail(body, DIAG_NOT_CALLABLE, member->member.name.span, "only a call takes type arguments");
+    return select_field(body, base, member->member.name, member->span);
+}
+
+HirId select_field(Body *body, HirId base, AstName name, Span span) {
+    const TypeId owner = type_of(body, base);
     uint32_t index = 0;
     if (type_is_struct(body->program, owner) && adt_find(body->program, shape(body, owner)->adt, name.symbol, &index)) {
         const Adt *adt = type_adt_of(body->program, owner);
         check_visible(body->checker, &body->scope, adt->declaration.file,
                       adt->variants.items[0].fields.items[index].visibility, "field", name);
         const TypeId type = type_fields(body->program, owner, 0).items[index];
-        return NODE(body, HIR_FIELD, type, member->span, .field = {base, index});
+        return NODE(body, HIR_FIELD, type, span, .field = {base, index});
     }
     const HirId elements = elements_of(body, base);
     if (PRESENT(elements) && is_named(body, name.symbol, "length"))
-        return add_length(body, elements, member->span);
+        return add_length(body, elements, span);
     if (type_is_view(body->program, owner) && is_named(body, name.symbol, "ptr"))
-        return add_first_address(body, elements, member->span);
+        return add_first_address(body, elements, span);
     return fail_no_field(body, owner, name);
 }
 

@@ -26,6 +26,7 @@ typedef struct {
 static const AttributeRule RULES[] = {
     [ATTRIBUTE_EXPORT] = {"export", OPTIONAL_STRING, ON_FUNCTION | ON_CONSTANT, "a top-level function or constant",
                           false},
+    [ATTRIBUTE_CALLBACK] = {"callback", NO_ARGUMENTS, ON_FUNCTION, "a top-level function", false},
     [ATTRIBUTE_HEADER] = {"header", SOME_STRINGS, ON_EXTERN_BLOCK, "an 'extern' block", false},
     [ATTRIBUTE_CNAME] = {"cname", ONE_STRING, ON_EXTERN_FUNCTION, "a declaration in an 'extern' block", false},
     [ATTRIBUTE_REPR] = {"repr", ONE_NAME, ON_TYPE, "a struct or an enum", false},
@@ -36,7 +37,6 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_LANG] = {"lang", ONE_STRING, ON_DEFINITION | ON_TYPE, "a function or a type", true},
     [ATTRIBUTE_UNMET] = {"unmet", ONE_STRING, ON_ANY_FUNCTION, "a function", true},
     {"align", NOT_BUILT, ON_STRUCT, "a struct", false},
-    {"callback", NOT_BUILT, ON_FUNCTION, "a top-level function", false},
     {"cfg", NOT_BUILT, ON_FUNCTION | ON_EXTERN_FUNCTION | ON_EXTERN_BLOCK, "an export or a declaration of C's", false},
     {"constant", NOT_BUILT, ON_ANY_FUNCTION, "a function", false},
     {"context", NOT_BUILT, ON_DEFINITION | ON_STRUCT, "a function or a struct", false},

@@ -99,6 +99,10 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
     mark_lang_item(collector, attributes.of[ATTRIBUTE_LANG], (AdtId){0}, id);
     if (attributes.of[ATTRIBUTE_EXPORT])
         export_function(collector, function, attributes.of[ATTRIBUTE_EXPORT]);
+    function->is_callback = attributes.of[ATTRIBUTE_CALLBACK] != NULL;
+    if (function->is_callback && attributes.of[ATTRIBUTE_EXPORT])
+        REPORT(checker, DIAG_BAD_ATTRIBUTE, attributes.of[ATTRIBUTE_CALLBACK]->span,
+               "an '@export' function has a C address already, so it cannot be a '@callback' too");
     if (function->kind == FUNCTION_EXTERN)
         function->c_name = declare_c_symbol(checker, &function->declaration, attributes.of[ATTRIBUTE_CNAME]);
     if (attributes.of[ATTRIBUTE_INTO])

@@ -124,6 +124,7 @@ typedef enum {
 
 typedef enum {
     ATTRIBUTE_EXPORT,
+    ATTRIBUTE_CALLBACK,
     ATTRIBUTE_HEADER,
     ATTRIBUTE_CNAME,
     ATTRIBUTE_REPR,
@@ -229,6 +230,9 @@ Symbol declare_c_symbol(Checker *checker, const Declaration *declaration, const 
 
 void declare_headers(Checker *checker, const AstAttribute *header);
 void declare_repr(Checker *checker, Adt *adt, const AstAttribute *repr);
+
+// Reports a parameter or result of a C function pointer type that cannot cross (§29.5).
+bool check_c_signature(Checker *checker, const Type *signature, Span span);
 
 // Checks the types of all that crosses to C.
 void check_foreign_types(Checker *checker);

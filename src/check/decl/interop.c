@@ -160,7 +160,8 @@ static bool is_c_object(const Program *program, TypeId id) {
     const Type *type = type_get(program, id);
     if (type->kind == TYPE_POINTER)
         return SAME(type->inner, TY(VOID)) || is_c_object(program, type->inner);
-    return is_c_scalar(type) || (type->kind == TYPE_ADT && program_adt(program, type->adt)->is_repr_c);
+    return is_c_scalar(type) || type->form == FORM_C ||
+           (type->kind == TYPE_ADT && program_adt(program, type->adt)->is_repr_c);
 }
 
 static void report_unsafe_type(Checker *checker, TypeId id, Span span, const char *what) {
@@ -173,6 +174,8 @@ static void report_unsafe_type(Checker *checker, TypeId id, Span span, const cha
         diag_help(diagnostic, "pass a raw pointer");
     else if (type_kind(program, id) == TYPE_POINTER)
         diag_help(diagnostic, "a pointer to a type that C does not know crosses as '*void'");
+    else if (type_signature(program, id))
+        diag_help(diagnostic, "a pointer to a function crosses as 'extern \"C\" fn(…)'");
     else if (type_is_struct(program, id))
         diag_help(diagnostic, "a struct crosses if it is marked '@repr(C)'");
     else if (type_is_fieldless_enum(program, id))
@@ -183,6 +186,18 @@ static void check_passed_type(Checker *checker, TypeId type, AstTypeId written) 
     const Program *program = checker->program;
     if (!is_c_object(program, type) && !(type_is_enum(program, type) && PRESENT(type_adt_of(program, type)->repr)))
         report_unsafe_type(checker, type, type_span(checker, written), "passed between CeeSafe and C");
+}
+
+bool check_c_signature(Checker *checker, const Type *signature, Span span) {
+    const TypeList parameters = type_list(checker->program, signature->arguments);
+    for (uint32_t i = 0; i < parameters.count + !SAME(signature->inner, TY(VOID)); i++) {
+        const TypeId type = i < parameters.count ? parameters.items[i] : signature->inner;
+        if (is_c_object(checker->program, type))
+            continue;
+        report_unsafe_type(checker, type, span, "passed through a C function pointer");
+        return false;
+    }
+    return true;
 }
 
 static void check_foreign_function(Checker *checker, const Function *function) {
@@ -221,7 +236,7 @@ void check_foreign_types(Checker *checker) {
         if (program_adt(program, id)->is_repr_c)
             check_c_struct(checker, program_adt(program, id));
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
-        if (PRESENT(program_function(program, id)->c_name))
+        if (PRESENT(program_function(program, id)->c_name) || program_function(program, id)->is_callback)
             check_foreign_function(checker, program_function(program, id));
     for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
         if (PRESENT(program_constant(program, id)->c_name) && program_constant(program, id)->value)

@@ -156,13 +156,58 @@ static TypeId resolve_named(const Resolver *resolver, const AstType *written) {
     return TY(ERROR);
 }
 
+// False after an error.
+static bool resolve_effects(Checker *checker, AstAttributeList attributes, Effects *effects) {
+    static const char *const NAMES[] = {"sleep", "alloc", "suspend"};
+    *effects = attributes.count == 0 ? EFFECTS_UNKNOWN : 0;
+    FOR_EACH (const AstAttribute, attribute, attributes) {
+        if (attribute != attributes.items || !is_spelled(checker, attribute->name.symbol, "effects")) {
+            REPORT(checker, DIAG_BAD_ATTRIBUTE, attribute->span,
+                   "a function type takes one '@effects(…)' and no other attribute");
+            return false;
+        }
+        FOR_EACH (const AstAttributeArgument, argument, attribute->arguments) {
+            unsigned i = 0;
+            while (i < COUNT_OF(NAMES) &&
+                   !(argument->kind == AST_ARGUMENT_NAME && is_spelled(checker, argument->text, NAMES[i])))
+                i++;
+            if (i == COUNT_OF(NAMES)) {
+                REPORT(checker, DIAG_BAD_ATTRIBUTE, argument->span, "an effect is 'sleep', 'alloc' or 'suspend'");
+                return false;
+            }
+            *effects |= (Effects)(1U << i);
+        }
+    }
+    return true;
+}
+
+// Nothing inside can name a source, so its result is not in POSITION_RESULT.
+static TypeId resolve_function(const Resolver *outer, const AstFunctionType *written, FunctionForm form) {
+    Program *program = outer->checker->program;
+    Effects effects;
+    if (!resolve_effects(outer->checker, written->attributes, &effects))
+        return TY(ERROR);
+    Resolver resolver = {outer->checker, outer->scope, POSITION_PARAMETER};
+    TypeId *parameters = ARENA_ARRAY(program->arena, TypeId, written->parameters.count);
+    for (uint32_t i = 0; i < written->parameters.count; i++)
+        parameters[i] = resolve_part(&resolver, written->parameters.items[i]);
+    resolver.position = POSITION_LOCAL;
+    const TypeId result = PRESENT(written->result) ? resolve_any(&resolver, written->result) : TY(VOID);
+    return type_function(program, form, effects, type_list_intern(program, parameters, written->parameters.count),
+                         result);
+}
+
 // In a result the names may be parameters too, and check_flows judges them.
 static TypeId resolve_reference(const Resolver *resolver, const AstType *written) {
     if (resolver->position != POSITION_RESULT)
         FOR_EACH (const AstName, name, written->indirect.names)
             if (!check_region(resolver, name->symbol, name->span))
                 return TY(ERROR);
-    return type_reference(resolver->checker->program, resolve_part(resolver, written->indirect.inner),
+    const AstType *inner = ast_type(resolver->checker->ast, written->indirect.inner);
+    const bool is_closure = inner->kind == AST_TYPE_FUNCTION && !PRESENT(inner->function->abi);
+    return type_reference(resolver->checker->program,
+                          is_closure ? resolve_function(resolver, inner->function, FORM_CLOSURE)
+                                     : resolve_part(resolver, written->indirect.inner),
                           written->indirect.is_mutable);
 }
 
@@ -209,8 +254,9 @@ static TypeId resolve_any(const Resolver *resolver, AstTypeId id) {
         return length == 0 ? TY(ERROR) : type_array(program, element, length);
     }
     case AST_TYPE_FUNCTION:
+        return resolve_function(resolver, written->function, PRESENT(written->function->abi) ? FORM_C : FORM_PLAIN);
     case AST_TYPE_DYN:
-        report_unbuilt(resolver->checker, written->span, written->kind == AST_TYPE_DYN ? "'dyn'" : "a function type");
+        report_unbuilt(resolver->checker, written->span, "'dyn'");
         return TY(ERROR);
     case AST_TYPE_VALUE:
         return fail_value(resolver, id);

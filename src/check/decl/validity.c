@@ -215,10 +215,44 @@ static bool is_valid_instance(Validator *validator, TypeId id) {
     return !is_oversized(program, id) || REFUSE(validator, DIAG_BAD_ARRAY, "'%s' is larger than 2^31 - 1 bytes", id);
 }
 
+bool check_result_source(Checker *checker, TypeId id, Span span) {
+    Program *program = checker->program;
+    const Type *signature = type_signature(program, id);
+    const TypeList parameters = type_list(program, signature->arguments);
+    uint32_t sources = 0;
+    FOR_EACH (const TypeId, parameter, parameters)
+        sources += type_is_scoped(program, *parameter);
+    // A view or an aggregate with no source is static data.
+    const bool needs_source =
+        type_kind(program, signature->inner) == TYPE_REFERENCE && !type_is_view(program, signature->inner);
+    if (!type_is_scoped(program, signature->inner) || sources == 1 || (sources == 0 && !needs_source))
+        return true;
+    diag_help(REPORT(checker, DIAG_RETURN_SOURCE, span, "'%s' does not say what its result borrows from",
+                     type_name(program, id)),
+              "a function type cannot name sources, so exactly one of its parameters must hold a borrow");
+    return false;
+}
+
+static bool is_valid_function(Validator *validator, TypeId id) {
+    const Type *type = type_get(validator->program, id);
+    const TypeList parameters = type_list(validator->program, type->arguments);
+    FOR_EACH (const TypeId, parameter, parameters)
+        if (!is_valid_part(validator, id, *parameter))
+            return false;
+    if (!is_valid(validator, type->inner))
+        return false;
+    if (type->form == FORM_C)
+        return check_c_signature(validator->checker, type, validator->span);
+    return validator->is_made || PRESENT(validator->instance) ||
+           check_result_source(validator->checker, id, validator->span);
+}
+
 static bool is_valid_compound(Validator *validator, TypeId id) {
     const Type *type = type_get(validator->program, id);
     if (type->kind == TYPE_REFERENCE)
         return is_valid_reference(validator, id, type->inner);
+    if (type->kind == TYPE_FUNCTION)
+        return is_valid_function(validator, id);
     if (type->kind == TYPE_POINTER)
         return is_valid_pointer(validator, type->inner);
     return type->kind == TYPE_ARRAY ? is_valid_array(validator, id, type->inner) : is_valid_instance(validator, id);

@@ -77,7 +77,8 @@ static const NirOperand *lower_arguments(Builder *builder, HirList values) {
 void lower_call(Builder *builder, PlaceId destination, const HirNode *call) {
     const NirOperand *operands = lower_arguments(builder, call->call.arguments);
     NirStatement statement = {.kind = NIR_CHECK, .span = call->span};
-    switch (program_function(builder->program, call->call.callee.function)->intrinsic) {
+    const bool is_direct = call->kind == HIR_CALL;
+    switch (is_direct ? program_function(builder->program, call->call.callee.function)->intrinsic : INTRINSIC_NONE) {
     case INTRINSIC_CHECK_INDEX:
         statement.check = CHECK_INDEX;
         break;
@@ -88,7 +89,7 @@ void lower_call(Builder *builder, PlaceId destination, const HirNode *call) {
         statement.check = CHECK_LENGTHS;
         break;
     default:
-        statement.kind = NIR_CALL;
+        statement.kind = is_direct ? NIR_CALL : NIR_CALL_INDIRECT;
         statement.destination = has_value(call->type) ? destination : NO_PLACE;
         statement.callee = call->call.callee;
     }

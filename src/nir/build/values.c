@@ -134,6 +134,11 @@ void lower_into(Builder *builder, PlaceId destination, HirId id) {
         statement.kind = NIR_EMPTY_SLICE;
         emit(builder, statement, NULL, 0);
         break;
+    case HIR_FUNCTION_ADDRESS:
+        statement.kind = NIR_FUNCTION_ADDRESS;
+        statement.callee = node->call.callee;
+        emit(builder, statement, NULL, 0);
+        break;
     case HIR_BORROW:
     case HIR_SLICE: {
         const PendingLoan loan = prepare_loan(builder, node, USED_AT_ONCE);
@@ -158,6 +163,7 @@ void lower_into(Builder *builder, PlaceId destination, HirId id) {
         lower_binary(builder, destination, node);
         break;
     case HIR_CALL:
+    case HIR_CALL_INDIRECT:
         lower_call(builder, destination, node);
         break;
     case HIR_STRUCT:

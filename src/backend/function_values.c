@@ -1,0 +1,70 @@
+// Function types in C, and the functions whose addresses have them (§29.5, §34.1, §36). Nothing is ever called through
+// a pointer of another type than its own: where the types differ, a small static function stands in between.
+#include "backend/unit.h"
+
+// Without a typedef, so that the exports header has no names of its own to clash with another program's.
+static const char *spell_c_function(Unit *unit, const Type *type) {
+    Buffer out = {.arena = unit->arena};
+    buffer_text(&out, "__typeof__(");
+    write_foreign_type(&out, unit, type->inner);
+    buffer_text(&out, "(*)(");
+    const TypeList parameters = type_list(unit->program, type->arguments);
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        buffer_text(&out, i == 0 ? "" : ", ");
+        write_foreign_type(&out, unit, parameters.items[i]);
+        out.length -= out.bytes[out.length - 1] == ' ';
+    }
+    buffer_text(&out, parameters.count == 0 ? "void))" : "))");
+    return buffer_string(&out);
+}
+
+static const char *declare_function_type(Unit *unit, TypeId id) {
+    const Type *type = type_get(unit->program, id);
+    const char *name = name_type(unit, id);
+    Buffer out = {.arena = unit->arena};
+    write_type_before_name(&out, c_type(unit, type->inner));
+    buffer_format(&out, "(*%s)(%s", name, type->form == FORM_CLOSURE ? "void *" : "");
+    bool is_first = type->form != FORM_CLOSURE;
+    const TypeList parameters = type_list(unit->program, type->arguments);
+    FOR_EACH (const TypeId, parameter, parameters) {
+        if (type_is_erased(unit->program, *parameter))
+            continue;
+        buffer_text(&out, is_first ? "" : ", ");
+        buffer_text(&out, c_type(unit, *parameter));
+        is_first = false;
+    }
+    buffer_format(&unit->types, "typedef %s%s);\n", buffer_string(&out), is_first ? "void" : "");
+    return name;
+}
+
+// Types that differ only in their effect lists are one in C.
+const char *spell_function_type(Unit *unit, TypeId id) {
+    const Type *type = type_get(unit->program, id);
+    if (type->effects != EFFECTS_UNKNOWN)
+        return c_type(unit, type_function(unit->program, type->form, EFFECTS_UNKNOWN, type->arguments, type->inner));
+    return type->form == FORM_C ? spell_c_function(unit, type) : declare_function_type(unit, id);
+}
+
+static const char *c_entry(Unit *unit, InstanceId instance, TypeId type) {
+    // A callback has one address, whatever its effect list.
+    const uint64_t key = map_pair(instance.index, type_is_c_function(unit->program, type) ? 0 : type.index);
+    const uint32_t known = map_get(&unit->entries_by_instance, key);
+    if (known)
+        return unit->entry_names.items[known - 1];
+    const char *name = name_entry(unit, c_function(unit, instance));
+    VEC_PUSH(unit->arena, &unit->entry_names, name);
+    map_put(unit->arena, &unit->entries_by_instance, key, unit->entry_names.count);
+    define_callback(unit, instance, name);
+    return name;
+}
+
+const char *c_function_address(Unit *unit, InstanceId instance, TypeId type) {
+    const Function *function =
+        program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
+    const FunctionForm form = type_get(unit->program, type)->form;
+    if (form == FORM_PLAIN || function->kind == FUNCTION_EXTERN)
+        return c_function(unit, instance);
+    if (form == FORM_C && function->is_exported)
+        return program_text(unit->program, function->c_name);
+    return c_entry(unit, instance, type);
+}

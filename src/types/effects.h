@@ -1,0 +1,16 @@
+// What calling a function may do besides computing (§32.1).
+#ifndef TYPES_EFFECTS_H
+#define TYPES_EFFECTS_H
+
+#include "support/base.h"
+
+enum {
+    EFFECT_SLEEP = 1 << 0,
+    EFFECT_ALLOC = 1 << 1,
+    EFFECT_SUSPEND = 1 << 2,
+    EFFECTS_UNKNOWN = EFFECT_SLEEP | EFFECT_ALLOC, // Of code that cannot be seen.
+};
+
+typedef uint8_t Effects; // A set of the above.
+
+#endif
