@@ -89,6 +89,20 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "CeeSafe needs a littl
 /* Generated C has no pointers to const: that nothing writes through a shared reference was checked in CeeSafe. */
 #define CEE_UNCONST(pointer) ((void *)(uintptr_t)(pointer))
 
+/* A member of a type that a header defines, against its declaration. `const` and `volatile` on the member itself do not
+ * count, and a bit-field or an array without a length does not compile. */
+#define CEE_MEMBER(owner, member) (((owner *)0)->member)
+#define CEE_MEMBER_IS(owner, member, type)                                        \
+    (__builtin_types_compatible_p(__typeof__(CEE_MEMBER(owner, member)), type) && \
+     sizeof(CEE_MEMBER(owner, member)) == sizeof(type))
+#define CEE_MEMBER_IS_BYTES(owner, member, chars)                                         \
+    (CEE_MEMBER_IS(owner, member, chars) || CEE_MEMBER_IS(owner, member, signed chars) || \
+     CEE_MEMBER_IS(owner, member, unsigned chars))
+#define CEE_MEMBER_IS_ALIGNED(owner, member, type) (__alignof__(CEE_MEMBER(owner, member)) >= _Alignof(type))
+
+/* Stores a byte in a member of any character type. */
+#define CEE_STORE_BYTE(member, ...) ((member) = (__typeof__(member))(__VA_ARGS__))
+
 /* StringView, Slice<u8> and SliceMut<u8>. */
 typedef struct {
     uint8_t *f_at;

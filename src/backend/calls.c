@@ -79,6 +79,11 @@ static const Type *first_type(const Emitter *emitter, const NirStatement *call) 
     return type_get(emitter->program, argument(emitter, call, 0)->type);
 }
 
+static TypeId type_argument_of(const Emitter *emitter, const NirStatement *call) {
+    const Instance *callee = instances_get(emitter->unit->instances, call->instance);
+    return type_list(emitter->program, callee->callee.arguments).items[0];
+}
+
 // Done in an unsigned type that C does not promote.
 static void write_wrapping(Emitter *emitter, const NirStatement *call, Operator op) {
     const Type *type = first_type(emitter, call);
@@ -205,15 +210,20 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     case INTRINSIC_MAKE_SLICE_MUT:
         write_made_slice(emitter, call);
         break;
+    case INTRINSIC_SIZE_OF: // Only those about C state are left.
+    case INTRINSIC_ALIGN_OF:
+    case INTRINSIC_OFFSET_OF:
+        write_layout_query(emitter->out, emitter->unit, intrinsic, type_argument_of(emitter, call),
+                           call->operands.count != 0 ? (uint32_t)argument(emitter, call, 0)->integer : 0);
+        break;
     case INTRINSIC_NONE:
     case INTRINSIC_WRITE: // These five are statements.
     case INTRINSIC_WRITE_VOLATILE:
     case INTRINSIC_READ_UNALIGNED:
     case INTRINSIC_WRITE_UNALIGNED:
+    case INTRINSIC_ZEROED:
     case INTRINSIC_PANIC:
-    case INTRINSIC_SIZE_OF: // The rest are gone from final NIR.
-    case INTRINSIC_ALIGN_OF:
-    case INTRINSIC_IS_SIGNED:
+    case INTRINSIC_IS_SIGNED: // The rest are gone from final NIR.
     case INTRINSIC_CHECK_INDEX:
     case INTRINSIC_CHECK_RANGE:
     case INTRINSIC_CHECK_LENGTHS:
@@ -272,7 +282,16 @@ static void write_unaligned(Emitter *emitter, const NirStatement *call, bool is_
         write_value_address(emitter, argument(emitter, call, 1));
         put(emitter, ", ");
     }
-    buffer_decimal(emitter->out, type_size(emitter->program, type));
+    write_size(emitter->out, emitter->unit, type);
+    put(emitter, ")");
+}
+
+// An initialiser would leave out padding and the larger members of a union.
+static void write_zeros(Emitter *emitter, const NirStatement *call) {
+    put(emitter, "cee_set_bytes(");
+    write_address(emitter, call->destination, BINDS_LOOSELY);
+    put(emitter, ", 0, ");
+    write_size(emitter->out, emitter->unit, type_argument_of(emitter, call));
     put(emitter, ")");
 }
 
@@ -292,6 +311,8 @@ void write_intrinsic_statement(Emitter *emitter, const NirStatement *call) {
     const Intrinsic intrinsic = called_intrinsic(emitter, call);
     if (intrinsic == INTRINSIC_PANIC) {
         write_panic_with(emitter, call);
+    } else if (intrinsic == INTRINSIC_ZEROED) {
+        write_zeros(emitter, call);
     } else if (intrinsic == INTRINSIC_WRITE || intrinsic == INTRINSIC_WRITE_VOLATILE) {
         write_pointee(emitter, call);
         put(emitter, " = ");

@@ -217,6 +217,9 @@ void write_cast(Emitter *emitter, TypeId type);
 void write_place(Emitter *emitter, PlaceId place, Binding binding);
 void write_address(Emitter *emitter, PlaceId place, Binding binding);
 
+// False, with nothing written, unless the destination is a member of an imported type whose value must be converted.
+bool write_member_assignment(Emitter *emitter, const NirStatement *statement);
+
 // `place.` or `pointer->`
 void write_member_access(Emitter *emitter, PlaceId place);
 

@@ -60,7 +60,7 @@ static void write_plain_declaration(const Writer *writer, LocalId local) {
     indent(writer, writer->depth);
     write_declarator(emitter, local);
     if (emitter->locals[local.index].is_borrowed && type_needs_drop(emitter->program, type) &&
-        type_size(emitter->program, type) <= LITERAL_MAX_BYTES)
+        !type_holds_c_state(emitter->program, type) && type_size(emitter->program, type) <= LITERAL_MAX_BYTES)
         put(emitter, " = {0}");
     put(emitter, ";\n");
     if (SAME(local, NIR_RESULT) && !writer->returns_result) { // It is assigned only on the way to a panic.

@@ -200,7 +200,7 @@ static uint32_t *propose_blocks(const Declarer *declarer, uint32_t *last_start) 
     uint32_t *ends = NULL;
     for (LocalId id = NIR_RESULT; id.index < emitter->body->locals.count; id.index++) {
         if (!is_declared(declarer, id) ||
-            type_size(emitter->program, nir_local(emitter->body, id)->type) < OWN_BLOCK_MIN_BYTES)
+            type_least_size(emitter->program, nir_local(emitter->body, id)->type) < OWN_BLOCK_MIN_BYTES)
             continue;
         ends = ends ? ends : ARENA_ARRAY(emitter->arena, uint32_t, emitter->lines.count);
         const uint32_t start = declaration_line(declarer, declarer->extents[id.index]);

@@ -127,6 +127,10 @@ const char *name_local_prefix(const Program *program) {
 }
 
 void write_field_name(Buffer *out, const Program *program, const Adt *adt, uint32_t field) {
+    if (adt->is_imported) {
+        buffer_text(out, program_text(program, adt->variants.items[0].fields.items[field].c_name));
+        return;
+    }
     if (!adt->is_repr_c)
         buffer_text(out, "f_");
     if (adt->is_enum)

@@ -1,7 +1,8 @@
 // Places as C lvalues. A folded temporary is seen through, so `*&x` is `x`.
 //
-// Two kinds of place have an address of the wrong C type, and get a cast: what lies within a constant, which is
-// `const`, and an array member of a `@repr(C)` struct, which is *bare*: it has no wrapper.
+// Three kinds of place have an address of the wrong C type, and get a cast: what lies within a constant, which is
+// `const`; an array member of a `@repr(C)` or imported struct, which is *bare*: it has no wrapper; and what lies within
+// an imported struct, whose members have the header's types and qualifiers. Their values are converted too.
 #include "backend/function.h"
 
 bool open_group(Emitter *emitter, Binding actual, Binding wanted) {
@@ -32,8 +33,17 @@ static bool is_array(const Emitter *emitter, const NirPlace *place) {
 static bool is_bare(const Emitter *emitter, const NirPlace *place) {
     while (is_array(emitter, place) && (place->kind == PLACE_INDEX || place->kind == PLACE_CONSTANT_INDEX))
         place = resolved(emitter, place->base);
-    return is_array(emitter, place) && place->kind == PLACE_FIELD &&
-           type_adt_of(emitter->program, place_at(emitter, place->base)->type)->is_repr_c;
+    if (!is_array(emitter, place) || place->kind != PLACE_FIELD)
+        return false;
+    const Adt *owner = type_adt_of(emitter->program, place_at(emitter, place->base)->type);
+    return owner->is_repr_c || owner->is_imported;
+}
+
+// A member of an imported type, or an element of one.
+static bool is_c_member(const Emitter *emitter, const NirPlace *place) {
+    if (place->kind == PLACE_INDEX || place->kind == PLACE_CONSTANT_INDEX)
+        place = resolved(emitter, place->base);
+    return place->kind == PLACE_FIELD && type_is_imported(emitter->program, place_at(emitter, place->base)->type);
 }
 
 // The CONSTANT_ADDRESS that this place dereferences, if it is written here.
@@ -143,9 +153,40 @@ static void write_object(Emitter *emitter, const NirPlace *place, Binding bindin
     }
 }
 
+static void write_member_value(Emitter *emitter, const NirPlace *place, Binding binding) {
+    const bool is_byte = SAME(place->type, TY(U8));
+    const bool is_cast = is_byte || type_kind(emitter->program, place->type) == TYPE_POINTER;
+    const bool group = is_cast && open_group(emitter, BINDS_AS_PREFIX, binding);
+    if (is_byte)
+        write_cast(emitter, place->type);
+    begin_crossing(emitter->out, emitter->unit, place->type, FROM_C);
+    write_object(emitter, place, BINDS_AS_POSTFIX);
+    end_crossing(emitter->out, emitter->unit, place->type, FROM_C, (Span){0});
+    close_group(emitter, group);
+}
+
+bool write_member_assignment(Emitter *emitter, const NirStatement *statement) {
+    const NirPlace *place = resolved(emitter, statement->destination);
+    const bool is_byte = SAME(place->type, TY(U8));
+    if (!is_c_member(emitter, place) || (!is_byte && type_kind(emitter->program, place->type) != TYPE_POINTER))
+        return false;
+    put(emitter, is_byte ? "CEE_STORE_BYTE(" : "");
+    write_object(emitter, place, BINDS_LOOSELY);
+    put(emitter, is_byte ? ", " : " = ");
+    begin_crossing(emitter->out, emitter->unit, place->type, TO_C);
+    write_value(emitter, statement, BINDS_LOOSELY);
+    end_crossing(emitter->out, emitter->unit, place->type, TO_C, statement->span);
+    close_group(emitter, is_byte);
+    return true;
+}
+
 void write_place(Emitter *emitter, PlaceId id, Binding binding) {
     const NirPlace *place = resolved(emitter, id);
     c_complete_type(emitter->unit, place->type);
+    if (is_c_member(emitter, place) && type_is_c_scalar(emitter->program, place->type)) {
+        write_member_value(emitter, place, binding);
+        return;
+    }
     if (!is_bare(emitter, place)) {
         write_object(emitter, place, binding);
         return;
@@ -167,7 +208,9 @@ void write_address(Emitter *emitter, PlaceId id, Binding binding) {
         put(emitter, "CEE_NOWHERE");
         return;
     }
-    const bool is_recast = is_bare(emitter, place) || is_within_constant(emitter, place);
+    const bool is_recast = is_bare(emitter, place) || is_c_member(emitter, place) || is_within_constant(emitter, place);
+    if (place->kind == PLACE_FIELD && is_c_member(emitter, place))
+        assert_member_alignment(emitter->unit, place_at(emitter, place->base)->type, place->index);
     if (place->kind == PLACE_DEREF && !is_recast) {
         write_place(emitter, place->base, binding);
         return;
@@ -196,7 +239,7 @@ void write_elements(Emitter *emitter, PlaceId sequence) {
 void write_first_element_address(Emitter *emitter, PlaceId sequence) {
     const NirPlace *place = resolved(emitter, sequence);
     const TypeId element = type_get(emitter->program, place->type)->inner;
-    const bool is_recast = is_within_constant(emitter, place) ||
+    const bool is_recast = is_within_constant(emitter, place) || is_c_member(emitter, place) ||
                            (is_bare(emitter, place) && type_kind(emitter->program, element) == TYPE_ARRAY);
     c_complete_type(emitter->unit, element);
     if (is_recast)

@@ -117,6 +117,8 @@ static bool is_increment(const Emitter *emitter, const NirStatement *statement) 
 
 // `x = x` becomes `(void)x`: it is still a use, and draws no warning.
 static void write_assignment(Emitter *emitter, const NirStatement *statement) {
+    if (write_member_assignment(emitter, statement))
+        return;
     Buffer *out = emitter->out;
     const size_t start = out->length;
     write_place(emitter, statement->destination, BINDS_LOOSELY);

@@ -30,6 +30,13 @@ uint64_t type_size(Program *program, TypeId type) {
     return layout_of(program, type).size;
 }
 
+uint64_t type_least_size(Program *program, TypeId type) {
+    Layout layout;
+    const bool has_layout = type_least_layout(program, type, &layout);
+    INVARIANT(has_layout);
+    return layout.size;
+}
+
 typedef struct {
     const char *name, *suffix;
 } CInteger;
@@ -64,6 +71,8 @@ static bool is_repr_c(const Program *program, TypeId type) {
 }
 
 static const char *declare_struct(Unit *unit, TypeId type) {
+    if (type_is_imported(unit->program, type))
+        return declare_imported_type(unit, type_adt_of(unit->program, type));
     if (is_repr_c(unit->program, type)) {
         const Symbol tag = type_adt_of(unit->program, type)->declaration.name;
         const char *name = arena_format(unit->arena, "struct %s", program_text(unit->program, tag));
@@ -225,13 +234,20 @@ static void write_body(Buffer *out, Unit *unit, TypeId id) {
 static void define(Unit *unit, TypeId type) {
     Program *program = unit->program;
     const char *name = c_type(unit, type);
+    if (type_is_imported(program, type)) {
+        assert_members(unit, type_adt_of(program, type));
+        return;
+    }
     const char *keyword = type_kind(program, type) == TYPE_ARRAY ? "struct CEE_MAY_ALIAS "
                           : is_repr_c(program, type)             ? ""
                                                                  : "struct ";
     Buffer body = {.arena = unit->arena};
     write_body(&body, unit, type);
-    buffer_format(&unit->types, "%s%s {\n%s};\n\n", keyword, name, buffer_string(&body));
-    if (type_kind(program, type) != TYPE_ADT)
+    buffer_format(&unit->types, "%s%s {\n%s}", keyword, name, buffer_string(&body));
+    if (type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->align != 0)
+        buffer_format(&unit->types, " __attribute__((__aligned__(%u)))", type_adt_of(program, type)->align);
+    buffer_text(&unit->types, ";\n\n");
+    if (type_kind(program, type) != TYPE_ADT || type_holds_c_state(program, type))
         return;
     const Layout layout = layout_of(program, type);
     buffer_format(&unit->assertions, "_Static_assert(sizeof(%s) == %u && _Alignof(%s) == %u, \"layout\");\n", name,
@@ -262,7 +278,7 @@ static void await_parts(Unit *unit, TypeStack *stack, TypeId id) {
         const TypeList fields = type_fields(program, id, variant);
         for (uint32_t i = fields.count; i-- != 0;) {
             TypeId part = fields.items[i];
-            while (adt->is_repr_c && type_kind(program, part) == TYPE_ARRAY)
+            while ((adt->is_repr_c || adt->is_imported) && type_kind(program, part) == TYPE_ARRAY)
                 part = type_get(program, part)->inner;
             await_definition(unit, stack, part);
         }

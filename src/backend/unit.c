@@ -67,6 +67,7 @@ void backend_write_unit(Buffer *out, Program *program, const Instances *instance
     }
     buffer_char(out, '\n');
 
+    assert_imported_types(&unit);
     define_exported_constants(&unit);
     define_functions(&unit);
     write_section(out, &unit.types);

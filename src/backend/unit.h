@@ -29,6 +29,7 @@ typedef struct {
     Map long_texts;              // The Symbols that have an array of their own.
     Map entries_by_instance;     // An instance and the type of its address, to a position in entry_names plus one.
     VEC(const char *) entry_names;
+    Map borrowed_members;        // An imported type and a field whose alignment is asserted.
 
     VEC(Location) sites;
     Map site_by_position;
@@ -56,6 +57,7 @@ bool type_is_erased(const Program *program, TypeId type);
 // Whether the C type is an integer or a pointer.
 bool type_is_c_scalar(const Program *program, TypeId type);
 uint64_t type_size(Program *program, TypeId type);
+uint64_t type_least_size(Program *program, TypeId type); // See type_least_layout.
 
 // `c_type` is enough behind a pointer; `c_complete_type` also defines it.
 const char *c_type(Unit *unit, TypeId type);
@@ -90,6 +92,9 @@ void write_site_table(Buffer *out, const Unit *unit);
 
 typedef enum { TO_C, FROM_C } Crossing;
 
+// As a prototype has it, ready for a name to follow.
+void write_foreign_type(Buffer *out, Unit *unit, TypeId id);
+
 // These enclose a value that crosses the boundary. `site` is where a bad enum value from C is reported.
 void begin_crossing(Buffer *out, Unit *unit, TypeId type, Crossing crossing);
 void end_crossing(Buffer *out, Unit *unit, TypeId type, Crossing crossing, Span site);
@@ -114,6 +119,23 @@ const char *spell_function_type(Unit *unit, TypeId type);
 
 // The name of a C function that leads to the instance, and whose address has `type`, a TYPE_FUNCTION of any form.
 const char *c_function_address(Unit *unit, InstanceId instance, TypeId type);
+
+// c_types.c
+
+const char *declare_imported_type(Unit *unit, const Adt *adt);
+
+// That the header's members are as they are declared; assert_imported_types does it for all of the program's own.
+void assert_members(Unit *unit, const Adt *adt);
+void assert_imported_types(Unit *unit);
+
+// That a reference may point to the member, which it may not in a packed struct.
+void assert_member_alignment(Unit *unit, TypeId owner, uint32_t field);
+
+// What the intrinsic `sizeOf`, `alignOf` or `fieldOffset` gives, as a constant expression that C works out.
+void write_layout_query(Buffer *out, Unit *unit, Intrinsic query, TypeId type, uint32_t field);
+
+// A number, or `sizeof` for C state.
+void write_size(Buffer *out, Unit *unit, TypeId type);
 
 // function.c
 

@@ -121,7 +121,8 @@ static void classify_call(const Emitter *emitter, const NirStatement *call, Stat
         facts->has_effect = intrinsic == INTRINSIC_NONE || intrinsic == INTRINSIC_MOVE_BYTES ||
                             intrinsic == INTRINSIC_SET_BYTES || intrinsic == INTRINSIC_PANIC;
     }
-    facts->is_expression = intrinsic != INTRINSIC_PANIC && (!accesses_pointee || intrinsic <= INTRINSIC_READ_VOLATILE);
+    facts->is_expression = intrinsic != INTRINSIC_PANIC && intrinsic != INTRINSIC_ZEROED &&
+                           (!accesses_pointee || intrinsic <= INTRINSIC_READ_VOLATILE);
 }
 
 static void classify(const Emitter *emitter, const NirStatement *statement, StatementFacts *facts) {
@@ -134,7 +135,7 @@ static void classify(const Emitter *emitter, const NirStatement *statement, Stat
     else if (kind == NIR_AGGREGATE)
         facts->is_expression =
             has_initialiser(emitter, statement) &&
-            type_size(emitter->program, place_at(emitter, statement->destination)->type) <= LITERAL_MAX_BYTES;
+            type_least_size(emitter->program, place_at(emitter, statement->destination)->type) <= LITERAL_MAX_BYTES;
     else
         facts->has_effect = kind == NIR_CHECK || kind == NIR_CALL_INDIRECT || nir_is_terminator(kind);
 }

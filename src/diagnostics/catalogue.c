@@ -189,6 +189,12 @@ const char *diag_summary(DiagCode code) {
         return "a type that C cannot be given, or give back";
     case DIAG_BAD_C_NAME:
         return "a name that cannot be used in C";
+    case DIAG_C_STATE:
+        return "a type that C lays out is used as a value, or a pointer or size member of one is borrowed";
+    case DIAG_BAD_OFFSET_OF:
+        return "'offsetOf' does not name a field of a struct";
+    case DIAG_BAD_UNION_MEMBER:
+        return "a member of a C union has a type that not every bit pattern is a value of";
     case DIAG_HOSTED_ONLY:
         return "a freestanding program uses something of the hosted profile";
     case DIAG_PRIVATE:

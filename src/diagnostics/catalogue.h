@@ -96,6 +96,7 @@
     X(NOT_FFI_SAFE, 291)            \
     X(BAD_C_NAME, 292)              \
     X(HOSTED_ONLY, 293)             \
+    X(C_STATE, 294)                 \
     X(PRIVATE, 296)                 \
     X(FLOAT_DISABLED, 297)          \
     X(NOT_A_FUNCTION_VALUE, 298)    \
@@ -103,6 +104,8 @@
     X(NO_MAIN, 300)                 \
     X(UNKNOWN_PACKAGE, 310)         \
     X(NOT_PUBLIC, 312)              \
+    X(BAD_OFFSET_OF, 339)           \
+    X(BAD_UNION_MEMBER, 346)        \
     X(LENGTH_NOT_CONSTANT, 353)     \
     X(WRONG_ARGUMENT_KIND, 354)     \
     X(GUARD_CHANGES_SCRUTINEE, 355) \

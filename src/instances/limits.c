@@ -39,7 +39,7 @@ bool admit_instance(Program *program, Callee callee, Request request, uint32_t c
 
 bool admit_type(Program *program, TypeId type, Span span, Diagnostics *diagnostics) {
     Layout layout;
-    if (type_layout(program, type, &layout))
+    if (type_least_layout(program, type, &layout))
         return true;
     diag_report(diagnostics, DIAG_BAD_ARRAY, span, "this needs a value of type '%s', which is larger than %d bytes",
                 type_name(program, type), TYPE_MAX_BYTES);

@@ -21,17 +21,20 @@ static void substitute_types(Program *program, NirBody *body, TypeListId argumen
 
 static void answer_type_query(Program *program, NirBody *body, NirStatement *call) {
     const Intrinsic query = program_function(program, call->callee.function)->intrinsic;
-    if (query != INTRINSIC_SIZE_OF && query != INTRINSIC_ALIGN_OF && query != INTRINSIC_IS_SIGNED)
+    if (query != INTRINSIC_SIZE_OF && query != INTRINSIC_ALIGN_OF && query != INTRINSIC_OFFSET_OF &&
+        query != INTRINSIC_IS_SIGNED)
         return;
     const TypeId type = type_list(program, call->callee.arguments).items[0];
     NirOperand answer = {.kind = OPERAND_INT, .type = nir_place(body, call->destination)->type, .span = call->span};
     Layout layout;
     if (query == INTRINSIC_IS_SIGNED)
         answer.integer = type_is_signed(program, type);
-    else if (type_layout(program, type, &layout))
-        answer.integer = query == INTRINSIC_SIZE_OF ? layout.size : layout.align;
+    else if (!type_layout(program, type, &layout))
+        return; // C answers for C state, and the collector reports any other type.
+    else if (query == INTRINSIC_OFFSET_OF)
+        answer.integer = type_field_offset(program, type, 0, (uint32_t)nir_operand(body, call, 0)->integer);
     else
-        return; // The collector reports it.
+        answer.integer = query == INTRINSIC_SIZE_OF ? layout.size : layout.align;
     *call = (NirStatement){.kind = NIR_USE,
                            .span = call->span,
                            .destination = call->destination,

@@ -8,13 +8,23 @@ static const NirPlace *cut_to_depth(const NirBody *body, const NirPlace *place, 
     return place;
 }
 
-// For places of one root and depth. The payloads of two variants share their storage, so nothing in them is apart.
-static bool are_apart(const NirBody *body, const NirPlace *a, const NirPlace *b) {
+static bool are_in_one_union(const Analysis *analysis, const NirPlace *a, const NirPlace *b) {
+    const TypeId owner = nir_place(analysis->body, a->base)->type;
+    if (!type_is_imported(analysis->program, owner) || !SAME(owner, nir_place(analysis->body, b->base)->type))
+        return false;
+    const Field *fields = type_adt_of(analysis->program, owner)->variants.items[0].fields.items;
+    return fields[a->index].overlay != 0 && fields[a->index].overlay == fields[b->index].overlay;
+}
+
+// For places of one root and depth. The payloads of two variants share their storage, as two members of a C union do,
+// so nothing in them is apart.
+static bool are_apart(const Analysis *analysis, const NirPlace *a, const NirPlace *b) {
+    const NirBody *body = analysis->body;
     bool apart = false;
     for (; a != b; a = nir_place(body, a->base), b = nir_place(body, b->base)) {
         if (a->kind == b->kind && a->index == b->index)
             continue;
-        if (a->kind == PLACE_VARIANT || b->kind == PLACE_VARIANT)
+        if (a->kind == PLACE_VARIANT || b->kind == PLACE_VARIANT || are_in_one_union(analysis, a, b))
             apart = false;
         else if (a->kind == b->kind && a->kind != PLACE_INDEX)
             apart = true;
@@ -47,7 +57,7 @@ bool access_conflicts(const Analysis *analysis, const Access *access, const Loan
         return false;
     const NirBody *body = analysis->body;
     const NirPlace *touched = nir_place(body, access->place), *lent = nir_place(body, loan->place);
-    if (are_apart(body, cut_to_depth(body, touched, lent->depth), cut_to_depth(body, lent, touched->depth)))
+    if (are_apart(analysis, cut_to_depth(body, touched, lent->depth), cut_to_depth(body, lent, touched->depth)))
         return false;
     // A guard's loan of a reference only keeps it pointing to the same place.
     if (touched->depth > lent->depth)

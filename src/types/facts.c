@@ -68,6 +68,10 @@ bool type_is_fieldless_enum(const Program *program, TypeId type) {
     return type_is_enum(program, type) && !type_adt_of(program, type)->has_payloads;
 }
 
+bool type_is_imported(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->is_imported;
+}
+
 bool type_is_optional(const Program *program, TypeId type) {
     return type_kind(program, type) == TYPE_ADT && SAME(type_get(program, type)->adt, program->lang.optional);
 }
@@ -135,6 +139,7 @@ static void absorb(Program *program, Adt *adt, TypeId id, uint32_t times) {
     const Adt *held = program_adt(program, type->adt);
     adt->holds_move |= (own_properties(held) & PROPERTY_MOVES) != 0;
     adt->holds_drop |= (own_properties(held) & PROPERTY_NEEDS_DROP) != 0;
+    adt->holds_c_state |= held->holds_c_state;
     adt->field_weight = add_times(adt->field_weight, times, held->field_weight);
     for (uint32_t i = 0; i < held->generics.count; i++)
         if (uses_of(program, held, i) != 0)
@@ -193,6 +198,20 @@ static uint32_t weight_of_signature(const Program *program, const Type *type) {
     return weight;
 }
 
+static unsigned derive_c_state(const Program *program, const Type *type) {
+    enum { BOTH = PROPERTY_HOLDS_C_STATE | PROPERTY_NAMES_C_STATE };
+    const Adt *adt = type->kind == TYPE_ADT ? program_adt(program, type->adt) : NULL;
+    unsigned found = adt && adt->holds_c_state ? BOTH : 0U;
+    if (PRESENT(type->inner))
+        found |= type_get(program, type->inner)->facts->properties &
+                 (type->kind == TYPE_ARRAY ? BOTH : PROPERTY_NAMES_C_STATE);
+    const TypeList arguments = type_list(program, type->arguments);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        found |= type_get(program, arguments.items[i])->facts->properties &
+                 (adt && uses_of(program, adt, i) ? BOTH : PROPERTY_NAMES_C_STATE);
+    return found;
+}
+
 static uint32_t derive_weight(const Program *program, const Type *type) {
     if (type->kind == TYPE_FUNCTION)
         return weight_of_signature(program, type);
@@ -211,7 +230,7 @@ static uint32_t derive_weight(const Program *program, const Type *type) {
 void type_derive_facts(Program *program, Type *type) {
     type->weight = derive_weight(program, type);
     if (program->is_complete)
-        type->facts->properties = derive_properties(program, type);
+        type->facts->properties = derive_properties(program, type) | derive_c_state(program, type);
 }
 
 bool type_is_copy(Program *program, TypeId type) {
@@ -228,4 +247,12 @@ bool type_is_scoped(Program *program, TypeId type) {
 
 bool type_may_hold_loans(Program *program, TypeId type) {
     return (properties_of(program, type) & PROPERTY_MAY_HOLD_LOANS) != 0;
+}
+
+bool type_holds_c_state(Program *program, TypeId type) {
+    return (type_get(program, type)->facts->properties & PROPERTY_HOLDS_C_STATE) != 0;
+}
+
+bool type_names_c_state(Program *program, TypeId type) {
+    return (type_get(program, type)->facts->properties & PROPERTY_NAMES_C_STATE) != 0;
 }

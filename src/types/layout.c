@@ -76,10 +76,15 @@ static bool place_variants(Program *program, TypeId type, uint32_t start, Layout
 }
 
 static bool lay_out_adt(Program *program, TypeId type, Layout *layout) {
+    const Adt *adt = type_adt_of(program, type);
+    *layout = (Layout){1, 1};
+    if (adt->is_imported)
+        return true;
     if (!place_variants(program, type, 0, layout))
         return false;
     if (type_is_struct(program, type) || type_has_niche(program, type)) {
-        layout->size += layout->size == 0;
+        layout->align = adt->align > layout->align ? adt->align : layout->align;
+        layout->size = align_up(layout->size + (layout->size == 0), layout->align);
         return true;
     }
     const Layout tag = integer_layout(program, type_tag(program, type));
@@ -169,12 +174,16 @@ static void settle(Program *program, TypeId root) {
     }
 }
 
-bool type_layout(Program *program, TypeId type, Layout *layout) {
+bool type_least_layout(Program *program, TypeId type, Layout *layout) {
     const TypeFacts *facts = facts_of(program, type);
     if (facts->layout_state == LAYOUT_UNKNOWN)
         settle(program, type);
     *layout = facts->layout;
     return facts->layout_state == LAYOUT_KNOWN;
+}
+
+bool type_layout(Program *program, TypeId type, Layout *layout) {
+    return type_least_layout(program, type, layout) && !type_holds_c_state(program, type);
 }
 
 uint64_t type_field_offset(Program *program, TypeId adt_type, uint32_t variant, uint32_t field) {

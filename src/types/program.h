@@ -57,6 +57,8 @@ typedef struct {
     Span span;
     TypeId type; // In terms of the ADT's parameters; type_fields substitutes.
     Visibility visibility;
+    Symbol c_name;    // The member's name, in an imported type.
+    uint32_t overlay; // Not 0 in a C union: the fields that have one number share their storage (§31.2).
 } Field;
 
 typedef struct {
@@ -81,8 +83,12 @@ typedef struct {
     bool is_repr_c;
     TypeId repr; // The integer type of a `@repr` enum.
 
+    bool is_imported;  // A struct or union that a C header defines, of which only some members are declared (§31).
+    Symbol c_spelling; // Of an imported type: `struct name`, `union name` or its `@ctype`.
+    uint32_t align;    // `@align`, or 0.
+
     // What every instance has from its fields, whatever the arguments: see adt_absorb_field.
-    bool holds_move, holds_drop;
+    bool holds_move, holds_drop, holds_c_state;
     uint32_t field_weight;
 } Adt;
 
@@ -200,6 +206,9 @@ typedef struct {
     X(result)
 #define LANG_FUNCTIONS(X) \
     X(panic)              \
+    X(zeroed)             \
+    X(copyBytes)          \
+    X(offsetOf)           \
     X(asBorrow)           \
     X(asBorrowMut)        \
     X(bytes)

@@ -9,6 +9,8 @@ typedef enum {
     PROPERTY_NEEDS_DROP = 1 << 1,
     PROPERTY_SCOPED = 1 << 2,
     PROPERTY_MAY_HOLD_LOANS = 1 << 3,
+    PROPERTY_HOLDS_C_STATE = 1 << 8,
+    PROPERTY_NAMES_C_STATE = 1 << 9,
 } Property;
 
 typedef enum { LAYOUT_UNKNOWN, LAYOUT_KNOWN, LAYOUT_NONE } LayoutState;

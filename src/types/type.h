@@ -129,6 +129,7 @@ bool type_is_c_function(const Program *program, TypeId type);
 bool type_is_struct(const Program *program, TypeId type);
 bool type_is_enum(const Program *program, TypeId type);
 bool type_is_fieldless_enum(const Program *program, TypeId type);
+bool type_is_imported(const Program *program, TypeId type); // A struct or union of C's (§31).
 bool type_is_optional(const Program *program, TypeId type);
 bool type_is_result(const Program *program, TypeId type);
 TypeId type_argument(const Program *program, TypeId adt_type, uint32_t position);
@@ -146,12 +147,22 @@ bool type_needs_drop(Program *program, TypeId type);     // §14.1
 bool type_is_scoped(Program *program, TypeId type);      // §25.3: certainly may hold loans.
 bool type_may_hold_loans(Program *program, TypeId type); // §25.7 rule 5: scoped, or so in some instance.
 
-// Layout (§12, §15.1, §22.1). It is a partial function: false for a type that is generic, unsized or in error, and for
-// one beyond TYPE_MAX_BYTES or TYPE_MAX_WEIGHT. `void` has size 0; a struct without fields has one byte, as C needs.
+// §33.1: it is an imported type or has one in it by value, so only C knows its layout and a value of it never moves.
+bool type_holds_c_state(Program *program, TypeId type);
+
+// Such a type occurs in its spelling, perhaps behind a pointer.
+bool type_names_c_state(Program *program, TypeId type);
+
+// Layout (§12, §15.1, §22.1). It is a partial function: false for a type that is generic, unsized or in error, that
+// holds C state, or that is beyond TYPE_MAX_BYTES or TYPE_MAX_WEIGHT. `void` has size 0; a struct without fields has
+// one byte, as C needs.
 
 enum { TYPE_MAX_BYTES = INT32_MAX };
 
 bool type_layout(Program *program, TypeId type, Layout *layout);
+
+// The same, with one byte for each imported type: good for limits and for choosing how to write C, and for no more.
+bool type_least_layout(Program *program, TypeId type, Layout *layout);
 
 // From the start of the whole value, which must have a layout.
 uint64_t type_field_offset(Program *program, TypeId adt_type, uint32_t variant, uint32_t field);

@@ -92,7 +92,8 @@ HirId check_struct_literal(Body *body, const AstNode *node, Expectation expected
             (Slot){.syntax = field->value, .declared = is_claimed ? declared->fields.items[*index].type : TY(ERROR)};
         is_valid &= is_claimed;
     }
-    if (is_valid && count != declared->fields.count) {
+    is_valid = is_valid && admit_c_state_literal(body, node, owner.type, seen);
+    if (is_valid && memchr(seen, false, declared->fields.count)) {
         report_missing_fields(body, owner.type, seen, ast_type(body->ast, node->structure.type)->span);
         is_valid = false;
     }
@@ -103,6 +104,7 @@ HirId check_struct_literal(Body *body, const AstNode *node, Expectation expected
     for (uint32_t i = 0; i < count; i++)
         literal.structure.items[i].value = slots[i].value;
     literal.type = finish_adt(body, owner, &inference, node->span, expected);
+    fill_c_state_literal(body, &literal);
     return add_node(body, &literal);
 }
 

@@ -14,6 +14,8 @@ void body_init(Body *body, Checker *checker, const Scope *scope, FunctionId func
 }
 
 HirId add_node(Body *body, const HirNode *node) {
+    if ((node->kind == HIR_BORROW || node->kind == HIR_SLICE) && !require_lendable(body, node))
+        return poison(body, node->span);
     body->is_poisoned |= shape(body, node->type)->has_error;
     return hir_add(body->hir, body->program, node);
 }

@@ -26,6 +26,10 @@ struct Body {
     bool in_unsafe, in_defer;
     Span first_unsafe;
     bool is_poisoned; // It holds an error, perhaps one reported elsewhere.
+
+    // Where C state may be made (§33.2).
+    bool is_static_data;          // Anywhere: this is a static's initialiser, and what a literal leaves out is absent.
+    const AstNode *boxed_literal; // This struct literal and those nested in it; what they leave out is zeroed.
 };
 
 typedef struct {
@@ -289,6 +293,32 @@ HirId check_type_member(Body *body, TypeName owner, const AstNode *member, Expec
 // Finds a field that a literal or a pattern names, and marks it in `seen`. False after an error.
 bool claim_field(Body *body, TypeId owner, AstName name, bool *seen, uint32_t *index);
 void report_missing_fields(Body *body, TypeId owner, const bool *seen, Span span);
+
+// c_state.c
+
+// `value`, unless it holds C state that is somewhere already.
+HirId require_movable(Body *body, HirId value);
+
+// False after reporting that the call would give C state by value. A result that is not known yet passes.
+bool check_c_state_result(Body *body, const Inference *inference, Span span);
+
+// The copy that C makes of an imported struct that is passed by value.
+HirId copy_for_c(Body *body, HirId place, TypeId parameter);
+
+// The value that a C local starts with.
+HirId start_c_local(Body *body, TypeId type, Span span);
+
+// False after reporting that this HIR_BORROW or HIR_SLICE is of something that C keeps to itself.
+bool require_lendable(Body *body, const HirNode *loan);
+
+// Before the values of a struct literal are checked: whether it may stand here and name the fields that it does, which
+// are `seen`. Those that it may leave out are marked too.
+bool admit_c_state_literal(Body *body, const AstNode *literal, TypeId type, bool *seen);
+
+// Gives a boxed literal the zeros for what it leaves out.
+void fill_c_state_literal(Body *body, HirNode *literal);
+
+HirId check_offset_of(Body *body, const AstNode *call);
 
 // fallible.c
 

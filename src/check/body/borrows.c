@@ -22,6 +22,8 @@ static HirId immutable_part(const Body *body, HirId id) {
             break;
         case HIR_LOCAL: {
             const HirLocalKind kind = hir_local(body->hir, node->local)->kind;
+            if (type_holds_c_state(body->program, node->type)) // An export's parameter is a C local too.
+                return (HirId){0};
             return is_behind_reference || kind == HIR_LOCAL_VAR || kind == HIR_LOCAL_USING ? (HirId){0} : id;
         }
         case HIR_CONSTANT:

@@ -102,7 +102,7 @@ static HirId finish_call(Body *body, Call *call) {
     const Function *function = program_function(body->program, call->found.function);
     Inference *inference = &call->found.inference;
     if (function->has_error || !bind_written_arguments(body, call, function) ||
-        reject_void_pointee(body, call, function))
+        reject_void_pointee(body, call, function) || !check_c_state_result(body, inference, call->span))
         return abandon(body, call->arguments, call->span);
     check_permission(body, call, function);
     const char *name = text_of(body, call->name.symbol);
@@ -119,7 +119,7 @@ static HirId finish_call(Body *body, Call *call) {
                                        instantiate(body, inference, function->parameters.items[0].type));
     TypeListId type_arguments;
     if (!check_slots(body, inference, slots, count) || (first && is_error(body, slots[0].value)) ||
-        reject_void_pointee(body, call, function) ||
+        reject_void_pointee(body, call, function) || !check_c_state_result(body, inference, call->span) ||
         !finish_inference(body, inference, name, call->span, &type_arguments) ||
         (PRESENT(type_arguments) && !check_instance_signature(body, call, function, type_arguments)))
         return poison(body, call->span);
@@ -215,6 +215,8 @@ static HirId call_unknown_name(Body *body, const AstNode *node, const AstNode *c
     const Symbol name = callee->member.name.symbol;
     if (is_named(body, name, "truncate"))
         return check_truncate(body, node);
+    if (is_named(body, name, "offsetOf"))
+        return check_offset_of(body, node);
     const bool is_ok = is_named(body, name, "Ok");
     const bool is_result = is_ok || is_named(body, name, "Err");
     const bool is_some = is_named(body, name, "Some");

@@ -29,7 +29,7 @@ HirId as_value(Body *body, HirId value) {
     const HirNode *node = node_at(body, value);
     const Type *type = shape(body, node->type);
     if (type->kind != TYPE_REFERENCE || !type->is_mutable || !hir_kind_is_place(node->kind))
-        return value;
+        return require_movable(body, value);
     const Span span = node->span;
     return lend(body, deref(body, value), true, PHASE_AT_ONCE, span);
 }

@@ -347,6 +347,11 @@ static HirPatternId check_struct(Patterns *patterns, const AstPattern *written, 
         return fail_subject(patterns, written, "a struct pattern", subject);
     if (!names_subject(patterns, written, named, subject))
         return add_any(patterns, TY(ERROR), written->span);
+    if (type_is_imported(body->program, named)) {
+        fail(body, DIAG_C_STATE, written->span, "'%s' is a type of C's, which has no values to match: use its fields",
+             name_of(body, named));
+        return give_up(patterns, written);
+    }
     const TypeList types = type_fields(body->program, subject.type, 0);
     bool *seen = ARENA_ARRAY(body->arena, bool, types.count);
     HirPattern pattern = {.kind = HIR_PATTERN_STRUCT, .type = subject.type, .span = written->span};

@@ -145,5 +145,7 @@ HirId check_move(Body *body, const AstNode *node) {
         return place;
     if (!is_rooted_place(body, place))
         return fail_not_a_place(body, place, "move out of");
+    if (type_holds_c_state(body->program, type_of(body, place)))
+        return require_movable(body, place);
     return NODE(body, HIR_MOVE, type_of(body, place), node->span, .operand = place);
 }

@@ -76,6 +76,8 @@ static HirId check_local(Body *body, const AstNode *node) {
     HirId value = {0};
     if (!PRESENT(node->local.value)) {
         type = check_uninitialised(body, node, type);
+        if (type_holds_c_state(body->program, type))
+            value = start_c_local(body, type, node->span);
     } else if (PRESENT(type)) {
         value = check_value(body, node->local.value, type);
     } else {

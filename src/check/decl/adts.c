@@ -54,6 +54,9 @@ static void resolve_fields(Checker *checker, AdtId id) {
         const AstItem *item = ast_item(checker->ast, *member);
         if (item->kind == AST_ITEM_FIELD)
             resolve_field(checker, &scope, adt, &adt->variants.items[0].fields.items[next++], item->value.type);
+        for (uint32_t i = 0; item->kind == AST_ITEM_UNION && i < item->container.members.count; i++)
+            resolve_field(checker, &scope, adt, &adt->variants.items[0].fields.items[next++],
+                          ast_item(checker->ast, item->container.members.items[i])->value.type);
         if (item->kind != AST_ITEM_VARIANT)
             continue;
         const Variant *variant = &adt->variants.items[next++];

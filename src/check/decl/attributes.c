@@ -1,12 +1,12 @@
 // The attributes of the language (§28.1): where each may stand and what arguments it takes.
 #include "check/decl/decl.h"
 
-typedef enum { NO_ARGUMENTS, OPTIONAL_STRING, ONE_STRING, SOME_STRINGS, ONE_NAME, NOT_BUILT } ArgumentShape;
+typedef enum { NO_ARGUMENTS, OPTIONAL_STRING, ONE_STRING, SOME_STRINGS, ONE_NAME, ONE_NUMBER, NOT_BUILT } ArgumentShape;
 
 static const char *const SHAPE_TEXTS[] = {
     [NO_ARGUMENTS] = "no arguments", [OPTIONAL_STRING] = "one string or no arguments",
     [ONE_STRING] = "one string",     [SOME_STRINGS] = "one or more strings",
-    [ONE_NAME] = "one name",
+    [ONE_NAME] = "one name",         [ONE_NUMBER] = "one integer",
 };
 
 enum {
@@ -28,19 +28,20 @@ static const AttributeRule RULES[] = {
                           false},
     [ATTRIBUTE_CALLBACK] = {"callback", NO_ARGUMENTS, ON_FUNCTION, "a top-level function", false},
     [ATTRIBUTE_HEADER] = {"header", SOME_STRINGS, ON_EXTERN_BLOCK, "an 'extern' block", false},
-    [ATTRIBUTE_CNAME] = {"cname", ONE_STRING, ON_EXTERN_FUNCTION, "a declaration in an 'extern' block", false},
+    [ATTRIBUTE_CNAME] = {"cname", ONE_STRING, ON_EXTERN_FUNCTION | ON_IMPORTED_FIELD,
+                         "a declaration in an 'extern' block", false},
+    [ATTRIBUTE_CTYPE] = {"ctype", ONE_STRING, ON_IMPORTED_TYPE, "a type in an 'extern' block", false},
+    [ATTRIBUTE_ALIGN] = {"align", ONE_NUMBER, ON_STRUCT, "a struct", false},
     [ATTRIBUTE_REPR] = {"repr", ONE_NAME, ON_TYPE, "a struct or an enum", false},
     [ATTRIBUTE_NONCOPY] = {"noncopy", NO_ARGUMENTS, ON_STRUCT, "a struct", false},
     [ATTRIBUTE_TRANSPARENT] = {"transparent", NO_ARGUMENTS, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_FROM] = {"from", NO_ARGUMENTS, ON_VARIANT, "a variant of an enum", false},
     [ATTRIBUTE_INTO] = {"into", NO_ARGUMENTS, ON_METHOD, "a struct's or an enum's own method", false},
-    [ATTRIBUTE_LANG] = {"lang", ONE_STRING, ON_DEFINITION | ON_TYPE, "a function or a type", true},
+    [ATTRIBUTE_LANG] = {"lang", ONE_STRING, ON_ANY_FUNCTION | ON_TYPE, "a function or a type", true},
     [ATTRIBUTE_UNMET] = {"unmet", ONE_STRING, ON_ANY_FUNCTION, "a function", true},
-    {"align", NOT_BUILT, ON_STRUCT, "a struct", false},
     {"cfg", NOT_BUILT, ON_FUNCTION | ON_EXTERN_FUNCTION | ON_EXTERN_BLOCK, "an export or a declaration of C's", false},
     {"constant", NOT_BUILT, ON_ANY_FUNCTION, "a function", false},
     {"context", NOT_BUILT, ON_DEFINITION | ON_STRUCT, "a function or a struct", false},
-    {"ctype", NOT_BUILT, ON_NOTHING, "a type in an 'extern' block", false},
     {"cvalue", NOT_BUILT, ON_NOTHING, "a constant in an 'extern' block", false},
     {"derive", NOT_BUILT, ON_TYPE, "a struct or an enum", false},
     {"effects", NOT_BUILT, ON_ANY_FUNCTION, "a function", false},
@@ -53,7 +54,9 @@ static const AttributeRule RULES[] = {
 
 static bool has_shape(const AstAttribute *attribute, ArgumentShape shape) {
     FOR_EACH (const AstAttributeArgument, argument, attribute->arguments)
-        if (argument->kind != (shape == ONE_NAME ? AST_ARGUMENT_NAME : AST_ARGUMENT_STRING))
+        if (argument->kind != (shape == ONE_NAME     ? AST_ARGUMENT_NAME
+                               : shape == ONE_NUMBER ? AST_ARGUMENT_INT
+                                                     : AST_ARGUMENT_STRING))
             return false;
     const uint32_t count = attribute->arguments.count;
     if (count == 0)

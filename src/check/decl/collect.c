@@ -207,12 +207,12 @@ static void collect_block(const Collector *collector, AstItemId syntax, GenericL
     }
 }
 
-static void name_part(const Collector *collector, AdtId id, AstName name, uint32_t index) {
-    Program *program = collector->program;
+void name_part(Checker *checker, AdtId id, AstName name, uint32_t index) {
+    Program *program = checker->program;
     const Adt *adt = program_adt(program, id);
     uint32_t earlier = 0;
     if (adt_find(program, id, name.symbol, &earlier))
-        report_duplicate(collector->checker, DIAG_DUPLICATE_MEMBER, adt->is_enum ? "variant" : "field", name.symbol,
+        report_duplicate(checker, DIAG_DUPLICATE_MEMBER, adt->is_enum ? "variant" : "field", name.symbol,
                          part_span(adt, earlier), name.span);
     else
         map_put(program->arena, &program->parts_by_name, map_pair(id.index, name.symbol.index), index + 1);
@@ -229,9 +229,9 @@ static void collect_fields(const Collector *collector, AdtId id, Adt *adt, AstIt
         if (field->kind != AST_ITEM_FIELD)
             continue;
         attributes_of(collector, *member, ON_NOTHING);
-        name_part(collector, id, field->name, only->fields.count);
-        only->fields.items[only->fields.count++] =
-            (Field){field->name.symbol, field->name.span, TY(ERROR), field->visibility};
+        name_part(collector->checker, id, field->name, only->fields.count);
+        only->fields.items[only->fields.count++] = (Field){
+            .name = field->name.symbol, .span = field->name.span, .type = TY(ERROR), .visibility = field->visibility};
     }
 }
 
@@ -242,7 +242,7 @@ static void collect_variants(const Collector *collector, AdtId id, Adt *adt, Ast
         const AstItem *item = item_at(collector, members.items[i]);
         Variant *variant = &adt->variants.items[i];
         *variant = (Variant){.name = item->name.symbol, .span = item->name.span};
-        name_part(collector, id, item->name, i);
+        name_part(collector->checker, id, item->name, i);
         LIST_ALLOC(arena, &variant->fields, item->payloads.count);
         for (uint32_t at = 0; at < item->payloads.count; at++)
             variant->fields.items[at] = (Field){.span = type_span(collector->checker, item->payloads.items[at]),
@@ -286,6 +286,8 @@ static void collect_adt(const Collector *collector, AstItemId syntax) {
         collect_fields(collector, id, adt, item->container.members);
         collect_block(collector, syntax, adt->generics, adt);
     }
+    if (attributes.of[ATTRIBUTE_ALIGN])
+        declare_alignment(collector->checker, adt, attributes.of[ATTRIBUTE_ALIGN]);
     if (attributes.of[ATTRIBUTE_REPR])
         declare_repr(collector->checker, adt, attributes.of[ATTRIBUTE_REPR]);
 }
@@ -366,6 +368,8 @@ static void collect_extern_block(const Collector *collector, AstItemId syntax) {
         if (kind == AST_ITEM_FUNCTION)
             collect_free_function(collector, *member, ON_EXTERN_FUNCTION,
                                   is_intrinsic ? FUNCTION_INTRINSIC : FUNCTION_EXTERN);
+        else if (kind == AST_ITEM_STRUCT || kind == AST_ITEM_UNION)
+            collect_imported_type(checker, declaration_of(collector, *member), header != NULL);
         else if (kind == AST_ITEM_STATIC)
             refuse_item(collector, *member, "a static");
         else

@@ -120,6 +120,8 @@ typedef enum {
     ON_STRUCT = 1 << 6,
     ON_ENUM = 1 << 7,
     ON_VARIANT = 1 << 8,
+    ON_IMPORTED_TYPE = 1 << 16, // A struct or a union.
+    ON_IMPORTED_FIELD = 1 << 17,
 } AttributePlace;
 
 typedef enum {
@@ -127,6 +129,8 @@ typedef enum {
     ATTRIBUTE_CALLBACK,
     ATTRIBUTE_HEADER,
     ATTRIBUTE_CNAME,
+    ATTRIBUTE_CTYPE,
+    ATTRIBUTE_ALIGN,
     ATTRIBUTE_REPR,
     ATTRIBUTE_NONCOPY,
     ATTRIBUTE_TRANSPARENT,
@@ -148,6 +152,9 @@ Attributes read_attributes(Checker *checker, const AstItem *item, AttributePlace
 
 // Gives each declaration of the file its record, its name and its type parameters. No type is resolved.
 void collect_file(Checker *checker, const AstFile *file);
+
+// Makes `name` mean a field or a variant, unless it means another already.
+void name_part(Checker *checker, AdtId id, AstName name, uint32_t index);
 
 // generics.c
 
@@ -213,6 +220,17 @@ void declare_own_members(Checker *checker);
 void resolve_impl_targets(Checker *checker);
 void declare_other_members(Checker *checker);
 
+// c_types.c
+
+void collect_imported_type(Checker *checker, Declaration declaration, bool has_header);
+void declare_alignment(Checker *checker, Adt *adt, const AstAttribute *align);
+
+// The fields of imported types, and where other types may hold them.
+void check_c_types(Checker *checker);
+
+// False after reporting a parameter or a result that holds C state by value.
+bool check_c_state_in_signature(Checker *checker, const Function *function);
+
 // conformance.c
 
 // Whether a function of `impl I for T` has the signature of the interface's method.
@@ -224,6 +242,12 @@ void resolve_signature(Checker *checker, FunctionId function);
 void resolve_all_signatures(Checker *checker);
 
 // interop.c
+
+// False after reporting a name that is no C identifier, or a reserved one.
+bool check_c_name(Checker *checker, AstName name, bool in_library);
+
+// Whether it has the same representation in C, so that it may be a field or a pointee.
+bool is_c_object(const Program *program, TypeId id);
 
 // The C name that an optional string argument gives the declaration, checked and claimed.
 Symbol declare_c_symbol(Checker *checker, const Declaration *declaration, const AstAttribute *attribute);

@@ -46,6 +46,7 @@ Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagn
     program_complete(program);
     discharge_obligations(checker);
     check_adt_sizes(checker);
+    check_c_types(checker);
     resolve_all_signatures(checker);
     check_constants(checker);
     check_foreign_types(checker);

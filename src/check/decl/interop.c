@@ -41,7 +41,7 @@ static const char *reservation(const char *name, bool in_library) {
     return is_ours && !in_library ? "is reserved for the runtime and the generated code" : NULL;
 }
 
-static bool check_c_name(Checker *checker, AstName name, bool in_library) {
+bool check_c_name(Checker *checker, AstName name, bool in_library) {
     const char *text = spelling(checker, name.symbol);
     if (!is_made_of(checker, name.symbol, WORD_CHARACTERS) || (text[0] >= '0' && text[0] <= '9')) {
         REPORT(checker, DIAG_BAD_C_NAME, name.span,
@@ -155,12 +155,11 @@ static bool is_c_scalar(const Type *type) {
     return type->has_error || type->kind == TYPE_INT || type->kind == TYPE_BOOL || type->kind == TYPE_C_CHAR;
 }
 
-// Whether it has the same representation in C, so that it may be a field or a pointee.
-static bool is_c_object(const Program *program, TypeId id) {
+bool is_c_object(const Program *program, TypeId id) {
     const Type *type = type_get(program, id);
     if (type->kind == TYPE_POINTER)
         return SAME(type->inner, TY(VOID)) || is_c_object(program, type->inner);
-    return is_c_scalar(type) || type->form == FORM_C ||
+    return is_c_scalar(type) || type->form == FORM_C || type_is_imported(program, id) ||
            (type->kind == TYPE_ADT && program_adt(program, type->adt)->is_repr_c);
 }
 

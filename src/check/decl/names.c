@@ -17,7 +17,7 @@ static const char UNBUILT_NAMES[] =
     "FixedBufferAllocator Formatted Handle IoError LoadOrdering MmioPtr NumberParsing OnceCell Ordering "
     "PanicKind PhysAddr Raced RawCell RefCell RunBound Secret Send Share StoreOrdering Target TaskCrash TaskSet "
     "TextAlign TextSearch TextWriter Timer VectorParts VirtAddr Volatile alignOf arrayFrom callerAddress cfg "
-    "checkedTruncate debugAssert embed embedText here layoutOf offsetOf round saturatingTruncate sizeOf ";
+    "checkedTruncate debugAssert embed embedText here round saturatingTruncate sizeOf ";
 
 static const char UNBUILT_HOSTED_NAMES[] =
     "Adler32 Arc Arena AsyncConsole AsyncFiles AsyncTcpListener AsyncTcpStream Box Crc32 DecodeError Deflate "

@@ -126,6 +126,7 @@ void resolve_signature(Checker *checker, FunctionId id) {
         checker, &scope, function, function->is_drop ? (AstParameterList){&dropped, 1} : item->function.parameters);
     function->result = resolve_result(checker, &scope, function, item->function.result);
     function->has_error = !has_parameters || SAME(function->result, TY(ERROR));
+    function->has_error |= !check_c_state_in_signature(checker, function);
 }
 
 static void check_unsafe_function(Checker *checker, FunctionId id) {

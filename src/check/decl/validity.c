@@ -115,6 +115,8 @@ static bool is_valid_reference(Validator *validator, TypeId id, TypeId referent)
     const DiagCode code = blame(validator, DIAG_MISPLACED_REFERENCE);
     if (inner->kind == TYPE_SLICE && !validator->in_library && !may_be_element(program, inner->inner))
         return REFUSE(validator, code, "a slice cannot have elements of type '%s'", inner->inner);
+    if (inner->kind == TYPE_SLICE && type_holds_c_state(program, inner->inner))
+        return REFUSE(validator, DIAG_C_STATE, "there is no slice of '%s', which C lays out", inner->inner);
     if (inner->kind == TYPE_REFERENCE && !validator->in_library)
         return REFUSE(validator, code, "there is no reference to a '%s', which is a reference itself", referent);
     return is_valid_part(validator, id, inner->kind == TYPE_SLICE ? inner->inner : referent);
@@ -128,7 +130,7 @@ static bool is_valid_pointer(Validator *validator, TypeId pointee) {
 }
 
 static bool has_layout(Program *program, TypeId type) {
-    return type_layout(program, type, &(Layout){0});
+    return type_least_layout(program, type, &(Layout){0});
 }
 
 static bool is_valid_array(Validator *validator, TypeId id, TypeId element) {
@@ -203,6 +205,8 @@ static bool is_valid_instance(Validator *validator, TypeId id) {
         const bool is_unit = i == 0 && type_is_result(program, id) && SAME(argument, TY(VOID));
         if (!is_unit && !is_valid_part(validator, id, argument))
             return false;
+        if (program_generic(program, adt->generics.items[i])->uses != 0 && type_holds_c_state(program, argument))
+            return REFUSE(validator, DIAG_C_STATE, "there is no '%s': C state cannot be a type argument by value", id);
     }
     if (!check_bounds(validator->checker, adt->generics, type->arguments, validator->span, DIAG_UNMET_BOUND))
         return false;

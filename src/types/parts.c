@@ -1,0 +1,22 @@
+// Each type is judged once, from a worklist, since a chain of structs may be as long as the program.
+#include "types/parts.h"
+
+TypeId type_find_part(Program *program, TypeId whole, PartVerdict (*judge)(Program *program, TypeId part)) {
+    VEC(TypeId) pending = {0};
+    Map seen = {0};
+    VEC_PUSH(program->arena, &pending, whole);
+    while (pending.count != 0) {
+        const TypeId id = VEC_POP(&pending);
+        const Type *type = type_get(program, id);
+        const PartVerdict verdict = type->has_error || map_get(&seen, id.index) ? PART_PASSES : judge(program, id);
+        if (verdict == PART_FAILS)
+            return id;
+        if (verdict == PART_PASSES)
+            continue;
+        map_put(program->arena, &seen, id.index, 1);
+        const TypeList parts = type->kind == TYPE_ARRAY ? (TypeList){&type->inner, 1} : type_fields(program, id, 0);
+        FOR_EACH (const TypeId, part, parts)
+            VEC_PUSH(program->arena, &pending, *part);
+    }
+    return NO_TYPE;
+}
