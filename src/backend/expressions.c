@@ -243,6 +243,16 @@ static void write_aggregate(Emitter *emitter, const NirStatement *statement, Bin
     }
 }
 
+static void write_environment(Emitter *emitter, const NirStatement *statement) {
+    const TypeId type = result_type(emitter, statement);
+    const InstanceId instance = statement->kind == NIR_CLOSURE ? statement->instance : (InstanceId){0};
+    write_cast(emitter, type);
+    buffer_format(emitter->out, "{%s%s", c_closure_code(emitter->unit, instance, type),
+                  statement->operands.count ? ", " : "");
+    write_operands(emitter, statement);
+    put(emitter, "}");
+}
+
 void write_value(Emitter *emitter, const NirStatement *statement, Binding binding) {
     if (facts_of(emitter, statement)->is_constant) {
         write_constant(emitter, result_type(emitter, statement), facts_of(emitter, statement)->value);
@@ -284,6 +294,10 @@ void write_value(Emitter *emitter, const NirStatement *statement, Binding bindin
         break;
     case NIR_FUNCTION_ADDRESS:
         put(emitter, c_function_address(emitter->unit, statement->instance, result_type(emitter, statement)));
+        break;
+    case NIR_CLOSURE:
+    case NIR_ADAPTER:
+        write_environment(emitter, statement);
         break;
     case NIR_CALL_INDIRECT:
         write_indirect_call(emitter, statement, binding);

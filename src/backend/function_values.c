@@ -45,26 +45,62 @@ const char *spell_function_type(Unit *unit, TypeId id) {
     return type->form == FORM_C ? spell_c_function(unit, type) : declare_function_type(unit, id);
 }
 
-static const char *c_entry(Unit *unit, InstanceId instance, TypeId type) {
-    // A callback has one address, whatever its effect list.
-    const uint64_t key = map_pair(instance.index, type_is_c_function(unit->program, type) ? 0 : type.index);
+// Takes the captures out of the environment, and passes them after the arguments.
+static void define_closure_code(Unit *unit, InstanceId instance, TypeId environment, const char *name) {
+    Program *program = unit->program;
+    const TypeList fields = type_fields(program, environment, 0);
+    const Type *code = type_get(program, fields.items[0]);
+    const TypeList parameters = type_list(program, code->arguments);
+    Buffer head = {.arena = unit->arena}, arguments = {.arena = unit->arena};
+    buffer_text(&head, "static inline ");
+    write_type_before_name(&head, c_complete_type(unit, code->inner));
+    buffer_format(&head, "%s(void *cee_closure", name);
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        if (type_is_erased(program, parameters.items[i]))
+            continue;
+        buffer_text(&head, ", ");
+        write_type_before_name(&head, c_complete_type(unit, parameters.items[i]));
+        buffer_format(&head, "cee_%u", i + 1);
+        buffer_format(&arguments, "%scee_%u", arguments.length ? ", " : "", i + 1);
+    }
+    for (uint32_t i = 1; PRESENT(instance) && i < fields.count; i++)
+        buffer_format(&arguments, "%scee_environment->f_capture%u", arguments.length ? ", " : "", i);
+    const char *callee = PRESENT(instance) ? c_function(unit, instance) : "cee_environment->f_capture1";
+    Buffer *out = &unit->functions;
+    buffer_format(&unit->prototypes, "%s);\n", buffer_string(&head));
+    buffer_format(out, "%s) {\n", buffer_string(&head));
+    if (fields.count == 1)
+        buffer_text(out, "    (void)cee_closure;\n");
+    else
+        buffer_format(out, "    const %s *cee_environment = cee_closure;\n", c_complete_type(unit, environment));
+    buffer_format(out, "    %s%s(%s);\n}\n\n", type_is_erased(program, code->inner) ? "" : "return ", callee,
+                  buffer_string(&arguments));
+}
+
+// The function that stands in between: a closure's code or, without an environment, a callback.
+static const char *c_entry(Unit *unit, InstanceId instance, TypeId environment) {
+    const uint64_t key = map_pair(instance.index, environment.index);
     const uint32_t known = map_get(&unit->entries_by_instance, key);
     if (known)
         return unit->entry_names.items[known - 1];
-    const char *name = name_entry(unit, c_function(unit, instance));
+    const char *name = name_entry(unit, PRESENT(instance) ? c_function(unit, instance) : "_adapter");
     VEC_PUSH(unit->arena, &unit->entry_names, name);
     map_put(unit->arena, &unit->entries_by_instance, key, unit->entry_names.count);
-    define_callback(unit, instance, name);
+    if (PRESENT(environment))
+        define_closure_code(unit, instance, environment, name);
+    else
+        define_callback(unit, instance, name);
     return name;
+}
+
+const char *c_closure_code(Unit *unit, InstanceId instance, TypeId environment) {
+    return c_entry(unit, instance, environment);
 }
 
 const char *c_function_address(Unit *unit, InstanceId instance, TypeId type) {
     const Function *function =
         program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
-    const FunctionForm form = type_get(unit->program, type)->form;
-    if (form == FORM_PLAIN || function->kind == FUNCTION_EXTERN)
+    if (!type_is_c_function(unit->program, type) || function->kind == FUNCTION_EXTERN)
         return c_function(unit, instance);
-    if (form == FORM_C && function->is_exported)
-        return program_text(unit->program, function->c_name);
-    return c_entry(unit, instance, type);
+    return function->is_exported ? program_text(unit->program, function->c_name) : c_entry(unit, instance, NO_TYPE);
 }

@@ -95,6 +95,8 @@ const char *name_instance(Unit *unit, const Instance *instance) {
     const TypeList arguments = type_list(program, instance->callee.arguments);
     Buffer stem = start_stem(unit, 'F');
     add_owner(&stem, program, function, instance->callee.arguments);
+    if (PRESENT(function->enclosing))
+        add_word(&stem, program_text(program, program_function(program, function->enclosing)->declaration.name));
     add_word(&stem, function->is_drop ? "drop" : program_text(program, function->declaration.name));
     for (uint32_t i = function->inherited_generic_count; i < arguments.count; i++)
         add_type(&stem, program, arguments.items[i]);

@@ -27,7 +27,7 @@ typedef struct {
     const char **function_names; // By InstanceId.
     VEC(InstanceId) wanted;      // The instances named so far that have a body.
     Map long_texts;              // The Symbols that have an array of their own.
-    Map entries_by_instance;     // An instance and the type of its address, to a position in entry_names plus one.
+    Map entries_by_instance;     // An instance and its environment, if any, to a position in entry_names plus one.
     VEC(const char *) entry_names;
     Map borrowed_members;        // An imported type and a field whose alignment is asserted.
 
@@ -117,8 +117,11 @@ void define_exported_constants(Unit *unit);
 
 const char *spell_function_type(Unit *unit, TypeId type);
 
-// The name of a C function that leads to the instance, and whose address has `type`, a TYPE_FUNCTION of any form.
+// The name of a C function that leads to the instance, and whose address has `type`, a plain or a C function type.
 const char *c_function_address(Unit *unit, InstanceId instance, TypeId type);
+
+// The same for the first field of an environment. Without an instance it leads to the function in the second.
+const char *c_closure_code(Unit *unit, InstanceId instance, TypeId environment);
 
 // c_types.c
 

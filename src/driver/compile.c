@@ -20,7 +20,7 @@ typedef struct {
     Checker *checker;
     Diagnostics ownership_errors; // They count only in a program whose types are right.
     InstanceSummary *summary;
-    NirBody **kept_bodies; // The program's own, by FunctionId.
+    NirBody **kept_bodies; // By FunctionId: the program's own, and the closures of the library functions reached.
     Instances instances;
 } Passes;
 
@@ -75,14 +75,16 @@ static bool is_library_function(const Passes *passes, FunctionId function) {
 }
 
 // The result lasts until the next call. Null once there is an error, in this function or an earlier one.
-static const NirBody *lower_function(Passes *passes, FunctionId function) {
-    Arena *arena = &passes->function_arena;
-    arena_reset(arena);
-    const HirBody *hir = check_body(passes->checker, function, arena);
+static const HirBody *type_function_body(Passes *passes, FunctionId function) {
+    arena_reset(&passes->function_arena);
+    const HirBody *hir = check_body(passes->checker, function, &passes->function_arena);
     if (hir && passes->options->dump_hir && !is_library_function(passes, function))
         hir_dump(&passes->compilation->dumps, &passes->program, hir);
-    if (!hir || has_failed(passes))
-        return NULL;
+    return has_failed(passes) ? NULL : hir;
+}
+
+static const NirBody *lower_function(Passes *passes, const HirBody *hir) {
+    Arena *arena = &passes->function_arena;
     const NirBody *body = nir_build(&passes->program, hir, arena);
     if (passes->options->verify)
         nir_verify(&passes->program, body, NIR_BUILT, arena);
@@ -100,24 +102,31 @@ static void record_function(Passes *passes, FunctionId function, const NirBody *
                  NULL);
 }
 
+static void check_ownership(Passes *passes, const HirBody *hir) {
+    const NirBody *body = lower_function(passes, hir);
+    safety_check(&passes->program, body, &passes->ownership_errors, &passes->function_arena);
+    if (!is_library_function(passes, hir->function))
+        record_function(passes, hir->function, body);
+}
+
 static void check_functions(Passes *passes) {
     Program *program = &passes->program;
     passes->summary = instances_start_summary(program);
     passes->kept_bodies = ARENA_ARRAY(program->arena, NirBody *, program->functions.count);
     bool is_complete = true;
-    for (FunctionId function = {1}; function.index < program->functions.count; function.index++) {
+    for (FunctionId function = {1}; function.index < program->first_closure.index; function.index++) {
         const bool is_library = is_library_function(passes, function);
         if (program_function(program, function)->kind != FUNCTION_DEFINED)
             continue;
         if (is_library && !passes->options->check_library)
             continue;
-        const NirBody *body = lower_function(passes, function);
-        is_complete &= body != NULL;
-        if (!body)
+        const HirBody *hir = type_function_body(passes, function);
+        is_complete &= hir != NULL;
+        if (!hir)
             continue;
-        safety_check(program, body, &passes->ownership_errors, &passes->function_arena);
-        if (!is_library)
-            record_function(passes, function, body);
+        for (uint32_t i = 0; i < hir->closures.count; i++)
+            check_ownership(passes, hir->closures.items[i]);
+        check_ownership(passes, hir);
     }
     INVARIANT(is_complete || has_failed(passes));
 }
@@ -138,10 +147,16 @@ static void check_entry_point(Passes *passes) {
 
 static NirBody *provide_body(void *context, FunctionId function) {
     Passes *passes = context;
-    if (!is_library_function(passes, function))
+    if (passes->kept_bodies[function.index])
         return passes->kept_bodies[function.index];
-    const NirBody *body = lower_function(passes, function);
-    return body ? nir_copy(body, passes->program.arena) : NULL;
+    const HirBody *hir = type_function_body(passes, function);
+    if (!hir)
+        return NULL;
+    for (uint32_t i = 0; i < hir->closures.count; i++) {
+        const NirBody *closure = lower_function(passes, hir->closures.items[i]);
+        passes->kept_bodies[closure->function.index] = nir_copy(closure, passes->program.arena);
+    }
+    return nir_copy(lower_function(passes, hir), passes->program.arena);
 }
 
 static void verify_instances(Passes *passes) {

@@ -30,6 +30,7 @@ static const char *const KIND_NAMES[] = {
     [HIR_IS] = "is",
     [HIR_CAST] = "cast",
     [HIR_CALL] = "call",
+    [HIR_CLOSURE] = "closure",
     [HIR_CALL_INDIRECT] = "call-indirect",
     [HIR_FUNCTION_ADDRESS] = "function-address",
     [HIR_STRUCT] = "struct",
@@ -151,6 +152,10 @@ static bool write_detail(const Dump *dump, const HirNode *node) {
     case HIR_FUNCTION_ADDRESS:
         word = program_function_name(program, node->call.callee.function);
         break;
+    case HIR_CLOSURE:
+        word = PRESENT(node->call.callee.function) ? program_function_name(program, node->call.callee.function)
+                                                   : "adapter";
+        break;
     case HIR_VARIANT:
         word = program_text(program, variant_of(dump, node->type, node->variant.index)->name);
         break;
@@ -236,6 +241,7 @@ static void write_children(const Dump *dump, const HirNode *node, size_t indent)
         break;
     case HIR_CALL:
     case HIR_CALL_INDIRECT:
+    case HIR_CLOSURE:
     case HIR_FUNCTION_ADDRESS:
         write_nodes(dump, node->call.arguments, indent);
         break;
@@ -312,9 +318,13 @@ void hir_dump(Buffer *out, const Program *program, const HirBody *body) {
     const Dump dump = {out, program, body};
     buffer_format(out, "fn %s\n", program_function_name(program, body->function));
     for (HirLocalId id = {1}; id.index < body->locals.count; id.index++) {
-        buffer_text(out, hir_local(body, id)->kind == HIR_LOCAL_PARAMETER ? "  parameter " : "  declares ");
+        buffer_text(out, hir_local(body, id)->is_capture                    ? "  captures "
+                         : hir_local(body, id)->kind == HIR_LOCAL_PARAMETER ? "  parameter "
+                                                                            : "  declares ");
         write_local(&dump, id);
         buffer_format(out, " : %s\n", type_name(program, hir_local(body, id)->type));
     }
     write_node(&dump, body->root, 2);
+    for (uint32_t i = 0; i < body->closures.count; i++)
+        hir_dump(out, program, body->closures.items[i]);
 }

@@ -25,6 +25,7 @@ typedef struct {
     Span span;
     TypeId type;
     HirLocalKind kind;
+    bool is_capture; // In a closure, it stands for a variable outside, or a field of one, and is of that one's kind.
 } HirLocal;
 
 // Patterns. A pattern's type is that of the place it tests, never a thin reference that was matched through: for
@@ -123,12 +124,15 @@ typedef enum {
     HIR_CAST,   // cast
     HIR_CALL,   // call
     HIR_CALL_INDIRECT, // call, without a callee: the first argument is called with the others.
-    HIR_STRUCT,        // structure
-    HIR_VARIANT,       // variant
-    HIR_ARRAY,         // list
-    HIR_REPEAT,        // operand: the element; the type has the count.
-    HIR_UNWRAP,        // unwrap: `!`, `?` and `??`.
-    HIR_PANIC,         // panic
+    // call: an environment, with the arguments as the callee's captures. Without a callee it is an adapter, which calls
+    // its one argument, a plain function value. The closure itself is a borrow of the environment's first field.
+    HIR_CLOSURE,
+    HIR_STRUCT,  // structure
+    HIR_VARIANT, // variant
+    HIR_ARRAY,   // list
+    HIR_REPEAT,  // operand: the element; the type has the count.
+    HIR_UNWRAP,  // unwrap: `!`, `?` and `??`.
+    HIR_PANIC,   // panic
 
     // These have type `void` as statements, and `never` in either role when they cannot complete. A condition is a
     // statement of its own for temporaries, and so is a branch or an arm.
@@ -250,13 +254,15 @@ typedef struct {
 
 _Static_assert(sizeof(HirNode) <= 48, "HirNode grew");
 
-typedef struct {
+typedef struct HirBody {
     Arena *arena;
     FunctionId function;
     VEC(HirNode) nodes;
     VEC(HirPattern) patterns;
-    VEC(HirLocal) locals; // The parameters are 1 to their count.
-    HirId root;           // An HIR_BLOCK without a value; it can complete only in a `void` function.
+    VEC(HirLocal) locals;                 // The parameters, captures apart, are 1 to their count.
+    HirId root;                           // An HIR_BLOCK without a value; it can complete only in a `void` function.
+    VEC(HirLocalId) captures;             // In a closure: what each of its last parameters refers to.
+    VEC(const struct HirBody *) closures; // In a declared function: all that are inside, each before those around it.
 } HirBody;
 
 void hir_init(HirBody *body, Arena *arena, FunctionId function);

@@ -22,11 +22,11 @@ static Instance *instance_at(const Collector *collector, InstanceId id) {
     return &collector->instances->list.items[id.index];
 }
 
-// Drop glue counts as library code.
+// Drop glue counts as library code. A closure never does: its callers cannot give it a location.
 static bool is_library_code(const Collector *collector, InstanceId id) {
     const FunctionId function = instance_at(collector, id)->callee.function;
-    return !PRESENT(function) ||
-           program_is_library(collector->program, &program_function(collector->program, function)->declaration);
+    const Function *record = program_function(collector->program, function);
+    return !record || (program_is_library(collector->program, &record->declaration) && !PRESENT(record->enclosing));
 }
 
 // A callee without a function is the drop glue of its one argument. None after an error.

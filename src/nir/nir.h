@@ -107,8 +107,13 @@ typedef enum {
     NIR_EMPTY_SLICE,      // A view of no elements, not null.
     NIR_CONSTANT_ADDRESS, // A shared reference to `constant`, which holds no loan.
     NIR_FUNCTION_ADDRESS, // Of `callee`, or `instance` in final NIR, in the form of the destination's type.
-    NIR_CALL,             // `callee`, or `instance` in final NIR. The destination is absent for `void` and `never`.
-    NIR_CALL_INDIRECT,    // The same for the first operand, a function value or a closure, called with the others.
+    // These two make an environment (type_environment), and a closure is a BORROW of its first field, whose type has
+    // the
+    // effect list. A function that captures nothing is the `callee` of a CLOSURE without operands.
+    NIR_CLOSURE,       // For `callee`, or `instance` in final NIR. The operands are its captures.
+    NIR_ADAPTER,       // That calls the operand, a plain function value.
+    NIR_CALL,          // `callee`, or `instance` in final NIR. The destination is absent for `void` and `never`.
+    NIR_CALL_INDIRECT, // The same for the first operand, a function value or a closure, called with the others.
 
     NIR_CHECK,        // Panics unless `check` holds of the operands.
     NIR_STORAGE_LIVE, // Of the source, a whole local, which is now uninitialised.
@@ -212,7 +217,7 @@ static inline bool nir_is_terminator(NirKind kind) {
 
 // Whether the statement has a `callee`, or an `instance` in final NIR.
 static inline bool nir_names_function(NirKind kind) {
-    return kind == NIR_CALL || kind == NIR_FUNCTION_ADDRESS;
+    return kind == NIR_CALL || kind == NIR_FUNCTION_ADDRESS || kind == NIR_CLOSURE;
 }
 
 // Whether the statement itself, apart from anything it calls, has a check that may fail.

@@ -75,6 +75,14 @@ static void verify_aggregate(const Verifier *verifier, const NirStatement *state
         INVARIANT(SAME(operand_type(verifier, statement, i), is_array ? type->inner : fields.items[i]));
 }
 
+static void verify_environment(const Verifier *verifier, const NirStatement *statement, TypeId result) {
+    INVARIANT(type_is_environment(verifier->program, result));
+    const TypeList fields = type_fields(verifier->program, result, 0);
+    INVARIANT(statement->operands.count + 1 == fields.count && shape(verifier, fields.items[0])->form == FORM_CLOSURE);
+    for (uint32_t i = 0; i < statement->operands.count; i++)
+        INVARIANT(SAME(operand_type(verifier, statement, i), fields.items[i + 1]));
+}
+
 static void verify_loan(const Verifier *verifier, const NirStatement *statement, TypeId result) {
     const TypeId source = place_type(verifier, statement->source);
     const Type *reference = shape(verifier, result);
@@ -146,6 +154,10 @@ static void verify_assignment(const Verifier *verifier, const NirStatement *stat
         break;
     case NIR_AGGREGATE:
         verify_aggregate(verifier, statement, result);
+        break;
+    case NIR_CLOSURE:
+    case NIR_ADAPTER:
+        verify_environment(verifier, statement, result);
         break;
     case NIR_FUNCTION_ADDRESS:
         INVARIANT(shape(verifier, result)->kind == TYPE_FUNCTION && statement->operands.count == 0);

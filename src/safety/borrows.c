@@ -253,6 +253,10 @@ static void report(BorrowChecker *checker, const Conflict *conflict) {
         if (map_get(&checker->ended, access->root.index))
             return;
         map_put(analysis->arena, &checker->ended, access->root.index, 1);
+        // A closure's environment that ends with one of its captures is not a second fault.
+        if (!claim_span(analysis, access->span) &&
+            type_is_environment(analysis->program, nir_local(analysis->body, access->root)->type))
+            return;
     } else if (!claim_span(analysis, access->span)) {
         return;
     }

@@ -87,6 +87,9 @@ bool access_ends_loan(const Analysis *analysis, const Access *access, const Loan
 
 static Diagnostic *report_end(Analysis *analysis, const Access *access) {
     const NirLocal *local = nir_local(analysis->body, access->root);
+    if (type_is_environment(analysis->program, local->type))
+        return diag_report(analysis->diagnostics, DIAG_ENDS_WHILE_BORROWED, access->span,
+                           "a closure is used after the block that it was made in ends");
     if (!PRESENT(local->name)) {
         Diagnostic *diagnostic = diag_report(analysis->diagnostics, DIAG_ENDS_WHILE_BORROWED, local->span,
                                              "temporary value dropped while still borrowed");

@@ -77,7 +77,9 @@ static void note_origin(const EscapeChecker *checker, Diagnostic *diagnostic, co
 
 static void report_return(const EscapeChecker *checker, const Loan *loan, Span span) {
     Analysis *analysis = checker->analysis;
-    const char *name = root_name(checker, root_of(checker, loan));
+    const LocalId root = root_of(checker, loan);
+    const bool is_closure = type_is_environment(analysis->program, nir_local(analysis->body, root)->type);
+    const char *name = is_closure ? "a closure's environment" : root_name(checker, root);
     if (!claim_span(analysis, span))
         return;
     Diagnostic *diagnostic = NULL;
@@ -95,6 +97,8 @@ static void report_return(const EscapeChecker *checker, const Loan *loan, Span s
     if (loan_is_stand_in(loan) && PRESENT(checker->function->implements))
         diag_note(diagnostic, program_function(analysis->program, checker->function->implements)->declaration.span,
                   "the interface decides what the result may borrow from");
+    else if (loan_is_stand_in(loan) && PRESENT(checker->function->enclosing))
+        diag_help(diagnostic, "a closure's result may borrow from its parameters, and not from what it captures");
     else if (loan_is_stand_in(loan))
         diag_help(diagnostic, "name %s as a source of the result, or give the two one region", name);
 }
@@ -159,7 +163,7 @@ static void report_store(const EscapeChecker *checker, uint32_t index, LocalId t
     else
         diag_label(diagnostic, "the caller would keep it without knowing");
     note_origin(checker, diagnostic, loan);
-    if (loan_is_stand_in(loan) && !SAME(root, target))
+    if (loan_is_stand_in(loan) && !SAME(root, target) && !PRESENT(checker->function->enclosing))
         diag_help(diagnostic, "declare a region, and write it in the types of both parameters");
 }
 
@@ -171,12 +175,27 @@ static Bits forbidden(const EscapeChecker *checker, Bits loans, int32_t to) {
     return found;
 }
 
+// A closure has no signature to say what it stores between its captures, so its body does (§36.2). Only what a capture
+// holds may be stored: a loan of the capture itself would still be there at the next call, which may change it.
+static void add_capture_flows(const EscapeChecker *checker, Bits stored, uint32_t to) {
+    Program *program = checker->analysis->program;
+    Function *closure = program->functions.items[checker->analysis->body->function.index];
+    for (; stored; stored &= stored - 1) {
+        const Loan *loan = &checker->batch->loans[bits_lowest(stored)];
+        const uint32_t from = root_of(checker, loan).index - nir_parameter(0).index;
+        if (loan->kind == LOAN_IN_ARGUMENT && from != to && function_is_capture(closure, from))
+            VEC_PUSH(program->arena, &closure->flows, (Flow){.from = from, .to = (int32_t)to, .is_deep = true});
+    }
+}
+
 Escapes check_escapes(Analysis *analysis, const LoanGraph *graph, const LoanBatch *batch) {
     const EscapeChecker checker = {analysis, graph, batch,
                                    program_function(analysis->program, analysis->body->function)};
     Escapes escapes = {0};
     for (uint32_t i = 0; i < analysis->body->parameter_count; i++) {
         const NodeId sink = sink_of(graph->locals[nir_parameter(i).index].all);
+        if (function_is_capture(checker.function, i))
+            add_capture_flows(&checker, batch->held[sink.index], i);
         const Bits refused = forbidden(&checker, batch->held[sink.index], (int32_t)i);
         for (Bits left = refused & ~escapes.refused; left; left &= left - 1)
             report_store(&checker, bits_lowest(left), nir_parameter(i), sink);

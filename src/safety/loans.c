@@ -269,11 +269,27 @@ static void add_call(Builder *builder, const NirStatement *call) {
     }
 }
 
+// What the body stores between its captures counts as stored here, whether or not it is called (§36.2).
+static void add_closure(Builder *builder, const NirStatement *closure) {
+    const Function *function = program_function(builder->program, closure->callee.function);
+    const uint32_t first = function->parameters.count - function->capture_count;
+    FOR_EACH (const Flow, flow, function->flows)
+        if (flow->to >= (int32_t)first)
+            add_flow(builder, closure, &(Flow){flow->from - first, flow->to - (int32_t)first, flow->is_deep, false});
+    for (uint32_t i = 0; i < closure->operands.count; i++) {
+        const NirOperand *capture = nir_operand(builder->body, closure, i);
+        allow_rearranging(builder, value_of_operand(builder, capture), capture->type);
+        assign(builder, closure->destination, value_of_operand(builder, capture), false);
+    }
+}
+
 static void add_statement(Builder *builder, const NirStatement *statement) {
     if (statement->kind == NIR_BORROW || statement->kind == NIR_SLICE) {
         add_borrow(builder, statement);
     } else if (statement->kind == NIR_CALL || statement->kind == NIR_CALL_INDIRECT) {
         add_call(builder, statement);
+    } else if (statement->kind == NIR_CLOSURE) {
+        add_closure(builder, statement);
     } else if (statement->kind == NIR_DROP) {
         allow_rearranging(builder, value_of(builder, statement->source), type_of(builder, statement->source));
     } else if (PRESENT(statement->destination) && PRESENT(value_of(builder, statement->destination).all)) {

@@ -264,6 +264,7 @@ typedef struct {
             AstParameterList parameters;
             AstId body;
             bool is_move, is_async;
+            uint32_t number; // Among the closures of all files.
         } closure;
         struct {
             AstId condition, then, otherwise;
@@ -376,6 +377,7 @@ typedef struct {
     VEC(AstPattern) patterns;
     VEC(AstItem) items;
     VEC(AstFile) files; // In the order parsed.
+    uint32_t closure_count;
 } Ast;
 
 void ast_init(Ast *ast, Arena *arena);

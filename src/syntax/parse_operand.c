@@ -132,6 +132,7 @@ static AstId parse_array(Parser *parser) {
 
 static AstId parse_closure(Parser *parser) {
     AstNode node = begin_node(parser, AST_CLOSURE);
+    node.closure.number = parser->ast->closure_count++;
     node.closure.is_async = accept(parser, TOKEN_ASYNC);
     node.closure.is_move = accept(parser, TOKEN_MOVE);
     const Token *opening = parser->at;

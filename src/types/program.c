@@ -32,6 +32,8 @@ static const char *owner_name(const Program *program, const Function *function) 
 const char *program_function_name(const Program *program, FunctionId id) {
     const Function *function = program_function(program, id);
     const char *name = program_text(program, function->declaration.name);
+    if (PRESENT(function->enclosing))
+        return arena_format(program->arena, "%s.%s", program_function_name(program, function->enclosing), name);
     if (!PRESENT(function->interface) && !PRESENT(function->impl))
         return name;
     return arena_format(program->arena, "%s.%s", owner_name(program, function), name);

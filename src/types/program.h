@@ -81,7 +81,8 @@ typedef struct {
     bool is_transparent; // The library's `@transparent`: see type_wrapped_scalar.
     bool is_noncopy;
     bool is_repr_c;
-    TypeId repr; // The integer type of a `@repr` enum.
+    bool is_environment; // See type_environment.
+    TypeId repr;         // The integer type of a `@repr` enum.
 
     bool is_imported;  // A struct or union that a C header defines, of which only some members are declared (§31).
     Symbol c_spelling; // Of an imported type: `struct name`, `union name` or its `@ctype`.
@@ -138,6 +139,10 @@ typedef struct {
     Symbol c_name;    // Of an extern function or an export.
     Intrinsic intrinsic;
     DiagCode unmet_code; // The library's `@unmet`: what a failed bound is reported as, if not N0268.
+    // A closure literal is a function too, with the type parameters of the declared function that it is written in. Its
+    // last parameters are references to what it captures, and `safety` adds the flows between those.
+    FunctionId enclosing;
+    uint32_t capture_count;
 } Function;
 typedef VEC(FunctionId) FunctionIds;
 
@@ -147,6 +152,10 @@ typedef struct {
     FunctionIds methods;
     VEC(ImplId) impls;
 } Interface;
+
+static inline bool function_is_capture(const Function *function, uint32_t parameter) {
+    return parameter + function->capture_count >= function->parameters.count;
+}
 
 // A block of members for the types that match `target`. A struct's body is one, sharing the struct's parameters.
 typedef struct {
@@ -252,6 +261,7 @@ struct Program {
     bool is_complete;  // See program_complete.
 
     LangItems lang;
+    FunctionId first_closure; // Each closure literal has a record from the start, filled in when it is checked.
     FunctionId main;
     VEC(Header) headers; // The program's `@header`s, each once.
 };
@@ -311,6 +321,9 @@ static inline bool program_is_library(const Program *program, const Declaration 
 
 // `name`, `Type.name` or `Type.drop`, for messages and dumps.
 const char *program_function_name(const Program *program, FunctionId function);
+
+// Makes the records of that many closure literals, so that no table by FunctionId has to grow.
+void program_reserve_closures(Program *program, uint32_t count);
 
 // The index of a struct's field or an enum's variant, in constant time. False when there is none of that name.
 bool adt_find(const Program *program, AdtId adt, Symbol name, uint32_t *index);

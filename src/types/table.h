@@ -38,6 +38,7 @@ struct TypeTable {
     Map instances;       // An ADT and its arguments.
     Map signatures;      // A result and parameters, to a small number.
     Map functions;       // That number, and a form with its effects.
+    Map environments;    // A count of fields, to an ADT.
     Map substitutions;   // A type and the arguments put into it.
     Map bounds;          // An interface and its arguments, to a small number.
     Map verdicts;        // That number and a type, to whether the type meets the bound.

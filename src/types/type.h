@@ -105,6 +105,9 @@ TypeId type_generic(Program *program, GenericId generic);
 TypeId type_optional(Program *program, TypeId payload);
 TypeId type_result(Program *program, TypeId success, TypeId failure);
 
+// What a closure points to (§36.2): a struct of its code, a TYPE_FUNCTION of the closure form, and then its captures.
+TypeId type_environment(Program *program, const TypeId *fields, uint32_t count);
+
 TypeListId type_list_intern(Program *program, const TypeId *types, uint32_t count);
 TypeList type_list(const Program *program, TypeListId list);
 
@@ -126,6 +129,7 @@ bool type_is_view(const Program *program, TypeId type);           // A reference
 bool type_is_thin_reference(const Program *program, TypeId type); // Any other reference but a closure.
 bool type_is_closure(const Program *program, TypeId type);        // `borrow fn(…)` or `borrow mut fn(…)`.
 bool type_is_c_function(const Program *program, TypeId type);
+bool type_is_environment(const Program *program, TypeId type);
 bool type_is_struct(const Program *program, TypeId type);
 bool type_is_enum(const Program *program, TypeId type);
 bool type_is_fieldless_enum(const Program *program, TypeId type);

@@ -121,7 +121,7 @@ HirId pass_argument(Body *body, HirId value, const AstNode *written, TypeId para
     }
     if (PRESENT(inside_optional))
         return pass_optionally(body, value, written, parameter, inside_optional);
-    if (lends_mutably)
+    if (lends_mutably && (!type_is_closure(body->program, parameter) || SAME(type_of(body, value), parameter)))
         return pass_mutably(body, value, written, parameter, PHASE_RESERVED);
     if (type_is_thin_reference(body->program, parameter))
         return pass_shared(body, value, parameter);

@@ -64,7 +64,14 @@ HirId fail_unbuilt(Body *body, Span span, const char *what) {
 HirLocalId find_local(const Body *body, Symbol name) {
     const Checker *checker = body->checker;
     const bool may_have = body->scope.body && name.index < checker->local_by_name.count;
-    return may_have ? checker->local_by_name.items[name.index] : (HirLocalId){0};
+    const HirLocalId local = may_have ? checker->local_by_name.items[name.index] : (HirLocalId){0};
+    return body->closure && PRESENT(local) ? reach_local(body, local, name) : local;
+}
+
+HirLocalId find_this(const Body *body) {
+    if (body->closure)
+        return find_local(body, intern_text(body->program->interner, "this"));
+    return (HirLocalId){body->function && body->function->receiver != AST_NO_RECEIVER};
 }
 
 HirLocalId hidden_local(Body *body, TypeId type, HirLocalKind kind, Span span) {
@@ -80,8 +87,8 @@ static void set_local(Checker *checker, Symbol name, HirLocalId local) {
 
 HirLocalId declare_local(Body *body, AstName name, TypeId type, HirLocalKind kind) {
     const HirLocalId local = hidden_local(body, type, kind, name.span);
-    body->hir->locals.items[local.index].name = name.symbol;
     const HirLocalId earlier = find_local(body, name.symbol);
+    body->hir->locals.items[local.index].name = name.symbol;
     if (!PRESENT(earlier)) {
         set_local(body->checker, name.symbol, local);
         VEC_PUSH(body->arena, &body->visible, local);
@@ -91,7 +98,7 @@ HirLocalId declare_local(Body *body, AstName name, TypeId type, HirLocalKind kin
     HirLocal *hidden = &body->hir->locals.items[earlier.index];
     hidden->type = TY(ERROR);
     body->is_poisoned = true;
-    if (kind != HIR_LOCAL_PARAMETER) { // A repeated parameter is the signature's error.
+    if (kind != HIR_LOCAL_PARAMETER || hidden->is_capture) { // A repeated parameter is the signature's error.
         Diagnostic *diagnostic =
             report(body, DIAG_SHADOWED_LOCAL, name.span, "'%s' is already declared here", text_of(body, name.symbol));
         diag_note(diagnostic, hidden->span, "the earlier declaration is still in scope");
@@ -112,6 +119,13 @@ void close_scope(Body *body, uint32_t opened) {
 // `=> e;` is `{ return e; }`, or `{ e; }` where there is no value to return.
 static HirId check_expression_body(Body *body, AstId id) {
     const TypeId result = body->function->result;
+    if (body->closure && body->closure->infers_result) {
+        const HirId value = as_value(body, check_expression(body, id, NO_EXPECTATION));
+        if (is_valueless(body, value) || SAME(type_of(body, value), TY(VOID)))
+            return add_block(body, value);
+        body->program->functions.items[body->hir->function.index]->result = type_of(body, value);
+        return add_block(body, NODE(body, HIR_RETURN, TY(NEVER), span_of(body, value), .operand = value));
+    }
     if (SAME(result, TY(NEVER)))
         return add_block(body, check_expression(body, id, NO_EXPECTATION));
     const HirId value = check_value(body, id, result);
@@ -135,6 +149,16 @@ static void check_end_is_unreachable(Body *body, HirId root) {
     const HirList statements = node_at(body, root)->block.statements;
     if (statements.count != 0 && node_at(body, VEC_LAST(&statements))->kind == HIR_WHILE)
         diag_help(diagnostic, "a 'while' may always end: write 'loop' for one that does not");
+}
+
+void check_code(Body *body, AstId code) {
+    const HirId root = body->hir->root = syntax(body, code)->kind == AST_BLOCK ? check_block(body, code, NO_EXPECTATION)
+                                                                               : check_expression_body(body, code);
+    HirList statements = node_at(body, root)->block.statements;
+    declare_environments(body, &statements, 0);
+    body->hir->nodes.items[root.index].block.statements = statements;
+    close_scope(body, 0);
+    check_end_is_unreachable(body, root);
 }
 
 // §27.4. An `unsafe fn` has been held to the rule with its signature.
@@ -164,11 +188,7 @@ const HirBody *check_body(Checker *checker, FunctionId id, Arena *arena) {
 
     FOR_EACH (const Parameter, parameter, function->parameters)
         declare_local(&body, (AstName){parameter->name, parameter->span}, parameter->type, HIR_LOCAL_PARAMETER);
-    const AstId code = ast_item(checker->ast, function->declaration.syntax)->function.body;
-    body.hir->root = syntax(&body, code)->kind == AST_BLOCK ? check_block(&body, code, NO_EXPECTATION)
-                                                            : check_expression_body(&body, code);
-    close_scope(&body, 0);
-    check_end_is_unreachable(&body, body.hir->root);
+    check_code(&body, ast_item(checker->ast, function->declaration.syntax)->function.body);
     check_safety_comment(&body, id);
     return body.is_poisoned || checker->diagnostics->error_count != errors_before ? NULL : body.hir;
 }

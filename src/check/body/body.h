@@ -13,6 +13,15 @@ typedef struct {
     bool has_break;
 } Loop;
 
+// What the body of a closure literal has besides.
+typedef struct {
+    Body *outer;
+    HirBody *declared;            // That of the declared function around it all.
+    Map stand_ins;                // A name, to the local that stands for the outer one.
+    VEC(HirLocalId) outer_locals; // By the HirLocalId of a stand-in.
+    bool infers_result;
+} Closure;
+
 struct Body {
     Checker *checker;
     Program *program;
@@ -20,9 +29,11 @@ struct Body {
     Arena *arena;
     HirBody *hir;
     Scope scope;
-    const Function *function; // Null in a constant expression.
-    VEC(HirLocalId) visible;  // The named locals in scope, oldest first.
-    Loop *loop;               // The innermost.
+    const Function *function;     // Null in a constant expression.
+    Closure *closure;             // Null outside a closure literal.
+    VEC(HirLocalId) environments; // Of the closures made in the open blocks, which declare them as they close.
+    VEC(HirLocalId) visible;      // The named locals in scope, oldest first.
+    Loop *loop;                   // The innermost.
     bool in_unsafe, in_defer;
     Span first_unsafe;
     bool is_poisoned; // It holds an error, perhaps one reported elsewhere.
@@ -120,6 +131,10 @@ HirLocalId declare_local(Body *body, AstName name, TypeId type, HirLocalKind kin
 HirLocalId hidden_local(Body *body, TypeId type, HirLocalKind kind, Span span);
 uint32_t open_scope(const Body *body);
 void close_scope(Body *body, uint32_t opened);
+HirLocalId find_this(const Body *body);
+
+// Sets the root from a function's or a closure's block or expression.
+void check_code(Body *body, AstId code);
 
 // expression.c
 
@@ -272,6 +287,7 @@ bool name_instance_of(Body *body, FunctionId function, const AstNode *name, Type
 
 // function_values.c
 
+TypeId type_of_instance(Body *body, Callee callee, FunctionForm form, Effects effects);
 HirId check_function_name(Body *body, FunctionId function, const AstNode *name, Expectation expected);
 HirId call_value(Body *body, HirId called, AstList arguments, Span span);
 
@@ -281,6 +297,31 @@ HirId call_function_member(Body *body, HirId receiver, AstName name, AstList arg
 // Whether both are called alike. convert_function then converts the value, or says why it cannot.
 bool have_one_signature(const Body *body, TypeId from, TypeId to);
 HirId convert_function(Body *body, HirId value, TypeId type);
+
+// closures.c
+
+// What the context knows of a closure literal's type. Absent types are unknown.
+typedef struct {
+    TypeId type; // The function or closure type that is wanted, for its form and effects.
+    TypeList parameters;
+    TypeId result;
+} ClosureHint;
+
+ClosureHint closure_hint(const Body *body, TypeId expected);
+HirId check_closure(Body *body, const AstNode *literal, ClosureHint hint);
+HirId make_adapter(Body *body, HirId function, TypeId closure_type);
+
+// Starts a block with the environments made since there were `opened`.
+void declare_environments(Body *body, HirList *statements, uint32_t opened);
+HirId fail_untyped_return(Body *body, Span span);
+
+// captures.c
+
+// `local` has that name in this body or one around it. Gives it, or what stands for it here.
+HirLocalId reach_local(const Body *body, HirLocalId local, Symbol name);
+
+// Once a closure's body is checked: fills in HirBody.captures, and gives the loans that the outer body makes for them.
+HirList lend_captures(Body *body, Span span);
 
 // aggregates.c
 

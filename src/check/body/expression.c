@@ -9,7 +9,7 @@ static HirId check_member(Body *body, const AstNode *member, Expectation expecte
 // These declare names or transfer control, which needs a function around them.
 static bool needs_function(AstKind kind) {
     return kind == AST_IF || kind == AST_MATCH || kind == AST_IS || kind == AST_TRY || kind == AST_FALLBACK ||
-           kind == AST_UNSAFE;
+           kind == AST_UNSAFE || kind == AST_CLOSURE;
 }
 
 HirId check_expression(Body *body, AstId id, Expectation expected) {
@@ -77,7 +77,7 @@ HirId check_expression(Body *body, AstId id, Expectation expected) {
     case AST_INDEXED_ARRAY:
         return fail_unbuilt(body, node->span, "an array written by index");
     case AST_CLOSURE:
-        return fail_unbuilt(body, node->span, "a closure");
+        return check_closure(body, node, closure_hint(body, expected_payload(body, expected)));
     case AST_IF:
         return check_if(body, node, false, expected);
     case AST_MATCH:

@@ -4,13 +4,14 @@
 // Any other value has only what its type says.
 #include "check/body/body.h"
 
-static TypeId type_of_instance(Body *body, Callee callee, FunctionForm form, Effects effects) {
+TypeId type_of_instance(Body *body, Callee callee, FunctionForm form, Effects effects) {
     Program *program = body->program;
     const Function *function = program_function(program, callee.function);
-    TypeId *parameters = ARENA_ARRAY(body->arena, TypeId, function->parameters.count);
-    for (uint32_t i = 0; i < function->parameters.count; i++)
+    const uint32_t count = function->parameters.count - function->capture_count;
+    TypeId *parameters = ARENA_ARRAY(body->arena, TypeId, count);
+    for (uint32_t i = 0; i < count; i++)
         parameters[i] = function->parameters.items[i].type;
-    const TypeListId list = type_list_intern(program, parameters, function->parameters.count);
+    const TypeListId list = type_list_intern(program, parameters, count);
     return type_substitute(program, type_function(program, form, effects, list, function->result), callee.arguments);
 }
 
@@ -100,14 +101,14 @@ HirId convert_function(Body *body, HirId value, TypeId type) {
         return fail_conversion(body, value, type, "a plain function has nowhere to keep captures");
     if (shape(body, node.type)->is_mutable && !shape(body, type)->is_mutable)
         return fail_conversion(body, value, type, "it changes what it captures, so it cannot be shared");
+    if (node.kind != HIR_FUNCTION_ADDRESS && (have->effects & ~wanted->effects))
+        return fail_conversion(body, value, type, "it may have effects that are not in the list");
     if (have->form != wanted->form)
-        return fail_unbuilt(body, node.span, "a closure");
+        return make_adapter(body, value, type);
     if (node.kind == HIR_FUNCTION_ADDRESS) {
         node.type = type;
         return add_node(body, &node);
     }
-    if (have->effects & ~wanted->effects)
-        return fail_conversion(body, value, type, "it may have effects that are not in the list");
     value = as_value(body, value);
     return is_error(body, value) ? value : NODE(body, HIR_CAST, type, node.span, .cast = {value, CAST_FUNCTION});
 }

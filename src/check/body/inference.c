@@ -90,12 +90,28 @@ static bool needs_written_width(const Body *body, TypeId declared) {
     return type->kind == TYPE_GENERIC && (program_generic(body->program, type->generic)->markers & MARKER_FIXED_WIDTH);
 }
 
+// The parts of the declared type that are known by now.
+static ClosureHint partial_hint(Body *body, const Inference *inference, TypeId declared) {
+    ClosureHint hint = closure_hint(body, expected_payload(body, hinted(declared)));
+    TypeId *known = ARENA_ARRAY(body->arena, TypeId, hint.parameters.count + 1);
+    for (uint32_t i = 0; i <= hint.parameters.count; i++) {
+        const TypeId part = i < hint.parameters.count ? hint.parameters.items[i] : hint.result;
+        known[i] = is_determined(body, inference, part) ? instantiate(body, inference, part) : NO_TYPE;
+    }
+    hint.parameters.items = known;
+    hint.result = known[hint.parameters.count];
+    return hint;
+}
+
 static HirId check_undetermined(Body *body, Inference *inference, const Slot *slot) {
     const AstId written = unmarked(body, inference, slot->syntax);
     if (needs_written_width(body, slot->declared) && dependence_of(body, written) == FLEXIBLE)
         return fail(body, DIAG_CANNOT_INFER, syntax(body, written)->span,
                     "this literal does not say how wide it is: give it a suffix, or write the type argument");
-    const HirId value = require_value(body, check_expression(body, written, NO_EXPECTATION));
+    const AstNode *bare = without_parentheses(body, written);
+    const HirId value = bare->kind == AST_CLOSURE && body->function
+                            ? check_closure(body, bare, partial_hint(body, inference, slot->declared))
+                            : require_value(body, check_expression(body, written, NO_EXPECTATION));
     if (!is_valueless(body, value))
         infer_from(body, inference, slot->declared, type_offered(body, inference, slot, value));
     return value;

@@ -44,6 +44,12 @@ Dependence dependence_of(const Body *body, AstId id) {
         const AstNode *callee = syntax(body, node->call.callee);
         return names_builtin(body, callee, "Ok") || names_builtin(body, callee, "Err") ? NEEDS_CONTEXT : OWN_TYPE;
     }
+    case AST_CLOSURE:
+        FOR_EACH (const AstParameter, parameter, node->closure.parameters)
+            if (!PRESENT(parameter->type))
+                return NEEDS_CONTEXT;
+        return syntax(body, node->closure.body)->kind == AST_BLOCK ? NEEDS_CONTEXT
+                                                                   : dependence_of(body, node->closure.body);
     case AST_BLOCK:
         return PRESENT(node->block.value) ? dependence_of(body, node->block.value) : OWN_TYPE;
     case AST_IF:

@@ -59,8 +59,8 @@ static bool is_arithmetic_on_variable(const IndexSearch *search, AstId id) {
 // The type that `base.f(…)` looks in, if `base` is a type's name or a local that exists before the loop.
 static TypeName known_owner(const Body *body, const AstNode *base) {
     HirLocalId local = {0};
-    if (base->kind == AST_THIS && body->function->receiver != AST_NO_RECEIVER)
-        local.index = 1;
+    if (base->kind == AST_THIS)
+        local = find_this(body);
     else if (base->kind == AST_NAME)
         local = find_local(body, base->member.name.symbol);
     if (PRESENT(local)) {

@@ -3,8 +3,7 @@
 
 // Methods of the language's built-in types that this compiler's library does not have yet.
 static const char *const UNBUILT_METHODS[] = {
-    "all",  "any",      "forEach", "map",    "mapErr",  "parseFloat", "partitionPoint",
-    "read", "readLine", "run",     "sortBy", "capture", "spawn",
+    "map", "mapErr", "parseFloat", "read", "readLine", "run", "capture", "spawn",
 };
 
 static bool is_hidden_library_member(const Body *body, const Member *member) {

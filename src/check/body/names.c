@@ -26,8 +26,8 @@ HirId use_constant(Body *body, ConstantId id, Span span) {
 static bool is_field_of_this(const Body *body, Symbol name) {
     uint32_t index = 0;
     const TypeId self = body->scope.self;
-    return body->function && body->function->receiver != AST_NO_RECEIVER && PRESENT(self) &&
-           type_is_struct(body->program, self) && adt_find(body->program, shape(body, self)->adt, name, &index);
+    return PRESENT(find_this(body)) && PRESENT(self) && type_is_struct(body->program, self) &&
+           adt_find(body->program, shape(body, self)->adt, name, &index);
 }
 
 HirId fail_unknown_name(Body *body, AstName name) {
@@ -93,8 +93,9 @@ HirId check_name(Body *body, const AstNode *node, Expectation expected) {
 }
 
 HirId check_this(Body *body, Span span) {
-    if (body->function && (body->function->receiver != AST_NO_RECEIVER || body->function->is_drop))
-        return add_local_use(body, (HirLocalId){1}, span);
+    const HirLocalId local = find_this(body);
+    if (PRESENT(local))
+        return add_local_use(body, local, span);
     return fail(body, DIAG_MISPLACED_THIS, span, "'this' exists only in a method, whose first parameter it is");
 }
 

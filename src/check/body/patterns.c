@@ -76,7 +76,8 @@ static HirLocalId bind_name(Patterns *patterns, AstName name, TypeId type, bool 
     Body *body = patterns->body;
     const HirLocalKind kind = is_var ? HIR_LOCAL_VAR : HIR_LOCAL_LET;
     HirLocalId local = find_local(body, name.symbol);
-    if (local.index < patterns->first_local || is_listed(patterns->bound.items, patterns->bound.count, local))
+    if (local.index < patterns->first_local || hir_local(body->hir, local)->is_capture ||
+        is_listed(patterns->bound.items, patterns->bound.count, local))
         local = declare_local(body, name, type, kind);
     const HirLocal *first = hir_local(body->hir, local);
     if (patterns->is_valid && (first->kind != kind || !SAME(first->type, type)) &&

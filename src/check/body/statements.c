@@ -12,6 +12,7 @@ HirId check_block(Body *body, AstId id, Expectation expected) {
     HirNode block = {.kind = HIR_BLOCK, .type = TY(VOID), .span = node->span};
     LIST_ALLOC(body->arena, &block.block.statements, node->block.statements.count);
     const uint32_t scope = open_scope(body);
+    const uint32_t environments = body->environments.count;
     bool completes = true;
     for (uint32_t i = 0; i < node->block.statements.count; i++) {
         const HirId statement = block.block.statements.items[i] =
@@ -25,6 +26,7 @@ HirId check_block(Body *body, AstId id, Expectation expected) {
         block.type = type_of(body, block.block.value);
     }
     close_scope(body, scope);
+    declare_environments(body, &block.block.statements, environments);
     if (!completes)
         block.type = TY(NEVER);
     return add_node(body, &block);
@@ -100,6 +102,10 @@ static HirId check_discard(Body *body, const AstNode *node) {
     return add_block(body, NODE(body, HIR_LET, TY(VOID), node->span, .let = {holder, value}));
 }
 
+static bool is_in_drop_block(const Body *body) {
+    return (body->closure ? program_function(body->program, body->function->enclosing) : body->function)->is_drop;
+}
+
 static bool is_assignable(Body *body, HirId target) {
     const HirNode *node = node_at(body, target);
     const HirLocal *local = node->kind == HIR_LOCAL ? hir_local(body->hir, node->local) : NULL;
@@ -109,7 +115,7 @@ static bool is_assignable(Body *body, HirId target) {
         refusal = "cannot assign to a constant or a temporary value";
     else if (local && local->kind == HIR_LOCAL_USING)
         refusal = "cannot assign to a 'using' binding as a whole";
-    else if (through && body->function->is_drop && through->kind == HIR_LOCAL && through->local.index == 1)
+    else if (through && is_in_drop_block(body) && through->kind == HIR_LOCAL && SAME(through->local, find_this(body)))
         refusal = "cannot assign to 'this' in a 'drop' block: the value would be destroyed again";
     else
         return require_mutable(body, target, DIAG_IMMUTABLE_ASSIGNMENT);
@@ -157,6 +163,8 @@ static HirId check_return(Body *body, const AstNode *node) {
         return fail_in_defer(body, node->span, "return");
     const TypeId result = body->function->result;
     const AstId written = node->unary.operand;
+    if (PRESENT(written) && body->closure && body->closure->infers_result)
+        return fail_untyped_return(body, node->span);
     const bool takes_value = !SAME(result, TY(VOID)) && !SAME(result, TY(NEVER));
     HirId value = {0};
     if (PRESENT(written))

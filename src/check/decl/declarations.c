@@ -50,5 +50,6 @@ Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagn
     resolve_all_signatures(checker);
     check_constants(checker);
     check_foreign_types(checker);
+    program_reserve_closures(program, ast->closure_count);
     return checker;
 }

@@ -176,6 +176,12 @@ uint32_t count_held(const Builder *builder, HirList operands); // Those before t
 
 void lower_call(Builder *builder, PlaceId destination, const HirNode *call);
 
+// closures.c
+
+void lower_closure(Builder *builder, PlaceId destination, const HirNode *closure);
+void bind_captures(Builder *builder);
+void verify_shared_captures(const Builder *builder);
+
 // conditions.c
 
 bool is_control_flow(const Builder *builder, const HirNode *condition);

@@ -69,6 +69,8 @@ static void lower_let_pattern(Builder *builder, const HirNode *node) {
 }
 
 static bool is_plain_operation(const Builder *builder, const HirNode *node) {
+    if (node->kind == HIR_CLOSURE)
+        return true;
     return (node->kind == HIR_BINARY || node->kind == HIR_UNARY || node->kind == HIR_CAST) && !node->has_effects &&
            !is_control_flow(builder, node);
 }
@@ -177,8 +179,11 @@ NirBody *nir_build(Program *program, const HirBody *hir, Arena *arena) {
         VEC_PUSH(arena, &builder.may_change, true);
     VEC_PUSH(arena, &builder.is_targeted, false);
     find_lent_locals(&builder);
-    for (HirLocalId parameter = {1}; parameter.index <= function->parameters.count; parameter.index++)
+    for (HirLocalId parameter = {1}; parameter.index <= function->parameters.count - function->capture_count;
+         parameter.index++)
         schedule_end(&builder, new_variable(&builder, parameter), UNTIL_SCOPE_ENDS);
+    if (function->capture_count != 0)
+        bind_captures(&builder);
 
     builder.current = new_block(&builder);
     nir_begin_block(builder.nir, builder.current);
@@ -190,5 +195,7 @@ NirBody *nir_build(Program *program, const HirBody *hir, Arena *arena) {
     enter(&builder, builder.on_return.target);
     emit_on_place(&builder, NIR_RETURN, NO_PLACE, end_of(root->span));
     nir_finish(builder.nir, arena);
+    if (function->capture_count != 0)
+        verify_shared_captures(&builder);
     return builder.nir;
 }

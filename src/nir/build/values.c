@@ -166,6 +166,9 @@ void lower_into(Builder *builder, PlaceId destination, HirId id) {
     case HIR_CALL_INDIRECT:
         lower_call(builder, destination, node);
         break;
+    case HIR_CLOSURE:
+        lower_closure(builder, destination, node);
+        break;
     case HIR_STRUCT:
     case HIR_VARIANT:
     case HIR_ARRAY:
