@@ -71,6 +71,8 @@ static PartVerdict judge_zeros(Program *program, TypeId id) {
     }
     if (type->kind == TYPE_ARRAY)
         return PART_LOOK_INSIDE;
+    if (type->kind == TYPE_FUNCTION)
+        return type->form == FORM_C ? PART_PASSES : PART_FAILS;
     return type->kind == TYPE_REFERENCE || type->kind == TYPE_GENERIC ? PART_FAILS : PART_PASSES;
 }
 

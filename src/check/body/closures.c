@@ -168,7 +168,8 @@ static HirId make_value(Body *body, FunctionId id, HirList loans, ClosureHint hi
     const Type *wanted = type_signature(program, hint.type);
     const TypeId code = type_of_instance(body, callee, loans.count == 0 ? FORM_PLAIN : FORM_CLOSURE,
                                          wanted ? wanted->effects : EFFECTS_UNKNOWN);
-    if (!wanted && !check_result_source(body->checker, code, span))
+    if (!wanted &&
+        (!check_made_type(body->checker, &body->scope, code, span) || !check_result_source(body->checker, code, span)))
         return poison(body, span);
     if (loans.count == 0)
         return NODE(body, HIR_FUNCTION_ADDRESS, code, span, .call.callee = callee);

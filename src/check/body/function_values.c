@@ -58,7 +58,8 @@ static bool admit_plain_value(Body *body, FunctionId id, TypeId type, Span span)
     const Function *function = program_function(body->program, id);
     const char *reason = why_no_value(body, id, type);
     if (!reason)
-        return function->generics.count != 0 || check_result_source(body->checker, type, span);
+        return check_made_type(body->checker, &body->scope, type, span) &&
+               (function->generics.count != 0 || check_result_source(body->checker, type, span));
     Diagnostic *diagnostic = report(body, DIAG_NOT_A_FUNCTION_VALUE, span, "'%s' cannot be a value: %s",
                                     text_of(body, function->declaration.name), reason);
     if (has_c_address(function))

@@ -240,11 +240,17 @@ bool check_result_source(Checker *checker, TypeId id, Span span) {
 static bool is_valid_function(Validator *validator, TypeId id) {
     const Type *type = type_get(validator->program, id);
     const TypeList parameters = type_list(validator->program, type->arguments);
-    FOR_EACH (const TypeId, parameter, parameters)
+    bool moves_c_state = type_holds_c_state(validator->program, type->inner);
+    FOR_EACH (const TypeId, parameter, parameters) {
         if (!is_valid_part(validator, id, *parameter))
             return false;
+        const bool is_copied_by_c = type->form == FORM_C && type_is_imported(validator->program, *parameter);
+        moves_c_state |= !is_copied_by_c && type_holds_c_state(validator->program, *parameter);
+    }
     if (!is_valid(validator, type->inner))
         return false;
+    if (moves_c_state)
+        return REFUSE(validator, DIAG_C_STATE, "there is no '%s': C state is never passed or returned by value", id);
     if (type->form == FORM_C)
         return check_c_signature(validator->checker, type, validator->span);
     return validator->is_made || PRESENT(validator->instance) ||
