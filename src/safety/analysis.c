@@ -99,5 +99,7 @@ const char *describe_place(const Analysis *analysis, PlaceId place) {
     const char *name = nir_place_name(analysis->program, analysis->body, place, analysis->arena);
     if (name)
         return arena_format(analysis->arena, "'%s'", name);
+    if (type_is_environment(analysis->program, nir_local(analysis->body, nir_place(analysis->body, place)->root)->type))
+        return "a closure's environment";
     return nir_place(analysis->body, place)->is_indirect ? "this value" : "a temporary value";
 }

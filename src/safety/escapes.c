@@ -77,9 +77,7 @@ static void note_origin(const EscapeChecker *checker, Diagnostic *diagnostic, co
 
 static void report_return(const EscapeChecker *checker, const Loan *loan, Span span) {
     Analysis *analysis = checker->analysis;
-    const LocalId root = root_of(checker, loan);
-    const bool is_closure = type_is_environment(analysis->program, nir_local(analysis->body, root)->type);
-    const char *name = is_closure ? "a closure's environment" : root_name(checker, root);
+    const char *name = root_name(checker, root_of(checker, loan));
     if (!claim_span(analysis, span))
         return;
     Diagnostic *diagnostic = NULL;

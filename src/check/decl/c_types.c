@@ -181,7 +181,8 @@ static bool accept_passed(Checker *checker, TypeId type, Span span, const char *
 bool check_c_state_in_signature(Checker *checker, const Function *function) {
     bool is_valid = true;
     FOR_EACH (const Parameter, parameter, function->parameters)
-        if (!PRESENT(function->c_name) || !type_is_imported(checker->program, parameter->type))
+        if (!(PRESENT(function->c_name) || function->is_callback) ||
+            !type_is_imported(checker->program, parameter->type))
             is_valid &= accept_passed(checker, parameter->type, parameter->span, "a parameter");
     const AstTypeId result = syntax_of(checker, &function->declaration)->function.result;
     return (!PRESENT(result) || accept_passed(checker, function->result, type_span(checker, result), "a result")) &&
