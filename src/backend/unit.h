@@ -99,9 +99,6 @@ void write_foreign_type(Buffer *out, Unit *unit, TypeId id);
 void begin_crossing(Buffer *out, Unit *unit, TypeId type, Crossing crossing);
 void end_crossing(Buffer *out, Unit *unit, TypeId type, Crossing crossing, Span site);
 
-// As C's headers write it, `const` included, and ready for a name to follow.
-void write_foreign_type(Buffer *out, Unit *unit, TypeId type);
-
 // A static function called `name`, in C's types, that calls the instance.
 void define_callback(Unit *unit, InstanceId instance, const char *name);
 
@@ -115,7 +112,7 @@ void define_exported_constants(Unit *unit);
 
 // function_values.c
 
-const char *spell_function_type(Unit *unit, TypeId type);
+const char *spell_function_type(Unit *unit, TypeId id);
 
 // The name of a C function that leads to the instance, and whose address has `type`, a plain or a C function type.
 const char *c_function_address(Unit *unit, InstanceId instance, TypeId type);

@@ -197,6 +197,8 @@ const char *diag_summary(DiagCode code) {
         return "a member of a C union has a type that not every bit pattern is a value of";
     case DIAG_HOSTED_ONLY:
         return "a freestanding program uses something of the hosted profile";
+    case DIAG_FORBIDDEN_EFFECT:
+        return "code may have an effect that is not allowed where it is used";
     case DIAG_PRIVATE:
         return "something 'private' is named from another file";
     case DIAG_FLOAT_DISABLED:
