@@ -29,7 +29,7 @@ typedef struct {
     Map long_texts;              // The Symbols that have an array of their own.
     Map entries_by_instance;     // An instance and its environment, if any, to a position in entry_names plus one.
     VEC(const char *) entry_names;
-    Map borrowed_members;        // An imported type and a field whose alignment is asserted.
+    Map borrowed_members; // An imported type and a field whose alignment is asserted.
 
     VEC(Location) sites;
     Map site_by_position;

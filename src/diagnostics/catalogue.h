@@ -97,7 +97,7 @@
     X(BAD_C_NAME, 292)              \
     X(HOSTED_ONLY, 293)             \
     X(C_STATE, 294)                 \
-    X(FORBIDDEN_EFFECT, 295) \
+    X(FORBIDDEN_EFFECT, 295)        \
     X(PRIVATE, 296)                 \
     X(FLOAT_DISABLED, 297)          \
     X(NOT_A_FUNCTION_VALUE, 298)    \

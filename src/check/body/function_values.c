@@ -105,7 +105,8 @@ HirId convert_function(Body *body, HirId value, TypeId type) {
     // An adapter is a closure whose body calls the value, so it breaks the list as a literal's body would.
     if (node.kind != HIR_FUNCTION_ADDRESS && (have->effects & ~wanted->effects))
         return fail(body, have->form == wanted->form ? DIAG_FUNCTION_CONVERSION : DIAG_FORBIDDEN_EFFECT, node.span,
-                    "expected '%s', found '%s', which may have effects that are not in the list", name_of(body, type), name_of(body, node.type));
+                    "expected '%s', found '%s', which may have effects that are not in the list", name_of(body, type),
+                    name_of(body, node.type));
     if (have->form != wanted->form)
         return make_adapter(body, value, type);
     if (node.kind == HIR_FUNCTION_ADDRESS) {
