@@ -203,8 +203,8 @@ static void run_passes(Passes *passes) {
     if (has_failed(passes))
         return;
 
+    instances_check_limits(passes->summary, (BodySource){provide_body, passes}, &passes->ownership_errors);
     diag_append(passes->diagnostics, &passes->ownership_errors);
-    instances_check_limits(passes->summary, passes->diagnostics);
     if (has_failed(passes) || !options_generate_c(passes->options))
         return;
 

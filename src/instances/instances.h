@@ -28,13 +28,15 @@ typedef struct {
     void *context;
 } BodySource;
 
-// Which instances each function asks for: enough to find an endless or oversized instantiation (N0266, N0259) without
-// keeping the bodies.
+// Which instances each function asks for: enough to find an endless or oversized instantiation (N0266, N0259), or one
+// that would move C state (N0294), without keeping the bodies.
 typedef struct InstanceSummary InstanceSummary;
 
 InstanceSummary *instances_start_summary(Program *program);
 void instances_summarise(InstanceSummary *summary, const NirBody *body);
-void instances_check_limits(const InstanceSummary *summary, Diagnostics *diagnostics);
+
+// Asks `library` for the bodies of those library functions alone whose type arguments name C state.
+void instances_check_limits(InstanceSummary *summary, BodySource library, Diagnostics *diagnostics);
 
 // Allocates in the program's arena. False after reporting an error.
 bool instances_collect(Instances *instances, Program *program, BodySource bodies, Diagnostics *diagnostics);

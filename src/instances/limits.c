@@ -1,4 +1,6 @@
-// The limits on instantiation (§20.4), and a walk that applies them without any bodies, for `check`.
+// The limits on instantiation (§20.4), and a walk that applies them without any bodies, for `check`. The same walk
+// finds the instances that would hold C state by value (§33.2), which a body checked with opaque parameters cannot
+// show.
 #include "instances/collector.h"
 
 enum { MOST_TYPE_WEIGHT = 1 << 20, MOST_INSTANCES = 1 << 20 };
@@ -51,10 +53,17 @@ typedef struct {
     Span span;
 } Use;
 
+typedef struct {
+    TypeId type;
+    Span span;
+} Holding;
+
 // What one function's body asks of its type arguments.
 typedef struct {
-    VEC(Use) calls;    // Those with type arguments.
-    VEC(TypeId) types; // Of its locals, where the size depends on the arguments.
+    VEC(Use) calls;      // Those with type arguments.
+    VEC(TypeId) types;   // Of its locals, where the size depends on the arguments.
+    VEC(Holding) values; // What it holds or reads by value, where the arguments decide whether that is C state.
+    bool is_known;
 } Needs;
 
 struct InstanceSummary {
@@ -68,33 +77,88 @@ InstanceSummary *instances_start_summary(Program *program) {
     return summary;
 }
 
+static void note_value(Program *program, Needs *needs, TypeId type, Span span) {
+    const Type *shape = type_get(program, type);
+    const bool may_embed = shape->kind == TYPE_GENERIC || shape->kind == TYPE_ADT || shape->kind == TYPE_ARRAY;
+    if (shape->has_generic && may_embed && !type_is_copy(program, type) && !type_holds_c_state(program, type) &&
+        (needs->values.count == 0 || !SAME(VEC_LAST(&needs->values).type, type)))
+        VEC_PUSH(program->arena, &needs->values, (Holding){type, span});
+}
+
 void instances_summarise(InstanceSummary *summary, const NirBody *body) {
     Program *program = summary->program;
     Needs *needs = &summary->needs[body->function.index];
+    needs->is_known = true;
     FOR_EACH (const NirStatement, statement, body->statements)
         if (nir_names_function(statement->kind) && PRESENT(statement->callee.arguments))
             VEC_PUSH(program->arena, &needs->calls, (Use){statement->callee, statement->span});
     if (program_function(program, body->function)->generics.count == 0)
         return;
+    FOR_EACH (const NirOperand, operand, body->operands)
+        note_value(program, needs, operand->type, operand->span);
     for (LocalId id = NIR_RESULT; id.index < body->locals.count; id.index++) {
         const TypeId type = nir_local(body, id)->type;
         const Type *shape = type_get(program, type);
+        note_value(program, needs, type, nir_local(body, id)->span);
         if (shape->has_generic && (shape->kind == TYPE_ADT || shape->kind == TYPE_ARRAY))
             VEC_PUSH(program->arena, &needs->types, type);
     }
 }
 
 typedef struct {
-    const InstanceSummary *summary;
+    InstanceSummary *summary;
+    BodySource library;
     Diagnostics *diagnostics;
     Arena arena;
     Map seen;
 } Walk;
 
+static bool names_c_state(Program *program, TypeListId list) {
+    const TypeList types = type_list(program, list);
+    FOR_EACH (const TypeId, type, types)
+        if (type_names_c_state(program, *type))
+            return true;
+    return false;
+}
+
+static bool admit_values(const Walk *walk, Callee instance, Span span) {
+    Program *program = walk->summary->program;
+    FOR_EACH (const Holding, value, walk->summary->needs[instance.function.index].values) {
+        const TypeId type = type_substitute(program, value->type, instance.arguments);
+        if (!type_holds_c_state(program, type))
+            continue;
+        Diagnostic *diagnostic = diag_report(walk->diagnostics, DIAG_C_STATE, span,
+                                             "this would move a '%s', which holds C state", type_name(program, type));
+        if (is_in_program(program, instance.function))
+            diag_note(diagnostic, value->span, "'%s' has a value of it here",
+                      program_function_name(program, instance.function));
+        return false;
+    }
+    return true;
+}
+
+// Library code is followed only where it is given C state, and summarised then.
+static bool is_followed(Walk *walk, Callee callee) {
+    Program *program = walk->summary->program;
+    if (is_in_program(program, callee.function))
+        return PRESENT(callee.arguments);
+    if (program_function(program, callee.function)->kind != FUNCTION_DEFINED ||
+        !names_c_state(program, callee.arguments))
+        return false;
+    const NirBody *body = walk->summary->needs[callee.function.index].is_known
+                              ? NULL
+                              : walk->library.get(walk->library.context, callee.function);
+    if (body)
+        instances_summarise(walk->summary, body);
+    return true;
+}
+
 // Depth first, so that an endless chain meets its limit at once. Only the program's generic functions recurse.
 static bool visit(Walk *walk, Callee instance, Request request) {
     Program *program = walk->summary->program;
     const Needs *needs = &walk->summary->needs[instance.function.index];
+    if (names_c_state(program, instance.arguments) && !admit_values(walk, instance, request.span))
+        return true; // Its callees would say the same again.
     FOR_EACH (const TypeId, type, needs->types)
         if (!admit_type(program, type_substitute(program, *type, instance.arguments), request.span, walk->diagnostics))
             return false;
@@ -103,7 +167,7 @@ static bool visit(Walk *walk, Callee instance, Request request) {
                                 type_list_substitute(program, use->callee.arguments, instance.arguments)};
         const Callee callee = program_dispatch(program, written);
         const uint64_t key = map_pair(callee.function.index, callee.arguments.index);
-        if (!PRESENT(callee.arguments) || !is_in_program(program, callee.function) || map_get(&walk->seen, key))
+        if (map_get(&walk->seen, key) || !is_followed(walk, callee))
             continue;
         map_put(&walk->arena, &walk->seen, key, 1);
         const Request nested = nested_request(program, request, instance.function, callee, use->span);
@@ -114,11 +178,32 @@ static bool visit(Walk *walk, Callee instance, Request request) {
     return true;
 }
 
-void instances_check_limits(const InstanceSummary *summary, Diagnostics *diagnostics) {
+// No statement calls a drop block, but every type that an instance destroys has been made by now, or is a field of one.
+static void visit_drop_blocks(Walk *walk) {
+    Program *program = walk->summary->program;
+    for (TypeId id = {BUILTIN_TYPE_END}; id.index < program->types.count; id.index++) {
+        const Type *type = type_get(program, id);
+        if (type->kind != TYPE_ADT || type->has_generic || !names_c_state(program, type->arguments) ||
+            !type_needs_drop(program, id))
+            continue;
+        const Adt *adt = program_adt(program, type->adt);
+        for (uint32_t i = 0; i < adt->variants.count; i++)
+            type_fields(program, id, i);
+        if (is_in_program(program, adt->drop) &&
+            !visit(walk, (Callee){adt->drop, type->arguments},
+                   (Request){.span = program_function(program, adt->drop)->declaration.span}))
+            return;
+    }
+}
+
+void instances_check_limits(InstanceSummary *summary, BodySource library, Diagnostics *diagnostics) {
     const Program *program = summary->program;
-    Walk walk = {.summary = summary, .diagnostics = diagnostics};
-    for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
-        if (program_function(program, id)->generics.count == 0 && !visit(&walk, (Callee){.function = id}, (Request){0}))
-            break;
+    Walk walk = {.summary = summary, .library = library, .diagnostics = diagnostics};
+    bool is_finite = true;
+    for (FunctionId id = {1}; is_finite && id.index < program->functions.count; id.index++)
+        if (program_function(program, id)->generics.count == 0)
+            is_finite = visit(&walk, (Callee){.function = id}, (Request){0});
+    if (is_finite)
+        visit_drop_blocks(&walk);
     arena_free(&walk.arena);
 }

@@ -73,6 +73,7 @@ bool claim_span(Analysis *analysis, Span span);
 const char *describe_place(const Analysis *analysis, PlaceId place);
 
 // The checks that safety_check runs.
+void check_c_state(Analysis *analysis);
 void check_moves(Analysis *analysis);
 void check_borrows(Analysis *analysis);
 

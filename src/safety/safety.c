@@ -7,6 +7,7 @@ void safety_check(Program *program, const NirBody *body, Diagnostics *diagnostic
     Analysis analysis;
     analysis_init(&analysis, program, body, scratch);
     analysis.diagnostics = diagnostics;
+    check_c_state(&analysis);
     check_moves(&analysis);
     check_borrows(&analysis);
 }

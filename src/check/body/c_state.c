@@ -1,6 +1,6 @@
 // C state in a body (§31.2, §33.2): it is made where it will stay, and then only borrowed or used through its fields.
-// These rules see the types as written. What a type argument or a pattern would move is found on NIR, by
-// instances/c_state.c.
+// These rules see the types as written. What a pattern would move is found on NIR, by safety/c_state.c, and what a
+// type argument would by instances/limits.c.
 #include "check/body/body.h"
 
 #include "types/parts.h"
