@@ -98,7 +98,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "CeeSafe needs a littl
 #define CEE_MEMBER_IS_BYTES(owner, member, chars)                                         \
     (CEE_MEMBER_IS(owner, member, chars) || CEE_MEMBER_IS(owner, member, signed chars) || \
      CEE_MEMBER_IS(owner, member, unsigned chars))
-#define CEE_MEMBER_IS_ALIGNED(owner, member, type) (__alignof__(CEE_MEMBER(owner, member)) >= _Alignof(type))
+#define CEE_MEMBER_IS_ALIGNED(owner, member, type) \
+    (_Alignof(owner) >= _Alignof(type) && offsetof(owner, member) % _Alignof(type) == 0)
 
 /* Stores a byte in a member of any character type. */
 #define CEE_STORE_BYTE(member, ...) ((member) = (__typeof__(member))(__VA_ARGS__))

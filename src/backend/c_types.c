@@ -9,6 +9,22 @@ const char *declare_imported_type(Unit *unit, const Adt *adt) {
     return name;
 }
 
+bool may_be_in_header(const Program *program, const Function *function) {
+    return function && function->kind == FUNCTION_EXTERN && program->headers.count != 0;
+}
+
+static const char *origin_of(Unit *unit, Span span) {
+    const Location at = source_locate(unit->program->sources, span.start);
+    return arena_format(unit->arena, "%s:%u", source_file(unit->program->sources, at.file)->path, at.line);
+}
+
+// As a string, the path can neither end the line nor continue it.
+void write_origin_comment(Buffer *out, Unit *unit, Span span) {
+    const char *origin = origin_of(unit, span);
+    buffer_text(out, " // ");
+    write_string(out, origin, strlen(origin));
+}
+
 static void begin_assertion(Unit *unit, const char *test, const Adt *adt, const Field *field) {
     buffer_format(&unit->assertions, "_Static_assert(%s(%s, %s, ", test, c_type(unit, adt->type),
                   program_text(unit->program, field->c_name));
@@ -16,9 +32,8 @@ static void begin_assertion(Unit *unit, const char *test, const Adt *adt, const 
 
 static void end_assertion(Unit *unit, const Adt *adt, const Field *field, const char *complaint) {
     const Program *program = unit->program;
-    const Location at = source_locate(program->sources, field->span.start);
     const char *message =
-        arena_format(unit->arena, "%s:%u: %s.%s %s", source_file(program->sources, at.file)->path, at.line,
+        arena_format(unit->arena, "%s: %s.%s %s", origin_of(unit, field->span),
                      program_text(program, adt->declaration.name), program_text(program, field->name), complaint);
     buffer_text(&unit->assertions, "), ");
     write_string(&unit->assertions, message, strlen(message));
@@ -42,8 +57,9 @@ static void assert_member(Unit *unit, const Adt *adt, const Field *field) {
         buffer_format(&spelling, "[%u]", (unsigned)type->length);
     begin_assertion(unit, SAME(element, TY(U8)) ? "CEE_MEMBER_IS_BYTES" : "CEE_MEMBER_IS", adt, field);
     buffer_bytes(&unit->assertions, spelling.bytes, spelling.length);
-    end_assertion(unit, adt, field,
-                  arena_format(unit->arena, "is not a %s in the header", type_name(unit->program, field->type)));
+    end_assertion(
+        unit, adt, field,
+        arena_format(unit->arena, "is declared %s, and the header differs", type_name(unit->program, field->type)));
 }
 
 void assert_members(Unit *unit, const Adt *adt) {

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t deadline; // No statement before this one may disturb the value.
     uint32_t host;
     uint32_t depth;
-    bool is_repeated, wants_place;
+    bool is_repeated, wants_place, is_in_macro;
 } Uses;
 
 // Each `next_…` is the nearest such statement after the current one.
@@ -48,9 +48,17 @@ static bool misleads_c(const Emitter *emitter, const NirStatement *cast) {
     return from->kind != TYPE_INT || (from->is_signed && !to->is_signed && from->bits < to->bits);
 }
 
+// A macro may evaluate an argument twice or not at all, and splits it at a comma between braces.
+static bool misleads_macro(const Emitter *emitter, const NirStatement *statement) {
+    return facts_of(emitter, statement)->has_effect || statement->kind == NIR_CALL ||
+           statement->kind == NIR_AGGREGATE || statement->kind == NIR_SLICE || statement->kind == NIR_EMPTY_SLICE;
+}
+
 static bool suits_uses(const Emitter *emitter, const NirStatement *statement, const Uses *uses) {
     const NirOperand *first = statement->operands.count ? nir_operand(emitter->body, statement, 0) : NULL;
     if (statement->kind == NIR_CAST && misleads_c(emitter, statement))
+        return false;
+    if (uses->is_in_macro && misleads_macro(emitter, statement))
         return false;
     if (uses->wants_place && statement->kind != NIR_TAG && !(statement->kind == NIR_USE && nir_operand_is_place(first)))
         return false;
@@ -95,6 +103,7 @@ static void note_reads(Folder *folder, NirRange reads, const Uses *user) {
             *uses = (Uses){.block = user->block};
         uses->is_repeated |= uses->count++ != 0 || read->is_repeated || user->is_repeated;
         uses->wants_place |= read->wants_place || user->wants_place;
+        uses->is_in_macro |= read->is_in_macro || user->is_in_macro;
         uses->deadline = larger(uses->deadline, user->deadline);
         uses->host = larger(uses->host, user->host);
         uses->depth = larger(uses->depth, user->depth);

@@ -55,15 +55,16 @@ static void write_parameter_name(Buffer *out, const Unit *unit, const Parameter 
     buffer_text(out, program_text(unit->program, parameter->name));
 }
 
-// A header may define an extern's name as a macro too, which parentheses keep from expanding.
+// What a header may declare too is declared by its type. A macro of that name then does not expand, and GCC does not
+// warn that the header writes a parameter as an array.
 static void write_prototype(Buffer *out, Unit *unit, const Function *function) {
-    const bool may_be_macro = function->kind == FUNCTION_EXTERN && unit->program->headers.count != 0;
+    const bool is_by_type = may_be_in_header(unit->program, function);
+    const char *name = program_text(unit->program, function->c_name);
     if (SAME(function->result, TY(NEVER)))
         buffer_text(out, "_Noreturn ");
+    buffer_text(out, is_by_type ? "__typeof__(" : "");
     write_foreign_type(out, unit, function->result);
-    buffer_text(out, may_be_macro ? "(" : "");
-    buffer_text(out, program_text(unit->program, function->c_name));
-    buffer_text(out, may_be_macro ? ")(" : "(");
+    buffer_format(out, "%s(", is_by_type ? "" : name);
     FOR_EACH (const Parameter, parameter, function->parameters) {
         if (parameter != function->parameters.items)
             buffer_text(out, ", ");
@@ -71,12 +72,17 @@ static void write_prototype(Buffer *out, Unit *unit, const Function *function) {
         write_parameter_name(out, unit, parameter);
     }
     buffer_text(out, function->parameters.count == 0 ? "void)" : ")");
+    if (is_by_type)
+        buffer_format(out, ") %s", name);
 }
 
 void declare_extern(Unit *unit, const Function *function) {
     c_complete_type(unit, function->result);
     write_prototype(&unit->prototypes, unit, function);
-    buffer_text(&unit->prototypes, ";\n");
+    buffer_char(&unit->prototypes, ';');
+    if (unit->program->headers.count != 0 && !program_is_library(unit->program, &function->declaration))
+        write_origin_comment(&unit->prototypes, unit, function->declaration.span);
+    buffer_char(&unit->prototypes, '\n');
 }
 
 // Exports.

@@ -21,6 +21,7 @@ typedef struct {
     LocalId local;
     bool is_repeated; // The C mentions it more than once.
     bool wants_place; // Only another place may stand in for it.
+    bool is_in_macro; // It is an argument of what may be a header's macro.
 } Read;
 
 typedef enum {

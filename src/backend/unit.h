@@ -124,6 +124,12 @@ const char *c_closure_code(Unit *unit, InstanceId instance, TypeId environment);
 
 const char *declare_imported_type(Unit *unit, const Adt *adt);
 
+// Whether a header may declare the function too, or make its name a macro. Null, for drop glue, is not.
+bool may_be_in_header(const Program *program, const Function *function);
+
+// Ends a line that a header may contradict, and that the C compiler then shows, with where it was declared.
+void write_origin_comment(Buffer *out, Unit *unit, Span span);
+
 // That the header's members are as they are declared; assert_imported_types does it for all of the program's own.
 void assert_members(Unit *unit, const Adt *adt);
 void assert_imported_types(Unit *unit);

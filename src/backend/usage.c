@@ -170,7 +170,7 @@ static void read_place(Emitter *emitter, StatementFacts *facts, PlaceId id, Acce
     for (; place->kind != PLACE_LOCAL; place = place_at(emitter, place->base)) {
         read.wants_place = place->kind != PLACE_DEREF;
         if (place->kind == PLACE_INDEX) {
-            add_read(emitter, (Read){{place->index}, read.is_repeated, false});
+            add_read(emitter, (Read){{place->index}, read.is_repeated, false, read.is_in_macro});
             facts->reads_memory |= emitter->locals[place->index].is_borrowed;
         } else if (place->kind == PLACE_DEREF) {
             facts->reads_memory |= access == ACCESS_VALUE;
@@ -204,7 +204,10 @@ static Read manner_of_reading(const Emitter *emitter, const NirStatement *statem
                              (statement->kind == NIR_SLICE && position == 0) ||
                              (statement->kind == NIR_CALL_INDIRECT && position == 0) ||
                              (statement->kind == NIR_BINARY && type_is_view(emitter->program, type));
-    return (Read){.is_repeated = is_repeated, .wants_place = wants_places(emitter, statement, type)};
+    return (Read){.is_repeated = is_repeated,
+                  .wants_place = wants_places(emitter, statement, type),
+                  .is_in_macro = statement->kind == NIR_CALL &&
+                                 may_be_in_header(emitter->program, called_function(emitter, statement))};
 }
 
 static void read_source(Emitter *emitter, const NirStatement *statement, StatementFacts *facts) {

@@ -95,6 +95,17 @@ static inline size_t device_size(void) {
     return sizeof(struct device);
 }
 
+static inline uint32_t sum_of_two(const uint32_t pair[2]) {
+    return pair[0] + pair[1];
+}
+
+static inline uint32_t(larger)(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+#define larger(a, b) ((a) > (b) ? (a) : (b))
+#define first_byte(bytes) ((bytes)[0])
+
 // Names that a kernel's headers take for themselves.
 #define current (device_get())
 #define min(a, b) ((a) < (b) ? (a) : (b))
