@@ -42,7 +42,7 @@ static uint32_t read_escape(Lexer *lexer, const char **cursor) {
     if (start[1] == 'u')
         return read_unicode_escape(lexer, cursor);
     *cursor = start + 1 + lex_scalar(lexer, start + 1).length;
-    const char *letter = memchr(LETTERS, start[1], strlen(LETTERS));
+    const char *letter = start[1] ? strchr(LETTERS, start[1]) : NULL;
     if (letter)
         return (uint8_t)VALUES[letter - LETTERS];
     Diagnostic *diagnostic =

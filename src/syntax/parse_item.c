@@ -354,10 +354,11 @@ static void parse_preamble_item(Parser *parser, AstItemKind kind) {
     AstItem item = begin_item(parser);
     item.kind = kind;
     advance(parser);
-    item.path = parse_path(parser);
-    item.name = item.path.items[0];
-    if (kind == AST_ITEM_IMPORT && item.path.count > 2)
-        fail_at(parser, DIAG_EXPECTED_TOKEN, item.path.items[2].span, "an import names a package, or one of its items");
+    const AstNameList path = parse_path(parser);
+    item.path = path;
+    item.name = path.items[0];
+    if (kind == AST_ITEM_IMPORT && path.count > 2)
+        fail_at(parser, DIAG_EXPECTED_TOKEN, path.items[2].span, "an import names a package, or one of its items");
     expect_semicolon(parser);
     push_item(parser, &item);
 }

@@ -63,7 +63,7 @@ static AstId parse_struct_literal(Parser *parser, const AstNode *written) {
     const size_t list = begin_list(parser);
     while (before(parser, TOKEN_CLOSE_BRACE)) {
         PUSH_ELEMENT(parser, AstFieldValue, parse_field_value(parser));
-        if (!accept(parser, TOKEN_COMMA))
+        if (!accept_comma(parser, TOKEN_CLOSE_BRACE))
             break;
     }
     END_LIST(parser, list, &node.structure.fields);
@@ -104,7 +104,7 @@ static AstList parse_elements(Parser *parser, AstId first, bool is_indexed) {
             expect(parser, TOKEN_COLON);
             PUSH_ELEMENT(parser, AstId, parse_expression(parser));
         }
-        if (!accept(parser, TOKEN_COMMA) || !before(parser, TOKEN_CLOSE_BRACKET))
+        if (!accept_comma(parser, TOKEN_CLOSE_BRACKET) || !before(parser, TOKEN_CLOSE_BRACKET))
             break;
     }
     AstList elements;
@@ -253,7 +253,7 @@ static AstId parse_call(Parser *parser, AstId callee) {
     const size_t list = begin_list(parser);
     while (before(parser, TOKEN_CLOSE_PAREN)) {
         PUSH_ELEMENT(parser, AstId, parse_argument(parser));
-        if (!accept(parser, TOKEN_COMMA))
+        if (!accept_comma(parser, TOKEN_CLOSE_PAREN))
             break;
     }
     END_LIST(parser, list, &node.call.arguments);

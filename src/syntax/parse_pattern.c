@@ -105,7 +105,7 @@ static AstPatternId parse_struct_pattern(Parser *parser, AstNameList names) {
             pattern.structure.has_rest = true;
         else
             PUSH_ELEMENT(parser, AstFieldPattern, parse_field_pattern(parser));
-        if (!accept(parser, TOKEN_COMMA))
+        if (!accept_comma(parser, TOKEN_CLOSE_BRACE))
             break;
     }
     END_LIST(parser, list, &pattern.structure.fields);
@@ -115,9 +115,10 @@ static AstPatternId parse_struct_pattern(Parser *parser, AstNameList names) {
 
 static AstPatternId parse_path_pattern(Parser *parser) {
     AstPattern pattern = begin_pattern(AST_PATTERN_PATH, parser->at->span.start);
-    pattern.path.names = parse_path(parser);
+    const AstNameList names = parse_path(parser);
     if (at(parser, TOKEN_OPEN_BRACE))
-        return parse_struct_pattern(parser, pattern.path.names);
+        return parse_struct_pattern(parser, names);
+    pattern.path.names = names;
     const Token *opening = parser->at;
     if (accept(parser, TOKEN_OPEN_PAREN)) {
         const size_t list = begin_list(parser);
@@ -167,7 +168,7 @@ static AstPatternId parse_slice_pattern(Parser *parser) {
             fail_at(parser, DIAG_EXPECTED_TOKEN, parser->at->span, "a slice pattern has at most one '..'");
         has_rest |= is_rest;
         PUSH_ELEMENT(parser, AstPatternId, is_rest ? parse_rest(parser) : parse_pattern(parser));
-        if (!accept(parser, TOKEN_COMMA))
+        if (!accept_comma(parser, TOKEN_CLOSE_BRACKET))
             break;
     }
     END_LIST(parser, list, &pattern.list);

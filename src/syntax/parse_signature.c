@@ -176,7 +176,7 @@ AstParameterList parse_parameters(Parser *parser, bool *is_variadic) {
         }
         PUSH_ELEMENT(parser, AstParameter,
                      is_first && at_receiver(parser) ? parse_receiver(parser) : parse_parameter(parser));
-        if (!accept(parser, TOKEN_COMMA))
+        if (!accept_comma(parser, TOKEN_CLOSE_PAREN))
             break;
     }
     AstParameterList parameters;

@@ -45,7 +45,7 @@ AstTypeList parse_type_list(Parser *parser) {
     const size_t list = begin_list(parser);
     while (before(parser, TOKEN_CLOSE_PAREN)) {
         PUSH_ELEMENT(parser, AstTypeId, parse_type(parser));
-        if (!accept(parser, TOKEN_COMMA))
+        if (!accept_comma(parser, TOKEN_CLOSE_PAREN))
             break;
     }
     AstTypeList types;

@@ -81,6 +81,12 @@ Diagnostic *fail_missing(Parser *parser, TokenKind kind) {
                              arena_format(parser->scratch, "'%s'", token_text(kind)));
 }
 
+bool accept_comma(Parser *parser, TokenKind closing) {
+    if (starts_expression(peek(parser)))
+        fail_expecting(parser, DIAG_EXPECTED_TOKEN, arena_format(parser->scratch, "',' or '%s'", token_text(closing)));
+    return accept(parser, TOKEN_COMMA);
+}
+
 void expect_closing(Parser *parser, const Token *opening, TokenKind kind) {
     if (accept(parser, kind))
         return;

@@ -112,6 +112,9 @@ static inline void expect(Parser *parser, TokenKind kind) {
         fail_missing(parser, kind);
 }
 
+// After an element of a list that `closing` ends. Fails if another element follows with no comma.
+bool accept_comma(Parser *parser, TokenKind closing);
+
 void expect_closing(Parser *parser, const Token *opening, TokenKind kind);
 void expect_closing_angle(Parser *parser);
 void expect_semicolon(Parser *parser);
