@@ -16,30 +16,102 @@
     X(STRING, "a string")
 
 // There is no `>>` or `>>=`: the parser joins adjacent tokens, so that `A<B<C>>` closes twice.
-#define PUNCTUATION(X)                                                                                              \
-    X(OPEN_PAREN, "(")                                                                                              \
-    X(CLOSE_PAREN, ")") X(OPEN_BRACE, "{") X(CLOSE_BRACE, "}") X(OPEN_BRACKET, "[") X(CLOSE_BRACKET, "]")           \
-        X(COMMA, ",") X(SEMICOLON, ";") X(COLON, ":") X(DOT, ".") X(DOT_DOT, "..") X(DOT_DOT_EQUAL, "..=")          \
-            X(ELLIPSIS, "...") X(AT, "@") X(QUESTION, "?") X(QUESTION_QUESTION, "??") X(ARROW, "->")                \
-                X(FAT_ARROW, "=>") X(UNDERSCORE, "_") X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/")         \
-                    X(PERCENT, "%") X(BANG, "!") X(AMPERSAND, "&") X(BAR, "|") X(CARET, "^") X(TILDE, "~")          \
-                        X(AND_AND, "&&") X(BAR_BAR, "||") X(LESS_LESS, "<<") X(EQUAL, "=") X(EQUAL_EQUAL, "==")     \
-                            X(BANG_EQUAL, "!=") X(LESS, "<") X(LESS_EQUAL, "<=") X(GREATER, ">")                    \
-                                X(GREATER_EQUAL, ">=") X(PLUS_EQUAL, "+=") X(MINUS_EQUAL, "-=") X(STAR_EQUAL, "*=") \
-                                    X(SLASH_EQUAL, "/=") X(PERCENT_EQUAL, "%=") X(AMPERSAND_EQUAL, "&=")            \
-                                        X(BAR_EQUAL, "|=") X(CARET_EQUAL, "^=") X(LESS_LESS_EQUAL, "<<=")
+#define PUNCTUATION(X)         \
+    X(OPEN_PAREN, "(")         \
+    X(CLOSE_PAREN, ")")        \
+    X(OPEN_BRACE, "{")         \
+    X(CLOSE_BRACE, "}")        \
+    X(OPEN_BRACKET, "[")       \
+    X(CLOSE_BRACKET, "]")      \
+    X(COMMA, ",")              \
+    X(SEMICOLON, ";")          \
+    X(COLON, ":")              \
+    X(DOT, ".")                \
+    X(DOT_DOT, "..")           \
+    X(DOT_DOT_EQUAL, "..=")    \
+    X(ELLIPSIS, "...")         \
+    X(AT, "@")                 \
+    X(QUESTION, "?")           \
+    X(QUESTION_QUESTION, "??") \
+    X(ARROW, "->")             \
+    X(FAT_ARROW, "=>")         \
+    X(UNDERSCORE, "_")         \
+    X(PLUS, "+")               \
+    X(MINUS, "-")              \
+    X(STAR, "*")               \
+    X(SLASH, "/")              \
+    X(PERCENT, "%")            \
+    X(BANG, "!")               \
+    X(AMPERSAND, "&")          \
+    X(BAR, "|")                \
+    X(CARET, "^")              \
+    X(TILDE, "~")              \
+    X(AND_AND, "&&")           \
+    X(BAR_BAR, "||")           \
+    X(LESS_LESS, "<<")         \
+    X(EQUAL, "=")              \
+    X(EQUAL_EQUAL, "==")       \
+    X(BANG_EQUAL, "!=")        \
+    X(LESS, "<")               \
+    X(LESS_EQUAL, "<=")        \
+    X(GREATER, ">")            \
+    X(GREATER_EQUAL, ">=")     \
+    X(PLUS_EQUAL, "+=")        \
+    X(MINUS_EQUAL, "-=")       \
+    X(STAR_EQUAL, "*=")        \
+    X(SLASH_EQUAL, "/=")       \
+    X(PERCENT_EQUAL, "%=")     \
+    X(AMPERSAND_EQUAL, "&=")   \
+    X(BAR_EQUAL, "|=")         \
+    X(CARET_EQUAL, "^=")       \
+    X(LESS_LESS_EQUAL, "<<=")
 
-#define KEYWORDS(X)                                                                                                   \
-    X(AS, "as")                                                                                                       \
-    X(ASYNC, "async") X(AWAIT, "await") X(BORROW, "borrow") X(BREAK, "break") X(CONST, "const")                       \
-        X(CONTINUE, "continue") X(DEFER, "defer") X(DROP, "drop") X(ELSE, "else") X(ENUM, "enum") X(EXTERN, "extern") \
-            X(FALSE, "false") X(FN, "fn") X(FOR, "for") X(IF, "if") X(IMPL, "impl") X(IMPORT, "import") X(IN, "in")   \
-                X(INTERFACE, "interface") X(INTERNAL, "internal") X(LET, "let") X(LOOP, "loop") X(MACRO, "macro")     \
-                    X(MATCH, "match") X(MOVE, "move") X(MUT, "mut") X(NAMESPACE, "namespace") X(NULL, "null")         \
-                        X(OWN, "own") X(PRIVATE, "private") X(PUBLIC, "public") X(RETURN, "return") X(SELF, "Self")   \
-                            X(STATIC, "static") X(STRUCT, "struct") X(THIS, "this") X(TRUE, "true") X(TYPE, "type")   \
-                                X(UNSAFE, "unsafe") X(USING, "using") X(VAR, "var") X(WHERE, "where")                 \
-                                    X(WHILE, "while") X(YIELD, "yield")
+#define KEYWORDS(X)           \
+    X(AS, "as")               \
+    X(ASYNC, "async")         \
+    X(AWAIT, "await")         \
+    X(BORROW, "borrow")       \
+    X(BREAK, "break")         \
+    X(CONST, "const")         \
+    X(CONTINUE, "continue")   \
+    X(DEFER, "defer")         \
+    X(DROP, "drop")           \
+    X(ELSE, "else")           \
+    X(ENUM, "enum")           \
+    X(EXTERN, "extern")       \
+    X(FALSE, "false")         \
+    X(FN, "fn")               \
+    X(FOR, "for")             \
+    X(IF, "if")               \
+    X(IMPL, "impl")           \
+    X(IMPORT, "import")       \
+    X(IN, "in")               \
+    X(INTERFACE, "interface") \
+    X(INTERNAL, "internal")   \
+    X(LET, "let")             \
+    X(LOOP, "loop")           \
+    X(MACRO, "macro")         \
+    X(MATCH, "match")         \
+    X(MOVE, "move")           \
+    X(MUT, "mut")             \
+    X(NAMESPACE, "namespace") \
+    X(NULL, "null")           \
+    X(OWN, "own")             \
+    X(PRIVATE, "private")     \
+    X(PUBLIC, "public")       \
+    X(RETURN, "return")       \
+    X(SELF, "Self")           \
+    X(STATIC, "static")       \
+    X(STRUCT, "struct")       \
+    X(THIS, "this")           \
+    X(TRUE, "true")           \
+    X(TYPE, "type")           \
+    X(UNSAFE, "unsafe")       \
+    X(USING, "using")         \
+    X(VAR, "var")             \
+    X(WHERE, "where")         \
+    X(WHILE, "while")         \
+    X(YIELD, "yield")
 
 #define TOKENS(X) VARYING_TOKENS(X) PUNCTUATION(X) KEYWORDS(X)
 
