@@ -141,6 +141,27 @@ CEE_INLINE uint64_t cee_enum_from_c(uint64_t cee_value, uint64_t cee_variants, u
         return cee_result;                                                       \
     }
 
+/* Where one comparison is the whole test, it is used: an optimiser can prove a comparison needless, and learn from it,
+ * far more often than a builtin. */
+#define CEE_DEFINE_UNSIGNED_SUMS(name, T)                                                                            \
+    CEE_INLINE bool cee_add_overflows_##name(T cee_a, T cee_b) {                                                     \
+        return (T)(cee_a + cee_b) < cee_a;                                                                           \
+    }                                                                                                                \
+    CEE_INLINE bool cee_sub_overflows_##name(T cee_a, T cee_b) {                                                     \
+        return cee_a < cee_b;                                                                                        \
+    }                                                                                                                \
+    CEE_INLINE T cee_add_##name(T cee_a, T cee_b, uint32_t cee_site) {                                               \
+        T cee_result = (T)(cee_a + cee_b);                                                                           \
+        if (__builtin_constant_p(cee_b) ? cee_a > (T)-1 - cee_b : __builtin_add_overflow(cee_a, cee_b, &cee_result)) \
+            CEE_FAIL(OVERFLOW, cee_site);                                                                            \
+        return cee_result;                                                                                           \
+    }                                                                                                                \
+    CEE_INLINE T cee_sub_##name(T cee_a, T cee_b, uint32_t cee_site) {                                               \
+        if (cee_a < cee_b)                                                                                           \
+            CEE_FAIL(OVERFLOW, cee_site);                                                                            \
+        return (T)(cee_a - cee_b);                                                                                   \
+    }
+
 #define CEE_DEFINE_DIVISION(operation, name, T, result)                          \
     CEE_INLINE T cee_##operation##_##name(T cee_a, T cee_b, uint32_t cee_site) { \
         if (cee_b == 0)                                                          \
@@ -163,8 +184,7 @@ CEE_INLINE uint64_t cee_enum_from_c(uint64_t cee_value, uint64_t cee_variants, u
     CEE_DEFINE_DIVISION(rem, name, T, cee_b == -1 ? 0 : cee_a % cee_b)
 
 #define CEE_DEFINE_UNSIGNED(name, T)                 \
-    CEE_DEFINE_CHECKED(add, name, T)                 \
-    CEE_DEFINE_CHECKED(sub, name, T)                 \
+    CEE_DEFINE_UNSIGNED_SUMS(name, T)                \
     CEE_DEFINE_CHECKED(mul, name, T)                 \
     CEE_DEFINE_DIVISION(div, name, T, cee_a / cee_b) \
     CEE_DEFINE_DIVISION(rem, name, T, cee_a % cee_b) \

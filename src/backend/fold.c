@@ -30,9 +30,7 @@ static uint32_t larger(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }
 
-static bool is_cheap_to_repeat(const NirStatement *statement, const StatementFacts *facts, const NirOperand *first) {
-    if (facts->reads_memory || (first && !nir_operand_is_place(first)))
-        return false;
+static bool is_cheap_to_repeat(const NirStatement *statement) {
     return statement->kind == NIR_USE || statement->kind == NIR_CAST || statement->kind == NIR_BORROW ||
            statement->kind == NIR_LENGTH || statement->kind == NIR_TAG || statement->kind == NIR_CONSTANT_ADDRESS;
 }
@@ -49,12 +47,15 @@ static bool misleads_c(const Emitter *emitter, const NirStatement *cast) {
 }
 
 static bool suits_uses(const Emitter *emitter, const NirStatement *statement, const Uses *uses) {
-    const NirOperand *first = statement->operands.count ? nir_operand(emitter->body, statement, 0) : NULL;
+    const bool reads_a_place =
+        statement->operands.count == 0 || nir_operand_is_place(nir_operand(emitter->body, statement, 0));
     if (statement->kind == NIR_CAST && misleads_c(emitter, statement))
         return false;
-    if (uses->wants_place && statement->kind != NIR_TAG && !(statement->kind == NIR_USE && nir_operand_is_place(first)))
+    if (uses->wants_place && statement->kind != NIR_TAG && !(statement->kind == NIR_USE && reads_a_place))
         return false;
-    return !uses->is_repeated || is_cheap_to_repeat(statement, facts_of(emitter, statement), first);
+    // Memory is read once, so that the value that was checked is the one used.
+    return !uses->is_repeated ||
+           (is_cheap_to_repeat(statement) && reads_a_place && !facts_of(emitter, statement)->reads_memory);
 }
 
 static bool can_wait(const Folder *folder, const StatementFacts *facts, uint32_t deadline) {

@@ -188,7 +188,7 @@ bool has_initialiser(const Emitter *emitter, const NirStatement *aggregate);
 void fold_temporaries(Emitter *emitter);
 
 // The place that this one is once folded temporaries are seen through.
-PlaceId resolve_place(const Emitter *emitter, PlaceId place);
+PlaceId resolve_place(const Emitter *emitter, PlaceId id);
 
 // The statement that is written in place of this one, if there is one.
 const NirStatement *folded_place(const Emitter *emitter, PlaceId place);
@@ -214,11 +214,11 @@ void close_group(Emitter *emitter, bool is_open);
 void write_cast(Emitter *emitter, TypeId type);
 
 // An unsized place is written as its view.
-void write_place(Emitter *emitter, PlaceId place, Binding binding);
-void write_address(Emitter *emitter, PlaceId place, Binding binding);
+void write_place(Emitter *emitter, PlaceId id, Binding binding);
+void write_address(Emitter *emitter, PlaceId id, Binding binding);
 
 // `place.` or `pointer->`
-void write_member_access(Emitter *emitter, PlaceId place);
+void write_member_access(Emitter *emitter, PlaceId id);
 
 // `v_Some` or `v_Rect.f_1` of an enum, `f_x` of a struct.
 void write_member_name(Emitter *emitter, TypeId type, uint32_t variant, uint32_t field);

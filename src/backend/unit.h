@@ -70,13 +70,13 @@ void write_bare_declaration(Buffer *out, Unit *unit, TypeId type, const char *na
 // literals.c
 
 // Of an integer, `bool`, CChar or fieldless enum. It has its type's value, but may have a narrower C type.
-void write_integer(Buffer *out, const Program *program, TypeId type, uint64_t value);
+void write_integer(Buffer *out, const Program *program, TypeId id, uint64_t value);
 void write_string(Buffer *out, const char *bytes, size_t length);
 void write_text(Buffer *out, Unit *unit, Symbol text);
 
 // An array that `is_bare` has no wrapper.
 void write_initialiser(Buffer *out, Unit *unit, const Value *value, bool is_bare);
-const char *c_constant(Unit *unit, ConstantId constant);
+const char *c_constant(Unit *unit, ConstantId id);
 
 // sites.c
 
@@ -102,8 +102,8 @@ void define_exported_constants(Unit *unit);
 // function.c
 
 // Naming an instance declares it, and queues it to be defined.
-const char *c_function(Unit *unit, InstanceId instance);
-void define_function(Unit *unit, InstanceId instance, Arena *scratch);
+const char *c_function(Unit *unit, InstanceId id);
+void define_function(Unit *unit, InstanceId id, Arena *scratch);
 
 // unit.c
 
