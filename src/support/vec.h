@@ -19,15 +19,22 @@
 
 void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t size);
 
+// Clang's analyzer cannot tell that a vector with room has storage.
+#ifdef __clang_analyzer__
+#define VEC_HAS_STORAGE(vec) INVARIANT((vec)->items)
+#else
+#define VEC_HAS_STORAGE(vec) ((void)0)
+#endif
+
 #define VEC_RESERVE(arena, vec, wanted)                                                                             \
     ((size_t)(wanted) > (vec)->capacity                                                                             \
          ? (void)((vec)->items = vec_grow((arena), (vec)->items, &(vec)->capacity, (wanted), sizeof *(vec)->items)) \
          : (void)0)
 
 // The value is computed after the vector has grown, and must not itself push to that vector.
-#define VEC_PUSH(arena, vec, ...)                                                                       \
-    (VEC_RESERVE((arena), (vec), (size_t)(vec)->count + 1), (vec)->items[(vec)->count] = (__VA_ARGS__), \
-     (void)(vec)->count++)
+#define VEC_PUSH(arena, vec, ...)                                                 \
+    (VEC_RESERVE((arena), (vec), (size_t)(vec)->count + 1), VEC_HAS_STORAGE(vec), \
+     (vec)->items[(vec)->count] = (__VA_ARGS__), (void)(vec)->count++)
 
 #define VEC_LAST(vec) ((vec)->items[(vec)->count - 1])
 #define VEC_POP(vec) ((vec)->items[--(vec)->count])

@@ -12,7 +12,9 @@ static unsigned width_of(const Type *type) {
 }
 
 uint64_t integer_max(const Type *type) {
-    return UINT64_MAX >> (64 - width_of(type) + type->is_signed);
+    const unsigned unused_bits = 64 - width_of(type) + type->is_signed;
+    INVARIANT(unused_bits < 64);
+    return UINT64_MAX >> unused_bits;
 }
 
 uint64_t integer_min(const Type *type) {

@@ -33,7 +33,7 @@ static HirId check_is(Body *body, const AstNode *node, bool may_bind) {
     }
     limit_ways(body, pattern, (HirId){0});
     warn_if_irrefutable(body, pattern, "the test is always true");
-    return NODE(body, HIR_IS, TY(BOOL), node->span, .test = {scrutinee.place, pattern});
+    return NODE(body, HIR_IS, TY(BOOL), node->span, .test = {.scrutinee = scrutinee.place, .pattern = pattern});
 }
 
 // One operand of a chain of `&&`. It may bind names if something that follows runs only when it holds.
@@ -45,7 +45,7 @@ static HirId check_conjunct(Body *body, AstId id, bool may_bind) {
         return check_value(body, id, TY(BOOL));
     const HirId left = check_conjunct(body, node->binary.left, true);
     const HirId right = check_conjunct(body, node->binary.right, may_bind);
-    return NODE(body, HIR_AND, TY(BOOL), node->span, .binary = {left, right});
+    return NODE(body, HIR_AND, TY(BOOL), node->span, .binary = {.left = left, .right = right});
 }
 
 HirId check_condition(Body *body, AstId id) {
@@ -57,7 +57,7 @@ HirId check_logical(Body *body, AstId id) {
     if (node->kind == AST_OR) {
         const HirId left = check_value(body, node->binary.left, TY(BOOL));
         const HirId right = check_value(body, node->binary.right, TY(BOOL));
-        return NODE(body, HIR_OR, TY(BOOL), node->span, .binary = {left, right});
+        return NODE(body, HIR_OR, TY(BOOL), node->span, .binary = {.left = left, .right = right});
     }
     const uint32_t scope = open_scope(body);
     const uint32_t errors_before = body->checker->diagnostics->error_count;
@@ -188,5 +188,6 @@ HirId check_let_pattern(Body *body, const AstNode *node) {
             report(body, DIAG_NOT_EXHAUSTIVE, hir_pattern(body->hir, pattern)->span, "this pattern can fail to match");
         diag_help(diagnostic, "add 'else { … }', or test with 'is'");
     }
-    return NODE(body, HIR_LET_PATTERN, TY(VOID), node->span, .test = {scrutinee.place, pattern, otherwise});
+    return NODE(body, HIR_LET_PATTERN, TY(VOID), node->span,
+                .test = {.scrutinee = scrutinee.place, .pattern = pattern, otherwise});
 }

@@ -192,7 +192,7 @@ static HirId check_assert(Body *body, const AstNode *node) {
     const HirId panic = add_call(body, body->program->lang.panic, (TypeListId){0}, list_of(body, message), span);
     const HirId has_failed = add_not(body, condition, span);
     const HirId failure = add_block(body, panic);
-    return NODE(body, HIR_IF, TY(VOID), span, .branch = {has_failed, failure});
+    return NODE(body, HIR_IF, TY(VOID), span, .branch = {.condition = has_failed, .then = failure});
 }
 
 static HirId call_unknown_name(Body *body, const AstNode *node, const AstNode *callee, Expectation expected) {

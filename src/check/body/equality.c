@@ -33,7 +33,8 @@ static HirId check_null_test(Body *body, const AstNode *comparison, AstId tested
         return poison(body, span);
     }
     const HirPattern null = {.kind = HIR_PATTERN_VARIANT, .type = type, .span = span, .fields.variant = VARIANT_NULL};
-    const HirId test = NODE(body, HIR_IS, TY(BOOL), span, .test = {operand, hir_add_pattern(body->hir, &null)});
+    const HirId test = NODE(body, HIR_IS, TY(BOOL), span,
+                            .test = {.scrutinee = operand, .pattern = hir_add_pattern(body->hir, &null)});
     return comparison->binary.op == OP_EQ ? test : add_not(body, test, span);
 }
 

@@ -96,7 +96,8 @@ static HirId check_fallible(Body *body, const AstNode *node, const char *operato
 
 static HirId add_unwrap(Body *body, HirId operand, HirId otherwise, HirLocalId failure, Span span) {
     const TypeId payload = type_argument(body->program, type_of(body, operand), 0);
-    return NODE(body, HIR_UNWRAP, payload, span, .unwrap = {operand, otherwise, failure});
+    return NODE(body, HIR_UNWRAP, payload, span,
+                .unwrap = {.operand = operand, .otherwise = otherwise, .failure = failure});
 }
 
 HirId check_unwrap(Body *body, const AstNode *node) {

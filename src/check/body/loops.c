@@ -14,7 +14,7 @@ HirId check_while(Body *body, const AstNode *node) {
     const HirId condition = check_condition(body, node->binary.left);
     const HirId block = check_loop_body(body, node->binary.right, &(Loop){0});
     close_scope(body, scope);
-    return NODE(body, HIR_WHILE, TY(VOID), node->span, .binary = {condition, block});
+    return NODE(body, HIR_WHILE, TY(VOID), node->span, .binary = {.left = condition, .right = block});
 }
 
 HirId check_loop(Body *body, const AstNode *node) {

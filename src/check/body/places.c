@@ -103,7 +103,8 @@ HirId check_index(Body *body, const AstNode *node) {
     const HirId index = check_value(body, node->binary.right, TY(USIZE));
     if (is_valueless(body, elements))
         return elements;
-    return NODE(body, HIR_INDEX, shape(body, type_of(body, elements))->inner, node->span, .binary = {elements, index});
+    return NODE(body, HIR_INDEX, shape(body, type_of(body, elements))->inner, node->span,
+                .binary = {.left = elements, .right = index});
 }
 
 static HirId check_bound(Body *body, AstId id) {
@@ -119,7 +120,7 @@ HirId check_slice(Body *body, const AstNode *node) {
     const Type *sequence = shape(body, type_of(body, elements));
     const TypeId view =
         sequence->kind == TYPE_STR ? TY(STRING_VIEW) : type_slice(body->program, sequence->inner, false);
-    return NODE(body, HIR_SLICE, view, node->span, .slice = {elements, low, high});
+    return NODE(body, HIR_SLICE, view, node->span, .slice = {.base = elements, .low = low, .high = high});
 }
 
 HirId check_deref(Body *body, const AstNode *node) {

@@ -132,7 +132,8 @@ static HirId check_target(Body *body, const AstNode *node) {
 static HirId check_assignment(Body *body, const AstNode *node) {
     const HirId target = check_target(body, node);
     const HirId value = check_value(body, node->binary.right, type_of(body, target));
-    return NODE(body, HIR_ASSIGN, diverges(body, value) ? TY(NEVER) : TY(VOID), node->span, .binary = {target, value});
+    return NODE(body, HIR_ASSIGN, diverges(body, value) ? TY(NEVER) : TY(VOID), node->span,
+                .binary = {.left = target, .right = value});
 }
 
 static HirId check_compound_assignment(Body *body, const AstNode *node) {
