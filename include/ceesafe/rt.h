@@ -276,3 +276,50 @@ CEE_INLINE bool cee_equal(const void *cee_a, uint64_t cee_a_length, const void *
 }
 
 #endif
+
+/* A unit that computes with floats includes this header again. No other asks anything of floating point, so it builds
+ * where there is none. Each operation rounds once, to its own type. */
+#if defined(CEE_FLOATS) && !defined(CEESAFE_RT_FLOATS_H)
+#define CEESAFE_RT_FLOATS_H
+
+#include <float.h>
+
+_Static_assert(FLT_RADIX == 2 && FLT_MANT_DIG == 24 && DBL_MANT_DIG == 53, "CeeSafe needs IEEE 754 floats");
+
+/* 16 is 0 for these two types (ISO/IEC TS 18661-3). */
+#if (FLT_EVAL_METHOD != 0 && FLT_EVAL_METHOD != 16) || defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
+#error "CeeSafe's floats need exact IEEE 754 arithmetic: no excess precision, -ffast-math or -ffinite-math-only"
+#endif
+
+/* GCC has no such pragma of C's, and fuses a multiplication with an addition by default only in its GNU dialects. */
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(__FP_FAST_FMA) && !defined(__STRICT_ANSI__)
+#pragma GCC optimize("fp-contract=off")
+#endif
+
+#define CEE_DEFINE_REINTERPRETATION(name, From, To)          \
+    CEE_INLINE To name(From cee_from) {                      \
+        To cee_to;                                           \
+        __builtin_memcpy(&cee_to, &cee_from, sizeof cee_to); \
+        return cee_to;                                       \
+    }
+
+CEE_DEFINE_REINTERPRETATION(cee_f32_bits, float, uint32_t)
+CEE_DEFINE_REINTERPRETATION(cee_f64_bits, double, uint64_t)
+CEE_DEFINE_REINTERPRETATION(cee_f32_from_bits, uint32_t, float)
+CEE_DEFINE_REINTERPRETATION(cee_f64_from_bits, uint64_t, double)
+
+/* The builtin may call the maths library, to set errno. */
+CEE_INLINE double cee_square_root(double cee_value) {
+#if defined(__x86_64__)
+    __asm__("sqrtsd %0, %0" : "+x"(cee_value));
+#elif defined(__aarch64__)
+    __asm__("fsqrt %d0, %d0" : "+w"(cee_value));
+#else
+    cee_value = __builtin_sqrt(cee_value);
+#endif
+    return cee_value;
+}
+
+#endif

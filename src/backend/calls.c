@@ -227,6 +227,7 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     case INTRINSIC_CHECK_INDEX:
     case INTRINSIC_CHECK_RANGE:
     case INTRINSIC_CHECK_LENGTHS:
+    case INTRINSIC_FLOAT_RANGE:
 #define X(name, ...) case INTRINSIC_##name:
         DIRECT_INTRINSICS(X) // See write_call.
 #undef X
@@ -241,6 +242,7 @@ void write_call(Emitter *emitter, const NirStatement *call, Binding binding) {
     } else if (function->kind == FUNCTION_EXTERN) {
         write_extern_call(emitter, call, function, binding);
     } else if (direct_intrinsic(function->intrinsic)) {
+        emitter->unit->computes_floats |= function->intrinsic >= INTRINSIC_SQUARE_ROOT;
         write_helper_call(emitter, call, direct_intrinsic(function->intrinsic)->c_name);
     } else {
         const bool is_helper =

@@ -62,7 +62,7 @@ static bool write_variant_test(Emitter *emitter, const Comparison *comparison) {
 void write_comparison(Emitter *emitter, const Comparison *comparison) {
     if (type_is_view(emitter->program, comparison->left.type)) {
         write_view_comparison(emitter, comparison);
-    } else if (is_foreseeable(emitter, comparison)) {
+    } else if (!type_is_float(emitter->program, comparison->left.type) && is_foreseeable(emitter, comparison)) {
         write_ordered(emitter, comparison);
     } else if (!write_variant_test(emitter, comparison)) {
         write_operand(emitter, &comparison->left, BINDS_AS_PREFIX);
@@ -77,11 +77,18 @@ typedef struct {
     bool is_comparison, is_negated;
 } Test;
 
+// With a NaN, both `a < b` and `a >= b` are false.
+static bool has_opposite(const Emitter *emitter, const NirStatement *comparison) {
+    return comparison->op == OP_EQ || comparison->op == OP_NE ||
+           !type_is_float(emitter->program, nir_operand(emitter->body, comparison, 0)->type);
+}
+
 static Test test_of_truth(const Emitter *emitter, const NirOperand *operand, bool is_negated) {
     const NirStatement *folded = folded_operand(emitter, operand);
     if (folded && folded->kind == NIR_UNARY)
         return test_of_truth(emitter, nir_operand(emitter->body, folded, 0), !is_negated);
-    if (!folded || folded->kind != NIR_BINARY || !operator_is_comparison(folded->op))
+    if (!folded || folded->kind != NIR_BINARY || !operator_is_comparison(folded->op) ||
+        (is_negated && !has_opposite(emitter, folded)))
         return (Test){.comparison.left = *operand, .is_negated = is_negated};
     const NirOperand *left = nir_operand(emitter->body, folded, 0);
     return (Test){{is_negated ? negated(folded->op) : folded->op, left[0], left[1]}, true, false};

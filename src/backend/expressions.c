@@ -118,6 +118,8 @@ static void write_operator(Emitter *emitter, const NirStatement *statement, Bind
         else
             write_comparison(emitter, &(Comparison){statement->op, left[0], left[1]});
         close_group(emitter, group);
+    } else if (type_is_float(emitter->program, left->type)) {
+        write_float_arithmetic(emitter, statement, binding);
     } else if (facts_of(emitter, statement)->has_effect) {
         write_checked(emitter, statement);
     } else {
@@ -136,6 +138,7 @@ static void write_conversion(Emitter *emitter, const NirStatement *statement, Bi
         is_view ? type_pointer(emitter->program, type_get(emitter->program, from->inner)->inner, true) : operand->type;
     const bool changes_type = strcmp(c_type(emitter->unit, source), c_type(emitter->unit, type)) != 0;
     const bool group = changes_type && open_group(emitter, BINDS_AS_PREFIX, binding);
+    emitter->unit->computes_floats |= statement->cast == CAST_TO_FLOAT;
     if (changes_type)
         write_cast(emitter, type);
     if (statement->cast == CAST_POINTER_TO_INTEGER || statement->cast == CAST_INTEGER_TO_POINTER)

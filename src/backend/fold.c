@@ -37,12 +37,15 @@ static bool is_cheap_to_repeat(const NirStatement *statement, const StatementFac
            statement->kind == NIR_LENGTH || statement->kind == NIR_TAG || statement->kind == NIR_CONSTANT_ADDRESS;
 }
 
-// C compilers look through a cast, and warn of what they find: a constant address, a truth value, an extended sign.
+// C compilers look through a cast, and warn of what they find: a constant address, a truth value, an extended sign,
+// a number that cannot equal some float.
 static bool misleads_c(const Emitter *emitter, const NirStatement *cast) {
     const NirOperand *operand = nir_operand(emitter->body, cast, 0);
     const Type *from = type_get(emitter->program, operand->type);
     const Type *to = type_get(emitter->program, place_at(emitter, cast->destination)->type);
     uint64_t address;
+    if (cast->cast == CAST_TO_FLOAT)
+        return true;
     if (cast->cast != CAST_INTEGER)
         return operand_constant(emitter, operand, &address);
     return from->kind != TYPE_INT || (from->is_signed && !to->is_signed && from->bits < to->bits);

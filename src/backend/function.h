@@ -282,6 +282,10 @@ void write_indirect_call(Emitter *emitter, const NirStatement *call, Binding bin
 // An intrinsic that is no expression, without the semicolon.
 void write_intrinsic_statement(Emitter *emitter, const NirStatement *call);
 
+// floats.c
+
+void write_float_arithmetic(Emitter *emitter, const NirStatement *statement, Binding binding);
+
 // statements.c
 
 void write_failure(Emitter *emitter, PanicKind kind, Span span);

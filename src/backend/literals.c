@@ -19,6 +19,8 @@ void write_integer(Buffer *out, const Program *program, TypeId id, uint64_t valu
     const bool is_signed = type->kind == TYPE_INT && type->is_signed;
     if (type->kind == TYPE_BOOL) {
         buffer_text(out, value ? "true" : "false");
+    } else if (type->kind == TYPE_FLOAT) {
+        write_float(out, program, type, value);
     } else if (type->kind == TYPE_C_CHAR) {
         buffer_text(out, "(char)");
         buffer_decimal(out, value & UINT8_MAX);

@@ -103,6 +103,8 @@ static const char *spell(Unit *unit, TypeId id) {
         return "bool";
     case TYPE_C_CHAR:
         return "char";
+    case TYPE_FLOAT:
+        return type->bits == 32 ? "float" : "double";
     case TYPE_INT:
         return c_integer(type)->name;
     case TYPE_REFERENCE:

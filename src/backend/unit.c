@@ -70,6 +70,8 @@ void backend_write_unit(Buffer *out, Program *program, const Instances *instance
     assert_imported_types(&unit);
     define_exported_constants(&unit);
     define_functions(&unit);
+    if (unit.computes_floats)
+        buffer_text(out, "#define CEE_FLOATS\n#include \"ceesafe/rt.h\"\n\n");
     write_section(out, &unit.types);
     write_section(out, &unit.assertions);
     write_section(out, &unit.data);

@@ -31,6 +31,8 @@ typedef struct {
     VEC(const char *) entry_names;
     Map borrowed_members; // An imported type and a field whose alignment is asserted.
 
+    bool computes_floats;
+
     VEC(Location) sites;
     Map site_by_position;
 } Unit;
@@ -74,7 +76,7 @@ void write_bare_declaration(Buffer *out, Unit *unit, TypeId type, const char *na
 
 // literals.c
 
-// Of an integer, `bool`, CChar or fieldless enum. It has its type's value, but may have a narrower C type.
+// Of a number, `bool`, CChar or fieldless enum. It has its type's value, but may have a narrower C type.
 void write_integer(Buffer *out, const Program *program, TypeId type, uint64_t value);
 void write_string(Buffer *out, const char *bytes, size_t length);
 void write_text(Buffer *out, Unit *unit, Symbol text);
@@ -82,6 +84,10 @@ void write_text(Buffer *out, Unit *unit, Symbol text);
 // An array that `is_bare` has no wrapper.
 void write_initialiser(Buffer *out, Unit *unit, const Value *value, bool is_bare);
 const char *c_constant(Unit *unit, ConstantId constant);
+
+// floats.c
+
+void write_float(Buffer *out, const Program *program, const Type *type, uint64_t bits);
 
 // sites.c
 

@@ -87,6 +87,8 @@ bool is_checked(const Emitter *emitter, const NirStatement *statement) {
         return false;
     const NirOperand *left = nir_operand(emitter->body, statement, 0);
     const Type *type = type_get(emitter->program, left->type);
+    if (type->kind == TYPE_FLOAT)
+        return false;
     uint64_t right;
     const bool is_known = operand_constant(emitter, left + (op != OP_NEG), &right);
     if (is_known && operator_is_shift(op))

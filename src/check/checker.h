@@ -76,8 +76,8 @@ void check_visible(Checker *checker, const Scope *scope, FileId file, Visibility
 // Reports N0216: "<what> is not supported yet".
 void report_unbuilt(Checker *checker, Span span, const char *what);
 
-// Reports a float type or literal: N0297 under `--no-float`, and N0216 otherwise.
-void report_float(Checker *checker, Span span);
+// Whether `--no-float` forbids the float type or literal written here, which is then reported.
+bool refuses_floats(Checker *checker, const Scope *scope, Span span);
 
 // Types.
 

@@ -1,5 +1,6 @@
 // `--dump-hir`: one node a line, indented under its parent, each with its type.
 #include "hir/hir.h"
+#include "types/floats.h"
 #include "types/integer.h"
 
 typedef struct {
@@ -295,6 +296,8 @@ static void write_node(const Dump *dump, HirId id, size_t indent) {
 void hir_write_integer(Buffer *out, const Program *program, TypeId type, uint64_t value) {
     if (SAME(type, TY(BOOL)))
         buffer_text(out, value ? "true" : "false");
+    else if (type_is_float(program, type))
+        float_print(out, type_get(program, type), value);
     else if (type_kind(program, type) == TYPE_INT)
         integer_print(out, type_get(program, type), value);
     else

@@ -84,6 +84,7 @@ typedef struct {
 
 typedef enum {
     CAST_INTEGER,            // From an integer, `bool` or CChar to an integer or CChar, modulo its width.
+    CAST_TO_FLOAT,           // From an integer or a float, to the nearest value.
     CAST_TO_POINTER,         // From a pointer, a thin reference, or a view (its first element). Holds no loan.
     CAST_POINTER_TO_INTEGER, // To usize. These two take a C function pointer for a pointer too.
     CAST_INTEGER_TO_POINTER, // From usize.
@@ -100,7 +101,7 @@ typedef enum {
 typedef enum {
     HIR_ERROR,
     HIR_UNIT,
-    HIR_INT,              // integer: also `bool` and CChar.
+    HIR_INT,              // integer: also `bool`, CChar, and the representation of a float.
     HIR_TEXT,             // text: static data, as a StringView or a Slice<u8>.
     HIR_EMPTY_SLICE,      // `[]`
     HIR_FUNCTION_ADDRESS, // call, without arguments: a plain function value or a C function pointer.

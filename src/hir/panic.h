@@ -14,6 +14,7 @@
     X(STR_BOUNDARY, 10)  \
     X(FFI_ENUM, 11)      \
     X(LENGTH, 12)        \
+    X(FLOAT_RANGE, 13)   \
     X(EXPLICIT, 16)
 
 typedef enum {

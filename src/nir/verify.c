@@ -138,6 +138,7 @@ static void verify_assignment(const Verifier *verifier, const NirStatement *stat
     case NIR_BINARY: {
         const TypeId left = operand_type(verifier, statement, 0);
         INVARIANT(operator_is_shift(statement->op) || SAME(left, operand_type(verifier, statement, 1)));
+        INVARIANT(statement->cannot_fail || !type_is_float(verifier->program, left));
         INVARIANT(SAME(result, operator_is_comparison(statement->op) ? TY(BOOL) : left));
         break;
     }

@@ -29,6 +29,10 @@ bool type_is_unsigned(const Program *program, TypeId id) {
     return (type->kind == TYPE_INT && !type->is_signed) || is_marked(program, type, MARKER_UNSIGNED);
 }
 
+bool type_is_float(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_FLOAT;
+}
+
 bool type_is_unsized(const Program *program, TypeId type) {
     return type_kind(program, type) == TYPE_SLICE || type_kind(program, type) == TYPE_STR;
 }
@@ -165,6 +169,7 @@ static unsigned derive_properties(Program *program, const Type *type) {
     case TYPE_BOOL:
     case TYPE_INT:
     case TYPE_C_CHAR:
+    case TYPE_FLOAT:
     case TYPE_STR:
     case TYPE_POINTER:
         return 0;

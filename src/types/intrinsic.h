@@ -37,6 +37,7 @@
     X(CHECK_INDEX, "checkIndex")         /* (index: usize, length: usize); lowered to NIR_CHECK */             \
     X(CHECK_RANGE, "checkRange")         /* (low: usize, high: usize, length: usize); likewise */              \
     X(CHECK_LENGTHS, "checkLengths")     /* (usize, usize); likewise */                                        \
+    X(FLOAT_RANGE, "failFloatRange")     /* () -> never; lowered to NIR_PANIC */                               \
     X(PANIC, "panicWith")                /* (StringView) -> never */
 
 // Those that are one call in C, of a builtin or of a helper in rt.h: name, text, C name, whether it has an effect.
@@ -51,7 +52,15 @@
     X(ATOMIC_COMPARE_EXCHANGE, "atomicCompareExchange", "CEE_COMPARE_EXCHANGE", true) \
     X(SPIN_HINT, "spinHint", "cee_spin_hint", true)                                   \
     X(IS_X86_64, "isX86_64", "cee_is_x86_64", false)                                  \
-    X(IS_AARCH64, "isAArch64", "cee_is_aarch64", false)
+    X(IS_AARCH64, "isAArch64", "cee_is_aarch64", false)                               \
+    /* The rest need rt.h's floats. */                                                \
+    X(SQUARE_ROOT, "squareRoot", "cee_square_root", false)                            \
+    X(F32_BITS, "bitsOfF32", "cee_f32_bits", false)                                   \
+    X(F64_BITS, "bitsOfF64", "cee_f64_bits", false)                                   \
+    X(F32_FROM_BITS, "f32OfBits", "cee_f32_from_bits", false)                         \
+    X(F64_FROM_BITS, "f64OfBits", "cee_f64_from_bits", false)                         \
+    X(FLOAT_TO_SIGNED, "floatToSigned", "(int64_t)", false)                           \
+    X(FLOAT_TO_UNSIGNED, "floatToUnsigned", "(uint64_t)", false)
 
 typedef enum {
     INTRINSIC_NONE,

@@ -29,7 +29,9 @@ TypeId type_wrapped_scalar(const Program *program, TypeId type) {
     const TypeId held =
         adt->generics.count != 0 ? type_argument(program, type, 0) : adt->variants.items[0].fields.items[0].type;
     const TypeKind kind = type_kind(program, held);
-    return kind == TYPE_INT || kind == TYPE_BOOL || kind == TYPE_C_CHAR || kind == TYPE_POINTER ? held : NO_TYPE;
+    return kind == TYPE_INT || kind == TYPE_BOOL || kind == TYPE_C_CHAR || kind == TYPE_FLOAT || kind == TYPE_POINTER
+               ? held
+               : NO_TYPE;
 }
 
 bool type_has_niche(const Program *program, TypeId type) {
@@ -121,6 +123,7 @@ static bool lay_out(Program *program, TypeId id, Layout *layout) {
         *layout = (Layout){1, 1};
         return true;
     case TYPE_INT:
+    case TYPE_FLOAT:
         *layout = integer_layout(program, id);
         return true;
     case TYPE_REFERENCE:

@@ -5,10 +5,9 @@
 enum { MOST_TYPES_PRINTED = 64 };
 
 static const char *const BUILTIN_NAMES[BUILTIN_TYPE_END] = {
-    [0] = "{error}",           [BUILTIN_ERROR] = "{error}",
-    [BUILTIN_NEVER] = "never", [BUILTIN_VOID] = "void",
-    [BUILTIN_BOOL] = "bool",   [BUILTIN_C_CHAR] = "CChar",
-    [BUILTIN_STR] = "str",     [BUILTIN_STRING_VIEW] = "StringView",
+    [0] = "{error}",         [BUILTIN_ERROR] = "{error}",          [BUILTIN_NEVER] = "never", [BUILTIN_VOID] = "void",
+    [BUILTIN_BOOL] = "bool", [BUILTIN_C_CHAR] = "CChar",           [BUILTIN_F32] = "f32",     [BUILTIN_F64] = "f64",
+    [BUILTIN_STR] = "str",   [BUILTIN_STRING_VIEW] = "StringView",
 #define X(name, text, bits, is_signed) [BUILTIN_##name] = (text),
     INTEGER_TYPES(X)
 #undef X

@@ -174,7 +174,7 @@ typedef struct {
 // Constants.
 
 typedef enum {
-    VALUE_INT,       // Also bool and CChar; held as integer.h says.
+    VALUE_INT,       // Also bool and CChar, held as integer.h says, and a float, as floats.h says.
     VALUE_TEXT,      // A StringView or a Slice<u8>.
     VALUE_AGGREGATE, // A struct's fields in declaration order, or an array's elements.
     VALUE_REPEAT,    // An array of copies of the one element.
@@ -218,6 +218,9 @@ typedef struct {
     X(zeroed)             \
     X(copyBytes)          \
     X(offsetOf)           \
+    X(truncateFloat)      \
+    X(checkedTruncate)    \
+    X(saturatingTruncate) \
     X(asBorrow)           \
     X(asBorrowMut)        \
     X(bytes)

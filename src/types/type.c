@@ -58,6 +58,8 @@ void type_table_init(Program *program) {
     add_type(program, (Type){.kind = TYPE_VOID});
     add_type(program, (Type){.kind = TYPE_BOOL});
     add_type(program, (Type){.kind = TYPE_C_CHAR});
+    add_type(program, (Type){.kind = TYPE_FLOAT, .bits = 32});
+    add_type(program, (Type){.kind = TYPE_FLOAT, .bits = 64});
 #define X(name, text, width, has_sign) \
     add_type(program, (Type){.kind = TYPE_INT, .bits = (width), .is_signed = (has_sign)});
     INTEGER_TYPES(X)

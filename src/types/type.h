@@ -18,6 +18,7 @@ typedef enum {
     TYPE_BOOL,
     TYPE_INT,
     TYPE_C_CHAR,
+    TYPE_FLOAT,
     TYPE_ADT,
     TYPE_ARRAY,
     TYPE_SLICE, // Unsized: only behind a reference.
@@ -52,6 +53,8 @@ enum {
     BUILTIN_VOID,
     BUILTIN_BOOL,
     BUILTIN_C_CHAR,
+    BUILTIN_F32,
+    BUILTIN_F64,
 #define X(name, text, bits, is_signed) BUILTIN_##name,
     INTEGER_TYPES(X)
 #undef X
@@ -76,7 +79,7 @@ typedef struct {
     TypeKind kind;
     bool is_mutable;  // Reference, pointer.
     bool is_signed;   // Integer.
-    uint8_t bits;     // Integer.
+    uint8_t bits;     // Integer, float.
     bool has_generic; // A type parameter occurs in it.
     bool has_error;   // TYPE_ERROR occurs in it.
     TypeId inner;     // The referent, pointee, element or result; `u8` for `str`.
@@ -124,6 +127,7 @@ bool type_match(Program *program, TypeId pattern, TypeId actual, TypeId *binding
 bool type_is_integer(const Program *program, TypeId type);
 bool type_is_signed(const Program *program, TypeId type);
 bool type_is_unsigned(const Program *program, TypeId type);
+bool type_is_float(const Program *program, TypeId type);
 bool type_is_unsized(const Program *program, TypeId type);
 bool type_is_view(const Program *program, TypeId type);           // A reference to an unsized type.
 bool type_is_thin_reference(const Program *program, TypeId type); // Any other reference but a closure.

@@ -226,7 +226,21 @@ HirId add_not(Body *body, HirId operand, Span span);
 
 HirId check_equality(Body *body, const AstNode *comparison);
 HirId check_cast(Body *body, const AstNode *cast);
-HirId check_truncate(Body *body, const AstNode *call);
+HirId check_conversion(Body *body, const AstNode *call); // `truncate` or `round`.
+HirId fail_conversion_target(Body *body, AstName name);
+
+// floats.c
+
+bool has_float_suffix(const Body *body, const AstNode *literal);
+HirId check_float_literal(Body *body, const AstNode *literal, Expectation expected);
+
+// Refuses flexible integer literals where `wanted` is a float, and flexible floats where it is an integer (§35.2).
+HirId require_kind_of_number(Body *body, HirId value, AstId written, TypeId wanted);
+
+// `as` from or to a float, `round`, and `truncate` from a float to an integer.
+HirId check_float_cast(Body *body, HirId operand, TypeId type, Span span);
+HirId add_rounding(Body *body, HirId operand, TypeId type, Span span);
+HirId add_float_truncation(Body *body, HirId operand, TypeId type, Span span);
 
 // inference.c
 

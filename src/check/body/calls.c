@@ -34,6 +34,12 @@ HirId add_call(Body *body, FunctionId function, TypeListId type_arguments, HirLi
 static bool bind_written_arguments(Body *body, Call *call, const Function *function) {
     const uint32_t given = call->type_arguments.count;
     const uint32_t wanted = function->generics.count - function->inherited_generic_count;
+    const LangItems *lang = &body->program->lang;
+    if (given != 1 &&
+        (SAME(call->found.function, lang->checkedTruncate) || SAME(call->found.function, lang->saturatingTruncate))) {
+        fail_conversion_target(body, call->name);
+        return false;
+    }
     if (given > wanted ||
         (given != 0 && given < wanted && !program_is_library(body->program, &function->declaration))) {
         report(body, DIAG_ARGUMENT_COUNT, call->name.span, "'%s' takes %u type argument%s, not %u",
@@ -213,8 +219,8 @@ static HirId check_assert(Body *body, const AstNode *node) {
 
 static HirId call_unknown_name(Body *body, const AstNode *node, const AstNode *callee, Expectation expected) {
     const Symbol name = callee->member.name.symbol;
-    if (is_named(body, name, "truncate"))
-        return check_truncate(body, node);
+    if (is_named(body, name, "truncate") || is_named(body, name, "round"))
+        return check_conversion(body, node);
     if (is_named(body, name, "offsetOf"))
         return check_offset_of(body, node);
     const bool is_ok = is_named(body, name, "Ok");

@@ -92,6 +92,8 @@ HirId check_cast(Body *body, const AstNode *node) {
         return NODE(body, HIR_CAST, type, node->span, .cast = {operand, CAST_INTEGER_TO_POINTER});
     if ((shape(body, from)->kind == TYPE_POINTER || type_is_c_function(body->program, from)) && SAME(type, TY(USIZE)))
         return NODE(body, HIR_CAST, type, node->span, .cast = {operand, CAST_POINTER_TO_INTEGER});
+    if (type_is_float(body->program, from) || type_is_float(body->program, type))
+        return check_float_cast(body, operand, type, node->span);
     if (is_lossless(body, from, type))
         return add_integer_cast(body, operand, type, node->span);
     if (SAME(from, TY(BOOL)) && SAME(type, from))
@@ -99,22 +101,31 @@ HirId check_cast(Body *body, const AstNode *node) {
     return fail_cast(body, from, type, node->span);
 }
 
-HirId check_truncate(Body *body, const AstNode *call) {
+HirId fail_conversion_target(Body *body, AstName name) {
+    const char *text = text_of(body, name.symbol);
+    return fail(body, DIAG_UNSUPPORTED, name.span, "'%s' takes one type argument, as in '%s<T>(x)'", text, text);
+}
+
+HirId check_conversion(Body *body, const AstNode *call) {
     const AstNode *callee = syntax(body, call->call.callee);
+    const AstName name = callee->member.name;
     const AstTypeList targets = callee->member.type_arguments;
     if (call->call.arguments.count != 1)
-        return fail_argument_count(body, "truncate", 1, call->call.arguments, call->span);
+        return fail_argument_count(body, text_of(body, name.symbol), 1, call->call.arguments, call->span);
     const HirId operand = check_operand(body, call->call.arguments.items[0], NO_TYPE);
     if (targets.count != 1)
-        return fail(body, DIAG_UNSUPPORTED, callee->span,
-                    "'truncate' takes one type argument, as in 'truncate<u8>(x)'");
+        return fail_conversion_target(body, name);
     const TypeId type = resolve_type(body->checker, &body->scope, targets.items[0], POSITION_LOCAL);
     if (shape(body, type)->has_error)
         return poison(body, call->span);
     if (is_valueless(body, operand))
         return operand;
+    if (is_named(body, name.symbol, "round"))
+        return add_rounding(body, operand, type, call->span);
+    if (type_is_integer(body->program, type) && type_is_float(body->program, type_of(body, operand)))
+        return add_float_truncation(body, operand, type, call->span);
     if (!type_is_integer(body->program, type) || !type_is_integer(body->program, type_of(body, operand)))
-        return fail(body, DIAG_BAD_OPERAND, call->span, "'truncate' converts between integers, not from '%s' to '%s'",
+        return fail(body, DIAG_BAD_OPERAND, call->span, "'truncate' converts a number to an integer, not '%s' to '%s'",
                     name_of(body, type_of(body, operand)), name_of(body, type));
     return add_integer_cast(body, operand, type, call->span);
 }

@@ -56,6 +56,9 @@ static void suggest_conversion(Body *body, Diagnostic *diagnostic, TypeId have, 
         diag_help(diagnostic,
                   "integers never convert by themselves: widen with 'as %s', or wrap with 'truncate<%s>(…)'",
                   name_of(body, wanted), name_of(body, wanted));
+    else if (to->kind == TYPE_FLOAT && (type_is_integer(program, have) || type_is_float(program, have)))
+        diag_help(diagnostic, "write a literal with a point, as in '1.0', and convert a value with 'round<%s>(…)'",
+                  name_of(body, wanted));
     else if (type_is_integer(program, have) && to->kind == TYPE_BOOL)
         diag_help(diagnostic, "an integer is not a truth value: compare it, as in 'n != 0'");
     else if (is_fallible && SAME(type_argument(program, have, 0), wanted))

@@ -141,7 +141,8 @@ static bool is_plain(Program *program, TypeId id, Map *verified, Arena *arena) {
     if (type->kind == TYPE_ARRAY)
         return is_plain(program, type->inner, verified, arena);
     if (!type_is_struct(program, id))
-        return type->has_error || type->kind == TYPE_INT || type->kind == TYPE_BOOL || type->kind == TYPE_C_CHAR;
+        return type->has_error || type->kind == TYPE_INT || type->kind == TYPE_BOOL || type->kind == TYPE_C_CHAR ||
+               type->kind == TYPE_FLOAT;
     if (map_get(verified, id.index))
         return true;
     map_put(arena, verified, id.index, 1);
@@ -168,7 +169,7 @@ static bool check_constant_type(Checker *checker, TypeId type, Span span) {
                     "a constant cannot be a '%s', which holds a loan", type_name(program, type));
     else
         diag_report(checker->diagnostics, DIAG_UNSUPPORTED, span,
-                    "a constant cannot be a '%s': only integers, 'bool', text, and arrays and plain structs of them",
+                    "a constant cannot be a '%s': only numbers, 'bool', text, and arrays and plain structs of them",
                     type_name(program, type));
     return false;
 }

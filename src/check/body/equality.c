@@ -16,7 +16,8 @@ static bool has_equality(Program *program, TypeId id) {
         return is_comparable_element(program, type_get(program, type->inner)->inner);
     if (type->kind == TYPE_ARRAY)
         return is_comparable_element(program, type->inner);
-    return type->kind == TYPE_POINTER || type->kind == TYPE_C_CHAR || is_comparable_element(program, id);
+    return type->kind == TYPE_POINTER || type->kind == TYPE_C_CHAR || type->kind == TYPE_FLOAT ||
+           is_comparable_element(program, id);
 }
 
 static HirId check_null_test(Body *body, const AstNode *comparison, AstId tested) {

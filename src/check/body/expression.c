@@ -20,8 +20,7 @@ HirId check_expression(Body *body, AstId id, Expectation expected) {
     case AST_INT:
         return check_integer_literal(body, node, false, node->span, expected);
     case AST_FLOAT:
-        report_float(body->checker, node->span);
-        return poison(body, node->span);
+        return check_float_literal(body, node, expected);
     case AST_STRING:
         return check_string_literal(body, node);
     case AST_BOOL:

@@ -6,11 +6,13 @@
 
 enum { LAST_ASCII = 0x7F };
 
-// Whether the expression is made of integer literals and arithmetic alone.
+// Whether the expression is made of number literals and arithmetic alone.
 static bool is_made_of_literals(const Body *body, AstId id, bool allows_suffix) {
     const AstNode *node = without_parentheses(body, id);
     if (node->kind == AST_INT)
         return allows_suffix || !PRESENT(node->integer.suffix);
+    if (node->kind == AST_FLOAT)
+        return allows_suffix || !has_float_suffix(body, node);
     if (node->kind == AST_UNARY)
         return node->unary.op != OP_NOT && is_made_of_literals(body, node->unary.operand, allows_suffix);
     return node->kind == AST_BINARY && !operator_is_comparison(node->binary.op) &&

@@ -1,10 +1,12 @@
 // Arithmetic, bit and ordering operators (§5, §6). An operation on known integers is folded here. If it would panic
 // it is an error when written with literals alone, and is otherwise left to panic when it runs.
 #include "check/body/body.h"
+#include "types/floats.h"
 #include "types/integer.h"
 
 enum { LONGEST_CONSTANT_TEXT = 16 << 20 }; // §10
 
+// Or a known float, on which no operation fails.
 static bool is_known_integer(const Body *body, HirId id) {
     const HirNode *node = node_at(body, id);
     return node->kind == HIR_INT && shape(body, node->type)->kind != TYPE_GENERIC;
@@ -14,12 +16,15 @@ static bool is_known_integer(const Body *body, HirId id) {
 static HirId add_operation(Body *body, Operator op, HirId left, HirId right, Span span) {
     const TypeId operand_type = type_of(body, left);
     const TypeId type = operator_is_comparison(op) ? TY(BOOL) : operand_type;
-    uint64_t result = 0;
-    if (is_known_integer(body, left) && (!PRESENT(right) || is_known_integer(body, right)) &&
-        !SAME(operand_type, TY(C_CHAR)) &&
-        integer_apply(shape(body, operand_type), op, node_at(body, left)->integer,
-                      PRESENT(right) ? node_at(body, right)->integer : 0, &result) == INTEGER_OK)
-        return add_integer(body, type, result, span);
+    if (is_known_integer(body, left) && (!PRESENT(right) || is_known_integer(body, right))) {
+        const uint64_t a = node_at(body, left)->integer, b = PRESENT(right) ? node_at(body, right)->integer : 0;
+        uint64_t result = 0;
+        if (type_is_float(body->program, operand_type))
+            return add_integer(body, type, float_apply(shape(body, operand_type), op, a, b), span);
+        if (!SAME(operand_type, TY(C_CHAR)) &&
+            integer_apply(shape(body, operand_type), op, a, b, &result) == INTEGER_OK)
+            return add_integer(body, type, result, span);
+    }
     return NODE(body, PRESENT(right) ? HIR_BINARY : HIR_UNARY, type, span, .binary = {left, right, op});
 }
 
@@ -47,7 +52,7 @@ static HirId fail_operation(Body *body, HirId id) {
 static HirId fail_unary(Body *body, Operator op, TypeId type, Span span) {
     const char *wanted = "a 'bool'";
     if (op != OP_NOT)
-        wanted = op == OP_NEG ? "a signed integer" : "an unsigned integer";
+        wanted = op == OP_NEG ? "a signed integer or a float" : "an unsigned integer";
     Diagnostic *diagnostic =
         report(body, DIAG_BAD_OPERAND, span, "'%s' needs %s, not '%s'", operator_text(op), wanted, name_of(body, type));
     if (op == OP_NOT && type_is_integer(body->program, type))
@@ -64,9 +69,10 @@ HirId check_unary(Body *body, const AstNode *node, Expectation expected) {
     if (is_valueless(body, operand))
         return operand;
     const TypeId type = type_of(body, operand);
-    const bool applies = (op == OP_NOT && SAME(type, TY(BOOL))) ||
-                         (op == OP_NEG && type_is_signed(body->program, type)) ||
-                         (op == OP_BIT_NOT && type_is_unsigned(body->program, type));
+    const bool applies =
+        (op == OP_NOT && SAME(type, TY(BOOL))) ||
+        (op == OP_NEG && (type_is_signed(body->program, type) || type_is_float(body->program, type))) ||
+        (op == OP_BIT_NOT && type_is_unsigned(body->program, type));
     if (!applies)
         return fail_unary(body, op, type, node->span);
     const HirId result = add_operation(body, op, operand, (HirId){0}, node->span);
@@ -100,8 +106,9 @@ HirId fail_operands(Body *body, Operator op, Span span, TypeId left, TypeId righ
 bool require_arithmetic(Body *body, Operator op, Span span, TypeId left, TypeId right) {
     const Program *program = body->program;
     const bool is_shift = operator_is_shift(op);
-    const bool takes_left =
-        is_shift || operator_is_bitwise(op) ? type_is_unsigned(program, left) : type_is_integer(program, left);
+    const bool takes_left = is_shift || operator_is_bitwise(op)
+                                ? type_is_unsigned(program, left)
+                                : type_is_integer(program, left) || (type_is_float(program, left) && op != OP_REM);
     const bool takes_right = SAME(right, TY(NEVER)) || (is_shift ? type_is_integer(program, right) : SAME(left, right));
     if (takes_left && takes_right)
         return true;
@@ -117,7 +124,10 @@ void check_operand_pair(Body *body, AstId left_syntax, AstId right_syntax, TypeI
     if (!diverges(body, leader))
         hint = type_of(body, leader);
     pair[right_leads] = leader;
-    pair[!right_leads] = check_operand(body, right_leads ? left_syntax : right_syntax, hint);
+    const AstId follower = right_leads ? left_syntax : right_syntax;
+    pair[!right_leads] = check_operand(body, follower, hint);
+    if (right_leads || left == OWN_TYPE)
+        pair[!right_leads] = require_kind_of_number(body, pair[!right_leads], follower, type_of(body, leader));
 }
 
 HirId check_shift_amount(Body *body, AstId id) {

@@ -500,7 +500,7 @@ Scrutinee check_scrutinee(Body *body, AstId id) {
     const TypeKind kind = shape(body, type)->kind;
     const bool is_opaque = kind == TYPE_GENERIC && !type_is_integer(body->program, type);
     if (is_opaque || type_signature(body->program, type) || kind == TYPE_NEVER || kind == TYPE_POINTER ||
-        kind == TYPE_C_CHAR)
+        kind == TYPE_C_CHAR || kind == TYPE_FLOAT)
         place = fail(body, DIAG_BAD_OPERAND, span_of(body, place), "no pattern can test a value of type '%s'",
                      name_of(body, type));
     return (Scrutinee){place, type_of(body, place), access};

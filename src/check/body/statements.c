@@ -147,8 +147,10 @@ static HirId check_compound_assignment(Body *body, const AstNode *node) {
     const Operator op = node->binary.op;
     const HirId target = check_target(body, node);
     const TypeId type = type_of(body, target);
-    const HirId value = operator_is_shift(op) ? check_shift_amount(body, node->binary.right)
-                                              : check_operand(body, node->binary.right, type);
+    const HirId value =
+        operator_is_shift(op)
+            ? check_shift_amount(body, node->binary.right)
+            : require_kind_of_number(body, check_operand(body, node->binary.right, type), node->binary.right, type);
     if (!is_error(body, target) && !is_error(body, value))
         require_arithmetic(body, op, node->binary.operator_span, type, type_of(body, value));
     return NODE(body, HIR_COMPOUND_ASSIGN, TY(VOID), node->span, .binary = {target, value, op});

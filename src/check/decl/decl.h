@@ -11,7 +11,6 @@ typedef enum {
     AVAILABLE,
     UNBUILT,        // The language's library has it, and this compiler's does not.
     UNBUILT_HOSTED, // The same, for a name of the hosted profile.
-    UNBUILT_FLOAT,
 } Availability;
 
 // What a name at the top level stands for. A built-in name has no file.

@@ -159,7 +159,7 @@ bool is_c_object(const Program *program, TypeId id) {
     const Type *type = type_get(program, id);
     if (type->kind == TYPE_POINTER)
         return SAME(type->inner, TY(VOID)) || is_c_object(program, type->inner);
-    return is_c_scalar(type) || type->form == FORM_C || type_is_imported(program, id) ||
+    return is_c_scalar(type) || type->kind == TYPE_FLOAT || type->form == FORM_C || type_is_imported(program, id) ||
            (type->kind == TYPE_ADT && program_adt(program, type->adt)->is_repr_c);
 }
 

@@ -11,13 +11,12 @@ static const char RESERVED_NAMES[] =
     "Ptr Slice SliceMut Cpu Target AllocError IoError SystemHeap FailingAllocator SecretHeap ";
 
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
-static const char UNBUILT_NAMES[] =
-    "AppendFormatted AppendText Async AsyncError AsyncSignal AtomicBool AtomicU32 AtomicU64 "
-    "AtomicU8 AtomicUSize ByteOrder ByteSearch CLong CStr CULong Cell CellRef CellRefMut Cpu Critical "
-    "FixedBufferAllocator Formatted Handle IoError LoadOrdering MmioPtr NumberParsing OnceCell Ordering "
-    "PanicKind PhysAddr Raced RawCell RefCell RunBound Secret Send Share StoreOrdering Target TaskCrash TaskSet "
-    "TextAlign TextSearch TextWriter Timer VectorParts VirtAddr Volatile alignOf arrayFrom callerAddress cfg "
-    "checkedTruncate debugAssert embed embedText here round saturatingTruncate sizeOf ";
+static const char UNBUILT_NAMES[] = "AppendFormatted AppendText Async AsyncError AsyncSignal "
+                                    "ByteOrder ByteSearch CLong CStr CULong Cell CellRef CellRefMut Critical "
+                                    "FixedBufferAllocator Formatted Handle IoError NumberParsing OnceCell "
+                                    "PanicKind Raced RawCell RefCell RunBound Secret Send Share TaskCrash TaskSet "
+                                    "TextAlign TextSearch Timer VectorParts alignOf arrayFrom callerAddress cfg "
+                                    "debugAssert embed embedText here sizeOf ";
 
 static const char UNBUILT_HOSTED_NAMES[] =
     "Adler32 Arc Arena AsyncConsole AsyncFiles AsyncTcpListener AsyncTcpStream Box Crc32 DecodeError Deflate "
@@ -65,7 +64,6 @@ void declare_builtin_names(Checker *checker) {
             add_builtin(checker, type_name(program, type), (Item){ITEM_TYPE, .type = type});
     add_builtin(checker, "Slice", (Item){.kind = ITEM_SLICE});
     add_builtin(checker, "SliceMut", (Item){.kind = ITEM_SLICE_MUT});
-    add_unbuilt(checker, "f32 f64 ", UNBUILT_FLOAT);
     add_unbuilt(checker, UNBUILT_NAMES, UNBUILT);
     add_unbuilt(checker, UNBUILT_HOSTED_NAMES, UNBUILT_HOSTED);
     for (const char *list = RESERVED_NAMES; *list;)
@@ -152,9 +150,10 @@ static Item use_item(Checker *checker, const Scope *scope, AstName name) {
                spelling(checker, name.symbol));
         return (Item){.kind = ITEM_ERROR};
     }
-    if (entry->availability == UNBUILT_FLOAT)
-        report_float(checker, name.span);
-    else if (entry->availability != AVAILABLE)
+    if (entry->item.kind == ITEM_TYPE && type_is_float(checker->program, entry->item.type) &&
+        refuses_floats(checker, scope, name.span))
+        return (Item){.kind = ITEM_ERROR};
+    if (entry->availability != AVAILABLE)
         report_unbuilt(checker, name.span,
                        arena_format(checker->program->arena, "'%s'", spelling(checker, name.symbol)));
     else if (PRESENT(entry->declaration.file))
@@ -191,8 +190,7 @@ bool hides_item(const Checker *checker, const Scope *scope, Symbol name) {
     const Declarations *tables = checker->declarations;
     const Entry *builtin = entry_in(checker, &tables->builtin_names, name);
     return entry_in(checker, scope->in_library ? &tables->library_names : &tables->program_names, name) ||
-           map_get(&tables->reserved_names, name.index) ||
-           (builtin && (builtin->availability == AVAILABLE || builtin->availability == UNBUILT_FLOAT));
+           map_get(&tables->reserved_names, name.index) || (builtin && builtin->availability == AVAILABLE);
 }
 
 void suggest_items(const Checker *checker, const Scope *scope, SuggestedItems which, Suggester *suggester) {
@@ -247,11 +245,11 @@ void report_unbuilt(Checker *checker, Span span, const char *what) {
     REPORT(checker, DIAG_UNSUPPORTED, span, "%s is not supported yet", what);
 }
 
-void report_float(Checker *checker, Span span) {
-    if (checker->options.no_float)
+bool refuses_floats(Checker *checker, const Scope *scope, Span span) {
+    const bool is_refused = checker->options.no_float && !scope->in_library;
+    if (is_refused)
         REPORT(checker, DIAG_FLOAT_DISABLED, span, "floating point is switched off by '--no-float'");
-    else
-        report_unbuilt(checker, span, "floating point");
+    return is_refused;
 }
 
 static Scope scope_in(const Checker *checker, FileId file, GenericList generics, TypeId self) {

@@ -88,6 +88,9 @@ void lower_call(Builder *builder, PlaceId destination, const HirNode *call) {
     case INTRINSIC_CHECK_LENGTHS:
         statement.check = CHECK_LENGTHS;
         break;
+    case INTRINSIC_FLOAT_RANGE:
+        emit(builder, (NirStatement){.kind = NIR_PANIC, .span = call->span, .panic = PANIC_FLOAT_RANGE}, NULL, 0);
+        return;
     default:
         statement.kind = is_direct ? NIR_CALL : NIR_CALL_INDIRECT;
         statement.destination = has_value(call->type) ? destination : NO_PLACE;

@@ -47,7 +47,11 @@ void emit_on_operand(Builder *builder, NirKind kind, NirOperand operand) {
 }
 
 void emit_binary(Builder *builder, PlaceId destination, Operator op, NirOperand left, NirOperand right, Span span) {
-    const NirStatement statement = {.kind = NIR_BINARY, .span = span, .destination = destination, .op = op};
+    const NirStatement statement = {.kind = NIR_BINARY,
+                                    .span = span,
+                                    .destination = destination,
+                                    .op = op,
+                                    .cannot_fail = type_is_float(builder->program, left.type)};
     emit(builder, statement, (NirOperand[]){left, right}, 2);
 }
 

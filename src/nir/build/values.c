@@ -148,6 +148,7 @@ void lower_into(Builder *builder, PlaceId destination, HirId id) {
     case HIR_UNARY:
         statement.kind = NIR_UNARY;
         statement.op = node->binary.op;
+        statement.cannot_fail = type_is_float(builder->program, node->type);
         lower_unary(builder, statement, node->binary.left);
         break;
     case HIR_CAST:
