@@ -141,7 +141,7 @@ void assert_members(Unit *unit, const Adt *adt);
 void assert_imported_types(Unit *unit);
 
 // That a reference may point to the member, which it may not in a packed struct.
-void assert_member_alignment(Unit *unit, TypeId owner, uint32_t field);
+void assert_member_alignment(Unit *unit, TypeId owner, uint32_t index);
 
 // What the intrinsic `sizeOf`, `alignOf` or `fieldOffset` gives, as a constant expression that C works out.
 void write_layout_query(Buffer *out, Unit *unit, Intrinsic query, TypeId type, uint32_t field);
