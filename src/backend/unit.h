@@ -31,6 +31,8 @@ typedef struct {
     VEC(const char *) entry_names;
     Map borrowed_members; // An imported type and a field whose alignment is asserted.
 
+    bool computes_floats;
+
     VEC(Location) sites;
     Map site_by_position;
 } Unit;
@@ -76,12 +78,18 @@ void write_bare_declaration(Buffer *out, Unit *unit, TypeId type, const char *na
 
 // Of an integer, `bool`, CChar or fieldless enum. It has its type's value, but may have a narrower C type.
 void write_integer(Buffer *out, const Program *program, TypeId id, uint64_t value);
+// Of a number, `bool`, CChar or fieldless enum. It has its type's value, but may have a narrower C type.
+void write_integer(Buffer *out, const Program *program, TypeId type, uint64_t value);
 void write_string(Buffer *out, const char *bytes, size_t length);
 void write_text(Buffer *out, Unit *unit, Symbol text);
 
 // An array that `is_bare` has no wrapper.
 void write_initialiser(Buffer *out, Unit *unit, const Value *value, bool is_bare);
 const char *c_constant(Unit *unit, ConstantId id);
+
+// floats.c
+
+void write_float(Buffer *out, const Program *program, const Type *type, uint64_t bits);
 
 // sites.c
 
@@ -135,7 +143,7 @@ void assert_members(Unit *unit, const Adt *adt);
 void assert_imported_types(Unit *unit);
 
 // That a reference may point to the member, which it may not in a packed struct.
-void assert_member_alignment(Unit *unit, TypeId owner, uint32_t field);
+void assert_member_alignment(Unit *unit, TypeId owner, uint32_t index);
 
 // What the intrinsic `sizeOf`, `alignOf` or `fieldOffset` gives, as a constant expression that C works out.
 void write_layout_query(Buffer *out, Unit *unit, Intrinsic query, TypeId type, uint32_t field);

@@ -210,13 +210,12 @@ static bool at_compound_assignment(const Parser *parser, Operator *op) {
 }
 
 static void require_target(Parser *parser, const AstNode *target) {
-    if (target->kind == AST_NAME || target->kind == AST_THIS || target->kind == AST_MEMBER || target->kind == AST_INDEX)
+    const AstKind kind = target->kind;
+    if (kind == AST_NAME || kind == AST_THIS || kind == AST_MEMBER || kind == AST_INDEX || kind == AST_DEREF)
         return;
     Diagnostic *diagnostic = fail_at(parser, DIAG_BAD_ASSIGNMENT_TARGET, target->span,
-                                     "only a name, 'this', a member or an element can be assigned to");
-    if (target->kind == AST_DEREF)
-        add_help(diagnostic, "assigning to a 'borrow mut' name writes through it; a raw pointer has 'write'");
-    if (target->kind == AST_SLICE)
+                                     "only a name, 'this', a member, an element or '*r' can be assigned to");
+    if (kind == AST_SLICE)
         add_help(diagnostic, "a range of elements is overwritten with 'copyFrom' or 'fill'");
 }
 
