@@ -76,10 +76,8 @@ void write_bare_declaration(Buffer *out, Unit *unit, TypeId type, const char *na
 
 // literals.c
 
-// Of an integer, `bool`, CChar or fieldless enum. It has its type's value, but may have a narrower C type.
-void write_integer(Buffer *out, const Program *program, TypeId id, uint64_t value);
 // Of a number, `bool`, CChar or fieldless enum. It has its type's value, but may have a narrower C type.
-void write_integer(Buffer *out, const Program *program, TypeId type, uint64_t value);
+void write_integer(Buffer *out, const Program *program, TypeId id, uint64_t value);
 void write_string(Buffer *out, const char *bytes, size_t length);
 void write_text(Buffer *out, Unit *unit, Symbol text);
 
