@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <float.h>
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,10 @@ uint64_t ceesafe_float_digits(double value, bool is_single, int32_t *exponent);
 size_t ceesafe_process_argument_count(void);
 const uint8_t *ceesafe_process_argument(size_t index, size_t *length);
 _Noreturn void ceesafe_process_exit(int32_t status);
+uint8_t *ceesafe_heap_allocate(size_t size, size_t align);
+void ceesafe_heap_free(uint8_t *block);
+void ceesafe_heap_allow(uint64_t count);
+bool ceesafe_heap_take_allowance(void);
 
 // A library has no `main` to call ceesafe_start, and so has no arguments.
 static size_t argument_count;
@@ -124,6 +129,32 @@ const uint8_t *ceesafe_process_argument(size_t index, size_t *length) {
 
 _Noreturn void ceesafe_process_exit(int32_t status) {
     exit(ceesafe_finish(status));
+}
+
+uint8_t *ceesafe_heap_allocate(size_t size, size_t align) {
+    if (size > PTRDIFF_MAX || align == 0 || (align & (align - 1)) != 0)
+        return NULL;
+    size = ((size != 0 ? size : 1) + align - 1) & ~(align - 1);
+    return align <= _Alignof(max_align_t) ? malloc(size) : aligned_alloc(align, size);
+}
+
+void ceesafe_heap_free(uint8_t *block) {
+    free(block);
+}
+
+// How many more of FailingAllocator's requests succeed. No program makes as many as it starts with.
+static _Atomic uint64_t allowance = UINT64_MAX;
+
+void ceesafe_heap_allow(uint64_t count) {
+    allowance = count;
+}
+
+bool ceesafe_heap_take_allowance(void) {
+    uint64_t left = allowance;
+    while (left != 0)
+        if (atomic_compare_exchange_weak(&allowance, &left, left - 1))
+            return true;
+    return false;
 }
 
 _Noreturn void ceesafe_panic_message(const uint8_t *text, size_t length, cee_loc loc) {

@@ -224,6 +224,10 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     case INTRINSIC_ZEROED:
     case INTRINSIC_PANIC:
     case INTRINSIC_IS_SIGNED: // The rest are gone from final NIR.
+    case INTRINSIC_FIELDLESS_VALUE:
+    case INTRINSIC_FORGET:
+    case INTRINSIC_DESTROY:
+    case INTRINSIC_PLACE_IN_BOX:
     case INTRINSIC_CHECK_INDEX:
     case INTRINSIC_CHECK_RANGE:
     case INTRINSIC_CHECK_LENGTHS:

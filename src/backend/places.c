@@ -146,6 +146,8 @@ static void write_object(Emitter *emitter, const NirPlace *place, Binding bindin
     case PLACE_DEREF:
         write_referent(emitter, place, binding);
         break;
+    case PLACE_CONTENTS:
+        UNREACHABLE();
     case PLACE_INDEX:
     case PLACE_CONSTANT_INDEX:
         write_element(emitter, place);

@@ -1,5 +1,5 @@
-// C types. A fieldless enum is its tag, an optional thin reference is the pointer, and no pointer is to const. A view
-// is {f_at, f_length}; an array is wrapped as {f_at[N]} so that it copies; an enum is {f_tag, union of variants}.
+// C types. A fieldless enum is its tag, a box or an optional thin reference is the pointer, and none is to const. A
+// view is {f_at, f_length}; an array is wrapped as {f_at[N]} so that it copies; an enum is {f_tag, union of variants}.
 //
 // A type is declared when it is named and defined only when its contents are needed, so a type that occurs only behind
 // pointers needs no layout. Each definition is checked against the compiler's own layout.
@@ -120,6 +120,8 @@ static const char *spell(Unit *unit, TypeId id) {
     case TYPE_ADT:
         if (PRESENT(type_wrapped_scalar(program, id)))
             return c_type(unit, type_wrapped_scalar(program, id));
+        if (type_is_box(program, id))
+            return spell_pointer(unit, type_contents(program, id));
         if (type_has_niche(program, id))
             return c_type(unit, type_argument(program, id, 0));
         return type_is_fieldless_enum(program, id) ? c_type(unit, type_tag(program, id)) : declare_struct(unit, id);

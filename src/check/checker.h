@@ -104,6 +104,12 @@ bool check_bounds(Checker *checker, GenericList generics, TypeListId arguments, 
 // bounds and `void` in an ADT's arguments. A reference to a reference or a pointer to a scoped type is N0274.
 bool check_made_type(Checker *checker, const Scope *scope, TypeId type, Span span);
 
+// The same for a type that an expression spells out, so that a fault in it is no type argument's.
+bool check_written_type(Checker *checker, const Scope *scope, TypeId type, Span span);
+
+// SystemHeap, for a box that names no allocator. The error type after reporting that the profile has none.
+TypeId default_allocator(Checker *checker, const Scope *scope, Span span);
+
 // Reports a function or closure type whose result is scoped and has no one parameter to borrow from (§36.1).
 bool check_result_source(Checker *checker, TypeId type, Span span);
 

@@ -159,6 +159,10 @@ const char *diag_summary(DiagCode code) {
         return "'?' passes on a failure that the function cannot return";
     case DIAG_NOT_FALLIBLE:
         return "'?', '!' or '?\?' on a value that cannot fail, or a malformed '@from'";
+    case DIAG_NOT_AN_ALLOCATOR:
+        return "a box's allocator is not a struct without fields that implements 'Allocator'";
+    case DIAG_UNFIT_FOR_REGION:
+        return "a region cannot hold a value that needs drop or holds a loan";
     case DIAG_CANNOT_INFER:
         return "nothing determines a type argument";
     case DIAG_INSTANTIATION_LIMIT:

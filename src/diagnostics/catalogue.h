@@ -80,6 +80,8 @@
     X(NEEDS_EXPECTED_TYPE, 260)     \
     X(CANNOT_PROPAGATE, 261)        \
     X(NOT_FALLIBLE, 262)            \
+    X(NOT_AN_ALLOCATOR, 263)        \
+    X(UNFIT_FOR_REGION, 264)        \
     X(CANNOT_INFER, 265)            \
     X(INSTANTIATION_LIMIT, 266)     \
     X(BAD_IMPL, 267)                \

@@ -19,6 +19,7 @@ static const char *const KIND_NAMES[] = {
     [HIR_CONSTANT] = "constant",
     [HIR_FIELD] = "field",
     [HIR_DEREF] = "deref",
+    [HIR_CONTENTS] = "contents",
     [HIR_INDEX] = "index",
     [HIR_BORROW] = "borrow",
     [HIR_SLICE] = "slice",
@@ -206,6 +207,7 @@ static void write_children(const Dump *dump, const HirNode *node, size_t indent)
     case HIR_CONTINUE:
         break;
     case HIR_DEREF:
+    case HIR_CONTENTS:
     case HIR_LENGTH:
     case HIR_MOVE:
     case HIR_REPEAT:

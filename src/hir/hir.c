@@ -42,6 +42,7 @@ static bool has_effects(const HirBody *body, Program *program, const HirNode *no
     case HIR_FIELD:
         return acts(body, node->field.base);
     case HIR_DEREF:
+    case HIR_CONTENTS:
     case HIR_LENGTH:
     case HIR_REPEAT:
         return acts(body, node->operand);

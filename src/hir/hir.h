@@ -1,7 +1,7 @@
 // HIR: one function's body, typed and resolved, with nothing left implicit. Every automatic dereference, borrow,
 // reborrow and conversion is a node; methods are calls; scalar constants are literals.
 //
-// LOCAL, FIELD, DEREF, INDEX and CONSTANT are places. Where a place stands for a value it is copied if its type is Copy
+// LOCAL, FIELD, DEREF, CONTENTS, INDEX and CONSTANT are places. Where a place stands for a value it is copied if its type is Copy
 // and moved otherwise. Where a value stands for a place it is put in a temporary that ends with its statement.
 // A node of type `never` may stand where any type is wanted. Operands are evaluated in the order they are listed.
 // Only a body without errors reaches later stages.
@@ -110,6 +110,7 @@ typedef enum {
     HIR_CONSTANT, // constant: an array or a struct, as a read-only place in static data.
     HIR_FIELD,    // field: of a struct.
     HIR_DEREF,    // operand: a reference, which is not consumed. The type may be unsized.
+    HIR_CONTENTS, // operand: a box, of which this is an owned part, as a field is of a struct.
     HIR_INDEX,    // binary: a place of type array, `[T]` or `str`, and the index.
 
     HIR_BORROW, // borrow: of a place. Of an unsized place, it is a reborrow of the view.

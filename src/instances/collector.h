@@ -18,7 +18,7 @@ Request nested_request(const Program *program, Request outer, FunctionId caller,
 // Reports an instance that is too deep, too large or one too many.
 bool admit_instance(Program *program, Callee callee, Request request, uint32_t count, Diagnostics *diagnostics);
 
-// Reports a type that is too large to be a value.
+// Reports a type that is too large to be a value, or a box that these type arguments make invalid.
 bool admit_type(Program *program, TypeId type, Span span, Diagnostics *diagnostics);
 
 // specialise.c
@@ -31,5 +31,13 @@ void specialise(Program *program, NirBody *body, TypeListId arguments, Arena *sc
 
 // Built NIR that destroys what its one parameter refers to.
 NirBody *build_drop_glue(Program *program, TypeId type, Arena *scratch);
+
+// Ends the block with a switch on an enum. Gives an edge for each variant that needs drop, and one for the others.
+NirEdgeList switch_on_variants(Program *program, NirBody *body, BlockId block, PlaceId value);
+
+// chain.c
+
+// Writes the rest of the glue if `box` is a box whose contents can end in one of its own type. False otherwise.
+bool destroy_chain(Program *program, NirBody *body, BlockId entry, PlaceId box);
 
 #endif

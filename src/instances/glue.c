@@ -31,41 +31,47 @@ static void destroy_struct(const Glue *glue, BlockId block) {
     nir_append(glue->body, block, &(NirStatement){.kind = NIR_RETURN});
 }
 
-static bool variant_needs_drop(const Glue *glue, uint32_t variant) {
-    const TypeList payloads = type_fields(glue->program, glue->type, variant);
+static bool variant_needs_drop(Program *program, TypeId type, uint32_t variant) {
+    const TypeList payloads = type_fields(program, type, variant);
     FOR_EACH (const TypeId, payload, payloads)
-        if (type_needs_drop(glue->program, *payload))
+        if (type_needs_drop(program, *payload))
             return true;
     return false;
 }
 
-static void destroy_enum(const Glue *glue, BlockId block, Arena *scratch) {
-    NirBody *body = glue->body;
-    const uint32_t variant_count = type_adt_of(glue->program, glue->type)->variants.count;
-    NirEdge *edges = ARENA_ARRAY(scratch, NirEdge, variant_count + 1);
+NirEdgeList switch_on_variants(Program *program, NirBody *body, BlockId block, PlaceId value) {
+    const TypeId type = nir_place(body, value)->type;
+    const uint32_t variant_count = type_adt_of(program, type)->variants.count;
+    NirEdge *edges = ARENA_ARRAY(body->arena, NirEdge, variant_count + 1);
     uint32_t count = 0;
     for (uint32_t variant = 0; variant < variant_count; variant++)
-        if (variant_needs_drop(glue, variant))
+        if (variant_needs_drop(program, type, variant))
             edges[count++] = (NirEdge){variant, nir_add_block(body)};
-    const BlockId end = edges[count].target = nir_add_block(body);
+    edges[count++].target = nir_add_block(body);
 
-    const TypeId tag_type = type_tag(glue->program, glue->type);
+    const TypeId tag_type = type_tag(program, type);
     const LocalId tag = nir_add_local(body, LOCAL_TEMPORARY, tag_type, (Symbol){0}, (Span){0});
     const NirOperand tested = {.kind = OPERAND_COPY, .type = tag_type, .place = nir_local(body, tag)->place};
-    nir_append(body, block, &(NirStatement){.kind = NIR_TAG, .destination = tested.place, .source = glue->value});
+    nir_append(body, block, &(NirStatement){.kind = NIR_TAG, .destination = tested.place, .source = value});
     nir_append(body, block,
                &(NirStatement){.kind = NIR_SWITCH,
                                .operands = nir_add_operands(body, &tested, 1),
-                               .edges = nir_add_edges(body, edges, count + 1)});
-    for (const NirEdge *edge = edges; edge != edges + count; edge++) {
+                               .edges = nir_add_edges(body, edges, count)});
+    return (NirEdgeList){edges, count};
+}
+
+static void destroy_enum(const Glue *glue, BlockId block) {
+    NirBody *body = glue->body;
+    const NirEdgeList edges = switch_on_variants(glue->program, body, block, glue->value);
+    const NirEdge *end = &edges.items[edges.count - 1];
+    for (const NirEdge *edge = edges.items; edge != end; edge++) {
         const uint32_t variant = (uint32_t)edge->value;
         nir_begin_block(body, edge->target);
         drop_fields(glue, edge->target, nir_project(body, glue->value, PLACE_VARIANT, variant, glue->type), variant);
-        nir_append(body, edge->target,
-                   &(NirStatement){.kind = NIR_GOTO, .edges = nir_add_edges(body, &edges[count], 1)});
+        nir_append(body, edge->target, &(NirStatement){.kind = NIR_GOTO, .edges = nir_add_edges(body, end, 1)});
     }
-    nir_begin_block(body, end);
-    nir_append(body, end, &(NirStatement){.kind = NIR_RETURN});
+    nir_begin_block(body, end->target);
+    nir_append(body, end->target, &(NirStatement){.kind = NIR_RETURN});
 }
 
 NirBody *build_drop_glue(Program *program, TypeId type, Arena *scratch) {
@@ -78,8 +84,8 @@ NirBody *build_drop_glue(Program *program, TypeId type, Arena *scratch) {
     const BlockId entry = nir_add_block(body);
     nir_begin_block(body, entry);
     if (type_is_enum(program, type))
-        destroy_enum(&glue, entry, scratch);
-    else
+        destroy_enum(&glue, entry);
+    else if (!destroy_chain(program, body, entry, glue.value))
         destroy_struct(&glue, entry);
     nir_finish(body, scratch);
     return nir_copy(body, program->arena);

@@ -39,7 +39,28 @@ bool admit_instance(Program *program, Callee callee, Request request, uint32_t c
     return false;
 }
 
+// A box that is made is first the payload of a result.
+static bool admit_box(Program *program, TypeId type, Span span, Diagnostics *diagnostics) {
+    if (type_is_result(program, type))
+        type = type_argument(program, type, 0);
+    if (!type_is_box(program, type))
+        return true;
+    const TypeId contents = type_contents(program, type), allocator = type_argument(program, type, 1);
+    if (type_is_scoped(program, contents))
+        diag_report(diagnostics, DIAG_SCOPED_ARGUMENT, span, "this would put a '%s', which holds a loan, in a box",
+                    type_name(program, contents));
+    else if (!type_is_allocator(program, allocator))
+        diag_report(diagnostics, DIAG_NOT_AN_ALLOCATOR, span,
+                    "this needs a box from '%s', and an allocator is a struct without fields or parameters",
+                    type_name(program, allocator));
+    else
+        return true;
+    return false;
+}
+
 bool admit_type(Program *program, TypeId type, Span span, Diagnostics *diagnostics) {
+    if (!admit_box(program, type, span, diagnostics))
+        return false;
     Layout layout;
     if (type_least_layout(program, type, &layout))
         return true;

@@ -21,6 +21,8 @@ static void substitute_types(Program *program, NirBody *body, TypeListId argumen
 
 static void answer_type_query(Program *program, NirBody *body, NirStatement *call) {
     const Intrinsic query = program_function(program, call->callee.function)->intrinsic;
+    if (query == INTRINSIC_FIELDLESS_VALUE)
+        *call = (NirStatement){.kind = NIR_AGGREGATE, .span = call->span, .destination = call->destination};
     if (query != INTRINSIC_SIZE_OF && query != INTRINSIC_ALIGN_OF && query != INTRINSIC_OFFSET_OF &&
         query != INTRINSIC_IS_SIGNED)
         return;
@@ -68,22 +70,9 @@ static bool decide_branches(NirBody *body) {
 
 static void call_glue(Program *program, NirBody *body, BlockId block, const NirStatement *drop) {
     const TypeId type = nir_place(body, drop->source)->type;
-    if (!type_needs_drop(program, type))
-        return;
-    NirOperand address = {.kind = OPERAND_MOVE, .type = type_reference(program, type, true), .span = drop->span};
-    const LocalId temporary = nir_add_local(body, LOCAL_TEMPORARY, address.type, (Symbol){0}, drop->span);
-    address.place = nir_local(body, temporary)->place;
-    nir_append(body, block,
-               &(NirStatement){.kind = NIR_BORROW,
-                               .span = drop->span,
-                               .destination = address.place,
-                               .source = drop->source,
-                               .borrow = BORROW_MUTABLE});
-    nir_append(body, block,
-               &(NirStatement){.kind = NIR_CALL,
-                               .span = drop->span,
-                               .operands = nir_add_operands(body, &address, 1),
-                               .callee.arguments = type_list_intern(program, &type, 1)});
+    if (type_needs_drop(program, type))
+        nir_call_on_place(program, body, block, (Callee){.arguments = type_list_intern(program, &type, 1)},
+                          drop->source, drop->span);
 }
 
 static void replace_drops(Program *program, NirBody *body, Arena *scratch) {
@@ -101,7 +90,20 @@ static void replace_drops(Program *program, NirBody *body, Arena *scratch) {
     }
 }
 
+// Ownership is settled, so from here on a box is the pointer that it holds.
+static void dereference_boxes(NirBody *body) {
+    for (uint32_t i = 1; i < body->places.count; i++) {
+        NirPlace *place = &body->places.items[i];
+        if (place->kind == PLACE_CONTENTS) {
+            place->kind = PLACE_DEREF;
+            body->place_index = (Map){0};
+        }
+        place->is_indirect = place->kind == PLACE_DEREF || nir_place(body, place->base)->is_indirect;
+    }
+}
+
 void specialise(Program *program, NirBody *body, TypeListId arguments, Arena *scratch) {
+    dereference_boxes(body);
     if (PRESENT(arguments))
         substitute_types(program, body, arguments);
     bool has_drops = false;

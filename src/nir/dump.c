@@ -45,6 +45,9 @@ static void write_place(const Dump *dump, PlaceId id) {
     case PLACE_DEREF:
         buffer_text(out, dump->is_source_like ? "" : ".*");
         break;
+    case PLACE_CONTENTS:
+        buffer_text(out, dump->is_source_like ? "" : ".contents");
+        break;
     case PLACE_INDEX:
         buffer_char(out, '[');
         write_local(dump, (LocalId){place->index});

@@ -42,7 +42,8 @@ typedef enum {
     PLACE_LOCAL,
     PLACE_FIELD,          // `index`: of a struct, or of a PLACE_VARIANT.
     PLACE_VARIANT,        // `index`: the enum seen as the variant it was tested to hold. Has the enum's type.
-    PLACE_DEREF,          // Of a reference.
+    PLACE_DEREF,          // Of a reference, and in final NIR of a box.
+    PLACE_CONTENTS,       // Built only: what a box holds. It is an owned part of the box, as a field is of a struct.
     PLACE_INDEX,          // `index` is a LocalId's, of type usize: an element of an array, `[T]` or `str`.
     PLACE_CONSTANT_INDEX, // `index`: the same. Two different ones do not overlap.
 } PlaceKind;
@@ -253,6 +254,9 @@ void nir_begin_block(NirBody *body, BlockId block);
 NirRange nir_add_operands(NirBody *body, const NirOperand *operands, uint32_t count);
 NirRange nir_add_edges(NirBody *body, const NirEdge *edges, uint32_t count);
 void nir_append(NirBody *body, BlockId block, const NirStatement *statement);
+
+// Appends a call whose one argument is a mutable loan of the place.
+void nir_call_on_place(Program *program, NirBody *body, BlockId block, Callee callee, PlaceId place, Span span);
 
 // Drops unreachable blocks, skips and merges blocks that only jump, and renumbers as the invariants ask.
 void nir_finish(NirBody *body, Arena *scratch);

@@ -40,7 +40,12 @@ static TypeId projected_type(const Verifier *verifier, const NirPlace *place) {
     case PLACE_VARIANT:
         INVARIANT(type_is_enum(verifier->program, base->type));
         return base->type;
+    case PLACE_CONTENTS:
+        INVARIANT(verifier->stage == NIR_BUILT);
+        return type_contents(verifier->program, base->type);
     case PLACE_DEREF:
+        if (verifier->stage == NIR_FINAL && type_is_box(verifier->program, base->type))
+            return type_contents(verifier->program, base->type);
         INVARIANT(shape(verifier, base->type)->kind == TYPE_REFERENCE);
         return shape(verifier, base->type)->inner;
     case PLACE_INDEX:

@@ -10,7 +10,8 @@ typedef enum { MAY_BE_MISSING = 1, MAY_BE_PRESENT = 2, MAY_BE_EITHER = 3 } Prese
 typedef struct {
     uint32_t statement;
     PlaceId place;
-    PlaceId flag; // None if it is certain.
+    PlaceId flag;  // None if it is certain.
+    bool releases; // The place is a box's contents, and only their memory is returned.
 } Step;
 
 typedef struct {
@@ -72,7 +73,7 @@ static void plan_part(Elaborator *elaborator, uint32_t statement, PlaceId place,
     if (!(presence & MAY_BE_PRESENT))
         return;
     const PlaceId flag = presence == MAY_BE_EITHER ? flag_of(elaborator, fact, place) : (PlaceId){0};
-    VEC_PUSH(elaborator->analysis.arena, &elaborator->steps, (Step){statement, place, flag});
+    VEC_PUSH(elaborator->analysis.arena, &elaborator->steps, (Step){statement, place, flag, false});
 }
 
 // `states` is for the facts of `place`. A place made since the paths were found is not one.
@@ -87,7 +88,17 @@ static void plan_path(Elaborator *elaborator, uint32_t statement, PlaceId place,
         plan_part(elaborator, statement, place, facts.first, (Presence)overall);
         return;
     }
-    const TypeList fields = type_fields(program, nir_place(elaborator->body, place)->type, 0);
+    const TypeId type = nir_place(elaborator->body, place)->type;
+    if (type_is_box(program, type)) {
+        // The box's own fact stands for its memory, and the next is that of its contents.
+        const PlaceId contents = nir_project(elaborator->body, place, PLACE_CONTENTS, 0, type_contents(program, type));
+        plan_path(elaborator, statement, contents, states + 1, known_places);
+        plan_part(elaborator, statement, contents, facts.first, (Presence)states[0]);
+        if (states[0] & MAY_BE_PRESENT)
+            VEC_LAST(&elaborator->steps).releases = true;
+        return;
+    }
+    const TypeList fields = type_fields(program, type, 0);
     for (uint32_t i = 0; i < fields.count; i++) {
         if (!type_needs_drop(program, fields.items[i]))
             continue;
@@ -131,11 +142,23 @@ static void set_flags(Elaborator *elaborator, Facts facts, bool value, Span span
                                             .operands = nir_add_operands(elaborator->body, &constant, 1)});
 }
 
+static void emit_drop(Elaborator *elaborator, NirStatement drop, Step step) {
+    Program *program = elaborator->analysis.program;
+    NirBody *body = elaborator->body;
+    if (step.releases) {
+        const TypeId box = nir_place(body, nir_place(body, step.place)->base)->type;
+        const Callee release = {program->lang.releaseBox, type_get(program, box)->arguments};
+        nir_call_on_place(program, body, elaborator->block, release, step.place, drop.span);
+    } else {
+        drop.source = step.place;
+        emit(elaborator, drop);
+    }
+}
+
 static void emit_step(Elaborator *elaborator, NirStatement drop, Step step) {
     NirBody *body = elaborator->body;
-    drop.source = step.place;
     if (!PRESENT(step.flag)) {
-        emit(elaborator, drop);
+        emit_drop(elaborator, drop, step);
         return;
     }
     const BlockId present = nir_add_block(body);
@@ -147,7 +170,7 @@ static void emit_step(Elaborator *elaborator, NirStatement drop, Step step) {
                                     .operands = nir_add_operands(body, &flag, 1),
                                     .edges = nir_add_edges(body, edges, 2)});
     begin(elaborator, present);
-    emit(elaborator, drop);
+    emit_drop(elaborator, drop, step);
     emit(elaborator, (NirStatement){.kind = NIR_GOTO, .span = drop.span, .edges = nir_add_edges(body, edges + 1, 1)});
     begin(elaborator, after);
 }

@@ -9,7 +9,7 @@ PlaceId move_obstacle(const Analysis *analysis, PlaceId place) {
         const NirPlace *part = nir_place(body, place);
         if (part->kind == PLACE_LOCAL)
             return nir_local(body, part->root)->kind == LOCAL_USING ? place : (PlaceId){0};
-        if (is_indirect && part->kind != PLACE_DEREF)
+        if (part->kind == PLACE_CONTENTS || (is_indirect && part->kind != PLACE_DEREF))
             continue;
         if (part->kind != PLACE_FIELD || has_drop_block(analysis->program, nir_place(body, part->base)->type))
             return place;

@@ -33,6 +33,8 @@ static void refuse_move(Analysis *analysis, const Access *move, PlaceId obstacle
         diag_help(diagnostic, "borrow the field, exchange it with 'replace', or take the value apart with a pattern");
         break;
     }
+    case PLACE_CONTENTS:
+        UNREACHABLE();
     case PLACE_VARIANT:
         diagnostic = diag_report(analysis->diagnostics, DIAG_GUARD_CHANGES_SCRUTINEE, move->span,
                                  "a guard cannot move a part of the value being matched");

@@ -38,6 +38,10 @@
     X(CHECK_RANGE, "checkRange")         /* (low: usize, high: usize, length: usize); likewise */              \
     X(CHECK_LENGTHS, "checkLengths")     /* (usize, usize); likewise */                                        \
     X(FLOAT_RANGE, "failFloatRange")     /* () -> never; lowered to NIR_PANIC */                               \
+    X(FIELDLESS_VALUE, "fieldlessValue") /* <T>() -> T; the value of a struct without fields */             \
+    X(FORGET, "forget")                  /* <T>(T); lowered to NIR_FORGET */                                \
+    X(DESTROY, "destroy")                /* <T>(borrow mut T); lowered to NIR_DROP */                       \
+    X(PLACE_IN_BOX, "placeInBox")        /* <T, A>(A, T) -> Result<Box<T, A>, AllocError>; lowered */       \
     X(PANIC, "panicWith")                /* (StringView) -> never */
 
 // Those that are one call in C, of a builtin or of a helper in rt.h: name, text, C name, whether it has an effect.

@@ -35,7 +35,10 @@ TypeId type_wrapped_scalar(const Program *program, TypeId type) {
 }
 
 bool type_has_niche(const Program *program, TypeId type) {
-    return type_is_optional(program, type) && type_is_thin_reference(program, type_argument(program, type, 0));
+    if (!type_is_optional(program, type))
+        return false;
+    const TypeId payload = type_argument(program, type, 0);
+    return type_is_thin_reference(program, payload) || type_is_box(program, payload);
 }
 
 static Layout integer_layout(const Program *program, TypeId type) {

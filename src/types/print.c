@@ -38,7 +38,9 @@ static void print_prefixed(Printer *printer, const char *prefix, TypeId inner) {
 
 static void print_adt(Printer *printer, const Type *type) {
     const Program *program = printer->program;
-    const TypeList arguments = type_list(program, type->arguments);
+    TypeList arguments = type_list(program, type->arguments);
+    if (SAME(type->adt, program->lang.box) && SAME(type_get(program, arguments.items[1])->adt, program->lang.systemHeap))
+        arguments.count--;
     buffer_text(printer->out, program_text(program, program_adt(program, type->adt)->declaration.name));
     for (uint32_t i = 0; i < arguments.count; i++) {
         const bool is_last = i + 1 == arguments.count || printer->allowance == 0;

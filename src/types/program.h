@@ -212,6 +212,9 @@ typedef struct {
 // Library items that the compiler itself refers to, marked `@lang("…")`.
 #define LANG_TYPES(X) \
     X(optional)       \
+    X(box)            \
+    X(systemHeap)     \
+    X(allocError)     \
     X(result)
 #define LANG_FUNCTIONS(X) \
     X(panic)              \
@@ -223,6 +226,9 @@ typedef struct {
     X(saturatingTruncate) \
     X(asBorrow)           \
     X(asBorrowMut)        \
+    X(placeInBox)         \
+    X(reserveBox)         \
+    X(releaseBox)         \
     X(bytes)
 
 typedef struct {

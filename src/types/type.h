@@ -142,6 +142,10 @@ bool type_is_optional(const Program *program, TypeId type);
 bool type_is_result(const Program *program, TypeId type);
 TypeId type_argument(const Program *program, TypeId adt_type, uint32_t position);
 
+bool type_is_box(const Program *program, TypeId type);
+TypeId type_contents(const Program *program, TypeId owner); // What the owner keeps behind its pointer.
+bool type_is_allocator(Program *program, TypeId type);      // A type parameter needs only the bound.
+
 // The TYPE_FUNCTION by which a value of this type is called, or null.
 const Type *type_signature(const Program *program, TypeId type);
 
@@ -182,7 +186,7 @@ TypeId type_tag(const Program *program, TypeId enum_type);
 // the scalar, and NO_TYPE for any other type.
 TypeId type_wrapped_scalar(const Program *program, TypeId type);
 
-// An optional thin reference is just the pointer, with null for `null`.
+// An optional thin reference or box is just the pointer, with null for `null`.
 bool type_has_niche(const Program *program, TypeId type);
 
 // As the source would write it. Very large types are cut short with "…".

@@ -119,6 +119,11 @@ HirId pass_argument(Body *body, HirId value, const AstNode *written, TypeId para
                  (Span){written->span.start, syntax(body, written->unary.operand)->span.start}, "");
         return poison(body, written->span);
     }
+    if (wanted->kind == TYPE_REFERENCE)
+        value = PRESENT(inside_optional) ? offer_contents(body, value, inside_optional, PHASE_AT_ONCE)
+                                         : offer_contents(body, value, parameter, PHASE_RESERVED);
+    if (is_error(body, value))
+        return value;
     if (PRESENT(inside_optional))
         return pass_optionally(body, value, written, parameter, inside_optional);
     if (lends_mutably && (!type_is_closure(body->program, parameter) || SAME(type_of(body, value), parameter)))

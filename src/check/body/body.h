@@ -141,7 +141,7 @@ void check_code(Body *body, AstId code);
 HirId check_expression(Body *body, AstId id, Expectation expected);
 HirId check_value(Body *body, AstId id, TypeId type);         // Coerced to `type`.
 HirId check_untyped_value(Body *body, AstId id, TypeId hint); // Of its own type, which is not `void`.
-HirId check_operand(Body *body, AstId id, TypeId hint);       // The same, read through a reference.
+HirId check_operand(Body *body, AstId id, TypeId hint);       // The same, read through a reference or a box.
 void check_for_errors(Body *body, AstList expressions);       // Where their context is in error.
 const AstNode *without_parentheses(const Body *body, AstId id);
 
@@ -201,6 +201,23 @@ HirId check_slice(Body *body, const AstNode *slice);
 HirId check_deref(Body *body, const AstNode *operation);
 HirId check_move(Body *body, const AstNode *operation);
 bool is_rooted_place(const Body *body, HirId id); // Not a temporary or a part of one.
+
+// boxes.c
+
+HirId read_through(Body *body, HirId value); // through_reference, and then through every box.
+bool boxes_hold(const Body *body, TypeId owner, TypeId contents); // In one box, or in several nested.
+HirId unbox(Body *body, HirId box);                               // Its contents, as a value (§18.3).
+
+// Where `reference` is wanted, the contents of a box, or a reborrow of those of a borrowed box. Else the value itself.
+HirId offer_contents(Body *body, HirId value, TypeId reference, BorrowPhase phase);
+
+// What inference matches `declared` with: a box stands for its contents unless it can be what is declared.
+TypeId type_matched_with(Body *body, TypeId declared, TypeId actual);
+
+TypeId hint_for_unwrapped(Body *body, const AstNode *operation, Expectation expected); // §17.4
+
+// None when the call is an ordinary one, of a function of `*owner`.
+HirId check_box_function(Body *body, TypeName *owner, const AstNode *call, Expectation expected);
 
 // borrows.c
 
@@ -380,8 +397,8 @@ HirId check_offset_of(Body *body, const AstNode *call);
 HirId check_null(Body *body, Span span, Expectation expected);
 HirId check_some(Body *body, const AstNode *call, Expectation expected);
 HirId check_result_value(Body *body, const AstNode *call, uint32_t variant, Expectation expected);
-HirId check_unwrap(Body *body, const AstNode *operation);
-HirId check_try(Body *body, const AstNode *operation);
+HirId check_unwrap(Body *body, const AstNode *operation, Expectation expected);
+HirId check_try(Body *body, const AstNode *operation, Expectation expected);
 HirId check_fallback(Body *body, const AstNode *operation);
 
 // branches.c

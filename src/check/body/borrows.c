@@ -11,6 +11,9 @@ static HirId immutable_part(const Body *body, HirId id) {
         case HIR_FIELD:
             id = node->field.base;
             break;
+        case HIR_CONTENTS:
+            id = node->operand;
+            break;
         case HIR_INDEX:
             id = node->binary.left;
             break;

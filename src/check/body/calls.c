@@ -175,7 +175,7 @@ HirId call_method(Body *body, HirId receiver, AstName name, AstTypeList type_arg
         check_for_errors(body, arguments);
         return receiver;
     }
-    receiver = through_reference(body, receiver);
+    receiver = read_through(body, receiver);
     Call call = {
         .receiver = receiver, .name = name, .type_arguments = type_arguments, .arguments = arguments, .span = span};
     return call_member(body, (TypeName){.type = type_of(body, receiver)}, &call);
@@ -184,12 +184,16 @@ HirId call_method(Body *body, HirId receiver, AstName name, AstTypeList type_arg
 static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *callee, Expectation expected) {
     const AstName name = callee->member.name;
     const AstList arguments = node->call.arguments;
-    const TypeName owner = type_named_by(body, callee->member.base);
+    TypeName owner = type_named_by(body, callee->member.base);
     if (!PRESENT(owner.type))
         return call_method(body, check_operand(body, callee->member.base, NO_TYPE), name, callee->member.type_arguments,
                            arguments, node->span);
     if (shape(body, owner.type)->has_error)
         return abandon(body, arguments, node->span);
+    const HirId boxed =
+        type_is_box(body->program, owner.type) ? check_box_function(body, &owner, node, expected) : (HirId){0};
+    if (PRESENT(boxed))
+        return boxed;
     uint32_t variant = 0;
     if (type_is_enum(body->program, owner.type) && callee->member.type_arguments.count == 0 &&
         adt_find(body->program, shape(body, owner.type)->adt, name.symbol, &variant))

@@ -50,7 +50,8 @@ static HirId cast_to_pointer(Body *body, HirId operand, TypeId type, Span span) 
     const TypeId written = type_of(body, operand);
     const Type *from = shape(body, written);
     const Type *to = shape(body, type);
-    if (type_is_thin_reference(body->program, written) && SAME(from->inner, to->inner)) {
+    if (type_is_thin_reference(body->program, written) &&
+        (SAME(from->inner, to->inner) || boxes_hold(body, from->inner, to->inner))) {
         if (to->is_mutable && !from->is_mutable)
             return fail_cast(body, written, type, span);
         const HirId reference = coerce(body, operand, type_reference(body->program, to->inner, to->is_mutable));
@@ -59,7 +60,7 @@ static HirId cast_to_pointer(Body *body, HirId operand, TypeId type, Span span) 
     }
     // `borrow x as *U` asks for the address of `x`, so it must not quietly convert the value of `x` instead.
     if (node_at(body, operand)->kind != HIR_BORROW)
-        operand = through_reference(body, operand);
+        operand = read_through(body, operand);
     if (shape(body, type_of(body, operand))->kind == TYPE_POINTER)
         return NODE(body, HIR_CAST, type, span, .cast = {operand, CAST_TO_POINTER});
     if (SAME(type_of(body, operand), TY(USIZE)))
@@ -86,7 +87,7 @@ HirId check_cast(Body *body, const AstNode *node) {
         return poison(body, node->span);
     if (shape(body, type)->kind == TYPE_POINTER)
         return cast_to_pointer(body, operand, type, node->span);
-    operand = through_reference(body, operand);
+    operand = read_through(body, operand);
     const TypeId from = type_of(body, operand);
     if (SAME(from, TY(USIZE)) && type_is_c_function(body->program, type))
         return NODE(body, HIR_CAST, type, node->span, .cast = {operand, CAST_INTEGER_TO_POINTER});

@@ -1,5 +1,6 @@
 // The implicit conversions, all of them: a mutable reference or pointer to a shared one, a reference to its referent
-// (§13.3), a value to an optional (§22.1), and one kind of function to another (function_values.c).
+// (§13.3), a box to its contents, borrowed or not (§18.2), a value to an optional (§22.1), and one kind of function to
+// another (function_values.c).
 #include "check/body/body.h"
 
 static bool only_loses_mutability(const Type *from, const Type *to) {
@@ -13,11 +14,23 @@ static bool converts_directly(const Body *body, TypeId from, TypeId to) {
 }
 
 static bool converts_by_reading(const Body *body, TypeId from, TypeId to) {
-    return type_is_thin_reference(body->program, from) && converts_directly(body, shape(body, from)->inner, to);
+    const bool is_box = type_is_box(body->program, from);
+    if (!is_box && !type_is_thin_reference(body->program, from))
+        return false;
+    const TypeId inside = is_box ? type_contents(body->program, from) : shape(body, from)->inner;
+    return converts_directly(body, inside, to) ||
+           (type_is_box(body->program, inside) && converts_by_reading(body, inside, to));
+}
+
+static bool converts_by_reborrowing(const Body *body, TypeId from, TypeId to) {
+    const Type *have = shape(body, from), *wanted = shape(body, to);
+    return have->kind == TYPE_REFERENCE && wanted->kind == TYPE_REFERENCE && have->is_mutable >= wanted->is_mutable &&
+           boxes_hold(body, have->inner, wanted->inner);
 }
 
 bool can_coerce(const Body *body, TypeId from, TypeId to) {
-    while (!converts_directly(body, from, to) && !converts_by_reading(body, from, to)) {
+    while (!converts_directly(body, from, to) && !converts_by_reading(body, from, to) &&
+           !converts_by_reborrowing(body, from, to)) {
         if (!type_is_optional(body->program, to))
             return false;
         to = type_argument(body->program, to, 0);
@@ -102,7 +115,9 @@ HirId coerce(Body *body, HirId value, TypeId type) {
                    ? NODE(body, HIR_CAST, type, span, .cast = {value, CAST_TO_POINTER})
                    : lend(body, deref(body, value), false, PHASE_AT_ONCE, span);
     if (converts_by_reading(body, have, type))
-        return coerce(body, deref(body, value), type);
+        return coerce(body, type_is_box(body->program, have) ? unbox(body, value) : deref(body, value), type);
+    if (converts_by_reborrowing(body, have, type))
+        return offer_contents(body, value, type, PHASE_AT_ONCE);
     if (can_coerce(body, have, type))
         return wrap_in_some(body, coerce(body, value, type_argument(body->program, type, 0)), type);
     return fail_mismatch(body, value, type);

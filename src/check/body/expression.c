@@ -48,9 +48,9 @@ HirId check_expression(Body *body, AstId id, Expectation expected) {
     case AST_AWAIT:
         return fail_unbuilt(body, node->span, "'await'");
     case AST_TRY:
-        return check_try(body, node);
+        return check_try(body, node, expected);
     case AST_UNWRAP:
-        return check_unwrap(body, node);
+        return check_unwrap(body, node, expected);
     case AST_BINARY:
         return check_binary(body, id, expected);
     case AST_AND:
@@ -111,7 +111,7 @@ HirId check_untyped_value(Body *body, AstId id, TypeId hint) {
 }
 
 HirId check_operand(Body *body, AstId id, TypeId hint) {
-    return through_reference(body, require_value(body, check_expression(body, id, hinted(hint))));
+    return read_through(body, require_value(body, check_expression(body, id, hinted(hint))));
 }
 
 void check_for_errors(Body *body, AstList expressions) {

@@ -86,8 +86,8 @@ static HirId fail_not_fallible(Body *body, HirId operand, const char *operator, 
     return poison(body, span);
 }
 
-static HirId check_fallible(Body *body, const AstNode *node, const char *operator) {
-    const HirId operand = check_untyped_value(body, node->unary.operand, NO_TYPE);
+static HirId check_fallible(Body *body, const AstNode *node, const char *operator, Expectation expected) {
+    const HirId operand = check_untyped_value(body, node->unary.operand, hint_for_unwrapped(body, node, expected));
     const TypeId type = type_of(body, operand);
     if (is_valueless(body, operand) || type_is_optional(body->program, type) || type_is_result(body->program, type))
         return operand;
@@ -100,8 +100,8 @@ static HirId add_unwrap(Body *body, HirId operand, HirId otherwise, HirLocalId f
                 .unwrap = {.operand = operand, .otherwise = otherwise, .failure = failure});
 }
 
-HirId check_unwrap(Body *body, const AstNode *node) {
-    const HirId operand = check_fallible(body, node, "!");
+HirId check_unwrap(Body *body, const AstNode *node, Expectation expected) {
+    const HirId operand = check_fallible(body, node, "!", expected);
     if (is_valueless(body, operand))
         return operand;
     const PanicKind kind = type_is_optional(body->program, type_of(body, operand)) ? PANIC_UNWRAP_NULL : PANIC_UNWRAP;
@@ -135,10 +135,10 @@ static HirId convert_error(Body *body, HirId error, TypeId wanted) {
     return poison(body, span);
 }
 
-HirId check_try(Body *body, const AstNode *node) {
+HirId check_try(Body *body, const AstNode *node, Expectation expected) {
     Program *program = body->program;
     const Span span = node->span;
-    const HirId operand = check_fallible(body, node, "?");
+    const HirId operand = check_fallible(body, node, "?", expected);
     if (is_valueless(body, operand))
         return operand;
     if (body->in_defer)

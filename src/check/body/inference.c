@@ -59,13 +59,13 @@ static void infer_from(Body *body, Inference *inference, TypeId declared, TypeId
                    type_function(program, FORM_PLAIN, given->effects, given->arguments, given->inner),
                    inference->bindings);
     } else if (type_is_thin_reference(program, declared)) {
-        type_match(program, wanted->inner, read, inference->bindings);
+        type_match(program, wanted->inner, type_matched_with(body, wanted->inner, read), inference->bindings);
     } else if (wanted->kind == TYPE_REFERENCE || wanted->kind == TYPE_POINTER) {
         if (shape(body, read)->kind == wanted->kind)
             type_match(program, wanted->inner, shape(body, read)->inner, inference->bindings);
     } else {
         const bool keeps_reference = wanted->kind == TYPE_GENERIC && !excludes_references(body, wanted);
-        type_match(program, declared, keeps_reference ? actual : read, inference->bindings);
+        type_match(program, declared, type_matched_with(body, declared, keeps_reference ? actual : read), inference->bindings);
     }
 }
 

@@ -167,7 +167,7 @@ static TypeId check_sequence_header(Body *body, const AstNode *node, HirNode *lo
     if (is_error(body, sequence))
         return TY(ERROR);
     const TypeId type = type_of(body, sequence);
-    const TypeId read = type_is_thin_reference(body->program, type) ? shape(body, type)->inner : type;
+    const TypeId read = type_of(body, read_through(body, sequence));
     const HirId elements = SAME(read, TY(STRING_VIEW)) ? (HirId){0} : elements_of(body, sequence);
     if (PRESENT(elements))
         return use_elements(body, elements, loop);

@@ -496,6 +496,7 @@ Scrutinee check_scrutinee(Body *body, AstId id) {
     } else if (type_is_view(body->program, type_of(body, place)) && !is_mutable_place(body, deref(body, place))) {
         access = ACCESS_SHARED;
     }
+    place = read_through(body, place);
     const TypeId type = type_of(body, place);
     const TypeKind kind = shape(body, type)->kind;
     const bool is_opaque = kind == TYPE_GENERIC && !type_is_integer(body->program, type);

@@ -13,7 +13,7 @@ HirId through_reference(Body *body, HirId value) {
 }
 
 HirId elements_of(Body *body, HirId value) {
-    value = through_reference(body, value);
+    value = read_through(body, value);
     if (type_is_view(body->program, type_of(body, value)))
         return deref(body, value);
     return shape(body, type_of(body, value))->kind == TYPE_ARRAY ? value : (HirId){0};
@@ -25,6 +25,8 @@ static const HirNode *outermost_owner(const Body *body, HirId id, bool through_e
         const HirNode *node = node_at(body, id);
         if (node->kind == HIR_FIELD)
             id = node->field.base;
+        else if (node->kind == HIR_CONTENTS)
+            id = node->operand;
         else if (node->kind == HIR_INDEX && through_elements)
             id = node->binary.left;
         else

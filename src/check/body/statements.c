@@ -132,7 +132,9 @@ static HirId check_target(Body *body, const AstNode *node) {
     HirId target = check_expression(body, node->binary.left, NO_EXPECTATION);
     if (is_error(body, target))
         return target;
-    if (node->kind == AST_COMPOUND_ASSIGN || node_at(body, target)->kind == HIR_LOCAL)
+    if (node->kind == AST_COMPOUND_ASSIGN)
+        target = read_through(body, target);
+    else if (node_at(body, target)->kind == HIR_LOCAL)
         target = through_reference(body, target);
     return is_assignable(body, target) ? target : poison(body, span_of(body, target));
 }

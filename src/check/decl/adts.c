@@ -95,7 +95,7 @@ static Field *next_field(const Program *program, Visit *visit) {
 static void break_cycle(Checker *checker, Field *field, AdtId repeated) {
     diag_help(REPORT(checker, DIAG_RECURSIVE_TYPE, field->span, "'%s' contains itself here, so it has no finite size",
                      spelling(checker, program_adt(checker->program, repeated)->declaration.name)),
-              "hold a raw pointer or an index in place of the value");
+              "hold it in a 'Box', or hold a raw pointer or an index in place of the value");
     field->type = TY(ERROR);
 }
 

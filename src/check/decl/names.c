@@ -19,10 +19,10 @@ static const char UNBUILT_NAMES[] = "AppendFormatted AppendText Async AsyncError
                                     "debugAssert embed embedText here sizeOf ";
 
 static const char UNBUILT_HOSTED_NAMES[] =
-    "Adler32 Arc Arena AsyncConsole AsyncFiles AsyncTcpListener AsyncTcpStream Box Crc32 DecodeError Deflate "
-    "DeflateFormat Deflater Directory Environment FailingAllocator File Gzip HashKey HashMap Hasher Inflater Mutex "
+    "Adler32 Arc Arena AsyncConsole AsyncFiles AsyncTcpListener AsyncTcpStream Crc32 DecodeError Deflate "
+    "DeflateFormat Deflater Directory Environment File Gzip HashKey HashMap Hasher Inflater Mutex "
     "OnceLock OrderKey PathKind Pool PoolBox ProcessLimits ProcessOutput ProcessSignal ProcessSignals Random "
-    "Scratch ScratchFrame SecretHeap SlotMap StableVector String SystemHeap TcpListener TcpStream Thread UnixTime "
+    "Scratch ScratchFrame SecretHeap SlotMap StableVector String TcpListener TcpStream Thread UnixTime "
     "Vector VectorBytes Zlib ";
 
 static void add_entry(Checker *checker, Map *names, Entry entry) {
@@ -172,6 +172,16 @@ Item lookup_item(Checker *checker, const Scope *scope, AstName name) {
     REPORT(checker, DIAG_NOT_CONSTANT, name.span, "'%s' is a function, and a call is not a constant expression",
            spelling(checker, name.symbol));
     return (Item){.kind = ITEM_ERROR};
+}
+
+TypeId default_allocator(Checker *checker, const Scope *scope, Span span) {
+    const Program *program = checker->program;
+    if (program->profile == PROFILE_HOSTED || scope->in_library)
+        return program_adt(program, program->lang.systemHeap)->type;
+    diag_help(REPORT(checker, DIAG_HOSTED_ONLY, span,
+                     "this box is on the system heap, which the freestanding profile does not have"),
+              "name an allocator, as in 'Box<T, A>' and 'Box.createIn(allocator, value)'");
+    return TY(ERROR);
 }
 
 static bool is_value_item(Item item) {

@@ -108,6 +108,11 @@ static TypeId resolve_argument(const Resolver *resolver, AstTypeId id) {
 
 static TypeId apply(const Resolver *resolver, Item item, AstName name, AstTypeList arguments, Span span) {
     Program *program = resolver->checker->program;
+    if (item.kind == ITEM_ADT && SAME(item.adt, program->lang.box) && arguments.count == 1) {
+        const TypeId parts[] = {resolve_argument(resolver, arguments.items[0]),
+                                default_allocator(resolver->checker, resolver->scope, span)};
+        return type_adt(program, item.adt, type_list_intern(program, parts, COUNT_OF(parts)));
+    }
     if (!take_regions(resolver, arity_of(resolver, item, name), name, &arguments, span))
         return TY(ERROR);
     if (item.kind == ITEM_TYPE)

@@ -196,7 +196,23 @@ static bool is_valid_expansion(Validator *validator, TypeId id) {
     return are_valid;
 }
 
+static bool is_valid_box(Validator *validator, TypeId id) {
+    Program *program = validator->program;
+    const TypeId contents = type_contents(program, id), allocator = type_argument(program, id, 1);
+    if (SAME(contents, TY(VOID)))
+        return REFUSE(validator, DIAG_MISPLACED_REFERENCE, "a box cannot hold '%s', which has no values", contents);
+    if (type_is_scoped(program, contents))
+        return REFUSE(validator, blame(validator, DIAG_MISPLACED_REFERENCE),
+                      "a box cannot hold a '%s', which holds a loan", contents);
+    if (!type_is_allocator(program, allocator))
+        return REFUSE(validator, DIAG_NOT_AN_ALLOCATOR,
+                      "'%s' is not an allocator: a struct without fields that implements 'Allocator'", allocator);
+    return is_valid(validator, contents);
+}
+
 static bool is_valid_instance(Validator *validator, TypeId id) {
+    if (type_is_box(validator->program, id))
+        return is_valid_box(validator, id);
     Program *program = validator->program;
     const Type *type = type_get(program, id);
     const Adt *adt = program_adt(program, type->adt);
@@ -317,6 +333,10 @@ void discharge_obligations(Checker *checker) {
 bool check_made_type(Checker *checker, const Scope *scope, TypeId type, Span span) {
     Validator validator = start_validator(checker, span, scope->in_library, true);
     return !checker->program->is_complete || is_valid(&validator, type);
+}
+
+bool check_written_type(Checker *checker, const Scope *scope, TypeId type, Span span) {
+    return require(checker, (Obligation){.span = span, .in_library = scope->in_library, .type = type});
 }
 
 void check_adt_sizes(Checker *checker) {

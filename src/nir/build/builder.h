@@ -143,6 +143,7 @@ void leave(Builder *builder, Exit exit, Span span);
 
 PlaceId lower_place(Builder *builder, HirId id, Holding holding);
 PlaceId referent_of(Builder *builder, PlaceId reference);
+PlaceId contents_of_box(Builder *builder, PlaceId box);
 PlaceId field_of(Builder *builder, PlaceId owner, uint32_t index);
 PlaceId payload_of(Builder *builder, PlaceId value, uint32_t variant, uint32_t index);
 PlaceId element_of(Builder *builder, PlaceId sequence, NirOperand index);
@@ -181,6 +182,10 @@ void lower_call(Builder *builder, PlaceId destination, const HirNode *call);
 void lower_closure(Builder *builder, PlaceId destination, const HirNode *closure);
 void bind_captures(Builder *builder);
 void verify_shared_captures(const Builder *builder);
+
+// placement.c
+
+void lower_box_creation(Builder *builder, PlaceId destination, const HirNode *call);
 
 // conditions.c
 

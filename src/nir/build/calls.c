@@ -75,10 +75,20 @@ static const NirOperand *lower_arguments(Builder *builder, HirList values) {
 }
 
 void lower_call(Builder *builder, PlaceId destination, const HirNode *call) {
+    if (SAME(call->call.callee.function, builder->program->lang.placeInBox)) {
+        lower_box_creation(builder, destination, call);
+        return;
+    }
     const NirOperand *operands = lower_arguments(builder, call->call.arguments);
     NirStatement statement = {.kind = NIR_CHECK, .span = call->span};
     const bool is_direct = call->kind == HIR_CALL;
     switch (is_direct ? program_function(builder->program, call->call.callee.function)->intrinsic : INTRINSIC_NONE) {
+    case INTRINSIC_FORGET:
+        statement.kind = NIR_FORGET;
+        break;
+    case INTRINSIC_DESTROY:
+        emit_on_place(builder, NIR_DROP, referent_of(builder, operands[0].place), call->span);
+        return;
     case INTRINSIC_CHECK_INDEX:
         statement.check = CHECK_INDEX;
         break;

@@ -5,6 +5,10 @@ PlaceId referent_of(Builder *builder, PlaceId reference) {
     return nir_project(builder->nir, reference, PLACE_DEREF, 0, shape_at(builder, reference)->inner);
 }
 
+PlaceId contents_of_box(Builder *builder, PlaceId box) {
+    return nir_project(builder->nir, box, PLACE_CONTENTS, 0, type_contents(builder->program, type_at(builder, box)));
+}
+
 PlaceId field_of(Builder *builder, PlaceId owner, uint32_t index) {
     const TypeId type = type_fields(builder->program, type_at(builder, owner), 0).items[index];
     return nir_project(builder->nir, owner, PLACE_FIELD, index, type);
@@ -57,7 +61,7 @@ bool can_be_repointed(const Builder *builder, PlaceId reference) {
 
 void recheck(Builder *builder, PlaceId id, Span span) {
     const NirPlace place = *nir_place(builder->nir, id);
-    if (!place.is_indirect)
+    if (place.kind == PLACE_LOCAL)
         return;
     recheck(builder, place.base, span);
     if (!type_is_unsized(builder->program, type_at(builder, place.base)) ||
@@ -118,6 +122,8 @@ PlaceId lower_place(Builder *builder, HirId id, Holding holding) {
         return field_of(builder, lower_place(builder, node->field.base, holding), node->field.index);
     case HIR_DEREF:
         return lower_referent(builder, node->operand, holding);
+    case HIR_CONTENTS:
+        return contents_of_box(builder, lower_place(builder, node->operand, holding));
     case HIR_INDEX:
         return lower_element(builder, node, holding);
     default:

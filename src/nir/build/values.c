@@ -122,6 +122,7 @@ void lower_into(Builder *builder, PlaceId destination, HirId id) {
     case HIR_CONSTANT:
     case HIR_FIELD:
     case HIR_DEREF:
+    case HIR_CONTENTS:
     case HIR_INDEX:
     case HIR_LENGTH:
     case HIR_MOVE:
