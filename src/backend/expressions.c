@@ -234,7 +234,7 @@ void write_braces(Emitter *emitter, const NirStatement *aggregate) {
 
 static void write_aggregate(Emitter *emitter, const NirStatement *statement, Binding binding) {
     const TypeId type = result_type(emitter, statement);
-    if (PRESENT(type_wrapped_scalar(emitter->program, type))) {
+    if (PRESENT(type_wrapped_scalar(emitter->program, type)) || type_is_box(emitter->program, type)) {
         write_operand(emitter, nir_operand(emitter->body, statement, 0), binding);
     } else if (!type_has_niche(emitter->program, type)) {
         write_cast(emitter, type);

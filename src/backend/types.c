@@ -14,7 +14,7 @@ bool type_is_erased(const Program *program, TypeId type) {
 bool type_is_c_scalar(const Program *program, TypeId type) {
     const TypeKind kind = type_kind(program, type);
     if (kind == TYPE_ADT)
-        return type_is_fieldless_enum(program, type) || type_has_niche(program, type) ||
+        return type_is_fieldless_enum(program, type) || type_has_niche(program, type) || type_is_box(program, type) ||
                PRESENT(type_wrapped_scalar(program, type));
     return kind != TYPE_ARRAY && !type_is_view(program, type) && !type_is_unsized(program, type);
 }

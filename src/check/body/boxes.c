@@ -98,9 +98,17 @@ static HirId check_allocator(Body *body, const AstNode *call, bool is_given) {
     return SAME(heap, TY(ERROR)) ? poison(body, call->span) : add_leaf(body, HIR_STRUCT, heap, call->span);
 }
 
+static HirId check_placed_value(Body *body, AstId written, TypeId hint) {
+    const AstNode *outer = body->boxed_literal;
+    body->boxed_literal = without_parentheses(body, written);
+    const HirId value = check_untyped_value(body, written, hint);
+    body->boxed_literal = outer;
+    return value;
+}
+
 static HirId check_contents(Body *body, AstId written, TypeId box) {
     const TypeId hint = PRESENT(box) ? type_contents(body->program, box) : NO_TYPE;
-    const HirId value = check_untyped_value(body, written, hint);
+    const HirId value = check_placed_value(body, written, hint);
     return PRESENT(hint) && can_coerce(body, type_of(body, value), hint) ? coerce(body, value, hint) : value;
 }
 

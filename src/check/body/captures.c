@@ -33,7 +33,7 @@ static HirLocalId root_of(const Body *body, HirId place) {
             place = node->field.base;
         else if (node->kind == HIR_INDEX)
             place = node->binary.left;
-        else if (node->kind == HIR_DEREF)
+        else if (node->kind == HIR_DEREF || node->kind == HIR_CONTENTS)
             place = node->operand;
         else
             return node->kind == HIR_LOCAL ? node->local : (HirLocalId){0};
