@@ -74,9 +74,9 @@ static Invocation invoke_cc_with_defaults(const Toolchain *toolchain) {
     const Options *options = toolchain->options;
     Invocation cc = invoke_cc(toolchain);
     add_split(&cc, options->debug ? "-std=c11 -g -O0 -fno-strict-aliasing" : "-std=c11 -O2 -fno-strict-aliasing");
-    add(&cc, "-ffp-contract=off");
     if (options->profile == PROFILE_FREESTANDING)
         add_split(&cc, "-ffreestanding -fno-stack-protector -fno-asynchronous-unwind-tables -fno-unwind-tables");
+    add(&cc, "-ffp-contract=off");
     add(&cc, arena_format(cc.arena, "-I%s", toolchain->folder));
     // The folder's name is random, and must not reach the output.
     add(&cc, arena_format(cc.arena, "-ffile-prefix-map=%s=.", toolchain->folder));
