@@ -198,7 +198,7 @@ static void write_constant_address(Emitter *emitter, const NirStatement *stateme
     const bool group = open_group(emitter, BINDS_AS_PREFIX, binding);
     write_cast(emitter, result_type(emitter, statement));
     put(emitter, "CEE_UNCONST(&");
-    put(emitter, c_constant(emitter->unit, statement->constant));
+    put(emitter, addressed_object(emitter, statement));
     put(emitter, ")");
     close_group(emitter, group);
 }
@@ -293,6 +293,7 @@ void write_value(Emitter *emitter, const NirStatement *statement, Binding bindin
         put(emitter, "{CEE_NOWHERE, 0}");
         break;
     case NIR_CONSTANT_ADDRESS:
+    case NIR_STATIC_ADDRESS:
         write_constant_address(emitter, statement, binding);
         break;
     case NIR_FUNCTION_ADDRESS:

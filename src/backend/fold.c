@@ -32,7 +32,8 @@ static uint32_t larger(uint32_t a, uint32_t b) {
 
 static bool is_cheap_to_repeat(const NirStatement *statement) {
     return statement->kind == NIR_USE || statement->kind == NIR_CAST || statement->kind == NIR_BORROW ||
-           statement->kind == NIR_LENGTH || statement->kind == NIR_TAG || statement->kind == NIR_CONSTANT_ADDRESS;
+           statement->kind == NIR_LENGTH || statement->kind == NIR_TAG || statement->kind == NIR_CONSTANT_ADDRESS ||
+           statement->kind == NIR_STATIC_ADDRESS;
 }
 
 // C compilers look through a cast, and warn of what they find: a constant address, a truth value, an extended sign,

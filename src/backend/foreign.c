@@ -17,6 +17,23 @@ void write_foreign_type(Buffer *out, Unit *unit, TypeId id) {
     buffer_text(out, !type->is_mutable && points_to_pointer ? "const *" : "*");
 }
 
+void write_foreign_object(Buffer *out, Unit *unit, TypeId type, bool is_const, const char *name) {
+    const Program *program = unit->program;
+    TypeId element = type;
+    while (type_kind(program, element) == TYPE_ARRAY)
+        element = type_get(program, element)->inner;
+    const bool is_pointer = type_kind(program, element) == TYPE_POINTER;
+    c_complete_type(unit, element);
+    buffer_text(out, is_const && !is_pointer ? "const " : "");
+    write_foreign_type(out, unit, element);
+    buffer_text(out, is_const && is_pointer ? "const " : "");
+    buffer_text(out, name);
+    for (const Type *array = type_get(program, type); array->kind == TYPE_ARRAY;
+         array = type_get(program, array->inner))
+        buffer_format(out, "[%u]", (unsigned)array->length);
+    out->length -= out->bytes[out->length - 1] == ' ';
+}
+
 // Conversions.
 
 // Whether the pointee itself may have another type in C.
@@ -78,6 +95,8 @@ static void write_prototype(Buffer *out, Unit *unit, const Function *function) {
 
 void declare_extern(Unit *unit, const Function *function) {
     c_complete_type(unit, function->result);
+    if (function->is_compile_time)
+        return; // A macro.
     write_prototype(&unit->prototypes, unit, function);
     buffer_char(&unit->prototypes, ';');
     if (unit->program->headers.count != 0 && !program_is_library(unit->program, &function->declaration))
@@ -185,6 +204,8 @@ bool backend_has_exports(const Program *program) {
         found |= program_function(program, id)->is_exported;
     for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
         found |= PRESENT(program_constant(program, id)->c_name);
+    for (StaticId id = {1}; id.index < program->statics.count; id.index++)
+        found |= program_static(program, id)->kind == STATIC_EXPORTED;
     return found;
 }
 
@@ -204,6 +225,7 @@ static void write_exports(Buffer *out, Unit *unit) {
     for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
         if (PRESENT(program_constant(program, id)->c_name))
             declare_exported_constant(out, unit, program_constant(program, id));
+    declare_exported_statics(out, unit);
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++) {
         if (!program_function(program, id)->is_exported)
             continue;

@@ -221,6 +221,9 @@ void write_address(Emitter *emitter, PlaceId id, Binding binding);
 // False, with nothing written, unless the destination is a member of an imported type whose value must be converted.
 bool write_member_assignment(Emitter *emitter, const NirStatement *statement);
 
+// The name of what a CONSTANT_ADDRESS or a STATIC_ADDRESS refers to.
+const char *addressed_object(Emitter *emitter, const NirStatement *address);
+
 // `place.` or `pointer->`
 void write_member_access(Emitter *emitter, PlaceId id);
 

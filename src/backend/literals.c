@@ -78,9 +78,8 @@ static void define_long_text(Unit *unit, Symbol text, uint32_t number) {
     buffer_text(out, "};\n");
 }
 
-static void write_text_initialiser(Buffer *out, Unit *unit, Symbol text) {
+void write_text_storage(Buffer *out, Unit *unit, Symbol text) {
     const uint32_t length = symbol_length(unit->program->interner, text);
-    buffer_text(out, "{CEE_UNCONST(");
     if (length <= STRING_MAX_LENGTH) {
         write_string(out, program_text(unit->program, text), length);
     } else {
@@ -91,8 +90,13 @@ static void write_text_initialiser(Buffer *out, Unit *unit, Symbol text) {
         buffer_text(out, "ceeS_");
         buffer_decimal(out, map_get(&unit->long_texts, text.index));
     }
+}
+
+static void write_text_initialiser(Buffer *out, Unit *unit, Symbol text) {
+    buffer_text(out, "{CEE_UNCONST(");
+    write_text_storage(out, unit, text);
     buffer_text(out, "), ");
-    buffer_decimal(out, length);
+    buffer_decimal(out, symbol_length(unit->program->interner, text));
     buffer_char(out, '}');
 }
 

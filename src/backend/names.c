@@ -115,6 +115,12 @@ const char *name_constant(Unit *unit, const Constant *constant) {
     return finish_name(unit, &stem);
 }
 
+const char *name_static(Unit *unit, const Static *record) {
+    Buffer stem = start_stem(unit, 'S');
+    add_word(&stem, program_text(unit->program, record->declaration.name));
+    return finish_name(unit, &stem);
+}
+
 static bool looks_like_a_local(const char *name) {
     return (name[0] == 'v' || name[0] == 't') && name[1 + strspn(name + 1, "0123456789")] == '_';
 }
@@ -125,6 +131,8 @@ const char *name_local_prefix(const Program *program) {
         would_hide |= looks_like_a_local(program_text(program, program_function(program, id)->c_name));
     for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
         would_hide |= looks_like_a_local(program_text(program, program_constant(program, id)->c_name));
+    for (StaticId id = {1}; id.index < program->statics.count; id.index++)
+        would_hide |= looks_like_a_local(program_text(program, program_static(program, id)->c_name));
     return would_hide ? "cee_" : "";
 }
 

@@ -46,16 +46,29 @@ static bool is_c_member(const Emitter *emitter, const NirPlace *place) {
     return place->kind == PLACE_FIELD && type_is_imported(emitter->program, place_at(emitter, place->base)->type);
 }
 
-// The CONSTANT_ADDRESS that this place dereferences, if it is written here.
-static const NirStatement *named_constant(const Emitter *emitter, const NirPlace *place) {
+static const Static *addressed_static(const Emitter *emitter, const NirStatement *address) {
+    return address->kind == NIR_STATIC_ADDRESS ? program_static(emitter->program, address->static_id) : NULL;
+}
+
+// The CONSTANT_ADDRESS or STATIC_ADDRESS that this place dereferences, if it is written here and C has our type for it.
+static const NirStatement *named_object(const Emitter *emitter, const NirPlace *place) {
     const NirStatement *pointer = place->kind == PLACE_DEREF ? folded_place(emitter, place->base) : NULL;
-    return pointer && pointer->kind == NIR_CONSTANT_ADDRESS ? pointer : NULL;
+    if (!pointer || pointer->kind == NIR_CONSTANT_ADDRESS)
+        return pointer;
+    const Static *record = addressed_static(emitter, pointer);
+    return record && !PRESENT(record->c_name) ? pointer : NULL;
 }
 
 static bool is_within_constant(const Emitter *emitter, const NirPlace *place) {
     while (place->kind != PLACE_LOCAL && place->kind != PLACE_DEREF)
         place = resolved(emitter, place->base);
-    return named_constant(emitter, place);
+    const NirStatement *address = named_object(emitter, place);
+    return address && (address->kind == NIR_CONSTANT_ADDRESS || addressed_static(emitter, address)->is_read_only);
+}
+
+const char *addressed_object(Emitter *emitter, const NirStatement *address) {
+    return address->kind == NIR_STATIC_ADDRESS ? c_static(emitter->unit, address->static_id)
+                                               : c_constant(emitter->unit, address->constant);
 }
 
 static void write_local(Emitter *emitter, LocalId id, Binding binding) {
@@ -68,8 +81,8 @@ static void write_local(Emitter *emitter, LocalId id, Binding binding) {
 
 void write_member_access(Emitter *emitter, PlaceId id) {
     const NirPlace *place = resolved(emitter, id);
-    const bool is_pointee = place->kind == PLACE_DEREF && !type_is_unsized(emitter->program, place->type) &&
-                            !named_constant(emitter, place);
+    const bool is_pointee =
+        place->kind == PLACE_DEREF && !type_is_unsized(emitter->program, place->type) && !named_object(emitter, place);
     c_complete_type(emitter->unit, place->type);
     write_place(emitter, is_pointee ? place->base : id, BINDS_AS_POSTFIX);
     put(emitter, is_pointee ? "->" : ".");
@@ -118,9 +131,9 @@ static void write_element(Emitter *emitter, const NirPlace *element) {
 }
 
 static void write_referent(Emitter *emitter, const NirPlace *place, Binding binding) {
-    const NirStatement *constant = named_constant(emitter, place);
+    const NirStatement *constant = named_object(emitter, place);
     if (constant) {
-        put(emitter, c_constant(emitter->unit, constant->constant));
+        put(emitter, addressed_object(emitter, constant));
     } else if (type_is_unsized(emitter->program, place->type)) {
         write_place(emitter, place->base, binding);
     } else {
@@ -213,7 +226,7 @@ void write_address(Emitter *emitter, PlaceId id, Binding binding) {
     const bool is_recast = is_bare(emitter, place) || is_c_member(emitter, place) || is_within_constant(emitter, place);
     if (place->kind == PLACE_FIELD && is_c_member(emitter, place))
         assert_member_alignment(emitter->unit, place_at(emitter, place->base)->type, place->index);
-    if (place->kind == PLACE_DEREF && !is_recast) {
+    if (place->kind == PLACE_DEREF && !is_recast && !named_object(emitter, place)) {
         write_place(emitter, place->base, binding);
         return;
     }

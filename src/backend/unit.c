@@ -15,6 +15,8 @@ void unit_init(Unit *unit, Arena *arena, Program *program, const BackendOptions 
         .functions = empty,
         .local_prefix = name_local_prefix(program),
         .constant_names = ARENA_ARRAY(arena, const char *, program->constants.count),
+        .statics = ARENA_ARRAY(arena, CStatic, program->statics.count),
+        .static_definitions = empty,
     };
     interner_init(&unit->stems, arena);
 }
@@ -38,8 +40,11 @@ static void define_functions(Unit *unit) {
             define_main(unit, *root);
     }
     Arena scratch = {0};
-    for (uint32_t i = 0; i < unit->wanted.count; i++) {
-        define_function(unit, unit->wanted.items[i], &scratch);
+    for (uint32_t function = 0, object = 0; function < unit->wanted.count || object < unit->wanted_statics.count;) {
+        if (object < unit->wanted_statics.count)
+            define_static(unit, unit->wanted_statics.items[object++]);
+        else
+            define_function(unit, unit->wanted.items[function++], &scratch);
         arena_reset(&scratch);
     }
     arena_free(&scratch);
@@ -69,6 +74,7 @@ void backend_write_unit(Buffer *out, Program *program, const Instances *instance
 
     assert_imported_types(&unit);
     define_exported_constants(&unit);
+    want_exported_statics(&unit);
     define_functions(&unit);
     if (unit.computes_floats)
         buffer_text(out, "#define CEE_FLOATS\n#include \"ceesafe/rt.h\"\n\n");
@@ -76,6 +82,7 @@ void backend_write_unit(Buffer *out, Program *program, const Instances *instance
     write_section(out, &unit.assertions);
     write_section(out, &unit.data);
     write_section(out, &unit.prototypes);
+    write_section(out, &unit.static_definitions);
     write_section(out, &unit.functions);
     write_site_table(out, &unit);
     arena_free(&arena);

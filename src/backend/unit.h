@@ -11,6 +11,11 @@ typedef struct {
 } CType;
 
 typedef struct {
+    const char *name; // Once it is wanted.
+    bool is_declared;
+} CStatic;
+
+typedef struct {
     Program *program;
     const Instances *instances;
     const BackendOptions *options;
@@ -33,6 +38,10 @@ typedef struct {
 
     bool computes_floats;
 
+    CStatic *statics;             // By StaticId.
+    VEC(StaticId) wanted_statics; // Those named so far that are ours to define.
+    Buffer static_definitions;
+
     VEC(Location) sites;
     Map site_by_position;
 } Unit;
@@ -44,6 +53,7 @@ const char *name_type(Unit *unit, TypeId type);
 const char *name_instance(Unit *unit, const Instance *instance);
 const char *name_entry(Unit *unit, const char *instance_name); // Of a function that only leads to the instance.
 const char *name_constant(Unit *unit, const Constant *constant);
+const char *name_static(Unit *unit, const Static *record);
 
 // What must precede `v_` and `t_` so that no local hides a C name of the program.
 const char *name_local_prefix(const Program *program);
@@ -80,6 +90,7 @@ void write_bare_declaration(Buffer *out, Unit *unit, TypeId type, const char *na
 void write_integer(Buffer *out, const Program *program, TypeId id, uint64_t value);
 void write_string(Buffer *out, const char *bytes, size_t length);
 void write_text(Buffer *out, Unit *unit, Symbol text);
+void write_text_storage(Buffer *out, Unit *unit, Symbol text); // A string literal, or the name of an array.
 
 // An array that `is_bare` has no wrapper.
 void write_initialiser(Buffer *out, Unit *unit, const Value *value, bool is_bare);
@@ -88,6 +99,18 @@ const char *c_constant(Unit *unit, ConstantId id);
 // floats.c
 
 void write_float(Buffer *out, const Program *program, const Type *type, uint64_t bits);
+
+// statics.c, static_values.c
+
+// Naming a static queues it to be defined, ahead of every function. An initialiser needs it declared as well.
+const char *c_static(Unit *unit, StaticId id);
+const char *c_declared_static(Unit *unit, StaticId id);
+void define_static(Unit *unit, StaticId id);
+void want_exported_statics(Unit *unit);
+void declare_exported_statics(Buffer *out, Unit *unit);
+
+// True if it needs `__extension__`.
+bool write_static_value(Buffer *out, Unit *unit, StaticId id);
 
 // sites.c
 
@@ -107,6 +130,9 @@ void end_crossing(Buffer *out, Unit *unit, TypeId type, Crossing crossing, Span 
 
 // A static function called `name`, in C's types, that calls the instance.
 void define_callback(Unit *unit, InstanceId instance, const char *name);
+
+// `T name[2][3]` in C's own types. The name may be empty.
+void write_foreign_object(Buffer *out, Unit *unit, TypeId type, bool is_const, const char *name);
 
 void declare_extern(Unit *unit, const Function *function);
 void write_header_includes(Buffer *out, const Program *program);

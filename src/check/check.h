@@ -16,7 +16,8 @@ typedef struct Checker Checker;
 Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagnostics, CheckOptions options);
 
 // Checks the body of a FUNCTION_DEFINED, in any order and at most once. Null when the body, or something it relies on,
-// has an error. The result and everything used to make it are in `arena`.
+// has an error. The result and everything used to make it are in `arena`, except that the body of a `@constant`
+// function is kept, and may be asked for again.
 const HirBody *check_body(Checker *checker, FunctionId function, Arena *arena);
 
 #endif

@@ -17,6 +17,8 @@ struct Checker {
     Declarations *declarations;
     VEC(HirLocalId) local_by_name; // By Symbol, for the one function body being checked: locals do not shadow (§2).
     uint32_t constant_depth;       // Constants whose values are being worked out.
+    Map constant_body_positions;   // A `@constant` function, to its place in `constant_bodies` plus one.
+    VEC(const HirBody *) constant_bodies;
 };
 
 // What names mean at one place in the source.
@@ -39,6 +41,7 @@ typedef enum {
     ITEM_ERROR, // Known, and either reported now or at its declaration: not built, or not in this profile.
     ITEM_FUNCTION,
     ITEM_CONSTANT,
+    ITEM_STATIC,
     ITEM_ADT,
     ITEM_INTERFACE,
     ITEM_TYPE,      // A primitive type, StringView, a type parameter or `Self`.
@@ -51,6 +54,7 @@ typedef struct {
     union {
         FunctionId function;
         ConstantId constant;
+        StaticId static_id;
         AdtId adt;
         InterfaceId interface;
         TypeId type;
@@ -87,6 +91,7 @@ typedef enum {
     POSITION_FIELD,
     POSITION_LOCAL, // Also the target of a cast.
     POSITION_CONSTANT,
+    POSITION_STATIC,
     POSITION_ARGUMENT, // A type argument of a call; may be `void`.
 } TypePosition;
 
@@ -120,6 +125,12 @@ const Constant *check_constant(Checker *checker, ConstantId constant, Span use);
 
 // An array length (§16.1), or 0 after reporting why it is not one.
 uint64_t check_array_length(Checker *checker, const Scope *scope, AstId length);
+
+// A StringView or a Slice<u8>.
+bool type_is_constant_text(Program *program, TypeId type);
+
+// The value of a static's initialiser (§39.4), or null after an error. Every static has its type by now.
+const Value *check_initialiser(Checker *checker, const Scope *scope, AstId expression, TypeId type);
 
 // Signatures.
 

@@ -217,6 +217,12 @@ const char *diag_summary(DiagCode code) {
         return "a package that is not a dependency";
     case DIAG_NOT_PUBLIC:
         return "something of another package is not 'public'";
+    case DIAG_NOT_THREAD_SAFE:
+        return "a type that is not Send or not Share is used where one must be";
+    case DIAG_BAD_STATIC:
+        return "a static is generic or local, or its type may not be shared";
+    case DIAG_BAD_INITIALISER:
+        return "something is not a static initialiser, or is used outside one";
     case DIAG_LENGTH_NOT_CONSTANT:
         return "an array length or constant argument is known only at run time";
     case DIAG_WRONG_ARGUMENT_KIND:

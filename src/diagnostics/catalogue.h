@@ -107,6 +107,9 @@
     X(NO_MAIN, 300)                 \
     X(UNKNOWN_PACKAGE, 310)         \
     X(NOT_PUBLIC, 312)              \
+    X(NOT_THREAD_SAFE, 334)         \
+    X(BAD_STATIC, 337)              \
+    X(BAD_INITIALISER, 338)         \
     X(BAD_OFFSET_OF, 339)           \
     X(BAD_UNION_MEMBER, 346)        \
     X(LENGTH_NOT_CONSTANT, 353)     \

@@ -17,6 +17,9 @@ static const char *const KIND_NAMES[] = {
     [HIR_EMPTY_SLICE] = "empty-slice",
     [HIR_LOCAL] = "local",
     [HIR_CONSTANT] = "constant",
+    [HIR_STATIC_ADDRESS] = "static-address",
+    [HIR_HERE] = "here",
+    [HIR_TABLE] = "table",
     [HIR_FIELD] = "field",
     [HIR_DEREF] = "deref",
     [HIR_CONTENTS] = "contents",
@@ -140,6 +143,9 @@ static bool write_detail(const Dump *dump, const HirNode *node) {
     case HIR_CONSTANT:
         word = program_text(program, program_constant(program, node->constant)->declaration.name);
         break;
+    case HIR_STATIC_ADDRESS:
+        word = program_text(program, program_static(program, node->static_id)->declaration.name);
+        break;
     case HIR_FIELD: {
         const Variant *owner = variant_of(dump, hir_node(dump->body, node->field.base)->type, 0);
         word = program_text(program, owner->fields.items[node->field.index].name);
@@ -201,6 +207,8 @@ static void write_children(const Dump *dump, const HirNode *node, size_t indent)
     case HIR_TEXT:
     case HIR_EMPTY_SLICE:
     case HIR_LOCAL:
+    case HIR_STATIC_ADDRESS:
+    case HIR_HERE:
     case HIR_CONSTANT:
     case HIR_PANIC:
     case HIR_BREAK:
@@ -256,6 +264,7 @@ static void write_children(const Dump *dump, const HirNode *node, size_t indent)
         write_nodes(dump, node->variant.payloads, indent);
         break;
     case HIR_ARRAY:
+    case HIR_TABLE:
         write_nodes(dump, node->list, indent);
         break;
     case HIR_UNWRAP:

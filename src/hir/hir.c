@@ -37,6 +37,7 @@ static bool has_effects(const HirBody *body, Program *program, const HirNode *no
     case HIR_FUNCTION_ADDRESS:
     case HIR_LOCAL:
     case HIR_CONSTANT:
+    case HIR_STATIC_ADDRESS:
     case HIR_PANIC:
         return false;
     case HIR_FIELD:

@@ -105,6 +105,9 @@ typedef enum {
     HIR_TEXT,             // text: static data, as a StringView or a Slice<u8>.
     HIR_EMPTY_SLICE,      // `[]`
     HIR_FUNCTION_ADDRESS, // call, without arguments: a plain function value or a C function pointer.
+    HIR_STATIC_ADDRESS,   // static_id: a reference that holds no loan. The static itself is its HIR_DEREF.
+    HIR_HERE,             // §39.4. Like the next, only in what is evaluated at compile time.
+    HIR_TABLE,            // list: an array as index, element, index, element, …; each index is an HIR_INT.
 
     HIR_LOCAL,    // local
     HIR_CONSTANT, // constant: an array or a struct, as a read-only place in static data.
@@ -180,6 +183,7 @@ typedef struct {
         Symbol text;
         HirLocalId local;
         ConstantId constant;
+        StaticId static_id;
         HirId operand;
         HirList list;
         PanicKind panic;

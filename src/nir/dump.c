@@ -117,6 +117,7 @@ static const char *const KIND_NAMES[] = {
     [NIR_REPEAT] = "repeat",
     [NIR_EMPTY_SLICE] = "empty-slice",
     [NIR_CONSTANT_ADDRESS] = "address-of",
+    [NIR_STATIC_ADDRESS] = "static-address",
     [NIR_CALL] = "call",
     [NIR_CLOSURE] = "closure",
     [NIR_ADAPTER] = "adapter",
@@ -153,6 +154,9 @@ static void write_detail(const Dump *dump, const NirStatement *statement) {
     } else if (kind == NIR_CONSTANT_ADDRESS) {
         buffer_format(out, " %s",
                       program_text(program, program_constant(program, statement->constant)->declaration.name));
+    } else if (kind == NIR_STATIC_ADDRESS) {
+        buffer_format(out, " %s",
+                      program_text(program, program_static(program, statement->static_id)->declaration.name));
     } else if (kind == NIR_CHECK) {
         buffer_format(out, " %s", CHECKS[statement->check]);
     } else if (kind == NIR_PANIC) {

@@ -107,6 +107,7 @@ typedef enum {
     NIR_REPEAT,    // An array of copies of the operand.
     NIR_EMPTY_SLICE,      // A view of no elements, not null.
     NIR_CONSTANT_ADDRESS, // A shared reference to `constant`, which holds no loan.
+    NIR_STATIC_ADDRESS,   // A reference to `static_id`, likewise. No loan may be stored through it.
     NIR_FUNCTION_ADDRESS, // Of `callee`, or `instance` in final NIR, in the form of the destination's type.
     // These two make an environment (type_environment), and a closure is a BORROW of its first field, whose type has
     // the
@@ -156,6 +157,7 @@ typedef struct {
         BorrowKind borrow;
         uint32_t variant;
         ConstantId constant;
+        StaticId static_id;
         Callee callee;
         InstanceId instance;
         CheckKind check;

@@ -168,6 +168,9 @@ static void verify_assignment(const Verifier *verifier, const NirStatement *stat
     case NIR_FUNCTION_ADDRESS:
         INVARIANT(shape(verifier, result)->kind == TYPE_FUNCTION && statement->operands.count == 0);
         break;
+    case NIR_STATIC_ADDRESS:
+        INVARIANT(SAME(shape(verifier, result)->inner, program_static(verifier->program, statement->static_id)->type));
+        break;
     case NIR_REPEAT:
         INVARIANT(SAME(shape(verifier, result)->inner, operand_type(verifier, statement, 0)));
         break;

@@ -165,6 +165,27 @@ static void report_store(const EscapeChecker *checker, uint32_t index, LocalId t
         diag_help(diagnostic, "declare a region, and write it in the types of both parameters");
 }
 
+// A reborrow is judged by the loans of its reference, as above; one of static data has none.
+static Bits check_static_stores(const EscapeChecker *checker) {
+    Analysis *analysis = checker->analysis;
+    const NodeId sink = sink_of(checker->graph->statics);
+    Bits refused = 0;
+    for (Bits left = checker->batch->held[sink.index]; left; left &= left - 1) {
+        const Loan *loan = &checker->batch->loans[bits_lowest(left)];
+        if (!loan_is_stand_in(loan) && nir_place(analysis->body, loan->place)->is_indirect)
+            continue;
+        refused |= bit_of(bits_lowest(left));
+        const Span span = span_of(checker, find_store(checker, bits_lowest(left), sink)->statement);
+        if (claim_span(analysis, span))
+            note_origin(checker,
+                        diag_report(analysis->diagnostics, DIAG_STORE_WITHOUT_FLOW, span,
+                                    "cannot store a borrow of %s in a static, which outlives it",
+                                    root_name(checker, root_of(checker, loan))),
+                        loan);
+    }
+    return refused;
+}
+
 static Bits forbidden(const EscapeChecker *checker, Bits loans, int32_t to) {
     Bits found = 0;
     for (; loans; loans &= loans - 1)
@@ -189,7 +210,7 @@ static void add_capture_flows(const EscapeChecker *checker, Bits stored, uint32_
 Escapes check_escapes(Analysis *analysis, const LoanGraph *graph, const LoanBatch *batch) {
     const EscapeChecker checker = {analysis, graph, batch,
                                    program_function(analysis->program, analysis->body->function)};
-    Escapes escapes = {0};
+    Escapes escapes = {.refused = PRESENT(graph->statics) ? check_static_stores(&checker) : 0};
     for (uint32_t i = 0; i < analysis->body->parameter_count; i++) {
         const NodeId sink = sink_of(graph->locals[nir_parameter(i).index].all);
         if (function_is_capture(checker.function, i))

@@ -283,7 +283,27 @@ static void add_closure(Builder *builder, const NirStatement *closure) {
     }
 }
 
+// A mutable reference that was made from no loan refers to static data (§39.3).
+static bool gives_static_data(const Builder *builder, const NirStatement *statement) {
+    if (statement->kind != NIR_CALL || !PRESENT(statement->destination))
+        return statement->kind == NIR_STATIC_ADDRESS;
+    FOR_EACH (const Flow, flow, program_function(builder->program, statement->callee.function)->flows)
+        if (flow->to == FLOW_TO_RESULT)
+            return false;
+    return type_kind(builder->program, type_of(builder, statement->destination)) != TYPE_GENERIC;
+}
+
+static void add_static_data(Builder *builder, PlaceId destination) {
+    if (!is_writable(builder, type_of(builder, destination)))
+        return;
+    if (!PRESENT(builder->graph.statics))
+        builder->graph.statics = add_node(builder, (LocalId){0});
+    assign(builder, destination, (Holder){builder->graph.statics, builder->graph.statics}, true);
+}
+
 static void add_statement(Builder *builder, const NirStatement *statement) {
+    if (gives_static_data(builder, statement))
+        add_static_data(builder, statement->destination);
     if (statement->kind == NIR_BORROW || statement->kind == NIR_SLICE) {
         add_borrow(builder, statement);
     } else if (statement->kind == NIR_CALL || statement->kind == NIR_CALL_INDIRECT) {

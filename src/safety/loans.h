@@ -56,6 +56,7 @@ typedef struct {
     VEC(Node) nodes;
     VEC(Edge) edges;
     Holder *locals;      // By LocalId.
+    NodeId statics;      // Its sink has what is stored in static data; none if nothing can be.
     bool has_exceptions; // Some Edge.excepted is present.
 } LoanGraph;
 

@@ -182,7 +182,7 @@ static unsigned derive_properties(Program *program, const Type *type) {
         return type->form == FORM_CLOSURE ? LOANS : 0U;
     case TYPE_GENERIC:
         return (is_marked(program, type, MARKER_COPY) ? 0U : OWNERSHIP) |
-               (is_marked(program, type, MARKER_INTEGER) ? 0U : PROPERTY_MAY_HOLD_LOANS);
+               (is_marked(program, type, MARKER_SEND) ? 0U : PROPERTY_MAY_HOLD_LOANS);
     case TYPE_ADT:
         break;
     }

@@ -12,6 +12,7 @@ DEFINE_ID(InterfaceId);
 DEFINE_ID(ImplId);
 DEFINE_ID(FunctionId);
 DEFINE_ID(ConstantId);
+DEFINE_ID(StaticId);
 DEFINE_ID(MemberId);
 
 typedef struct Program Program;

@@ -2,6 +2,7 @@
 // needs itself fails, and so does one that goes on asking about ever larger types.
 #include "types/impls.h"
 
+#include "types/sharing.h"
 #include "types/table.h"
 
 enum { DEEPEST_PROOF = 2 * AST_MAX_DEPTH, SMALL_BINDINGS = 8 };
@@ -66,6 +67,10 @@ bool type_has_marker(Program *program, TypeId id, Marker marker) {
     switch (marker) {
     case MARKER_COPY:
         return type_is_copy(program, id);
+    case MARKER_SEND:
+        return type_is_send(program, id);
+    case MARKER_SHARE:
+        return type_is_share(program, id);
     case MARKER_INTEGER:
         return type->kind == TYPE_INT;
     case MARKER_SIGNED:

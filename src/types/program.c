@@ -9,6 +9,7 @@ void program_init(Program *program, Arena *arena, Interner *interner, const Sour
     VEC_PUSH(arena, &program->impls, NULL);
     VEC_PUSH(arena, &program->functions, NULL);
     VEC_PUSH(arena, &program->constants, NULL);
+    VEC_PUSH(arena, &program->statics, NULL);
     VEC_PUSH(arena, &program->members, NULL);
     type_table_init(program);
 }

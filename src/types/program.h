@@ -22,13 +22,15 @@ typedef struct {
 
 // Generics.
 
-// Bounds that the compiler decides. All but Copy are the library's own, and imply those they refine.
+// Bounds that the compiler decides. Those of integers are the library's own. Each implies those it refines.
 typedef enum {
     MARKER_COPY = 1 << 0,
     MARKER_INTEGER = 1 << 1,     // `Integer`: arithmetic, comparisons, `truncate`, and literals up to 127.
     MARKER_SIGNED = 1 << 2,      // `SignedInteger`: also negation.
     MARKER_UNSIGNED = 1 << 3,    // `UnsignedInteger`: also bit operators and shifts.
     MARKER_FIXED_WIDTH = 1 << 4, // `FixedInteger`: not `usize` or `isize`, and never inferred from a bare literal.
+    MARKER_SEND = 1 << 5,
+    MARKER_SHARE = 1 << 6,
 } Marker;
 
 // An interface with its arguments, `Self` not among them.
@@ -80,6 +82,8 @@ typedef struct {
     FunctionId into;     // The `@into` method.
     bool is_transparent; // The library's `@transparent`: see type_wrapped_scalar.
     bool is_noncopy;
+    bool is_thread_safe;      // The library's `@threadSafe`: Send and Share, whatever its fields.
+    bool is_interior_mutable; // The library's `@interiorMutable`: never Share.
     bool is_repr_c;
     bool is_environment; // See type_environment.
     TypeId repr;         // The integer type of a `@repr` enum.
@@ -134,9 +138,11 @@ typedef struct {
     TypeId result;
     VEC(Flow) flows;
     bool is_unsafe, is_drop, is_exported;
-    bool is_callback; // It has a C address without a symbol (§34.1).
-    bool has_error;   // The signature is wrong or not built, so neither its body nor calls of it are checked further.
-    Symbol c_name;    // Of an extern function or an export.
+    bool is_constant;     // `@constant`: a static's initialiser may call it.
+    bool is_compile_time; // Nothing else may: it is a C constant macro, or its result holds C state (§39.4).
+    bool is_callback;     // It has a C address without a symbol (§34.1).
+    bool has_error; // The signature is wrong or not built, so neither its body nor calls of it are checked further.
+    Symbol c_name;  // Of an extern function or an export.
     Intrinsic intrinsic;
     DiagCode unmet_code; // The library's `@unmet`: what a failed bound is reported as, if not N0268.
     // A closure literal is a function too, with the type parameters of the declared function that it is written in. Its
@@ -177,7 +183,15 @@ typedef enum {
     VALUE_INT,       // Also bool and CChar, held as integer.h says, and a float, as floats.h says.
     VALUE_TEXT,      // A StringView or a Slice<u8>.
     VALUE_AGGREGATE, // A struct's fields in declaration order, or an array's elements.
-    VALUE_REPEAT,    // An array of copies of the one element.
+    VALUE_REPEAT,    // An array of `integer` copies of the one element.
+
+    // Only in a static. A pointer is one of these whatever it was cast to, or the VALUE_INT 0.
+    VALUE_TABLE,        // An array: index, element, index, element, … in order of index. The rest is zero.
+    VALUE_TEXT_ADDRESS, // Of the first byte of `text`.
+    VALUE_STATIC,       // The address of the static `integer`; `type` is that static's.
+    VALUE_PART,         // The address of the field or element `integer` of the one element, which is an address too.
+    VALUE_HERE,         // The address of what the macro that it is given to initialises.
+    VALUE_MACRO,        // A call of the C constant macro `integer`, a FunctionId's, with the elements.
 } ValueKind;
 
 typedef struct Value {
@@ -198,6 +212,26 @@ typedef struct {
     const Value *value; // Null after an error.
     Symbol c_name;      // Present when exported.
 } Constant;
+
+// Statics (§39).
+
+typedef enum {
+    STATIC_INTERNAL,
+    STATIC_EXPORTED,
+    STATIC_IMPORTED, // C defines it.
+    STATIC_C_VALUE,  // `const NAME: T;`, which holds the value of a C expression.
+} StaticKind;
+
+typedef struct {
+    Declaration declaration;
+    StaticKind kind;
+    TypeId type;
+    bool is_mutable;
+    bool is_read_only;  // It is `const` in C.
+    bool has_header;    // Imported in a block with a `@header`, which declares it.
+    Symbol c_name;      // Present when exported or imported.
+    const Value *value; // Null when C gives the value, and after an error.
+} Static;
 
 // A function or constant that `Type.name` or `value.name` may mean. An interface's default method is a member of each
 // impl that inherits it, with `function` the interface's.
@@ -263,6 +297,7 @@ struct Program {
     VEC(Impl *) impls;
     VEC(Function *) functions;
     VEC(Constant *) constants;
+    VEC(Static *) statics;
     VEC(Member *) members;
     Map members_by_name;
     Map parts_by_name; // An ADT and a name, to the index of that field or variant, plus one.
@@ -314,6 +349,10 @@ static inline const Function *program_function(const Program *program, FunctionI
 
 static inline const Constant *program_constant(const Program *program, ConstantId id) {
     return program->constants.items[id.index];
+}
+
+static inline const Static *program_static(const Program *program, StaticId id) {
+    return program->statics.items[id.index];
 }
 
 static inline const Member *program_member(const Program *program, MemberId id) {

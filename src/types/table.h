@@ -22,6 +22,7 @@ typedef struct {
 
 struct TypeFacts {
     unsigned properties; // Of Property.
+    unsigned sharing;    // The questions of sharing.c that it is known to pass.
     LayoutState layout_state;
     Layout layout;
     VariantFacts *variants;

@@ -204,8 +204,8 @@ HirId check_repeat(Body *body, const AstNode *node, Expectation expected) {
     if (is_valueless(body, value))
         return value;
     const TypeId element = type_of(body, value);
-    if (!type_is_copy(body->program, element))
-        return fail(body, DIAG_BAD_ARRAY, node->span, "'%s' is not Copy, so one value cannot fill an array",
-                    name_of(body, element));
+    if (!type_is_copy(body->program, element) && !is_repeatable(body, value))
+        return fail(body, DIAG_BAD_ARRAY, node->span,
+                    "'%s' is not Copy, so only a static initialiser of it can fill an array", name_of(body, element));
     return add_array(body, &(HirNode){.kind = HIR_REPEAT, .span = node->span, .operand = value}, element, length);
 }

@@ -173,7 +173,7 @@ static void check_safety_comment(Body *body, FunctionId id) {
     diag_help(diagnostic, "say why it is sound in a doc comment line that starts with '/// Safety:'");
 }
 
-const HirBody *check_body(Checker *checker, FunctionId id, Arena *arena) {
+static const HirBody *check_function(Checker *checker, FunctionId id, Arena *arena) {
     const Function *function = program_function(checker->program, id);
     INVARIANT(function->kind == FUNCTION_DEFINED);
     if (function->has_error)
@@ -185,10 +185,25 @@ const HirBody *check_body(Checker *checker, FunctionId id, Arena *arena) {
     body.scope.body = &body;
     body.function = function;
     body.in_unsafe = function->is_unsafe;
+    body.is_initialiser = function->is_constant;
 
     FOR_EACH (const Parameter, parameter, function->parameters)
         declare_local(&body, (AstName){parameter->name, parameter->span}, parameter->type, HIR_LOCAL_PARAMETER);
     check_code(&body, ast_item(checker->ast, function->declaration.syntax)->function.body);
     check_safety_comment(&body, id);
+    if (function->is_constant && !body.is_poisoned && checker->diagnostics->error_count == errors_before)
+        check_constant_function(&body);
     return body.is_poisoned || checker->diagnostics->error_count != errors_before ? NULL : body.hir;
+}
+
+const HirBody *check_body(Checker *checker, FunctionId id, Arena *arena) {
+    if (!program_function(checker->program, id)->is_constant)
+        return check_function(checker, id, arena);
+    Arena *lasting = checker->program->arena;
+    if (!map_get(&checker->constant_body_positions, id.index)) {
+        const HirBody *hir = check_function(checker, id, lasting);
+        VEC_PUSH(lasting, &checker->constant_bodies, hir);
+        map_put(lasting, &checker->constant_body_positions, id.index, checker->constant_bodies.count);
+    }
+    return checker->constant_bodies.items[map_get(&checker->constant_body_positions, id.index) - 1];
 }

@@ -22,6 +22,8 @@ typedef struct {
     bool infers_result;
 } Closure;
 
+typedef struct Evaluation Evaluation;
+
 struct Body {
     Checker *checker;
     Program *program;
@@ -35,6 +37,8 @@ struct Body {
     VEC(HirLocalId) visible;      // The named locals in scope, oldest first.
     Loop *loop;                   // The innermost.
     bool in_unsafe, in_defer;
+    bool is_initialiser;    // Of a static, or the body of a `@constant` function.
+    Evaluation *evaluation; // While a static's initialiser is being evaluated.
     Span first_unsafe;
     bool is_poisoned; // It holds an error, perhaps one reported elsewhere.
 
@@ -448,5 +452,35 @@ void check_var_type(Body *body, AstName name, TypeId type);
 // constants.c
 
 HirId fail_arithmetic(Body *body, Operator op, TypeId type, uint64_t left, uint64_t right, Span span);
+Value *new_value(Body *body, ValueKind kind, TypeId type, uint32_t element_count);
+const Value *evaluate(Body *body, HirId id); // Null after an error.
+const Value *evaluate_constant_form(Body *body, const HirNode *node);
+
+static inline DiagCode not_constant_code(const Body *body) {
+    return body->is_initialiser ? DIAG_BAD_INITIALISER : DIAG_NOT_CONSTANT;
+}
+
+// statics.c
+
+HirId use_static(Body *body, StaticId id, const AstNode *name);
+bool names_here(const Body *body, const AstNode *node);
+HirId check_here(Body *body, Span span, Expectation expected);
+HirId check_table(Body *body, const AstNode *literal, Expectation expected);
+bool reject_run_time_call(Body *body, const Function *callee, Span span);
+
+// initialiser_forms.c
+
+bool require_initialiser(Body *body, HirId value); // Reports N0338 otherwise.
+bool is_repeatable(Body *body, HirId value);       // Though it is not Copy (§16.2).
+HirId returned_value(const HirBody *hir);          // None unless returning it is all that the function does.
+void check_constant_function(Body *body);
+
+// initialisers.c
+
+const Value *evaluate_initialiser(Body *body, HirId id);
+const Value *evaluate_initialiser_form(Body *body, const HirNode *node);
+
+// Within a `@constant` function, that function's node with the types and the span of the call.
+HirNode node_to_evaluate(Body *body, HirId id);
 
 #endif

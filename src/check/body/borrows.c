@@ -66,6 +66,11 @@ bool require_mutable(Body *body, HirId place, DiagCode code) {
         explain_local(body, diagnostic, local);
     } else if (part->kind == HIR_CONSTANT) {
         report(body, code, span, "cannot %s %sa constant", verb, extent);
+    } else if (node_at(body, part->operand)->kind == HIR_STATIC_ADDRESS) {
+        const Declaration *owner = &program_static(body->program, node_at(body, part->operand)->static_id)->declaration;
+        diag_note(
+            report(body, code, span, "cannot %s %s'%s', which is immutable", verb, extent, text_of(body, owner->name)),
+            owner->span, "only a 'static mut' can be changed");
     } else {
         const HirNode *reference = node_at(body, part->operand);
         Diagnostic *diagnostic = report(body, code, span, "cannot %s what is reached through a shared '%s'", verb,

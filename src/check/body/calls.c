@@ -59,7 +59,8 @@ static void check_permission(Body *body, const Call *call, const Function *funct
     if (PRESENT(function->impl) && !PRESENT(function->implements))
         check_visible(body->checker, &body->scope, function->declaration.file, function->declaration.visibility,
                       function->receiver == AST_NO_RECEIVER ? "function" : "method", call->name);
-    if (body->in_unsafe || !(function->is_unsafe || function->kind == FUNCTION_EXTERN))
+    if (body->in_unsafe || (body->is_initialiser && !function->is_constant) ||
+        !(function->is_unsafe || (function->kind == FUNCTION_EXTERN && !function->is_constant)))
         return;
     Diagnostic *diagnostic =
         report(body, DIAG_NEEDS_UNSAFE, call->span, "calling '%s' is unsafe%s", text_of(body, call->name.symbol),
@@ -107,8 +108,9 @@ static HirId finish_call(Body *body, Call *call) {
         return abandon(body, call->arguments, call->span);
     const Function *function = program_function(body->program, call->found.function);
     Inference *inference = &call->found.inference;
-    if (function->has_error || !bind_written_arguments(body, call, function) ||
-        reject_void_pointee(body, call, function) || !check_c_state_result(body, inference, call->span))
+    if (function->has_error || reject_run_time_call(body, function, call->span) ||
+        !bind_written_arguments(body, call, function) || reject_void_pointee(body, call, function) ||
+        !check_c_state_result(body, inference, call->span))
         return abandon(body, call->arguments, call->span);
     check_permission(body, call, function);
     const char *name = text_of(body, call->name.symbol);

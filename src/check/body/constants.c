@@ -26,9 +26,7 @@ HirId fail_arithmetic(Body *body, Operator op, TypeId id, uint64_t left, uint64_
     return fail(body, DIAG_NOT_CONSTANT, span, "%s does not fit in '%s'", buffer_string(&operation), name_of(body, id));
 }
 
-static const Value *evaluate(Body *body, HirId id);
-
-static Value *new_value(Body *body, ValueKind kind, TypeId type, uint32_t element_count) {
+Value *new_value(Body *body, ValueKind kind, TypeId type, uint32_t element_count) {
     Value *value = ARENA_NEW(body->program->arena, Value);
     *value = (Value){.kind = kind, .type = type};
     if (element_count != 0)
@@ -43,7 +41,7 @@ static const Value *integer_value(Body *body, TypeId type, uint64_t integer) {
 }
 
 static const Value *fail_not_constant(Body *body, const HirNode *node) {
-    Diagnostic *diagnostic = report(body, DIAG_NOT_CONSTANT, node->span, "%s is not a constant expression",
+    Diagnostic *diagnostic = report(body, not_constant_code(body), node->span, "%s is not a constant expression",
                                     node->kind == HIR_CALL ? "a call" : "this");
     diag_help(diagnostic, "a constant is made of literals, other constants, operators, 'as' and 'truncate'");
     return NULL;
@@ -53,12 +51,14 @@ static const Value *evaluate_operation(Body *body, const HirNode *node) {
     const Value *left = evaluate(body, node->binary.left);
     if (!left)
         return NULL;
+    if (left->kind == VALUE_MACRO)
+        return fail_not_constant(body, node);
     if (node->kind == HIR_AND || node->kind == HIR_OR)
         return left->integer == (node->kind == HIR_OR) ? left : evaluate(body, node->binary.right);
     const Value *right = node->kind == HIR_UNARY ? left : evaluate(body, node->binary.right);
     if (!right)
         return NULL;
-    if (left->kind != VALUE_INT)
+    if (left->kind != VALUE_INT || right->kind != VALUE_INT)
         return fail_not_constant(body, node);
     const TypeId type = SAME(left->type, TY(C_CHAR)) ? TY(U8) : left->type;
     uint64_t result = 0;
@@ -72,6 +72,8 @@ static const Value *evaluate_cast(Body *body, const HirNode *node) {
     if (node->cast.kind != CAST_INTEGER)
         return fail_not_constant(body, node);
     const Value *operand = evaluate(body, node->cast.operand);
+    if (operand && operand->kind == VALUE_MACRO)
+        return fail_not_constant(body, node);
     const Type *type = shape(body, SAME(node->type, TY(C_CHAR)) ? TY(U8) : node->type);
     return operand ? integer_value(body, node->type, integer_truncate(type, operand->integer)) : NULL;
 }
@@ -89,9 +91,8 @@ static const Value *evaluate_aggregate(Body *body, const HirNode *node) {
     return value;
 }
 
-// Null after an error.
-static const Value *evaluate(Body *body, HirId id) {
-    const HirNode node = *node_at(body, id);
+const Value *evaluate_constant_form(Body *body, const HirNode *form) {
+    const HirNode node = *form;
     Value *value = NULL;
     switch (node.kind) {
     case HIR_INT:
@@ -114,11 +115,17 @@ static const Value *evaluate(Body *body, HirId id) {
         return evaluate_aggregate(body, &node);
     case HIR_REPEAT:
         value = new_value(body, VALUE_REPEAT, node.type, 1);
+        value->integer = shape(body, node.type)->length;
         value->elements.items[0] = evaluate(body, node.operand);
         return value->elements.items[0] ? value : NULL;
     default:
         return fail_not_constant(body, &node);
     }
+}
+
+const Value *evaluate(Body *body, HirId id) {
+    const HirNode node = node_to_evaluate(body, id);
+    return body->evaluation ? evaluate_initialiser_form(body, &node) : evaluate_constant_form(body, &node);
 }
 
 static const Value *evaluate_syntax(Checker *checker, const Scope *scope, AstId expression, TypeId type) {
@@ -131,7 +138,7 @@ static const Value *evaluate_syntax(Checker *checker, const Scope *scope, AstId 
     return value;
 }
 
-static bool is_constant_text(Program *program, TypeId type) {
+bool type_is_constant_text(Program *program, TypeId type) {
     return SAME(type, TY(STRING_VIEW)) || SAME(type, type_slice(program, TY(U8), false));
 }
 
@@ -160,7 +167,7 @@ static bool check_constant_type(Checker *checker, TypeId type, Span span) {
         return false;
     const TypeId element = written->kind == TYPE_ARRAY ? written->inner : type;
     Arena arena = {0};
-    const bool is_allowed = is_constant_text(program, element) || is_plain(program, type, &(Map){0}, &arena);
+    const bool is_allowed = type_is_constant_text(program, element) || is_plain(program, type, &(Map){0}, &arena);
     arena_free(&arena);
     if (is_allowed)
         return true;

@@ -15,7 +15,7 @@ static bool needs_function(AstKind kind) {
 HirId check_expression(Body *body, AstId id, Expectation expected) {
     const AstNode *node = syntax(body, id);
     if (!body->function && needs_function(node->kind))
-        return fail(body, DIAG_NOT_CONSTANT, node->span, "this is not a constant expression");
+        return fail(body, not_constant_code(body), node->span, "this is not a constant expression");
     switch (node->kind) {
     case AST_INT:
         return check_integer_literal(body, node, false, node->span, expected);
@@ -30,7 +30,7 @@ HirId check_expression(Body *body, AstId id, Expectation expected) {
     case AST_THIS:
         return check_this(body, node->span);
     case AST_NAME:
-        return check_name(body, node, expected);
+        return names_here(body, node) ? check_here(body, node->span, expected) : check_name(body, node, expected);
     case AST_MEMBER:
         return check_member(body, node, expected);
     case AST_PAREN:
@@ -74,7 +74,7 @@ HirId check_expression(Body *body, AstId id, Expectation expected) {
     case AST_REPEAT:
         return check_repeat(body, node, expected);
     case AST_INDEXED_ARRAY:
-        return fail_unbuilt(body, node->span, "an array written by index");
+        return check_table(body, node, expected);
     case AST_CLOSURE:
         return check_closure(body, node, closure_hint(body, expected_payload(body, expected)));
     case AST_IF:

@@ -77,6 +77,8 @@ HirId check_name(Body *body, const AstNode *node, Expectation expected) {
         if (node->member.type_arguments.count != 0)
             return fail(body, DIAG_NOT_CALLABLE, node->span, "'%s' is a constant, and takes no type arguments", text);
         return use_constant(body, item.constant, node->span);
+    case ITEM_STATIC:
+        return use_static(body, item.static_id, node);
     case ITEM_FUNCTION:
         if (program_is_library(body->program, &program_function(body->program, item.function)->declaration))
             return fail(body, DIAG_NOT_CALLABLE, node->span, "'%s' is built in, and can only be called", text);

@@ -43,7 +43,7 @@ static bool has_nothing_to_evaluate(const Body *body, HirId place) {
     const HirNode *owner = outermost_owner(body, place, false);
     while (owner->kind == HIR_DEREF)
         owner = outermost_owner(body, owner->operand, false);
-    return owner->kind == HIR_LOCAL || owner->kind == HIR_CONSTANT;
+    return owner->kind == HIR_LOCAL || owner->kind == HIR_CONSTANT || owner->kind == HIR_STATIC_ADDRESS;
 }
 
 static HirId add_length(Body *body, HirId elements, Span span) {

@@ -105,6 +105,8 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
                "an '@export' function has a C address already, so it cannot be a '@callback' too");
     if (function->kind == FUNCTION_EXTERN)
         function->c_name = declare_c_symbol(checker, &function->declaration, attributes.of[ATTRIBUTE_CNAME]);
+    function->is_constant = attributes.of[ATTRIBUTE_CONSTANT] != NULL;
+    function->is_compile_time = function->is_constant && function->kind == FUNCTION_EXTERN;
     if (attributes.of[ATTRIBUTE_INTO])
         VEC_PUSH(collector->program->arena, &checker->declarations->conversions,
                  (Conversion){id, attributes.of[ATTRIBUTE_INTO]->span});
@@ -274,6 +276,8 @@ static void collect_adt(const Collector *collector, AstItemId syntax) {
         .region_count = count_regions(item->generics),
         .is_transparent = attributes.of[ATTRIBUTE_TRANSPARENT] != NULL,
         .is_noncopy = attributes.of[ATTRIBUTE_NONCOPY] != NULL,
+        .is_thread_safe = attributes.of[ATTRIBUTE_THREAD_SAFE] != NULL,
+        .is_interior_mutable = attributes.of[ATTRIBUTE_INTERIOR_MUTABLE] != NULL,
     };
     const AdtId id = {program->adts.count};
     VEC_PUSH(program->arena, &program->adts, adt);
@@ -371,7 +375,7 @@ static void collect_extern_block(const Collector *collector, AstItemId syntax) {
         else if (kind == AST_ITEM_STRUCT || kind == AST_ITEM_UNION)
             collect_imported_type(checker, declaration_of(collector, *member), header != NULL);
         else if (kind == AST_ITEM_STATIC)
-            refuse_item(collector, *member, "a static");
+            collect_static(checker, declaration_of(collector, *member), block);
         else
             refuse_item(collector, *member, kind == AST_ITEM_CONST ? "an imported C constant" : "an imported C type");
     }
@@ -400,7 +404,7 @@ static void collect_item(const Collector *collector, AstItemId id) {
         collect_extern_block(collector, id);
         return;
     case AST_ITEM_STATIC:
-        refuse_item(collector, id, "a static");
+        collect_static(collector->checker, declaration_of(collector, id), NULL);
         return;
     case AST_ITEM_UNION:
         refuse_item(collector, id, "a union");

@@ -105,6 +105,7 @@ void report_duplicate(Checker *checker, DiagCode code, const char *what, Symbol 
 Scope scope_of_adt(const Checker *checker, AdtId adt);
 Scope scope_of_interface(const Checker *checker, InterfaceId interface);
 Scope scope_of_impl(const Checker *checker, ImplId impl);
+Scope scope_of_static(const Checker *checker, const Static *record);
 
 // attributes.c
 
@@ -121,6 +122,8 @@ typedef enum {
     ON_VARIANT = 1 << 8,
     ON_IMPORTED_TYPE = 1 << 16, // A struct or a union.
     ON_IMPORTED_FIELD = 1 << 17,
+    ON_STATIC = 1 << 20,
+    ON_EXTERN_STATIC = 1 << 21,
 } AttributePlace;
 
 typedef enum {
@@ -132,6 +135,9 @@ typedef enum {
     ATTRIBUTE_ALIGN,
     ATTRIBUTE_REPR,
     ATTRIBUTE_NONCOPY,
+    ATTRIBUTE_CONSTANT,
+    ATTRIBUTE_THREAD_SAFE,
+    ATTRIBUTE_INTERIOR_MUTABLE,
     ATTRIBUTE_TRANSPARENT,
     ATTRIBUTE_FROM,
     ATTRIBUTE_INTO,
@@ -230,6 +236,15 @@ void check_c_types(Checker *checker);
 // False after reporting a parameter or a result that holds C state by value.
 bool check_c_state_in_signature(Checker *checker, const Function *function);
 
+// statics.c
+
+// A static with its name, and no type yet.
+Static *declare_static(Checker *checker, Declaration declaration, StaticKind kind);
+
+// `block` is the `extern` block that it is in, if any.
+void collect_static(Checker *checker, Declaration declaration, const AstItem *block);
+void resolve_all_statics(Checker *checker);
+
 // conformance.c
 
 // Whether a function of `impl I for T` has the signature of the interface's method.
@@ -256,6 +271,9 @@ void declare_repr(Checker *checker, Adt *adt, const AstAttribute *repr);
 
 // Reports a parameter or result of a C function pointer type that cannot cross (§29.5).
 bool check_c_signature(Checker *checker, const Type *signature, Span span);
+
+// Whether C can declare an object of the type; reports N0291 if not.
+bool check_c_data(Checker *checker, TypeId type, Span span);
 
 // Checks the types of all that crosses to C.
 void check_foreign_types(Checker *checker);

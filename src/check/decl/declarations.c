@@ -49,6 +49,7 @@ Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagn
     check_c_types(checker);
     resolve_all_signatures(checker);
     check_constants(checker);
+    resolve_all_statics(checker);
     check_foreign_types(checker);
     program_reserve_closures(program, ast->closure_count);
     return checker;

@@ -4,13 +4,15 @@
 
 enum { MOST_GENERICS = 256, MOST_BOUNDS = 256 };
 
-enum { INTEGER_MARKERS = MARKER_COPY | MARKER_INTEGER };
+enum { SHARE_MARKERS = MARKER_SEND | MARKER_SHARE, INTEGER_MARKERS = MARKER_COPY | SHARE_MARKERS | MARKER_INTEGER };
 
 static const struct {
     const char *name;
     unsigned markers;
 } MARKER_BOUNDS[] = {
     {"Copy", MARKER_COPY},
+    {"Send", MARKER_SEND},
+    {"Share", SHARE_MARKERS},
     {"Integer", INTEGER_MARKERS},
     {"SignedInteger", INTEGER_MARKERS | MARKER_SIGNED},
     {"UnsignedInteger", INTEGER_MARKERS | MARKER_UNSIGNED},
@@ -138,9 +140,9 @@ static unsigned markers_named(const Checker *checker, const Scope *scope, AstTyp
     const Symbol name = bare_name(checker, syntax);
     if (!PRESENT(name) || peek_item(checker, scope, name).kind != ITEM_NONE)
         return 0;
-    for (size_t i = 0; i < (scope->in_library ? COUNT_OF(MARKER_BOUNDS) : 1); i++)
+    for (size_t i = 0; i < COUNT_OF(MARKER_BOUNDS); i++)
         if (is_spelled(checker, name, MARKER_BOUNDS[i].name))
-            return MARKER_BOUNDS[i].markers;
+            return scope->in_library || !(MARKER_BOUNDS[i].markers & MARKER_INTEGER) ? MARKER_BOUNDS[i].markers : 0;
     return 0;
 }
 

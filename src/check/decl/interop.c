@@ -221,6 +221,15 @@ static void check_c_struct(Checker *checker, const Adt *adt) {
     }
 }
 
+bool check_c_data(Checker *checker, TypeId type, Span span) {
+    while (type_kind(checker->program, type) == TYPE_ARRAY)
+        type = type_get(checker->program, type)->inner;
+    if (is_c_object(checker->program, type))
+        return true;
+    report_unsafe_type(checker, type, span, "in a static that C shares");
+    return false;
+}
+
 static void check_exported_constant(Checker *checker, const Constant *constant) {
     const Type *type = type_get(checker->program, constant->type);
     if (!is_c_scalar(type->kind == TYPE_ARRAY ? type_get(checker->program, type->inner) : type))

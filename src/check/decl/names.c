@@ -185,7 +185,7 @@ TypeId default_allocator(Checker *checker, const Scope *scope, Span span) {
 }
 
 static bool is_value_item(Item item) {
-    return item.kind == ITEM_FUNCTION || item.kind == ITEM_CONSTANT;
+    return item.kind == ITEM_FUNCTION || item.kind == ITEM_CONSTANT || item.kind == ITEM_STATIC;
 }
 
 // A value named `never` or `u8` leaves the type its name (§1).
@@ -220,7 +220,7 @@ void report_wrong_item(Checker *checker, const Scope *scope, AstName name, Item 
     static const char *const KINDS[] = {
         [ITEM_FUNCTION] = "a function",    [ITEM_CONSTANT] = "a constant", [ITEM_ADT] = "a type",
         [ITEM_INTERFACE] = "an interface", [ITEM_TYPE] = "a type",         [ITEM_SLICE] = "a type",
-        [ITEM_SLICE_MUT] = "a type",
+        [ITEM_SLICE_MUT] = "a type",       [ITEM_STATIC] = "a static",
     };
     const char *text = spelling(checker, name.symbol);
     if (found.kind == ITEM_ERROR)
@@ -299,6 +299,10 @@ Scope scope_of_function(const Checker *checker, FunctionId id) {
     scope.generics = function->generics;
     scope.own_regions = syntax_of(checker, &function->declaration)->generics;
     return scope;
+}
+
+Scope scope_of_static(const Checker *checker, const Static *record) {
+    return scope_in(checker, record->declaration.file, (GenericList){0}, NO_TYPE);
 }
 
 Scope scope_of_constant(const Checker *checker, ConstantId id) {

@@ -54,6 +54,11 @@ static Diagnostic *report_unmet(Checker *checker, const Generic *generic, TypeLi
     const char *marker = unmet_marker(program, generic, argument);
     if (marker)
         return REPORT(checker, code, span, "'%s' is not %s", type_name(program, argument), marker);
+    const Marker crossing = generic->markers & MARKER_SHARE ? MARKER_SHARE : MARKER_SEND;
+    if ((generic->markers & crossing) && !type_has_marker(program, argument, crossing))
+        return REPORT(checker, DIAG_NOT_THREAD_SAFE, span, "'%s' is not %s", type_name(program, argument),
+                      crossing == MARKER_SEND ? "Send: it may not move to another thread"
+                                              : "Share: several threads may not use it at once");
     // The first bound of `Self` is its interface, which is what is being claimed of the argument.
     for (uint32_t i = SAME(generic->name, checker->declarations->self_name); i < generic->bounds.count; i++) {
         const Bound *declared = &generic->bounds.items[i];

@@ -140,6 +140,11 @@ void lower_into(Builder *builder, PlaceId destination, HirId id) {
         statement.callee = node->call.callee;
         emit(builder, statement, NULL, 0);
         break;
+    case HIR_STATIC_ADDRESS:
+        statement.kind = NIR_STATIC_ADDRESS;
+        statement.static_id = node->static_id;
+        emit(builder, statement, NULL, 0);
+        break;
     case HIR_BORROW:
     case HIR_SLICE: {
         const PendingLoan loan = prepare_loan(builder, node, USED_AT_ONCE);

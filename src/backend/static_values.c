@@ -1,0 +1,221 @@
+// A static's value as a C initialiser. Members and sparse elements are designated and zeroes are left out, which needs
+// no knowledge of the members that CeeSafe does not declare. The path to the part being written is kept, for `here`.
+#include "backend/unit.h"
+
+enum { LONGEST_SPELLED_REPEAT = 8, LINE_WIDTH = 100 };
+
+typedef struct {
+    Unit *unit;
+    Program *program;
+    Buffer *out;
+    Buffer path;
+    size_t line_start;
+    bool uses_range; // `[a ... b]`, which is not ISO C.
+} Writer;
+
+// What is being initialised. Within something that C declares, arrays are bare and atomics are their integers.
+typedef struct {
+    TypeId type;
+    bool is_foreign;
+} Target;
+
+static void write_value(Writer *writer, const Value *value, Target target);
+
+static bool is_zero(const Value *value) {
+    if (!value)
+        return true;
+    if (value->kind == VALUE_INT)
+        return value->integer == 0;
+    if (value->kind != VALUE_AGGREGATE && value->kind != VALUE_REPEAT && value->kind != VALUE_TABLE)
+        return false;
+    const uint32_t stride = value->kind == VALUE_TABLE ? 2 : 1;
+    for (uint32_t i = stride - 1; i < value->elements.count; i += stride)
+        if (!is_zero(value->elements.items[i]))
+            return false;
+    return true;
+}
+
+static bool uses_here(const Value *value) {
+    for (uint32_t i = 0; value && i < value->elements.count; i++)
+        if (uses_here(value->elements.items[i]))
+            return true;
+    return value && value->kind == VALUE_HERE;
+}
+
+// Appends the step from an object to one of its fields or elements, and gives that part.
+static Target write_step(Buffer *out, Program *program, Target whole, uint64_t index) {
+    const Type *type = type_get(program, whole.type);
+    if (type->kind == TYPE_ARRAY) {
+        buffer_text(out, whole.is_foreign ? "[" : ".f_at[");
+        buffer_decimal(out, index);
+        buffer_char(out, ']');
+        return (Target){type->inner, whole.is_foreign};
+    }
+    const Adt *adt = program_adt(program, type->adt);
+    buffer_char(out, '.');
+    write_field_name(out, program, adt, (uint32_t)index);
+    return (Target){type_fields(program, whole.type, 0).items[index], adt->is_repr_c};
+}
+
+static Target whole_static(const Program *program, StaticId id) {
+    const Static *record = program_static(program, id);
+    return (Target){record->type, PRESENT(record->c_name)};
+}
+
+// Addresses and macros.
+
+static Target write_place(Writer *writer, const Value *place) {
+    if (place->kind == VALUE_PART) {
+        const Target whole = write_place(writer, place->elements.items[0]);
+        c_complete_type(writer->unit, whole.type);
+        return write_step(writer->out, writer->program, whole, place->integer);
+    }
+    const StaticId id = {(uint32_t)place->integer};
+    buffer_text(writer->out, c_declared_static(writer->unit, id));
+    return whole_static(writer->program, id);
+}
+
+// As a `void *`, which converts to whatever C declares the pointer to be.
+static void write_address(Writer *writer, const Value *value) {
+    buffer_text(writer->out, value->kind == VALUE_TEXT_ADDRESS ? "CEE_UNCONST(" : "CEE_UNCONST(&");
+    if (value->kind == VALUE_TEXT_ADDRESS)
+        write_text_storage(writer->out, writer->unit, value->text);
+    else if (value->kind == VALUE_HERE)
+        buffer_bytes(writer->out, writer->path.bytes, writer->path.length);
+    else
+        write_place(writer, value);
+    buffer_char(writer->out, ')');
+}
+
+// With its parameter's type, as a function's argument would have.
+static void write_argument(Writer *writer, const Value *argument, TypeId type) {
+    const bool is_initialiser = argument->kind == VALUE_MACRO && type_is_struct(writer->program, type);
+    if (!is_initialiser) {
+        buffer_text(writer->out, "((");
+        write_foreign_object(writer->out, writer->unit, type, false, "");
+        buffer_char(writer->out, ')');
+    }
+    write_value(writer, argument, (Target){type, true});
+    buffer_text(writer->out, is_initialiser ? "" : ")");
+}
+
+static void write_macro(Writer *writer, const Value *call) {
+    const Function *macro = program_function(writer->program, (FunctionId){(uint32_t)call->integer});
+    const bool is_pointer = type_kind(writer->program, macro->result) == TYPE_POINTER;
+    buffer_format(writer->out, "%s%s(", is_pointer ? "CEE_UNCONST(" : "", program_text(writer->program, macro->c_name));
+    for (uint32_t i = 0; i < call->elements.count; i++) {
+        buffer_text(writer->out, i == 0 ? "" : ", ");
+        write_argument(writer, call->elements.items[i], macro->parameters.items[i].type);
+    }
+    buffer_text(writer->out, is_pointer ? "))" : ")");
+}
+
+// Aggregates.
+
+static void separate(Writer *writer) {
+    Buffer *out = writer->out;
+    if (out->bytes[out->length - 1] == '{')
+        return;
+    const bool is_full = out->length - writer->line_start >= LINE_WIDTH;
+    buffer_text(out, is_full ? ",\n    " : ", ");
+    writer->line_start = is_full ? out->length : writer->line_start;
+}
+
+static void write_part(Writer *writer, const Value *part, Target whole, uint64_t index) {
+    const size_t path_length = writer->path.length;
+    write_value(writer, part, write_step(&writer->path, writer->program, whole, index));
+    writer->path.length = path_length;
+}
+
+static void write_fields(Writer *writer, const Value *value, Target target) {
+    for (uint32_t i = 0; i < value->elements.count; i++) {
+        if (is_zero(value->elements.items[i]))
+            continue;
+        separate(writer);
+        write_step(writer->out, writer->program, target, i);
+        buffer_text(writer->out, " = ");
+        write_part(writer, value->elements.items[i], target, i);
+    }
+}
+
+static void write_listed_elements(Writer *writer, const Value *value, Target target) {
+    const bool is_table = value->kind == VALUE_TABLE;
+    const bool keeps_zeroes =
+        !is_table && type_kind(writer->program, type_get(writer->program, target.type)->inner) == TYPE_INT;
+    uint64_t next = 0;
+    for (uint32_t i = is_table; i < value->elements.count; i += 1U + is_table) {
+        const uint64_t index = is_table ? value->elements.items[i - 1]->integer : i;
+        if (!keeps_zeroes && is_zero(value->elements.items[i]))
+            continue;
+        separate(writer);
+        if (is_table || index != next)
+            buffer_format(writer->out, "[%u] = ", (unsigned)index);
+        write_part(writer, value->elements.items[i], target, index);
+        next = index + 1;
+    }
+}
+
+static void write_repeated_element(Writer *writer, const Value *element, Target target) {
+    const Type *array = type_get(writer->program, target.type);
+    const bool is_small = array->length <= LONGEST_SPELLED_REPEAT && element->elements.count == 0;
+    const bool is_range = !is_small && !uses_here(element);
+    writer->uses_range |= is_range;
+    if (is_range)
+        buffer_format(writer->out, "[0 ... %u] = ", (unsigned)array->length - 1);
+    for (uint64_t i = 0; i < (is_range ? 1 : array->length); i++) {
+        if (i != 0)
+            separate(writer);
+        write_part(writer, element, target, i);
+    }
+}
+
+static void write_aggregate(Writer *writer, const Value *value, Target target) {
+    const bool is_array = type_kind(writer->program, target.type) == TYPE_ARRAY;
+    const bool is_wrapped = is_array && !target.is_foreign;
+    buffer_text(writer->out, is_wrapped ? "{{" : "{");
+    if (!is_array)
+        write_fields(writer, value, target);
+    else if (value->kind == VALUE_REPEAT)
+        write_repeated_element(writer, value->elements.items[0], target);
+    else
+        write_listed_elements(writer, value, target);
+    buffer_text(writer->out, is_wrapped ? "}}" : "}");
+}
+
+static void write_value(Writer *writer, const Value *value, Target target) {
+    switch (value->kind) {
+    case VALUE_INT:
+        if (type_kind(writer->program, target.type) == TYPE_POINTER)
+            buffer_text(writer->out, "NULL");
+        else
+            write_initialiser(writer->out, writer->unit, value, false);
+        break;
+    case VALUE_TEXT:
+        write_initialiser(writer->out, writer->unit, value, false);
+        break;
+    case VALUE_AGGREGATE:
+    case VALUE_REPEAT:
+    case VALUE_TABLE:
+        if (is_zero(value))
+            buffer_text(writer->out, "{0}");
+        else
+            write_aggregate(writer, value, target);
+        break;
+    case VALUE_TEXT_ADDRESS:
+    case VALUE_STATIC:
+    case VALUE_PART:
+    case VALUE_HERE:
+        write_address(writer, value);
+        break;
+    case VALUE_MACRO:
+        write_macro(writer, value);
+        break;
+    }
+}
+
+bool write_static_value(Buffer *out, Unit *unit, StaticId id) {
+    Writer writer = {.unit = unit, .program = unit->program, .out = out, .path = {.arena = unit->arena}};
+    buffer_text(&writer.path, c_static(unit, id));
+    write_value(&writer, program_static(unit->program, id)->value, whole_static(unit->program, id));
+    return writer.uses_range;
+}

@@ -1,0 +1,76 @@
+// Statics as C objects (§39.5, §39.6). One that C cannot see is defined only if the code that is written names it. One
+// that C can see has C's type, and is reached through a pointer that is cast to ours.
+#include "backend/unit.h"
+
+static const char *name_of(const Unit *unit, StaticId id) {
+    return unit->statics[id.index].name;
+}
+
+static void write_declaration(Buffer *out, Unit *unit, const Static *record, const char *name) {
+    if (PRESENT(record->c_name)) {
+        write_foreign_object(out, unit, record->type, record->is_read_only, name);
+        return;
+    }
+    const char *type = c_complete_type(unit, record->type);
+    const bool is_pointer = type[strlen(type) - 1] == '*';
+    buffer_text(out, record->is_read_only && !is_pointer ? "static const " : "static ");
+    write_type_before_name(out, type);
+    buffer_text(out, record->is_read_only && is_pointer ? "const " : "");
+    buffer_text(out, name);
+}
+
+// Written aside first, since naming a type may write to the same section.
+static void declare(Buffer *out, Unit *unit, const Static *record, const char *name) {
+    Buffer line = {.arena = unit->arena};
+    write_declaration(&line, unit, record, name);
+    buffer_format(out, "%s%s;\n", PRESENT(record->c_name) ? "extern " : "", buffer_string(&line));
+}
+
+void declare_exported_statics(Buffer *out, Unit *unit) {
+    for (StaticId id = {1}; id.index < unit->program->statics.count; id.index++) {
+        const Static *record = program_static(unit->program, id);
+        if (record->kind == STATIC_EXPORTED)
+            declare(out, unit, record, program_text(unit->program, record->c_name));
+    }
+}
+
+const char *c_static(Unit *unit, StaticId id) {
+    CStatic *state = &unit->statics[id.index];
+    if (state->name)
+        return state->name;
+    const Static *record = program_static(unit->program, id);
+    state->name = PRESENT(record->c_name) ? program_text(unit->program, record->c_name) : name_static(unit, record);
+    state->is_declared = PRESENT(record->c_name);
+    if (record->kind != STATIC_IMPORTED)
+        VEC_PUSH(unit->arena, &unit->wanted_statics, id);
+    else if (!record->has_header)
+        declare(&unit->data, unit, record, state->name);
+    return state->name;
+}
+
+const char *c_declared_static(Unit *unit, StaticId id) {
+    const char *name = c_static(unit, id);
+    if (!unit->statics[id.index].is_declared)
+        declare(&unit->data, unit, program_static(unit->program, id), name);
+    unit->statics[id.index].is_declared = true;
+    return name;
+}
+
+void want_exported_statics(Unit *unit) {
+    if (!unit->options->exports_header)
+        declare_exported_statics(&unit->data, unit);
+    for (StaticId id = {1}; id.index < unit->program->statics.count; id.index++)
+        if (program_static(unit->program, id)->kind == STATIC_EXPORTED)
+            c_static(unit, id);
+}
+
+void define_static(Unit *unit, StaticId id) {
+    const Static *record = program_static(unit->program, id);
+    Buffer *out = &unit->static_definitions;
+    Buffer value = {.arena = unit->arena};
+    unit->statics[id.index].is_declared = true;
+    if (write_static_value(&value, unit, id))
+        buffer_text(out, "__extension__ ");
+    write_declaration(out, unit, record, name_of(unit, id));
+    buffer_format(out, " = %s;\n", buffer_string(&value));
+}

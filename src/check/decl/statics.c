@@ -1,0 +1,93 @@
+// Statics and `@constant` functions as declarations (§39): their records, their types, and where their data goes.
+#include "check/decl/decl.h"
+
+#include "types/sharing.h"
+
+static const AstItem *item_of(const Checker *checker, const Static *record) {
+    return syntax_of(checker, &record->declaration);
+}
+
+static Span span_of_type(const Checker *checker, const Static *record) {
+    return type_span(checker, item_of(checker, record)->value.type);
+}
+
+Static *declare_static(Checker *checker, Declaration declaration, StaticKind kind) {
+    Program *program = checker->program;
+    Static *record = ARENA_NEW(program->arena, Static);
+    *record = (Static){.declaration = declaration,
+                       .kind = kind,
+                       .type = TY(ERROR),
+                       .is_mutable = syntax_of(checker, &declaration)->value.is_mutable};
+    declare_item_name(checker, declaration, (Item){ITEM_STATIC, .static_id = {program->statics.count}});
+    VEC_PUSH(program->arena, &program->statics, record);
+    return record;
+}
+
+void collect_static(Checker *checker, Declaration declaration, const AstItem *block) {
+    const Attributes attributes =
+        read_attributes(checker, syntax_of(checker, &declaration), block ? ON_EXTERN_STATIC : ON_STATIC,
+                        program_is_library(checker->program, &declaration));
+    const AstAttribute *export = attributes.of[ATTRIBUTE_EXPORT];
+    Static *record = declare_static(checker, declaration,
+                                    block    ? STATIC_IMPORTED
+                                    : export ? STATIC_EXPORTED
+                                             : STATIC_INTERNAL);
+    record->has_header = block && block->attributes.count != 0;
+    if (block || export)
+        record->c_name =
+            declare_c_symbol(checker, &record->declaration, block ? attributes.of[ATTRIBUTE_CNAME] : export);
+}
+
+static TypeId innermost_element(const Program *program, TypeId type) {
+    while (type_kind(program, type) == TYPE_ARRAY)
+        type = type_get(program, type)->inner;
+    return type;
+}
+
+// §39.2: scalars, text and C's objects, or arrays of them.
+static bool is_plain_data(Program *program, TypeId type) {
+    const TypeId element = innermost_element(program, type);
+    if (type_kind(program, element) == TYPE_REFERENCE)
+        return type_is_constant_text(program, element);
+    return type_kind(program, element) != TYPE_ADT;
+}
+
+static bool check_shareable(Checker *checker, const Static *record) {
+    Program *program = checker->program;
+    if (type_is_share(program, record->type) ||
+        (is_plain_data(program, record->type) && !type_holds_thread_safe(program, record->type)))
+        return true;
+    Diagnostic *diagnostic =
+        REPORT(checker, DIAG_BAD_STATIC, span_of_type(checker, record),
+               "every thread may use a static, and '%s' is not Share", type_name(program, record->type));
+    diag_help(diagnostic, "a 'static mut' may have any type, and each use of it is unsafe");
+    return false;
+}
+
+static bool check_static_type(Checker *checker, const Static *record) {
+    if (PRESENT(record->c_name) && !check_c_data(checker, record->type, span_of_type(checker, record)))
+        return false;
+    return record->is_mutable || record->kind == STATIC_IMPORTED || check_shareable(checker, record);
+}
+
+static void resolve_static(Checker *checker, Static *record) {
+    Program *program = checker->program;
+    const Scope scope = scope_of_static(checker, record);
+    record->type = resolve_type(checker, &scope, item_of(checker, record)->value.type, POSITION_STATIC);
+    if (!check_static_type(checker, record))
+        record->type = TY(ERROR);
+    record->is_read_only = !record->is_mutable && !type_holds_thread_safe(program, record->type) &&
+                           (record->kind != STATIC_INTERNAL || is_plain_data(program, record->type));
+}
+
+void resolve_all_statics(Checker *checker) {
+    Program *program = checker->program;
+    for (StaticId id = {1}; id.index < program->statics.count; id.index++)
+        resolve_static(checker, program->statics.items[id.index]);
+    for (StaticId id = {1}; id.index < program->statics.count; id.index++) {
+        Static *record = program->statics.items[id.index];
+        const Scope scope = scope_of_static(checker, record);
+        if (record->kind == STATIC_INTERNAL || record->kind == STATIC_EXPORTED)
+            record->value = check_initialiser(checker, &scope, item_of(checker, record)->value.value, record->type);
+    }
+}

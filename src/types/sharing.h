@@ -1,0 +1,13 @@
+// Which types may cross threads (§38.1), and which change through a shared reference.
+#ifndef TYPES_SHARING_H
+#define TYPES_SHARING_H
+
+#include "types/program.h"
+
+bool type_is_send(Program *program, TypeId type);
+bool type_is_share(Program *program, TypeId type);
+
+// Whether an atomic, or another type that synchronises its own changes, is part of every value of the type.
+bool type_holds_thread_safe(Program *program, TypeId type);
+
+#endif
