@@ -195,6 +195,8 @@ const char *diag_summary(DiagCode code) {
         return "a name that cannot be used in C";
     case DIAG_C_STATE:
         return "a type that C lays out is used as a value, or a pointer or size member of one is borrowed";
+    case DIAG_BAD_EFFECTS_OF:
+        return "'@effectsOf' names something other than a function or closure parameter";
     case DIAG_BAD_OFFSET_OF:
         return "'offsetOf' does not name a field of a struct";
     case DIAG_BAD_UNION_MEMBER:

@@ -108,6 +108,7 @@
     X(UNKNOWN_PACKAGE, 310)         \
     X(NOT_PUBLIC, 312)              \
     X(NOT_THREAD_SAFE, 334)         \
+    X(BAD_EFFECTS_OF, 336)          \
     X(BAD_STATIC, 337)              \
     X(BAD_INITIALISER, 338)         \
     X(BAD_OFFSET_OF, 339)           \

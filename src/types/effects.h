@@ -13,4 +13,13 @@ enum {
 
 typedef uint8_t Effects; // A set of the above.
 
+enum { EFFECT_COUNT = 3 };
+
+// Of the effect whose bit has this number.
+static inline const char *effect_name(unsigned number) {
+    return number == 0 ? "sleep" : number == 1 ? "alloc" : "suspend";
+}
+
+typedef enum { CONTEXT_ANY, CONTEXT_ATOMIC, CONTEXT_IRQ } EffectContext; // `@context` (§32.3)
+
 #endif

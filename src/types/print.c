@@ -39,7 +39,8 @@ static void print_prefixed(Printer *printer, const char *prefix, TypeId inner) {
 static void print_adt(Printer *printer, const Type *type) {
     const Program *program = printer->program;
     TypeList arguments = type_list(program, type->arguments);
-    if (SAME(type->adt, program->lang.box) && SAME(type_get(program, arguments.items[1])->adt, program->lang.systemHeap))
+    if (SAME(type->adt, program->lang.box) &&
+        SAME(type_get(program, arguments.items[1])->adt, program->lang.systemHeap))
         arguments.count--;
     buffer_text(printer->out, program_text(program, program_adt(program, type->adt)->declaration.name));
     for (uint32_t i = 0; i < arguments.count; i++) {
@@ -51,11 +52,10 @@ static void print_adt(Printer *printer, const Type *type) {
 }
 
 static void print_effect_list(Buffer *out, Effects effects) {
-    static const char *const NAMES[] = {"sleep", "alloc", "suspend"};
     buffer_text(out, "@effects(");
-    for (unsigned i = 0; i < COUNT_OF(NAMES); i++)
+    for (unsigned i = 0; i < EFFECT_COUNT; i++)
         if (effects & (1U << i))
-            buffer_format(out, "%s%s", effects & ((1U << i) - 1) ? ", " : "", NAMES[i]);
+            buffer_format(out, "%s%s", effects & ((1U << i) - 1) ? ", " : "", effect_name(i));
     buffer_text(out, ") ");
 }
 

@@ -84,6 +84,7 @@ typedef struct {
     bool is_noncopy;
     bool is_thread_safe;      // The library's `@threadSafe`: Send and Share, whatever its fields.
     bool is_interior_mutable; // The library's `@interiorMutable`: never Share.
+    bool is_guard;            // `@context(atomic)`
     bool is_repr_c;
     bool is_environment; // See type_environment.
     TypeId repr;         // The integer type of a `@repr` enum.
@@ -113,6 +114,7 @@ typedef struct {
     Symbol name;
     Span span;
     TypeId type;
+    bool is_counted_by_caller; // `@effectsOf` names it (§32.5).
 } Parameter;
 
 enum { FLOW_TO_RESULT = -1 };
@@ -144,6 +146,10 @@ typedef struct {
     bool has_error; // The signature is wrong or not built, so neither its body nor calls of it are checked further.
     Symbol c_name;  // Of an extern function or an export.
     Intrinsic intrinsic;
+    bool has_effect_list; // `@effects`: what C code does, or the most that a body may do (§32.2).
+    Effects effect_list;
+    EffectContext context;
+    const AstAttribute *effects_of;
     DiagCode unmet_code; // The library's `@unmet`: what a failed bound is reported as, if not N0268.
     // A closure literal is a function too, with the type parameters of the declared function that it is written in. Its
     // last parameters are references to what it captures, and `safety` adds the flows between those.

@@ -94,7 +94,7 @@ static FunctionId start_function(Body *body, const AstNode *literal, ClosureHint
     for (uint32_t i = 0; i < function->parameters.count; i++) {
         const AstParameter *written = &literal->closure.parameters.items[i];
         function->parameters.items[i] =
-            (Parameter){written->name.symbol, written->name.span, parameter_type(body, written, i, hint)};
+            (Parameter){written->name.symbol, written->name.span, parameter_type(body, written, i, hint), false};
     }
     return id;
 }
@@ -115,7 +115,7 @@ static void finish_function(Body *inner, HirList loans) {
     for (uint32_t i = 0; i < loans.count; i++) {
         const HirLocal *local = hir_local(inner->hir, inner->hir->captures.items[i]);
         function->parameters.items[count + i] =
-            (Parameter){local->name, local->span, type_of(inner->closure->outer, loans.items[i])};
+            (Parameter){local->name, local->span, type_of(inner->closure->outer, loans.items[i]), false};
     }
     VEC_PUSH(inner->arena, &inner->closure->declared->closures, inner->hir);
 }

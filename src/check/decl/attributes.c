@@ -1,12 +1,22 @@
 // The attributes of the language (§28.1): where each may stand and what arguments it takes.
 #include "check/decl/decl.h"
 
-typedef enum { NO_ARGUMENTS, OPTIONAL_STRING, ONE_STRING, SOME_STRINGS, ONE_NAME, ONE_NUMBER, NOT_BUILT } ArgumentShape;
+typedef enum {
+    NO_ARGUMENTS,
+    OPTIONAL_STRING,
+    ONE_STRING,
+    SOME_STRINGS,
+    ONE_NAME,
+    ANY_NAMES,
+    ONE_NUMBER,
+    NOT_BUILT
+} ArgumentShape;
 
 static const char *const SHAPE_TEXTS[] = {
     [NO_ARGUMENTS] = "no arguments", [OPTIONAL_STRING] = "one string or no arguments",
     [ONE_STRING] = "one string",     [SOME_STRINGS] = "one or more strings",
     [ONE_NAME] = "one name",         [ONE_NUMBER] = "one integer",
+    [ANY_NAMES] = "only names",
 };
 
 enum {
@@ -39,30 +49,31 @@ static const AttributeRule RULES[] = {
                             "a function that is not an interface's", false},
     [ATTRIBUTE_THREAD_SAFE] = {"threadSafe", NO_ARGUMENTS, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_INTERIOR_MUTABLE] = {"interiorMutable", NO_ARGUMENTS, ON_STRUCT, "a struct", true},
+    [ATTRIBUTE_EFFECTS] = {"effects", ANY_NAMES, ON_ANY_FUNCTION, "a function", false},
+    [ATTRIBUTE_EFFECTS_OF] = {"effectsOf", ANY_NAMES, ON_DEFINITION, "a function", false},
+    [ATTRIBUTE_CONTEXT] = {"context", ONE_NAME, ON_DEFINITION | ON_STRUCT, "a function or a struct", false},
     [ATTRIBUTE_FROM] = {"from", NO_ARGUMENTS, ON_VARIANT, "a variant of an enum", false},
     [ATTRIBUTE_INTO] = {"into", NO_ARGUMENTS, ON_METHOD, "a struct's or an enum's own method", false},
     [ATTRIBUTE_LANG] = {"lang", ONE_STRING, ON_ANY_FUNCTION | ON_TYPE, "a function or a type", true},
     [ATTRIBUTE_UNMET] = {"unmet", ONE_STRING, ON_ANY_FUNCTION, "a function", true},
     {"cfg", NOT_BUILT, ON_FUNCTION | ON_EXTERN_FUNCTION | ON_EXTERN_BLOCK, "an export or a declaration of C's", false},
-    {"context", NOT_BUILT, ON_DEFINITION | ON_STRUCT, "a function or a struct", false},
     {"cvalue", NOT_BUILT, ON_NOTHING, "a constant in an 'extern' block", false},
     {"derive", NOT_BUILT, ON_TYPE, "a struct or an enum", false},
-    {"effects", NOT_BUILT, ON_ANY_FUNCTION, "a function", false},
-    {"effectsOf", NOT_BUILT, ON_DEFINITION, "a function", false},
     {"placed", NOT_BUILT, ON_METHOD, "a method", false},
     {"test", NOT_BUILT, ON_FUNCTION, "a top-level function", false},
 };
 
 static bool has_shape(const AstAttribute *attribute, ArgumentShape shape) {
+    const bool takes_names = shape == ONE_NAME || shape == ANY_NAMES;
     FOR_EACH (const AstAttributeArgument, argument, attribute->arguments)
-        if (argument->kind != (shape == ONE_NAME     ? AST_ARGUMENT_NAME
+        if (argument->kind != (takes_names           ? AST_ARGUMENT_NAME
                                : shape == ONE_NUMBER ? AST_ARGUMENT_INT
                                                      : AST_ARGUMENT_STRING))
             return false;
     const uint32_t count = attribute->arguments.count;
     if (count == 0)
-        return shape == NO_ARGUMENTS || shape == OPTIONAL_STRING;
-    return shape == SOME_STRINGS || (count == 1 && shape != NO_ARGUMENTS);
+        return shape == NO_ARGUMENTS || shape == OPTIONAL_STRING || shape == ANY_NAMES;
+    return shape == SOME_STRINGS || shape == ANY_NAMES || (count == 1 && shape != NO_ARGUMENTS);
 }
 
 static const AttributeRule *find_rule(Checker *checker, AstName name) {

@@ -107,6 +107,7 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
         function->c_name = declare_c_symbol(checker, &function->declaration, attributes.of[ATTRIBUTE_CNAME]);
     function->is_constant = attributes.of[ATTRIBUTE_CONSTANT] != NULL;
     function->is_compile_time = function->is_constant && function->kind == FUNCTION_EXTERN;
+    declare_function_effects(checker, function, &attributes);
     if (attributes.of[ATTRIBUTE_INTO])
         VEC_PUSH(collector->program->arena, &checker->declarations->conversions,
                  (Conversion){id, attributes.of[ATTRIBUTE_INTO]->span});
@@ -284,6 +285,7 @@ static void collect_adt(const Collector *collector, AstItemId syntax) {
     adt->type = type_adt(program, id, own_arguments(program, adt->generics, 0));
     name_item(collector, syntax, (Item){ITEM_ADT, .adt = id});
     mark_lang_item(collector, attributes.of[ATTRIBUTE_LANG], id, (FunctionId){0});
+    declare_struct_context(collector->checker, adt, attributes.of[ATTRIBUTE_CONTEXT]);
     if (is_enum) {
         collect_variants(collector, id, adt, item->container.members);
     } else {

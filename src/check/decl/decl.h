@@ -139,6 +139,9 @@ typedef enum {
     ATTRIBUTE_THREAD_SAFE,
     ATTRIBUTE_INTERIOR_MUTABLE,
     ATTRIBUTE_TRANSPARENT,
+    ATTRIBUTE_EFFECTS,
+    ATTRIBUTE_EFFECTS_OF,
+    ATTRIBUTE_CONTEXT,
     ATTRIBUTE_FROM,
     ATTRIBUTE_INTO,
     ATTRIBUTE_LANG,
@@ -244,6 +247,17 @@ Static *declare_static(Checker *checker, Declaration declaration, StaticKind kin
 // `block` is the `extern` block that it is in, if any.
 void collect_static(Checker *checker, Declaration declaration, const AstItem *block);
 void resolve_all_statics(Checker *checker);
+
+// effects.c
+
+// The arguments of `@effects`. False after an error.
+bool read_effect_list(Checker *checker, const AstAttribute *attribute, Effects *effects);
+
+void declare_function_effects(Checker *checker, Function *function, const Attributes *attributes);
+void declare_struct_context(Checker *checker, Adt *adt, const AstAttribute *attribute);
+
+// Applies `@effectsOf` to the resolved parameters.
+void mark_counted_parameters(Checker *checker, Function *function);
 
 // conformance.c
 

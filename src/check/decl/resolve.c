@@ -163,7 +163,6 @@ static TypeId resolve_named(const Resolver *resolver, const AstType *written) {
 
 // False after an error.
 static bool resolve_effects(Checker *checker, AstAttributeList attributes, Effects *effects) {
-    static const char *const NAMES[] = {"sleep", "alloc", "suspend"};
     *effects = attributes.count == 0 ? EFFECTS_UNKNOWN : 0;
     FOR_EACH (const AstAttribute, attribute, attributes) {
         if (attribute != attributes.items || !is_spelled(checker, attribute->name.symbol, "effects")) {
@@ -171,17 +170,8 @@ static bool resolve_effects(Checker *checker, AstAttributeList attributes, Effec
                    "a function type takes one '@effects(…)' and no other attribute");
             return false;
         }
-        FOR_EACH (const AstAttributeArgument, argument, attribute->arguments) {
-            unsigned i = 0;
-            while (i < COUNT_OF(NAMES) &&
-                   !(argument->kind == AST_ARGUMENT_NAME && is_spelled(checker, argument->text, NAMES[i])))
-                i++;
-            if (i == COUNT_OF(NAMES)) {
-                REPORT(checker, DIAG_BAD_ATTRIBUTE, argument->span, "an effect is 'sleep', 'alloc' or 'suspend'");
-                return false;
-            }
-            *effects |= (Effects)(1U << i);
-        }
+        if (!read_effect_list(checker, attribute, effects))
+            return false;
     }
     return true;
 }

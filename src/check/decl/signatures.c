@@ -62,8 +62,9 @@ static TypeId receiver_type(Program *program, TypeId self, AstReceiver receiver)
 static Parameter resolve_parameter(Checker *checker, const Scope *scope, const AstParameter *written, bool is_first) {
     const Span span = written->name.span;
     if (written->receiver == AST_NO_RECEIVER)
-        return (Parameter){written->name.symbol, span, resolve_type(checker, scope, written->type, POSITION_PARAMETER)};
-    Parameter receiver = {checker->declarations->this_name, span, TY(ERROR)};
+        return (Parameter){written->name.symbol, span, resolve_type(checker, scope, written->type, POSITION_PARAMETER),
+                           false};
+    Parameter receiver = {checker->declarations->this_name, span, TY(ERROR), false};
     if (is_first && PRESENT(scope->self))
         receiver.type = receiver_type(checker->program, scope->self, written->receiver);
     else
@@ -124,6 +125,7 @@ void resolve_signature(Checker *checker, FunctionId id) {
     AstParameter dropped = {.name.span = function->declaration.span, .receiver = AST_RECEIVER_BORROW_MUT};
     const bool has_parameters = resolve_parameters(
         checker, &scope, function, function->is_drop ? (AstParameterList){&dropped, 1} : item->function.parameters);
+    mark_counted_parameters(checker, function);
     function->result = resolve_result(checker, &scope, function, item->function.result);
     function->has_error = !has_parameters || SAME(function->result, TY(ERROR));
     function->has_error |= !check_c_state_in_signature(checker, function);
