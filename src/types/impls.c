@@ -62,9 +62,11 @@ bool type_has_marker(Program *program, TypeId id, Marker marker) {
     const Type *type = type_get(program, id);
     if (type->has_error)
         return true;
-    if (type->kind == TYPE_GENERIC)
+    if (type->kind == TYPE_GENERIC && marker != MARKER_INERT)
         return (program_generic(program, type->generic)->markers & marker) != 0;
     switch (marker) {
+    case MARKER_INERT:
+        return !type_needs_drop(program, id) && !type_is_scoped(program, id);
     case MARKER_COPY:
         return type_is_copy(program, id);
     case MARKER_SEND:

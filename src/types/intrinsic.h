@@ -17,7 +17,7 @@
     X(SIZE_OF, "sizeOf")                 /* <T>() -> usize */                                                  \
     X(ALIGN_OF, "alignOf")               /* <T>() -> usize */                                                  \
     X(OFFSET_OF, "fieldOffset")          /* <T>(usize) -> usize; the argument is a field's index, a literal */ \
-    X(ZEROED, "zeroed")                  /* <T>() -> T; C state, all of whose bytes are 0 */                   \
+    X(ZEROED, "zeroed")                  /* <T>() -> T; all of its bytes are 0 */                   \
     X(IS_SIGNED, "isSigned")             /* <T: Integer>() -> bool */                                          \
     X(ELEMENT, "elementPointer")         /* <T>(*T, usize) -> *mut T; stays inside the object */               \
     X(READ, "readPointer")               /* <T>(*T) -> T; a move out of the memory */                          \
@@ -54,6 +54,7 @@
     X(ATOMIC_OR, "atomicFetchOr", "__atomic_fetch_or", true)                          \
     X(ATOMIC_AND, "atomicFetchAnd", "__atomic_fetch_and", true)                       \
     X(ATOMIC_COMPARE_EXCHANGE, "atomicCompareExchange", "CEE_COMPARE_EXCHANGE", true) \
+    X(COMPILER_FENCE, "compilerFence", "__atomic_signal_fence", true) \
     X(SPIN_HINT, "spinHint", "cee_spin_hint", true)                                   \
     X(IS_X86_64, "isX86_64", "cee_is_x86_64", false)                                  \
     X(IS_AARCH64, "isAArch64", "cee_is_aarch64", false)                               \

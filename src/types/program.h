@@ -31,6 +31,7 @@ typedef enum {
     MARKER_FIXED_WIDTH = 1 << 4, // `FixedInteger`: not `usize` or `isize`, and never inferred from a bare literal.
     MARKER_SEND = 1 << 5,
     MARKER_SHARE = 1 << 6,
+    MARKER_INERT = 1 << 7, // `Inert`: needs no drop and is not scoped, so a region may hold it (§19.2).
 } Marker;
 
 // An interface with its arguments, `Self` not among them.
@@ -79,6 +80,7 @@ typedef struct {
     TypeId type; // With its own parameters as arguments.
     LIST(Variant) variants;
     FunctionId drop;     // The drop block: generic over the ADT's parameters, with one parameter, `borrow mut this`.
+    FunctionId placed; // The `@placed` method.
     FunctionId into;     // The `@into` method.
     bool is_transparent; // The library's `@transparent`: see type_wrapped_scalar.
     bool is_noncopy;
@@ -266,6 +268,9 @@ typedef struct {
     X(saturatingTruncate) \
     X(asBorrow)           \
     X(asBorrowMut)        \
+    X(overBuffer) \
+    X(write) \
+    X(toBorrowMut) \
     X(placeInBox)         \
     X(reserveBox)         \
     X(releaseBox)         \

@@ -103,11 +103,23 @@ static HirId fail_shared_pointer(Body *body, HirId pointer, const Function *call
                 text_of(body, callee->declaration.name), name_of(body, type_of(body, pointer)));
 }
 
+// An array with the elements of `view` as `array[..]`, and anything else as it is (§19.4).
+static HirId slice_of_array(Body *body, HirId value, TypeId view) {
+    const HirId array = read_through(body, value);
+    const Type *type = shape(body, type_of(body, array));
+    if (type->kind != TYPE_ARRAY || !SAME(type_slice(body->program, type->inner, true), view))
+        return value;
+    return NODE(body, HIR_SLICE, type_slice(body->program, type->inner, false), span_of(body, value),
+                .slice.base = array);
+}
+
 HirId pass_argument(Body *body, HirId value, const AstNode *written, TypeId parameter, const Function *callee) {
     if (is_valueless(body, value))
         return value;
     if (shape(body, parameter)->has_error)
         return poison(body, written->span);
+    if (callee == program_function(body->program, body->program->lang.overBuffer))
+        value = slice_of_array(body, value, parameter);
     const TypeId inside_optional = optional_reference(body, parameter);
     const Type *wanted = shape(body, PRESENT(inside_optional) ? inside_optional : parameter);
     const bool lends_mutably = wanted->kind == TYPE_REFERENCE && wanted->is_mutable;

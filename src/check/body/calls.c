@@ -125,8 +125,13 @@ static HirId finish_call(Body *body, Call *call) {
     if (first)
         slots[0].value = pass_receiver(body, call->receiver, function,
                                        instantiate(body, inference, function->parameters.items[0].type));
+    const AstNode *outer_literal = body->boxed_literal;
+    if (SAME(call->found.function, body->program->lang.write))
+        body->boxed_literal = without_parentheses(body, slots[1].syntax);
+    const bool are_valid = check_slots(body, inference, slots, count);
+    body->boxed_literal = outer_literal;
     TypeListId type_arguments;
-    if (!check_slots(body, inference, slots, count) || (first && is_error(body, slots[0].value)) ||
+    if (!are_valid || (first && is_error(body, slots[0].value)) ||
         reject_void_pointee(body, call, function) || !check_c_state_result(body, inference, call->span) ||
         !finish_inference(body, inference, name, call->span, &type_arguments) ||
         (PRESENT(type_arguments) && !check_instance_signature(body, call, function, type_arguments)))

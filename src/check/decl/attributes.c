@@ -54,12 +54,12 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_CONTEXT] = {"context", ONE_NAME, ON_DEFINITION | ON_STRUCT, "a function or a struct", false},
     [ATTRIBUTE_FROM] = {"from", NO_ARGUMENTS, ON_VARIANT, "a variant of an enum", false},
     [ATTRIBUTE_INTO] = {"into", NO_ARGUMENTS, ON_METHOD, "a struct's or an enum's own method", false},
+    [ATTRIBUTE_PLACED] = {"placed", NO_ARGUMENTS, ON_METHOD, "a struct's own method", false},
     [ATTRIBUTE_LANG] = {"lang", ONE_STRING, ON_ANY_FUNCTION | ON_TYPE, "a function or a type", true},
     [ATTRIBUTE_UNMET] = {"unmet", ONE_STRING, ON_ANY_FUNCTION, "a function", true},
     {"cfg", NOT_BUILT, ON_FUNCTION | ON_EXTERN_FUNCTION | ON_EXTERN_BLOCK, "an export or a declaration of C's", false},
     {"cvalue", NOT_BUILT, ON_NOTHING, "a constant in an 'extern' block", false},
     {"derive", NOT_BUILT, ON_TYPE, "a struct or an enum", false},
-    {"placed", NOT_BUILT, ON_METHOD, "a method", false},
     {"test", NOT_BUILT, ON_FUNCTION, "a top-level function", false},
 };
 

@@ -110,7 +110,10 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
     declare_function_effects(checker, function, &attributes);
     if (attributes.of[ATTRIBUTE_INTO])
         VEC_PUSH(collector->program->arena, &checker->declarations->conversions,
-                 (Conversion){id, attributes.of[ATTRIBUTE_INTO]->span});
+                 (MarkedMethod){id, attributes.of[ATTRIBUTE_INTO]->span});
+    if (attributes.of[ATTRIBUTE_PLACED])
+        VEC_PUSH(collector->program->arena, &checker->declarations->initialisers,
+                 (MarkedMethod){id, attributes.of[ATTRIBUTE_PLACED]->span});
     if (attributes.of[ATTRIBUTE_UNMET]) {
         const char *code = spelling(checker, attributes.of[ATTRIBUTE_UNMET]->arguments.items[0].text);
         function->unmet_code = (DiagCode)strtoul(code + (code[0] == 'N'), NULL, 10);

@@ -34,7 +34,7 @@ typedef enum { UNRESOLVED, RESOLVING, RESOLVED, SUMMARISING, SUMMARISED } Progre
 typedef struct {
     FunctionId method;
     Span attribute;
-} Conversion;
+} MarkedMethod;
 
 typedef struct {
     Span span; // Where the C name is written.
@@ -51,7 +51,7 @@ struct Declarations {
 
     Progress *adt_progress, *interface_progress; // By id.
     uint32_t supertrait_depth;
-    VEC(Conversion) conversions; // The methods marked `@into`.
+    VEC(MarkedMethod) conversions, initialisers; // The methods marked `@into`, and `@placed`.
     bool has_signatures;         // Every function's is resolved.
     bool has_failed_length;
 
@@ -144,6 +144,7 @@ typedef enum {
     ATTRIBUTE_CONTEXT,
     ATTRIBUTE_FROM,
     ATTRIBUTE_INTO,
+    ATTRIBUTE_PLACED,
     ATTRIBUTE_LANG,
     ATTRIBUTE_UNMET,
     BUILT_ATTRIBUTE_COUNT,

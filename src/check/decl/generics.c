@@ -13,6 +13,7 @@ static const struct {
     {"Copy", MARKER_COPY},
     {"Send", MARKER_SEND},
     {"Share", SHARE_MARKERS},
+    {"Inert", MARKER_INERT},
     {"Integer", INTEGER_MARKERS},
     {"SignedInteger", INTEGER_MARKERS | MARKER_SIGNED},
     {"UnsignedInteger", INTEGER_MARKERS | MARKER_UNSIGNED},

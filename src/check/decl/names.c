@@ -13,7 +13,7 @@ static const char RESERVED_NAMES[] =
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
 static const char UNBUILT_NAMES[] = "AppendFormatted AppendText Async AsyncError AsyncSignal "
                                     "ByteOrder ByteSearch CLong CStr CULong Cell CellRef CellRefMut Critical "
-                                    "FixedBufferAllocator Formatted Handle IoError NumberParsing OnceCell "
+                                    "Formatted Handle IoError NumberParsing OnceCell "
                                     "PanicKind Raced RawCell RefCell RunBound Secret Send Share TaskCrash TaskSet "
                                     "TextAlign TextSearch Timer VectorParts alignOf arrayFrom callerAddress cfg "
                                     "debugAssert embed embedText here sizeOf ";

@@ -179,7 +179,7 @@ static void check_main(Checker *checker) {
         REPORT(checker, DIAG_BAD_MAIN, function->declaration.span, "'main' %s", fault);
 }
 
-static void declare_conversion(Checker *checker, const Conversion *conversion) {
+static void declare_conversion(Checker *checker, const MarkedMethod *conversion) {
     const Program *program = checker->program;
     const Function *method = program_function(program, conversion->method);
     if (method->has_error)
@@ -198,6 +198,30 @@ static void declare_conversion(Checker *checker, const Conversion *conversion) {
         adt->into = conversion->method;
 }
 
+// §33.3
+static void declare_initialiser(Checker *checker, const MarkedMethod *marked) {
+    const Program *program = checker->program;
+    const Function *method = program_function(program, marked->method);
+    if (method->has_error)
+        return;
+    const TypeId target = program_impl(program, method->impl)->target;
+    Adt *adt = program->adts.items[type_get(program, target)->adt.index];
+    if (!type_is_struct(program, target) || adt->is_imported || method->receiver != AST_RECEIVER_BORROW_MUT ||
+        method->parameters.count != 1 || method->is_unsafe || !SAME(method->result, TY(VOID)) ||
+        method->generics.count != method->inherited_generic_count)
+        REPORT(checker, DIAG_BAD_ATTRIBUTE, marked->attribute,
+               "a '@placed' method is a struct's, and has the form 'fn name(borrow mut this)'");
+    else if (!SAME(target, adt->type) && adt->generics.count != 0)
+        REPORT(checker, DIAG_BAD_ATTRIBUTE, marked->attribute,
+               "the '@placed' method of a generic struct belongs in its body, where it serves every instance");
+    else if (PRESENT(adt->placed))
+        diag_note(REPORT(checker, DIAG_BAD_ATTRIBUTE, marked->attribute, "'%s' has a '@placed' method already",
+                         spelling(checker, adt->declaration.name)),
+                  program_function(program, adt->placed)->declaration.span, "it is this one");
+    else
+        adt->placed = marked->method;
+}
+
 void resolve_all_signatures(Checker *checker) {
     const Program *program = checker->program;
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
@@ -207,7 +231,9 @@ void resolve_all_signatures(Checker *checker) {
         if (!PRESENT(program_function(program, id)->interface))
             check_signature(checker, id);
     checker->declarations->has_signatures = true;
-    FOR_EACH (const Conversion, conversion, checker->declarations->conversions)
+    FOR_EACH (const MarkedMethod, conversion, checker->declarations->conversions)
         declare_conversion(checker, conversion);
+    FOR_EACH (const MarkedMethod, initialiser, checker->declarations->initialisers)
+        declare_initialiser(checker, initialiser);
     check_main(checker);
 }

@@ -28,6 +28,7 @@ static const char *unmet_marker(Program *program, const Generic *generic, TypeId
         {MARKER_SIGNED, "a signed integer type"},
         {MARKER_UNSIGNED, "an unsigned integer type"},
         {MARKER_FIXED_WIDTH, "an integer type of fixed width"},
+        {MARKER_INERT, "a type that a region can hold: one that needs no drop and holds no loan"},
         {MARKER_COPY, "Copy"},
     };
     for (size_t i = 0; generic->markers && i < COUNT_OF(MARKERS); i++)

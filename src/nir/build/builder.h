@@ -186,6 +186,8 @@ void verify_shared_captures(const Builder *builder);
 // placement.c
 
 void lower_box_creation(Builder *builder, PlaceId destination, const HirNode *call);
+bool writes_literal(const Builder *builder, const HirNode *call); // `p.write(…)` of a struct literal or a repeat.
+void lower_literal_write(Builder *builder, const HirNode *call);
 
 // conditions.c
 

@@ -79,6 +79,10 @@ void lower_call(Builder *builder, PlaceId destination, const HirNode *call) {
         lower_box_creation(builder, destination, call);
         return;
     }
+    if (writes_literal(builder, call)) {
+        lower_literal_write(builder, call);
+        return;
+    }
     const NirOperand *operands = lower_arguments(builder, call->call.arguments);
     NirStatement statement = {.kind = NIR_CHECK, .span = call->span};
     const bool is_direct = call->kind == HIR_CALL;
