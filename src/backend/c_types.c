@@ -13,7 +13,7 @@ bool may_be_in_header(const Program *program, const Function *function) {
     return function && function->kind == FUNCTION_EXTERN && program->headers.count != 0;
 }
 
-static const char *origin_of(Unit *unit, Span span) {
+const char *origin_of(Unit *unit, Span span) {
     const Location at = source_locate(unit->program->sources, span.start);
     return arena_format(unit->arena, "%s:%u", source_file(unit->program->sources, at.file)->path, at.line);
 }

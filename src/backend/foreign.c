@@ -5,9 +5,10 @@
 void write_foreign_type(Buffer *out, Unit *unit, TypeId id) {
     const Type *type = type_get(unit->program, id);
     if (type->kind != TYPE_POINTER) {
-        write_type_before_name(out, SAME(id, TY(USIZE))   ? "size_t"
-                                    : SAME(id, TY(ISIZE)) ? "ptrdiff_t"
-                                                          : c_type(unit, id));
+        write_type_before_name(out, SAME(id, TY(USIZE))         ? "size_t"
+                                    : SAME(id, TY(ISIZE))       ? "ptrdiff_t"
+                                    : PRESENT(type->c_spelling) ? program_text(unit->program, type->c_spelling)
+                                                                : c_type(unit, id));
         return;
     }
     const bool points_to_pointer = type_kind(unit->program, type->inner) == TYPE_POINTER;
@@ -39,7 +40,7 @@ void write_foreign_object(Buffer *out, Unit *unit, TypeId type, bool is_const, c
 // Whether the pointee itself may have another type in C.
 static bool pointee_differs(const Program *program, const Type *pointer) {
     return type_kind(program, pointer->inner) == TYPE_POINTER || SAME(pointer->inner, TY(USIZE)) ||
-           SAME(pointer->inner, TY(ISIZE));
+           SAME(pointer->inner, TY(ISIZE)) || PRESENT(type_get(program, pointer->inner)->c_spelling);
 }
 
 static bool passes_through_void(const Program *program, TypeId id, Crossing crossing) {
@@ -51,6 +52,8 @@ void begin_crossing(Buffer *out, Unit *unit, TypeId type, Crossing crossing) {
     const bool is_checked = crossing == FROM_C && type_is_enum(unit->program, type);
     if (is_checked)
         buffer_format(out, "(%s)cee_enum_from_c((uint64_t)", c_type(unit, type));
+    else if (crossing == FROM_C && PRESENT(type_get(unit->program, type)->c_spelling))
+        buffer_format(out, "(%s)+", c_type(unit, type)); // No longer an enum, of which C would warn in a `switch`.
     else if (passes_through_void(unit->program, type, crossing) && crossing == TO_C)
         buffer_text(out, "(void *)(");
     else if (passes_through_void(unit->program, type, crossing))

@@ -168,10 +168,15 @@ static void write_object(Emitter *emitter, const NirPlace *place, Binding bindin
     }
 }
 
+// Whether the member's value has another type in C than here.
+static bool is_converted(const Emitter *emitter, const NirPlace *member) {
+    const Type *type = type_get(emitter->program, member->type);
+    return SAME(member->type, TY(U8)) || type->kind == TYPE_POINTER || PRESENT(type->c_spelling);
+}
+
 static void write_member_value(Emitter *emitter, const NirPlace *place, Binding binding) {
     const bool is_byte = SAME(place->type, TY(U8));
-    const bool is_cast = is_byte || type_kind(emitter->program, place->type) == TYPE_POINTER;
-    const bool group = is_cast && open_group(emitter, BINDS_AS_PREFIX, binding);
+    const bool group = is_converted(emitter, place) && open_group(emitter, BINDS_AS_PREFIX, binding);
     if (is_byte)
         write_cast(emitter, place->type);
     begin_crossing(emitter->out, emitter->unit, place->type, FROM_C);
@@ -183,7 +188,7 @@ static void write_member_value(Emitter *emitter, const NirPlace *place, Binding 
 bool write_member_assignment(Emitter *emitter, const NirStatement *statement) {
     const NirPlace *place = resolved(emitter, statement->destination);
     const bool is_byte = SAME(place->type, TY(U8));
-    if (!is_c_member(emitter, place) || (!is_byte && type_kind(emitter->program, place->type) != TYPE_POINTER))
+    if (!is_c_member(emitter, place) || !is_converted(emitter, place))
         return false;
     put(emitter, is_byte ? "CEE_STORE_BYTE(" : "");
     write_object(emitter, place, BINDS_LOOSELY);

@@ -72,6 +72,7 @@ void backend_write_unit(Buffer *out, Program *program, const Instances *instance
     }
     buffer_char(out, '\n');
 
+    assert_c_integers(&unit);
     assert_imported_types(&unit);
     define_exported_constants(&unit);
     want_exported_statics(&unit);

@@ -152,7 +152,14 @@ const char *c_function_address(Unit *unit, InstanceId instance, TypeId type);
 // The same for the first field of an environment. Without an instance it leads to the function in the second.
 const char *c_closure_code(Unit *unit, InstanceId instance, TypeId environment);
 
+// c_integers.c
+
+void assert_c_integers(Unit *unit);
+
 // c_types.c
+
+// `file.cee:12`
+const char *origin_of(Unit *unit, Span span);
 
 const char *declare_imported_type(Unit *unit, const Adt *adt);
 

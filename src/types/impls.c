@@ -80,7 +80,8 @@ bool type_has_marker(Program *program, TypeId id, Marker marker) {
     case MARKER_UNSIGNED:
         return type_is_unsigned(program, id);
     case MARKER_FIXED_WIDTH:
-        return type->kind == TYPE_INT && !SAME(id, TY(USIZE)) && !SAME(id, TY(ISIZE));
+        return type->kind == TYPE_INT && !SAME(id, TY(USIZE)) && !SAME(id, TY(ISIZE)) && !SAME(id, TY(C_LONG)) &&
+               !SAME(id, TY(C_ULONG));
     }
     UNREACHABLE();
 }

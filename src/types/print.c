@@ -83,7 +83,9 @@ static void print(Printer *printer, TypeId id) {
         return;
     }
     printer->allowance--;
-    if (id.index < BUILTIN_TYPE_END) {
+    if (PRESENT(type->name)) {
+        buffer_text(printer->out, program_text(program, type->name));
+    } else if (id.index < BUILTIN_TYPE_END) {
         buffer_text(printer->out, BUILTIN_NAMES[id.index]);
     } else if (type->kind == TYPE_GENERIC) {
         buffer_text(printer->out, program_text(program, program_generic(program, type->generic)->name));

@@ -80,7 +80,7 @@ typedef struct {
     TypeId type; // With its own parameters as arguments.
     LIST(Variant) variants;
     FunctionId drop;     // The drop block: generic over the ADT's parameters, with one parameter, `borrow mut this`.
-    FunctionId placed; // The `@placed` method.
+    FunctionId placed;   // The `@placed` method.
     FunctionId into;     // The `@into` method.
     bool is_transparent; // The library's `@transparent`: see type_wrapped_scalar.
     bool is_noncopy;
@@ -219,6 +219,7 @@ typedef struct {
     TypeId type;
     const Value *value; // Null after an error.
     Symbol c_name;      // Present when exported.
+    Symbol c_value;     // The C expression that is asserted to have the value (§28.2).
 } Constant;
 
 // Statics (§39).
@@ -268,9 +269,9 @@ typedef struct {
     X(saturatingTruncate) \
     X(asBorrow)           \
     X(asBorrowMut)        \
-    X(overBuffer) \
-    X(write) \
-    X(toBorrowMut) \
+    X(overBuffer)         \
+    X(write)              \
+    X(toBorrowMut)        \
     X(placeInBox)         \
     X(reserveBox)         \
     X(releaseBox)         \
@@ -289,6 +290,11 @@ typedef struct {
     Symbol path;
     Span span;
 } Header;
+
+typedef struct {
+    TypeId type, integer;
+    Span span;
+} ImportedEnum;
 
 typedef struct TypeTable TypeTable;
 
@@ -318,6 +324,7 @@ struct Program {
     LangItems lang;
     FunctionId first_closure; // Each closure literal has a record from the start, filled in when it is checked.
     FunctionId main;
+    VEC(ImportedEnum) imported_enums;
     VEC(Header) headers; // The program's `@header`s, each once.
 };
 

@@ -64,6 +64,9 @@ void type_table_init(Program *program) {
     add_type(program, (Type){.kind = TYPE_INT, .bits = (width), .is_signed = (has_sign)});
     INTEGER_TYPES(X)
 #undef X
+    Interner *names = program->interner;
+    type_c_integer(program, TY(I64), intern_text(names, "CLong"), intern_text(names, "long"));
+    type_c_integer(program, TY(U64), intern_text(names, "CULong"), intern_text(names, "unsigned long"));
     const TypeId text = add_type(program, (Type){.kind = TYPE_STR, .inner = TY(U8)});
     const TypeId view = type_reference(program, text, false);
     INVARIANT(SAME(view, TY(STRING_VIEW)));
@@ -99,6 +102,15 @@ TypeId type_function(Program *program, FunctionForm form, Effects effects, TypeL
     return intern_type(
         program, &table->functions, map_pair(signature, (uint32_t)effects << 2 | form),
         (Type){.kind = TYPE_FUNCTION, .form = form, .effects = effects, .inner = result, .arguments = parameters});
+}
+
+TypeId type_c_integer(Program *program, TypeId integer, Symbol name, Symbol c_spelling) {
+    const Type *like = type_get(program, integer);
+    return add_type(program, (Type){.kind = TYPE_INT,
+                                    .bits = like->bits,
+                                    .is_signed = like->is_signed,
+                                    .name = name,
+                                    .c_spelling = c_spelling});
 }
 
 TypeId type_generic(Program *program, GenericId generic) {

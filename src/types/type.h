@@ -7,6 +7,7 @@
 #define TYPES_TYPE_H
 
 #include "support/buffer.h"
+#include "support/interner.h"
 #include "support/vec.h"
 #include "types/effects.h"
 #include "types/ids.h"
@@ -58,7 +59,9 @@ enum {
 #define X(name, text, bits, is_signed) BUILTIN_##name,
     INTEGER_TYPES(X)
 #undef X
-        BUILTIN_STR,
+        BUILTIN_C_LONG,
+    BUILTIN_C_ULONG,
+    BUILTIN_STR,
     BUILTIN_STRING_VIEW,
     BUILTIN_TYPE_END,
 };
@@ -88,7 +91,8 @@ typedef struct {
     FunctionForm form;    // Of a function.
     Effects effects;      // Of a function: the most that a call may have (§36.3).
     GenericId generic;
-    uint64_t length; // Of an array.
+    Symbol name, c_spelling; // Of an integer type of C's: see type_c_integer.
+    uint64_t length;         // Of an array.
     uint32_t weight; // The types and members it is made of (§20.4), saturating. Valid once declarations are checked.
     uint32_t depth;  // How deeply its spelling nests: 1 for a type that names no other.
     TypeFacts *facts;
@@ -104,6 +108,9 @@ TypeId type_array(Program *program, TypeId element, uint64_t length);
 TypeId type_slice(Program *program, TypeId element, bool is_mutable); // The view: `Slice<T>` or `SliceMut<T>`.
 TypeId type_adt(Program *program, AdtId adt, TypeListId arguments);
 TypeId type_function(Program *program, FunctionForm form, Effects effects, TypeListId parameters, TypeId result);
+
+// A new integer type like `integer`, and distinct from it: `CLong`, `CULong` (§28.3) or an imported enum (§31.6).
+TypeId type_c_integer(Program *program, TypeId integer, Symbol name, Symbol c_spelling);
 TypeId type_generic(Program *program, GenericId generic);
 TypeId type_optional(Program *program, TypeId payload);
 TypeId type_result(Program *program, TypeId success, TypeId failure);

@@ -61,33 +61,37 @@ static uint32_t count_members(const Ast *ast, const AstItem *item) {
     return count;
 }
 
-static Symbol spell_in_c(const Importer *importer, const AstItem *item) {
-    Checker *checker = importer->checker;
-    const AstAttribute *ctype =
-        read_attributes(checker, item, ON_IMPORTED_TYPE, importer->in_library).of[ATTRIBUTE_CTYPE];
+Symbol spell_in_c(Checker *checker, const Declaration *declaration) {
+    const AstItem *item = syntax_of(checker, declaration);
+    const bool in_library = program_is_library(checker->program, declaration);
+    const AstAttribute *ctype = read_attributes(checker, item, ON_IMPORTED_TYPE, in_library).of[ATTRIBUTE_CTYPE];
     const AstName name = c_name_of(item->name, ctype);
-    if (check_c_name(checker, item->name, importer->in_library) && ctype)
-        check_c_name(checker, name, importer->in_library);
+    if (check_c_name(checker, item->name, in_library) && ctype)
+        check_c_name(checker, name, in_library);
     if (ctype)
         return name.symbol;
+    const char *keyword = item->kind == AST_ITEM_UNION ? "union" : item->kind == AST_ITEM_ENUM ? "enum" : "struct";
     return intern_text(checker->program->interner,
-                       arena_format(checker->program->arena, "%s %s", item->kind == AST_ITEM_UNION ? "union" : "struct",
-                                    spelling(checker, name.symbol)));
+                       arena_format(checker->program->arena, "%s %s", keyword, spelling(checker, name.symbol)));
+}
+
+void require_header(Checker *checker, const Declaration *declaration, bool has_header) {
+    if (!has_header)
+        diag_help(REPORT(checker, DIAG_BAD_ATTRIBUTE, declaration->span, "no header is named that defines '%s'",
+                         spelling(checker, declaration->name)),
+                  "write '@header(\"path.h\")' before the 'extern' block");
 }
 
 void collect_imported_type(Checker *checker, Declaration declaration, bool has_header) {
     Program *program = checker->program;
     const AstItem *item = syntax_of(checker, &declaration);
-    if (!has_header)
-        diag_help(REPORT(checker, DIAG_BAD_ATTRIBUTE, declaration.span, "no header is named that defines '%s'",
-                         spelling(checker, declaration.name)),
-                  "write '@header(\"path.h\")' before the 'extern' block");
+    require_header(checker, &declaration, has_header);
     Adt *adt = ARENA_NEW(program->arena, Adt);
     *adt = (Adt){.declaration = declaration, .is_imported = true, .is_noncopy = true, .holds_c_state = true};
     Importer importer = {checker, {program->adts.count}, adt, program_is_library(program, &declaration), {0}};
     VEC_PUSH(program->arena, &program->adts, adt);
     adt->type = type_adt(program, importer.id, (TypeListId){0});
-    adt->c_spelling = spell_in_c(&importer, item);
+    adt->c_spelling = spell_in_c(checker, &declaration);
     declare_item_name(checker, declaration, (Item){ITEM_ADT, .adt = importer.id});
     LIST_ALLOC(program->arena, &adt->variants, 1);
     adt->variants.items[0] = (Variant){.name = declaration.name, .span = declaration.span};

@@ -363,6 +363,17 @@ static void collect_impl(const Collector *collector, AstItemId syntax) {
         collect_block(collector, syntax, declare_generics(collector->checker, (GenericList){0}, written), NULL);
 }
 
+static void collect_asserted_constant(const Collector *collector, AstItemId syntax, bool has_header) {
+    Program *program = collector->program;
+    Constant *constant = ARENA_NEW(program->arena, Constant);
+    *constant = (Constant){.declaration = declaration_of(collector, syntax), .type = TY(ERROR)};
+    require_header(collector->checker, &constant->declaration, has_header);
+    constant->c_value = declare_c_value(collector->checker, &constant->declaration,
+                                        attributes_of(collector, syntax, ON_ASSERTED_CONSTANT).of[ATTRIBUTE_CVALUE]);
+    name_item(collector, syntax, (Item){ITEM_CONSTANT, .constant = {program->constants.count}});
+    VEC_PUSH(program->arena, &program->constants, constant);
+}
+
 static void collect_extern_block(const Collector *collector, AstItemId syntax) {
     Checker *checker = collector->checker;
     const AstItem *block = item_at(collector, syntax);
@@ -379,6 +390,10 @@ static void collect_extern_block(const Collector *collector, AstItemId syntax) {
                                   is_intrinsic ? FUNCTION_INTRINSIC : FUNCTION_EXTERN);
         else if (kind == AST_ITEM_STRUCT || kind == AST_ITEM_UNION)
             collect_imported_type(checker, declaration_of(collector, *member), header != NULL);
+        else if (kind == AST_ITEM_ENUM)
+            collect_imported_enum(checker, declaration_of(collector, *member), header != NULL);
+        else if (kind == AST_ITEM_CONST && PRESENT(item_at(collector, *member)->value.value))
+            collect_asserted_constant(collector, *member, header != NULL);
         else if (kind == AST_ITEM_STATIC)
             collect_static(checker, declaration_of(collector, *member), block);
         else

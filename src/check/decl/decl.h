@@ -52,7 +52,7 @@ struct Declarations {
     Progress *adt_progress, *interface_progress; // By id.
     uint32_t supertrait_depth;
     VEC(MarkedMethod) conversions, initialisers; // The methods marked `@into`, and `@placed`.
-    bool has_signatures;         // Every function's is resolved.
+    bool has_signatures;                         // Every function's is resolved.
     bool has_failed_length;
 
     VEC(Obligation) obligations;
@@ -120,10 +120,11 @@ typedef enum {
     ON_STRUCT = 1 << 6,
     ON_ENUM = 1 << 7,
     ON_VARIANT = 1 << 8,
-    ON_IMPORTED_TYPE = 1 << 16, // A struct or a union.
+    ON_IMPORTED_TYPE = 1 << 16, // A struct, a union or an enum.
     ON_IMPORTED_FIELD = 1 << 17,
     ON_STATIC = 1 << 20,
     ON_EXTERN_STATIC = 1 << 21,
+    ON_ASSERTED_CONSTANT = 1 << 24, // In an extern block, with a value.
 } AttributePlace;
 
 typedef enum {
@@ -132,6 +133,7 @@ typedef enum {
     ATTRIBUTE_HEADER,
     ATTRIBUTE_CNAME,
     ATTRIBUTE_CTYPE,
+    ATTRIBUTE_CVALUE,
     ATTRIBUTE_ALIGN,
     ATTRIBUTE_REPR,
     ATTRIBUTE_NONCOPY,
@@ -229,8 +231,20 @@ void declare_own_members(Checker *checker);
 void resolve_impl_targets(Checker *checker);
 void declare_other_members(Checker *checker);
 
+// c_integers.c
+
+// What stands for a constant of an extern block in C: its name or its `@cvalue`, checked.
+Symbol declare_c_value(Checker *checker, const Declaration *declaration, const AstAttribute *cvalue);
+void check_asserted_constant(Checker *checker, const Constant *constant);
+void collect_imported_enum(Checker *checker, Declaration declaration, bool has_header);
+
 // c_types.c
 
+// Reports a declaration that only a header can define, in a block that names none.
+void require_header(Checker *checker, const Declaration *declaration, bool has_header);
+
+// `struct name`, `union name`, `enum name` or the `@ctype`, checked.
+Symbol spell_in_c(Checker *checker, const Declaration *declaration);
 void collect_imported_type(Checker *checker, Declaration declaration, bool has_header);
 void declare_alignment(Checker *checker, Adt *adt, const AstAttribute *align);
 
@@ -280,6 +294,9 @@ bool is_c_object(const Program *program, TypeId id);
 
 // The C name that an optional string argument gives the declaration, checked and claimed.
 Symbol declare_c_symbol(Checker *checker, const Declaration *declaration, const AstAttribute *attribute);
+
+// The built-in integer type of fixed width that has this name, if any.
+TypeId fixed_integer_named(const Checker *checker, Symbol name);
 
 void declare_headers(Checker *checker, const AstAttribute *header);
 void declare_repr(Checker *checker, Adt *adt, const AstAttribute *repr);

@@ -122,7 +122,7 @@ static void declare_c_enum(Checker *checker, Adt *adt, TypeId integer) {
     }
 }
 
-static TypeId fixed_integer_named(const Checker *checker, Symbol name) {
+TypeId fixed_integer_named(const Checker *checker, Symbol name) {
     const Item item = peek_item(checker, &(Scope){.in_library = true}, name);
     return item.kind == ITEM_TYPE && type_has_marker(checker->program, item.type, MARKER_FIXED_WIDTH) ? item.type
                                                                                                       : NO_TYPE;
@@ -249,4 +249,6 @@ void check_foreign_types(Checker *checker) {
     for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
         if (PRESENT(program_constant(program, id)->c_name) && program_constant(program, id)->value)
             check_exported_constant(checker, program_constant(program, id));
+        else if (PRESENT(program_constant(program, id)->c_value) && program_constant(program, id)->value)
+            check_asserted_constant(checker, program_constant(program, id));
 }

@@ -12,7 +12,7 @@ static const char RESERVED_NAMES[] =
 
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
 static const char UNBUILT_NAMES[] = "AppendFormatted AppendText Async AsyncError AsyncSignal "
-                                    "ByteOrder ByteSearch CLong CStr CULong Cell CellRef CellRefMut Critical "
+                                    "ByteOrder ByteSearch CStr Cell CellRef CellRefMut Critical "
                                     "Formatted Handle IoError NumberParsing OnceCell "
                                     "PanicKind Raced RawCell RefCell RunBound Secret Send Share TaskCrash TaskSet "
                                     "TextAlign TextSearch Timer VectorParts alignOf arrayFrom callerAddress cfg "
