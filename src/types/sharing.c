@@ -18,6 +18,12 @@ static Verdict passes_if(bool condition) {
     return condition ? PASSES : FAILS;
 }
 
+// Any other allocator may be tied to one thread.
+static bool is_hosted_heap(const Program *program, TypeId allocator) {
+    return type_kind(program, allocator) == TYPE_ADT &&
+           source_file(program->sources, type_adt_of(program, allocator)->declaration.file)->origin == ORIGIN_STD;
+}
+
 static Verdict judge_crossing(Program *program, TypeId id, Question question) {
     const Type *type = type_get(program, id);
     if (type->kind == TYPE_GENERIC)
@@ -30,6 +36,8 @@ static Verdict judge_crossing(Program *program, TypeId id, Question question) {
     const Adt *adt = program_adt(program, type->adt);
     if (adt->is_thread_safe)
         return PASSES;
+    if (type_is_box(program, id))
+        return is_hosted_heap(program, type_argument(program, id, 1)) ? ASK_PARTS : FAILS;
     return adt->is_interior_mutable && question == IS_SHARE ? FAILS : ASK_PARTS;
 }
 
@@ -51,10 +59,14 @@ static void visit(Walk *walk, TypeId type) {
     VEC_PUSH(&walk->arena, &walk->types, type);
 }
 
-static void visit_parts(Walk *walk, TypeId id) {
+static void visit_parts(Walk *walk, TypeId id, Question question) {
     const Type *type = type_get(walk->program, id);
     if (type->kind == TYPE_ARRAY) {
         visit(walk, type->inner);
+        return;
+    }
+    if (type_is_box(walk->program, id) && question != LACKS_THREAD_SAFE) {
+        visit(walk, type_contents(walk->program, id));
         return;
     }
     for (uint32_t i = 0; i < program_adt(walk->program, type->adt)->variants.count; i++) {
@@ -73,7 +85,7 @@ static bool every_part_passes(Program *program, TypeId type, Question question) 
     for (uint32_t i = 0; verdict != FAILS && i < walk.types.count; i++) {
         verdict = i < TYPE_MAX_WEIGHT ? judge(program, walk.types.items[i], question) : FAILS;
         if (verdict == ASK_PARTS)
-            visit_parts(&walk, walk.types.items[i]);
+            visit_parts(&walk, walk.types.items[i], question);
     }
     if (verdict != FAILS && program->is_complete)
         FOR_EACH (const TypeId, part, walk.types)

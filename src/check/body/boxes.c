@@ -30,11 +30,10 @@ static HirId open_boxes(Body *body, HirId value, TypeId contents) {
     return value;
 }
 
-HirId unbox(Body *body, HirId box) {
+HirId unbox(Body *body, HirId box, TypeId wanted) {
     const HirNode node = *node_at(body, box);
     // The box goes with its contents, so its memory is returned when the statement ends.
-    if (hir_kind_is_place(node.kind) && !type_is_copy(body->program, type_contents(body->program, node.type)) &&
-        !type_is_box(body->program, type_contents(body->program, node.type)))
+    if (hir_kind_is_place(node.kind) && !type_is_copy(body->program, wanted))
         box = NODE(body, HIR_MOVE, node.type, node.span, .operand = box);
     return contents_of(body, box);
 }

@@ -115,7 +115,7 @@ HirId coerce(Body *body, HirId value, TypeId type) {
                    ? NODE(body, HIR_CAST, type, span, .cast = {value, CAST_TO_POINTER})
                    : lend(body, deref(body, value), false, PHASE_AT_ONCE, span);
     if (converts_by_reading(body, have, type))
-        return coerce(body, type_is_box(body->program, have) ? unbox(body, value) : deref(body, value), type);
+        return coerce(body, type_is_box(body->program, have) ? unbox(body, value, type) : deref(body, value), type);
     if (converts_by_reborrowing(body, have, type))
         return offer_contents(body, value, type, PHASE_AT_ONCE);
     if (can_coerce(body, have, type))

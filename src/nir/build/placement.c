@@ -26,14 +26,16 @@ static void emit_zeros(Builder *builder, PlaceId destination, const HirNode *nod
     emit_call(builder, destination, zeroed, NULL, node->span);
 }
 
-// A direct place cannot change while the allocator runs, so a large value may wait there.
+// The allocator runs before the operand is read. That is of no account to a part of a local that is immutable, and a
+// value that may be large is left in its local in any case.
 static NirOperand lower_leaf(Builder *builder, HirId id, Holding holding) {
     const NirOperand operand = lower_operand(builder, id, holding);
-    const TypeKind kind = type_kind(builder->program, operand.type);
     if (!nir_operand_is_place(&operand))
         return operand;
     const NirPlace *place = nir_place(builder->nir, operand.place);
-    const bool can_wait = (kind == TYPE_ADT || kind == TYPE_ARRAY || kind == TYPE_GENERIC) && !place->is_indirect &&
+    const TypeKind kind = type_kind(builder->program, operand.type);
+    const bool may_be_large = kind == TYPE_ADT || kind == TYPE_ARRAY || kind == TYPE_GENERIC;
+    const bool can_wait = !place->is_indirect && (may_be_large || !builder->may_change.items[place->root.index]) &&
                           (place->kind == PLACE_LOCAL || !type_needs_drop(builder->program, operand.type));
     return can_wait ? operand : evaluate_now(builder, operand);
 }
@@ -85,7 +87,8 @@ static Plan plan_value(Builder *builder, HirId id, Holding holding) {
         return (Plan){.kind = PLAN_ZEROS, .node = node};
     if (node->kind == HIR_REPEAT)
         return (Plan){PLAN_REPEAT, node, .operand = lower_leaf(builder, node->operand, holding)};
-    return node->kind == HIR_STRUCT ? plan_fields(builder, node, holding) : plan_operand(builder, id, holding);
+    const bool has_fields = node->kind == HIR_STRUCT && node->structure.count != 0;
+    return has_fields ? plan_fields(builder, node, holding) : plan_operand(builder, id, holding);
 }
 
 static void write_plan(Builder *builder, PlaceId destination, const Plan *plan) {
