@@ -1,10 +1,10 @@
 // HIR: one function's body, typed and resolved, with nothing left implicit. Every automatic dereference, borrow,
 // reborrow and conversion is a node; methods are calls; scalar constants are literals.
 //
-// LOCAL, FIELD, DEREF, CONTENTS, INDEX and CONSTANT are places. Where a place stands for a value it is copied if its type is Copy
-// and moved otherwise. Where a value stands for a place it is put in a temporary that ends with its statement.
-// A node of type `never` may stand where any type is wanted. Operands are evaluated in the order they are listed.
-// Only a body without errors reaches later stages.
+// LOCAL, FIELD, DEREF, CONTENTS, INDEX and CONSTANT are places. Where a place stands for a value it is copied if its
+// type is Copy and moved otherwise. Where a value stands for a place it is put in a temporary that ends with its
+// statement. A node of type `never` may stand where any type is wanted. Operands are evaluated in the order they are
+// listed. Only a body without errors reaches later stages.
 #ifndef HIR_HIR_H
 #define HIR_HIR_H
 

@@ -61,7 +61,8 @@ static void go_to(const Chain *chain, BlockId target) {
 
 static void move_box(const Chain *chain, PlaceId to, PlaceId from) {
     const NirOperand box = {.kind = OPERAND_MOVE, .type = chain->box, .place = from};
-    append(chain, (NirStatement){.kind = NIR_USE, .destination = to, .operands = nir_add_operands(chain->body, &box, 1)});
+    append(chain,
+           (NirStatement){.kind = NIR_USE, .destination = to, .operands = nir_add_operands(chain->body, &box, 1)});
 }
 
 static void destroy_to_tail(Chain *chain, PlaceId value);

@@ -17,7 +17,7 @@
     X(SIZE_OF, "sizeOf")                 /* <T>() -> usize */                                                  \
     X(ALIGN_OF, "alignOf")               /* <T>() -> usize */                                                  \
     X(OFFSET_OF, "fieldOffset")          /* <T>(usize) -> usize; the argument is a field's index, a literal */ \
-    X(ZEROED, "zeroed")                  /* <T>() -> T; all of its bytes are 0 */                   \
+    X(ZEROED, "zeroed")                  /* <T>() -> T; all of its bytes are 0 */                              \
     X(IS_SIGNED, "isSigned")             /* <T: Integer>() -> bool */                                          \
     X(ELEMENT, "elementPointer")         /* <T>(*T, usize) -> *mut T; stays inside the object */               \
     X(READ, "readPointer")               /* <T>(*T) -> T; a move out of the memory */                          \
@@ -38,10 +38,10 @@
     X(CHECK_RANGE, "checkRange")         /* (low: usize, high: usize, length: usize); likewise */              \
     X(CHECK_LENGTHS, "checkLengths")     /* (usize, usize); likewise */                                        \
     X(FLOAT_RANGE, "failFloatRange")     /* () -> never; lowered to NIR_PANIC */                               \
-    X(FIELDLESS_VALUE, "fieldlessValue") /* <T>() -> T; the value of a struct without fields */             \
-    X(FORGET, "forget")                  /* <T>(T); lowered to NIR_FORGET */                                \
-    X(DESTROY, "destroy")                /* <T>(borrow mut T); lowered to NIR_DROP */                       \
-    X(PLACE_IN_BOX, "placeInBox")        /* <T, A>(A, T) -> Result<Box<T, A>, AllocError>; lowered */       \
+    X(FIELDLESS_VALUE, "fieldlessValue") /* <T>() -> T; the value of a struct without fields */                \
+    X(FORGET, "forget")                  /* <T>(T); lowered to NIR_FORGET */                                   \
+    X(DESTROY, "destroy")                /* <T>(borrow mut T); lowered to NIR_DROP */                          \
+    X(PLACE_IN_BOX, "placeInBox")        /* <T, A>(A, T) -> Result<Box<T, A>, AllocError>; lowered */          \
     X(PANIC, "panicWith")                /* (StringView) -> never */
 
 // Those that are one call in C, of a builtin or of a helper in rt.h: name, text, C name, whether it has an effect.
@@ -54,7 +54,7 @@
     X(ATOMIC_OR, "atomicFetchOr", "__atomic_fetch_or", true)                          \
     X(ATOMIC_AND, "atomicFetchAnd", "__atomic_fetch_and", true)                       \
     X(ATOMIC_COMPARE_EXCHANGE, "atomicCompareExchange", "CEE_COMPARE_EXCHANGE", true) \
-    X(COMPILER_FENCE, "compilerFence", "__atomic_signal_fence", true) \
+    X(COMPILER_FENCE, "compilerFence", "__atomic_signal_fence", true)                 \
     X(SPIN_HINT, "spinHint", "cee_spin_hint", true)                                   \
     X(IS_X86_64, "isX86_64", "cee_is_x86_64", false)                                  \
     X(IS_AARCH64, "isAArch64", "cee_is_aarch64", false)                               \

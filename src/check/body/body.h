@@ -208,9 +208,9 @@ bool is_rooted_place(const Body *body, HirId id); // Not a temporary or a part o
 
 // boxes.c
 
-HirId read_through(Body *body, HirId value); // through_reference, and then through every box.
+HirId read_through(Body *body, HirId value);                      // through_reference, and then through every box.
 bool boxes_hold(const Body *body, TypeId owner, TypeId contents); // In one box, or in several nested.
-HirId unbox(Body *body, HirId box, TypeId wanted); // Its contents, on the way to a value (§18.3).
+HirId unbox(Body *body, HirId box, TypeId wanted);                // Its contents, on the way to a value (§18.3).
 
 // Where `reference` is wanted, the contents of a box, or a reborrow of those of a borrowed box. Else the value itself.
 HirId offer_contents(Body *body, HirId value, TypeId reference, BorrowPhase phase);

@@ -131,8 +131,8 @@ static HirId finish_call(Body *body, Call *call) {
     const bool are_valid = check_slots(body, inference, slots, count);
     body->boxed_literal = outer_literal;
     TypeListId type_arguments;
-    if (!are_valid || (first && is_error(body, slots[0].value)) ||
-        reject_void_pointee(body, call, function) || !check_c_state_result(body, inference, call->span) ||
+    if (!are_valid || (first && is_error(body, slots[0].value)) || reject_void_pointee(body, call, function) ||
+        !check_c_state_result(body, inference, call->span) ||
         !finish_inference(body, inference, name, call->span, &type_arguments) ||
         (PRESENT(type_arguments) && !check_instance_signature(body, call, function, type_arguments)))
         return poison(body, call->span);

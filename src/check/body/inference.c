@@ -65,7 +65,8 @@ static void infer_from(Body *body, Inference *inference, TypeId declared, TypeId
             type_match(program, wanted->inner, shape(body, read)->inner, inference->bindings);
     } else {
         const bool keeps_reference = wanted->kind == TYPE_GENERIC && !excludes_references(body, wanted);
-        type_match(program, declared, type_matched_with(body, declared, keeps_reference ? actual : read), inference->bindings);
+        type_match(program, declared, type_matched_with(body, declared, keeps_reference ? actual : read),
+                   inference->bindings);
     }
 }
 

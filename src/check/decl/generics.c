@@ -141,9 +141,10 @@ static unsigned markers_named(const Checker *checker, const Scope *scope, AstTyp
     const Symbol name = bare_name(checker, syntax);
     if (!PRESENT(name) || peek_item(checker, scope, name).kind != ITEM_NONE)
         return 0;
+    const unsigned hidden = scope->in_library ? 0U : MARKER_INTEGER | MARKER_INERT;
     for (size_t i = 0; i < COUNT_OF(MARKER_BOUNDS); i++)
         if (is_spelled(checker, name, MARKER_BOUNDS[i].name))
-            return scope->in_library || !(MARKER_BOUNDS[i].markers & MARKER_INTEGER) ? MARKER_BOUNDS[i].markers : 0;
+            return MARKER_BOUNDS[i].markers & hidden ? 0 : MARKER_BOUNDS[i].markers;
     return 0;
 }
 

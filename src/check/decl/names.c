@@ -14,7 +14,7 @@ static const char RESERVED_NAMES[] =
 static const char UNBUILT_NAMES[] = "AppendFormatted AppendText Async AsyncError AsyncSignal "
                                     "ByteOrder ByteSearch CStr Cell CellRef CellRefMut Critical "
                                     "Formatted Handle IoError NumberParsing OnceCell "
-                                    "PanicKind Raced RawCell RefCell RunBound Secret Send Share TaskCrash TaskSet "
+                                    "PanicKind Raced RawCell RefCell RunBound Secret TaskCrash TaskSet "
                                     "TextAlign TextSearch Timer VectorParts alignOf arrayFrom callerAddress cfg "
                                     "debugAssert embed embedText here sizeOf ";
 

@@ -198,9 +198,22 @@ static void declare_conversion(Checker *checker, const MarkedMethod *conversion)
         adt->into = conversion->method;
 }
 
+// Whether the block's parameters are the struct's own, in order, and ask no more of an argument.
+static bool covers_every_instance(Program *program, const Impl *impl, const Adt *adt) {
+    if (!SAME(type_get(program, impl->target)->arguments, own_arguments(program, impl->generics, 0)))
+        return false;
+    for (uint32_t i = 0; i < adt->generics.count; i++) {
+        const Generic *asked = program_generic(program, impl->generics.items[i]);
+        const Generic *given = program_generic(program, adt->generics.items[i]);
+        if (asked->markers != given->markers || asked->bounds.count != given->bounds.count)
+            return false;
+    }
+    return true;
+}
+
 // §33.3
 static void declare_initialiser(Checker *checker, const MarkedMethod *marked) {
-    const Program *program = checker->program;
+    Program *program = checker->program;
     const Function *method = program_function(program, marked->method);
     if (method->has_error)
         return;
@@ -211,9 +224,9 @@ static void declare_initialiser(Checker *checker, const MarkedMethod *marked) {
         method->generics.count != method->inherited_generic_count)
         REPORT(checker, DIAG_BAD_ATTRIBUTE, marked->attribute,
                "a '@placed' method is a struct's, and has the form 'fn name(borrow mut this)'");
-    else if (!SAME(target, adt->type) && adt->generics.count != 0)
+    else if (!covers_every_instance(program, program_impl(program, method->impl), adt))
         REPORT(checker, DIAG_BAD_ATTRIBUTE, marked->attribute,
-               "the '@placed' method of a generic struct belongs in its body, where it serves every instance");
+               "a '@placed' method serves every instance of its struct, and this block is for only some");
     else if (PRESENT(adt->placed))
         diag_note(REPORT(checker, DIAG_BAD_ATTRIBUTE, marked->attribute, "'%s' has a '@placed' method already",
                          spelling(checker, adt->declaration.name)),

@@ -1,5 +1,5 @@
-// Building a value at its final address (§18.2, §27.3, §33.2). The operands of a literal, and of those nested in it, are
-// evaluated first; only then is memory obtained and written part by part, so the whole is never on the stack.
+// Building a value at its final address (§18.2, §27.3, §33.2). The operands of a literal, and of those nested in it,
+// are evaluated first; only then is memory obtained and written part by part, so the whole is never on the stack.
 #include "nir/build/builder.h"
 
 typedef enum { PLAN_OPERAND, PLAN_REPEAT, PLAN_FIELDS, PLAN_ZEROS } PlanKind;
