@@ -101,6 +101,14 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "CeeSafe needs a littl
 #define CEE_MEMBER_IS_ALIGNED(owner, member, type) \
     (_Alignof(owner) >= _Alignof(type) && offsetof(owner, member) % _Alignof(type) == 0)
 
+/* Whether the header declares `name` as a `type`, with all of the qualifiers or none. */
+#define CEE_DATA_IS(name, qualifiers, type)                                   \
+    (__builtin_types_compatible_p(__typeof__(&(name)), __typeof__(type) *) || \
+     __builtin_types_compatible_p(__typeof__(&(name)), qualifiers __typeof__(type) *))
+#define CEE_DATA_IS_BYTES(name, qualifiers, chars)                                          \
+    (CEE_DATA_IS(name, qualifiers, chars) || CEE_DATA_IS(name, qualifiers, signed chars) || \
+     CEE_DATA_IS(name, qualifiers, unsigned chars))
+
 /* Stores a byte in a member of any character type. */
 #define CEE_STORE_BYTE(member, ...) ((member) = (__typeof__(member))(__VA_ARGS__))
 

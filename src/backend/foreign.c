@@ -23,8 +23,10 @@ void write_foreign_object(Buffer *out, Unit *unit, TypeId type, bool is_const, c
     TypeId element = type;
     while (type_kind(program, element) == TYPE_ARRAY)
         element = type_get(program, element)->inner;
-    const bool is_pointer = type_kind(program, element) == TYPE_POINTER;
     c_complete_type(unit, element);
+    if (PRESENT(type_wrapped_scalar(program, element)))
+        element = type_wrapped_scalar(program, element);
+    const bool is_pointer = type_kind(program, element) == TYPE_POINTER;
     buffer_text(out, is_const && !is_pointer ? "const " : "");
     write_foreign_type(out, unit, element);
     buffer_text(out, is_const && is_pointer ? "const " : "");

@@ -13,10 +13,11 @@ typedef struct {
     bool uses_range; // `[a ... b]`, which is not ISO C.
 } Writer;
 
-// What is being initialised. Within something that C declares, arrays are bare and atomics are their integers.
+// What is being initialised.
 typedef struct {
     TypeId type;
-    bool is_foreign;
+    bool is_foreign; // C declares it, so an array is bare.
+    bool is_member;  // Of an imported type, where a byte may be any of C's character types.
 } Target;
 
 static void write_value(Writer *writer, const Value *value, Target target);
@@ -49,17 +50,18 @@ static Target write_step(Buffer *out, Program *program, Target whole, uint64_t i
         buffer_text(out, whole.is_foreign ? "[" : ".f_at[");
         buffer_decimal(out, index);
         buffer_char(out, ']');
-        return (Target){type->inner, whole.is_foreign};
+        return (Target){type->inner, whole.is_foreign, whole.is_member};
     }
     const Adt *adt = program_adt(program, type->adt);
     buffer_char(out, '.');
     write_field_name(out, program, adt, (uint32_t)index);
-    return (Target){type_fields(program, whole.type, 0).items[index], adt->is_repr_c};
+    return (Target){type_fields(program, whole.type, 0).items[index], adt->is_repr_c || adt->is_imported,
+                    adt->is_imported};
 }
 
 static Target whole_static(const Program *program, StaticId id) {
     const Static *record = program_static(program, id);
-    return (Target){record->type, PRESENT(record->c_name)};
+    return (Target){.type = record->type, .is_foreign = PRESENT(record->c_name)};
 }
 
 // Addresses and macros.
@@ -68,6 +70,8 @@ static Target write_place(Writer *writer, const Value *place) {
     if (place->kind == VALUE_PART) {
         const Target whole = write_place(writer, place->elements.items[0]);
         c_complete_type(writer->unit, whole.type);
+        if (PRESENT(type_wrapped_scalar(writer->program, whole.type)))
+            return whole;
         return write_step(writer->out, writer->program, whole, place->integer);
     }
     const StaticId id = {(uint32_t)place->integer};
@@ -95,7 +99,7 @@ static void write_argument(Writer *writer, const Value *argument, TypeId type) {
         write_foreign_object(writer->out, writer->unit, type, false, "");
         buffer_char(writer->out, ')');
     }
-    write_value(writer, argument, (Target){type, true});
+    write_value(writer, argument, (Target){.type = type, .is_foreign = true});
     buffer_text(writer->out, is_initialiser ? "" : ")");
 }
 
@@ -182,21 +186,43 @@ static void write_aggregate(Writer *writer, const Value *value, Target target) {
     buffer_text(writer->out, is_wrapped ? "}}" : "}");
 }
 
+static void write_scalar(Writer *writer, const Value *value, Target target) {
+    const TypeKind kind = type_kind(writer->program, target.type);
+    if (target.is_member && SAME(target.type, TY(U8)) && value->integer > INT8_MAX)
+        buffer_format(writer->out, "(__typeof__(%.*s))", (int)writer->path.length, writer->path.bytes);
+    if (kind == TYPE_POINTER || kind == TYPE_FUNCTION)
+        buffer_text(writer->out, "NULL");
+    else
+        write_integer(writer->out, writer->program, target.type, value->integer);
+}
+
 static void write_value(Writer *writer, const Value *value, Target target) {
     switch (value->kind) {
     case VALUE_INT:
-        if (type_kind(writer->program, target.type) == TYPE_POINTER)
-            buffer_text(writer->out, "NULL");
+        write_scalar(writer, value, target);
+        break;
+    case VALUE_TEXT:
+        if (target.is_member)
+            write_text_storage(writer->out, writer->unit, value->text);
         else
             write_initialiser(writer->out, writer->unit, value, false);
         break;
-    case VALUE_TEXT:
-        write_initialiser(writer->out, writer->unit, value, false);
+    case VALUE_FUNCTION:
+        buffer_text(
+            writer->out,
+            c_function_address(writer->unit, writer->unit->instances->addressed.items[value->integer], value->type));
+        break;
+    case VALUE_LAYOUT:
+        write_layout_query(writer->out, writer->unit, (Intrinsic)value->integer, value->elements.items[0]->type,
+                           (uint32_t)value->elements.items[0]->integer);
         break;
     case VALUE_AGGREGATE:
     case VALUE_REPEAT:
     case VALUE_TABLE:
-        if (is_zero(value))
+        if (PRESENT(type_wrapped_scalar(writer->program, target.type)))
+            write_value(writer, value->elements.items[0],
+                        (Target){type_wrapped_scalar(writer->program, target.type), true, target.is_member});
+        else if (is_zero(value))
             buffer_text(writer->out, "{0}");
         else
             write_aggregate(writer, value, target);

@@ -1,6 +1,7 @@
 // Statics as C objects (§39.5, §39.6). One that C cannot see is defined only if the code that is written names it. One
 // that C can see has C's type, and is reached through a pointer that is cast to ours.
 #include "backend/unit.h"
+#include "types/sharing.h"
 
 static const char *name_of(const Unit *unit, StaticId id) {
     return unit->statics[id.index].name;
@@ -34,6 +35,27 @@ void declare_exported_statics(Buffer *out, Unit *unit) {
     }
 }
 
+// What CeeSafe only reads may be `const` in C, a `Volatile` may be `volatile`, and a byte any character type.
+static void assert_imported(Unit *unit, const Static *record, const char *name) {
+    Program *program = unit->program;
+    Buffer type = {.arena = unit->arena};
+    write_foreign_object(&type, unit, record->type, false, "");
+    const char *spelled = buffer_string(&type);
+    const bool is_bytes = strcmp(spelled, "uint8_t") == 0 || strncmp(spelled, "uint8_t [", strlen("uint8_t [")) == 0;
+    const bool is_volatile =
+        PRESENT(type_wrapped_scalar(program, record->type)) && !type_holds_thread_safe(program, record->type);
+    const char *qualifiers =
+        arena_format(unit->arena, "%s%s", record->is_read_only ? "const" : "", is_volatile ? " volatile" : "");
+    const char *message =
+        arena_format(unit->arena, "%s: %s is declared %s%s, and the header differs",
+                     origin_of(unit, record->declaration.span), program_text(program, record->declaration.name),
+                     record->is_read_only ? "" : "a writable ", type_name(program, record->type));
+    buffer_format(&unit->assertions, "_Static_assert(CEE_DATA_IS%s(%s, %s, %s%s), ", is_bytes ? "_BYTES" : "", name,
+                  qualifiers, is_bytes ? "char" : "", spelled + (is_bytes ? strlen("uint8_t") : 0));
+    write_string(&unit->assertions, message, strlen(message));
+    buffer_text(&unit->assertions, ");\n");
+}
+
 const char *c_static(Unit *unit, StaticId id) {
     CStatic *state = &unit->statics[id.index];
     if (state->name)
@@ -43,7 +65,9 @@ const char *c_static(Unit *unit, StaticId id) {
     state->is_declared = PRESENT(record->c_name);
     if (record->kind != STATIC_IMPORTED)
         VEC_PUSH(unit->arena, &unit->wanted_statics, id);
-    else if (!record->has_header)
+    else if (record->has_header)
+        assert_imported(unit, record, state->name);
+    else
         declare(&unit->data, unit, record, state->name);
     return state->name;
 }

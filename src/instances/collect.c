@@ -154,6 +154,13 @@ static bool collect(Collector *collector) {
             return false;
         VEC_PUSH(program->arena, &collector->instances->roots, root);
     }
+    FOR_EACH (const FunctionAddress, address, program->function_addresses) {
+        const InstanceId id =
+            find_instance(collector, (Callee){address->function, address->arguments}, (Request){.span = address->span});
+        if (!PRESENT(id))
+            return false;
+        VEC_PUSH(program->arena, &collector->instances->addressed, id);
+    }
     for (InstanceId id = {1}; id.index < collector->instances->list.count; id.index++)
         if (!make_instance(collector, id))
             return false;

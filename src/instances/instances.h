@@ -17,8 +17,9 @@ typedef struct {
 } Instance;
 
 typedef struct {
-    VEC(Instance) list;    // By InstanceId, in an order that depends on the source alone.
-    VEC(InstanceId) roots; // `main` and the exports, in source order.
+    VEC(Instance) list;        // By InstanceId, in an order that depends on the source alone.
+    VEC(InstanceId) roots;     // `main` and the exports, in source order.
+    VEC(InstanceId) addressed; // For each of Program.function_addresses.
 } Instances;
 
 // Gives a function's built NIR, or null after reporting why not. It is asked at most once for each function, and the

@@ -224,6 +224,9 @@ void instances_check_limits(InstanceSummary *summary, BodySource library, Diagno
     for (FunctionId id = {1}; is_finite && id.index < program->functions.count; id.index++)
         if (program_function(program, id)->generics.count == 0)
             is_finite = visit(&walk, (Callee){.function = id}, (Request){0});
+    FOR_EACH (const FunctionAddress, address, program->function_addresses)
+        if (is_finite && PRESENT(address->arguments))
+            is_finite = visit(&walk, (Callee){address->function, address->arguments}, (Request){.span = address->span});
     if (is_finite)
         visit_drop_blocks(&walk);
     arena_free(&walk.arena);

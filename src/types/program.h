@@ -189,8 +189,8 @@ typedef struct {
 
 typedef enum {
     VALUE_INT,       // Also bool and CChar, held as integer.h says, and a float, as floats.h says.
-    VALUE_TEXT,      // A StringView or a Slice<u8>.
-    VALUE_AGGREGATE, // A struct's fields in declaration order, or an array's elements.
+    VALUE_TEXT,      // A StringView or a Slice<u8>, or the start of a byte array in an imported type.
+    VALUE_AGGREGATE, // A struct's fields in declaration order, null where C zeroes one, or an array's elements.
     VALUE_REPEAT,    // An array of `integer` copies of the one element.
 
     // Only in a static. A pointer is one of these whatever it was cast to, or the VALUE_INT 0.
@@ -200,6 +200,8 @@ typedef enum {
     VALUE_PART,         // The address of the field or element `integer` of the one element, which is an address too.
     VALUE_HERE,         // The address of what the macro that it is given to initialises.
     VALUE_MACRO,        // A call of the C constant macro `integer`, a FunctionId's, with the elements.
+    VALUE_FUNCTION,     // The address at the position `integer` in Program.function_addresses.
+    VALUE_LAYOUT, // What the Intrinsic `integer` gives for the one element's type and, as a field's index, its integer.
 } ValueKind;
 
 typedef struct Value {
@@ -241,6 +243,14 @@ typedef struct {
     Symbol c_name;      // Present when exported or imported.
     const Value *value; // Null when C gives the value, and after an error.
 } Static;
+
+// A function that a static's initialiser names.
+typedef struct {
+    FunctionId function;
+    TypeListId arguments;
+    TypeId type; // Of the address.
+    Span span;
+} FunctionAddress;
 
 // A function or constant that `Type.name` or `value.name` may mean. An interface's default method is a member of each
 // impl that inherits it, with `function` the interface's.
@@ -315,6 +325,7 @@ struct Program {
     VEC(Function *) functions;
     VEC(Constant *) constants;
     VEC(Static *) statics;
+    VEC(FunctionAddress) function_addresses; // From index 0.
     VEC(Member *) members;
     Map members_by_name;
     Map parts_by_name; // An ADT and a name, to the index of that field or variant, plus one.

@@ -93,6 +93,8 @@ HirId check_struct_literal(Body *body, const AstNode *node, Expectation expected
         is_valid &= is_claimed;
     }
     is_valid = is_valid && admit_c_state_literal(body, node, owner.type, seen);
+    if (is_valid && type_is_imported(body->program, owner.type))
+        is_valid = prepare_imported_literal(body, type_adt_of(body->program, owner.type), &literal, slots);
     if (is_valid && memchr(seen, false, declared->fields.count)) {
         report_missing_fields(body, owner.type, seen, ast_type(body->ast, node->structure.type)->span);
         is_valid = false;

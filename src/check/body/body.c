@@ -186,6 +186,7 @@ static const HirBody *check_function(Checker *checker, FunctionId id, Arena *are
     body.function = function;
     body.in_unsafe = function->is_unsafe;
     body.is_initialiser = function->is_constant;
+    body.is_static_data = function->is_compile_time;
 
     FOR_EACH (const Parameter, parameter, function->parameters)
         declare_local(&body, (AstName){parameter->name, parameter->span}, parameter->type, HIR_LOCAL_PARAMETER);

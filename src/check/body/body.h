@@ -468,6 +468,9 @@ HirId check_here(Body *body, Span span, Expectation expected);
 HirId check_table(Body *body, const AstNode *literal, Expectation expected);
 bool reject_run_time_call(Body *body, const Function *callee, Span span);
 
+// Gives a byte array's slot the value of a string literal. False after an error.
+bool prepare_imported_literal(Body *body, const Adt *adt, const HirNode *literal, Slot *slots);
+
 // initialiser_forms.c
 
 bool require_initialiser(Body *body, HirId value); // Reports N0338 otherwise.

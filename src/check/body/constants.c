@@ -1,5 +1,6 @@
 // Constants and array lengths (§10, §16.1): checked like any expression, then evaluated on their HIR.
 #include "check/body/body.h"
+#include "types/floats.h"
 #include "types/integer.h"
 
 #include <inttypes.h>
@@ -51,15 +52,18 @@ static const Value *evaluate_operation(Body *body, const HirNode *node) {
     const Value *left = evaluate(body, node->binary.left);
     if (!left)
         return NULL;
-    if (left->kind == VALUE_MACRO)
+    if (left->kind != VALUE_INT)
         return fail_not_constant(body, node);
     if (node->kind == HIR_AND || node->kind == HIR_OR)
         return left->integer == (node->kind == HIR_OR) ? left : evaluate(body, node->binary.right);
     const Value *right = node->kind == HIR_UNARY ? left : evaluate(body, node->binary.right);
     if (!right)
         return NULL;
-    if (left->kind != VALUE_INT || right->kind != VALUE_INT)
+    if (right->kind != VALUE_INT || PRESENT(shape(body, node_to_evaluate(body, node->binary.left).type)->inner))
         return fail_not_constant(body, node);
+    if (type_is_float(body->program, left->type))
+        return integer_value(body, node->type,
+                             float_apply(shape(body, left->type), node->binary.op, left->integer, right->integer));
     const TypeId type = SAME(left->type, TY(C_CHAR)) ? TY(U8) : left->type;
     uint64_t result = 0;
     if (integer_apply(shape(body, type), node->binary.op, left->integer, right->integer, &result) == INTEGER_OK)
@@ -72,7 +76,7 @@ static const Value *evaluate_cast(Body *body, const HirNode *node) {
     if (node->cast.kind != CAST_INTEGER)
         return fail_not_constant(body, node);
     const Value *operand = evaluate(body, node->cast.operand);
-    if (operand && operand->kind == VALUE_MACRO)
+    if (operand && operand->kind != VALUE_INT)
         return fail_not_constant(body, node);
     const Type *type = shape(body, SAME(node->type, TY(C_CHAR)) ? TY(U8) : node->type);
     return operand ? integer_value(body, node->type, integer_truncate(type, operand->integer)) : NULL;
@@ -81,7 +85,8 @@ static const Value *evaluate_cast(Body *body, const HirNode *node) {
 static const Value *evaluate_aggregate(Body *body, const HirNode *node) {
     const bool is_struct = node->kind == HIR_STRUCT;
     const uint32_t count = is_struct ? node->structure.count : node->list.count;
-    Value *value = new_value(body, VALUE_AGGREGATE, node->type, count);
+    Value *value = new_value(body, VALUE_AGGREGATE, node->type,
+                             is_struct ? type_fields(body->program, node->type, 0).count : count);
     for (uint32_t i = 0; i < count; i++) {
         const HirFieldValue part = is_struct ? node->structure.items[i] : (HirFieldValue){i, node->list.items[i]};
         value->elements.items[part.field] = evaluate(body, part.value);

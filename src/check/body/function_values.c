@@ -70,6 +70,9 @@ static bool admit_plain_value(Body *body, FunctionId id, TypeId type, Span span)
 HirId check_function_name(Body *body, FunctionId function, const AstNode *name, Expectation expected) {
     const TypeId payload = expected_payload(body, expected);
     Callee callee = {.function = function};
+    if (program_function(body->program, function)->is_compile_time)
+        return fail(body, DIAG_BAD_INITIALISER, name->span, "'%s' exists only at compile time, so it has no address",
+                    program_function_name(body->program, function));
     if (SAME(payload, TY(ERROR)) || !name_instance_of(body, function, name, &callee.arguments))
         return poison(body, name->span);
     const Type *wanted = type_signature(body->program, payload);

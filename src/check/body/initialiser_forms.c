@@ -61,26 +61,23 @@ static bool is_conversion(Judge *judge, HirId id) {
     return is_initialiser(judge, node->cast.operand);
 }
 
-static bool is_compile_time(const Body *body) {
-    return !body->function || body->function->is_compile_time;
-}
-
 static bool is_macro_argument(Judge *judge, HirId id, TypeId result) {
     const Body *body = judge->body;
     if (node_at(body, id)->kind != HIR_HERE)
         return is_initialiser(judge, id);
     if (!SAME(shape(body, type_of(body, id))->inner, result))
         return refuse(judge, id, "'here' points to the macro's result, and this parameter points to another type");
-    return is_compile_time(body) || refuse(judge, id, "'here' has no meaning in a function that can run at run time");
+    return body->is_static_data || refuse(judge, id, "'here' has no meaning in a function that can run at run time");
 }
 
 static bool is_constant_call(Judge *judge, HirId id) {
     const Body *body = judge->body;
     const HirNode *node = node_at(body, id);
     const Function *callee = program_function(body->program, node->call.callee.function);
-    if (!callee->is_constant && !SAME(node->call.callee.function, body->program->lang.bytes))
+    const bool asks_layout = callee->intrinsic >= INTRINSIC_SIZE_OF && callee->intrinsic <= INTRINSIC_OFFSET_OF;
+    if (!callee->is_constant && !asks_layout && !SAME(node->call.callee.function, body->program->lang.bytes))
         return refuse(judge, id, "only a '@constant' function can be called at compile time");
-    if (callee->is_compile_time && !is_compile_time(body) && type_is_struct(body->program, node->type))
+    if (callee->is_compile_time && !body->is_static_data && type_is_struct(body->program, node->type))
         return refuse(judge, id, "this gives a C initialiser, which a function that can run at run time cannot use");
     if (callee->kind != FUNCTION_EXTERN)
         return are_initialisers(judge, node->call.arguments);
@@ -116,6 +113,7 @@ static bool is_initialiser(Judge *judge, HirId id) {
     case HIR_INT:
     case HIR_TEXT:
     case HIR_CONSTANT:
+    case HIR_FUNCTION_ADDRESS:
         return true;
     case HIR_LOCAL:
         return is_parameter(judge, id);
@@ -155,8 +153,7 @@ bool require_initialiser(Body *body, HirId value) {
 
 // What runs at compile time only is judged as a whole, by require_initialiser.
 bool is_repeatable(Body *body, HirId value) {
-    return (body->is_initialiser && is_compile_time(body)) ||
-           is_initialiser(&(Judge){.body = body, .is_repeated = true}, value);
+    return body->is_static_data || is_initialiser(&(Judge){.body = body, .is_repeated = true}, value);
 }
 
 HirId returned_value(const HirBody *hir) {

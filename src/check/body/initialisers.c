@@ -22,6 +22,13 @@ static const Value *fail_value(Body *body, DiagCode code, Span span, const char 
     return NULL;
 }
 
+static const Value *wrap(Body *body, ValueKind kind, TypeId type, const Value *element, uint64_t integer) {
+    Value *value = new_value(body, kind, type, 1);
+    value->elements.items[0] = element;
+    value->integer = integer;
+    return value;
+}
+
 static Value *evaluate_all(Body *body, ValueKind kind, TypeId type, HirList parts) {
     Value *value = new_value(body, kind, type, parts.count);
     for (uint32_t i = 0; i < parts.count; i++) {
@@ -46,13 +53,6 @@ static const Value *evaluate_table(Body *body, const HirNode *node) {
 
 // Addresses.
 
-static const Value *part_of(Body *body, const Value *whole, TypeId type, uint64_t index) {
-    Value *part = new_value(body, VALUE_PART, type, 1);
-    part->elements.items[0] = whole;
-    part->integer = index;
-    return part;
-}
-
 static const Value *evaluate_place(Body *body, HirId id);
 
 static const Value *evaluate_element(Body *body, const HirNode *node) {
@@ -62,7 +62,7 @@ static const Value *evaluate_element(Body *body, const HirNode *node) {
         return NULL;
     const uint64_t length = shape(body, array->type)->length;
     if (index->kind == VALUE_INT && index->integer < length)
-        return part_of(body, array, node->type, index->integer);
+        return wrap(body, VALUE_PART, node->type, array, index->integer);
     report(body, DIAG_BAD_INITIALISER, node->span, "the index is not a constant from 0 to %" PRIu64, length - 1);
     return NULL;
 }
@@ -73,7 +73,7 @@ static const Value *evaluate_place(Body *body, HirId id) {
         return evaluate_element(body, &node);
     if (node.kind == HIR_FIELD) {
         const Value *owner = evaluate_place(body, node.field.base);
-        return owner ? part_of(body, owner, node.type, node.field.index) : NULL;
+        return owner ? wrap(body, VALUE_PART, node.type, owner, node.field.index) : NULL;
     }
     const HirNode reference = node_to_evaluate(body, node.operand);
     if (reference.kind == HIR_BORROW)
@@ -91,6 +91,19 @@ static const Value *evaluate_address(Body *body, const HirNode *borrow) {
         return NULL;
     Value *address = new_value(body, VALUE_TEXT_ADDRESS, text->type, 0);
     address->text = text->text;
+    return address;
+}
+
+static const Value *evaluate_function_address(Body *body, const HirNode *node) {
+    Program *program = body->program;
+    const Callee written = node->call.callee;
+    const Callee callee = program_dispatch(
+        program,
+        (Callee){written.function, type_list_substitute(program, written.arguments, body->evaluation->type_arguments)});
+    Value *address = new_value(body, VALUE_FUNCTION, node->type, 0);
+    address->integer = program->function_addresses.count;
+    VEC_PUSH(program->arena, &program->function_addresses,
+             (FunctionAddress){callee.function, callee.arguments, node->type, node->span});
     return address;
 }
 
@@ -113,12 +126,36 @@ static const Value *evaluate_function(Body *body, const HirNode *node, const Val
     return result;
 }
 
+// `sizeOf`, `alignOf` or `offsetOf`: a number if the type is CeeSafe's to lay out, and a question for C if not.
+static const Value *evaluate_layout(Body *body, const HirNode *node, Intrinsic query, uint32_t field) {
+    Program *program = body->program;
+    const TypeId type = type_substitute(program, type_list(program, node->call.callee.arguments).items[0],
+                                        body->evaluation->type_arguments);
+    Layout layout;
+    if (!type_least_layout(program, type, &layout))
+        return fail_value(body, DIAG_BAD_ARRAY, node->span, "this type is larger than 2^31 - 1 bytes");
+    if (type_holds_c_state(program, type)) {
+        Value *subject = new_value(body, VALUE_INT, type, 0);
+        subject->integer = field;
+        return wrap(body, VALUE_LAYOUT, node->type, subject, query);
+    }
+    Value *answer = new_value(body, VALUE_INT, node->type, 0);
+    answer->integer = query == INTRINSIC_OFFSET_OF ? type_field_offset(program, type, 0, field)
+                      : query == INTRINSIC_SIZE_OF ? layout.size
+                                                   : layout.align;
+    return answer;
+}
+
 static const Value *evaluate_call(Body *body, const HirNode *node) {
     const FunctionId callee = node->call.callee.function;
     Value *call = evaluate_all(body, VALUE_MACRO, node->type, node->call.arguments);
     if (!call || SAME(callee, body->program->lang.bytes))
         return call ? call->elements.items[0] : NULL;
-    if (program_function(body->program, callee)->kind != FUNCTION_EXTERN)
+    const Function *function = program_function(body->program, callee);
+    if (function->kind == FUNCTION_INTRINSIC)
+        return evaluate_layout(body, node, function->intrinsic,
+                               call->elements.count ? (uint32_t)call->elements.items[0]->integer : 0);
+    if (function->kind == FUNCTION_DEFINED)
         return evaluate_function(body, node, call->elements.items);
     call->integer = callee.index;
     return call;
@@ -144,10 +181,12 @@ static const Value *evaluate_form(Body *body, const HirNode *node) {
         return evaluate_table(body, node);
     case HIR_BORROW:
         return evaluate_address(body, node);
+    case HIR_FUNCTION_ADDRESS:
+        return evaluate_function_address(body, node);
     case HIR_CALL:
         return evaluate_call(body, node);
     default:
-        if (node->kind == HIR_CAST && shape(body, node->type)->kind == TYPE_POINTER)
+        if (node->kind == HIR_CAST && node->cast.kind != CAST_INTEGER && node->cast.kind != CAST_TO_FLOAT)
             return evaluate(body, node->cast.operand);
         return evaluate_constant_form(body, node);
     }
@@ -209,7 +248,7 @@ const Value *check_initialiser(Checker *checker, const Scope *scope, AstId expre
     Arena arena = {0};
     Body body;
     body_init(&body, checker, scope, (FunctionId){0}, &arena);
-    body.is_initialiser = true;
+    body.is_initialiser = body.is_static_data = true;
     const HirId checked = check_value(&body, expression, type);
     const bool is_valid = !body.is_poisoned && !shape(&body, type)->has_error && require_initialiser(&body, checked);
     const Value *value = is_valid ? evaluate_initialiser(&body, checked) : NULL;

@@ -46,11 +46,57 @@ bool reject_run_time_call(Body *body, const Function *callee, Span span) {
     return true;
 }
 
+// Literals of imported types.
+
+// C compilers warn of a string that fills its array, or is longer than C11 promises, so such a one is listed.
+static HirId add_bytes(Body *body, Symbol text, TypeId array, Span span) {
+    enum { LONGEST_STRING = 4095 };
+    const uint32_t length = symbol_length(body->program->interner, text);
+    if (length > shape(body, array)->length)
+        return fail(body, DIAG_BAD_INITIALISER, span, "these %u bytes do not fit in a '%s'", length,
+                    name_of(body, array));
+    if (length < shape(body, array)->length && length <= LONGEST_STRING)
+        return NODE(body, HIR_TEXT, array, span, .text = text);
+    HirList bytes;
+    LIST_ALLOC(body->arena, &bytes, length);
+    for (uint32_t i = 0; i < length; i++)
+        bytes.items[i] = add_integer(body, TY(U8), (unsigned char)text_of(body, text)[i], span);
+    return NODE(body, HIR_ARRAY, array, span, .list = bytes);
+}
+
+static bool check_overlays(Body *body, const Adt *adt, const HirNode *literal, const Slot *slots) {
+    Map given = {0};
+    for (uint32_t i = 0; i < literal->structure.count; i++) {
+        const Field *field = &adt->variants.items[0].fields.items[literal->structure.items[i].field];
+        if (field->overlay != 0 && map_get(&given, field->overlay)) {
+            report(body, DIAG_BAD_INITIALISER, syntax(body, slots[i].syntax)->span,
+                   "'%s' shares its storage with a member that already has a value", text_of(body, field->name));
+            return false;
+        }
+        map_put(body->arena, &given, field->overlay, 1);
+    }
+    return true;
+}
+
+bool prepare_imported_literal(Body *body, const Adt *adt, const HirNode *literal, Slot *slots) {
+    for (Slot *slot = slots; slot != slots + literal->structure.count; slot++) {
+        const AstNode *written = without_parentheses(body, slot->syntax);
+        const Type *declared = shape(body, slot->declared);
+        if (written->kind != AST_STRING || declared->kind != TYPE_ARRAY || !SAME(declared->inner, TY(U8)))
+            continue;
+        slot->value = add_bytes(body, written->text.bytes, slot->declared, written->span);
+        if (is_error(body, slot->value))
+            return false;
+    }
+    return check_overlays(body, adt, literal, slots);
+}
+
 // Arrays by index.
 
 static bool has_zero(const Body *body, TypeId type) {
     const TypeKind kind = shape(body, type)->kind;
-    return kind == TYPE_INT || kind == TYPE_BOOL || kind == TYPE_C_CHAR || kind == TYPE_POINTER;
+    return kind == TYPE_INT || kind == TYPE_FLOAT || kind == TYPE_BOOL || kind == TYPE_C_CHAR || kind == TYPE_POINTER ||
+           type_is_c_function(body->program, type) || type_is_imported(body->program, type);
 }
 
 // An HIR_INT of type usize that is below `length` and not yet in `given`.

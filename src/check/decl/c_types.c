@@ -189,6 +189,7 @@ bool check_c_state_in_signature(Checker *checker, const Function *function) {
             !type_is_imported(checker->program, parameter->type))
             is_valid &= accept_passed(checker, parameter->type, parameter->span, "a parameter");
     const AstTypeId result = syntax_of(checker, &function->declaration)->function.result;
-    return (!PRESENT(result) || accept_passed(checker, function->result, type_span(checker, result), "a result")) &&
+    return (!PRESENT(result) || function->is_compile_time ||
+            accept_passed(checker, function->result, type_span(checker, result), "a result")) &&
            is_valid;
 }

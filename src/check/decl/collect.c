@@ -395,7 +395,7 @@ static void collect_extern_block(const Collector *collector, AstItemId syntax) {
         else if (kind == AST_ITEM_CONST && PRESENT(item_at(collector, *member)->value.value))
             collect_asserted_constant(collector, *member, header != NULL);
         else if (kind == AST_ITEM_STATIC)
-            collect_static(checker, declaration_of(collector, *member), block);
+            collect_static(checker, declaration_of(collector, *member), header != NULL);
         else
             refuse_item(collector, *member, kind == AST_ITEM_CONST ? "an imported C constant" : "an imported C type");
     }
@@ -424,7 +424,7 @@ static void collect_item(const Collector *collector, AstItemId id) {
         collect_extern_block(collector, id);
         return;
     case AST_ITEM_STATIC:
-        collect_static(collector->checker, declaration_of(collector, id), NULL);
+        collect_static(collector->checker, declaration_of(collector, id), false);
         return;
     case AST_ITEM_UNION:
         refuse_item(collector, id, "a union");

@@ -259,8 +259,8 @@ bool check_c_state_in_signature(Checker *checker, const Function *function);
 // A static with its name, and no type yet.
 Static *declare_static(Checker *checker, Declaration declaration, StaticKind kind);
 
-// `block` is the `extern` block that it is in, if any.
-void collect_static(Checker *checker, Declaration declaration, const AstItem *block);
+// `has_header` is for one in an `extern` block.
+void collect_static(Checker *checker, Declaration declaration, bool has_header);
 void resolve_all_statics(Checker *checker);
 
 // effects.c

@@ -224,7 +224,8 @@ static void check_c_struct(Checker *checker, const Adt *adt) {
 bool check_c_data(Checker *checker, TypeId type, Span span) {
     while (type_kind(checker->program, type) == TYPE_ARRAY)
         type = type_get(checker->program, type)->inner;
-    if (is_c_object(checker->program, type))
+    const TypeId wrapped = type_wrapped_scalar(checker->program, type);
+    if (is_c_object(checker->program, PRESENT(wrapped) ? wrapped : type))
         return true;
     report_unsafe_type(checker, type, span, "in a static that C shares");
     return false;

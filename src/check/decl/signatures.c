@@ -128,6 +128,8 @@ void resolve_signature(Checker *checker, FunctionId id) {
     mark_counted_parameters(checker, function);
     function->result = resolve_result(checker, &scope, function, item->function.result);
     function->has_error = !has_parameters || SAME(function->result, TY(ERROR));
+    function->is_compile_time |= function->is_constant && !function->is_exported && !function->is_callback &&
+                                 type_holds_c_state(checker->program, function->result);
     function->has_error |= !check_c_state_in_signature(checker, function);
 }
 

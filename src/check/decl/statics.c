@@ -23,19 +23,20 @@ Static *declare_static(Checker *checker, Declaration declaration, StaticKind kin
     return record;
 }
 
-void collect_static(Checker *checker, Declaration declaration, const AstItem *block) {
+void collect_static(Checker *checker, Declaration declaration, bool has_header) {
+    const bool is_imported = !PRESENT(syntax_of(checker, &declaration)->value.value);
     const Attributes attributes =
-        read_attributes(checker, syntax_of(checker, &declaration), block ? ON_EXTERN_STATIC : ON_STATIC,
+        read_attributes(checker, syntax_of(checker, &declaration), is_imported ? ON_EXTERN_STATIC : ON_STATIC,
                         program_is_library(checker->program, &declaration));
     const AstAttribute *export = attributes.of[ATTRIBUTE_EXPORT];
     Static *record = declare_static(checker, declaration,
-                                    block    ? STATIC_IMPORTED
-                                    : export ? STATIC_EXPORTED
-                                             : STATIC_INTERNAL);
-    record->has_header = block && block->attributes.count != 0;
-    if (block || export)
+                                    is_imported ? STATIC_IMPORTED
+                                    : export    ? STATIC_EXPORTED
+                                                : STATIC_INTERNAL);
+    record->has_header = has_header;
+    if (is_imported || export)
         record->c_name =
-            declare_c_symbol(checker, &record->declaration, block ? attributes.of[ATTRIBUTE_CNAME] : export);
+            declare_c_symbol(checker, &record->declaration, is_imported ? attributes.of[ATTRIBUTE_CNAME] : export);
 }
 
 static TypeId innermost_element(const Program *program, TypeId type) {
@@ -49,14 +50,20 @@ static bool is_plain_data(Program *program, TypeId type) {
     const TypeId element = innermost_element(program, type);
     if (type_kind(program, element) == TYPE_REFERENCE)
         return type_is_constant_text(program, element);
-    return type_kind(program, element) != TYPE_ADT;
+    return type_kind(program, element) != TYPE_ADT || type_is_imported(program, element);
 }
 
 static bool check_shareable(Checker *checker, const Static *record) {
     Program *program = checker->program;
-    if (type_is_share(program, record->type) ||
-        (is_plain_data(program, record->type) && !type_holds_thread_safe(program, record->type)))
+    const bool is_data = is_plain_data(program, record->type);
+    if (type_is_share(program, record->type) || (is_data && !type_holds_thread_safe(program, record->type)))
         return true;
+    if (is_data) {
+        REPORT(checker, DIAG_BAD_STATIC, span_of_type(checker, record),
+               "a '%s' has an atomic in it, so it cannot be read-only: make this a 'static mut'",
+               type_name(program, record->type));
+        return false;
+    }
     Diagnostic *diagnostic =
         REPORT(checker, DIAG_BAD_STATIC, span_of_type(checker, record),
                "every thread may use a static, and '%s' is not Share", type_name(program, record->type));
