@@ -109,6 +109,10 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "CeeSafe needs a littl
     (CEE_DATA_IS(name, qualifiers, chars) || CEE_DATA_IS(name, qualifiers, signed chars) || \
      CEE_DATA_IS(name, qualifiers, unsigned chars))
 
+/* Whether a constant of the header's is a value of an integer type, or a string. */
+#define CEE_FITS(value, type) ((uint64_t)(type)(value) == (uint64_t)(value) && ((type)(value) > 0) == ((value) > 0))
+#define CEE_IS_STRING(value) _Generic((value), char * : 1, const char * : 1, default : 0)
+
 /* Stores a byte in a member of any character type. */
 #define CEE_STORE_BYTE(member, ...) ((member) = (__typeof__(member))(__VA_ARGS__))
 

@@ -2,7 +2,7 @@
 #include "backend/unit.h"
 #include "types/integer.h"
 
-static void end_claim(Unit *unit, Span span, Symbol name, const char *declared) {
+void end_claim(Unit *unit, Span span, Symbol name, const char *declared) {
     const char *message = arena_format(unit->arena, "%s: %s is declared %s, and the header differs",
                                        origin_of(unit, span), program_text(unit->program, name), declared);
     buffer_text(&unit->assertions, ", ");

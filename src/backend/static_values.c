@@ -114,6 +114,14 @@ static void write_macro(Writer *writer, const Value *call) {
     buffer_text(writer->out, is_pointer ? "))" : ")");
 }
 
+static void write_c_expression(Writer *writer, Symbol expression, TypeId type) {
+    const char *text = program_text(writer->program, expression);
+    if (type_kind(writer->program, type) == TYPE_POINTER)
+        buffer_format(writer->out, "CEE_UNCONST(%s)", text);
+    else
+        buffer_format(writer->out, "(%s)(%s)", c_type(writer->unit, type), text);
+}
+
 // Aggregates.
 
 static void separate(Writer *writer) {
@@ -232,6 +240,9 @@ static void write_value(Writer *writer, const Value *value, Target target) {
     case VALUE_PART:
     case VALUE_HERE:
         write_address(writer, value);
+        break;
+    case VALUE_C_EXPRESSION:
+        write_c_expression(writer, value->text, target.type);
         break;
     case VALUE_MACRO:
         write_macro(writer, value);

@@ -46,14 +46,20 @@ static void assert_imported(Unit *unit, const Static *record, const char *name) 
         PRESENT(type_wrapped_scalar(program, record->type)) && !type_holds_thread_safe(program, record->type);
     const char *qualifiers =
         arena_format(unit->arena, "%s%s", record->is_read_only ? "const" : "", is_volatile ? " volatile" : "");
-    const char *message =
-        arena_format(unit->arena, "%s: %s is declared %s%s, and the header differs",
-                     origin_of(unit, record->declaration.span), program_text(program, record->declaration.name),
-                     record->is_read_only ? "" : "a writable ", type_name(program, record->type));
-    buffer_format(&unit->assertions, "_Static_assert(CEE_DATA_IS%s(%s, %s, %s%s), ", is_bytes ? "_BYTES" : "", name,
+    buffer_format(&unit->assertions, "_Static_assert(CEE_DATA_IS%s(%s, %s, %s%s)", is_bytes ? "_BYTES" : "", name,
                   qualifiers, is_bytes ? "char" : "", spelled + (is_bytes ? strlen("uint8_t") : 0));
-    write_string(&unit->assertions, message, strlen(message));
-    buffer_text(&unit->assertions, ");\n");
+    end_claim(
+        unit, record->declaration.span, record->declaration.name,
+        arena_format(unit->arena, "%s%s", record->is_read_only ? "" : "a writable ", type_name(program, record->type)));
+}
+
+static void assert_c_value(Unit *unit, const Static *record) {
+    const char *expression = program_text(unit->program, record->value->text);
+    if (type_kind(unit->program, record->type) == TYPE_POINTER)
+        buffer_format(&unit->assertions, "_Static_assert(CEE_IS_STRING((%s))", expression);
+    else
+        buffer_format(&unit->assertions, "_Static_assert(CEE_FITS((%s), %s)", expression, c_type(unit, record->type));
+    end_claim(unit, record->declaration.span, record->declaration.name, type_name(unit->program, record->type));
 }
 
 const char *c_static(Unit *unit, StaticId id) {
@@ -93,6 +99,8 @@ void define_static(Unit *unit, StaticId id) {
     Buffer *out = &unit->static_definitions;
     Buffer value = {.arena = unit->arena};
     unit->statics[id.index].is_declared = true;
+    if (record->kind == STATIC_C_VALUE && !SAME(record->type, TY(BOOL)))
+        assert_c_value(unit, record);
     if (write_static_value(&value, unit, id))
         buffer_text(out, "__extension__ ");
     write_declaration(out, unit, record, name_of(unit, id));

@@ -154,6 +154,8 @@ const char *c_closure_code(Unit *unit, InstanceId instance, TypeId environment);
 
 // c_integers.c
 
+// Ends a `_Static_assert` after its condition, with a message that says how `name` is declared and where.
+void end_claim(Unit *unit, Span span, Symbol name, const char *declared);
 void assert_c_integers(Unit *unit);
 
 // c_types.c

@@ -132,6 +132,8 @@ static void parse_value(Parser *parser, AstItem *item, const Place *place) {
     const bool is_static = advance(parser)->kind == TOKEN_STATIC;
     item->value.is_mutable = is_static && accept(parser, TOKEN_MUT);
     item->name = expect_name(parser, is_static ? "a static's name" : "a constant's name");
+    if (is_static && at(parser, TOKEN_LESS))
+        fail_at(parser, DIAG_BAD_STATIC, parser->at->span, "a static is one value, so it cannot be generic");
     if (!accept(parser, TOKEN_COLON))
         add_help(fail_missing(parser, TOKEN_COLON), "the type of a constant or a static is always written");
     item->value.type = parse_type(parser);

@@ -255,6 +255,10 @@ static AstId finish_statement(Parser *parser, AstId first) {
 // Absent, with nothing read, where the statement begins with an expression.
 static AstId parse_keyword_statement(Parser *parser) {
     switch (peek(parser)) {
+    case TOKEN_STATIC:
+        add_help(fail_at(parser, DIAG_BAD_STATIC, advance(parser)->span, "a function cannot declare a static"),
+                 "move it to the top level");
+        return (AstId){0};
     case TOKEN_OPEN_BRACE:
         return parse_block(parser, AS_STATEMENT);
     case TOKEN_LET:

@@ -202,6 +202,7 @@ typedef enum {
     VALUE_MACRO,        // A call of the C constant macro `integer`, a FunctionId's, with the elements.
     VALUE_FUNCTION,     // The address at the position `integer` in Program.function_addresses.
     VALUE_LAYOUT, // What the Intrinsic `integer` gives for the one element's type and, as a field's index, its integer.
+    VALUE_C_EXPRESSION, // `text`, as the whole value of a STATIC_C_VALUE.
 } ValueKind;
 
 typedef struct Value {
@@ -241,7 +242,7 @@ typedef struct {
     bool is_read_only;  // It is `const` in C.
     bool has_header;    // Imported in a block with a `@header`, which declares it.
     Symbol c_name;      // Present when exported or imported.
-    const Value *value; // Null when C gives the value, and after an error.
+    const Value *value; // Null when imported, and after an error.
 } Static;
 
 // A function that a static's initialiser names.

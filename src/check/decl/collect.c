@@ -394,10 +394,12 @@ static void collect_extern_block(const Collector *collector, AstItemId syntax) {
             collect_imported_enum(checker, declaration_of(collector, *member), header != NULL);
         else if (kind == AST_ITEM_CONST && PRESENT(item_at(collector, *member)->value.value))
             collect_asserted_constant(collector, *member, header != NULL);
+        else if (kind == AST_ITEM_CONST)
+            collect_c_value(checker, declaration_of(collector, *member), header != NULL);
         else if (kind == AST_ITEM_STATIC)
             collect_static(checker, declaration_of(collector, *member), header != NULL);
         else
-            refuse_item(collector, *member, kind == AST_ITEM_CONST ? "an imported C constant" : "an imported C type");
+            refuse_item(collector, *member, "a declaration of this kind in an 'extern' block");
     }
 }
 

@@ -256,11 +256,9 @@ bool check_c_state_in_signature(Checker *checker, const Function *function);
 
 // statics.c
 
-// A static with its name, and no type yet.
-Static *declare_static(Checker *checker, Declaration declaration, StaticKind kind);
-
 // `has_header` is for one in an `extern` block.
 void collect_static(Checker *checker, Declaration declaration, bool has_header);
+void collect_c_value(Checker *checker, Declaration declaration, bool has_header); // `const NAME: T;`
 void resolve_all_statics(Checker *checker);
 
 // effects.c

@@ -1,4 +1,4 @@
-// Statics and `@constant` functions as declarations (§39): their records, their types, and where their data goes.
+// Statics as declarations (§39): their records, their types, and where their data goes.
 #include "check/decl/decl.h"
 
 #include "types/sharing.h"
@@ -11,7 +11,7 @@ static Span span_of_type(const Checker *checker, const Static *record) {
     return type_span(checker, item_of(checker, record)->value.type);
 }
 
-Static *declare_static(Checker *checker, Declaration declaration, StaticKind kind) {
+static Static *declare_static(Checker *checker, Declaration declaration, StaticKind kind) {
     Program *program = checker->program;
     Static *record = ARENA_NEW(program->arena, Static);
     *record = (Static){.declaration = declaration,
@@ -37,6 +37,16 @@ void collect_static(Checker *checker, Declaration declaration, bool has_header) 
     if (is_imported || export)
         record->c_name =
             declare_c_symbol(checker, &record->declaration, is_imported ? attributes.of[ATTRIBUTE_CNAME] : export);
+}
+
+void collect_c_value(Checker *checker, Declaration declaration, bool has_header) {
+    const Attributes attributes = read_attributes(checker, syntax_of(checker, &declaration), ON_ASSERTED_CONSTANT,
+                                                  program_is_library(checker->program, &declaration));
+    require_header(checker, &declaration, has_header);
+    Value *value = ARENA_NEW(checker->program->arena, Value);
+    *value = (Value){.kind = VALUE_C_EXPRESSION,
+                     .text = declare_c_value(checker, &declaration, attributes.of[ATTRIBUTE_CVALUE])};
+    declare_static(checker, declaration, STATIC_C_VALUE)->value = value;
 }
 
 static TypeId innermost_element(const Program *program, TypeId type) {
@@ -71,7 +81,20 @@ static bool check_shareable(Checker *checker, const Static *record) {
     return false;
 }
 
+static bool check_c_value_type(Checker *checker, const Static *record) {
+    Program *program = checker->program;
+    const Type *type = type_get(program, record->type);
+    if (type->has_error || type->kind == TYPE_INT || type->kind == TYPE_BOOL ||
+        SAME(record->type, type_pointer(program, TY(C_CHAR), false)))
+        return true;
+    REPORT(checker, DIAG_NOT_FFI_SAFE, span_of_type(checker, record),
+           "a C constant is an integer, a 'bool' or a '*CChar', not a '%s'", type_name(program, record->type));
+    return false;
+}
+
 static bool check_static_type(Checker *checker, const Static *record) {
+    if (record->kind == STATIC_C_VALUE)
+        return check_c_value_type(checker, record);
     if (PRESENT(record->c_name) && !check_c_data(checker, record->type, span_of_type(checker, record)))
         return false;
     return record->is_mutable || record->kind == STATIC_IMPORTED || check_shareable(checker, record);
