@@ -16,7 +16,7 @@ static const char UNBUILT_NAMES[] = "AppendFormatted AppendText Async AsyncError
                                     "Formatted Handle IoError NumberParsing OnceCell "
                                     "PanicKind Raced RawCell RefCell RunBound Secret TaskCrash TaskSet "
                                     "TextAlign TextSearch Timer VectorParts alignOf arrayFrom callerAddress cfg "
-                                    "debugAssert embed embedText here sizeOf ";
+                                    "debugAssert embed embedText sizeOf ";
 
 static const char UNBUILT_HOSTED_NAMES[] =
     "Adler32 Arc Arena AsyncConsole AsyncFiles AsyncTcpListener AsyncTcpStream Crc32 DecodeError Deflate "
