@@ -10,7 +10,7 @@ flags='-std=c11 -O2 -D_DEFAULT_SOURCE -Wall -Wextra -Wpedantic -Wshadow -Wconver
 compile() {
     "$CEESAFEC" build --verify --deny-warnings --emit c -o out "$2" || return 2
     # shellcheck disable=SC2086
-    "$1" $flags -Iout out/*.c -o listing
+    "$1" $flags -Iout -I"$root/tests/glibc" out/*.c -o listing
 }
 
 lists_a_folder() {
@@ -19,7 +19,7 @@ lists_a_folder() {
     printf 'seven b' >folder/file
     (cd folder && ../listing) >found
     sort found >sorted
-    is sorted "$(printf '%s\n' 'file 7 1000000000.500000000' 'inner folder')"
+    is sorted "$(printf '%s\n' 'file 7 1000000000.500000000' 'inner folder' 'no such entry' 'not a folder')"
 }
 
 # refuses RIGHT WRONG NAME: with that change, neither compiler takes the program, and both point to the changed line.
@@ -53,9 +53,14 @@ refuses_a_field_that_is_not_there() {
     refuses 'tv_sec: i64;' 'tv_sec: i64; tv_usec: i64;' timespec.tv_usec
 }
 
+refuses_a_constant_of_another_value() {
+    refuses 'ENOTDIR: i32 = 20' 'ENOTDIR: i32 = 21' ENOTDIR
+}
+
 refuses_a_prototype_that_differs() {
     refuses 'flags: i32' 'flags: u32' utimensat
 }
 
 run_tests lists_a_folder_with_gcc lists_a_folder_with_clang refuses_a_field_of_another_sign \
-    refuses_an_array_of_another_length refuses_a_field_that_is_not_there refuses_a_prototype_that_differs
+    refuses_an_array_of_another_length refuses_a_field_that_is_not_there refuses_a_constant_of_another_value \
+    refuses_a_prototype_that_differs
