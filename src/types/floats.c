@@ -40,6 +40,16 @@ uint64_t float_round(const Type *type, double value) {
     return type->bits == 32 ? (Single){(float)value}.bits : (Double){value}.bits;
 }
 
+bool float_holds_all(const Type *type, const Type *from) {
+    return from->kind == TYPE_INT ? from->bits < type->bits : from->kind == TYPE_FLOAT && from->bits <= type->bits;
+}
+
+uint64_t float_widen(const Type *type, const Type *from, uint64_t value) {
+    if (from->kind == TYPE_FLOAT)
+        return from->bits == type->bits ? value : float_round(type, float_value(from, value));
+    return float_round(type, integer_is_negative(from, value) ? -(double)(0 - value) : (double)value);
+}
+
 bool float_parse(const Type *type, const char *decimal, uint64_t *bits) {
     const double value = type->bits == 32 ? (double)strtof(decimal, NULL) : strtod(decimal, NULL);
     *bits = float_round(type, value);

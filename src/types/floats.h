@@ -15,6 +15,10 @@ double float_value(const Type *type, uint64_t bits);
 uint64_t float_round(const Type *type, double value);
 bool float_has_sign(const Type *type, uint64_t bits);
 
+// Whether `type` holds every value of `from`, which may be any type, and one such value as a `type`.
+bool float_holds_all(const Type *type, const Type *from);
+uint64_t float_widen(const Type *type, const Type *from, uint64_t value);
+
 // Negation, which ignores `right`, one of `+ - * /`, or a comparison, which gives 0 or 1.
 uint64_t float_apply(const Type *type, Operator op, uint64_t left, uint64_t right);
 

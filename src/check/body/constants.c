@@ -72,12 +72,21 @@ static const Value *evaluate_operation(Body *body, const HirNode *node) {
     return NULL;
 }
 
+// `as` is a constant expression, and a `round` that may round is not.
+static const Value *evaluate_widening(Body *body, const HirNode *node, const Value *operand) {
+    const Type *from = shape(body, operand->type), *to = shape(body, node->type);
+    return float_holds_all(to, from) ? integer_value(body, node->type, float_widen(to, from, operand->integer))
+                                     : fail_not_constant(body, node);
+}
+
 static const Value *evaluate_cast(Body *body, const HirNode *node) {
-    if (node->cast.kind != CAST_INTEGER)
+    if (node->cast.kind != CAST_INTEGER && node->cast.kind != CAST_TO_FLOAT)
         return fail_not_constant(body, node);
     const Value *operand = evaluate(body, node->cast.operand);
     if (operand && operand->kind != VALUE_INT)
         return fail_not_constant(body, node);
+    if (operand && node->cast.kind == CAST_TO_FLOAT)
+        return evaluate_widening(body, node, operand);
     const Type *type = shape(body, SAME(node->type, TY(C_CHAR)) ? TY(U8) : node->type);
     return operand ? integer_value(body, node->type, integer_truncate(type, operand->integer)) : NULL;
 }

@@ -44,23 +44,17 @@ static HirId add_float_cast(Body *body, HirId operand, TypeId type, Span span) {
     return NODE(body, HIR_CAST, type, span, .cast = {operand, CAST_TO_FLOAT});
 }
 
-// The value is exact, so its integer has at most 32 bits.
 static HirId add_widening(Body *body, HirId operand, TypeId type, Span span) {
     const HirNode *node = node_at(body, operand);
     if (node->kind != HIR_INT)
         return add_float_cast(body, operand, type, span);
-    const Type *from = shape(body, node->type);
-    const double value = from->kind == TYPE_FLOAT ? float_value(from, node->integer) : (double)(int64_t)node->integer;
-    return add_integer(body, type, SAME(node->type, type) ? node->integer : float_round(shape(body, type), value),
-                       span);
+    return add_integer(body, type, float_widen(shape(body, type), shape(body, node->type), node->integer), span);
 }
 
 HirId check_float_cast(Body *body, HirId operand, TypeId type, Span span) {
     const TypeId written = type_of(body, operand);
-    const Type *from = shape(body, written);
     const Type *to = shape(body, type);
-    if (to->kind == TYPE_FLOAT &&
-        (from->kind == TYPE_INT ? from->bits < to->bits : from->kind == TYPE_FLOAT && from->bits <= to->bits))
+    if (to->kind == TYPE_FLOAT && float_holds_all(to, shape(body, written)))
         return add_widening(body, operand, type, span);
     const char *target = name_of(body, type);
     Diagnostic *diagnostic = report(body, DIAG_BAD_CAST, span, "'as' cannot convert every '%s' to '%s' exactly",
