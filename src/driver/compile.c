@@ -5,6 +5,7 @@
 #include "backend/backend.h"
 #include "check/check.h"
 #include "driver/embedded.h"
+#include "instances/effects/effects.h"
 #include "nir/build.h"
 #include "safety/safety.h"
 #include "syntax/parse.h"
@@ -20,7 +21,8 @@ typedef struct {
     Checker *checker;
     Diagnostics ownership_errors; // They count only in a program whose types are right.
     InstanceSummary *summary;
-    NirBody **kept_bodies; // By FunctionId: the program's own, and the closures of the library functions reached.
+    EffectSummaries *effects; // Null if nothing restricts effects.
+    NirBody **kept_bodies;    // By FunctionId: the program's own, and the closures of the library functions reached.
     Instances instances;
 } Passes;
 
@@ -104,14 +106,19 @@ static void record_function(Passes *passes, FunctionId function, const NirBody *
 
 static void check_ownership(Passes *passes, const HirBody *hir) {
     const NirBody *body = lower_function(passes, hir);
+    const uint32_t errors_before = passes->ownership_errors.error_count;
     safety_check(&passes->program, body, &passes->ownership_errors, &passes->function_arena);
-    if (!is_library_function(passes, hir->function))
-        record_function(passes, hir->function, body);
+    if (is_library_function(passes, hir->function))
+        return;
+    record_function(passes, hir->function, body);
+    if (passes->effects && passes->ownership_errors.error_count == errors_before)
+        effects_summarise(passes->effects, body, &passes->function_arena);
 }
 
 static void check_functions(Passes *passes) {
     Program *program = &passes->program;
     passes->summary = instances_start_summary(program);
+    passes->effects = effects_start(program);
     passes->kept_bodies = ARENA_ARRAY(program->arena, NirBody *, program->functions.count);
     bool is_complete = true;
     for (FunctionId function = {1}; function.index < program->first_closure.index; function.index++) {
@@ -159,6 +166,15 @@ static NirBody *provide_body(void *context, FunctionId function) {
     return nir_copy(lower_function(passes, hir), passes->program.arena);
 }
 
+// What can be wrong only in an instance. Effects are inferred once the instances are known to be finite.
+static void check_instances(Passes *passes) {
+    const BodySource library = {provide_body, passes};
+    const uint32_t errors_before = passes->ownership_errors.error_count;
+    instances_check_limits(passes->summary, library, &passes->ownership_errors);
+    if (passes->effects && passes->ownership_errors.error_count == errors_before)
+        effects_check(passes->effects, library, &passes->ownership_errors);
+}
+
 static void verify_instances(Passes *passes) {
     for (InstanceId id = {1}; id.index < passes->instances.list.count; id.index++) {
         const NirBody *body = instances_get(&passes->instances, id)->body;
@@ -203,7 +219,7 @@ static void run_passes(Passes *passes) {
     if (has_failed(passes))
         return;
 
-    instances_check_limits(passes->summary, (BodySource){provide_body, passes}, &passes->ownership_errors);
+    check_instances(passes);
     diag_append(passes->diagnostics, &passes->ownership_errors);
     if (has_failed(passes) || !options_generate_c(passes->options))
         return;

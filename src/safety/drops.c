@@ -219,15 +219,41 @@ static bool needs_elaboration(const NirBody *body) {
     return false;
 }
 
-void safety_elaborate_drops(Program *program, NirBody *body, Arena *scratch) {
-    if (!needs_elaboration(body))
-        return;
+static Elaborator make_plan(Program *program, NirBody *body, Arena *scratch) {
     Elaborator elaborator = {.body = body, .presence = ARENA_ARRAY(scratch, uint8_t *, body->statements.count)};
     analysis_init(&elaborator.analysis, program, body, scratch);
     elaborator.paths = move_paths_solve(&elaborator.analysis);
     elaborator.flags = ARENA_ARRAY(scratch, PlaceId, elaborator.paths.fact_count);
     find_presence(&elaborator);
     plan(&elaborator);
+    return elaborator;
+}
+
+void safety_elaborate_drops(Program *program, NirBody *body, Arena *scratch) {
+    if (!needs_elaboration(body))
+        return;
+    Elaborator elaborator = make_plan(program, body, scratch);
     rewrite(&elaborator);
     nir_finish(body, scratch);
+}
+
+static bool has_drop(const NirBody *body) {
+    FOR_EACH (const NirStatement, statement, body->statements)
+        if (statement->kind == NIR_DROP)
+            return true;
+    return false;
+}
+
+PlannedDrops safety_plan_drops(Program *program, const NirBody *body, Arena *scratch) {
+    PlannedDrops drops = {0};
+    if (!has_drop(body))
+        return drops;
+    const Elaborator elaborator = make_plan(program, nir_copy(body, scratch), scratch);
+    LIST_ALLOC(scratch, &drops, elaborator.steps.count);
+    for (uint32_t i = 0; i < drops.count; i++) {
+        const Step step = elaborator.steps.items[i];
+        const PlaceId place = step.releases ? nir_place(elaborator.body, step.place)->base : step.place;
+        drops.items[i] = (PlannedDrop){step.statement, nir_place(elaborator.body, place)->type, step.releases};
+    }
+    return drops;
 }

@@ -144,6 +144,7 @@ static void absorb(Program *program, Adt *adt, TypeId id, uint32_t times) {
     adt->holds_move |= (own_properties(held) & PROPERTY_MOVES) != 0;
     adt->holds_drop |= (own_properties(held) & PROPERTY_NEEDS_DROP) != 0;
     adt->holds_c_state |= held->holds_c_state;
+    adt->holds_guard |= held->holds_guard;
     adt->field_weight = add_times(adt->field_weight, times, held->field_weight);
     for (uint32_t i = 0; i < held->generics.count; i++)
         if (uses_of(program, held, i) != 0)
@@ -203,6 +204,17 @@ static uint32_t weight_of_signature(const Program *program, const Type *type) {
     return weight;
 }
 
+static unsigned derive_guard(const Program *program, const Type *type) {
+    if (type->kind != TYPE_ADT)
+        return type->kind == TYPE_ARRAY && type_holds_guard(program, type->inner) ? PROPERTY_HOLDS_GUARD : 0U;
+    const Adt *adt = program_adt(program, type->adt);
+    bool holds = adt->holds_guard;
+    const TypeList arguments = type_list(program, type->arguments);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        holds |= uses_of(program, adt, i) != 0 && type_holds_guard(program, arguments.items[i]);
+    return holds ? PROPERTY_HOLDS_GUARD : 0U;
+}
+
 static unsigned derive_c_state(const Program *program, const Type *type) {
     enum { BOTH = PROPERTY_HOLDS_C_STATE | PROPERTY_NAMES_C_STATE };
     const Adt *adt = type->kind == TYPE_ADT ? program_adt(program, type->adt) : NULL;
@@ -235,7 +247,8 @@ static uint32_t derive_weight(const Program *program, const Type *type) {
 void type_derive_facts(Program *program, Type *type) {
     type->weight = derive_weight(program, type);
     if (program->is_complete)
-        type->facts->properties = derive_properties(program, type) | derive_c_state(program, type);
+        type->facts->properties =
+            derive_properties(program, type) | derive_c_state(program, type) | derive_guard(program, type);
 }
 
 bool type_is_copy(Program *program, TypeId type) {
@@ -252,6 +265,10 @@ bool type_is_scoped(Program *program, TypeId type) {
 
 bool type_may_hold_loans(Program *program, TypeId type) {
     return (properties_of(program, type) & PROPERTY_MAY_HOLD_LOANS) != 0;
+}
+
+bool type_holds_guard(const Program *program, TypeId type) {
+    return (type_get(program, type)->facts->properties & PROPERTY_HOLDS_GUARD) != 0;
 }
 
 bool type_holds_c_state(Program *program, TypeId type) {

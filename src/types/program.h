@@ -96,7 +96,7 @@ typedef struct {
     uint32_t align;    // `@align`, or 0.
 
     // What every instance has from its fields, whatever the arguments: see adt_absorb_field.
-    bool holds_move, holds_drop, holds_c_state;
+    bool holds_move, holds_drop, holds_c_state, holds_guard;
     uint32_t field_weight;
 } Adt;
 
@@ -332,6 +332,8 @@ struct Program {
     Map parts_by_name; // An ADT and a name, to the index of that field or variant, plus one.
     Map impls_by_head; // An interface and a TypeHead, to the latest such impl.
     bool is_complete;  // See program_complete.
+
+    bool has_effect_lists; // Some function type is written with one.
 
     LangItems lang;
     FunctionId first_closure; // Each closure literal has a record from the start, filled in when it is checked.

@@ -11,6 +11,7 @@ typedef enum {
     PROPERTY_MAY_HOLD_LOANS = 1 << 3,
     PROPERTY_HOLDS_C_STATE = 1 << 8,
     PROPERTY_NAMES_C_STATE = 1 << 9,
+    PROPERTY_HOLDS_GUARD = 1 << 12,
 } Property;
 
 typedef enum { LAYOUT_UNKNOWN, LAYOUT_KNOWN, LAYOUT_NONE } LayoutState;

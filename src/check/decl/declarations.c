@@ -51,6 +51,7 @@ Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagn
     check_constants(checker);
     resolve_all_statics(checker);
     check_foreign_types(checker);
+    program->has_effect_lists = has_effect_lists(ast);
     program_reserve_closures(program, ast->closure_count);
     return checker;
 }

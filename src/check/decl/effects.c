@@ -1,4 +1,4 @@
-// The attributes that speak of effects (§32.2, §32.3, §32.5). They are only recorded here: `effects` judges the bodies.
+// The attributes that speak of effects (§32.2, §32.3, §32.5). They are only recorded here: bodies are judged later.
 #include "check/decl/decl.h"
 
 bool read_effect_list(Checker *checker, const AstAttribute *attribute, Effects *effects) {
@@ -40,7 +40,7 @@ void declare_struct_context(Checker *checker, Adt *adt, const AstAttribute *attr
     const EffectContext context = read_context(checker, attribute);
     if (context == CONTEXT_IRQ)
         REPORT(checker, DIAG_BAD_ATTRIBUTE, attribute->span, "the only context of a struct is 'atomic'");
-    adt->is_guard = context == CONTEXT_ATOMIC;
+    adt->is_guard = adt->holds_guard = context == CONTEXT_ATOMIC;
 }
 
 static Parameter *find_parameter(const Function *function, Symbol name) {
@@ -67,4 +67,11 @@ void mark_counted_parameters(Checker *checker, Function *function) {
             REPORT(checker, DIAG_BAD_EFFECTS_OF, name->span, "'%s' is a '%s', and not a function or a closure",
                    spelling(checker, name->text), type_name(checker->program, parameter->type));
     }
+}
+
+bool has_effect_lists(const Ast *ast) {
+    FOR_EACH (const AstType, type, ast->types)
+        if (type->kind == AST_TYPE_FUNCTION && type->function->attributes.count != 0)
+            return true;
+    return false;
 }

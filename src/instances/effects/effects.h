@@ -1,0 +1,19 @@
+// Effects (§32): which instances may sleep or allocate, and whether they do so only where that is allowed. Each body is
+// reduced to its operations while it is at hand, and the rest is done on those.
+#ifndef INSTANCES_EFFECTS_EFFECTS_H
+#define INSTANCES_EFFECTS_EFFECTS_H
+
+#include "instances/instances.h"
+
+typedef struct EffectSummaries EffectSummaries;
+
+// Null if nothing in the program restricts effects, and then there is nothing more to do.
+EffectSummaries *effects_start(Program *program);
+
+// The body has passed safety_check. One of the program's own that is never summarised counts as doing nothing.
+void effects_summarise(EffectSummaries *summaries, const NirBody *body, Arena *scratch);
+
+// Reports N0295. Asks `library` for the bodies of the library functions that the program reaches.
+void effects_check(EffectSummaries *summaries, BodySource library, Diagnostics *diagnostics);
+
+#endif

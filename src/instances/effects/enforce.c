@@ -1,0 +1,153 @@
+// Holds each instance to what restricts it: its context (§32.3), its bound (§32.2), its interface's (§37.3), its
+// guards, and the effect list of any type that it is made a value of (§29.5, §36.3). A place is blamed once, however
+// many instances or exits share it.
+#include "instances/effects/graph.h"
+
+static const Effects FORBIDDEN_IN[] = {
+    [CONTEXT_ANY] = 0,
+    [CONTEXT_ATOMIC] = EFFECT_SLEEP | EFFECT_SUSPEND,
+    [CONTEXT_IRQ] = EFFECT_SLEEP | EFFECT_ALLOC | EFFECT_SUSPEND,
+};
+
+typedef struct {
+    Effects forbidden;
+    const char *reason;        // It ends the message.
+    bool spares_counted_calls; // Those through an `@effectsOf` parameter.
+} Rule;
+
+static bool claim(EffectGraph *graph, Span span) {
+    const uint64_t key = map_pair(span.start, span.end);
+    if (map_get(&graph->blamed, key))
+        return false;
+    map_put(&graph->arena, &graph->blamed, key, 1);
+    return true;
+}
+
+static Effects broken_by(const EffectGraph *graph, NodeId id, Rule rule) {
+    return PRESENT(id) ? node_get(graph, id)->effects & rule.forbidden : 0;
+}
+
+// Null if the span has its error already.
+static Diagnostic *report(EffectGraph *graph, Span span, const char *subject, NodeId culprit, Rule rule) {
+    if (!claim(graph, span))
+        return NULL;
+    const unsigned effect = bits_lowest(broken_by(graph, culprit, rule));
+    Diagnostic *diagnostic = diag_report(graph->diagnostics, DIAG_FORBIDDEN_EFFECT, span, "%s may %s, %s", subject,
+                                         1U << effect == EFFECT_ALLOC ? "allocate" : effect_name(effect), rule.reason);
+    explain_effect(graph, diagnostic, culprit, effect);
+    return diagnostic;
+}
+
+// An operation of the library's is reported where the program asked for it.
+static Diagnostic *check_operation(EffectGraph *graph, const Node *node, uint32_t index, Rule rule) {
+    const Operation *operation = &node->summary->operations.items[index];
+    if (operation->kind == OPERATION_VALUE || (operation->is_counted_by_caller && rule.spares_counted_calls) ||
+        !broken_by(graph, node->targets[index], rule))
+        return NULL;
+    const FunctionId function = node->target.callee.function;
+    const char *subject = describe_operation(graph, node, index);
+    if (!program_is_library(graph->program, &program_function(graph->program, function)->declaration))
+        return report(graph, operation->span, subject, node->targets[index], rule);
+    subject = arena_format(&graph->arena, "%s in %s", subject, describe_function(graph, function));
+    return report(graph, node->request.span, subject, node->targets[index], rule);
+}
+
+static void check_body(EffectGraph *graph, const Node *node, Rule rule) {
+    for (uint32_t i = 0; i < node->summary->operations.count; i++)
+        check_operation(graph, node, i, rule);
+}
+
+static void check_attributes(EffectGraph *graph, NodeId id, const Function *function) {
+    const Node *node = node_get(graph, id);
+    if (function->context != CONTEXT_ANY)
+        check_body(graph, node,
+                   (Rule){.forbidden = FORBIDDEN_IN[function->context],
+                          .reason = function->context == CONTEXT_IRQ ? "which '@context(irq)' forbids"
+                                                                     : "which '@context(atomic)' forbids"});
+    if (function->has_effect_list)
+        check_body(graph, node,
+                   (Rule){(Effects)~function->effect_list, "which this function's '@effects' forbids", true});
+    const Function *method = program_function(graph->program, function->implements);
+    if (!method || !method->has_effect_list)
+        return;
+    const Rule rule = {.forbidden = (Effects)~method->effect_list,
+                       .reason = "which its interface's '@effects' forbids"};
+    if (!broken_by(graph, id, rule))
+        return;
+    Diagnostic *diagnostic =
+        report(graph, function->declaration.span, describe_function(graph, node->target.callee.function), id, rule);
+    if (diagnostic)
+        diag_note(diagnostic, method->declaration.span, "the interface declares it here");
+}
+
+// A closure literal is blamed in its body, and a named function where it is named.
+static void check_value(EffectGraph *graph, NodeId id, Effects allowed, Span span) {
+    Rule rule = {.forbidden = (Effects)~allowed, .reason = "which the effect list of the expected type forbids"};
+    if (!broken_by(graph, id, rule))
+        return;
+    const Node *node = node_get(graph, id);
+    const FunctionId function = node->target.callee.function;
+    if (!PRESENT(function)) {
+        report(graph, span, "this function's '@effectsOf' parameter", id, rule);
+    } else if (PRESENT(program_function(graph->program, function)->enclosing)) {
+        rule.reason = "which the effect list of this closure's type forbids";
+        check_body(graph, node, rule);
+    } else {
+        report(graph, span, describe_function(graph, function), id, rule);
+    }
+}
+
+static void note_holder(EffectGraph *graph, Diagnostic *diagnostic, const GuardHolder *holder, TypeId type) {
+    const char *name = type_name(graph->program, type);
+    if (holder->kind == LOCAL_RESULT || holder->kind == LOCAL_TEMPORARY)
+        diag_note(diagnostic, holder->span, "%s holds the guard, in a '%s'",
+                  holder->kind == LOCAL_RESULT ? "the function's result" : "this temporary value", name);
+    else
+        diag_note(diagnostic, holder->span, "'%s' holds the guard, in a '%s'",
+                  PRESENT(holder->name) ? program_text(graph->program, holder->name) : "_", name);
+}
+
+static void check_guards(EffectGraph *graph, const Node *node, const Function *function) {
+    Program *program = graph->program;
+    const Rule rule = {.forbidden = FORBIDDEN_IN[CONTEXT_ATOMIC], .reason = "while an atomic guard may be live"};
+    FOR_EACH (const LiveGuards, live, node->summary->live) {
+        for (Bits bits = broken_by(graph, node->targets[live->at], rule) ? live->holders : 0; bits; bits &= bits - 1) {
+            const GuardHolder *holder = &node->summary->holders.items[live->first + bits_lowest(bits)];
+            const TypeId type = type_substitute(program, holder->type, node->target.callee.arguments);
+            if (!type_holds_guard(program, type))
+                continue;
+            Diagnostic *diagnostic = check_operation(graph, node, live->at, rule);
+            if (diagnostic && !program_is_library(program, &function->declaration))
+                note_holder(graph, diagnostic, holder, type);
+            break;
+        }
+    }
+}
+
+static void check_node(EffectGraph *graph, NodeId id) {
+    const Node *node = node_get(graph, id);
+    const Function *function = program_function(graph->program, node->target.callee.function);
+    if (!function || !node->summary)
+        return;
+    check_attributes(graph, id, function);
+    check_guards(graph, node, function);
+    for (uint32_t i = 0; i < node->summary->operations.count; i++) {
+        const Operation *operation = &node->summary->operations.items[i];
+        if (operation->kind == OPERATION_VALUE)
+            check_value(graph, node->targets[i], operation->allowed, operation->span);
+    }
+}
+
+void effects_check(EffectSummaries *summaries, BodySource library, Diagnostics *diagnostics) {
+    Diagnostics found = {.arena = diagnostics->arena};
+    EffectGraph graph = {
+        .summaries = summaries, .program = summaries->program, .library = library, .diagnostics = &found};
+    VEC_PUSH(&graph.arena, &graph.nodes, NULL);
+    VEC_PUSH(&graph.arena, &graph.uses, (NodeUse){0});
+    if (infer_effects(&graph))
+        for (NodeId id = {1}; id.index < graph.nodes.count; id.index++)
+            check_node(&graph, id);
+    diag_append(diagnostics, &found);
+    arena_free(&graph.arena);
+    arena_free(&graph.scratch);
+}

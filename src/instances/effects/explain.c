@@ -1,0 +1,82 @@
+// The chain from a forbidden effect down to its source, as notes. Steps inside the library are left out, and so is the
+// middle of a long chain.
+#include "instances/effects/graph.h"
+
+enum { MOST_STEPS = 16 };
+
+static bool is_library_span(const EffectGraph *graph, Span span) {
+    const SourceMap *sources = graph->program->sources;
+    return source_is_library(sources, source_file_at(sources, span.start));
+}
+
+static const char *dropped_type_name(const EffectGraph *graph, Target target) {
+    return type_name(graph->program, type_list(graph->program, target.callee.arguments).items[0]);
+}
+
+const char *describe_function(EffectGraph *graph, FunctionId id) {
+    const FunctionId enclosing = program_function(graph->program, id)->enclosing;
+    return arena_format(&graph->arena, PRESENT(enclosing) ? "the closure in '%s'" : "'%s'",
+                        program_function_name(graph->program, PRESENT(enclosing) ? enclosing : id));
+}
+
+const char *describe_operation(EffectGraph *graph, const Node *node, uint32_t operation) {
+    const Operation *written = &node->summary->operations.items[operation];
+    const Target target = node_get(graph, node->targets[operation])->target;
+    const FunctionId function = target.callee.function;
+    if (target_is_drop(target))
+        return arena_format(&graph->arena, "the drop of a '%s'", dropped_type_name(graph, target));
+    if (written->kind == OPERATION_ARGUMENT)
+        return arena_format(
+            &graph->arena, "the call of %s with %s",
+            describe_function(graph, node_get(graph, node->targets[written->call])->target.callee.function),
+            PRESENT(function) ? describe_function(graph, function) : "a function value");
+    if (!PRESENT(function))
+        return "the call through a function value";
+    if (SAME(function, graph->program->lang.reserveBox))
+        return "the making of a box";
+    if (SAME(function, graph->program->lang.releaseBox))
+        return "the freeing of a box";
+    if (program_function(graph->program, function)->is_drop)
+        return "its drop block";
+    return arena_format(&graph->arena, "the call of %s", describe_function(graph, function));
+}
+
+static void note_step(EffectGraph *graph, Diagnostic *diagnostic, const Node *node, unsigned effect) {
+    const uint32_t operation = node->causes[effect].operation;
+    const Span span = node->summary->operations.items[operation].span;
+    const Target target = node->target;
+    if (is_library_span(graph, span))
+        return;
+    diag_note(diagnostic, span, "%s has '%s' from %s",
+              target_is_drop(target) ? arena_format(&graph->arena, "dropping a '%s'", dropped_type_name(graph, target))
+                                     : describe_function(graph, target.callee.function),
+              effect_name(effect), describe_operation(graph, node, operation));
+}
+
+static void note_source(EffectGraph *graph, Diagnostic *diagnostic, const Node *source, unsigned effect) {
+    const Function *function = program_function(graph->program, source->target.callee.function);
+    if (!function)
+        diag_help(diagnostic, "only an effect list in its type, as in '@effects() fn(…)', limits what a value may do");
+    if (!function || program_is_library(graph->program, &function->declaration))
+        return;
+    const char *name = describe_function(graph, source->target.callee.function);
+    if (function->has_effect_list)
+        diag_note(diagnostic, function->declaration.span, "%s is declared with '%s'", name, effect_name(effect));
+    else
+        diag_note(diagnostic, function->declaration.span, "%s has no '@effects(…)', so it may sleep and allocate",
+                  name);
+}
+
+void explain_effect(EffectGraph *graph, Diagnostic *diagnostic, NodeId id, unsigned effect) {
+    const Node *node = node_get(graph, id);
+    for (uint32_t step = 0; node->summary; step++) {
+        const Cause cause = node->causes[effect];
+        if (step == MOST_STEPS && cause.length > 3) {
+            diag_note(diagnostic, (Span){0}, "%u more steps follow, and then:", cause.length - 2);
+            node = node_get(graph, cause.last);
+        }
+        note_step(graph, diagnostic, node, effect);
+        node = node_get(graph, node->targets[node->causes[effect].operation]);
+    }
+    note_source(graph, diagnostic, node, effect);
+}

@@ -1,0 +1,128 @@
+// What the parts of the effects pass share: the summaries, which are generic, and the graph of their instances.
+#ifndef INSTANCES_EFFECTS_GRAPH_H
+#define INSTANCES_EFFECTS_GRAPH_H
+
+#include "instances/collector.h"
+#include "instances/effects/effects.h"
+#include "safety/safety.h"
+
+// Code that an operation may run. With a function, that; with one type argument alone, that type's drop glue; with
+// neither, whatever a value with the effect list holds.
+typedef struct {
+    Callee callee;
+    Effects list;
+} Target;
+
+typedef enum {
+    OPERATION_CALL,     // Also a drop, and a call through a value.
+    OPERATION_ARGUMENT, // A function given to the call before it, which counts if `@effectsOf` names the parameter.
+    OPERATION_VALUE,    // A function is made a value. It does not run, and must keep to the list of the value's type.
+} OperationKind;
+
+typedef struct {
+    OperationKind kind;
+    Span span;
+    Target target;
+    bool is_counted_by_caller; // It runs the function's own `@effectsOf` parameter.
+    Effects allowed;           // Of a value.
+    uint32_t call, position;   // Of an argument: the index of the call's operation, and that of the parameter.
+} Operation;
+
+typedef struct {
+    LIST(Operation) operations;
+    LIST(GuardHolder) holders;
+    LIST(LiveGuards) live; // Each `at` is an operation's index.
+} Summary;
+
+struct EffectSummaries {
+    Program *program;
+    const Summary **of_function; // By FunctionId; null until made.
+    bool has_guards;
+};
+
+// values.c
+
+// What is known of the function that a local or an operand holds (§32.5).
+typedef struct {
+    Target target;
+    bool is_counted_by_caller;
+} Callable;
+
+typedef struct Callables Callables;
+
+Callables *find_callables(const Program *program, const NirBody *body, Arena *scratch);
+Callable callable_of(const Callables *callables, const NirOperand *operand);
+
+// summary.c
+
+const Summary *summarise_glue(Program *program, TypeId type, Arena *arena);
+
+// What an `@effectsOf` function may do besides its own effects, when it is called through a value.
+Effects effects_of_counted_parameters(const Program *program, FunctionId id);
+
+// infer.c
+
+DEFINE_ID(NodeId);
+
+// How one effect comes about.
+typedef struct {
+    uint32_t length;    // Of the shortest chain, counting its nodes. 0 if the node has no such effect.
+    uint32_t operation; // Where that chain starts.
+    NodeId last;        // Its last node that has operations.
+    bool is_presumed;   // Every chain ends in code that might do anything.
+} Cause;
+
+typedef struct {
+    Target target; // Dispatched and concrete.
+    Request request;
+    const Summary *summary; // Null for code that cannot be seen.
+    NodeId *targets;        // By operation. None for one that runs nothing.
+    uint32_t first_use;     // In EffectGraph.uses.
+    Effects effects;
+    Cause causes[EFFECT_COUNT];
+} Node;
+
+// An operation whose effects are those of the node that it is listed for.
+typedef struct {
+    NodeId user;
+    uint32_t operation, next;
+} NodeUse;
+
+typedef struct {
+    EffectSummaries *summaries;
+    Program *program;
+    BodySource library;
+    Diagnostics *diagnostics;
+    Arena arena, scratch;
+    VEC(Node *) nodes; // By NodeId.
+    VEC(NodeUse) uses; // From index 1.
+    Map by_target;
+    Map blamed; // The spans that have an error.
+} EffectGraph;
+
+static inline Node *node_get(const EffectGraph *graph, NodeId id) {
+    return graph->nodes.items[id.index];
+}
+
+static inline bool target_is_drop(Target target) {
+    return !PRESENT(target.callee.function) && PRESENT(target.callee.arguments);
+}
+
+// The node of a concrete target, made if it is new. None if it runs nothing, or after reporting a limit.
+NodeId find_node(EffectGraph *graph, Target target, Request request);
+
+// Makes the nodes that the program's functions reach, and gives each its effects. False after an error.
+bool infer_effects(EffectGraph *graph);
+
+// explain.c
+
+// "call 'f'", "drop a 'T'" and so on, for an operation of a node.
+const char *describe_operation(EffectGraph *graph, const Node *node, uint32_t operation);
+
+// "'f'", or "the closure in 'f'".
+const char *describe_function(EffectGraph *graph, FunctionId id);
+
+// Adds a note for each step from the node down to where the effect with this number comes from.
+void explain_effect(EffectGraph *graph, Diagnostic *diagnostic, NodeId id, unsigned effect);
+
+#endif

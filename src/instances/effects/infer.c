@@ -1,0 +1,138 @@
+// Inference (§32.1). The graph has a node for each instance that any of the program's functions reaches. Effects start
+// at the nodes whose code cannot be seen and spread to their users breadth first, which reaches the fixed point in
+// linear time and leaves each node with its shortest chain.
+#include "instances/effects/graph.h"
+
+static const Summary NO_OPERATIONS;
+
+NodeId find_node(EffectGraph *graph, Target target, Request request) {
+    Program *program = graph->program;
+    const Callee callee = target.callee;
+    if (target_is_drop(target) && !type_needs_drop(program, type_list(program, callee.arguments).items[0]))
+        return (NodeId){0};
+    const uint64_t key =
+        target.list ? map_pair(UINT32_MAX, target.list) : map_pair(callee.function.index, callee.arguments.index);
+    NodeId id = {map_get(&graph->by_target, key)};
+    if (PRESENT(id) || !admit_instance(program, callee, request, graph->nodes.count, graph->diagnostics))
+        return id;
+    id.index = graph->nodes.count;
+    Node *node = ARENA_NEW(&graph->arena, Node);
+    *node = (Node){.target = target, .request = request};
+    VEC_PUSH(&graph->arena, &graph->nodes, node);
+    map_put(&graph->arena, &graph->by_target, key, id.index);
+    return id;
+}
+
+static const Summary *summary_of(EffectGraph *graph, FunctionId id) {
+    const Summary **summary = &graph->summaries->of_function[id.index];
+    if (!*summary && program_is_library(graph->program, &program_function(graph->program, id)->declaration)) {
+        const NirBody *body = graph->library.get(graph->library.context, id);
+        arena_reset(&graph->scratch);
+        if (body)
+            effects_summarise(graph->summaries, body, &graph->scratch);
+    }
+    return *summary ? *summary : &NO_OPERATIONS;
+}
+
+static bool is_counted(const EffectGraph *graph, const Node *node, const Operation *argument) {
+    const FunctionId called = node_get(graph, node->targets[argument->call])->target.callee.function;
+    return program_function(graph->program, called)->parameters.items[argument->position].is_counted_by_caller;
+}
+
+static void link_operation(EffectGraph *graph, NodeId id, uint32_t index) {
+    Program *program = graph->program;
+    const Node *node = node_get(graph, id);
+    const Operation *operation = &node->summary->operations.items[index];
+    if (operation->kind == OPERATION_ARGUMENT && !is_counted(graph, node, operation))
+        return;
+    const Callee caller = node->target.callee;
+    Target target = operation->target;
+    if (PRESENT(caller.function) && PRESENT(caller.arguments))
+        target.callee.arguments = type_list_substitute(program, target.callee.arguments, caller.arguments);
+    if (PRESENT(target.callee.function))
+        target.callee = program_dispatch(program, target.callee);
+    const NodeId found = node->targets[index] = find_node(
+        graph, target, nested_request(program, node->request, caller.function, target.callee, operation->span));
+    if (!PRESENT(found) || operation->kind == OPERATION_VALUE || operation->is_counted_by_caller)
+        return;
+    VEC_PUSH(&graph->arena, &graph->uses, (NodeUse){id, index, node_get(graph, found)->first_use});
+    node_get(graph, found)->first_use = graph->uses.count - 1;
+}
+
+// Gives the node its summary or, if it has no code to see, the effects that are declared or presumed of it.
+static void open_node(EffectGraph *graph, Node *node) {
+    Program *program = graph->program;
+    const Callee callee = node->target.callee;
+    const Function *function = program_function(program, callee.function);
+    if (target_is_drop(node->target))
+        node->summary = summarise_glue(program, type_list(program, callee.arguments).items[0], &graph->arena);
+    else if (!function)
+        node->effects = node->target.list;
+    else if (function->kind == FUNCTION_DEFINED)
+        node->summary = summary_of(graph, callee.function);
+    else
+        node->effects = function->has_effect_list ? function->effect_list : EFFECTS_UNKNOWN;
+}
+
+static bool build_graph(EffectGraph *graph) {
+    const Program *program = graph->program;
+    for (FunctionId id = {1}; id.index < program->functions.count; id.index++) {
+        const Function *function = program_function(program, id);
+        if (graph->summaries->of_function[id.index] && function->generics.count == 0)
+            find_node(graph, (Target){.callee.function = id}, (Request){.span = function->declaration.span});
+    }
+    for (NodeId id = {1}; id.index < graph->nodes.count; id.index++) {
+        Node *node = node_get(graph, id);
+        open_node(graph, node);
+        if (!node->summary)
+            continue;
+        node->targets = ARENA_ARRAY(&graph->arena, NodeId, node->summary->operations.count);
+        for (uint32_t i = 0; i < node->summary->operations.count && graph->diagnostics->error_count == 0; i++)
+            link_operation(graph, id, i);
+    }
+    return graph->diagnostics->error_count == 0;
+}
+
+static bool is_presumed(const EffectGraph *graph, const Node *source) {
+    const Function *function = program_function(graph->program, source->target.callee.function);
+    return function ? !function->has_effect_list : source->target.list == EFFECTS_UNKNOWN;
+}
+
+// `queue` has room for every node. Of two chains that are as short, the one that starts earlier in the body is kept.
+static void spread(EffectGraph *graph, unsigned effect, bool presumed, NodeId *queue) {
+    const Effects bit = (Effects)(1U << effect);
+    uint32_t count = 0;
+    for (NodeId id = {1}; id.index < graph->nodes.count; id.index++) {
+        Node *node = node_get(graph, id);
+        if (!node->summary && (node->effects & bit) && is_presumed(graph, node) == presumed) {
+            node->causes[effect] = (Cause){.length = 1, .is_presumed = presumed};
+            queue[count++] = id;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const Node *node = node_get(graph, queue[i]);
+        const Cause from = node->causes[effect];
+        for (uint32_t at = node->first_use; at != 0; at = graph->uses.items[at].next) {
+            const NodeUse use = graph->uses.items[at];
+            Node *user = node_get(graph, use.user);
+            Cause *cause = &user->causes[effect];
+            if (cause->length == 0)
+                queue[count++] = use.user;
+            else if (cause->is_presumed != presumed || cause->length <= from.length || cause->operation < use.operation)
+                continue;
+            *cause = (Cause){from.length + 1, use.operation, node->summary ? from.last : use.user, presumed};
+            user->effects |= bit;
+        }
+    }
+}
+
+bool infer_effects(EffectGraph *graph) {
+    if (!build_graph(graph))
+        return false;
+    NodeId *queue = ARENA_ARRAY(&graph->arena, NodeId, graph->nodes.count);
+    for (unsigned effect = 0; effect < EFFECT_COUNT; effect++) {
+        spread(graph, effect, false, queue);
+        spread(graph, effect, true, queue);
+    }
+    return true;
+}

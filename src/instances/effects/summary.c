@@ -1,0 +1,187 @@
+// Reduces a body to its operations (§32.1): its calls, the drops that can happen, and the functions that it makes
+// values of, with the guards that may be live at each. Deferred statements are ordinary code in NIR.
+#include "instances/effects/graph.h"
+
+typedef struct {
+    Program *program;
+    const NirBody *body;
+    Arena *scratch;
+    const Callables *callables; // Found when first needed.
+    VEC(Operation) operations;
+    uint32_t *first_operation; // By statement, and one past the last.
+} Summariser;
+
+static bool has_obligations(const Program *program, const Function *function) {
+    if (program_is_library(program, &function->declaration) || function->kind == FUNCTION_EXTERN)
+        return false;
+    return function->has_effect_list || function->context != CONTEXT_ANY ||
+           (PRESENT(function->implements) && program_function(program, function->implements)->has_effect_list);
+}
+
+EffectSummaries *effects_start(Program *program) {
+    bool has_guards = false;
+    for (AdtId id = {1}; id.index < program->adts.count; id.index++)
+        has_guards |= program_adt(program, id)->is_guard;
+    bool is_needed = has_guards || program->has_effect_lists;
+    for (FunctionId id = {1}; !is_needed && id.index < program->first_closure.index; id.index++)
+        is_needed = has_obligations(program, program_function(program, id));
+    if (!is_needed)
+        return NULL;
+    EffectSummaries *summaries = ARENA_NEW(program->arena, EffectSummaries);
+    *summaries =
+        (EffectSummaries){program, ARENA_ARRAY(program->arena, const Summary *, program->functions.count), has_guards};
+    return summaries;
+}
+
+Effects effects_of_counted_parameters(const Program *program, FunctionId id) {
+    Effects effects = 0;
+    FOR_EACH (const Parameter, parameter, program_function(program, id)->parameters)
+        if (parameter->is_counted_by_caller)
+            effects |= type_signature(program, parameter->type)->effects;
+    return effects;
+}
+
+static Target drop_target(Program *program, TypeId type) {
+    return (Target){.callee.arguments = type_list_intern(program, &type, 1)};
+}
+
+static void add(Summariser *summariser, Operation operation) {
+    VEC_PUSH(summariser->scratch, &summariser->operations, operation);
+}
+
+// Nothing counts the arguments of a call through a value, so the lists of their types stand for them.
+static void add_as_value(Summariser *summariser, Operation operation) {
+    add(summariser, operation);
+    const FunctionId function = operation.target.callee.function;
+    operation.target =
+        (Target){.list = PRESENT(function) ? effects_of_counted_parameters(summariser->program, function) : 0};
+    if (operation.target.list != 0)
+        add(summariser, operation);
+}
+
+static Callable find_callable(Summariser *summariser, const NirOperand *operand) {
+    if (!summariser->callables)
+        summariser->callables = find_callables(summariser->program, summariser->body, summariser->scratch);
+    return callable_of(summariser->callables, operand);
+}
+
+// Which function an interface's method stands for, and so whether it has `@effectsOf`, depends on the instance.
+static void add_call(Summariser *summariser, const NirStatement *statement) {
+    const Function *function = program_function(summariser->program, statement->callee.function);
+    if (function->kind == FUNCTION_INTRINSIC)
+        return;
+    const uint32_t call = summariser->operations.count;
+    add(summariser, (Operation){.kind = OPERATION_CALL, .span = statement->span, .target.callee = statement->callee});
+    if (!function->effects_of && !PRESENT(function->interface))
+        return;
+    for (uint32_t i = 0; i < statement->operands.count; i++) {
+        const NirOperand *argument = nir_operand(summariser->body, statement, i);
+        if (!type_signature(summariser->program, argument->type))
+            continue;
+        const Callable callable = find_callable(summariser, argument);
+        add_as_value(summariser, (Operation){.kind = OPERATION_ARGUMENT,
+                                             .span = statement->span,
+                                             .target = callable.target,
+                                             .is_counted_by_caller = callable.is_counted_by_caller,
+                                             .call = call,
+                                             .position = i});
+    }
+}
+
+static void add_indirect_call(Summariser *summariser, const NirStatement *statement) {
+    const Program *program = summariser->program;
+    const NirOperand *called = nir_operand(summariser->body, statement, 0);
+    add(summariser,
+        (Operation){.kind = OPERATION_CALL,
+                    .span = statement->span,
+                    .target.list = type_signature(program, called->type)->effects,
+                    .is_counted_by_caller = program_function(program, summariser->body->function)->effects_of &&
+                                            find_callable(summariser, called).is_counted_by_caller});
+}
+
+static void add_value(Summariser *summariser, const NirStatement *statement) {
+    const TypeId made = nir_place(summariser->body, statement->destination)->type;
+    const TypeId code = statement->kind == NIR_CLOSURE ? type_fields(summariser->program, made, 0).items[0] : made;
+    add_as_value(summariser, (Operation){.kind = OPERATION_VALUE,
+                                         .span = statement->span,
+                                         .target.callee = statement->callee,
+                                         .allowed = type_get(summariser->program, code)->effects});
+}
+
+static void add_drop(Summariser *summariser, const NirStatement *statement, const PlannedDrop *drop) {
+    Program *program = summariser->program;
+    const Target target = drop->is_release
+                              ? (Target){.callee = {program->lang.releaseBox, type_get(program, drop->type)->arguments}}
+                              : drop_target(program, drop->type);
+    add(summariser, (Operation){.kind = OPERATION_CALL, .span = statement->span, .target = target});
+}
+
+static void find_operations(Summariser *summariser) {
+    const NirBody *body = summariser->body;
+    const PlannedDrops drops = safety_plan_drops(summariser->program, body, summariser->scratch);
+    uint32_t next_drop = 0;
+    for (uint32_t i = 0; i < body->statements.count; i++) {
+        const NirStatement *statement = &body->statements.items[i];
+        if (statement->kind == NIR_CALL)
+            add_call(summariser, statement);
+        else if (statement->kind == NIR_CALL_INDIRECT)
+            add_indirect_call(summariser, statement);
+        else if (nir_names_function(statement->kind))
+            add_value(summariser, statement);
+        for (; next_drop < drops.count && drops.items[next_drop].statement == i; next_drop++)
+            add_drop(summariser, statement, &drops.items[next_drop]);
+        summariser->first_operation[i + 1] = summariser->operations.count;
+    }
+}
+
+#define KEEP(arena, list, vec) \
+    ((list)->count = (vec).count, (list)->items = arena_copy((arena), (vec).items, (vec).count, sizeof *(vec).items))
+
+static void keep_guards(const Summariser *summariser, Summary *summary) {
+    const Guards guards = safety_find_guards(summariser->program, summariser->body, summariser->scratch);
+    VEC(LiveGuards) live = {0};
+    FOR_EACH (const LiveGuards, set, guards.live)
+        for (uint32_t i = summariser->first_operation[set->at]; i < summariser->first_operation[set->at + 1]; i++)
+            VEC_PUSH(summariser->scratch, &live, (LiveGuards){i, set->first, set->holders});
+    if (live.count == 0)
+        return;
+    KEEP(summariser->program->arena, &summary->holders, guards.holders);
+    KEEP(summariser->program->arena, &summary->live, live);
+}
+
+void effects_summarise(EffectSummaries *summaries, const NirBody *body, Arena *scratch) {
+    Program *program = summaries->program;
+    Summariser summariser = {.program = program,
+                             .body = body,
+                             .scratch = scratch,
+                             .first_operation = ARENA_ARRAY(scratch, uint32_t, body->statements.count + 1)};
+    find_operations(&summariser);
+    Summary *summary = ARENA_NEW(program->arena, Summary);
+    summaries->of_function[body->function.index] = summary;
+    if (summariser.operations.count == 0)
+        return;
+    KEEP(program->arena, &summary->operations, summariser.operations);
+    if (summaries->has_guards)
+        keep_guards(&summariser, summary);
+}
+
+const Summary *summarise_glue(Program *program, TypeId type, Arena *arena) {
+    const Adt *adt = type_adt_of(program, type);
+    Summariser summariser = {.program = program, .scratch = arena};
+    if (PRESENT(adt->drop))
+        add(&summariser, (Operation){.kind = OPERATION_CALL,
+                                     .span = program_function(program, adt->drop)->declaration.span,
+                                     .target.callee = {adt->drop, type_get(program, type)->arguments}});
+    for (uint32_t variant = 0; variant < adt->variants.count; variant++) {
+        const TypeList fields = type_fields(program, type, variant);
+        for (uint32_t i = 0; i < fields.count; i++)
+            if (type_needs_drop(program, fields.items[i]))
+                add(&summariser, (Operation){.kind = OPERATION_CALL,
+                                             .span = adt->variants.items[variant].fields.items[i].span,
+                                             .target = drop_target(program, fields.items[i])});
+    }
+    Summary *summary = ARENA_NEW(arena, Summary);
+    summary->operations.items = summariser.operations.items;
+    summary->operations.count = summariser.operations.count;
+    return summary;
+}
