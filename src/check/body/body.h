@@ -463,6 +463,7 @@ static inline DiagCode not_constant_code(const Body *body) {
 // statics.c
 
 HirId use_static(Body *body, StaticId id, const AstNode *name);
+bool names_c_value(const Body *body, Symbol name); // A `const NAME: T;`.
 bool names_here(const Body *body, const AstNode *node);
 HirId check_here(Body *body, Span span, Expectation expected);
 HirId check_table(Body *body, const AstNode *literal, Expectation expected);

@@ -95,6 +95,18 @@ static bool is_parameter(Judge *judge, HirId id) {
     return is_usable || refuse(judge, id, "this is known only at run time");
 }
 
+static bool is_literal(Judge *judge, HirId id) {
+    const Body *body = judge->body;
+    const HirNode *node = node_at(body, id);
+    if (!body->function && PRESENT(type_adt_of(body->program, node->type)->placed))
+        return refuse(judge, id,
+                      "a '@placed' method does not run for a static: use a '@constant' function that does its work");
+    FOR_EACH (const HirFieldValue, field, node->structure)
+        if (!is_initialiser(judge, field->value))
+            return false;
+    return true;
+}
+
 static const char *why_not(const Body *body, const HirNode *node) {
     if (node->kind == HIR_HERE)
         return "'here' can only be an argument of a C constant macro";
@@ -128,10 +140,7 @@ static bool is_initialiser(Judge *judge, HirId id) {
     case HIR_CALL:
         return is_constant_call(judge, id);
     case HIR_STRUCT:
-        FOR_EACH (const HirFieldValue, field, node->structure)
-            if (!is_initialiser(judge, field->value))
-                return false;
-        return true;
+        return is_literal(judge, id);
     case HIR_ARRAY:
     case HIR_TABLE:
         return are_initialisers(judge, node->list);

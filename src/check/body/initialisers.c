@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { DEEPEST_VALUE = 4000, MOST_STEPS = 1 << 18, MOST_PARTS = 1 << 24 };
+enum { DEEPEST_VALUE = 2 * AST_MAX_DEPTH, MOST_STEPS = 1 << 18, MOST_PARTS = 1 << 24 };
 
 struct Evaluation {
     const HirBody *hir;

@@ -295,6 +295,11 @@ static HirPatternId check_name_pattern(Patterns *patterns, const AstPattern *wri
     uint32_t variant = 0;
     if (find_bare_variant(body, subject.type, name.symbol, &variant))
         return check_payloads(patterns, written, variant, subject);
+    if (names_c_value(body, name.symbol)) {
+        fail(body, DIAG_BAD_CONSTANT_PATTERN, name.span,
+             "the value of '%s' is known only to C: compare with it in a guard", text_of(body, name.symbol));
+        return give_up(patterns, written);
+    }
     if (!names_constant(body, name.symbol))
         return check_binding(patterns, written, subject);
     const Item item = lookup_item(body->checker, &body->scope, name);

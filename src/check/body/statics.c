@@ -21,6 +21,12 @@ HirId use_static(Body *body, StaticId id, const AstNode *name) {
     return deref(body, NODE(body, HIR_STATIC_ADDRESS, reference, name->span, .static_id = id));
 }
 
+bool names_c_value(const Body *body, Symbol name) {
+    const Item item = peek_item(body->checker, &body->scope, name);
+    return item.kind == ITEM_STATIC && program_static(body->program, item.static_id)->kind == STATIC_C_VALUE &&
+           !PRESENT(find_local(body, name));
+}
+
 // `here`
 
 bool names_here(const Body *body, const AstNode *node) {
