@@ -19,15 +19,6 @@ _Noreturn void ceesafe_panic(cee_panic_kind kind, cee_loc loc) {
     _Exit(EXIT_PANIC);
 }
 
-// SplitMix64.
-size_t random_below(Random *random, size_t bound) {
-    assert(bound != 0);
-    uint64_t mixed = random->state += 0x9E3779B97F4A7C15;
-    mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9;
-    mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB;
-    return (mixed ^ mixed >> 31) % bound;
-}
-
 Bytes bytes_allocate(size_t length) {
     if (length == 0)
         return (Bytes){0};

@@ -3,21 +3,17 @@
 #ifndef TESTS_LZ4_HARNESS_H
 #define TESTS_LZ4_HARNESS_H
 
+#include "../random.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-typedef struct {
-    uint64_t state;
-} Random;
 
 // An allocation of exactly `length` bytes; null when there are none.
 typedef struct {
     uint8_t *at;
     size_t length;
 } Bytes;
-
-size_t random_below(Random *random, size_t bound);
 
 Bytes bytes_allocate(size_t length);
 Bytes bytes_copy(const uint8_t *from, size_t length);
