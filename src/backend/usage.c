@@ -98,9 +98,23 @@ bool is_checked(const Emitter *emitter, const NirStatement *statement) {
     return !statement->cannot_fail || (is_known && operand_constant(emitter, left, &right));
 }
 
+static bool has_part_in_place(const Emitter *emitter, const NirStatement *aggregate, TypeId type) {
+    Program *program = emitter->program;
+    const bool is_array = type_kind(program, type) == TYPE_ARRAY;
+    for (uint32_t i = 0; i < aggregate->operands.count; i++) {
+        if (nir_operand(emitter->body, aggregate, i)->kind != OPERAND_UNIT)
+            continue;
+        if (!type_is_erased(program, is_array ? type : type_fields(program, type, aggregate->variant).items[i]))
+            return true;
+    }
+    return false;
+}
+
 bool has_initialiser(const Emitter *emitter, const NirStatement *aggregate) {
     Program *program = emitter->program;
     const TypeId type = place_at(emitter, aggregate->destination)->type;
+    if (has_part_in_place(emitter, aggregate, type))
+        return false;
     if (type_is_enum(program, type))
         return type_size(program, type) <= LITERAL_MAX_BYTES;
     if (type_kind(program, type) == TYPE_ARRAY || !type_adt_of(program, type)->is_repr_c)

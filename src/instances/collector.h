@@ -27,6 +27,11 @@ bool admit_type(Program *program, TypeId type, Span span, Diagnostics *diagnosti
 // function, whose type argument is the dropped type.
 void specialise(Program *program, NirBody *body, TypeListId arguments, Arena *scratch);
 
+// nesting.c
+
+// Has the large parts of literals made in place, and not in temporaries.
+void nest_literals(Program *program, NirBody *body, Arena *scratch);
+
 // glue.c
 
 // Built NIR that destroys what its one parameter refers to.

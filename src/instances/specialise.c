@@ -116,4 +116,5 @@ void specialise(Program *program, NirBody *body, TypeListId arguments, Arena *sc
         replace_drops(program, body, scratch);
     if (decide_branches(body) || has_drops)
         nir_finish(body, scratch);
+    nest_literals(program, body, scratch);
 }

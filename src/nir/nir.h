@@ -14,6 +14,7 @@
 //    are assigned before they are read on every path. A path on which a local is never assigned may lack either one.
 //  - The destination of an AGGREGATE, REPEAT or CALL cannot be reached through its operands, nor by the callee, so the
 //    value may be built in place.
+//    In final NIR, a unit operand of an AGGREGATE may stand for a part that has been written there already.
 //  - No write overwrites a value that needs drop: a DROP of the place comes first.
 //
 // *Built* NIR is generic and is what `safety` checks. *Final* NIR, which `instances` makes, has no type parameters and

@@ -76,8 +76,11 @@ static void verify_aggregate(const Verifier *verifier, const NirStatement *state
     const bool is_array = type->kind == TYPE_ARRAY;
     const TypeList fields = is_array ? (TypeList){0} : type_fields(verifier->program, result, statement->variant);
     INVARIANT(statement->operands.count == (is_array ? type->length : fields.count));
-    for (uint32_t i = 0; i < statement->operands.count; i++)
-        INVARIANT(SAME(operand_type(verifier, statement, i), is_array ? type->inner : fields.items[i]));
+    for (uint32_t i = 0; i < statement->operands.count; i++) {
+        const TypeId part = operand_type(verifier, statement, i);
+        const bool is_in_place = verifier->stage == NIR_FINAL && SAME(part, TY(VOID));
+        INVARIANT(is_in_place || SAME(part, is_array ? type->inner : fields.items[i]));
+    }
 }
 
 static void verify_environment(const Verifier *verifier, const NirStatement *statement, TypeId result) {

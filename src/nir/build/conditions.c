@@ -78,13 +78,30 @@ static void branch_on(Builder *builder, HirId id, BlockId on_true, BlockId on_fa
     }
 }
 
+static bool tests_only_a_tag(const Builder *builder, const HirNode *node) {
+    if (node->kind != HIR_IS || hir_pattern(builder->hir, node->test.pattern)->kind != HIR_PATTERN_VARIANT)
+        return false;
+    const HirPatternList payloads = hir_pattern_parts(builder->hir, node->test.pattern);
+    FOR_EACH (const HirPatternId, payload, payloads)
+        if (hir_pattern(builder->hir, *payload)->kind != HIR_PATTERN_ANY)
+            return false;
+    return true;
+}
+
 void lower_truth(Builder *builder, PlaceId destination, HirId condition) {
+    const HirNode *node = node_of(builder, condition);
+    if (tests_only_a_tag(builder, node)) {
+        const NirOperand tag = emit_tag(builder, lower_place(builder, node->test.scrutinee, USED_AT_ONCE), node->span);
+        const uint32_t variant = hir_pattern(builder->hir, node->test.pattern)->fields.variant;
+        emit_binary(builder, destination, OP_EQ, tag, integer_operand(tag.type, variant, node->span), node->span);
+        return;
+    }
     const BlockId outcomes[2] = {new_block(builder), new_block(builder)};
     const BlockId join = new_block(builder);
     branch_on(builder, condition, outcomes[true], outcomes[false]);
     for (uint32_t value = 2; value-- != 0;) {
         enter(builder, outcomes[value]);
-        emit_use(builder, destination, integer_operand(TY(BOOL), value, node_of(builder, condition)->span));
+        emit_use(builder, destination, integer_operand(TY(BOOL), value, node->span));
         jump(builder, join);
     }
     enter(builder, join);
