@@ -138,6 +138,17 @@ static void check_node(EffectGraph *graph, NodeId id) {
     }
 }
 
+static void check_graph(EffectGraph *graph) {
+    for (NodeId id = {1}; id.index < graph->nodes.count; id.index++)
+        check_node(graph, id);
+    FOR_EACH (const FunctionAddress, address, graph->program->function_addresses) {
+        const AddressNodes nodes = find_address_nodes(graph, address);
+        const Effects allowed = type_get(graph->program, address->type)->effects;
+        check_value(graph, nodes.function, allowed, address->span);
+        check_value(graph, nodes.parameters, allowed, address->span);
+    }
+}
+
 void effects_check(EffectSummaries *summaries, BodySource library, Diagnostics *diagnostics) {
     Diagnostics found = {.arena = diagnostics->arena};
     EffectGraph graph = {
@@ -145,8 +156,7 @@ void effects_check(EffectSummaries *summaries, BodySource library, Diagnostics *
     VEC_PUSH(&graph.arena, &graph.nodes, NULL);
     VEC_PUSH(&graph.arena, &graph.uses, (NodeUse){0});
     if (infer_effects(&graph))
-        for (NodeId id = {1}; id.index < graph.nodes.count; id.index++)
-            check_node(&graph, id);
+        check_graph(&graph);
     diag_append(diagnostics, &found);
     arena_free(&graph.arena);
     arena_free(&graph.scratch);

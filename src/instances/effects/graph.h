@@ -111,6 +111,13 @@ static inline bool target_is_drop(Target target) {
 // The node of a concrete target, made if it is new. None if it runs nothing, or after reporting a limit.
 NodeId find_node(EffectGraph *graph, Target target, Request request);
 
+// For a function that a static's initialiser names: its node, and that of its `@effectsOf` parameters, if any.
+typedef struct {
+    NodeId function, parameters;
+} AddressNodes;
+
+AddressNodes find_address_nodes(EffectGraph *graph, const FunctionAddress *address);
+
 // Makes the nodes that the program's functions reach, and gives each its effects. False after an error.
 bool infer_effects(EffectGraph *graph);
 

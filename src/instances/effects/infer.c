@@ -23,6 +23,13 @@ NodeId find_node(EffectGraph *graph, Target target, Request request) {
     return id;
 }
 
+AddressNodes find_address_nodes(EffectGraph *graph, const FunctionAddress *address) {
+    const Request request = {.span = address->span};
+    const Effects counted = effects_of_counted_parameters(graph->program, address->function);
+    const NodeId function = find_node(graph, (Target){.callee = {address->function, address->arguments}}, request);
+    return (AddressNodes){function, counted ? find_node(graph, (Target){.list = counted}, request) : (NodeId){0}};
+}
+
 static const Summary *summary_of(EffectGraph *graph, FunctionId id) {
     const Summary **summary = &graph->summaries->of_function[id.index];
     if (!*summary && program_is_library(graph->program, &program_function(graph->program, id)->declaration)) {
@@ -81,6 +88,8 @@ static bool build_graph(EffectGraph *graph) {
         if (graph->summaries->of_function[id.index] && function->generics.count == 0)
             find_node(graph, (Target){.callee.function = id}, (Request){.span = function->declaration.span});
     }
+    FOR_EACH (const FunctionAddress, address, program->function_addresses)
+        find_address_nodes(graph, address);
     for (NodeId id = {1}; id.index < graph->nodes.count; id.index++) {
         Node *node = node_get(graph, id);
         open_node(graph, node);
