@@ -326,10 +326,12 @@ static bool is_store_target(const Signature *signature, uint32_t parameter) {
     if (!may_hold_loans(signature, parameter) || type_is_copy(signature->program, type) ||
         type_is_closure(signature->program, type))
         return false;
-    for (uint32_t i = 0; i < function->generics.count; i++)
+    for (uint32_t i = 0; i < function->generics.count; i++) {
+        const Generic *generic = program_generic(signature->program, function->generics.items[i]);
         if (bitset_has(signature->parameters[parameter].all, signature->regions.count + i) &&
-            program_generic(signature->program, function->generics.items[i])->bounds.count != 0)
+            (generic->bounds.count != 0 || generic->is_stored_into))
             return true;
+    }
     return type_is_scoped(signature->program, type);
 }
 

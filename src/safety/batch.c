@@ -30,18 +30,19 @@ static void walk_from(Analysis *analysis, const LoanGraph *graph, LoanBatch *bat
     }
 }
 
-// Fills `batch->held`, or `batch->writable`. True if another sweep is needed.
-static bool sweep(const LoanGraph *graph, LoanBatch *batch, bool only_writable) {
-    Bits *sets = only_writable ? batch->writable : batch->held;
+// True if another sweep is needed.
+static bool sweep(const LoanGraph *graph, LoanBatch *batch) {
     bool is_unsettled = false;
     for (uint32_t rank = batch->reached.count; rank != 0; rank--) {
         const NodeId node = batch->reached.items[rank - 1];
-        for (EdgeId id = graph->nodes.items[node.index].first_edge; sets[node.index] && PRESENT(id);) {
+        for (EdgeId id = graph->nodes.items[node.index].first_edge; batch->held[node.index] && PRESENT(id);) {
             const Edge *edge = &graph->edges.items[id.index];
-            const Bits passing =
-                only_writable ? (edge->is_writable ? sets[node.index] : 0) : batch_passing(batch, node, edge);
-            is_unsettled |= (passing & ~sets[edge->to.index]) && batch->rank[edge->to.index] > rank;
-            sets[edge->to.index] |= passing;
+            const uint32_t to = edge->to.index;
+            const Bits held = batch_passing(batch, node, edge);
+            const Bits plain = edge->passage == PASS_AS_HELD ? batch->plain[node.index] : held;
+            is_unsettled |= ((held & ~batch->held[to]) | (plain & ~batch->plain[to])) && batch->rank[to] >= rank;
+            batch->held[to] |= held;
+            batch->plain[to] |= plain;
             id = edge->next;
         }
     }
@@ -51,25 +52,25 @@ static bool sweep(const LoanGraph *graph, LoanBatch *batch, bool only_writable) 
 void batch_spread(Analysis *analysis, const LoanGraph *graph, LoanBatch *batch, uint32_t first) {
     if (!batch->held) {
         batch->held = ARENA_ARRAY(analysis->arena, Bits, graph->nodes.count);
-        batch->writable = ARENA_ARRAY(analysis->arena, Bits, graph->nodes.count);
+        batch->plain = ARENA_ARRAY(analysis->arena, Bits, graph->nodes.count);
         batch->rank = ARENA_ARRAY(analysis->arena, uint32_t, graph->nodes.count);
         batch->stack = ARENA_ARRAY(analysis->arena, Descent, graph->nodes.count);
     }
     FOR_EACH (const NodeId, node, batch->reached) {
-        batch->held[node->index] = batch->writable[node->index] = 0;
+        batch->held[node->index] = batch->plain[node->index] = 0;
         batch->rank[node->index] = 0;
     }
     batch->reached.count = 0;
+    batch->twins = 0;
     batch->loans = graph->loans.items + first;
     batch->count = graph->loans.count - first < WORD_BITS ? graph->loans.count - first : WORD_BITS;
     for (uint32_t i = 0; i < batch->count; i++) {
         const Loan *loan = &batch->loans[i];
         walk_from(analysis, graph, batch, loan->node);
         batch->held[loan->node.index] |= bit_of(i);
-        batch->writable[loan->node.index] |= loan->is_writable ? bit_of(i) : 0;
+        batch->plain[loan->node.index] |= loan->is_writable ? 0 : bit_of(i);
+        batch->twins |= loan->is_writable && loan->kind == LOAN_IN_ARGUMENT ? bit_of(i) : 0;
     }
-    while (graph->has_exceptions && sweep(graph, batch, true))
-        continue;
-    while (sweep(graph, batch, false))
+    while (sweep(graph, batch))
         continue;
 }

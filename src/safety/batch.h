@@ -9,11 +9,12 @@
 typedef struct {
     const Loan *loans;
     uint32_t count;
+    Bits twins;          // Each writable LOAN_IN_ARGUMENT.
     VEC(NodeId) reached; // In postorder.
 
     // By NodeId.
     Bits *held;
-    Bits *writable; // Those held as references that loans can be stored through.
+    Bits *plain;    // Those held as plain references.
     uint32_t *rank; // One more than the position in `reached`, or zero.
     struct Descent *stack;
 } LoanBatch;
@@ -23,7 +24,9 @@ void batch_spread(Analysis *analysis, const LoanGraph *graph, LoanBatch *batch, 
 
 // The loans of the batch that pass along an edge.
 static inline Bits batch_passing(const LoanBatch *batch, NodeId from, const Edge *edge) {
-    return batch->held[from.index] & ~batch->writable[edge->excepted.index];
+    if (edge->passage == PASS_INTO_OPAQUE)
+        return batch->plain[from.index] | (batch->held[from.index] & ~batch->twins);
+    return (edge->passage == PASS_PLAIN_ONLY ? batch->plain : batch->held)[from.index];
 }
 
 // The loans of a batch that the caller can reach afterwards.
@@ -32,6 +35,6 @@ typedef struct {
     Bits refused; // Reported as returned or stored against the signature.
 } Escapes;
 
-Escapes check_escapes(Analysis *analysis, const LoanGraph *graph, const LoanBatch *batch);
+Escapes check_escapes(Analysis *analysis, LoanGraph *graph, const LoanBatch *batch);
 
 #endif

@@ -7,6 +7,7 @@ typedef struct {
     const LoanGraph *graph;
     const LoanBatch *batch;
     const Function *function;
+    Writability *types;
 } EscapeChecker;
 
 static LocalId root_of(const EscapeChecker *checker, const Loan *loan) {
@@ -38,6 +39,20 @@ static bool may_point_into(const EscapeChecker *checker, LocalId local, LocalId 
     }
     arena_free(&scratch);
     return stack.count != 0;
+}
+
+// The caller takes it that a writable reference is not put behind another of the same argument, nor made into a plain
+// one beside a writable one.
+static bool is_hidden_from_caller(const EscapeChecker *checker, const Loan *loan, int32_t to, bool is_plain) {
+    if (!loan_is_stand_in(loan) || !loan->is_writable)
+        return false;
+    const LocalId root = root_of(checker, loan);
+    if (to != FLOW_TO_RESULT && SAME(root, nir_parameter((uint32_t)to)))
+        return is_plain || nests_inside(checker->types, nir_local(checker->analysis->body, root)->type);
+    if (!is_plain)
+        return false;
+    const Flow *flow = find_flow(checker, loan, to);
+    return flow && flow_stays_writable(checker->types, checker->function, flow);
 }
 
 // `to` is as in a Flow. A reborrow is judged by the loans of its reference, which go wherever it goes, except that a
@@ -84,6 +99,10 @@ static void report_return(const EscapeChecker *checker, const Loan *loan, Span s
     if (!loan_is_stand_in(loan)) {
         diagnostic = diag_report(analysis->diagnostics, DIAG_RETURNS_LOCAL, span,
                                  "cannot return a borrow of %s, which belongs to this function", name);
+    } else if (may_escape(checker, loan, FLOW_TO_RESULT)) {
+        diagnostic =
+            diag_report(analysis->diagnostics, DIAG_RETURN_SOURCE, span,
+                        "the result may take a 'borrow mut' from %s whole, but not borrow a part through it", name);
     } else if (find_flow(checker, loan, FLOW_TO_RESULT)) {
         diagnostic = diag_report(analysis->diagnostics, DIAG_RETURN_SOURCE, span,
                                  "the result borrows from %s itself, but may hold only what %s holds", name, name);
@@ -156,7 +175,7 @@ static void report_store(const EscapeChecker *checker, uint32_t index, LocalId t
     Diagnostic *diagnostic = diag_report(
         analysis->diagnostics, DIAG_STORE_WITHOUT_FLOW, span, "cannot store a borrow %s %s through %s",
         loan->kind == LOAN_IN_ARGUMENT ? "held by" : "of", root_name(checker, root), root_name(checker, target));
-    if (PRESENT(store->excepted))
+    if (store->is_rearranging)
         diag_label(diagnostic, "one value here holds both that borrow and a 'borrow mut' it could be stored through");
     else
         diag_label(diagnostic, "the caller would keep it without knowing");
@@ -186,11 +205,15 @@ static Bits check_static_stores(const EscapeChecker *checker) {
     return refused;
 }
 
-static Bits forbidden(const EscapeChecker *checker, Bits loans, int32_t to) {
+static Bits forbidden(const EscapeChecker *checker, NodeId node, int32_t to) {
     Bits found = 0;
-    for (; loans; loans &= loans - 1)
-        if (!may_escape(checker, &checker->batch->loans[bits_lowest(loans)], to))
-            found |= bit_of(bits_lowest(loans));
+    for (Bits left = checker->batch->held[node.index]; left; left &= left - 1) {
+        const Bits bit = bit_of(bits_lowest(left));
+        const Loan *loan = &checker->batch->loans[bits_lowest(left)];
+        if (!may_escape(checker, loan, to) ||
+            is_hidden_from_caller(checker, loan, to, (checker->batch->plain[node.index] & bit) != 0))
+            found |= bit;
+    }
     return found;
 }
 
@@ -207,21 +230,21 @@ static void add_capture_flows(const EscapeChecker *checker, Bits stored, uint32_
     }
 }
 
-Escapes check_escapes(Analysis *analysis, const LoanGraph *graph, const LoanBatch *batch) {
+Escapes check_escapes(Analysis *analysis, LoanGraph *graph, const LoanBatch *batch) {
     const EscapeChecker checker = {analysis, graph, batch,
-                                   program_function(analysis->program, analysis->body->function)};
+                                   program_function(analysis->program, analysis->body->function), &graph->types};
     Escapes escapes = {.refused = PRESENT(graph->statics) ? check_static_stores(&checker) : 0};
     for (uint32_t i = 0; i < analysis->body->parameter_count; i++) {
         const NodeId sink = sink_of(graph->locals[nir_parameter(i).index].all);
         if (function_is_capture(checker.function, i))
             add_capture_flows(&checker, batch->held[sink.index], i);
-        const Bits refused = forbidden(&checker, batch->held[sink.index], (int32_t)i);
+        const Bits refused = forbidden(&checker, sink, (int32_t)i);
         for (Bits left = refused & ~escapes.refused; left; left &= left - 1)
             report_store(&checker, bits_lowest(left), nir_parameter(i), sink);
         escapes.stored |= batch->held[sink.index];
         escapes.refused |= refused;
     }
-    const Bits returned = forbidden(&checker, batch->held[graph->locals[NIR_RESULT.index].all.index], FLOW_TO_RESULT);
+    const Bits returned = forbidden(&checker, graph->locals[NIR_RESULT.index].all, FLOW_TO_RESULT);
     for (Bits left = returned & ~escapes.refused; left; left &= left - 1)
         report_returns(&checker, bits_lowest(left));
     escapes.stored &= ~escapes.refused;

@@ -6,10 +6,14 @@
 // Each node also has a *sink*: the loans that are stored through the mutable references in that value. Where such a
 // reference goes from one value to another, the sinks are joined the opposite way, and the sink of `borrow mut x`
 // leads to the node of `x`. A store thus reaches whatever it may have written to along ordinary edges.
+//
+// A set has a subset, the loans that are held as *plain* references (writable.h). Only those can be read out of a value
+// and stored through its own writable references.
 #ifndef SAFETY_LOANS_H
 #define SAFETY_LOANS_H
 
 #include "safety/analysis.h"
+#include "safety/writable.h"
 
 DEFINE_ID(NodeId);
 DEFINE_ID(EdgeId);
@@ -28,17 +32,24 @@ typedef struct {
     PlaceId place; // For a stand-in, the parameter.
     NodeId node;   // Where it starts.
     uint32_t statement;
-    bool is_writable; // Loans can be stored through it.
+    bool is_writable; // It starts as a writable reference. A parameter has a LOAN_IN_ARGUMENT of each sort.
 } Loan;
+
+typedef enum {
+    PASS_AS_HELD,
+    PASS_AS_PLAIN,    // Every loan passes, and arrives as plain.
+    PASS_PLAIN_ONLY,  // Those that are held only as writable references stay behind.
+    PASS_INTO_OPAQUE, // As PASS_AS_PLAIN, but for a writable LOAN_IN_ARGUMENT, whose plain twin speaks for it.
+} Passage;
 
 typedef struct {
     NodeId to;
     EdgeId next; // From the same node.
-    // If present, the loans of that value's own writable references do not pass: none is stored through itself.
-    NodeId excepted;
     uint32_t statement;
-    bool is_writable; // Its value may have a reference in it that loans can be stored through.
-    bool is_store;    // It is the write or call that puts a value behind a reference.
+    Passage passage;
+    bool is_store;        // It is the write or call that puts a value behind a reference.
+    bool is_rearranging;  // It is a store that a callee may make between the parts of one value.
+    bool is_nesting_join; // It leads to the sink of a stored value, behind which a writable reference may be put.
 } Edge;
 
 typedef struct {
@@ -55,9 +66,9 @@ typedef struct {
     VEC(Loan) loans;
     VEC(Node) nodes;
     VEC(Edge) edges;
-    Holder *locals;      // By LocalId.
-    NodeId statics;      // Its sink has what is stored in static data; none if nothing can be.
-    bool has_exceptions; // Some Edge.excepted is present.
+    Holder *locals; // By LocalId.
+    NodeId statics; // Its sink has what is stored in static data; none if nothing can be.
+    Writability types;
 } LoanGraph;
 
 LoanGraph loans_collect(Analysis *analysis);

@@ -46,10 +46,11 @@ typedef struct {
     Span span;
     uint32_t position; // In the argument list of whatever it is a parameter of.
     TypeId type;
-    unsigned markers; // Of Marker, implied ones included.
-    Bounds bounds;    // Supertraits included.
-    uint32_t uses;    // For an ADT's parameter, how often a value of the ADT holds one by value, saturating.
-    bool has_error;   // A bound is wrong or not built.
+    unsigned markers;    // Of Marker, implied ones included.
+    Bounds bounds;       // Supertraits included.
+    uint32_t uses;       // For an ADT's parameter, how often a value of the ADT holds one by value, saturating.
+    bool is_stored_into; // A bound or a function value may store loans through a value of the type (§25.6).
+    bool has_error;      // A bound is wrong or not built.
 } Generic;
 typedef LIST(GenericId) GenericList;
 

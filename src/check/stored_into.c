@@ -1,0 +1,97 @@
+// Which type parameters generic code may store loans through (§25.6). It cannot do that itself, knowing nothing of the
+// type, but code that knows the type can: a method of a bound, or a function value.
+#include "check/checker.h"
+
+enum { MAX_SEARCHED_TYPES = 256 };
+
+static void mark_all(Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    if (!type->has_generic || type->kind == TYPE_FUNCTION || type->kind == TYPE_POINTER)
+        return;
+    if (type->kind == TYPE_GENERIC) {
+        program->generics.items[type->generic.index]->is_stored_into = true;
+    } else if (type->kind == TYPE_ADT) {
+        const TypeList arguments = type_list(program, type->arguments);
+        FOR_EACH (const TypeId, argument, arguments)
+            mark_all(program, *argument);
+    } else {
+        mark_all(program, type->inner);
+    }
+}
+
+// A callee may move loans between the parts of one argument, if it has several.
+static void mark_parts(Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    if (!type->has_generic || type_is_copy(program, id))
+        return;
+    if (type_is_optional(program, id))
+        mark_parts(program, type_argument(program, id, 0));
+    else if (type->kind == TYPE_REFERENCE)
+        mark_parts(program, type->inner);
+    else if (type->kind != TYPE_GENERIC)
+        mark_all(program, id);
+}
+
+static void mark_for_method(Program *program, const Function *method, TypeListId arguments) {
+    FOR_EACH (const Parameter, parameter, method->parameters)
+        mark_parts(program, type_substitute(program, parameter->type, arguments));
+    FOR_EACH (const Flow, flow, method->flows)
+        if (flow->to != FLOW_TO_RESULT)
+            mark_all(program, type_substitute(program, method->parameters.items[flow->to].type, arguments));
+}
+
+// A method's own type parameters are given a type that holds no loan.
+static void mark_for_bound(Program *program, Arena *arena, TypeId self, const Bound *bound) {
+    const TypeList given = type_list(program, bound->arguments);
+    FOR_EACH (const FunctionId, id, program_interface(program, bound->interface)->methods) {
+        const Function *method = program_function(program, *id);
+        if (method->has_error)
+            continue;
+        TypeId *arguments = ARENA_ARRAY(arena, TypeId, method->generics.count);
+        for (uint32_t i = 0; i < method->generics.count; i++)
+            arguments[i] = i == 0 ? self : i <= given.count ? given.items[i - 1] : TY(VOID);
+        mark_for_method(program, method, type_list_intern(program, arguments, method->generics.count));
+    }
+}
+
+// The function values may be anywhere in the parameters.
+static void mark_for_function_values(Program *program, Arena *arena, const Function *function) {
+    VEC(TypeId) found = {0};
+    Map seen = {0};
+    FOR_EACH (const Parameter, parameter, function->parameters)
+        VEC_PUSH(arena, &found, parameter->type);
+    for (uint32_t i = 0; i < found.count && seen.count < MAX_SEARCHED_TYPES; i++) {
+        const TypeId id = found.items[i];
+        const Type *type = type_get(program, id);
+        if (!type->has_generic || map_get(&seen, id.index))
+            continue;
+        map_put(arena, &seen, id.index, 1);
+        if (PRESENT(type->inner))
+            VEC_PUSH(arena, &found, type->inner);
+        const TypeList arguments = type_list(program, type->arguments);
+        FOR_EACH (const TypeId, argument, arguments) {
+            VEC_PUSH(arena, &found, *argument);
+            if (type->kind == TYPE_FUNCTION)
+                mark_parts(program, *argument);
+        }
+        for (uint32_t at = 0; type->kind == TYPE_ADT && at < type_adt_of(program, id)->variants.count; at++) {
+            const TypeList fields = type_fields(program, id, at);
+            FOR_EACH (const TypeId, field, fields)
+                VEC_PUSH(arena, &found, *field);
+        }
+    }
+}
+
+void mark_stored_into(Checker *checker, FunctionId id) {
+    Program *program = checker->program;
+    const Function *function = program_function(program, id);
+    if (function->has_error || function->generics.count == 0)
+        return;
+    Arena arena = {0};
+    FOR_EACH (const GenericId, generic, function->generics)
+        FOR_EACH (const Bound, bound, program_generic(program, *generic)->bounds)
+            mark_for_bound(program, &arena, program_generic(program, *generic)->type, bound);
+    if (!program_is_library(program, &function->declaration))
+        mark_for_function_values(program, &arena, function);
+    arena_free(&arena);
+}
