@@ -168,9 +168,6 @@ const char *declare_imported_type(Unit *unit, const Adt *adt);
 // Whether a header may declare the function too, or make its name a macro. Null, for drop glue, is not.
 bool may_be_in_header(const Program *program, const Function *function);
 
-// `path:line`
-const char *origin_of(Unit *unit, Span span);
-
 // Ends a line that a header may contradict, and that the C compiler then shows, with where it was declared.
 void write_origin_comment(Buffer *out, Unit *unit, Span span);
 

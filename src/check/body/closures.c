@@ -32,7 +32,7 @@ static HirId make_closure(Body *body, TypeId type, Callee callee, HirList captur
 HirId make_adapter(Body *body, HirId function, TypeId closure_type) {
     const HirNode node = *node_at(body, function);
     if (!body->function)
-        return fail(body, DIAG_NOT_CONSTANT, node.span, "a closure is not a constant");
+        return fail(body, not_constant_code(body), node.span, "a closure is not a constant");
     if (node.kind == HIR_FUNCTION_ADDRESS)
         return make_closure(body, closure_type, node.call.callee, (HirList){0}, node.span);
     return make_closure(body, closure_type, (Callee){0}, list_of(body, function), node.span);

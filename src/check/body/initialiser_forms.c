@@ -125,8 +125,10 @@ static bool is_initialiser(Judge *judge, HirId id) {
     case HIR_INT:
     case HIR_TEXT:
     case HIR_CONSTANT:
-    case HIR_FUNCTION_ADDRESS:
         return true;
+    case HIR_FUNCTION_ADDRESS:
+        return !PRESENT(program_function(judge->body->program, node->call.callee.function)->enclosing) ||
+               refuse(judge, id, "a closure has no address at compile time: name a function");
     case HIR_LOCAL:
         return is_parameter(judge, id);
     case HIR_UNARY:
