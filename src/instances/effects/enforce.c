@@ -33,7 +33,7 @@ static Diagnostic *report(EffectGraph *graph, Span span, const char *subject, No
         return NULL;
     const unsigned effect = bits_lowest(broken_by(graph, culprit, rule));
     Diagnostic *diagnostic = diag_report(graph->diagnostics, DIAG_FORBIDDEN_EFFECT, span, "%s may %s, %s", subject,
-                                         1U << effect == EFFECT_ALLOC ? "allocate" : effect_name(effect), rule.reason);
+                                         effect_verb(effect), rule.reason);
     explain_effect(graph, diagnostic, culprit, effect);
     return diagnostic;
 }

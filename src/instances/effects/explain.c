@@ -13,6 +13,10 @@ static const char *dropped_type_name(const EffectGraph *graph, Target target) {
     return type_name(graph->program, type_list(graph->program, target.callee.arguments).items[0]);
 }
 
+const char *effect_verb(unsigned effect) {
+    return 1U << effect == EFFECT_ALLOC ? "allocate" : effect_name(effect);
+}
+
 const char *describe_function(EffectGraph *graph, FunctionId id) {
     const FunctionId enclosing = program_function(graph->program, id)->enclosing;
     return arena_format(&graph->arena, PRESENT(enclosing) ? "the closure in '%s'" : "'%s'",
@@ -47,10 +51,10 @@ static void note_step(EffectGraph *graph, Diagnostic *diagnostic, const Node *no
     const Target target = node->target;
     if (is_library_span(graph, span))
         return;
-    diag_note(diagnostic, span, "%s has '%s' from %s",
+    diag_note(diagnostic, span, "%s may %s because of %s",
               target_is_drop(target) ? arena_format(&graph->arena, "dropping a '%s'", dropped_type_name(graph, target))
                                      : describe_function(graph, target.callee.function),
-              effect_name(effect), describe_operation(graph, node, operation));
+              effect_verb(effect), describe_operation(graph, node, operation));
 }
 
 static void note_source(EffectGraph *graph, Diagnostic *diagnostic, const Node *source, unsigned effect) {
@@ -61,7 +65,7 @@ static void note_source(EffectGraph *graph, Diagnostic *diagnostic, const Node *
         return;
     const char *name = describe_function(graph, source->target.callee.function);
     if (function->has_effect_list)
-        diag_note(diagnostic, function->declaration.span, "%s is declared with '%s'", name, effect_name(effect));
+        diag_note(diagnostic, function->declaration.span, "%s is declared to %s", name, effect_verb(effect));
     else
         diag_note(diagnostic, function->declaration.span, "%s has no '@effects(…)', so it may sleep and allocate",
                   name);
@@ -72,7 +76,7 @@ void explain_effect(EffectGraph *graph, Diagnostic *diagnostic, NodeId id, unsig
     for (uint32_t step = 0; node->summary; step++) {
         const Cause cause = node->causes[effect];
         if (step == MOST_STEPS && cause.length > 3) {
-            diag_note(diagnostic, (Span){0}, "%u more steps follow, and then:", cause.length - 2);
+            diag_note(diagnostic, (Span){0}, "%u steps of the chain are left out", cause.length - 2);
             node = node_get(graph, cause.last);
         }
         note_step(graph, diagnostic, node, effect);

@@ -108,9 +108,6 @@ static inline bool target_is_drop(Target target) {
     return !PRESENT(target.callee.function) && PRESENT(target.callee.arguments);
 }
 
-// The node of a concrete target, made if it is new. None if it runs nothing, or after reporting a limit.
-NodeId find_node(EffectGraph *graph, Target target, Request request);
-
 // For a function that a static's initialiser names: its node, and that of its `@effectsOf` parameters, if any.
 typedef struct {
     NodeId function, parameters;
@@ -118,12 +115,15 @@ typedef struct {
 
 AddressNodes find_address_nodes(EffectGraph *graph, const FunctionAddress *address);
 
-// Makes the nodes that the program's functions reach, and gives each its effects. False after an error.
+// Makes the nodes that the program's functions and statics reach, and gives each its effects. False after an error.
 bool infer_effects(EffectGraph *graph);
 
 // explain.c
 
-// "call 'f'", "drop a 'T'" and so on, for an operation of a node.
+// Of the effect with this number: "sleep", "allocate" or "suspend".
+const char *effect_verb(unsigned effect);
+
+// "the call of 'f'", "the drop of a 'T'" and so on, for an operation of a node.
 const char *describe_operation(EffectGraph *graph, const Node *node, uint32_t operation);
 
 // "'f'", or "the closure in 'f'".

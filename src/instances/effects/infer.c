@@ -5,7 +5,8 @@
 
 static const Summary NO_OPERATIONS;
 
-NodeId find_node(EffectGraph *graph, Target target, Request request) {
+// The node of a concrete target, made if it is new. None if it runs nothing, or after reporting a limit.
+static NodeId find_node(EffectGraph *graph, Target target, Request request) {
     Program *program = graph->program;
     const Callee callee = target.callee;
     if (target_is_drop(target) && !type_needs_drop(program, type_list(program, callee.arguments).items[0]))
