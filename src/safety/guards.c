@@ -91,6 +91,18 @@ static Bits holders_in(const Finder *finder, uint32_t first, PlaceId place) {
     return bits;
 }
 
+// Nothing changes the result once it is given, so a variant without a guard, such as `null`, keeps it free of one.
+static bool returns_no_guard(const Analysis *analysis, const NirStatement *statement) {
+    const NirLocal *result = nir_local(analysis->body, NIR_RESULT);
+    if (statement->kind != NIR_AGGREGATE || !SAME(statement->destination, result->place) ||
+        !type_is_enum(analysis->program, result->type))
+        return false;
+    for (uint32_t i = 0; i < statement->operands.count; i++)
+        if (may_hold_guard(analysis->program, nir_operand(analysis->body, statement, i)->type))
+            return false;
+    return true;
+}
+
 // A call or a drop runs after what the statement ends, and before what it assigns.
 static void add_events(const Finder *finder, uint32_t first, uint32_t statement, Events *events) {
     const Analysis *analysis = &finder->analysis;
@@ -107,6 +119,8 @@ static void add_events(const Finder *finder, uint32_t first, uint32_t statement,
         else if (access->kind >= ACCESS_MOVE)
             before.kill |= holders_in(finder, first, access->place);
     }
+    if (after.gen && returns_no_guard(analysis, &analysis->body->statements.items[statement]))
+        after.gen = 0;
     if (before.kill)
         VEC_PUSH(analysis->arena, events, before);
     if (after.gen || after.asked)
