@@ -13,8 +13,9 @@ typedef struct {
 
 typedef enum {
     ORIGIN_PROGRAM,
-    ORIGIN_CORE, // lib/core: every profile.
-    ORIGIN_STD,  // lib/std: hosted only.
+    ORIGIN_CORE,   // lib/core: every profile.
+    ORIGIN_STD,    // lib/std: hosted only.
+    ORIGIN_KERNEL, // lib/kernel: with `--kernel`.
 } SourceOrigin;
 
 typedef struct {

@@ -46,6 +46,11 @@ void compilation_init(Compilation *compilation, Arena *arena, const Options *opt
         return;
     add_library(&compilation->sources, "lib/core/", ORIGIN_CORE);
     add_library(&compilation->sources, "lib/std/", ORIGIN_STD);
+    if (options->kernel == KERNEL_NONE)
+        return;
+    add_library(&compilation->sources, "lib/kernel/common/", ORIGIN_KERNEL);
+    add_library(&compilation->sources, options->kernel == KERNEL_LINUX ? "lib/kernel/linux/" : "lib/kernel/cosmoos/",
+                ORIGIN_KERNEL);
 }
 
 static bool has_failed(const Passes *passes) {

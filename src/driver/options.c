@@ -25,7 +25,7 @@ enum {
     PARSING = CHECKING | 1 << COMMAND_PARSE,
 };
 
-typedef enum { STORE_FLAG, STORE_TEXT, STORE_WORD, STORE_EMIT, STORE_PROFILE, STORE_FORMAT } Store;
+typedef enum { STORE_FLAG, STORE_TEXT, STORE_WORD, STORE_EMIT, STORE_PROFILE, STORE_KERNEL, STORE_FORMAT } Store;
 
 typedef struct {
     const char *name;
@@ -42,6 +42,7 @@ static const Option table[] = {
     {"-o", "PATH", STORE_TEXT, BUILD, AT(output), "the output file, or folder for C (default: under out/)"},
     {"--emit", "exe|c|obj|lib", STORE_EMIT, BUILD, AT(emit), "what to produce (default: exe)"},
     {"--profile", "hosted|freestanding", STORE_PROFILE, CHECKING, AT(profile), "freestanding code needs no C library"},
+    {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING, AT(kernel), "add that kernel's heap, locks and log"},
     {"--no-float", NULL, STORE_FLAG, CHECKING, AT(no_float), "refuse floating-point types and literals"},
     {"--exports-header", "NAME", STORE_TEXT, COMPILING, AT(exports_header), "the header that declares the exports"},
     {"--cc", "COMMAND", STORE_TEXT, COMPILING, AT(cc), "the C compiler (default: $CC, or else cc)"},
@@ -186,6 +187,9 @@ static bool store(Parser *parser, const Option *option, const char *value) {
     case STORE_PROFILE:
         *(Profile *)field = (Profile)choice;
         break;
+    case STORE_KERNEL:
+        *(Kernel *)field = (Kernel)(KERNEL_COSMOOS + choice);
+        break;
     case STORE_FORMAT:
         *(DiagnosticsFormat *)field = (DiagnosticsFormat)choice;
         break;
@@ -270,6 +274,9 @@ static bool check_files(const Options *options, Arena *arena) {
 static bool check_combination(const Options *options, Arena *arena) {
     if (options->command == COMMAND_NONE)
         return driver_fail(arena, "no command given; see 'ceesafec --help'");
+    if (options_generate_c(options) || options->command == COMMAND_CHECK)
+        if (options->kernel != KERNEL_NONE && options->profile != PROFILE_FREESTANDING)
+            return driver_fail(arena, "'--kernel' needs '--profile freestanding'");
     if (options->ld && options->emit != EMIT_OBJ)
         return driver_fail(arena, "'--ld' needs '--emit obj'");
     if ((options->ar || options->lib_main) && options->emit != EMIT_LIB)

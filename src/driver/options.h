@@ -7,6 +7,7 @@
 
 typedef enum { COMMAND_NONE, COMMAND_CHECK, COMMAND_BUILD, COMMAND_RUN, COMMAND_PARSE, COMMAND_COUNT } Command;
 typedef enum { EMIT_EXE, EMIT_C, EMIT_OBJ, EMIT_LIB } Emit;
+typedef enum { KERNEL_NONE, KERNEL_COSMOOS, KERNEL_LINUX } Kernel;
 typedef enum { FORMAT_TEXT, FORMAT_JSON } DiagnosticsFormat;
 
 // A text that was not given is null.
@@ -17,6 +18,7 @@ typedef struct {
     Words program_arguments; // What `run` passes on.
 
     Profile profile;
+    Kernel kernel;
     bool no_float, deny_warnings;
     DiagnosticsFormat format;
 
