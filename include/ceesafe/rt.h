@@ -89,6 +89,13 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "CeeSafe needs a littl
 /* Generated C has no pointers to const: that nothing writes through a shared reference was checked in CeeSafe. */
 #define CEE_UNCONST(pointer) ((void *)(uintptr_t)(pointer))
 
+/* Configured code: what a build may leave unused, and what stands where it lacks a statement and never comes. */
+#define CEE_MAYBE_UNUSED __attribute__((__unused__))
+#define CEE_ABSENT() __builtin_trap()
+
+/* callerAddress(), in the function behind an export's symbol. */
+#define CEE_CALLER() ((uint64_t)(uintptr_t)__builtin_return_address(0))
+
 /* A member of a type that a header defines, against its declaration. `const` and `volatile` on the member itself do not
  * count, and a bit-field or an array without a length does not compile. */
 #define CEE_MEMBER(owner, member) (((owner *)0)->member)

@@ -26,6 +26,7 @@ void write_origin_comment(Buffer *out, Unit *unit, Span span) {
 }
 
 static void begin_assertion(Unit *unit, const char *test, const Adt *adt, const Field *field) {
+    begin_configured(&unit->assertions, unit->program, field->condition);
     buffer_format(&unit->assertions, "_Static_assert(%s(%s, %s, ", test, c_type(unit, adt->type),
                   program_text(unit->program, field->c_name));
 }
@@ -38,6 +39,7 @@ static void end_assertion(Unit *unit, const Adt *adt, const Field *field, const 
     buffer_text(&unit->assertions, "), ");
     write_string(&unit->assertions, message, strlen(message));
     buffer_text(&unit->assertions, ");\n");
+    end_configured(&unit->assertions, field->condition);
 }
 
 // `u8` stands for any of C's three character types, which CEE_MEMBER_IS_BYTES puts before the length.

@@ -16,18 +16,32 @@ static void write_function_call(Emitter *emitter, const NirStatement *call) {
     put(emitter, ")");
 }
 
+// No prototype converts it, and a literal may have a narrower C type than its own.
+static void write_further_argument(Emitter *emitter, const NirOperand *operand) {
+    if (type_kind(emitter->program, operand->type) == TYPE_INT)
+        write_cast(emitter, operand->type);
+    write_operand(emitter, operand, BINDS_AS_PREFIX);
+}
+
 static void write_extern_call(Emitter *emitter, const NirStatement *call, const Function *function, Binding binding) {
     Unit *unit = emitter->unit;
     const bool group = open_group(emitter, BINDS_AS_PREFIX, binding);
     begin_crossing(emitter->out, unit, function->result, FROM_C);
-    put(emitter, c_function(unit, call->instance));
+    if (function->is_variadic)
+        write_variadic_callee(emitter->out, unit, call->instance);
+    else
+        put(emitter, c_function(unit, call->instance));
     put(emitter, "(");
-    for (uint32_t i = 0; i < call->operands.count; i++) {
+    for (uint32_t i = 0; i < function->parameters.count; i++) {
         const NirOperand *operand = argument(emitter, call, i);
         put(emitter, i != 0 ? ", " : "");
         begin_crossing(emitter->out, unit, operand->type, TO_C);
         write_operand(emitter, operand, BINDS_LOOSELY);
         end_crossing(emitter->out, unit, operand->type, TO_C, call->span);
+    }
+    for (uint32_t i = function->parameters.count; i < call->operands.count; i++) {
+        put(emitter, ", ");
+        write_further_argument(emitter, argument(emitter, call, i));
     }
     put(emitter, ")");
     end_crossing(emitter->out, unit, function->result, FROM_C, call->span);
@@ -216,6 +230,12 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
         write_layout_query(emitter->out, emitter->unit, intrinsic, type_argument_of(emitter, call),
                            call->operands.count != 0 ? (uint32_t)argument(emitter, call, 0)->integer : 0);
         break;
+    case INTRINSIC_IS_CONFIGURED:
+        put(emitter, c_condition(emitter->unit, argument(emitter, call, 0)->text));
+        break;
+    case INTRINSIC_RETURN_ADDRESS:
+        put(emitter, "cee_caller");
+        break;
     case INTRINSIC_NONE:
     case INTRINSIC_WRITE: // These five are statements.
     case INTRINSIC_WRITE_VOLATILE:
@@ -250,7 +270,8 @@ void write_call(Emitter *emitter, const NirStatement *call, Binding binding) {
         write_helper_call(emitter, call, direct_intrinsic(function->intrinsic)->c_name);
     } else {
         const bool is_helper =
-            function->intrinsic >= INTRINSIC_ADD_OVERFLOWS && function->intrinsic <= INTRINSIC_MUL_HIGH;
+            (function->intrinsic >= INTRINSIC_ADD_OVERFLOWS && function->intrinsic <= INTRINSIC_MUL_HIGH) ||
+            function->intrinsic == INTRINSIC_IS_CONFIGURED || function->intrinsic == INTRINSIC_RETURN_ADDRESS;
         const bool group = open_group(emitter, is_helper ? BINDS_AS_POSTFIX : BINDS_LOOSELY, binding);
         write_intrinsic(emitter, call, function->intrinsic);
         close_group(emitter, group);

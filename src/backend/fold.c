@@ -87,7 +87,8 @@ static bool can_wait(const Folder *folder, const StatementFacts *facts, uint32_t
 static const Uses *foldable_uses(const Folder *folder, BlockId block, const NirStatement *statement) {
     const Emitter *emitter = folder->emitter;
     const StatementFacts *facts = facts_of(emitter, statement);
-    if (!facts->stores || !facts->is_expression || place_at(emitter, statement->destination)->kind != PLACE_LOCAL)
+    if (!facts->stores || !facts->is_expression || facts->is_guarded ||
+        place_at(emitter, statement->destination)->kind != PLACE_LOCAL)
         return NULL;
     const LocalId id = place_at(emitter, statement->destination)->root;
     const LocalFacts *local = &emitter->locals[id.index];

@@ -93,13 +93,28 @@ static void write_prototype(Buffer *out, Unit *unit, const Function *function) {
         write_foreign_type(out, unit, parameter->type);
         write_parameter_name(out, unit, parameter);
     }
-    buffer_text(out, function->parameters.count == 0 ? "void)" : ")");
+    buffer_text(out, function->parameters.count == 0 ? "void)" : function->is_variadic ? ", ...)" : ")");
     if (is_by_type)
         buffer_format(out, ") %s", name);
 }
 
+void write_variadic_callee(Buffer *out, Unit *unit, InstanceId instance) {
+    const Function *function =
+        program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
+    buffer_text(out, "((");
+    write_foreign_type(out, unit, function->result);
+    buffer_text(out, "(*)(");
+    FOR_EACH (const Parameter, parameter, function->parameters) {
+        write_foreign_type(out, unit, parameter->type);
+        out->length -= out->bytes[out->length - 1] == ' ';
+        buffer_text(out, ", ");
+    }
+    buffer_format(out, "...))%s)", c_function(unit, instance));
+}
+
 void declare_extern(Unit *unit, const Function *function) {
     c_complete_type(unit, function->result);
+    begin_configured(&unit->prototypes, unit->program, function->symbol_condition);
     if (function->is_compile_time)
         return; // A macro.
     write_prototype(&unit->prototypes, unit, function);
@@ -107,11 +122,13 @@ void declare_extern(Unit *unit, const Function *function) {
     if (unit->program->headers.count != 0 && !program_is_library(unit->program, &function->declaration))
         write_origin_comment(&unit->prototypes, unit, function->declaration.span);
     buffer_char(&unit->prototypes, '\n');
+    end_configured(&unit->prototypes, function->symbol_condition);
 }
 
 // Exports.
 
 static void write_entry_from_c(Buffer *out, Unit *unit, const Function *function, const char *callee) {
+    buffer_text(out, function->reads_caller ? "__attribute__((__noinline__)) " : "");
     write_prototype(out, unit, function);
     buffer_text(out, type_is_erased(unit->program, function->result) ? " {\n    " : " {\n    return ");
     begin_crossing(out, unit, function->result, TO_C);
@@ -124,6 +141,8 @@ static void write_entry_from_c(Buffer *out, Unit *unit, const Function *function
         write_parameter_name(out, unit, parameter);
         end_crossing(out, unit, parameter->type, FROM_C, parameter->span);
     }
+    if (function->reads_caller)
+        buffer_text(out, function->parameters.count == 0 ? "CEE_CALLER()" : ", CEE_CALLER()");
     buffer_char(out, ')');
     end_crossing(out, unit, function->result, TO_C, function->declaration.span);
     buffer_text(out, ";\n}\n\n");
@@ -132,17 +151,20 @@ static void write_entry_from_c(Buffer *out, Unit *unit, const Function *function
 void define_export(Unit *unit, InstanceId instance) {
     const Function *function =
         program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
-    const char *callee = c_function(unit, instance);
+    const char *callee = c_function_for_c(unit, instance);
     if (!unit->options->exports_header)
         declare_extern(unit, function);
+    begin_configured(&unit->functions, unit->program, function->symbol_condition);
     write_entry_from_c(&unit->functions, unit, function, callee);
+    end_configured(&unit->functions, function->symbol_condition);
 }
 
 void define_callback(Unit *unit, InstanceId instance, const char *name) {
     Function entry = *program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
     entry.c_name = intern_text(unit->program->interner, name);
-    const char *callee = c_function(unit, instance);
-    buffer_text(&unit->prototypes, "static ");
+    entry.symbol_condition = (BuildCondition){0};
+    const char *callee = c_function_for_c(unit, instance);
+    buffer_text(&unit->prototypes, c_static_keyword(unit));
     declare_extern(unit, &entry);
     buffer_text(&unit->functions, "static ");
     write_entry_from_c(&unit->functions, unit, &entry, callee);
@@ -187,7 +209,9 @@ void define_exported_constants(Unit *unit) {
 void write_header_includes(Buffer *out, const Program *program) {
     FOR_EACH (const Header, header, program->headers) {
         const char *path = program_text(program, header->path);
+        begin_configured(out, program, header->condition);
         buffer_format(out, path[0] == '<' ? "#include %s\n" : "#include \"%s\"\n", path);
+        end_configured(out, header->condition);
     }
 }
 
@@ -232,10 +256,13 @@ static void write_exports(Buffer *out, Unit *unit) {
             declare_exported_constant(out, unit, program_constant(program, id));
     declare_exported_statics(out, unit);
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++) {
-        if (!program_function(program, id)->is_exported)
+        const Function *function = program_function(program, id);
+        if (!function->is_exported)
             continue;
-        write_prototype(out, unit, program_function(program, id));
+        begin_configured(out, program, function->symbol_condition);
+        write_prototype(out, unit, function);
         buffer_text(out, ";\n");
+        end_configured(out, function->symbol_condition);
     }
 }
 

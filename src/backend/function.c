@@ -9,13 +9,19 @@ static bool never_returns(const Unit *unit, const Instance *instance) {
     return PRESENT(function) && SAME(program_function(unit->program, function)->result, TY(NEVER));
 }
 
+static bool reads_caller(const Unit *unit, const Instance *instance) {
+    return PRESENT(instance->callee.function) &&
+           program_function(unit->program, instance->callee.function)->reads_caller;
+}
+
 // The parameters are named if `locals` is given.
 static void write_signature(Buffer *out, Unit *unit, InstanceId id, const LocalFacts *locals) {
     const Instance *instance = instances_get(unit->instances, id);
     const NirBody *body = instance->body;
-    buffer_text(out, never_returns(unit, instance)                     ? "static _Noreturn "
-                     : body->statements.count <= INLINE_MAX_STATEMENTS ? "static inline "
-                                                                       : "static ");
+    buffer_text(out, c_static_keyword(unit));
+    buffer_text(out, never_returns(unit, instance)                     ? "_Noreturn "
+                     : body->statements.count <= INLINE_MAX_STATEMENTS ? "inline "
+                                                                       : "");
     write_type_before_name(out, c_complete_type(unit, nir_local(body, NIR_RESULT)->type));
     buffer_text(out, unit->function_names[id.index]);
     const char *separator = "(";
@@ -32,13 +38,16 @@ static void write_signature(Buffer *out, Unit *unit, InstanceId id, const LocalF
     if (instance->reports_caller) {
         buffer_text(out, separator);
         buffer_text(out, locals ? "uint32_t cee_site" : "uint32_t");
+    } else if (reads_caller(unit, instance)) {
+        buffer_text(out, separator);
+        buffer_text(out, locals ? "uint64_t cee_caller" : "uint64_t");
     } else if (separator[0] == '(') {
         buffer_text(out, "(void");
     }
     buffer_char(out, ')');
 }
 
-const char *c_function(Unit *unit, InstanceId id) {
+const char *c_function_for_c(Unit *unit, InstanceId id) {
     const char **name = &unit->function_names[id.index];
     if (*name)
         return *name;
@@ -54,6 +63,34 @@ const char *c_function(Unit *unit, InstanceId id) {
         declare_extern(unit, function);
     }
     return *name;
+}
+
+// Only C's calls have a return address to give, so all others go through a function that gives 0.
+static const char *define_without_caller(Unit *unit, InstanceId id) {
+    const Function *function = program_function(unit->program, instances_get(unit->instances, id)->callee.function);
+    const char *callee = c_function_for_c(unit, id), *name = name_entry(unit, callee);
+    Buffer parameters = {.arena = unit->arena}, arguments = {.arena = unit->arena};
+    for (uint32_t i = 0; i < function->parameters.count; i++) {
+        buffer_text(&parameters, i == 0 ? "" : ", ");
+        write_type_before_name(&parameters, c_complete_type(unit, function->parameters.items[i].type));
+        buffer_format(&parameters, "cee_%u", i + 1);
+        buffer_format(&arguments, "cee_%u, ", i + 1);
+    }
+    buffer_format(&unit->prototypes, "%sinline %s %s(%s) { %s%s(%s0); }\n", c_static_keyword(unit),
+                  c_type(unit, function->result), name, parameters.length ? buffer_string(&parameters) : "void",
+                  type_is_erased(unit->program, function->result) ? "" : "return ", callee, buffer_string(&arguments));
+    return name;
+}
+
+const char *c_function(Unit *unit, InstanceId id) {
+    if (!reads_caller(unit, instances_get(unit->instances, id)))
+        return c_function_for_c(unit, id);
+    if (!map_get(&unit->entries_without_caller, id.index)) {
+        const char *name = define_without_caller(unit, id);
+        VEC_PUSH(unit->arena, &unit->entry_names, name);
+        map_put(unit->arena, &unit->entries_without_caller, id.index, unit->entry_names.count);
+    }
+    return unit->entry_names.items[map_get(&unit->entries_without_caller, id.index) - 1];
 }
 
 static bool calls(const Emitter *emitter, BlockId block, InstanceId callee) {
@@ -93,7 +130,8 @@ static void write_way_out(Emitter *emitter) {
 static void write_unused_parameters(Buffer *out, const Emitter *emitter) {
     for (uint32_t i = 0; i < emitter->body->parameter_count; i++) {
         const LocalFacts *parameter = &emitter->locals[nir_parameter(i).index];
-        if (parameter->is_needed || type_is_erased(emitter->program, nir_local(emitter->body, nir_parameter(i))->type))
+        if ((parameter->is_needed && !PRESENT(body_condition(emitter).name)) ||
+            type_is_erased(emitter->program, nir_local(emitter->body, nir_parameter(i))->type))
             continue;
         buffer_text(out, "    (void)");
         buffer_text(out, parameter->name);
@@ -101,6 +139,8 @@ static void write_unused_parameters(Buffer *out, const Emitter *emitter) {
     }
     if (emitter->instance->reports_caller && !emitter->uses_site)
         buffer_text(out, "    (void)cee_site;\n");
+    if (reads_caller(emitter->unit, emitter->instance))
+        buffer_text(out, "    (void)cee_caller;\n");
 }
 
 void define_function(Unit *unit, InstanceId id, Arena *scratch) {
@@ -133,6 +173,9 @@ void define_function(Unit *unit, InstanceId id, Arena *scratch) {
     write_signature(out, unit, id, emitter.locals);
     buffer_text(out, " {\n");
     write_unused_parameters(out, &emitter);
+    const BuildCondition condition = body_condition(&emitter);
+    begin_configured(out, unit->program, condition);
     buffer_bytes(out, text.bytes, text.length);
+    buffer_text(out, PRESENT(condition.name) ? "#else\n    CEE_ABSENT();\n#endif\n" : "");
     buffer_text(out, "}\n\n");
 }

@@ -37,6 +37,7 @@ typedef struct {
     bool is_expression; // One C expression gives its value, before the destination is touched.
     bool reads_memory;  // Through a reference, or in a local that is borrowed.
     bool stores;        // Its destination is written.
+    bool is_guarded;    // It is under `#if`: see configured.c.
     bool is_constant;
     uint64_t value;
     NirRange reads, destination_reads;
@@ -299,6 +300,15 @@ void write_statement(Emitter *emitter, const NirStatement *statement, uint32_t i
 // Whether the statement can give `local` its value in the declaration, and what follows the `=` then.
 bool initialises(const Emitter *emitter, const NirStatement *statement, LocalId local);
 void write_initial_value(Emitter *emitter, const NirStatement *statement);
+
+// configured.c
+
+// Where the whole body is compiled.
+BuildCondition body_condition(const Emitter *emitter);
+
+bool needs_guard(const Emitter *emitter, const NirStatement *statement);
+void begin_guard(Emitter *emitter, const NirStatement *statement);
+void end_guard(Emitter *emitter, const NirStatement *statement, uint32_t indent);
 
 // lines.c
 

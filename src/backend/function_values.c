@@ -52,7 +52,7 @@ static void define_closure_code(Unit *unit, InstanceId instance, TypeId environm
     const Type *code = type_get(program, fields.items[0]);
     const TypeList parameters = type_list(program, code->arguments);
     Buffer head = {.arena = unit->arena}, arguments = {.arena = unit->arena};
-    buffer_text(&head, "static inline ");
+    buffer_format(&head, "%sinline ", c_static_keyword(unit));
     write_type_before_name(&head, c_complete_type(unit, code->inner));
     buffer_format(&head, "%s(void *cee_closure", name);
     for (uint32_t i = 0; i < parameters.count; i++) {
@@ -83,7 +83,7 @@ static const char *c_entry(Unit *unit, InstanceId instance, TypeId environment) 
     const uint32_t known = map_get(&unit->entries_by_instance, key);
     if (known)
         return unit->entry_names.items[known - 1];
-    const char *name = name_entry(unit, PRESENT(instance) ? c_function(unit, instance) : "_adapter");
+    const char *name = name_entry(unit, PRESENT(instance) ? c_function_for_c(unit, instance) : "_adapter");
     VEC_PUSH(unit->arena, &unit->entry_names, name);
     map_put(unit->arena, &unit->entries_by_instance, key, unit->entry_names.count);
     if (PRESENT(environment))
@@ -102,5 +102,6 @@ const char *c_function_address(Unit *unit, InstanceId instance, TypeId type) {
         program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
     if (!type_is_c_function(unit->program, type) || function->kind == FUNCTION_EXTERN)
         return c_function(unit, instance);
-    return function->is_exported ? program_text(unit->program, function->c_name) : c_entry(unit, instance, NO_TYPE);
+    const bool has_symbol = function->is_exported && !PRESENT(function->symbol_condition.name);
+    return has_symbol ? program_text(unit->program, function->c_name) : c_entry(unit, instance, NO_TYPE);
 }

@@ -195,17 +195,25 @@ static void write_text_of(const Writer *writer, const Line *line, LocalId declar
     }
 }
 
+static bool is_guarded(const Emitter *emitter, const Line *line) {
+    return (line->kind == LINE_STATEMENT || line->kind == LINE_RETURN_VALUE) &&
+           emitter->statements[line->statement].is_guarded;
+}
+
 // Gives the number of lines that it wrote: `if (c) break;` is three.
 static uint32_t write_line(Writer *writer, const Line *line) {
     Emitter *emitter = writer->emitter;
     const LocalId declared = write_declarations(writer, line);
     if (line->kind == LINE_NOTHING || (line->kind == LINE_LABEL && !writer->is_targeted[label_number(line->label)]))
         return 1;
+    if (is_guarded(emitter, line))
+        begin_guard(emitter, statement_at(emitter, line->statement));
     if (emitter->unit->options->line_directives)
         write_line_directive(emitter, line);
     writer->depth -= line->kind >= LINE_ELSE_IF;
     indent(writer, writer->depth - (line->kind == LINE_LABEL));
-    if (line->kind == LINE_IF && is_jump(line + 1) && !PRESENT(line[1].first_declared) && line[2].kind == LINE_END) {
+    if (line->kind == LINE_IF && is_jump(line + 1) && !is_guarded(emitter, line + 1) &&
+        !PRESENT(line[1].first_declared) && line[2].kind == LINE_END) {
         put(emitter, "if (");
         write_condition(emitter, line->condition, line->is_negated);
         put(emitter, ") ");
@@ -213,6 +221,8 @@ static uint32_t write_line(Writer *writer, const Line *line) {
         return 3;
     }
     write_text_of(writer, line, declared);
+    if (is_guarded(emitter, line))
+        end_guard(emitter, statement_at(emitter, line->statement), indent_of(writer->depth));
     writer->depth += line->kind >= LINE_BLOCK && line->kind != LINE_END;
     return 1;
 }

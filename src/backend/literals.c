@@ -68,7 +68,7 @@ static void separate(Buffer *out, size_t *line_start) {
 static void define_long_text(Unit *unit, Symbol text, uint32_t number) {
     Buffer *out = &unit->data;
     const char *bytes = program_text(unit->program, text);
-    buffer_format(out, "static const uint8_t ceeS_%u[] = {", number);
+    buffer_format(out, "%sconst uint8_t ceeS_%u[] = {", c_static_keyword(unit), number);
     size_t line_start = out->length;
     for (uint32_t i = 0; i < symbol_length(unit->program->interner, text); i++) {
         if (i != 0)
@@ -159,7 +159,7 @@ const char *c_constant(Unit *unit, ConstantId id) {
     const Constant *constant = program_constant(unit->program, id);
     const char *name = unit->constant_names[id.index] = name_constant(unit, constant);
     Buffer definition = {.arena = unit->arena};
-    buffer_format(&definition, "static const %s %s = ", c_complete_type(unit, constant->type), name);
+    buffer_format(&definition, "%sconst %s %s = ", c_static_keyword(unit), c_complete_type(unit, constant->type), name);
     write_initialiser(&definition, unit, constant->value, false);
     buffer_text(&definition, ";\n");
     buffer_bytes(&unit->data, definition.bytes, definition.length);

@@ -273,7 +273,7 @@ static bool declare_in_loop(const Declarer *declarer, LocalId local) {
     const PlaceId place = nir_local(emitter->body, local)->place;
     const StatementFacts *first_value = &emitter->statements[start->statement];
     if (header->step == NO_STATEMENT || !SAME(statement_at(emitter, header->step)->destination, place) ||
-        start->statement != emitter->locals[local.index].first_write ||
+        start->statement != emitter->locals[local.index].first_write || first_value->is_guarded ||
         !(first_value->is_constant || (first_value->is_expression && start + 1 == loop)))
         return false;
     header->own_counter = local;

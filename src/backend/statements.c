@@ -166,6 +166,7 @@ static bool is_written_in_braces(const Emitter *emitter, const NirStatement *sta
 
 bool initialises(const Emitter *emitter, const NirStatement *statement, LocalId local) {
     return SAME(statement->destination, nir_local(emitter->body, local)->place) &&
+           !facts_of(emitter, statement)->is_guarded &&
            (facts_of(emitter, statement)->is_expression || is_written_in_braces(emitter, statement) ||
             repeats_zero(emitter, statement));
 }

@@ -14,7 +14,8 @@ static void write_declaration(Buffer *out, Unit *unit, const Static *record, con
     }
     const char *type = c_complete_type(unit, record->type);
     const bool is_pointer = type[strlen(type) - 1] == '*';
-    buffer_text(out, record->is_read_only && !is_pointer ? "static const " : "static ");
+    buffer_text(out, c_static_keyword(unit));
+    buffer_text(out, record->is_read_only && !is_pointer ? "const " : "");
     write_type_before_name(out, type);
     buffer_text(out, record->is_read_only && is_pointer ? "const " : "");
     buffer_text(out, name);
@@ -24,7 +25,9 @@ static void write_declaration(Buffer *out, Unit *unit, const Static *record, con
 static void declare(Buffer *out, Unit *unit, const Static *record, const char *name) {
     Buffer line = {.arena = unit->arena};
     write_declaration(&line, unit, record, name);
+    begin_configured(out, unit->program, record->condition);
     buffer_format(out, "%s%s;\n", PRESENT(record->c_name) ? "extern " : "", buffer_string(&line));
+    end_configured(out, record->condition);
 }
 
 void declare_exported_statics(Buffer *out, Unit *unit) {
@@ -101,8 +104,10 @@ void define_static(Unit *unit, StaticId id) {
     unit->statics[id.index].is_declared = true;
     if (record->kind == STATIC_C_VALUE && !SAME(record->type, TY(BOOL)))
         assert_c_value(unit, record);
+    begin_configured(out, unit->program, record->condition);
     if (write_static_value(&value, unit, id))
         buffer_text(out, "__extension__ ");
     write_declaration(out, unit, record, name_of(unit, id));
     buffer_format(out, " = %s;\n", buffer_string(&value));
+    end_configured(out, record->condition);
 }

@@ -33,6 +33,7 @@ typedef struct {
     VEC(InstanceId) wanted;      // The instances named so far that have a body.
     Map long_texts;              // The Symbols that have an array of their own.
     Map entries_by_instance;     // An instance and its environment, if any, to a position in entry_names plus one.
+    Map entries_without_caller;  // An instance that `reads_caller`, likewise.
     VEC(const char *) entry_names;
     Map borrowed_members; // An imported type and a field whose alignment is asserted.
 
@@ -41,6 +42,8 @@ typedef struct {
     CStatic *statics;             // By StaticId.
     VEC(StaticId) wanted_statics; // Those named so far that are ours to define.
     Buffer static_definitions;
+
+    Map tested_conditions; // The names that have a macro.
 
     VEC(Location) sites;
     Map site_by_position;
@@ -134,6 +137,9 @@ void define_callback(Unit *unit, InstanceId instance, const char *name);
 // `T name[2][3]` in C's own types. The name may be empty.
 void write_foreign_object(Buffer *out, Unit *unit, TypeId type, bool is_const, const char *name);
 
+// Cast to its own type, which hides a `format` attribute: C warns of every format that is not a literal.
+void write_variadic_callee(Buffer *out, Unit *unit, InstanceId instance);
+
 void declare_extern(Unit *unit, const Function *function);
 void write_header_includes(Buffer *out, const Program *program);
 
@@ -151,6 +157,18 @@ const char *c_function_address(Unit *unit, InstanceId instance, TypeId type);
 
 // The same for the first field of an environment. Without an instance it leads to the function in the second.
 const char *c_closure_code(Unit *unit, InstanceId instance, TypeId environment);
+
+// configured.c
+
+// These enclose whole lines in `#if`, unless every build meets the condition.
+void begin_configured(Buffer *out, const Program *program, BuildCondition condition);
+void end_configured(Buffer *out, BuildCondition condition);
+
+// A macro that is `true` or `false` in every build.
+const char *c_condition(Unit *unit, Symbol name);
+
+// `static` and a space, marked so that a build may leave the function or object unused if the program is configured.
+const char *c_static_keyword(const Unit *unit);
 
 // c_integers.c
 
@@ -188,6 +206,9 @@ void write_size(Buffer *out, Unit *unit, TypeId type);
 
 // Naming an instance declares it, and queues it to be defined.
 const char *c_function(Unit *unit, InstanceId id);
+
+// The same for a caller that is C's. If the function `reads_caller`, the return address is one more argument.
+const char *c_function_for_c(Unit *unit, InstanceId instance);
 void define_function(Unit *unit, InstanceId id, Arena *scratch);
 
 // unit.c

@@ -21,6 +21,12 @@ struct Checker {
     VEC(const HirBody *) constant_bodies;
 };
 
+// A condition that holds wherever some code runs (§28.4), and the others that do.
+typedef struct Assumption {
+    BuildCondition condition;
+    const struct Assumption *outer;
+} Assumption;
+
 // What names mean at one place in the source.
 typedef struct {
     FileId file;
@@ -29,6 +35,7 @@ typedef struct {
     AstGenericList outer_regions, own_regions; // The syntax of the enclosing item's and the function's parameters.
     TypeId self;                               // Absent where `Self` names nothing.
     const Body *body;                          // The enclosing function body, if any.
+    const Assumption *assumed;
 } Scope;
 
 Scope scope_of_function(const Checker *checker, FunctionId function);
@@ -82,6 +89,9 @@ void report_unbuilt(Checker *checker, Span span, const char *what);
 
 // Whether `--no-float` forbids the float type or literal written here, which is then reported.
 bool refuses_floats(Checker *checker, const Scope *scope, Span span);
+
+// The condition in the string of a `cfg`, which has no name after an error.
+BuildCondition read_condition(Checker *checker, Symbol written, Span span);
 
 // Types.
 

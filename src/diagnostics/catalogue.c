@@ -199,6 +199,12 @@ const char *diag_summary(DiagCode code) {
         return "'@effectsOf' names something other than a function or closure parameter";
     case DIAG_BAD_OFFSET_OF:
         return "'offsetOf' does not name a field of a struct";
+    case DIAG_MISPLACED_CALLER_ADDRESS:
+        return "'callerAddress()' is outside an exported function's own body";
+    case DIAG_BAD_VARIADIC_ARGUMENT:
+        return "a further argument of a variadic C function has a type that C would change or cannot take";
+    case DIAG_UNCONFIGURED_USE:
+        return "something that only some builds have is used where its condition is not known to hold";
     case DIAG_BAD_UNION_MEMBER:
         return "a member of a C union has a type that not every bit pattern is a value of";
     case DIAG_HOSTED_ONLY:

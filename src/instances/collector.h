@@ -45,4 +45,8 @@ NirEdgeList switch_on_variants(Program *program, NirBody *body, BlockId block, P
 // Writes the rest of the glue if `box` is a box whose contents can end in one of its own type. False otherwise.
 bool destroy_chain(Program *program, NirBody *body, BlockId entry, PlaceId box);
 
+// configured.c
+
+void isolate_configured_tests(const Program *program, NirBody *body, Arena *scratch);
+
 #endif

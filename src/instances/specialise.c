@@ -117,4 +117,6 @@ void specialise(Program *program, NirBody *body, TypeListId arguments, Arena *sc
     if (decide_branches(body) || has_drops)
         nir_finish(body, scratch);
     nest_literals(program, body, scratch);
+    if (program->has_conditions)
+        isolate_configured_tests(program, body, scratch);
 }

@@ -112,3 +112,13 @@ NirBody *nir_copy(const NirBody *body, Arena *arena) {
     COPY_EXACTLY(arena, &copy->edges);
     return copy;
 }
+
+BuildCondition nir_place_condition(const Program *program, const NirBody *body, PlaceId id) {
+    const NirPlace *place = nir_place(body, id);
+    if (place->kind != PLACE_FIELD || !type_is_imported(program, nir_place(body, place->base)->type))
+        return (BuildCondition){0};
+    return type_adt_of(program, nir_place(body, place->base)->type)
+        ->variants.items[0]
+        .fields.items[place->index]
+        .condition;
+}

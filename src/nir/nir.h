@@ -270,6 +270,9 @@ NirBody *nir_copy(const NirBody *body, Arena *arena);
 // As the source would write it, `p.items[i]`, or null when its root is a temporary.
 const char *nir_place_name(const Program *program, const NirBody *body, PlaceId place, Arena *arena);
 
+// That of the field that this place selects last, if only some builds have it (§28.4).
+BuildCondition nir_place_condition(const Program *program, const NirBody *body, PlaceId id);
+
 // `name<arguments>`
 void nir_write_callee(Buffer *out, const Program *program, Callee callee);
 

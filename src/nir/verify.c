@@ -119,8 +119,9 @@ static void verify_call(const Verifier *verifier, const NirStatement *call) {
     Program *program = verifier->program;
     const Function *function = program_function(program, call->callee.function);
     const TypeListId arguments = call->callee.arguments;
-    INVARIANT(call->operands.count == function->parameters.count);
-    for (uint32_t i = 0; i < call->operands.count; i++)
+    INVARIANT(call->operands.count == function->parameters.count ||
+              (function->is_variadic && call->operands.count > function->parameters.count));
+    for (uint32_t i = 0; i < function->parameters.count; i++)
         INVARIANT(SAME(operand_type(verifier, call, i),
                        type_substitute(program, function->parameters.items[i].type, arguments)));
     verify_result(verifier, call, type_substitute(program, function->result, arguments));

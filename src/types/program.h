@@ -6,6 +6,7 @@
 #include "diagnostics/catalogue.h"
 #include "support/map.h"
 #include "syntax/ast.h"
+#include "types/conditions.h"
 #include "types/intrinsic.h"
 #include "types/type.h"
 
@@ -61,8 +62,9 @@ typedef struct {
     Span span;
     TypeId type; // In terms of the ADT's parameters; type_fields substitutes.
     Visibility visibility;
-    Symbol c_name;    // The member's name, in an imported type.
-    uint32_t overlay; // Not 0 in a C union: the fields that have one number share their storage (§31.2).
+    Symbol c_name;            // The member's name, in an imported type.
+    uint32_t overlay;         // Not 0 in a C union: the fields that have one number share their storage (§31.2).
+    BuildCondition condition; // Of a member that only some builds have (§28.4).
 } Field;
 
 typedef struct {
@@ -148,6 +150,11 @@ typedef struct {
     bool is_callback;     // It has a C address without a symbol (§34.1).
     bool has_error; // The signature is wrong or not built, so neither its body nor calls of it are checked further.
     Symbol c_name;  // Of an extern function or an export.
+    bool is_variadic;
+    bool reads_caller;               // Its body calls `callerAddress()` (§28.4).
+    BuildCondition condition;        // It is used only where this holds, and its body assumes it (§28.4).
+    BuildCondition symbol_condition; // Of its C symbol. An export has only this one.
+    FunctionId stand_in;             // Runs in place of its body where the stand-in's condition holds.
     Intrinsic intrinsic;
     bool has_effect_list; // `@effects`: what C code does, or the most that a body may do (§32.2).
     Effects effect_list;
@@ -244,6 +251,7 @@ typedef struct {
     bool has_header;    // Imported in a block with a `@header`, which declares it.
     Symbol c_name;      // Present when exported or imported.
     const Value *value; // Null when imported, and after an error.
+    BuildCondition condition;
 } Static;
 
 // A function that a static's initialiser names.
@@ -266,12 +274,15 @@ typedef struct {
 
 // Library items that the compiler itself refers to, marked `@lang("…")`.
 #define LANG_TYPES(X) \
+    X(cStr)           \
     X(optional)       \
     X(box)            \
     X(systemHeap)     \
     X(allocError)     \
     X(result)
 #define LANG_FUNCTIONS(X) \
+    X(isConfigured)       \
+    X(returnAddress)      \
     X(panic)              \
     X(zeroed)             \
     X(copyBytes)          \
@@ -301,6 +312,7 @@ typedef struct {
 typedef struct {
     Symbol path;
     Span span;
+    BuildCondition condition;
 } Header;
 
 typedef struct {
@@ -339,6 +351,7 @@ struct Program {
     LangItems lang;
     FunctionId first_closure; // Each closure literal has a record from the start, filled in when it is checked.
     FunctionId main;
+    bool has_conditions; // Some of it is configured (§28.4).
     VEC(ImportedEnum) imported_enums;
     VEC(Header) headers; // The program's `@header`s, each once.
 };

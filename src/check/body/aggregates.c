@@ -41,9 +41,7 @@ bool claim_field(Body *body, TypeId owner, AstName name, bool *seen, uint32_t *i
         return false;
     }
     seen[*index] = true;
-    const Adt *adt = type_adt_of(body->program, owner);
-    check_visible(body->checker, &body->scope, adt->declaration.file,
-                  adt->variants.items[0].fields.items[*index].visibility, "field", name);
+    check_field_access(body, type_adt_of(body->program, owner), *index, name);
     return true;
 }
 

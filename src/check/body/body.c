@@ -192,6 +192,8 @@ static const HirBody *check_function(Checker *checker, FunctionId id, Arena *are
         declare_local(&body, (AstName){parameter->name, parameter->span}, parameter->type, HIR_LOCAL_PARAMETER);
     check_code(&body, ast_item(checker->ast, function->declaration.syntax)->function.body);
     check_safety_comment(&body, id);
+    if (PRESENT(function->stand_in) && !body.is_poisoned)
+        join_stand_in(&body);
     if (function->is_constant && !body.is_poisoned && checker->diagnostics->error_count == errors_before)
         check_constant_function(&body);
     return body.is_poisoned || checker->diagnostics->error_count != errors_before ? NULL : body.hir;

@@ -370,6 +370,27 @@ HirId check_type_member(Body *body, TypeName owner, const AstNode *member, Expec
 bool claim_field(Body *body, TypeId owner, AstName name, bool *seen, uint32_t *index);
 void report_missing_fields(Body *body, TypeId owner, const bool *seen, Span span);
 
+// configured.c
+
+// Reports a use of `name` where its condition is not known to hold.
+void require_condition(Body *body, BuildCondition condition, Symbol name, Span span);
+
+// Reports a field that is not visible here, or not in every build that has this code.
+void check_field_access(Body *body, const Adt *adt, uint32_t index, AstName name);
+
+bool is_configured_block(const Body *body, const AstNode *branch);
+HirId check_configured_block(Body *body, const AstNode *branch);
+HirId fail_misplaced_cfg(Body *body, Span span);
+
+// Makes the checked body one side of a test, and a call of the function's stand-in the other.
+void join_stand_in(Body *body);
+
+// c_calls.c
+
+HirId check_further_argument(Body *body, AstId id);
+HirId check_caller_address(Body *body, const AstNode *call);
+HirId check_c_string(Body *body, const AstNode *literal);
+
 // c_state.c
 
 // `value`, unless it holds C state that is somewhere already.

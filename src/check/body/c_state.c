@@ -177,9 +177,7 @@ HirId check_offset_of(Body *body, const AstNode *call) {
     if (!type_is_struct(body->program, type) || !adt_find(body->program, shape(body, type)->adt, name.symbol, &index))
         return fail(body, DIAG_BAD_OFFSET_OF, call->span, "'%s' is not a struct with a field '%s'", name_of(body, type),
                     text_of(body, name.symbol));
-    const Adt *adt = type_adt_of(body->program, type);
-    check_visible(body->checker, &body->scope, adt->declaration.file,
-                  adt->variants.items[0].fields.items[index].visibility, "field", name);
+    check_field_access(body, type_adt_of(body->program, type), index, name);
     return call_intrinsic(body, body->program->lang.offsetOf, type,
                           list_of(body, add_integer(body, TY(USIZE), index, name.span)), call->span);
 }

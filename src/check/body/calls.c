@@ -56,6 +56,7 @@ static bool bind_written_arguments(Body *body, Call *call, const Function *funct
 }
 
 static void check_permission(Body *body, const Call *call, const Function *function) {
+    require_condition(body, function->condition, call->name.symbol, call->name.span);
     if (PRESENT(function->impl) && !PRESENT(function->implements))
         check_visible(body->checker, &body->scope, function->declaration.file, function->declaration.visibility,
                       function->receiver == AST_NO_RECEIVER ? "function" : "method", call->name);
@@ -116,7 +117,7 @@ static HirId finish_call(Body *body, Call *call) {
     const char *name = text_of(body, call->name.symbol);
     const uint32_t first = PRESENT(call->receiver);
     const uint32_t count = function->parameters.count;
-    if (call->arguments.count != count - first)
+    if (function->is_variadic ? call->arguments.count < count : call->arguments.count != count - first)
         return fail_argument_count(body, name, count - first, call->arguments, call->span);
 
     Slot *slots = ARENA_ARRAY(body->arena, Slot, count);
@@ -137,9 +138,9 @@ static HirId finish_call(Body *body, Call *call) {
         (PRESENT(type_arguments) && !check_instance_signature(body, call, function, type_arguments)))
         return poison(body, call->span);
     HirList arguments;
-    LIST_ALLOC(body->arena, &arguments, count);
-    for (uint32_t i = 0; i < count; i++)
-        arguments.items[i] = slots[i].value;
+    LIST_ALLOC(body->arena, &arguments, first + call->arguments.count);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        arguments.items[i] = i < count ? slots[i].value : check_further_argument(body, call->arguments.items[i]);
     return add_call(body, call->found.function, type_arguments, arguments, call->span);
 }
 
@@ -149,6 +150,7 @@ bool name_instance_of(Body *body, FunctionId id, const AstNode *name, TypeListId
                  .name = name->member.name,
                  .type_arguments = name->member.type_arguments,
                  .span = name->span};
+    require_condition(body, function->condition, call.name.symbol, call.span);
     return !function->has_error && bind_written_arguments(body, &call, function) &&
            finish_inference(body, &call.found.inference, text_of(body, call.name.symbol), call.span, arguments) &&
            (!PRESENT(*arguments) || check_instance_signature(body, &call, function, *arguments));
@@ -234,6 +236,10 @@ static HirId call_unknown_name(Body *body, const AstNode *node, const AstNode *c
         return check_conversion(body, node);
     if (is_named(body, name, "offsetOf"))
         return check_offset_of(body, node);
+    if (is_named(body, name, "callerAddress"))
+        return check_caller_address(body, node);
+    if (is_named(body, name, "cfg"))
+        return fail_misplaced_cfg(body, callee->span);
     const bool is_ok = is_named(body, name, "Ok");
     const bool is_result = is_ok || is_named(body, name, "Err");
     const bool is_some = is_named(body, name, "Some");

@@ -153,7 +153,8 @@ static const Value *evaluate_syntax(Checker *checker, const Scope *scope, AstId 
 }
 
 bool type_is_constant_text(Program *program, TypeId type) {
-    return SAME(type, TY(STRING_VIEW)) || SAME(type, type_slice(program, TY(U8), false));
+    return SAME(type, TY(STRING_VIEW)) || SAME(type, type_slice(program, TY(U8), false)) ||
+           SAME(type, program_adt(program, program->lang.cStr)->type);
 }
 
 // Scalars, and arrays and structs of them that need no drop. `verified` holds the structs already found to be plain.

@@ -74,9 +74,7 @@ HirId select_field(Body *body, HirId base, AstName name, Span span) {
     const TypeId owner = type_of(body, base);
     uint32_t index = 0;
     if (type_is_struct(body->program, owner) && adt_find(body->program, shape(body, owner)->adt, name.symbol, &index)) {
-        const Adt *adt = type_adt_of(body->program, owner);
-        check_visible(body->checker, &body->scope, adt->declaration.file,
-                      adt->variants.items[0].fields.items[index].visibility, "field", name);
+        check_field_access(body, type_adt_of(body->program, owner), index, name);
         const TypeId type = type_fields(body->program, owner, 0).items[index];
         return NODE(body, HIR_FIELD, type, span, .field = {base, index});
     }

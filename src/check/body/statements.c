@@ -243,7 +243,8 @@ HirId check_statement(Body *body, AstId id) {
     case AST_COMPOUND_ASSIGN:
         return check_compound_assignment(body, node);
     case AST_IF:
-        return check_if(body, node, true, NO_EXPECTATION);
+        return is_configured_block(body, node) ? check_configured_block(body, node)
+                                               : check_if(body, node, true, NO_EXPECTATION);
     case AST_MATCH:
         return check_match(body, node, true, NO_EXPECTATION);
     case AST_UNSAFE:

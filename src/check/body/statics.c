@@ -17,6 +17,7 @@ HirId use_static(Body *body, StaticId id, const AstNode *name) {
     if (record->is_mutable && !body->in_unsafe && !body->is_initialiser)
         diag_help(report(body, DIAG_NEEDS_UNSAFE, name->span, "using '%s' is unsafe: it is a 'static mut'", text),
                   "put the use in 'unsafe { … }', and say why nothing races with it in a '/// Safety:' comment");
+    require_condition(body, record->condition, record->declaration.name, name->span);
     const TypeId reference = type_reference(body->program, record->type, record->is_mutable);
     return deref(body, NODE(body, HIR_STATIC_ADDRESS, reference, name->span, .static_id = id));
 }

@@ -42,6 +42,10 @@ static const AttributeRule RULES[] = {
                          "a declaration in an 'extern' block", false},
     [ATTRIBUTE_CTYPE] = {"ctype", ONE_STRING, ON_IMPORTED_TYPE, "a type in an 'extern' block", false},
     [ATTRIBUTE_CVALUE] = {"cvalue", ONE_STRING, ON_ASSERTED_CONSTANT, "a constant in an 'extern' block", false},
+    [ATTRIBUTE_CFG] = {"cfg", ONE_STRING,
+                       ON_FUNCTION | ON_STATIC | ON_EXTERN_BLOCK | ON_EXTERN_FUNCTION | ON_EXTERN_STATIC |
+                           ON_IMPORTED_FIELD,
+                       "a top-level function, a static, an 'extern' block or an imported field", false},
     [ATTRIBUTE_ALIGN] = {"align", ONE_NUMBER, ON_STRUCT, "a struct", false},
     [ATTRIBUTE_REPR] = {"repr", ONE_NAME, ON_TYPE, "a struct or an enum", false},
     [ATTRIBUTE_NONCOPY] = {"noncopy", NO_ARGUMENTS, ON_STRUCT, "a struct", false},
@@ -58,7 +62,6 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_PLACED] = {"placed", NO_ARGUMENTS, ON_METHOD, "a struct's own method", false},
     [ATTRIBUTE_LANG] = {"lang", ONE_STRING, ON_ANY_FUNCTION | ON_TYPE, "a function or a type", true},
     [ATTRIBUTE_UNMET] = {"unmet", ONE_STRING, ON_ANY_FUNCTION, "a function", true},
-    {"cfg", NOT_BUILT, ON_FUNCTION | ON_EXTERN_FUNCTION | ON_EXTERN_BLOCK, "an export or a declaration of C's", false},
     {"derive", NOT_BUILT, ON_TYPE, "a struct or an enum", false},
     {"test", NOT_BUILT, ON_FUNCTION, "a top-level function", false},
 };

@@ -35,7 +35,8 @@ static void collect_member(Importer *importer, const AstItem *item, uint32_t ove
                                                        .type = TY(ERROR),
                                                        .visibility = item->visibility,
                                                        .c_name = c_name.symbol,
-                                                       .overlay = overlay};
+                                                       .overlay = overlay,
+                                                       .condition = declare_condition(checker, &attributes)};
     map_put(checker->program->arena, &importer->by_c_name, c_name.symbol.index, only->fields.count);
 }
 

@@ -104,7 +104,8 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
         REPORT(checker, DIAG_BAD_ATTRIBUTE, attributes.of[ATTRIBUTE_CALLBACK]->span,
                "an '@export' function has a C address already, so it cannot be a '@callback' too");
     if (function->kind == FUNCTION_EXTERN)
-        function->c_name = declare_c_symbol(checker, &function->declaration, attributes.of[ATTRIBUTE_CNAME]);
+        declare_extern_symbol(checker, id, attributes.of[ATTRIBUTE_CNAME]);
+    configure_function(checker, function, &attributes);
     function->is_constant = attributes.of[ATTRIBUTE_CONSTANT] != NULL;
     function->is_compile_time = function->is_constant && function->kind == FUNCTION_EXTERN;
     declare_function_effects(checker, function, &attributes);
@@ -134,6 +135,7 @@ static FunctionId collect_function(const Collector *collector, AstItemId syntax,
         .receiver = item->function.parameters.count ? item->function.parameters.items[0].receiver : AST_NO_RECEIVER,
         .result = TY(ERROR),
         .is_unsafe = item->function.is_unsafe,
+        .is_variadic = item->function.is_variadic,
         .has_error = true,
     };
     if (function->kind == FUNCTION_INTRINSIC)
@@ -147,7 +149,8 @@ static FunctionId collect_function(const Collector *collector, AstItemId syntax,
 static void collect_free_function(const Collector *collector, AstItemId syntax, AttributePlace place,
                                   FunctionKind kind) {
     const FunctionId id = collect_function(collector, syntax, (Owner){.place = place, .kind = kind});
-    name_item(collector, syntax, (Item){ITEM_FUNCTION, .function = id});
+    if (!pair_with_namesake(collector->checker, id))
+        name_item(collector, syntax, (Item){ITEM_FUNCTION, .function = id});
     if (!collector->in_library && !PRESENT(collector->program->main) &&
         is_spelled(collector->checker, item_at(collector, syntax)->name.symbol, "main"))
         collector->program->main = id;
@@ -380,7 +383,9 @@ static void collect_extern_block(const Collector *collector, AstItemId syntax) {
     const bool is_intrinsic = collector->in_library && is_spelled(checker, block->name.symbol, "intrinsic");
     if (!is_intrinsic && !is_spelled(checker, block->name.symbol, "C"))
         REPORT(checker, DIAG_BAD_ATTRIBUTE, block->name.span, "the only ABI is \"C\"");
-    const AstAttribute *header = attributes_of(collector, syntax, ON_EXTERN_BLOCK).of[ATTRIBUTE_HEADER];
+    const Attributes attributes = attributes_of(collector, syntax, ON_EXTERN_BLOCK);
+    const AstAttribute *header = attributes.of[ATTRIBUTE_HEADER];
+    configure_block(checker, block, &attributes);
     if (header)
         declare_headers(checker, header);
     FOR_EACH (const AstItemId, member, block->container.members) {
@@ -401,6 +406,7 @@ static void collect_extern_block(const Collector *collector, AstItemId syntax) {
         else
             refuse_item(collector, *member, "a declaration of this kind in an 'extern' block");
     }
+    checker->declarations->block_condition = (BuildCondition){0};
 }
 
 static void collect_item(const Collector *collector, AstItemId id) {

@@ -41,6 +41,10 @@ typedef struct {
     const Declaration *declaration;
 } CClaim;
 
+typedef struct {
+    FunctionId first, second;
+} Namesakes;
+
 struct Declarations {
     Symbol self_name, this_name, static_name;
 
@@ -61,7 +65,10 @@ struct Declarations {
 
     Map c_names; // Whether a struct tag, and the name, to a position in c_claims plus one.
     VEC(CClaim) c_claims;
-    Map header_paths;
+    Map header_paths; // To a position in Program.headers plus one.
+    Map externs_by_symbol;
+    VEC(Namesakes) namesakes;
+    BuildCondition block_condition; // Of the `extern` block that is being collected.
 };
 
 static inline const char *spelling(const Checker *checker, Symbol symbol) {
@@ -133,6 +140,7 @@ typedef enum {
     ATTRIBUTE_HEADER,
     ATTRIBUTE_CNAME,
     ATTRIBUTE_CTYPE,
+    ATTRIBUTE_CFG,
     ATTRIBUTE_CVALUE,
     ATTRIBUTE_ALIGN,
     ATTRIBUTE_REPR,
@@ -230,6 +238,23 @@ bool complete_early(Checker *checker, TypeId type, Span span);
 void declare_own_members(Checker *checker);
 void resolve_impl_targets(Checker *checker);
 void declare_other_members(Checker *checker);
+
+// conditions.c
+
+// The declaration's own `@cfg`, or its block's.
+BuildCondition declare_condition(Checker *checker, const Attributes *attributes);
+void configure_function(Checker *checker, Function *function, const Attributes *attributes);
+void configure_static(Checker *checker, Static *record, const Attributes *attributes);
+void configure_block(Checker *checker, const AstItem *block, const Attributes *attributes);
+void assume_condition(const Checker *checker, Scope *scope, BuildCondition condition);
+
+// namesakes.c
+
+void declare_extern_symbol(Checker *checker, FunctionId id, const AstAttribute *cname);
+
+// Whether the function is the stand-in of an earlier one, and so gets no name of its own.
+bool pair_with_namesake(Checker *checker, FunctionId id);
+void check_namesakes(Checker *checker);
 
 // c_integers.c
 

@@ -48,6 +48,7 @@ Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagn
     check_adt_sizes(checker);
     check_c_types(checker);
     resolve_all_signatures(checker);
+    check_namesakes(checker);
     check_constants(checker);
     resolve_all_statics(checker);
     check_foreign_types(checker);

@@ -83,17 +83,28 @@ Symbol declare_c_symbol(Checker *checker, const Declaration *declaration, const 
     return name.symbol;
 }
 
-void declare_headers(Checker *checker, const AstAttribute *header) {
+// A header that every build includes is not included again under a condition.
+static void add_header(Checker *checker, Header header) {
     Program *program = checker->program;
     Map *known = &checker->declarations->header_paths;
+    const uint32_t position = map_get(known, header.path.index);
+    Header *earlier = position ? &program->headers.items[position - 1] : NULL;
+    if (earlier && !PRESENT(header.condition.name))
+        earlier->condition = header.condition;
+    if (earlier && (!PRESENT(earlier->condition.name) || condition_equals(earlier->condition, header.condition)))
+        return;
+    VEC_PUSH(program->arena, &program->headers, header);
+    map_put(program->arena, known, header.path.index, program->headers.count);
+}
+
+void declare_headers(Checker *checker, const AstAttribute *header) {
     FOR_EACH (const AstAttributeArgument, path, header->arguments) {
         if (!is_made_of(checker, path->text, WORD_CHARACTERS "./+-@~=, ") ||
             strstr(spelling(checker, path->text), "//")) {
             diag_help(REPORT(checker, DIAG_BAD_ATTRIBUTE, path->span, "this is not a path that '#include' can take"),
                       "write it as \"sys/types.h\" is written, without brackets or quotes of its own");
-        } else if (!map_get(known, path->text.index)) {
-            map_put(program->arena, known, path->text.index, 1);
-            VEC_PUSH(program->arena, &program->headers, (Header){path->text, path->span});
+        } else {
+            add_header(checker, (Header){path->text, path->span, checker->declarations->block_condition});
         }
     }
 }
@@ -207,6 +218,10 @@ static void check_foreign_function(Checker *checker, const Function *function) {
         SAME(function->result, TY(NEVER)) && program_is_library(checker->program, &function->declaration);
     if (!SAME(function->result, TY(VOID)) && !is_runtime_exit)
         check_passed_type(checker, function->result, item->function.result);
+    if (function->is_variadic && type_is_enum(checker->program, function->result) &&
+        PRESENT(type_adt_of(checker->program, function->result)->repr))
+        report_unsafe_type(checker, function->result, type_span(checker, item->function.result),
+                           "the result of a variadic function");
 }
 
 static void check_c_struct(Checker *checker, const Adt *adt) {

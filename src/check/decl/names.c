@@ -12,10 +12,10 @@ static const char RESERVED_NAMES[] =
 
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
 static const char UNBUILT_NAMES[] = "AppendFormatted AppendText Async AsyncError AsyncSignal "
-                                    "ByteOrder ByteSearch CStr Cell CellRef CellRefMut Critical "
+                                    "ByteOrder ByteSearch Cell CellRef CellRefMut Critical "
                                     "Formatted Handle IoError NumberParsing OnceCell "
                                     "PanicKind Raced RawCell RefCell RunBound Secret TaskCrash TaskSet "
-                                    "TextAlign TextSearch Timer VectorParts alignOf arrayFrom callerAddress cfg "
+                                    "TextAlign TextSearch Timer VectorParts alignOf arrayFrom "
                                     "debugAssert embed embedText sizeOf ";
 
 static const char UNBUILT_HOSTED_NAMES[] =
@@ -298,11 +298,17 @@ Scope scope_of_function(const Checker *checker, FunctionId id) {
         scope = scope_of_interface(checker, function->interface);
     scope.generics = function->generics;
     scope.own_regions = syntax_of(checker, &function->declaration)->generics;
+    assume_condition(checker, &scope,
+                     PRESENT(function->stand_in)
+                         ? condition_negated(program_function(checker->program, function->stand_in)->condition)
+                         : function->condition);
     return scope;
 }
 
 Scope scope_of_static(const Checker *checker, const Static *record) {
-    return scope_in(checker, record->declaration.file, (GenericList){0}, NO_TYPE);
+    Scope scope = scope_in(checker, record->declaration.file, (GenericList){0}, NO_TYPE);
+    assume_condition(checker, &scope, record->condition);
+    return scope;
 }
 
 Scope scope_of_constant(const Checker *checker, ConstantId id) {

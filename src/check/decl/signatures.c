@@ -46,8 +46,6 @@ static bool check_form(Checker *checker, FunctionId id) {
         REPORT(checker, DIAG_BAD_MAIN, span, "'main' cannot be 'async'");
     else if (item->function.is_async)
         report_unbuilt(checker, span, "an 'async' function");
-    else if (item->function.is_variadic)
-        report_unbuilt(checker, span, "a variadic function");
     else if ((PRESENT(function->interface) || PRESENT(function->implements)) && count_regions(item->generics) != 0)
         report_unbuilt(checker, span, "a region parameter on a method of an interface");
     else

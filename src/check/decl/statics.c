@@ -34,6 +34,7 @@ void collect_static(Checker *checker, Declaration declaration, bool has_header) 
                                     : export    ? STATIC_EXPORTED
                                                 : STATIC_INTERNAL);
     record->has_header = has_header;
+    configure_static(checker, record, &attributes);
     if (is_imported || export)
         record->c_name =
             declare_c_symbol(checker, &record->declaration, is_imported ? attributes.of[ATTRIBUTE_CNAME] : export);
@@ -58,7 +59,7 @@ static TypeId innermost_element(const Program *program, TypeId type) {
 // §39.2: scalars, text and C's objects, or arrays of them.
 static bool is_plain_data(Program *program, TypeId type) {
     const TypeId element = innermost_element(program, type);
-    if (type_kind(program, element) == TYPE_REFERENCE)
+    if (type_is_scoped(program, element))
         return type_is_constant_text(program, element);
     return type_kind(program, element) != TYPE_ADT || type_is_imported(program, element);
 }
