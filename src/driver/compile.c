@@ -20,6 +20,7 @@ typedef struct {
     Program program;
     Checker *checker;
     Diagnostics ownership_errors; // They count only in a program whose types are right.
+    Rearranging *rearranging;
     InstanceSummary *summary;
     EffectSummaries *effects; // Null if nothing restricts effects.
     NirBody **kept_bodies;    // By FunctionId: the program's own, and the closures of the library functions reached.
@@ -112,7 +113,7 @@ static void record_function(Passes *passes, FunctionId function, const NirBody *
 static void check_ownership(Passes *passes, const HirBody *hir) {
     const NirBody *body = lower_function(passes, hir);
     const uint32_t errors_before = passes->ownership_errors.error_count;
-    safety_check(&passes->program, body, &passes->ownership_errors, &passes->function_arena);
+    safety_check(passes->rearranging, body, &passes->ownership_errors, &passes->function_arena);
     if (is_library_function(passes, hir->function))
         return;
     record_function(passes, hir->function, body);
@@ -122,6 +123,7 @@ static void check_ownership(Passes *passes, const HirBody *hir) {
 
 static void check_functions(Passes *passes) {
     Program *program = &passes->program;
+    passes->rearranging = safety_start(program);
     passes->summary = instances_start_summary(program);
     passes->effects = effects_start(program);
     passes->kept_bodies = ARENA_ARRAY(program->arena, NirBody *, program->functions.count);
@@ -140,6 +142,7 @@ static void check_functions(Passes *passes) {
             check_ownership(passes, hir->closures.items[i]);
         check_ownership(passes, hir);
     }
+    safety_finish(passes->rearranging, &passes->ownership_errors);
     INVARIANT(is_complete || has_failed(passes));
 }
 

@@ -69,7 +69,7 @@ void batch_spread(Analysis *analysis, const LoanGraph *graph, LoanBatch *batch, 
         walk_from(analysis, graph, batch, loan->node);
         batch->held[loan->node.index] |= bit_of(i);
         batch->plain[loan->node.index] |= loan->is_writable ? 0 : bit_of(i);
-        batch->twins |= loan->is_writable && loan->kind == LOAN_IN_ARGUMENT ? bit_of(i) : 0;
+        batch->twins |= loan_is_twin(loan) ? bit_of(i) : 0;
     }
     while (sweep(graph, batch))
         continue;

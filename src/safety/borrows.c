@@ -7,6 +7,7 @@
 #include "safety/batch.h"
 #include "safety/conflicts.h"
 #include "safety/liveness.h"
+#include "safety/rearranging.h"
 
 #include <stdlib.h>
 
@@ -280,7 +281,7 @@ static void report_conflicts(BorrowChecker *checker) {
     }
 }
 
-void check_borrows(Analysis *analysis) {
+bool check_borrows(Analysis *analysis) {
     BorrowChecker checker = {.analysis = analysis, .graph = loans_collect(analysis)};
     for (uint32_t first = 0; first < checker.graph.loans.count; first += WORD_BITS) {
         batch_spread(analysis, &checker.graph, &checker.batch, first);
@@ -292,4 +293,5 @@ void check_borrows(Analysis *analysis) {
         find_conflicts(&checker);
         report_conflicts(&checker);
     }
+    return rearranging_summarise(analysis, &checker.graph);
 }

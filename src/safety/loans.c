@@ -1,6 +1,8 @@
 // Builds the loan graph from the statements.
 #include "safety/loans.h"
 
+#include "safety/rearranging.h"
+
 // A value with a writable reference in it that was stored through the sink.
 typedef struct {
     NodeId value, sink;
@@ -147,6 +149,12 @@ static Holder value_of_operand(Builder *builder, const NirOperand *operand) {
     return nir_operand_is_place(operand) ? value_of(builder, operand->place) : (Holder){0};
 }
 
+static PlaceId first_reference(const NirBody *body, PlaceId place) {
+    while (nir_place(body, place)->is_indirect)
+        place = nir_place(body, place)->base;
+    return place;
+}
+
 // `writable` says whether this value can bring a writable reference.
 static void assign(Builder *builder, PlaceId destination, Holder value, bool writable) {
     const NirPlace *place = nir_place(builder->body, destination);
@@ -183,12 +191,6 @@ static PlaceId independent_reference(const Builder *builder, const NirStatement 
     return (PlaceId){0};
 }
 
-static PlaceId first_reference(const NirBody *body, PlaceId place) {
-    while (nir_place(body, place)->is_indirect)
-        place = nir_place(body, place)->base;
-    return place;
-}
-
 static void add_borrow(Builder *builder, const NirStatement *borrow) {
     const NirPlace *source = nir_place(builder->body, borrow->source);
     const Holder root = builder->graph.locals[source->root.index];
@@ -216,11 +218,13 @@ static void add_borrow(Builder *builder, const NirStatement *borrow) {
 // A callee may move loans between the parts of one argument, and so store them through a reference in it.
 // `declared` is the type as the callee knows it.
 static void allow_rearranging(Builder *builder, Holder value, TypeId type, TypeId declared) {
-    if (!PRESENT(value.inner) || !is_writable_inside(builder->types, type))
+    if (!PRESENT(value.inner) || !is_writable_inside(builder->types, type) ||
+        !statement_may_rearrange(builder->analysis->rearranging, builder->types,
+                                 &builder->body->statements.items[builder->statement], type))
         return;
     const Passage passage = nests_unseen(builder->types, type, declared) ? PASS_AS_HELD : PASS_PLAIN_ONLY;
     Edge *edge = add_edge(builder, value.inner, sink_of(value.inner), passage);
-    edge->is_store = edge->is_rearranging = true;
+    edge->is_store = edge->is_rearranging = builder->graph.has_rearranging = true;
 }
 
 // For what a callee takes out of a value with writable references and gives as the type, or puts in its referent.

@@ -69,6 +69,7 @@ typedef struct {
     Holder *locals; // By LocalId.
     NodeId statics; // Its sink has what is stored in static data; none if nothing can be.
     Writability types;
+    bool has_rearranging; // Some Edge.is_rearranging is set.
 } LoanGraph;
 
 LoanGraph loans_collect(Analysis *analysis);
@@ -83,6 +84,11 @@ static inline bool is_sink(NodeId node) {
 
 static inline bool loan_is_stand_in(const Loan *loan) {
     return loan->kind >= LOAN_OF_ARGUMENT;
+}
+
+// The stand-in for the writable references inside a parameter. Another stands for the plain ones.
+static inline bool loan_is_twin(const Loan *loan) {
+    return loan->kind == LOAN_IN_ARGUMENT && loan->is_writable;
 }
 
 #endif

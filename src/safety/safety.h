@@ -6,8 +6,15 @@
 #include "nir/nir.h"
 #include "support/bitset.h"
 
+// What the checks keep from one body for another.
+typedef struct Rearranging Rearranging;
+Rearranging *safety_start(Program *program);
+
 // Initialisation and moves (§14.3, §14.4), then loans (lifetimes, §25.7). The body is not changed.
-void safety_check(Program *program, const NirBody *body, Diagnostics *diagnostics, Arena *scratch);
+void safety_check(Rearranging *table, const NirBody *body, Diagnostics *diagnostics, Arena *scratch);
+
+// Reports the faults of loans that had to wait until all the program's own bodies were seen.
+void safety_finish(Rearranging *table, Diagnostics *diagnostics);
 
 // Rewrites a built body that passed safety_check (§14.5). Afterwards it has no FORGET, KEEP_ALIVE, BORROW_GUARD or
 // BORROW_RESERVED, and each DROP is of a place that is certainly and wholly initialised.

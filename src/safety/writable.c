@@ -134,6 +134,16 @@ bool is_writable_inside(Writability *types, TypeId id) {
     return is_writable(types, inside_of(types, id));
 }
 
+static bool is_drop_that_may_store(Writability *types, TypeId id) {
+    const TypeKind kind = type_kind(types->program, id);
+    return (kind == TYPE_GENERIC || (kind == TYPE_ADT && PRESENT(type_adt_of(types->program, id)->drop))) &&
+           is_writable(types, id);
+}
+
+bool drop_may_store(Writability *types, TypeId id) {
+    return has_part(types, inside_of(types, id), is_drop_that_may_store);
+}
+
 static bool is_opaque_part(Writability *types, TypeId id) {
     return type_kind(types->program, id) == TYPE_GENERIC && !type_is_copy(types->program, id);
 }

@@ -21,6 +21,9 @@ bool is_writable(Writability *types, TypeId id);
 // The same, but for the referent if the type is a reference.
 bool is_writable_inside(Writability *types, TypeId id);
 
+// Whether destroying the value, or its referent, runs code that has a writable reference of it.
+bool drop_may_store(Writability *types, TypeId id);
+
 // Whether a type parameter in the type may stand for something with a writable reference in it.
 bool may_hide_writable(Writability *types, TypeId id);
 
