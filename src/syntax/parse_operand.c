@@ -138,7 +138,7 @@ static AstId parse_closure(Parser *parser) {
     const Token *opening = parser->at;
     expect(parser, TOKEN_OPEN_PAREN);
     const size_t list = begin_list(parser);
-    for (bool has_more = before(parser, TOKEN_CLOSE_PAREN); has_more; has_more = accept(parser, TOKEN_COMMA)) {
+    for (bool has_more = true; has_more && before(parser, TOKEN_CLOSE_PAREN); has_more = accept(parser, TOKEN_COMMA)) {
         AstParameter parameter = {.name = expect_name(parser, "a parameter name")};
         if (accept(parser, TOKEN_COLON))
             parameter.type = parse_type(parser);

@@ -122,7 +122,7 @@ static AstPatternId parse_path_pattern(Parser *parser) {
     const Token *opening = parser->at;
     if (accept(parser, TOKEN_OPEN_PAREN)) {
         const size_t list = begin_list(parser);
-        for (bool has_more = !at(parser, TOKEN_CLOSE_PAREN); has_more; has_more = accept(parser, TOKEN_COMMA))
+        for (bool has_more = true; has_more && !at(parser, TOKEN_CLOSE_PAREN); has_more = accept(parser, TOKEN_COMMA))
             PUSH_ELEMENT(parser, AstPatternId, parse_pattern(parser));
         END_LIST(parser, list, &pattern.path.payloads);
         pattern.path.has_payloads = true;

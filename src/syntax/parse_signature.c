@@ -74,7 +74,7 @@ static AstAttribute parse_attribute(Parser *parser) {
     const Token *opening = parser->at;
     if (accept(parser, TOKEN_OPEN_PAREN)) {
         const size_t list = begin_list(parser);
-        for (bool has_more = !at(parser, TOKEN_CLOSE_PAREN); has_more; has_more = accept(parser, TOKEN_COMMA))
+        for (bool has_more = true; has_more && !at(parser, TOKEN_CLOSE_PAREN); has_more = accept(parser, TOKEN_COMMA))
             PUSH_ELEMENT(parser, AstAttributeArgument, parse_attribute_argument(parser));
         END_LIST(parser, list, &attribute.arguments);
         expect_closing(parser, opening, TOKEN_CLOSE_PAREN);
