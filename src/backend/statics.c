@@ -49,11 +49,13 @@ static void assert_imported(Unit *unit, const Static *record, const char *name) 
         PRESENT(type_wrapped_scalar(program, record->type)) && !type_holds_thread_safe(program, record->type);
     const char *qualifiers =
         arena_format(unit->arena, "%s%s", record->is_read_only ? "const" : "", is_volatile ? " volatile" : "");
+    begin_configured(&unit->assertions, program, record->condition);
     buffer_format(&unit->assertions, "_Static_assert(CEE_DATA_IS%s(%s, %s, %s%s)", is_bytes ? "_BYTES" : "", name,
                   qualifiers, is_bytes ? "char" : "", spelled + (is_bytes ? strlen("uint8_t") : 0));
     end_claim(
         unit, record->declaration.span, record->declaration.name,
         arena_format(unit->arena, "%s%s", record->is_read_only ? "" : "a writable ", type_name(program, record->type)));
+    end_configured(&unit->assertions, record->condition);
 }
 
 static void assert_c_value(Unit *unit, const Static *record) {

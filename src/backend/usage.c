@@ -267,8 +267,8 @@ static void examine(Emitter *emitter, uint32_t index) {
                              nir_local(emitter->body, place->root)->kind == LOCAL_TEMPORARY;
     } else {
         classify(emitter, statement, facts);
-        facts->is_guarded = needs_guard(emitter, statement);
     }
+    facts->is_guarded = needs_guard(emitter, statement);
     record_reads(emitter, statement, facts);
 }
 
