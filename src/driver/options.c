@@ -25,7 +25,16 @@ enum {
     PARSING = CHECKING | 1 << COMMAND_PARSE,
 };
 
-typedef enum { STORE_FLAG, STORE_TEXT, STORE_WORD, STORE_EMIT, STORE_PROFILE, STORE_KERNEL, STORE_FORMAT } Store;
+typedef enum {
+    STORE_FLAG,
+    STORE_TEXT,
+    STORE_WORD,
+    STORE_EMIT,
+    STORE_PROFILE,
+    STORE_KERNEL,
+    STORE_ARCH,
+    STORE_FORMAT
+} Store;
 
 typedef struct {
     const char *name;
@@ -43,6 +52,8 @@ static const Option table[] = {
     {"--emit", "exe|c|obj|lib", STORE_EMIT, BUILD, AT(emit), "what to produce (default: exe)"},
     {"--profile", "hosted|freestanding", STORE_PROFILE, CHECKING, AT(profile), "freestanding code needs no C library"},
     {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING, AT(kernel), "add that kernel's heap, locks and log"},
+    {"--module", "NAME", STORE_TEXT, BUILD, AT(module), "with '--kernel', build a loadable module"},
+    {"--arch", "x86_64|aarch64", STORE_ARCH, BUILD, AT(arch), "with '--kernel cosmoos', compile as that kernel does"},
     {"--no-float", NULL, STORE_FLAG, CHECKING, AT(no_float), "refuse floating-point types and literals"},
     {"--exports-header", "NAME", STORE_TEXT, COMPILING, AT(exports_header), "the header that declares the exports"},
     {"--cc", "COMMAND", STORE_TEXT, COMPILING, AT(cc), "the C compiler (default: $CC, or else cc)"},
@@ -190,6 +201,9 @@ static bool store(Parser *parser, const Option *option, const char *value) {
     case STORE_KERNEL:
         *(Kernel *)field = (Kernel)(KERNEL_COSMOOS + choice);
         break;
+    case STORE_ARCH:
+        *(Arch *)field = (Arch)(ARCH_X86_64 + choice);
+        break;
     case STORE_FORMAT:
         *(DiagnosticsFormat *)field = (DiagnosticsFormat)choice;
         break;
@@ -261,6 +275,27 @@ static bool is_header_name(const char *name) {
     }
 }
 
+enum { MODULE_NAME_LIMIT = 31 };
+
+// The name starts C identifiers, and must fit the loader's record.
+static bool is_module_name(const char *name) {
+    const size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");
+    return name[length] == '\0' && length <= MODULE_NAME_LIMIT && strspn(name, "0123456789") == 0;
+}
+
+static bool check_module(const Options *options, Arena *arena) {
+    if (options->arch != ARCH_UNNAMED && options->kernel != KERNEL_COSMOOS)
+        return driver_fail(arena, "'--arch' needs '--kernel cosmoos'");
+    if (!options->module)
+        return true;
+    if (options->kernel == KERNEL_NONE)
+        return driver_fail(arena, "'--module' needs '--kernel'");
+    if (!is_module_name(options->module))
+        return driver_fail(arena, "'--module' takes a C identifier of at most %d characters, not '%s'",
+                           MODULE_NAME_LIMIT, options->module);
+    return true;
+}
+
 static bool check_files(const Options *options, Arena *arena) {
     const char *command = commands[options->command].name;
     if (options->sources.count == 0 && !options->check_library)
@@ -284,7 +319,7 @@ static bool check_combination(const Options *options, Arena *arena) {
     if (options->exports_header && !is_header_name(options->exports_header))
         return driver_fail(arena, "'--exports-header' takes a plain relative path such as 'kernel/types.h', not '%s'",
                            options->exports_header);
-    return check_files(options, arena);
+    return check_module(options, arena) && check_files(options, arena);
 }
 
 bool options_parse(Options *options, Arena *arena, const Words *arguments) {

@@ -8,6 +8,7 @@
 typedef enum { COMMAND_NONE, COMMAND_CHECK, COMMAND_BUILD, COMMAND_RUN, COMMAND_PARSE, COMMAND_COUNT } Command;
 typedef enum { EMIT_EXE, EMIT_C, EMIT_OBJ, EMIT_LIB } Emit;
 typedef enum { KERNEL_NONE, KERNEL_COSMOOS, KERNEL_LINUX } Kernel;
+typedef enum { ARCH_UNNAMED, ARCH_X86_64, ARCH_AARCH64 } Arch;
 typedef enum { FORMAT_TEXT, FORMAT_JSON } DiagnosticsFormat;
 
 // A text that was not given is null.
@@ -24,6 +25,8 @@ typedef struct {
 
     Emit emit;
     const char *output, *exports_header;
+    const char *module; // Letters, digits and `_`: it starts the names of the entry points.
+    Arch arch;
     const char *cc, *ld, *ar;
     Words cflags;
     bool debug, line_directives, lib_main;
