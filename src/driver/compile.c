@@ -24,7 +24,6 @@ typedef struct {
     InstanceSummary *summary;
     EffectSummaries *effects; // Null if nothing restricts effects.
     NirBody **kept_bodies;    // By FunctionId: the program's own, and the closures of the library functions reached.
-    Instances instances;
 } Passes;
 
 static void add_library(SourceMap *sources, const char *folder, SourceOrigin origin) {
@@ -184,8 +183,8 @@ static void check_instances(Passes *passes) {
 }
 
 static void verify_instances(Passes *passes) {
-    for (InstanceId id = {1}; id.index < passes->instances.list.count; id.index++) {
-        const NirBody *body = instances_get(&passes->instances, id)->body;
+    for (InstanceId id = {1}; id.index < passes->compilation->instances.list.count; id.index++) {
+        const NirBody *body = instances_get(&passes->compilation->instances, id)->body;
         arena_reset(&passes->function_arena);
         if (body)
             nir_verify(&passes->program, body, NIR_FINAL, &passes->function_arena);
@@ -194,14 +193,14 @@ static void verify_instances(Passes *passes) {
 
 static void collect_instances(Passes *passes) {
     const BodySource bodies = {provide_body, passes};
-    if (!instances_collect(&passes->instances, &passes->program, bodies, passes->diagnostics)) {
+    if (!instances_collect(&passes->compilation->instances, &passes->program, bodies, passes->diagnostics)) {
         INVARIANT(has_failed(passes));
         return;
     }
     if (passes->options->verify)
         verify_instances(passes);
     if (passes->options->dump_nir)
-        instances_dump(&passes->compilation->dumps, &passes->program, &passes->instances);
+        instances_dump(&passes->compilation->dumps, &passes->program, &passes->compilation->instances);
 }
 
 static void write_c(Passes *passes) {
@@ -212,7 +211,7 @@ static void write_c(Passes *passes) {
         .line_directives = options->line_directives || options->debug,
         .defines_main = PRESENT(program->main) && (options->emit != EMIT_LIB || options->lib_main),
     };
-    backend_write_unit(&passes->compilation->unit, program, &passes->instances, &backend);
+    backend_write_unit(&passes->compilation->unit, program, &passes->compilation->instances, &backend);
     if (options->exports_header || backend_has_exports(program))
         backend_write_exports_header(&passes->compilation->exports_header, program, &backend);
 }
@@ -235,17 +234,19 @@ static void run_passes(Passes *passes) {
     check_entry_point(passes);
     if (!has_failed(passes))
         collect_instances(passes);
-    if (!has_failed(passes))
+    if (!has_failed(passes) && !passes->options->interpret)
         write_c(passes);
 }
 
 void compilation_run(Compilation *compilation) {
-    Passes passes = {
+    Passes *passes = ARENA_NEW(compilation->arena, Passes);
+    *passes = (Passes){
         .compilation = compilation,
         .options = compilation->options,
         .diagnostics = &compilation->diagnostics,
         .ownership_errors = {.arena = compilation->arena, .deny_warnings = compilation->options->deny_warnings},
     };
-    run_passes(&passes);
-    arena_free(&passes.function_arena);
+    compilation->program = &passes->program;
+    run_passes(passes);
+    arena_free(&passes->function_arena);
 }

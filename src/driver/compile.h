@@ -4,6 +4,7 @@
 
 #include "diagnostics/diagnostics.h"
 #include "driver/options.h"
+#include "instances/instances.h"
 
 typedef struct {
     Arena *arena;
@@ -11,6 +12,8 @@ typedef struct {
     SourceMap sources;
     Diagnostics diagnostics;
     Buffer dumps;
+    Program *program;
+    Instances instances;   // For `build` and `run` when there is no error.
     Buffer unit;           // main.c, for `build` and `run` when there is no error.
     Buffer exports_header; // Empty when there is none to write.
 } Compilation;

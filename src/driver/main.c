@@ -3,6 +3,7 @@
 #include "driver/deliver.h"
 #include "driver/report.h"
 #include "driver/version.h"
+#include "interpreter/interpreter.h"
 
 static bool print_information(const Options *options, Arena *arena) {
     Buffer text = {.arena = arena};
@@ -60,6 +61,15 @@ static bool print_json_diagnostics(const Compilation *compilation) {
     return driver_print(&text);
 }
 
+static ChildEnd interpret_program(const Compilation *compilation) {
+    const Options *options = compilation->options;
+    InterpreterOptions run = {.macros = options->macros};
+    VEC_PUSH(compilation->arena, &run.arguments, options->sources.items[0]);
+    FOR_EACH (const Word, argument, options->program_arguments)
+        VEC_PUSH(compilation->arena, &run.arguments, *argument);
+    return interpret(compilation->program, &compilation->instances, &run);
+}
+
 // False after a fault of usage or of the environment. Otherwise `end` says how this process is to end.
 static bool execute(Arena *arena, const Words *arguments, ChildEnd *end) {
     Options options;
@@ -78,6 +88,8 @@ static bool execute(Arena *arena, const Words *arguments, ChildEnd *end) {
     bool is_done = true;
     if (compilation.diagnostics.error_count != 0)
         end->status = EXIT_PROGRAM_ERRORS;
+    else if (options.interpret)
+        *end = interpret_program(&compilation);
     else if (options_generate_c(&options))
         is_done = deliver(&compilation, end);
     if (options.format == FORMAT_JSON)

@@ -20,7 +20,8 @@ enum {
     ALONE = 1 << COMMAND_NONE,
     CHECK = 1 << COMMAND_CHECK,
     BUILD = 1 << COMMAND_BUILD,
-    COMPILING = BUILD | 1 << COMMAND_RUN,
+    RUN = 1 << COMMAND_RUN,
+    COMPILING = BUILD | RUN,
     CHECKING = CHECK | COMPILING,
     PARSING = CHECKING | 1 << COMMAND_PARSE,
 };
@@ -63,6 +64,8 @@ static const Option table[] = {
     {"--lib-main", NULL, STORE_FLAG, BUILD, AT(lib_main), "with '--emit lib', keep the program's 'main'"},
     {"-g", NULL, STORE_FLAG, COMPILING, AT(debug), "a debug build: '-g -O0' and line directives"},
     {"--line-directives", NULL, STORE_FLAG, COMPILING, AT(line_directives), "map the C to source lines with #line"},
+    {"--interp", NULL, STORE_FLAG, RUN, AT(interpret), "run in the checking interpreter, with no C compiler"},
+    {"--cfg", "NAME", STORE_WORD, RUN, AT(macros), "with '--interp', a macro that is set; repeatable"},
     {"--deny-warnings", NULL, STORE_FLAG, PARSING, AT(deny_warnings), "treat warnings as errors"},
     {"--diagnostics-format", "text|json", STORE_FORMAT, PARSING, AT(format), "JSON goes to standard output"},
     {"--dump-ast", NULL, STORE_FLAG, PARSING, AT(dump_ast), "print the syntax tree"},
@@ -312,6 +315,10 @@ static bool check_combination(const Options *options, Arena *arena) {
     if (options_generate_c(options) || options->command == COMMAND_CHECK)
         if (options->kernel != KERNEL_NONE && options->profile != PROFILE_FREESTANDING)
             return driver_fail(arena, "'--kernel' needs '--profile freestanding'");
+    if (options->macros.count != 0 && !options->interpret)
+        return driver_fail(arena, "'--cfg' needs '--interp'; for the C compiler, write '--cflag -DNAME'");
+    if (options->interpret && options->c_files.count != 0)
+        return driver_fail(arena, "'%s' is a C file, which '--interp' cannot run", options->c_files.items[0]);
     if (options->ld && options->emit != EMIT_OBJ)
         return driver_fail(arena, "'--ld' needs '--emit obj'");
     if ((options->ar || options->lib_main) && options->emit != EMIT_LIB)

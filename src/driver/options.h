@@ -31,6 +31,9 @@ typedef struct {
     Words cflags;
     bool debug, line_directives, lib_main;
 
+    bool interpret;
+    Words macros; // What `--cfg` sets.
+
     bool dump_ast, dump_hir, dump_nir;
     bool check_library, verify;
 } Options;

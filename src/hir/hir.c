@@ -152,11 +152,20 @@ uint32_t hir_pattern_ways(const HirBody *body, HirPatternId id, bool tries_every
 
 const char *panic_kind_name(PanicKind kind) {
     switch (kind) {
-#define X(name, number) \
-    case PANIC_##name:  \
+#define X(name, ...)   \
+    case PANIC_##name: \
         return #name;
         PANIC_KINDS(X)
 #undef X
     }
     UNREACHABLE();
+}
+
+const char *panic_reason(PanicKind kind) {
+    static const char *const reasons[] = {
+#define X(name, number, reason) [number] = (reason),
+        PANIC_KINDS(X)
+#undef X
+    };
+    return reasons[kind];
 }

@@ -151,7 +151,11 @@ typedef struct {
     NirRange operands;
     union {
         struct {
-            Operator op;
+            union {
+                Operator op;
+                CheckKind check;
+                PanicKind panic;
+            };
             bool cannot_fail; // No check is needed: a `for` loop's step, for one.
         };
         CastKind cast;
@@ -161,9 +165,7 @@ typedef struct {
         StaticId static_id;
         Callee callee;
         InstanceId instance;
-        CheckKind check;
         bool is_overwrite; // A DROP that makes room for an assignment, not one at the end of a scope.
-        PanicKind panic;
         NirRange edges;
     };
 } NirStatement;

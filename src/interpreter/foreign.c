@@ -1,0 +1,53 @@
+// A call of C: finding its model, or saying that there is none.
+#include "interpreter/foreign.h"
+
+static char letter_of(Machine *machine, TypeId type) {
+    switch (type_kind(machine->program, type)) {
+    case TYPE_POINTER:
+    case TYPE_FUNCTION:
+        return 'p';
+    case TYPE_FLOAT:
+        return 'f';
+    case TYPE_VOID:
+    case TYPE_NEVER:
+        return 'v';
+    case TYPE_INT:
+    case TYPE_BOOL:
+        return (char)('0' + known_shape(machine, type).size);
+    default:
+        return '?';
+    }
+}
+
+static bool has_shape(Machine *machine, const Function *function, const char *shape) {
+    if (function->is_variadic || strcspn(shape, ">") != function->parameters.count)
+        return false;
+    FOR_EACH (const Parameter, parameter, function->parameters)
+        if (letter_of(machine, parameter->type) != *shape++)
+            return false;
+    return letter_of(machine, function->result) == shape[1];
+}
+
+static const Model *find_model(Machine *machine, const Function *function) {
+    const char *name = program_text(machine->program, function->c_name);
+    const Model *const lists[] = {runtime_models, libc_models};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (const Model *model = lists[i]; model->name; model++)
+            if (strcmp(model->name, name) == 0 && has_shape(machine, function, model->shape))
+                return model;
+    fault(machine, "unsupported: call to C function '%s'", name);
+}
+
+void run_foreign(Machine *machine, const Function *function, uint32_t first) {
+    const Model *model = find_model(machine, function);
+    uint64_t arguments[MODEL_MAX_ARGUMENTS] = {0};
+    for (uint32_t i = 0; i < function->parameters.count; i++)
+        arguments[i] = peek_scalar(machine, first + i);
+    const uint64_t result = model->run(machine, arguments);
+    if (!machine->is_waiting)
+        give_scalar(machine, result);
+}
+
+void store_through(Machine *machine, Address pointer, uint64_t value, uint32_t size) {
+    bytes_store(reach(machine, pointer, size, size, ACCESS_WRITE), value, size);
+}

@@ -1,0 +1,26 @@
+// The C functions that the interpreter stands in for.
+#ifndef INTERPRETER_FOREIGN_H
+#define INTERPRETER_FOREIGN_H
+
+#include "interpreter/machine.h"
+
+enum { MODEL_MAX_ARGUMENTS = 6 };
+
+// Arguments and the result are scalars. The result of a `void` function is ignored.
+typedef uint64_t ModelFunction(Machine *machine, const uint64_t *arguments);
+
+typedef struct {
+    const char *name;
+    // A letter for each parameter, `>`, and one for the result: `p` for a pointer, `f` for a float, `v` for none, and
+    // for an integer or a `bool` its size. A declaration of another shape is not the function that is modelled.
+    const char *shape;
+    ModelFunction *run;
+} Model;
+
+// Each list ends with a null name.
+extern const Model libc_models[], runtime_models[];
+
+// Writes a result of `size` bytes through a pointer that the program passed.
+void store_through(Machine *machine, Address pointer, uint64_t value, uint32_t size);
+
+#endif

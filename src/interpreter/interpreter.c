@@ -1,0 +1,66 @@
+// A run: threads take turns of a fixed number of steps, in order, so every run of a program is the same.
+#include "interpreter/machine.h"
+
+#include <inttypes.h>
+
+enum { STEPS_PER_TURN = 997 };
+
+// Gives the number of statements that ran.
+static uint64_t take_turn(Machine *machine, Thread *thread) {
+    machine->thread = thread;
+    machine->is_waiting = false;
+    uint64_t steps = 0;
+    for (; steps < STEPS_PER_TURN && thread->frame && !machine->is_waiting; steps++)
+        run_statement(machine);
+    return steps - machine->is_waiting;
+}
+
+static InstanceId main_instance(const Machine *machine) {
+    FOR_EACH (const InstanceId, root, machine->instances->roots)
+        if (SAME(instances_get(machine->instances, *root)->callee.function, machine->program->main))
+            return *root;
+    UNREACHABLE();
+}
+
+static _Noreturn void run(Machine *machine) {
+    Thread *first = machine->thread = ARENA_NEW(&machine->arena, Thread);
+    VEC_PUSH(&machine->arena, &machine->threads, first);
+    push_frame(machine, first, main_instance(machine));
+    const Sandbox *sandbox = machine->options->sandbox;
+    for (uint64_t total = 0; first->frame;) {
+        const uint64_t before = total;
+        for (uint32_t i = 0; i < machine->threads.count && first->frame; i++)
+            total += take_turn(machine, machine->threads.items[i]);
+        machine->thread = first;
+        if (total == before)
+            fault(machine, "deadlock: every thread is waiting");
+        if (sandbox && total > sandbox->max_steps)
+            fault(machine, "the program ran for more than %" PRIu64 " steps", sandbox->max_steps);
+    }
+    heap_check_leaks(machine);
+    exit_with(machine, (int32_t)first->result);
+}
+
+static void release(Machine *machine) {
+    if (machine->entering.frame)
+        pop_frame(machine, &machine->entering);
+    for (uint32_t i = 0; i < machine->threads.count; i++)
+        while (machine->threads.items[i]->frame)
+            pop_frame(machine, machine->threads.items[i]);
+    memory_release(&machine->memory);
+    arena_free(&machine->arena);
+}
+
+ChildEnd interpret(Program *program, const Instances *instances, const InterpreterOptions *options) {
+    Machine *machine = ARENA_NEW(program->arena, Machine);
+    *machine = (Machine){.program = program, .instances = instances, .options = options, .allowance = UINT64_MAX};
+    machine->output.arena = machine->digits.arena = &machine->arena;
+    machine->routines = ARENA_ARRAY(&machine->arena, const Routine *, instances->list.count);
+    machine->statics = ARENA_ARRAY(&machine->arena, Address, program->statics.count);
+    machine->constants = ARENA_ARRAY(&machine->arena, Address, program->constants.count);
+    machine->nowhere = memory_add(&machine->memory, (Allocation){.kind = MEMORY_CONSTANT});
+    if (setjmp(machine->stop) == 0)
+        run(machine);
+    release(machine);
+    return machine->end;
+}

@@ -1,0 +1,31 @@
+// Runs final NIR without a C compiler, and stops at the first invalid use of memory. It is the reference that the
+// backend and the optimiser are compared with, so it shares no code with the runtime and evaluates every check.
+#ifndef INTERPRETER_INTERPRETER_H
+#define INTERPRETER_INTERPRETER_H
+
+#include "host/process.h"
+#include "instances/instances.h"
+
+enum {
+    INTERPRETER_FAULT_STATUS = 70,
+    INTERPRETER_MAX_STACK_BYTES = 128 << 20, // Of all threads' frames together.
+    INTERPRETER_MAX_HEAP_BYTES = 256 << 20,  // An allocation past this fails.
+};
+
+// What a program may see of the world when it must have no access to the host: its output is kept here.
+typedef struct {
+    Buffer output, errors;
+    size_t max_output_bytes;
+    uint64_t max_steps;
+} Sandbox;
+
+typedef struct {
+    Words arguments;  // The program's name is the first.
+    Words macros;     // Those that `cfg` finds set.
+    Sandbox *sandbox; // Null to use this process's streams, files and environment.
+} InterpreterOptions;
+
+// Runs `main`. A panic ends as SIGABRT does, and a fault with INTERPRETER_FAULT_STATUS, each after its report.
+ChildEnd interpret(Program *program, const Instances *instances, const InterpreterOptions *options);
+
+#endif

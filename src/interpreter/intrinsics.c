@@ -1,0 +1,246 @@
+// The operations of types/intrinsic.h. One thread runs at a time, so an atomic access is an ordinary one.
+#include "interpreter/machine.h"
+#include "types/floats.h"
+#include "types/integer.h"
+
+enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1023, HALF_WORD = 32 };
+
+static const Type *first_type(const Machine *machine) {
+    return type_get(machine->program, operand_type(machine, 0));
+}
+
+// Arithmetic.
+
+static uint64_t multiply_high(uint64_t a, uint64_t b) {
+    const uint64_t a_low = (uint32_t)a, a_high = a >> HALF_WORD, b_low = (uint32_t)b, b_high = b >> HALF_WORD;
+    const uint64_t middle = a_high * b_low + (a_low * b_low >> HALF_WORD);
+    return a_high * b_high + (middle >> HALF_WORD) + ((a_low * b_high + (uint32_t)middle) >> HALF_WORD);
+}
+
+static uint64_t apply_to_pair(Machine *machine, Intrinsic intrinsic) {
+    const uint64_t a = take_scalar(machine, 0), b = take_scalar(machine, 1);
+    uint64_t unused;
+    switch (intrinsic) {
+    case INTRINSIC_WRAPPING_ADD:
+        return a + b;
+    case INTRINSIC_WRAPPING_SUB:
+        return a - b;
+    case INTRINSIC_WRAPPING_MUL:
+        return a * b;
+    case INTRINSIC_MUL_HIGH:
+        return multiply_high(a, b);
+    default: {
+        const Operator op = intrinsic == INTRINSIC_ADD_OVERFLOWS   ? OP_ADD
+                            : intrinsic == INTRINSIC_SUB_OVERFLOWS ? OP_SUB
+                                                                   : OP_MUL;
+        return integer_apply(first_type(machine), op, a, b, &unused) != INTEGER_OK;
+    }
+    }
+}
+
+static uint32_t count_zeros(Machine *machine, bool from_top) {
+    uint64_t value = take_scalar(machine, 0);
+    if (value == 0)
+        fault(machine, "the zeros of 0 are counted");
+    uint32_t count = 0;
+    for (; !(from_top ? value >> 63 : value & 1); count++)
+        value = from_top ? value << 1 : value >> 1;
+    return count;
+}
+
+static uint64_t swap_bytes(uint64_t value, unsigned bits) {
+    uint64_t swapped = 0;
+    for (; bits != 0; bits -= 8, value >>= 8)
+        swapped = swapped << 8 | (uint8_t)value;
+    return swapped;
+}
+
+// Correctly rounded, one bit at a time: the compiler does not link the mathematics library.
+static uint64_t square_root(const Type *f64, uint64_t bits) {
+    const double value = float_value(f64, bits);
+    if (!(value > 0) || value + value == value)
+        return value < 0 ? float_apply(f64, OP_DIV, 0, 0) : bits;
+    const uint64_t one = (uint64_t)1 << FRACTION_BITS;
+    int64_t exponent = (int64_t)(bits >> FRACTION_BITS);
+    uint64_t rest = exponent != 0 ? (bits & (one - 1)) | one : bits << 1;
+    for (; rest < one; rest <<= 1)
+        exponent--;
+    exponent -= EXPONENT_BIAS;
+    const int64_t odd = exponent % 2 != 0;
+    rest <<= 1 + odd;
+    uint64_t root = 0;
+    for (uint64_t bit = one << 1; bit != 0; bit >>= 1, rest <<= 1) {
+        if (2 * root + bit <= rest) {
+            rest -= 2 * root + bit;
+            root += bit;
+        }
+    }
+    return ((uint64_t)((exponent - odd) / 2 + EXPONENT_BIAS - 1) << FRACTION_BITS) + (root + 1) / 2;
+}
+
+static uint64_t whole_part(Machine *machine, TypeId integer) {
+    uint64_t result = 0;
+    if (!float_truncate(first_type(machine), take_scalar(machine, 0), type_get(machine->program, integer), &result))
+        fault(machine, "a float is converted to an integer that cannot hold it");
+    return result;
+}
+
+// Memory.
+
+static Bytes reach_pointee(Machine *machine, bool is_aligned, Access access) {
+    const Shape shape = known_shape(machine, first_type(machine)->inner);
+    return reach(machine, take_scalar(machine, 0), shape.size, is_aligned ? shape.align : 1, access);
+}
+
+static void read_pointee(Machine *machine, bool is_aligned) {
+    const Bytes from = reach_pointee(machine, is_aligned, ACCESS_READ);
+    const PlaceId destination = current_statement(machine)->destination;
+    if (PRESENT(destination))
+        load_value(machine, locate(machine, destination, ACCESS_WRITE).bytes, from, first_type(machine)->inner);
+}
+
+static void write_bytes(Machine *machine, Intrinsic intrinsic) {
+    const uint64_t to = take_scalar(machine, 0), given = take_scalar(machine, 1), count = take_scalar(machine, 2);
+    if (intrinsic == INTRINSIC_MOVE_BYTES)
+        move_memory(machine, to, given, count);
+    else
+        fill_memory(machine, to, (uint8_t)given, count);
+}
+
+static void make_view(Machine *machine) {
+    const Address first = take_scalar(machine, 0);
+    give_view(machine, (View){first != 0 ? first : machine->nowhere, take_scalar(machine, 1)});
+}
+
+static void run_atomic(Machine *machine, Intrinsic intrinsic) {
+    const TypeId type = first_type(machine)->inner;
+    const uint32_t size = known_shape(machine, type).size;
+    const Bytes cell = reach_pointee(machine, true, intrinsic == INTRINSIC_ATOMIC_LOAD ? ACCESS_READ : ACCESS_WRITE);
+    const uint64_t old = load_scalar(machine, cell, type), given = take_scalar(machine, 1);
+    if (intrinsic == INTRINSIC_ATOMIC_COMPARE_EXCHANGE) {
+        const Bytes expected = reach(machine, given, size, size, ACCESS_WRITE);
+        const bool is_equal = load_scalar(machine, expected, type) == old;
+        bytes_store(is_equal ? cell : expected, is_equal ? take_scalar(machine, 2) : old, size);
+        give_scalar(machine, is_equal);
+        return;
+    }
+    if (intrinsic != INTRINSIC_ATOMIC_LOAD)
+        bytes_store(cell,
+                    intrinsic == INTRINSIC_ATOMIC_ADD   ? old + given
+                    : intrinsic == INTRINSIC_ATOMIC_SUB ? old - given
+                    : intrinsic == INTRINSIC_ATOMIC_OR  ? old | given
+                    : intrinsic == INTRINSIC_ATOMIC_AND ? old & given
+                                                        : given,
+                    size);
+    give_scalar(machine, old);
+}
+
+// The system is taken to be x86-64 Linux wherever the interpreter runs, so that a run can be repeated anywhere.
+static bool is_configured(const Machine *machine) {
+    const Symbol symbol = nir_operand(current_body(machine), current_statement(machine), 0)->text;
+    const char *name = program_text(machine->program, symbol);
+    FOR_EACH (const Word, macro, machine->options->macros)
+        if (strcmp(*macro, name) == 0)
+            return true;
+    return strcmp(name, TARGET_PREFIX "linux") == 0 || strcmp(name, TARGET_PREFIX "unix") == 0;
+}
+
+void run_intrinsic(Machine *machine, const Instance *callee) {
+    const Intrinsic intrinsic = program_function(machine->program, callee->callee.function)->intrinsic;
+    switch (intrinsic) {
+    case INTRINSIC_WRAPPING_ADD:
+    case INTRINSIC_WRAPPING_SUB:
+    case INTRINSIC_WRAPPING_MUL:
+    case INTRINSIC_ADD_OVERFLOWS:
+    case INTRINSIC_SUB_OVERFLOWS:
+    case INTRINSIC_MUL_OVERFLOWS:
+    case INTRINSIC_MUL_HIGH:
+        give_scalar(machine, apply_to_pair(machine, intrinsic));
+        break;
+    case INTRINSIC_LEADING_ZEROS:
+    case INTRINSIC_TRAILING_ZEROS:
+        give_scalar(machine, count_zeros(machine, intrinsic == INTRINSIC_LEADING_ZEROS));
+        break;
+    case INTRINSIC_BYTE_SWAP:
+        give_scalar(machine, swap_bytes(take_scalar(machine, 0), first_type(machine)->bits));
+        break;
+    case INTRINSIC_SQUARE_ROOT:
+        give_scalar(machine, square_root(first_type(machine), take_scalar(machine, 0)));
+        break;
+    case INTRINSIC_FLOAT_TO_SIGNED:
+    case INTRINSIC_FLOAT_TO_UNSIGNED:
+        give_scalar(machine, whole_part(machine, intrinsic == INTRINSIC_FLOAT_TO_SIGNED ? TY(I64) : TY(U64)));
+        break;
+    case INTRINSIC_F32_BITS:
+    case INTRINSIC_F64_BITS:
+    case INTRINSIC_F32_FROM_BITS:
+    case INTRINSIC_F64_FROM_BITS:
+    case INTRINSIC_TO_BORROW:
+    case INTRINSIC_TO_BORROW_MUT:
+        give_scalar(machine, take_scalar(machine, 0));
+        break;
+    case INTRINSIC_BYTES_AS_TEXT:
+    case INTRINSIC_TEXT_AS_BYTES:
+        give_view(machine, take_view(machine, 0));
+        break;
+    case INTRINSIC_MAKE_SLICE:
+    case INTRINSIC_MAKE_SLICE_MUT:
+        make_view(machine);
+        break;
+    case INTRINSIC_ELEMENT:
+        give_scalar(machine, take_scalar(machine, 0) +
+                                 take_scalar(machine, 1) * known_shape(machine, first_type(machine)->inner).size);
+        break;
+    case INTRINSIC_READ:
+    case INTRINSIC_READ_VOLATILE:
+    case INTRINSIC_READ_UNALIGNED:
+        read_pointee(machine, intrinsic != INTRINSIC_READ_UNALIGNED);
+        break;
+    case INTRINSIC_WRITE:
+    case INTRINSIC_WRITE_VOLATILE:
+    case INTRINSIC_WRITE_UNALIGNED:
+        take_value(machine, 1, reach_pointee(machine, intrinsic != INTRINSIC_WRITE_UNALIGNED, ACCESS_WRITE));
+        break;
+    case INTRINSIC_MOVE_BYTES:
+    case INTRINSIC_SET_BYTES:
+        write_bytes(machine, intrinsic);
+        break;
+    case INTRINSIC_ZEROED: {
+        const Storage storage = locate(machine, current_statement(machine)->destination, ACCESS_WRITE);
+        bytes_fill(storage.bytes, 0, storage.size);
+        break;
+    }
+    case INTRINSIC_ATOMIC_LOAD:
+    case INTRINSIC_ATOMIC_STORE:
+    case INTRINSIC_ATOMIC_SWAP:
+    case INTRINSIC_ATOMIC_ADD:
+    case INTRINSIC_ATOMIC_SUB:
+    case INTRINSIC_ATOMIC_OR:
+    case INTRINSIC_ATOMIC_AND:
+    case INTRINSIC_ATOMIC_COMPARE_EXCHANGE:
+        run_atomic(machine, intrinsic);
+        break;
+    case INTRINSIC_COMPILER_FENCE:
+    case INTRINSIC_SPIN_HINT:
+        break;
+    case INTRINSIC_IS_CONFIGURED:
+        give_scalar(machine, is_configured(machine));
+        break;
+    case INTRINSIC_IS_X86_64:
+    case INTRINSIC_IS_AARCH64:
+    case INTRINSIC_RETURN_ADDRESS:
+        give_scalar(machine, intrinsic == INTRINSIC_IS_X86_64);
+        break;
+    case INTRINSIC_PANIC: {
+        const View message = take_view(machine, 0);
+        panic_with(machine, reach_values(machine, message.first, message.length), message.length);
+    }
+    case INTRINSIC_SIZE_OF: // Only those about C state are left, and they fault.
+    case INTRINSIC_ALIGN_OF:
+    case INTRINSIC_OFFSET_OF:
+        known_shape(machine, type_list(machine->program, callee->callee.arguments).items[0]);
+        UNREACHABLE();
+    default: // The rest are gone from final NIR.
+        UNREACHABLE();
+    }
+}

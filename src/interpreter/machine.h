@@ -1,0 +1,206 @@
+// The interpreter's state. Calls do not recurse on the host's stack: a thread is a list of frames, and one step runs
+// one statement of one thread. A fault, a panic or an exit leaves through `Machine.stop`, so nothing that must be
+// released is ever held in a C local alone.
+#ifndef INTERPRETER_MACHINE_H
+#define INTERPRETER_MACHINE_H
+
+#include "interpreter/interpreter.h"
+#include "interpreter/memory.h"
+
+#include <setjmp.h>
+
+// What the layout of a place's type says. For an unsized place it describes one element.
+typedef struct {
+    uint32_t size, align;
+    uint32_t offset; // Of a local in its frame, or of a field in its base.
+    bool is_known;   // Only C knows the layout of C state.
+    bool is_unsized;
+} Shape;
+
+typedef struct {
+    const Instance *instance;
+    const NirBody *body;
+    const Shape *shapes; // By PlaceId.
+    uint64_t frame_bytes;
+} Routine;
+
+typedef struct Frame {
+    struct Frame *caller;
+    const Routine *routine;
+    const NirStatement *statement; // The one that is running, or the call that has not returned.
+    Span site;                     // Where it was called, as a panic in library code reports it.
+    Bytes locals;
+    Address addresses[]; // By LocalId. A local is given one when it is first borrowed.
+} Frame;
+
+typedef struct {
+    Frame *frame;    // Null once the thread has ended.
+    uint64_t result; // What its first function returned, if that is an integer.
+} Thread;
+
+// What a MEMORY_CODE address stands for. A closure's code has an environment, and an adapter has no instance.
+typedef struct {
+    InstanceId instance;
+    TypeId environment;
+    Address address;
+} Code;
+
+// A static whose address is in use and whose value is still to be written.
+typedef struct {
+    Address address;
+    TypeId type;
+    const Value *value;
+} Unwritten;
+
+typedef struct {
+    Program *program;
+    const Instances *instances;
+    const InterpreterOptions *options;
+    Arena arena;
+    Memory memory;
+
+    const Routine **routines; // By InstanceId, made at the first call.
+    VEC(Thread *) threads;
+    Thread *thread;
+    Thread entering; // Holds a frame that is between two calls, so that a fault does not lose it.
+    uint64_t stack_bytes;
+    bool is_waiting; // The statement could not run, and is tried again when the other threads have had a turn.
+
+    Address *statics, *constants; // By their ids, made on first use.
+    VEC(Unwritten) unwritten;
+    VEC(Address) texts;
+    VEC(Code) codes;
+    Map text_by_symbol, code_by_instance;
+    Address nowhere; // Where an empty view points.
+
+    Buffer output; // What standard output has not been sent.
+    Buffer digits;
+    HostError output_error;
+    uint64_t allowance; // How many more of FailingAllocator's requests succeed.
+
+    jmp_buf stop;
+    ChildEnd end;
+} Machine;
+
+static inline Frame *current_frame(const Machine *machine) {
+    return machine->thread->frame;
+}
+
+static inline const NirBody *current_body(const Machine *machine) {
+    return current_frame(machine)->routine->body;
+}
+
+static inline const NirStatement *current_statement(const Machine *machine) {
+    return current_frame(machine)->statement;
+}
+
+// endings.c
+
+// Where a panic is reported.
+Span current_site(const Machine *machine);
+
+// The innermost statement under way that is not the library's.
+Span program_span(const Machine *machine);
+const char *describe_position(Machine *machine, Span span);
+
+void write_output(Machine *machine, Stream stream, const void *bytes, size_t length);
+void flush_output(Machine *machine);
+
+_Noreturn void fault(Machine *machine, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void panic(Machine *machine, PanicKind kind);
+_Noreturn void panic_with(Machine *machine, const void *message, size_t length);
+_Noreturn void exit_with(Machine *machine, int32_t status);
+
+// places.c
+
+typedef enum { ACCESS_READ, ACCESS_WRITE } Access;
+
+// Where a place is.
+typedef struct {
+    Bytes bytes;
+    uint64_t size;
+    uint64_t length; // Of an array or an unsized place.
+    Address address; // 0 in a local that is reached directly.
+} Storage;
+
+Shape shape_of(Machine *machine, TypeId type);
+Shape known_shape(Machine *machine, TypeId type);
+
+// Faults unless the memory is there for that access.
+Bytes reach(Machine *machine, Address address, uint64_t size, uint32_t align, Access access);
+
+// The same, and faults unless all of it is defined.
+const uint8_t *reach_values(Machine *machine, Address address, uint64_t size);
+
+Storage locate(Machine *machine, PlaceId place, Access access);
+Address address_of(Machine *machine, PlaceId place, Storage storage);
+
+// A scalar is an integer, a `bool`, a float or an address, held as integer.h says.
+uint64_t load_scalar(Machine *machine, Bytes from, TypeId type);
+void load_value(Machine *machine, Bytes to, Bytes from, TypeId type);
+
+typedef struct {
+    Address first;
+    uint64_t length;
+} View;
+
+View load_view(Machine *machine, Bytes from);
+void store_view(Bytes to, View view);
+
+void move_memory(Machine *machine, Address to, Address from, uint64_t size);
+void fill_memory(Machine *machine, Address to, uint8_t value, uint64_t size);
+
+// These read an operand of the running statement. A move leaves its place undefined.
+uint64_t peek_scalar(Machine *machine, uint32_t position); // As a copy, for a statement that may be tried again.
+uint64_t take_scalar(Machine *machine, uint32_t position);
+View take_view(Machine *machine, uint32_t position);
+void take_value(Machine *machine, uint32_t position, Bytes to);
+TypeId operand_type(const Machine *machine, uint32_t position);
+
+// These write its destination, if it has one.
+void give_scalar(Machine *machine, uint64_t value);
+void give_view(Machine *machine, View view);
+
+// data.c
+
+View text_view(Machine *machine, Symbol text);
+Address constant_address(Machine *machine, ConstantId id);
+Address static_address(Machine *machine, StaticId id);
+Address code_address(Machine *machine, InstanceId instance, TypeId environment);
+Code code_at(Machine *machine, Address address);
+
+// heap.c
+
+// Null when the heap is full.
+Address heap_allocate(Machine *machine, uint64_t size);
+Address heap_reallocate(Machine *machine, Address block, uint64_t size);
+void heap_free(Machine *machine, Address block);
+void heap_check_leaks(Machine *machine);
+
+// calls.c
+
+// The caller fills in the parameters.
+Frame *push_frame(Machine *machine, Thread *thread, InstanceId instance);
+void pop_frame(Machine *machine, Thread *thread);
+Bytes local_bytes(const Frame *frame, LocalId local);
+void end_storage(Machine *machine, Frame *frame, LocalId local);
+
+// These leave the thread at the next statement that it is to run.
+void run_call(Machine *machine, const NirStatement *call);
+void run_return(Machine *machine);
+
+// statements.c, operators.c, intrinsics.c and foreign.c
+
+void run_statement(Machine *machine);
+
+// Panics, or faults if the statement was marked as unable to fail.
+_Noreturn void fail_check(Machine *machine, PanicKind kind);
+
+void run_operator(Machine *machine, const NirStatement *statement);
+void run_cast(Machine *machine, const NirStatement *statement);
+void run_intrinsic(Machine *machine, const Instance *callee);
+
+// The arguments are the running statement's operands from `first`.
+void run_foreign(Machine *machine, const Function *function, uint32_t first);
+
+#endif

@@ -1,0 +1,139 @@
+#include "interpreter/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_CAPACITY = 1024 };
+
+static void *zeroed(size_t count, size_t size) {
+    void *block = calloc(count != 0 ? count : 1, size);
+    if (!block)
+        out_of_memory();
+    return block;
+}
+
+Bytes bytes_create(size_t size) {
+    uint8_t *block = zeroed(size, 2);
+    return (Bytes){block, (bool *)(block + size)};
+}
+
+void bytes_copy(Bytes to, Bytes from, uint64_t size) {
+    if (size == 0)
+        return;
+    memmove(to.values, from.values, size);
+    memmove(to.is_defined, from.is_defined, size);
+}
+
+void bytes_fill(Bytes to, uint8_t value, uint64_t size) {
+    if (size == 0)
+        return;
+    memset(to.values, value, size);
+    memset(to.is_defined, true, size);
+}
+
+void bytes_define(Bytes to, const void *from, uint64_t size) {
+    if (size == 0)
+        return;
+    memcpy(to.values, from, size);
+    memset(to.is_defined, true, size);
+}
+
+void bytes_undefine(Bytes bytes, uint64_t size) {
+    if (size != 0)
+        memset(bytes.is_defined, false, size);
+}
+
+void bytes_store(Bytes to, uint64_t value, uint64_t size) {
+    for (uint64_t i = 0; i < size; i++, value >>= 8) {
+        to.values[i] = (uint8_t)value;
+        to.is_defined[i] = true;
+    }
+}
+
+uint64_t bytes_load(Bytes from, uint64_t size) {
+    uint64_t value = 0;
+    while (size != 0)
+        value = value << 8 | from.values[--size];
+    return value;
+}
+
+static Allocation *slot_of(const Memory *memory, uint32_t serial) {
+    return &memory->slots[serial & (memory->capacity - 1)];
+}
+
+// Serials that have different slots in a table have different ones in a table of twice the size.
+static void grow(Memory *memory) {
+    const Memory old = *memory;
+    memory->capacity = old.capacity != 0 ? 2 * old.capacity : FIRST_CAPACITY;
+    memory->slots = zeroed(memory->capacity, sizeof *memory->slots);
+    for (uint32_t i = 0; i < old.capacity; i++)
+        if (old.slots[i].serial != 0)
+            *slot_of(memory, old.slots[i].serial) = old.slots[i];
+    free(old.slots);
+}
+
+Address memory_add(Memory *memory, Allocation allocation) {
+    if (memory->live_count >= memory->capacity / 2)
+        grow(memory);
+    do
+        allocation.serial = ++memory->last_serial;
+    while (allocation.serial == 0 || slot_of(memory, allocation.serial)->is_live);
+    allocation.is_live = true;
+    *slot_of(memory, allocation.serial) = allocation;
+    memory->live_count++;
+    memory->heap_bytes += allocation.kind == MEMORY_HEAP ? allocation.size : 0;
+    return (Address)allocation.serial << OFFSET_BITS;
+}
+
+Allocation *memory_find(const Memory *memory, Address address) {
+    const uint32_t serial = address_serial(address);
+    return serial != 0 && memory->slots && slot_of(memory, serial)->serial == serial ? slot_of(memory, serial) : NULL;
+}
+
+void memory_end(Memory *memory, Allocation *allocation, Span where) {
+    if (allocation->kind != MEMORY_LOCAL)
+        free(allocation->bytes.values);
+    allocation->bytes = (Bytes){0};
+    allocation->is_live = false;
+    allocation->ended = where;
+    memory->live_count--;
+    memory->heap_bytes -= allocation->kind == MEMORY_HEAP ? allocation->size : 0;
+}
+
+// Any aligned word may be a pointer.
+static void mark_what_statics_reach(Memory *memory, Arena *arena) {
+    VEC(const Allocation *) pending = {0};
+    for (uint32_t i = 0; i < memory->capacity; i++)
+        if (memory->slots[i].is_live && memory->slots[i].kind == MEMORY_STATIC)
+            VEC_PUSH(arena, &pending, &memory->slots[i]);
+    while (pending.count != 0) {
+        const Allocation *holder = VEC_POP(&pending);
+        for (uint32_t at = 0; at + ADDRESS_BYTES <= holder->size; at += ADDRESS_BYTES) {
+            const Bytes word = bytes_after(holder->bytes, at);
+            Allocation *held = word.is_defined[0] ? memory_find(memory, bytes_load(word, ADDRESS_BYTES)) : NULL;
+            if (held && held->is_live && held->kind == MEMORY_HEAP && !held->is_reached) {
+                held->is_reached = true;
+                VEC_PUSH(arena, &pending, held);
+            }
+        }
+    }
+}
+
+const Allocation *memory_find_leak(Memory *memory, Arena *arena) {
+    mark_what_statics_reach(memory, arena);
+    const Allocation *oldest = NULL;
+    for (uint32_t i = 0; i < memory->capacity; i++) {
+        const Allocation *block = &memory->slots[i];
+        if (block->is_live && block->kind == MEMORY_HEAP && !block->is_reached &&
+            (!oldest || block->serial < oldest->serial))
+            oldest = block;
+    }
+    return oldest;
+}
+
+void memory_release(Memory *memory) {
+    for (uint32_t i = 0; i < memory->capacity; i++)
+        if (memory->slots[i].is_live)
+            memory_end(memory, &memory->slots[i], (Span){0});
+    free(memory->slots);
+}

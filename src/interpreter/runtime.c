@@ -1,0 +1,94 @@
+// What lib/std asks of runtime/hosted: the console, the process and the heap.
+#include "interpreter/foreign.h"
+#include "types/floats.h"
+#include "types/integer.h"
+
+static uint64_t write_to(Machine *machine, Stream stream, const uint64_t *arguments) {
+    write_output(machine, stream, reach_values(machine, arguments[0], arguments[1]), arguments[1]);
+    return 0;
+}
+
+static uint64_t console_write(Machine *machine, const uint64_t *arguments) {
+    return write_to(machine, STREAM_OUTPUT, arguments);
+}
+
+static uint64_t console_write_error(Machine *machine, const uint64_t *arguments) {
+    return write_to(machine, STREAM_ERROR, arguments);
+}
+
+static uint64_t console_write_integer(Machine *machine, const uint64_t *arguments) {
+    machine->digits.length = 0;
+    integer_print(&machine->digits, type_get(machine->program, operand_type(machine, 0)), arguments[0]);
+    write_output(machine, STREAM_OUTPUT, machine->digits.bytes, machine->digits.length);
+    return 0;
+}
+
+static uint64_t console_flush(Machine *machine, const uint64_t *arguments) {
+    (void)arguments;
+    flush_output(machine);
+    return 0;
+}
+
+static uint64_t float_digits(Machine *machine, const uint64_t *arguments) {
+    const Type *f64 = type_get(machine->program, TY(F64));
+    const Type *type = arguments[1] ? type_get(machine->program, TY(F32)) : f64;
+    const Decimal decimal = float_shortest(type, float_round(type, float_value(f64, arguments[0])));
+    store_through(machine, arguments[2], (uint64_t)decimal.exponent, sizeof(int32_t));
+    return decimal.digits;
+}
+
+static uint64_t process_argument_count(Machine *machine, const uint64_t *arguments) {
+    (void)arguments;
+    return machine->options->arguments.count;
+}
+
+// Text that lasts as long as the program. Its length goes through the pointer.
+static Address give_text(Machine *machine, const char *text, Address length) {
+    const View view = text_view(machine, intern_text(machine->program->interner, text));
+    store_through(machine, length, view.length, ADDRESS_BYTES);
+    return view.first;
+}
+
+static uint64_t process_argument(Machine *machine, const uint64_t *arguments) {
+    return give_text(machine, machine->options->arguments.items[arguments[0]], arguments[1]);
+}
+
+static uint64_t process_exit(Machine *machine, const uint64_t *arguments) {
+    exit_with(machine, (int32_t)arguments[0]);
+}
+
+static uint64_t allocate(Machine *machine, const uint64_t *arguments) {
+    const uint64_t align = arguments[1];
+    return align != 0 && (align & (align - 1)) == 0 ? heap_allocate(machine, arguments[0]) : 0;
+}
+
+static uint64_t deallocate(Machine *machine, const uint64_t *arguments) {
+    heap_free(machine, arguments[0]);
+    return 0;
+}
+
+static uint64_t allow(Machine *machine, const uint64_t *arguments) {
+    return machine->allowance = arguments[0];
+}
+
+static uint64_t take_allowance(Machine *machine, const uint64_t *arguments) {
+    (void)arguments;
+    return machine->allowance != 0 && machine->allowance--;
+}
+
+const Model runtime_models[] = {
+    {"ceesafe_console_write", "p8>v", console_write},
+    {"ceesafe_console_write_signed", "8>v", console_write_integer},
+    {"ceesafe_console_write_unsigned", "8>v", console_write_integer},
+    {"ceesafe_console_write_error", "p8>v", console_write_error},
+    {"ceesafe_console_flush", ">v", console_flush},
+    {"ceesafe_float_digits", "f1p>8", float_digits},
+    {"ceesafe_process_argument_count", ">8", process_argument_count},
+    {"ceesafe_process_argument", "8p>p", process_argument},
+    {"ceesafe_process_exit", "4>v", process_exit},
+    {"ceesafe_heap_allocate", "88>p", allocate},
+    {"ceesafe_heap_free", "p>v", deallocate},
+    {"ceesafe_heap_allow", "8>v", allow},
+    {"ceesafe_heap_take_allowance", ">1", take_allowance},
+    {0},
+};
