@@ -18,6 +18,7 @@ static void assert_constant(Unit *unit, const Constant *constant) {
     const uint64_t value = constant->value->integer;
     const bool is_negative = integer_is_negative(type, value);
     Buffer *out = &unit->assertions;
+    want_header_of(unit, &constant->declaration);
     buffer_text(out, "_Static_assert(");
     if (value > INT64_MAX)
         buffer_format(out, "(%s) %c 0 && ", expression, is_negative ? '<' : '>');

@@ -4,13 +4,15 @@
 
 const char *declare_imported_type(Unit *unit, const Adt *adt) {
     const char *name = program_text(unit->program, adt->c_spelling);
+    want_header_of(unit, &adt->declaration);
     if (strchr(name, ' ')) // A tag that the header never mentions would have a prototype for its scope.
         buffer_format(&unit->types, "%s;\n", name);
     return name;
 }
 
 bool may_be_in_header(const Program *program, const Function *function) {
-    return function && function->kind == FUNCTION_EXTERN && program->headers.count != 0;
+    return function && function->kind == FUNCTION_EXTERN &&
+           program->headers.count + program->library_headers.count != 0;
 }
 
 const char *origin_of(Unit *unit, Span span) {

@@ -113,6 +113,7 @@ void write_variadic_callee(Buffer *out, Unit *unit, InstanceId instance) {
 }
 
 void declare_extern(Unit *unit, const Function *function) {
+    want_header_of(unit, &function->declaration);
     c_complete_type(unit, function->result);
     begin_configured(&unit->prototypes, unit->program, function->symbol_condition);
     if (function->is_compile_time)
@@ -206,15 +207,6 @@ void define_exported_constants(Unit *unit) {
 
 // The exports header.
 
-void write_header_includes(Buffer *out, const Program *program) {
-    FOR_EACH (const Header, header, program->headers) {
-        const char *path = program_text(program, header->path);
-        begin_configured(out, program, header->condition);
-        buffer_format(out, path[0] == '<' ? "#include %s\n" : "#include \"%s\"\n", path);
-        end_configured(out, header->condition);
-    }
-}
-
 static bool is_shown_to_c(const Program *program, const Adt *adt) {
     return (adt->is_repr_c || PRESENT(adt->repr)) && !program_is_library(program, &adt->declaration);
 }
@@ -285,11 +277,13 @@ void backend_write_exports_header(Buffer *out, Program *program, const BackendOp
     const char *guard = guard_for(&arena, options->exports_header ? options->exports_header : DEFAULT_EXPORTS_HEADER);
     buffer_format(out, GENERATED_BANNER "#ifndef %s\n#define %s\n\n", guard, guard);
     buffer_text(out, "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n");
-    write_header_includes(out, program);
-    buffer_text(out, "\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
+    Buffer exports = {.arena = &arena};
     define_repr_structs(&unit);
+    write_exports(&exports, &unit);
+    write_header_includes(out, &unit);
+    buffer_text(out, "\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
     buffer_bytes(out, unit.types.bytes, unit.types.length);
-    write_exports(out, &unit);
+    buffer_bytes(out, exports.bytes, exports.length);
     buffer_text(out, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");
     arena_free(&arena);
 }

@@ -105,6 +105,7 @@ static void write_argument(Writer *writer, const Value *argument, TypeId type) {
 
 static void write_macro(Writer *writer, const Value *call) {
     const Function *macro = program_function(writer->program, (FunctionId){(uint32_t)call->integer});
+    want_header_of(writer->unit, &macro->declaration);
     const bool is_pointer = type_kind(writer->program, macro->result) == TYPE_POINTER;
     buffer_format(writer->out, "%s%s(", is_pointer ? "CEE_UNCONST(" : "", program_text(writer->program, macro->c_name));
     for (uint32_t i = 0; i < call->elements.count; i++) {

@@ -74,6 +74,7 @@ const char *c_static(Unit *unit, StaticId id) {
     const Static *record = program_static(unit->program, id);
     state->name = PRESENT(record->c_name) ? program_text(unit->program, record->c_name) : name_static(unit, record);
     state->is_declared = PRESENT(record->c_name);
+    want_header_of(unit, &record->declaration);
     if (record->kind != STATIC_IMPORTED)
         VEC_PUSH(unit->arena, &unit->wanted_statics, id);
     else if (record->has_header)

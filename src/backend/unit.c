@@ -63,20 +63,20 @@ void backend_write_unit(Buffer *out, Program *program, const Instances *instance
     unit.instances = instances;
     unit.function_names = ARENA_ARRAY(&arena, const char *, instances->list.count);
 
-    buffer_text(out, GENERATED_BANNER "#define CEE_UNIT\n#include \"ceesafe/rt.h\"\n");
-    write_header_includes(out, program);
     define_repr_structs(&unit);
-    if (options->exports_header) {
-        buffer_format(out, "#include \"%s\"\n", options->exports_header);
+    if (options->exports_header)
         unit.types.length = 0; // The header has these.
-    }
-    buffer_char(out, '\n');
-
     assert_c_integers(&unit);
     assert_imported_types(&unit);
     define_exported_constants(&unit);
     want_exported_statics(&unit);
     define_functions(&unit);
+
+    buffer_text(out, GENERATED_BANNER "#define CEE_UNIT\n#include \"ceesafe/rt.h\"\n");
+    write_header_includes(out, &unit);
+    if (options->exports_header)
+        buffer_format(out, "#include \"%s\"\n", options->exports_header);
+    buffer_char(out, '\n');
     if (unit.computes_floats)
         buffer_text(out, "#define CEE_FLOATS\n#include \"ceesafe/rt.h\"\n\n");
     write_section(out, &unit.types);

@@ -38,6 +38,7 @@ typedef struct {
     Map borrowed_members; // An imported type and a field whose alignment is asserted.
 
     bool computes_floats;
+    Map wanted_headers; // The paths of library headers.
 
     CStatic *statics;             // By StaticId.
     VEC(StaticId) wanted_statics; // Those named so far that are ours to define.
@@ -120,6 +121,14 @@ bool write_static_value(Buffer *out, Unit *unit, StaticId id);
 uint32_t site_at(Unit *unit, Span span);
 void write_site_table(Buffer *out, const Unit *unit);
 
+// includes.c
+
+// Something that the library declares from a header is used. Any other declaration is ignored.
+void want_header_of(Unit *unit, const Declaration *declaration);
+
+// The program's headers, then the library's that are wanted so far.
+void write_header_includes(Buffer *out, const Unit *unit);
+
 // foreign.c
 
 typedef enum { TO_C, FROM_C } Crossing;
@@ -141,7 +150,6 @@ void write_foreign_object(Buffer *out, Unit *unit, TypeId type, bool is_const, c
 void write_variadic_callee(Buffer *out, Unit *unit, InstanceId instance);
 
 void declare_extern(Unit *unit, const Function *function);
-void write_header_includes(Buffer *out, const Program *program);
 
 // Defines the program's `@repr(C)` structs, in source order but for what each contains.
 void define_repr_structs(Unit *unit);

@@ -284,6 +284,7 @@ typedef struct {
     X(isConfigured)       \
     X(returnAddress)      \
     X(panic)              \
+    X(kernelPanic)        \
     X(zeroed)             \
     X(copyBytes)          \
     X(offsetOf)           \
@@ -353,7 +354,8 @@ struct Program {
     FunctionId main;
     bool has_conditions; // Some of it is configured (§28.4).
     VEC(ImportedEnum) imported_enums;
-    VEC(Header) headers; // The program's `@header`s, each once.
+    VEC(Header) headers;         // The program's `@header`s, each once.
+    VEC(Header) library_headers; // Each with the span of its block: it is included if something there is used.
 };
 
 void program_init(Program *program, Arena *arena, Interner *interner, const SourceMap *sources, Profile profile);

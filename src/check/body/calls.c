@@ -230,6 +230,27 @@ static HirId check_assert(Body *body, const AstNode *node) {
     return NODE(body, HIR_IF, TY(VOID), span, .branch = {.condition = has_failed, .then = failure});
 }
 
+// CosmoOS has a `panic` of its own, which takes a C format where the language's takes text.
+static HirId call_either_panic(Body *body, const AstNode *node, AstName name) {
+    const LangItems *lang = &body->program->lang;
+    const AstList written = node->call.arguments;
+    const HirId first = check_operand(body, written.items[0], TY(STRING_VIEW));
+    if (is_error(body, first))
+        return abandon(body, (AstList){written.items + 1, written.count - 1}, node->span);
+    const bool is_format = shape(body, type_of(body, first))->kind == TYPE_POINTER;
+    if (!is_format && written.count != 1)
+        return fail_argument_count(body, "panic", 1, written, node->span);
+    const FunctionId callee = is_format ? lang->kernelPanic : lang->panic;
+    const Function *function = program_function(body->program, callee);
+    check_permission(body, &(Call){.name = name, .span = node->span}, function);
+    HirList arguments;
+    LIST_ALLOC(body->arena, &arguments, written.count);
+    arguments.items[0] = coerce(body, first, function->parameters.items[0].type);
+    for (uint32_t i = 1; i < written.count; i++)
+        arguments.items[i] = check_further_argument(body, written.items[i]);
+    return add_call(body, callee, (TypeListId){0}, arguments, node->span);
+}
+
 static HirId call_unknown_name(Body *body, const AstNode *node, const AstNode *callee, Expectation expected) {
     const Symbol name = callee->member.name.symbol;
     if (is_named(body, name, "truncate") || is_named(body, name, "round"))
@@ -265,6 +286,10 @@ HirId check_call(Body *body, const AstNode *node, Expectation expected) {
         if (item.kind == ITEM_NONE)
             return call_unknown_name(body, node, callee, expected);
         if (item.kind == ITEM_FUNCTION) {
+            const LangItems *lang = &body->program->lang;
+            if (SAME(item.function, lang->panic) && PRESENT(lang->kernelPanic) && node->call.arguments.count != 0 &&
+                callee->member.type_arguments.count == 0)
+                return call_either_panic(body, node, callee->member.name);
             const Function *function = program_function(body->program, item.function);
             Call call = {.found = {item.function, start_inference(body, function->generics, function)},
                          .name = callee->member.name,

@@ -58,6 +58,13 @@ static HirId use_local(Body *body, HirLocalId local, const AstNode *name) {
     return add_local_use(body, local, name->span);
 }
 
+// A library function panics at its caller's line, so a program cannot make a value of one. C's functions have no such
+// line.
+static bool is_only_called(const Body *body, const Function *function) {
+    return program_is_library(body->program, &function->declaration) && function->kind != FUNCTION_EXTERN &&
+           !function->is_callback;
+}
+
 HirId check_name(Body *body, const AstNode *node, Expectation expected) {
     const AstName name = node->member.name;
     const HirLocalId local = find_local(body, name.symbol);
@@ -80,7 +87,7 @@ HirId check_name(Body *body, const AstNode *node, Expectation expected) {
     case ITEM_STATIC:
         return use_static(body, item.static_id, node);
     case ITEM_FUNCTION:
-        if (program_is_library(body->program, &program_function(body->program, item.function)->declaration))
+        if (is_only_called(body, program_function(body->program, item.function)))
             return fail(body, DIAG_NOT_CALLABLE, node->span, "'%s' is built in, and can only be called", text);
         return check_function_name(body, item.function, node, expected);
     case ITEM_ADT:

@@ -387,7 +387,7 @@ static void collect_extern_block(const Collector *collector, AstItemId syntax) {
     const AstAttribute *header = attributes.of[ATTRIBUTE_HEADER];
     configure_block(checker, block, &attributes);
     if (header)
-        declare_headers(checker, header);
+        declare_headers(checker, header, block->span);
     FOR_EACH (const AstItemId, member, block->container.members) {
         const AstItemKind kind = item_at(collector, *member)->kind;
         if (kind == AST_ITEM_FUNCTION)

@@ -54,13 +54,16 @@ bool check_c_name(Checker *checker, AstName name, bool in_library) {
     return !fault;
 }
 
-// A C name has one declaration. Two of one CeeSafe name have been reported as that.
+// A C name has one declaration in the program. Two of one CeeSafe name have been reported as that. The library claims
+// none, since a kernel's own sources declare and define what lib/kernel binds.
 static bool claim_c_name(Checker *checker, CNameSpace space, AstName name, const Declaration *declaration) {
     Declarations *tables = checker->declarations;
     Arena *arena = checker->program->arena;
     const bool in_library = program_is_library(checker->program, declaration);
     if (!check_c_name(checker, name, in_library))
         return false;
+    if (in_library)
+        return true;
     const uint64_t key = map_pair(space, name.symbol.index);
     const uint32_t earlier = map_get(&tables->c_names, key);
     if (!earlier) {
@@ -69,8 +72,7 @@ static bool claim_c_name(Checker *checker, CNameSpace space, AstName name, const
         return true;
     }
     const CClaim *owner = &tables->c_claims.items[earlier - 1];
-    if (!SAME(owner->declaration->name, declaration->name) ||
-        program_is_library(checker->program, owner->declaration) != in_library)
+    if (!SAME(owner->declaration->name, declaration->name))
         report_duplicate(checker, DIAG_DUPLICATE_ITEM, "C name", name.symbol, owner->span, name.span);
     return false;
 }
@@ -97,14 +99,18 @@ static void add_header(Checker *checker, Header header) {
     map_put(program->arena, known, header.path.index, program->headers.count);
 }
 
-void declare_headers(Checker *checker, const AstAttribute *header) {
+void declare_headers(Checker *checker, const AstAttribute *header, Span block) {
+    Program *program = checker->program;
+    const BuildCondition condition = checker->declarations->block_condition;
     FOR_EACH (const AstAttributeArgument, path, header->arguments) {
         if (!is_made_of(checker, path->text, WORD_CHARACTERS "./+-@~=, ") ||
             strstr(spelling(checker, path->text), "//")) {
             diag_help(REPORT(checker, DIAG_BAD_ATTRIBUTE, path->span, "this is not a path that '#include' can take"),
                       "write it as \"sys/types.h\" is written, without brackets or quotes of its own");
+        } else if (source_is_library(program->sources, source_file_at(program->sources, block.start))) {
+            VEC_PUSH(program->arena, &program->library_headers, (Header){path->text, block, condition});
         } else {
-            add_header(checker, (Header){path->text, path->span, checker->declarations->block_condition});
+            add_header(checker, (Header){path->text, path->span, condition});
         }
     }
 }
