@@ -17,7 +17,7 @@ show() {
 
 heading 'Compile the codec to an object that needs no C library'
 show "$compiler" build --profile freestanding --no-float --emit obj --exports-header lz4_exports.h \
-    -o "$out/lz4.o" "$example/lz4.cee"
+    -o "$out/lz4.o" "$example/lz4.cee" "$example/exports.cee"
 
 heading 'All that it imports'
 show nm -u "$out/lz4.o"

@@ -32,6 +32,6 @@ check_all() {
 }
 
 "$compiler" build --profile freestanding --emit c --exports-header lz4_exports.h -o "$generated" \
-    docs/examples/lz4/lz4.cee || exit
+    docs/examples/lz4/lz4.cee docs/examples/lz4/exports.cee || exit
 check_all
 exit "$status"

@@ -25,7 +25,7 @@ imports='ceesafe_panic memcmp memcpy memmove memset __stack_chk_fail'
 # emit SOURCE: writes the C to out/.
 emit() {
     "$CEESAFEC" build --profile freestanding --no-float --deny-warnings --exports-header lz4_exports.h \
-        --emit c -o out "$1"
+        --emit c -o out "$1" "$example/exports.cee"
 }
 
 # kernel_object FLAGS: links out/ into lz4.o, as a module is linked.
@@ -109,7 +109,7 @@ planted_off_by_one_panics_at_its_line() {
 }
 
 is_unsafe_only_in_its_exports() {
-    grep -v '^ *//' "$example/lz4.cee" | grep -w unsafe | cut -d '(' -f 1 >uses
+    grep -h -v '^ *//' "$example/lz4.cee" "$example/exports.cee" | grep -w unsafe | cut -d '(' -f 1 >uses
     is uses "$(printf 'unsafe fn %s\n' compressForC decompressForC)"
 }
 
