@@ -3,16 +3,19 @@
 set -eu
 
 packages='gcc clang clang-format clang-tidy lld libcmocka-dev liblz4-dev qemu-user gcc-aarch64-linux-gnu
-libc6-dev-arm64-cross jq ccache git'
+libc6-dev-arm64-cross jq ccache git linux-headers-cloud-amd64 qemu-system-x86 busybox-static cpio'
 
 if ! command -v apt-get >/dev/null; then
     printf 'This is not a Debian system. Install its equivalents of these, and of libclang-rt-dev:\n%s\n' "$packages" >&2
     exit 1
 fi
 
-apt_get() {
-    set -- env DEBIAN_FRONTEND=noninteractive apt-get -q "$@"
+as_root() {
     if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+apt_get() {
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -q "$@"
 }
 
 install_missing() {
@@ -31,5 +34,21 @@ install_missing $packages
 # The sanitizers' runtime is named after clang's version. Older releases ship it with clang itself.
 if ! [ -f "$(clang -rtlib=compiler-rt -print-libgcc-file-name)" ]; then
     install_missing "libclang-rt-$(clang -dumpversion | cut -d . -f 1)-dev"
+fi
+
+# The kernel that QEMU boots is only unpacked: installing it would change what this machine boots. The archive keeps
+# few releases, so the headers are first brought up to the one that it has.
+linux_release() {
+    dpkg-query -W -f '${Depends}' linux-headers-cloud-amd64 | sed 's/^linux-headers-\([^ ,]*\).*/\1/'
+}
+images=/var/cache/ceesafec
+if ! [ -f "$images/vmlinuz-$(linux_release)" ]; then
+    apt_get update
+    apt_get install -y --no-install-recommends linux-headers-cloud-amd64
+    release=$(linux_release)
+    download=$(mktemp -d)
+    trap 'rm -rf "$download"' EXIT
+    (cd "$download" && apt-get -q download "linux-image-$release" && dpkg -x ./*.deb .)
+    as_root install -D -m 644 "$download/boot/vmlinuz-$release" "$images/vmlinuz-$release"
 fi
 echo 'Every package that the tests need is installed.'

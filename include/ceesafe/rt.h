@@ -41,8 +41,13 @@ typedef struct cee_loc {
 /* Static text such as "index out of bounds". Defined in ceesafe_rt_core.c. */
 const char *ceesafe_panic_reason(cee_panic_kind kind);
 
-/* Defined by the hosted runtime or, for a freestanding program, by its environment. A panic never unwinds. */
+/* Defined by the hosted runtime or, for a freestanding program, by its environment. A panic never unwinds. Linux's
+ * objtool takes a function of another object to return, and wants to see a trap after the call. */
+#ifdef CEE_LINUX
+void ceesafe_panic(cee_panic_kind kind, cee_loc loc);
+#else
 _Noreturn void ceesafe_panic(cee_panic_kind kind, cee_loc loc);
+#endif
 
 /* The hosted runtime only. `main` returns what ceesafe_finish makes of the program's exit status. */
 _Noreturn void ceesafe_panic_message(const uint8_t *text, size_t length, cee_loc loc);
@@ -137,6 +142,9 @@ static cee_loc cee_locate(uint32_t cee_site);
 
 static __attribute__((__cold__, __noinline__)) _Noreturn void cee_fail(uint32_t cee_code) {
     ceesafe_panic((cee_panic_kind)(cee_code % 32), cee_locate(cee_code / 32));
+#ifdef CEE_LINUX
+    __builtin_trap();
+#endif
 }
 
 #define CEE_FAIL(kind, site) cee_fail(32 * (site) + CEE_PANIC_##kind)
