@@ -73,8 +73,9 @@ static void check_items(Passes *passes) {
     Compilation *compilation = passes->compilation;
     const Options *options = passes->options;
     program_init(&passes->program, compilation->arena, &passes->interner, &compilation->sources, options->profile);
-    passes->checker = check_declarations(&passes->program, &passes->ast, passes->diagnostics,
-                                         (CheckOptions){.no_float = options->no_float});
+    const bool no_float = options->no_float || options->kernel == KERNEL_LINUX;
+    passes->checker =
+        check_declarations(&passes->program, &passes->ast, passes->diagnostics, (CheckOptions){.no_float = no_float});
 }
 
 static bool is_library_function(const Passes *passes, FunctionId function) {

@@ -4,6 +4,7 @@
 
 #include "backend/backend.h"
 #include "driver/embedded.h"
+#include "driver/kbuild.h"
 #include "driver/report.h"
 #include "driver/toolchain.h"
 #include "host/output.h"
@@ -46,6 +47,10 @@ static bool gather_files(Delivery *delivery, const Compilation *compilation) {
     add_embedded(delivery, "runtime/core/");
     if (options->profile == PROFILE_HOSTED)
         add_embedded(delivery, "runtime/hosted/");
+    if (options->kernel == KERNEL_LINUX)
+        add_embedded(delivery, "runtime/linux/");
+    if (options->kernel == KERNEL_LINUX && options->module)
+        kbuild_add_files(delivery->arena, options, &delivery->units);
     if (compilation->exports_header.length == 0)
         return true;
     const char *name = options->exports_header ? options->exports_header : DEFAULT_EXPORTS_HEADER;

@@ -2,6 +2,7 @@
 #include "driver/options.h"
 
 #include "diagnostics/suggest.h"
+#include "driver/kbuild.h"
 #include "driver/report.h"
 
 typedef struct {
@@ -54,6 +55,7 @@ static const Option table[] = {
     {"--profile", "hosted|freestanding", STORE_PROFILE, CHECKING, AT(profile), "freestanding code needs no C library"},
     {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING, AT(kernel), "add that kernel's heap, locks and log"},
     {"--module", "NAME", STORE_TEXT, BUILD, AT(module), "with '--kernel', build a loadable module"},
+    {"--license", "TEXT", STORE_TEXT, BUILD, AT(license), "a Linux module's MODULE_LICENSE, such as GPL"},
     {"--arch", "x86_64|aarch64", STORE_ARCH, BUILD, AT(arch), "with '--kernel cosmoos', compile as that kernel does"},
     {"--no-float", NULL, STORE_FLAG, CHECKING, AT(no_float), "refuse floating-point types and literals"},
     {"--exports-header", "NAME", STORE_TEXT, COMPILING, AT(exports_header), "the header that declares the exports"},
@@ -326,7 +328,7 @@ static bool check_combination(const Options *options, Arena *arena) {
     if (options->exports_header && !is_header_name(options->exports_header))
         return driver_fail(arena, "'--exports-header' takes a plain relative path such as 'kernel/types.h', not '%s'",
                            options->exports_header);
-    return check_module(options, arena) && check_files(options, arena);
+    return check_module(options, arena) && kbuild_check_options(options, arena) && check_files(options, arena);
 }
 
 bool options_parse(Options *options, Arena *arena, const Words *arguments) {

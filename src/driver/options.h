@@ -26,6 +26,7 @@ typedef struct {
     Emit emit;
     const char *output, *exports_header;
     const char *module; // Letters, digits and `_`: it starts the names of the entry points.
+    const char *license;
     Arch arch;
     const char *cc, *ld, *ar;
     Words cflags;
