@@ -284,7 +284,6 @@ typedef struct {
     X(isConfigured)       \
     X(returnAddress)      \
     X(panic)              \
-    X(kernelPanic)        \
     X(zeroed)             \
     X(copyBytes)          \
     X(offsetOf)           \
@@ -300,6 +299,7 @@ typedef struct {
     X(reserveBox)         \
     X(releaseBox)         \
     X(bytes)
+#define LANG_KERNEL_FUNCTIONS(X) X(kernelPanic) // Absent unless the kernel has it.
 
 typedef struct {
 #define X(name) AdtId name;
@@ -307,6 +307,7 @@ typedef struct {
 #undef X
 #define X(name) FunctionId name;
     LANG_FUNCTIONS(X)
+    LANG_KERNEL_FUNCTIONS(X)
 #undef X
 } LangItems;
 

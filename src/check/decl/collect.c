@@ -59,6 +59,7 @@ static void mark_lang_item(const Collector *collector, const AstAttribute *lang,
 #undef X
 #define X(name) items->name = strcmp(role, #name) == 0 ? function : items->name;
     LANG_FUNCTIONS(X)
+    LANG_KERNEL_FUNCTIONS(X)
 #undef X
 }
 
