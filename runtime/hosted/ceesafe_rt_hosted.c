@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 
 // What lib/std declares in its `extern "C"` blocks.
 void ceesafe_console_write(const uint8_t *bytes, size_t length);
@@ -24,6 +25,8 @@ uint8_t *ceesafe_heap_allocate(size_t size, size_t align);
 void ceesafe_heap_free(uint8_t *block);
 void ceesafe_heap_allow(uint64_t count);
 bool ceesafe_heap_take_allowance(void);
+bool ceesafe_scratch_set_active(bool is_active);
+uint64_t ceesafe_hash_key(size_t index);
 
 // A library has no `main` to call ceesafe_start, and so has no arguments.
 static size_t argument_count;
@@ -155,6 +158,28 @@ bool ceesafe_heap_take_allowance(void) {
         if (atomic_compare_exchange_weak(&allowance, &left, left - 1))
             return true;
     return false;
+}
+
+// Gives whether this thread had a root scratch frame.
+bool ceesafe_scratch_set_active(bool is_active) {
+    static _Thread_local bool has_root;
+    const bool had_root = has_root;
+    has_root = is_active;
+    return had_root;
+}
+
+// One half of the key of this process's hash maps. Threads that both find it missing may each keep their own.
+uint64_t ceesafe_hash_key(size_t index) {
+    static _Atomic uint64_t halves[2];
+    uint64_t half = halves[index];
+    if (half != 0)
+        return half;
+    if (getentropy(&half, sizeof half) != 0) {
+        perror("ceesafe: cannot read a random key for hash maps");
+        abort();
+    }
+    halves[index] = half;
+    return half;
 }
 
 _Noreturn void ceesafe_panic_message(const uint8_t *text, size_t length, cee_loc loc) {

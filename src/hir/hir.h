@@ -113,7 +113,7 @@ typedef enum {
     HIR_CONSTANT, // constant: an array or a struct, as a read-only place in static data.
     HIR_FIELD,    // field: of a struct.
     HIR_DEREF,    // operand: a reference, which is not consumed. The type may be unsized.
-    HIR_CONTENTS, // operand: a box, of which this is an owned part, as a field is of a struct.
+    HIR_CONTENTS, // operand: a box or a collection's view, of which this is an owned part, as a field is of a struct.
     HIR_INDEX,    // binary: a place of type array, `[T]` or `str`, and the index.
 
     HIR_BORROW, // borrow: of a place. Of an unsized place, it is a reborrow of the view.

@@ -26,6 +26,12 @@ bool admit_instance(Program *program, Callee callee, Request request, uint32_t c
                     MOST_INSTANCES);
         return false;
     }
+    if (SAME(callee.function, program->lang.sharedPush) && type_is_scoped(program, arguments.items[0])) {
+        diag_report(diagnostics, DIAG_SCOPED_ARGUMENT, request.span,
+                    "this would push a '%s', which holds a loan, through a shared reference to a stable vector",
+                    type_name(program, arguments.items[0]));
+        return false;
+    }
     if (request.depth <= INSTANCE_MAX_DEPTH && weight <= MOST_TYPE_WEIGHT)
         return true;
     const char *name = PRESENT(callee.function) ? program_function_name(program, callee.function) : "drop";
@@ -39,19 +45,20 @@ bool admit_instance(Program *program, Callee callee, Request request, uint32_t c
     return false;
 }
 
-// A box that is made is first the payload of a result.
-static bool admit_box(Program *program, TypeId type, Span span, Diagnostics *diagnostics) {
+// A box or a collection that is made is first the payload of a result.
+static bool admit_owner(Program *program, TypeId type, Span span, Diagnostics *diagnostics) {
     if (type_is_result(program, type))
         type = type_argument(program, type, 0);
-    if (!type_is_box(program, type))
+    const TypeId allocator = type_allocator(program, type);
+    if (!PRESENT(allocator))
         return true;
-    const TypeId contents = type_contents(program, type), allocator = type_argument(program, type, 1);
-    if (type_is_scoped(program, contents))
+    const TypeId contents = type_argument(program, type, 0);
+    if (type_is_box(program, type) && type_is_scoped(program, contents))
         diag_report(diagnostics, DIAG_SCOPED_ARGUMENT, span, "this would put a '%s', which holds a loan, in a box",
                     type_name(program, contents));
     else if (!type_is_allocator(program, allocator))
         diag_report(diagnostics, DIAG_NOT_AN_ALLOCATOR, span,
-                    "this needs a box from '%s', and an allocator is a struct without fields or parameters",
+                    "this needs memory from '%s', and an allocator is a struct without fields or parameters",
                     type_name(program, allocator));
     else
         return true;
@@ -59,7 +66,7 @@ static bool admit_box(Program *program, TypeId type, Span span, Diagnostics *dia
 }
 
 bool admit_type(Program *program, TypeId type, Span span, Diagnostics *diagnostics) {
-    if (!admit_box(program, type, span, diagnostics))
+    if (!admit_owner(program, type, span, diagnostics))
         return false;
     Layout layout;
     if (type_least_layout(program, type, &layout))

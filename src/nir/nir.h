@@ -44,7 +44,7 @@ typedef enum {
     PLACE_FIELD,          // `index`: of a struct, or of a PLACE_VARIANT.
     PLACE_VARIANT,        // `index`: the enum seen as the variant it was tested to hold. Has the enum's type.
     PLACE_DEREF,          // Of a reference, and in final NIR of a box.
-    PLACE_CONTENTS,       // Built only: what a box holds. It is an owned part of the box, as a field is of a struct.
+    PLACE_CONTENTS,       // Built only: what a box holds, or a collection's view. It is an owned part, as a field is.
     PLACE_INDEX,          // `index` is a LocalId's, of type usize: an element of an array, `[T]` or `str`.
     PLACE_CONSTANT_INDEX, // `index`: the same. Two different ones do not overlap.
 } PlaceKind;

@@ -57,6 +57,8 @@ static Parts parts_of(Writability *types, TypeId whole, PartsKind kind) {
         const bool leads_on = type->kind == TYPE_POINTER || (type->kind == TYPE_REFERENCE && type->is_mutable);
         if (type->kind == TYPE_ADT) {
             add_parts(types, &parts, type_list(program, type->arguments));
+            if (SAME(type->adt, program->lang.elements)) // Its view is no reference: it owns what it sees.
+                continue;
             for (uint32_t variant = 0; variant < type_adt_of(program, id)->variants.count; variant++)
                 add_parts(types, &parts, type_fields(program, id, variant));
         } else if (type->kind == TYPE_ARRAY || type->kind == TYPE_SLICE || (leads_on && kind == PARTS_IN_REACH)) {
@@ -86,16 +88,16 @@ static bool has_argument(Writability *types, TypeListId list, PartTest *test) {
     return false;
 }
 
-static bool may_hold_loans(Writability *types, TypeId id) {
-    return holds_loans(types->program, id);
-}
-
-// Only an interface gives a loan a way into a value whose type is unknown (§25.6).
+// Only an interface gives a loan a way into a value whose type is unknown (§25.6). In `K: HashKey<K>` the
+// argument is no more than `Self`.
 static bool bounds_take_loans(Writability *types, GenericId id) {
     const Generic *generic = program_generic(types->program, id);
-    FOR_EACH (const Bound, bound, generic->bounds)
-        if (has_argument(types, bound->arguments, may_hold_loans))
-            return true;
+    FOR_EACH (const Bound, bound, generic->bounds) {
+        const TypeList arguments = type_list(types->program, bound->arguments);
+        FOR_EACH (const TypeId, argument, arguments)
+            if (!SAME(*argument, generic->type) && holds_loans(types->program, *argument))
+                return true;
+    }
     return generic->is_stored_into;
 }
 

@@ -189,6 +189,8 @@ static unsigned derive_properties(Program *program, const Type *type) {
     }
     const Adt *adt = program_adt(program, type->adt);
     const TypeList arguments = type_list(program, type->arguments);
+    if (SAME(type->adt, program->lang.handle)) // It only names a value (§25.3).
+        return 0;
     unsigned properties = own_properties(adt);
     for (uint32_t i = 0; i < arguments.count; i++)
         properties |=

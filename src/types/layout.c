@@ -25,9 +25,8 @@ TypeId type_tag(const Program *program, TypeId enum_type) {
 TypeId type_wrapped_scalar(const Program *program, TypeId type) {
     if (type_kind(program, type) != TYPE_ADT || !type_adt_of(program, type)->is_transparent)
         return NO_TYPE;
-    const Adt *adt = type_adt_of(program, type);
-    const TypeId held =
-        adt->generics.count != 0 ? type_argument(program, type, 0) : adt->variants.items[0].fields.items[0].type;
+    const TypeId field = type_adt_of(program, type)->variants.items[0].fields.items[0].type;
+    const TypeId held = type_kind(program, field) == TYPE_GENERIC ? type_argument(program, type, 0) : field;
     const TypeKind kind = type_kind(program, held);
     return kind == TYPE_INT || kind == TYPE_BOOL || kind == TYPE_C_CHAR || kind == TYPE_FLOAT || kind == TYPE_POINTER
                ? held

@@ -39,10 +39,14 @@ static void print_prefixed(Printer *printer, const char *prefix, TypeId inner) {
 static void print_adt(Printer *printer, const Type *type) {
     const Program *program = printer->program;
     TypeList arguments = type_list(program, type->arguments);
-    if (SAME(type->adt, program->lang.box) &&
-        SAME(type_get(program, arguments.items[1])->adt, program->lang.systemHeap))
-        arguments.count--;
-    buffer_text(printer->out, program_text(program, program_adt(program, type->adt)->declaration.name));
+    AdtId adt = type->adt;
+    if (program_adt(program, adt)->has_allocator) {
+        const TypeId allocator = arguments.items[arguments.count - 1];
+        const bool is_pooled = SAME(adt, program->lang.box) && type_is_instance(program, allocator, program->lang.poolSlots);
+        arguments.count -= is_pooled || type_is_instance(program, allocator, program->lang.systemHeap);
+        adt = is_pooled ? program->lang.poolBox : adt;
+    }
+    buffer_text(printer->out, program_text(program, program_adt(program, adt)->declaration.name));
     for (uint32_t i = 0; i < arguments.count; i++) {
         const bool is_last = i + 1 == arguments.count || printer->allowance == 0;
         print_between(printer, i == 0 ? "<" : ", ", arguments.items[i], is_last ? ">" : "");

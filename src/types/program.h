@@ -90,6 +90,8 @@ typedef struct {
     bool is_thread_safe;      // The library's `@threadSafe`: Send and Share, whatever its fields.
     bool is_interior_mutable; // The library's `@interiorMutable`: never Share.
     bool is_guard;            // `@context(atomic)`
+    bool is_collection;       // The library's `@collection`: its functions take the type from their context.
+    bool has_allocator;       // `@collection(A)`: the last parameter is an allocator, by default the system heap.
     bool is_repr_c;
     bool is_environment; // See type_environment.
     TypeId repr;         // The integer type of a `@repr` enum.
@@ -151,6 +153,7 @@ typedef struct {
     bool has_error; // The signature is wrong or not built, so neither its body nor calls of it are checked further.
     Symbol c_name;  // Of an extern function or an export.
     bool is_variadic;
+    bool is_property;                // The library's `@property`: it is read as a field is.
     bool reads_caller;               // Its body calls `callerAddress()` (§28.4).
     BuildCondition condition;        // It is used only where this holds, and its body assumes it (§28.4).
     BuildCondition symbol_condition; // Of its C symbol. An export has only this one.
@@ -277,6 +280,15 @@ typedef struct {
     X(cStr)           \
     X(optional)       \
     X(box)            \
+    X(elements)       \
+    X(vector)         \
+    X(string)         \
+    X(stableVector)   \
+    X(stableTally)    \
+    X(handle)         \
+    X(scratchFrame)   \
+    X(poolBox)        \
+    X(poolSlots)      \
     X(systemHeap)     \
     X(allocError)     \
     X(result)
@@ -298,6 +310,10 @@ typedef struct {
     X(placeInBox)         \
     X(reserveBox)         \
     X(releaseBox)         \
+    X(textOfString)       \
+    X(sharedPush)         \
+    X(chunkOf)            \
+    X(offsetInChunk)      \
     X(bytes)
 #define LANG_KERNEL_FUNCTIONS(X) X(kernelPanic) // Absent unless the kernel has it.
 
@@ -382,6 +398,10 @@ static inline const Adt *program_adt(const Program *program, AdtId id) {
 
 static inline const Adt *type_adt_of(const Program *program, TypeId adt_type) {
     return program_adt(program, type_get(program, adt_type)->adt);
+}
+
+static inline bool type_is_instance(const Program *program, TypeId type, AdtId adt) {
+    return type_kind(program, type) == TYPE_ADT && SAME(type_get(program, type)->adt, adt);
 }
 
 static inline const Interface *program_interface(const Program *program, InterfaceId id) {

@@ -36,8 +36,8 @@ static Verdict judge_crossing(Program *program, TypeId id, Question question) {
     const Adt *adt = program_adt(program, type->adt);
     if (adt->is_thread_safe)
         return PASSES;
-    if (type_is_box(program, id))
-        return is_hosted_heap(program, type_argument(program, id, 1)) ? ASK_PARTS : FAILS;
+    if (adt->has_allocator && !is_hosted_heap(program, type_allocator(program, id)))
+        return FAILS;
     return adt->is_interior_mutable && question == IS_SHARE ? FAILS : ASK_PARTS;
 }
 
@@ -65,8 +65,9 @@ static void visit_parts(Walk *walk, TypeId id, Question question) {
         visit(walk, type->inner);
         return;
     }
-    if (type_is_box(walk->program, id) && question != LACKS_THREAD_SAFE) {
-        visit(walk, type_contents(walk->program, id));
+    const bool owns = type_is_box(walk->program, id) || type_is_instance(walk->program, id, walk->program->lang.elements);
+    if (owns && question != LACKS_THREAD_SAFE) {
+        visit(walk, type_argument(walk->program, id, 0));
         return;
     }
     for (uint32_t i = 0; i < program_adt(walk->program, type->adt)->variants.count; i++) {

@@ -151,6 +151,7 @@ TypeId type_argument(const Program *program, TypeId adt_type, uint32_t position)
 
 bool type_is_box(const Program *program, TypeId type);
 TypeId type_contents(const Program *program, TypeId owner); // What the owner keeps behind its pointer.
+TypeId type_allocator(const Program *program, TypeId type); // Of a box or a collection; absent for any other.
 bool type_is_allocator(Program *program, TypeId type);      // A type parameter needs only the bound.
 
 // The TYPE_FUNCTION by which a value of this type is called, or null.

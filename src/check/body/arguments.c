@@ -113,6 +113,17 @@ static HirId slice_of_array(Body *body, HirId value, TypeId view) {
                 .slice.base = array);
 }
 
+// A vector or a string for a view of it (§23.1). A reference that is mutable already needs no marker.
+static HirId pass_collection(Body *body, HirId value, const AstNode *written, TypeId view) {
+    if (!shape(body, view)->is_mutable)
+        return lend_collection(body, value, false, PHASE_AT_ONCE);
+    if (written->kind != AST_MUT_ARGUMENT && !shape(body, type_of(body, value))->is_mutable)
+        return fail_unmarked(body, value, view);
+    if (!is_rooted_place(body, read_through(body, value)))
+        return fail_not_a_place(body, value, "mutably borrow");
+    return lend_collection(body, value, true, PHASE_RESERVED);
+}
+
 HirId pass_argument(Body *body, HirId value, const AstNode *written, TypeId parameter, const Function *callee) {
     if (is_valueless(body, value))
         return value;
@@ -131,6 +142,9 @@ HirId pass_argument(Body *body, HirId value, const AstNode *written, TypeId para
                  (Span){written->span.start, syntax(body, written->unary.operand)->span.start}, "");
         return poison(body, written->span);
     }
+    const TypeId viewed = type_is_view(body->program, parameter) ? viewed_type(body, type_of(body, value)) : NO_TYPE;
+    if (PRESENT(viewed) && SAME(shape(body, viewed)->inner, wanted->inner))
+        return pass_collection(body, value, written, parameter);
     if (wanted->kind == TYPE_REFERENCE)
         value = PRESENT(inside_optional) ? offer_contents(body, value, inside_optional, PHASE_AT_ONCE)
                                          : offer_contents(body, value, parameter, PHASE_RESERVED);
@@ -153,6 +167,8 @@ HirId pass_argument(Body *body, HirId value, const AstNode *written, TypeId para
 static HirId pass_view_receiver(Body *body, HirId receiver, const Function *method, TypeId parameter) {
     const Type *wanted = shape(body, parameter);
     const Span span = span_of(body, receiver);
+    if (PRESENT(viewed_type(body, type_of(body, receiver))))
+        return lend_collection(body, receiver, wanted->is_mutable, PHASE_RECEIVER);
     if (shape(body, type_of(body, receiver))->kind == TYPE_ARRAY)
         receiver =
             NODE(body, HIR_SLICE, type_reference(body->program, wanted->inner, false), span, .slice.base = receiver);

@@ -223,6 +223,18 @@ TypeId hint_for_unwrapped(Body *body, const AstNode *operation, Expectation expe
 // None when the call is an ordinary one, of a function of `*owner`.
 HirId check_box_function(Body *body, TypeName *owner, const AstNode *call, Expectation expected);
 
+// collections.c
+
+TypeId viewed_type(Body *body, TypeId type);        // The shared view of a vector or a string, also if lent or boxed.
+HirId collection_elements(Body *body, HirId owner); // The `[T]` or `str` of one; none for any other value.
+HirId lend_collection(Body *body, HirId value, bool is_mutable, BorrowPhase phase); // As a view.
+HirId stable_element(Body *body, HirId vector, HirId index, Span span);             // §24.2
+HirId read_property(Body *body, HirId owner, AstName name, Span span);              // None if it has no such thing.
+HirId receiving_part(Body *body, HirId receiver, AstName method);                   // Usually all of it.
+
+// The instance that `Name.function(…)` means for a collection. It stays open if the arguments are to decide.
+TypeName complete_collection(Body *body, TypeName owner, const AstNode *callee, Expectation expected);
+
 // borrows.c
 
 bool is_mutable_place(const Body *body, HirId place);

@@ -4,7 +4,8 @@
 // The part of a place that makes it immutable: a local, a constant or a shared reference. None if it is mutable.
 // Beyond a `borrow mut` the variable that holds the reference no longer matters, but a shared reference still does.
 static HirId immutable_part(const Body *body, HirId id) {
-    bool is_behind_reference = false;
+    // A stable vector grows even in a `let` (§24.2).
+    bool is_behind_reference = type_is_instance(body->program, type_of(body, id), body->program->lang.stableTally);
     for (;;) {
         const HirNode *node = node_at(body, id);
         switch (node->kind) {

@@ -72,7 +72,8 @@ TypeId type_matched_with(Body *body, TypeId declared, TypeId actual) {
 TypeId hint_for_unwrapped(Body *body, const AstNode *operation, Expectation expected) {
     const TypeId wanted = expected_payload(body, expected);
     const AstNode *operand = without_parentheses(body, operation->unary.operand);
-    if (!PRESENT(wanted) || !type_is_box(body->program, wanted) || operand->kind != AST_CALL ||
+    if (!PRESENT(wanted) || !type_is_struct(body->program, wanted) ||
+        !type_adt_of(body->program, wanted)->is_collection || operand->kind != AST_CALL ||
         syntax(body, operand->call.callee)->kind != AST_MEMBER)
         return NO_TYPE;
     return type_result(body->program, wanted, program_adt(body->program, body->program->lang.allocError)->type);

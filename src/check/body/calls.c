@@ -167,6 +167,11 @@ static HirId call_member(Body *body, TypeName owner, Call *call) {
         return abandon(body, call->arguments, call->span);
     }
     const Function *function = call->found.inference.callee;
+    if (function && function->is_property) {
+        report(body, DIAG_UNKNOWN_NAME, call->name.span, "'%s' is not a method: write it without '()'",
+               text_of(body, call->name.symbol));
+        return abandon(body, call->arguments, call->span);
+    }
     if (!function || PRESENT(call->receiver) == (function->receiver != AST_NO_RECEIVER))
         return finish_call(body, call);
     const char *name = text_of(body, call->name.symbol);
@@ -180,11 +185,11 @@ static HirId call_member(Body *body, TypeName owner, Call *call) {
 }
 
 HirId call_method(Body *body, HirId receiver, AstName name, AstTypeList type_arguments, AstList arguments, Span span) {
+    receiver = receiving_part(body, read_through(body, receiver), name);
     if (is_valueless(body, receiver)) {
         check_for_errors(body, arguments);
         return receiver;
     }
-    receiver = read_through(body, receiver);
     Call call = {
         .receiver = receiver, .name = name, .type_arguments = type_arguments, .arguments = arguments, .span = span};
     return call_member(body, (TypeName){.type = type_of(body, receiver)}, &call);
@@ -197,6 +202,9 @@ static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *ca
     if (!PRESENT(owner.type))
         return call_method(body, check_operand(body, callee->member.base, NO_TYPE), name, callee->member.type_arguments,
                            arguments, node->span);
+    if (owner.is_open && type_is_struct(body->program, owner.type) && !type_is_box(body->program, owner.type) &&
+        type_adt_of(body->program, owner.type)->is_collection)
+        owner = complete_collection(body, owner, callee, expected);
     if (shape(body, owner.type)->has_error)
         return abandon(body, arguments, node->span);
     const HirId boxed =

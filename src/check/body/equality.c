@@ -17,7 +17,7 @@ static bool has_equality(Program *program, TypeId id) {
     if (type->kind == TYPE_ARRAY)
         return is_comparable_element(program, type->inner);
     return type->kind == TYPE_POINTER || type->kind == TYPE_C_CHAR || type->kind == TYPE_FLOAT ||
-           is_comparable_element(program, id);
+           is_comparable_element(program, id) || type_is_instance(program, id, program->lang.handle);
 }
 
 static HirId check_null_test(Body *body, const AstNode *comparison, AstId tested) {
@@ -62,6 +62,9 @@ HirId check_equality(Body *body, const AstNode *node) {
         return poison(body, node->span);
     if (diverges(body, pair[0]))
         return pair[0];
+    if (SAME(viewed_type(body, type_of(body, pair[0])), TY(STRING_VIEW)) && SAME(type_of(body, pair[0]), type_of(body, pair[1])))
+        for (size_t i = 0; i < COUNT_OF(pair); i++)
+            pair[i] = lend_collection(body, pair[i], false, PHASE_AT_ONCE);
     const HirId left = for_reading(body, pair[0]);
     HirId right = for_reading(body, pair[1]);
     const TypeId type = type_of(body, left);

@@ -44,13 +44,28 @@ static bool excludes_references(const Body *body, const Type *parameter) {
     return generic->bounds.count != 0 || (generic->markers & MARKER_INTEGER);
 }
 
+// A vector or a string stands for its view where one is declared, or where only that meets a parameter's bounds.
+static bool wants_view(Body *body, TypeId declared, TypeId actual, TypeId view) {
+    Program *program = body->program;
+    if (shape(body, declared)->kind != TYPE_GENERIC)
+        return type_is_view(program, declared);
+    const TypeHead own = type_head(program, type_matched_with(body, declared, actual));
+    FOR_EACH (const Bound, bound, program_generic(program, shape(body, declared)->generic)->bounds)
+        if (!PRESENT(program_find_impl(program, bound->interface, own)))
+            return PRESENT(program_find_impl(program, bound->interface, type_head(program, view)));
+    return false;
+}
+
 // Matches a declared type against that of a value, allowing for the conversion that will be made between them.
 static void infer_from(Body *body, Inference *inference, TypeId declared, TypeId actual) {
     Program *program = body->program;
     const Type *wanted = shape(body, declared);
     const Type *have = shape(body, actual);
     const TypeId read = type_is_thin_reference(program, actual) ? have->inner : actual;
-    if (type_is_optional(program, declared)) {
+    const TypeId view = inference->callee ? viewed_type(body, read) : NO_TYPE;
+    if (PRESENT(view) && wants_view(body, declared, read, view)) {
+        infer_from(body, inference, declared, view);
+    } else if (type_is_optional(program, declared)) {
         const TypeId payload = type_is_optional(program, read) ? type_argument(program, read, 0) : actual;
         infer_from(body, inference, type_argument(program, declared, 0), payload);
     } else if (type_signature(program, declared) && type_signature(program, read)) {

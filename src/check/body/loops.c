@@ -168,7 +168,11 @@ static TypeId check_sequence_header(Body *body, const AstNode *node, HirNode *lo
         return TY(ERROR);
     const TypeId type = type_of(body, sequence);
     const TypeId read = type_of(body, read_through(body, sequence));
-    const HirId elements = SAME(read, TY(STRING_VIEW)) ? (HirId){0} : elements_of(body, sequence);
+    const TypeId viewed = viewed_type(body, read);
+    const bool is_text = SAME(read, TY(STRING_VIEW)) || SAME(viewed, TY(STRING_VIEW));
+    if (PRESENT(viewed) && !is_text)
+        return use_elements(body, deref(body, lend_collection(body, sequence, false, PHASE_AT_ONCE)), loop);
+    const HirId elements = is_text ? (HirId){0} : elements_of(body, sequence);
     if (PRESENT(elements))
         return use_elements(body, elements, loop);
     const AstName next = {intern_text(body->program->interner, "next"), span_of(body, sequence)};
@@ -177,7 +181,7 @@ static TypeId check_sequence_header(Body *body, const AstNode *node, HirNode *lo
     Diagnostic *diagnostic =
         report(body, DIAG_TYPE_MISMATCH, next.span, "'for' cannot go through a '%s'", name_of(body, type));
     diag_help(diagnostic, "%s",
-              SAME(read, TY(STRING_VIEW))
+              is_text
                   ? "go through its bytes with '.bytes()'"
                   : "it takes a range, an array, a slice, or a value with 'fn next(borrow mut this) -> T?'");
     return TY(ERROR);

@@ -134,8 +134,8 @@ bool find_function(Body *body, TypeName owner, AstName name, uint32_t argument_c
         return true;
     if (find_in_impls(body, owner, name, argument_count, found))
         return true;
-    return kind == TYPE_ARRAY &&
-           find_in_impls(body, (TypeName){.type = as_slice(body, owner.type)}, name, argument_count, found);
+    const TypeId view = kind == TYPE_ARRAY ? as_slice(body, owner.type) : viewed_type(body, owner.type);
+    return PRESENT(view) && find_in_impls(body, (TypeName){.type = view}, name, argument_count, found);
 }
 
 ConstantId find_associated_constant(Body *body, TypeId owner, AstName name) {
@@ -155,7 +155,7 @@ ConstantId find_associated_constant(Body *body, TypeId owner, AstName name) {
 static void offer_members(Body *body, TypeId owner, Suggester *suggester) {
     const Program *program = body->program;
     const Type *type = shape(body, owner);
-    if (type->kind == TYPE_ARRAY || type_is_view(program, owner))
+    if (type->kind == TYPE_ARRAY || type_is_view(program, owner) || PRESENT(viewed_type(body, owner)))
         suggest_offer(suggester, "length");
     if (type->kind == TYPE_ADT)
         FOR_EACH (const Variant, variant, program_adt(program, type->adt)->variants) {
@@ -216,7 +216,7 @@ HirId fail_no_function(Body *body, TypeId owner, AstName name) {
     if (type_is_struct(program, owner) && adt_find(program, type->adt, name.symbol, &index))
         return fail(body, DIAG_NOT_CALLABLE, name.span, "'%s' is a field of '%s', not a method",
                     text_of(body, name.symbol), name_of(body, owner));
-    if (is_sequence(body, owner) && is_named(body, name.symbol, "length"))
+    if ((is_sequence(body, owner) || PRESENT(viewed_type(body, owner))) && is_named(body, name.symbol, "length"))
         return fail(body, DIAG_UNKNOWN_NAME, name.span, "'length' is not a method: write it without '()'");
     DiagCode code = DIAG_NO_MEMBERS;
     if (is_sequence(body, owner) || (is_library_adt(body, owner) && type_is_struct(program, owner)))

@@ -16,7 +16,7 @@ HirId elements_of(Body *body, HirId value) {
     value = read_through(body, value);
     if (type_is_view(body->program, type_of(body, value)))
         return deref(body, value);
-    return shape(body, type_of(body, value))->kind == TYPE_ARRAY ? value : (HirId){0};
+    return shape(body, type_of(body, value))->kind == TYPE_ARRAY ? value : collection_elements(body, value);
 }
 
 // The place that remains when fields, and perhaps elements, are taken off.
@@ -83,18 +83,18 @@ HirId select_field(Body *body, HirId base, AstName name, Span span) {
         return add_length(body, elements, span);
     if (type_is_view(body->program, owner) && is_named(body, name.symbol, "ptr"))
         return add_first_address(body, elements, span);
-    return fail_no_field(body, owner, name);
+    const HirId property = read_property(body, base, name, span);
+    return PRESENT(property) ? property : fail_no_field(body, owner, name);
 }
 
-static HirId check_sequence(Body *body, AstId id, const char *verb) {
-    const HirId base = check_operand(body, id, NO_TYPE);
+static HirId require_sequence(Body *body, HirId base, const char *verb) {
     if (is_valueless(body, base))
         return base;
     const HirId elements = elements_of(body, base);
     if (PRESENT(elements))
         return elements;
     Diagnostic *diagnostic = report(body, DIAG_TYPE_MISMATCH, span_of(body, base),
-                                    "'%s' cannot be %s: only an array, a slice or a 'StringView' can",
+                                    "'%s' cannot be %s: only an array, a slice, a vector or text can",
                                     name_of(body, type_of(body, base)), verb);
     if (shape(body, type_of(body, base))->kind == TYPE_POINTER)
         diag_help(diagnostic, "make a slice with 'Slice.fromRaw(pointer, length)', or use 'pointer.add(i).read()'");
@@ -102,7 +102,10 @@ static HirId check_sequence(Body *body, AstId id, const char *verb) {
 }
 
 HirId check_index(Body *body, const AstNode *node) {
-    const HirId elements = check_sequence(body, node->binary.left, "indexed");
+    const HirId base = check_operand(body, node->binary.left, NO_TYPE);
+    if (type_is_instance(body->program, type_of(body, base), body->program->lang.stableVector))
+        return stable_element(body, base, check_value(body, node->binary.right, TY(USIZE)), node->span);
+    const HirId elements = require_sequence(body, base, "indexed");
     const HirId index = check_value(body, node->binary.right, TY(USIZE));
     if (is_valueless(body, elements))
         return elements;
@@ -115,7 +118,7 @@ static HirId check_bound(Body *body, AstId id) {
 }
 
 HirId check_slice(Body *body, const AstNode *node) {
-    const HirId elements = check_sequence(body, node->slice.base, "sliced");
+    const HirId elements = require_sequence(body, check_operand(body, node->slice.base, NO_TYPE), "sliced");
     const HirId low = check_bound(body, node->slice.low);
     const HirId high = check_bound(body, node->slice.high);
     if (is_valueless(body, elements))

@@ -16,7 +16,8 @@ static Progress *progress_of(const Checker *checker, AdtId adt) {
 
 static void resolve_field(Checker *checker, const Scope *scope, const Adt *adt, Field *field, AstTypeId syntax) {
     field->type = resolve_type(checker, scope, syntax, POSITION_FIELD);
-    if (adt->region_count != 0 || !type_is_scoped(checker->program, field->type))
+    if (adt->region_count != 0 || type_is_instance(checker->program, adt->type, checker->program->lang.elements) ||
+        !type_is_scoped(checker->program, field->type))
         return;
     const char *name = spelling(checker, adt->declaration.name);
     diag_help(REPORT(checker, DIAG_SCOPED_FIELD, type_span(checker, syntax),

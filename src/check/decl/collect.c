@@ -116,6 +116,7 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
     if (attributes.of[ATTRIBUTE_PLACED])
         VEC_PUSH(collector->program->arena, &checker->declarations->initialisers,
                  (MarkedMethod){id, attributes.of[ATTRIBUTE_PLACED]->span});
+    function->is_property = attributes.of[ATTRIBUTE_PROPERTY] != NULL;
     if (attributes.of[ATTRIBUTE_UNMET]) {
         const char *code = spelling(checker, attributes.of[ATTRIBUTE_UNMET]->arguments.items[0].text);
         function->unmet_code = (DiagCode)strtoul(code + (code[0] == 'N'), NULL, 10);
@@ -284,6 +285,8 @@ static void collect_adt(const Collector *collector, AstItemId syntax) {
         .region_count = count_regions(item->generics),
         .is_transparent = attributes.of[ATTRIBUTE_TRANSPARENT] != NULL,
         .is_noncopy = attributes.of[ATTRIBUTE_NONCOPY] != NULL,
+        .is_collection = attributes.of[ATTRIBUTE_COLLECTION] != NULL,
+        .has_allocator = attributes.of[ATTRIBUTE_COLLECTION] && attributes.of[ATTRIBUTE_COLLECTION]->arguments.count != 0,
         .is_thread_safe = attributes.of[ATTRIBUTE_THREAD_SAFE] != NULL,
         .is_interior_mutable = attributes.of[ATTRIBUTE_INTERIOR_MUTABLE] != NULL,
     };

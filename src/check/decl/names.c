@@ -13,17 +13,17 @@ static const char RESERVED_NAMES[] =
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
 static const char UNBUILT_NAMES[] = "AppendFormatted AppendText Async AsyncError AsyncSignal "
                                     "ByteOrder ByteSearch Cell CellRef CellRefMut Critical "
-                                    "Formatted Handle IoError NumberParsing OnceCell "
+                                    "Formatted IoError NumberParsing OnceCell "
                                     "PanicKind Raced RawCell RefCell RunBound Secret TaskCrash TaskSet "
-                                    "TextAlign TextSearch Timer VectorParts alignOf arrayFrom "
+                                    "TextAlign TextSearch Timer alignOf arrayFrom "
                                     "debugAssert embed embedText sizeOf ";
 
 static const char UNBUILT_HOSTED_NAMES[] =
-    "Adler32 Arc Arena AsyncConsole AsyncFiles AsyncTcpListener AsyncTcpStream Crc32 DecodeError Deflate "
-    "DeflateFormat Deflater Directory Environment File Gzip HashKey HashMap Hasher Inflater Mutex "
-    "OnceLock OrderKey PathKind Pool PoolBox ProcessLimits ProcessOutput ProcessSignal ProcessSignals Random "
-    "Scratch ScratchFrame SecretHeap SlotMap StableVector String TcpListener TcpStream Thread UnixTime "
-    "Vector VectorBytes Zlib ";
+    "Adler32 Arc AsyncConsole AsyncFiles AsyncTcpListener AsyncTcpStream Crc32 DecodeError Deflate "
+    "DeflateFormat Deflater Directory Environment File Gzip Inflater Mutex "
+    "OnceLock OrderKey PathKind ProcessLimits ProcessOutput ProcessSignal ProcessSignals Random "
+    "SecretHeap TcpListener TcpStream Thread UnixTime "
+    "VectorBytes Zlib ";
 
 static void add_entry(Checker *checker, Map *names, Entry entry) {
     Declarations *tables = checker->declarations;
@@ -179,8 +179,8 @@ TypeId default_allocator(Checker *checker, const Scope *scope, Span span) {
     if (program->profile == PROFILE_HOSTED || scope->in_library)
         return program_adt(program, program->lang.systemHeap)->type;
     diag_help(REPORT(checker, DIAG_HOSTED_ONLY, span,
-                     "this box is on the system heap, which the freestanding profile does not have"),
-              "name an allocator, as in 'Box<T, A>' and 'Box.createIn(allocator, value)'");
+                     "this is on the system heap, which the freestanding profile does not have"),
+              "name an allocator, as in 'Vector<T, A>', 'Box<T, A>' and 'Box.createIn(allocator, value)'");
     return TY(ERROR);
 }
 

@@ -106,13 +106,28 @@ static TypeId resolve_argument(const Resolver *resolver, AstTypeId id) {
     return resolve_part(resolver, id);
 }
 
+static bool leaves_out_allocator(const Program *program, AdtId id, AstTypeList arguments) {
+    const Adt *adt = program_adt(program, id);
+    return SAME(id, program->lang.poolBox) ? arguments.count == 1
+                                           : adt->has_allocator && arguments.count + 1 == adt->generics.count;
+}
+
+// `PoolBox<T>` is a box whose allocator is a pool's slots (§19.6).
+static TypeId apply_with_allocator(const Resolver *resolver, AdtId adt, AstTypeList arguments, Span span) {
+    Program *program = resolver->checker->program;
+    const bool is_pooled = SAME(adt, program->lang.poolBox);
+    TypeId *types = ARENA_ARRAY(program->arena, TypeId, arguments.count + 1);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        types[i] = resolve_argument(resolver, arguments.items[i]);
+    types[arguments.count] = is_pooled ? program_adt(program, program->lang.poolSlots)->type
+                                       : default_allocator(resolver->checker, resolver->scope, span);
+    return type_adt(program, is_pooled ? program->lang.box : adt, type_list_intern(program, types, arguments.count + 1));
+}
+
 static TypeId apply(const Resolver *resolver, Item item, AstName name, AstTypeList arguments, Span span) {
     Program *program = resolver->checker->program;
-    if (item.kind == ITEM_ADT && SAME(item.adt, program->lang.box) && arguments.count == 1) {
-        const TypeId parts[] = {resolve_argument(resolver, arguments.items[0]),
-                                default_allocator(resolver->checker, resolver->scope, span)};
-        return type_adt(program, item.adt, type_list_intern(program, parts, COUNT_OF(parts)));
-    }
+    if (item.kind == ITEM_ADT && leaves_out_allocator(program, item.adt, arguments))
+        return apply_with_allocator(resolver, item.adt, arguments, span);
     if (!take_regions(resolver, arity_of(resolver, item, name), name, &arguments, span))
         return TY(ERROR);
     if (item.kind == ITEM_TYPE)

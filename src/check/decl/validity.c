@@ -143,7 +143,7 @@ static bool is_valid_array(Validator *validator, TypeId id, TypeId element) {
     Program *program = validator->program;
     if (!is_valid_part(validator, id, element))
         return false;
-    if (!may_be_element(program, element))
+    if (!may_be_element(program, element) && !type_is_instance(program, element, program->lang.elements))
         return REFUSE(validator, PRESENT(validator->instance) ? DIAG_SCOPED_ARGUMENT : DIAG_MISPLACED_REFERENCE,
                       "an array cannot have elements of type '%s'", element);
     if (type_needs_drop(program, element) && type_get(program, element)->has_generic)
@@ -204,19 +204,29 @@ static bool is_valid_expansion(Validator *validator, TypeId id) {
 
 static bool is_valid_box(Validator *validator, TypeId id) {
     Program *program = validator->program;
-    const TypeId contents = type_contents(program, id), allocator = type_argument(program, id, 1);
+    const TypeId contents = type_contents(program, id);
     if (SAME(contents, TY(VOID)))
         return REFUSE(validator, DIAG_MISPLACED_REFERENCE, "a box cannot hold '%s', which has no values", contents);
     if (type_is_scoped(program, contents))
         return REFUSE(validator, blame(validator, DIAG_MISPLACED_REFERENCE),
                       "a box cannot hold a '%s', which holds a loan", contents);
-    if (!type_is_allocator(program, allocator))
-        return REFUSE(validator, DIAG_NOT_AN_ALLOCATOR,
-                      "'%s' is not an allocator: a struct without fields that implements 'Allocator'", allocator);
     return is_valid(validator, contents);
 }
 
+static bool is_valid_collection(Validator *validator, TypeId id) {
+    Program *program = validator->program;
+    const TypeId first = type_argument(program, id, 0), allocator = type_allocator(program, id);
+    if (PRESENT(allocator) && !type_is_allocator(program, allocator))
+        return REFUSE(validator, DIAG_NOT_AN_ALLOCATOR,
+                      "'%s' is not an allocator: a struct without fields that implements 'Allocator'", allocator);
+    if (SAME(first, TY(VOID)) && !type_is_box(program, id))
+        return REFUSE(validator, DIAG_MISPLACED_REFERENCE, "there is no '%s': 'void' has no values", id);
+    return true;
+}
+
 static bool is_valid_instance(Validator *validator, TypeId id) {
+    if (type_adt_of(validator->program, id)->is_collection && !is_valid_collection(validator, id))
+        return false;
     if (type_is_box(validator->program, id))
         return is_valid_box(validator, id);
     Program *program = validator->program;

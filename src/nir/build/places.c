@@ -28,6 +28,8 @@ static bool is_whole_local(const Builder *builder, NirOperand operand) {
 // A constant that is past the end of an array is left in a local, where no C compiler warns of it.
 static bool is_constant_index(const Builder *builder, PlaceId sequence, NirOperand index) {
     const Type *type = shape_at(builder, sequence);
+    if (nir_place(builder->nir, sequence)->kind == PLACE_CONTENTS && type->kind != TYPE_ARRAY)
+        return false; // No two elements of a collection are apart (§23.1).
     return index.kind == OPERAND_INT && index.integer < (type->kind == TYPE_ARRAY ? type->length : INT32_MAX);
 }
 
