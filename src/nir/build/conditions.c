@@ -5,7 +5,8 @@ static bool compares_parts(const Builder *builder, const HirNode *node) {
     if (node->kind != HIR_BINARY || (node->binary.op != OP_EQ && node->binary.op != OP_NE))
         return false;
     const TypeId type = node_of(builder, node->binary.left)->type;
-    return type_kind(builder->program, type) == TYPE_ARRAY || type_is_optional(builder->program, type);
+    return type_kind(builder->program, type) == TYPE_ARRAY || type_is_optional(builder->program, type) ||
+           type_is_struct(builder->program, type);
 }
 
 bool is_control_flow(const Builder *builder, const HirNode *condition) {
@@ -15,6 +16,8 @@ bool is_control_flow(const Builder *builder, const HirNode *condition) {
 
 static NirOperand comparand_at(Builder *builder, PlaceId place, Span span) {
     const Type *type = shape_at(builder, place);
+    if (type_is_struct(builder->program, type_at(builder, place))) // A handle (§24.1).
+        return copy_of(builder, field_of(builder, place, 0), span);
     if (type->kind == TYPE_ADT)
         return emit_tag(builder, place, span);
     if (type->kind == TYPE_ARRAY)
