@@ -44,8 +44,9 @@ test: $(COMPILER) $(BUILD)/runner sanitized ## run every test
 lint: $(COMPILER) ## check formatting, clang-tidy's findings, and warnings under gcc and clang
 	@DIALECT='$(DIALECT)' WARNINGS='$(WARNINGS)' sh tools/lint.sh $(COMPILER) $(BUILD)/lint
 
-install: $(COMPILER) ## copy the compiler to DESTDIR/PREFIX/bin
-	install -d '$(DESTDIR)$(PREFIX)/bin'
+install: $(COMPILER) ## copy the compiler to DESTDIR/PREFIX/bin, and ceesafe.mk to DESTDIR/PREFIX/include
+	install -d '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/include'
+	install -m 644 tools/ceesafe.mk '$(DESTDIR)$(PREFIX)/include/ceesafe.mk'
 	install -m 755 $(COMPILER) '$(DESTDIR)$(PREFIX)/bin/ceesafec'
 
 dist: ## pack the sources as build/ceesafec-VERSION.tar.gz

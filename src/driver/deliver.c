@@ -3,6 +3,7 @@
 #include "driver/deliver.h"
 
 #include "backend/backend.h"
+#include "driver/depfile.h"
 #include "driver/embedded.h"
 #include "driver/kbuild.h"
 #include "driver/report.h"
@@ -29,7 +30,8 @@ static void add_embedded(Delivery *delivery, const char *folder) {
         if (!name)
             continue;
         OutputFiles *files = path_has_suffix(name, ".c") ? &delivery->units : &delivery->headers;
-        VEC_PUSH(delivery->arena, files, (OutputFile){.path = name, .bytes = file->text, .length = file->length});
+        VEC_PUSH(delivery->arena, files,
+                 (OutputFile){.path = name, .bytes = file->text, .length = file->length, .is_shared = true});
     }
 }
 
@@ -57,6 +59,7 @@ static bool gather_files(Delivery *delivery, const Compilation *compilation) {
     if (has_file(&delivery->units, name) || has_file(&delivery->headers, name))
         return driver_fail(delivery->arena, "the exports header cannot be '%s': another generated file is", name);
     add_file(delivery->arena, &delivery->headers, name, &compilation->exports_header);
+    VEC_LAST(&delivery->headers).is_shared = true;
     return true;
 }
 
@@ -83,11 +86,42 @@ static void place_in(Arena *arena, OutputFiles *placed, const OutputFiles *files
     }
 }
 
-static bool write_generated(const Delivery *delivery, const char *folder) {
+static OutputFiles generated_in(const Delivery *delivery, const char *folder) {
     OutputFiles files = {0};
     place_in(delivery->arena, &files, &delivery->headers, folder);
     place_in(delivery->arena, &files, &delivery->units, folder);
+    return files;
+}
+
+static bool write_generated(const Delivery *delivery, const char *folder) {
+    const OutputFiles files = generated_in(delivery, folder);
     return write_files(delivery, &files);
+}
+
+// `c_inputs` is what the C compiler read.
+static bool add_depfile(const Delivery *delivery, OutputFiles *files, const char *target, const Words *c_inputs) {
+    Arena *arena = delivery->arena;
+    const char *path = delivery->options->depfile;
+    if (!path)
+        return true;
+    if (has_file(files, path))
+        return driver_fail(arena, "the dependency file cannot be '%s': another output is", path);
+    Words inputs = {0};
+    FOR_EACH (const Word, source, delivery->options->sources)
+        VEC_PUSH(arena, &inputs, *source);
+    FOR_EACH (const Word, input, *c_inputs)
+        VEC_PUSH(arena, &inputs, *input);
+    Buffer text = {.arena = arena};
+    if (!depfile_write(&text, target, &inputs))
+        return false;
+    add_file(arena, files, path, &text);
+    return true;
+}
+
+static bool write_c_folder(const Delivery *delivery, const char *folder) {
+    OutputFiles files = generated_in(delivery, folder);
+    return add_depfile(delivery, &files, path_join(delivery->arena, folder, "main.c"), &(Words){0}) &&
+           write_files(delivery, &files);
 }
 
 static const char *output_path(const Delivery *delivery) {
@@ -120,7 +154,7 @@ static void place_headers_beside(const Delivery *delivery, OutputFiles *placed, 
     }
 }
 
-static bool copy_out(const Delivery *delivery, const char *product) {
+static bool copy_out(const Delivery *delivery, const char *product, const Words *c_inputs) {
     Buffer bytes = {.arena = delivery->arena};
     const HostError error = host_read_file(&bytes, product, SIZE_MAX);
     if (error)
@@ -130,8 +164,9 @@ static bool copy_out(const Delivery *delivery, const char *product) {
     OutputFiles files = {0};
     if (!is_executable && host_path_kind(output) != PATH_SPECIAL)
         place_headers_beside(delivery, &files, output);
-    VEC_PUSH(delivery->arena, &files, (OutputFile){output, bytes.bytes, bytes.length, is_executable});
-    return write_files(delivery, &files);
+    add_file(delivery->arena, &files, output, &bytes);
+    VEC_LAST(&files).is_executable = is_executable;
+    return add_depfile(delivery, &files, output, c_inputs) && write_files(delivery, &files);
 }
 
 static bool run_program(const Delivery *delivery, const char *program, ChildEnd *end) {
@@ -153,11 +188,13 @@ static bool build_in(const Delivery *delivery, const char *folder, ChildEnd *end
     FOR_EACH (const Word, path, delivery->options->c_files)
         VEC_PUSH(arena, &c_files, *path);
 
-    const char *product = toolchain_build(&(Toolchain){arena, delivery->options, &delivery->held, folder}, &c_files);
-    if (!product)
+    const Toolchain toolchain = {arena, delivery->options, &delivery->held, folder};
+    const char *product = toolchain_build(&toolchain, &c_files);
+    Words c_inputs = {0};
+    if (!product || (delivery->options->depfile && !toolchain_list_inputs(&toolchain, &c_files, &c_inputs)))
         return false;
     return delivery->options->command == COMMAND_RUN ? run_program(delivery, product, end)
-                                                     : copy_out(delivery, product);
+                                                     : copy_out(delivery, product, &c_inputs);
 }
 
 static bool build_with_tools(const Delivery *delivery, ChildEnd *end) {
@@ -176,7 +213,7 @@ bool deliver(const Compilation *compilation, ChildEnd *end) {
     if (!gather_files(&delivery, compilation))
         return false;
     delivery.held = host_hold_interrupts();
-    const bool is_delivered = delivery.options->emit == EMIT_C ? write_generated(&delivery, output_path(&delivery))
+    const bool is_delivered = delivery.options->emit == EMIT_C ? write_c_folder(&delivery, output_path(&delivery))
                                                                : build_with_tools(&delivery, end);
     host_release_interrupts(&delivery.held);
     return is_delivered;

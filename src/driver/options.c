@@ -59,6 +59,7 @@ static const Option table[] = {
     {"--arch", "x86_64|aarch64", STORE_ARCH, BUILD, AT(arch), "with '--kernel cosmoos', compile as that kernel does"},
     {"--no-float", NULL, STORE_FLAG, CHECKING, AT(no_float), "refuse floating-point types and literals"},
     {"--exports-header", "NAME", STORE_TEXT, COMPILING, AT(exports_header), "the header that declares the exports"},
+    {"--depfile", "PATH", STORE_TEXT, BUILD, AT(depfile), "list the files that were read, as a rule for make"},
     {"--cc", "COMMAND", STORE_TEXT, COMPILING, AT(cc), "the C compiler (default: $CC, or else cc)"},
     {"--cflag", "FLAG", STORE_WORD, COMPILING, AT(cflags), "a C compiler flag, after the defaults; repeatable"},
     {"--ld", "COMMAND", STORE_TEXT, BUILD, AT(ld), "with '--emit obj', the linker that joins the objects"},

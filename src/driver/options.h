@@ -24,7 +24,7 @@ typedef struct {
     DiagnosticsFormat format;
 
     Emit emit;
-    const char *output, *exports_header;
+    const char *output, *exports_header, *depfile;
     const char *module; // Letters, digits and `_`: it starts the names of the entry points.
     const char *license;
     Arch arch;

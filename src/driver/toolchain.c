@@ -1,6 +1,7 @@
 // An executable is one command. An object or a library compiles each file alone, and joins the results (profiles §4.3).
 #include "driver/toolchain.h"
 
+#include "driver/depfile.h"
 #include "driver/report.h"
 
 #define BLANKS " \t"
@@ -171,4 +172,35 @@ const char *toolchain_build(const Toolchain *toolchain, const Words *c_files) {
         return product;
     driver_fail(toolchain->arena, "the C tools reported success, but wrote no output");
     return NULL;
+}
+
+// A run of the preprocessor alone, since compilers disagree on where a command with several files puts its lists.
+static bool list_inputs_of(const Toolchain *toolchain, const char *c_file, Words *inputs) {
+    Arena *arena = toolchain->arena;
+    const char *list = path_join(arena, toolchain->folder, "inputs.d");
+    Invocation cc = invoke_cc_with_defaults(toolchain);
+    add_path(&cc, c_file);
+    add_all(&cc, &toolchain->options->cflags);
+    add_split(&cc, "-w -MM -MT unit -MF");
+    add(&cc, list);
+    if (!run(toolchain, &cc))
+        return false;
+    Buffer text = {.arena = arena};
+    const HostError error = host_read_file(&text, list, SIZE_MAX);
+    if (error)
+        return driver_fail(arena, "cannot read the C compiler's list of headers: %s", host_error_text(error));
+    depfile_read(arena, buffer_string(&text), inputs);
+    return true;
+}
+
+bool toolchain_list_inputs(const Toolchain *toolchain, const Words *c_files, Words *inputs) {
+    Words all = {0};
+    FOR_EACH (const Word, file, *c_files)
+        if (!list_inputs_of(toolchain, *file, &all))
+            return false;
+    // The temporary folder's last name is unique, and survives whatever the C compiler does to tidy a path.
+    FOR_EACH (const Word, path, all)
+        if (!strstr(*path, path_name(toolchain->folder)))
+            VEC_PUSH(toolchain->arena, inputs, *path);
+    return true;
 }

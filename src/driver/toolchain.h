@@ -14,4 +14,7 @@ typedef struct {
 // Makes what `--emit` asks for from these C files, and gives its path. Null after reporting a failure.
 const char *toolchain_build(const Toolchain *toolchain, const Words *c_files);
 
+// Appends the user's files that compiling these reads: no generated or system header. False after reporting a failure.
+bool toolchain_list_inputs(const Toolchain *toolchain, const Words *c_files, Words *inputs);
+
 #endif

@@ -15,6 +15,7 @@
 enum { PLAIN_MODE = 0666, EXECUTABLE_MODE = 0777 }; // Before the umask.
 
 typedef struct {
+    const OutputFile *file;
     const char *temporary, *destination;
 } Staged;
 
@@ -60,7 +61,7 @@ static HostError write_temporary(Transaction *transaction, const OutputFile *fil
         const char *temporary = path_beside(arena, destination, name);
         const int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         if (descriptor >= 0) {
-            VEC_PUSH(arena, &transaction->staged, (Staged){temporary, destination});
+            VEC_PUSH(arena, &transaction->staged, (Staged){file, temporary, destination});
             return write_and_close(descriptor, file);
         }
         if (errno != EEXIST)
@@ -79,7 +80,16 @@ static HostError stage_replacement(Transaction *transaction, const OutputFile *f
     return destination ? write_temporary(transaction, file, destination) : errno;
 }
 
+static bool is_in_place(Arena *arena, const OutputFile *file) {
+    Buffer text = {.arena = arena};
+    return file->is_shared && host_path_kind(file->path) == PATH_FILE &&
+           !host_read_file(&text, file->path, file->length) && text.length == file->length &&
+           memcmp(text.bytes, file->bytes, file->length) == 0;
+}
+
 static HostError stage(Transaction *transaction, const OutputFile *file) {
+    if (is_in_place(transaction->arena, file))
+        return 0;
     const HostError error = make_parents(transaction, file->path);
     if (error)
         return error;
@@ -105,7 +115,9 @@ static HostError stage_and_rename(Transaction *transaction, const OutputFiles *f
     }
     FOR_EACH (const Staged, staged, transaction->staged) {
         *current_path = staged->destination;
-        if (rename(staged->temporary, staged->destination) != 0)
+        if (is_in_place(transaction->arena, staged->file)) // A parallel build wrote it meanwhile.
+            (void)unlink(staged->temporary);
+        else if (rename(staged->temporary, staged->destination) != 0)
             return errno;
     }
     return 0;

@@ -10,6 +10,7 @@ typedef struct {
     const char *bytes;
     size_t length;
     bool is_executable;
+    bool is_shared; // Others depend on it, so it is left alone, with its date, when it has this text already.
 } OutputFile;
 typedef VEC(OutputFile) OutputFiles;
 

@@ -22,7 +22,7 @@ works_from_elsewhere() {
 from_a_tarball() {
     unpack_release sources
     make -C sources -j2 install CC=gcc CFLAGS=-O0 PREFIX="$PWD/pre fix"
-    holds_only 'pre fix' bin/ceesafec
+    holds_only 'pre fix' bin/ceesafec include/ceesafe.mk
     exits 0 make -C sources demo CC=gcc CFLAGS=-O0
     has "$stdout" 'U ceesafe_panic'
     make -C sources clean
@@ -41,7 +41,7 @@ from_a_clone() {
     fi
     git clone -q "file://$origin" sources
     make -C sources -j2 install CC=clang CFLAGS=-O0 PREFIX=/opt/cee DESTDIR="$PWD/staged"
-    holds_only staged opt/cee/bin/ceesafec
+    holds_only staged opt/cee/bin/ceesafec opt/cee/include/ceesafe.mk
     [ -z "$(git -C sources status --porcelain)" ]
     works_from_elsewhere "$PWD/staged/opt/cee/bin"
 }

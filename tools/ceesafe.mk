@@ -1,0 +1,67 @@
+# Rules that build CeeSafe sources with GNU make. docs/makefiles.md is the manual.
+#
+# Set before `include ceesafe.mk`:
+#   CEE_SOURCES     a relative path for each program that becomes an object, compiled with CC, CPPFLAGS and CFLAGS
+#   CEE_MODULES     one for each that becomes a CosmoOS module named after its file, compiled as the kernel does
+#   CEE_ARCH        the modules' architecture
+#   CEEFLAGS        options for ceesafec
+#   CEE_OUT         the folder for all that is generated
+#   STEM_SOURCES    more files of the program STEM.cee
+#   STEM_CEEFLAGS   more options for it
+# Use after it:
+#   CEE_OBJECTS     the objects of CEE_SOURCES, and the runtime once
+#   CEE_HEADERS     their exports headers, which C includes as "STEM_exports.h"
+#   CEE_CPPFLAGS    the include path of those and of "ceesafe/rt.h"
+#   CEE_KOS         the modules
+
+CEESAFEC ?= ceesafec
+CEEFLAGS ?= --profile freestanding
+CEE_ARCH ?= x86_64
+CEE_OUT ?= build/cee
+
+cee_default_goal := $(.DEFAULT_GOAL)
+cee_quote = $(foreach word,$1,'$(subst ','\'',$(word))')
+cee_stems := $(CEE_SOURCES:.cee=)
+cee_folder = $(CEE_OUT)/$1-c
+cee_header = $(cee_folder)/$1_exports.h
+
+# Every program's folder has the same runtime. The first one's is compiled.
+cee_runtime := $(if $(cee_stems),ceesafe_rt_core $(if $(findstring freestanding,$(CEEFLAGS)),,ceesafe_rt_hosted))
+cee_runtime_objects := $(cee_runtime:%=$(CEE_OUT)/%.o)
+cee_program_objects := $(cee_stems:%=$(CEE_OUT)/%.o)
+cee_units := $(cee_stems:%=$(CEE_OUT)/%-c/main.c)
+
+CEE_OBJECTS := $(cee_program_objects) $(cee_runtime_objects)
+CEE_HEADERS := $(foreach stem,$(cee_stems),$(call cee_header,$(stem)))
+CEE_CPPFLAGS := $(call cee_quote,$(cee_stems:%=-I$(CEE_OUT)/%-c))
+CEE_KOS := $(CEE_MODULES:%.cee=$(CEE_OUT)/$(CEE_ARCH)/%.ko)
+
+cee_build = $(CEESAFEC) build $(CEEFLAGS) $($*_CEEFLAGS) \
+            $(call cee_quote,--depfile $@.d --exports-header $*_exports.h $1 -- $< $($*_SOURCES))
+cee_compile = $(CC) -fno-strict-aliasing -ffp-contract=off $(CEE_CPPFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP \
+              $(call cee_quote,-MF $@.d -c $< -o $@)
+
+$(cee_units): $(CEE_OUT)/%-c/main.c: %.cee
+	$(call cee_build,--emit c -o $(@D))
+
+$(cee_program_objects): $(CEE_OUT)/%.o: $(CEE_OUT)/%-c/main.c | $(CEE_HEADERS)
+	$(cee_compile)
+
+$(cee_runtime_objects): $(CEE_OUT)/%.o: $(call cee_folder,$(firstword $(cee_stems)))/%.c
+	$(cee_compile)
+
+$(CEE_KOS): $(CEE_OUT)/$(CEE_ARCH)/%.ko: %.cee
+	$(call cee_build,--profile freestanding --no-float --kernel cosmoos --arch $(CEE_ARCH) --module $(*F) --emit obj -o $@)
+
+# What is written beside main.c keeps its date unless its text changes. The empty recipe has make look at that date
+# again, by its `+` under -n and -q too. A file that has gone has main.c made again.
+cee_companions = $(cee_header) $(addprefix $(cee_folder)/,ceesafe/rt.h $(cee_runtime:=.c))
+define cee_companion_rules
+$$(call cee_companions,$1): $$(call cee_folder,$1)/main.c ; +
+$$(call cee_folder,$1)/main.c: $$(if $$(filter-out $$(wildcard $$(call cee_companions,$1)),$$(call cee_companions,$1)),cee-force)
+endef
+$(foreach stem,$(cee_stems),$(eval $(call cee_companion_rules,$$(stem))))
+.PHONY: cee-force
+
+-include $(wildcard $(addsuffix .d,$(cee_units) $(CEE_OBJECTS) $(CEE_KOS)))
+.DEFAULT_GOAL := $(cee_default_goal)
