@@ -1,0 +1,138 @@
+#!/bin/sh
+# Modules written in CeeSafe, built by Kbuild and loaded into Debian's Linux in QEMU. None is loaded anywhere else.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+here=$root/tests/linux
+example=$root/docs/examples/linux
+# shellcheck disable=SC2016 # The format is dpkg's.
+release=$(dpkg-query -W -f '${Depends}' linux-headers-cloud-amd64 | sed 's/^linux-headers-\([^ ,]*\).*/\1/')
+export BOOT_SECONDS=900
+
+# for_linux STATUS ARGUMENT...
+for_linux() {
+    status=$1
+    shift
+    exits "$status" "$CEESAFEC_SANITIZED" build --profile freestanding --kernel linux --deny-warnings "$@"
+}
+
+# objtool's warnings do not fail a build.
+has_no_warning() {
+    ! grep -i -E 'warning|objtool|error' "$1" || fail "a warning in $1"
+}
+
+# module NAME ARGUMENT...: gives NAME/NAME.ko.
+module() {
+    for_linux 0 --emit c -o "$1" --license GPL --verify --module "$@"
+    make -j2 -C "/usr/src/linux-headers-$release" M="$PWD/$1" modules >kbuild.log 2>&1 || fail "$(cat kbuild.log)"
+    has_no_warning kbuild.log
+}
+
+# boot STATUS FILE... <SCRIPT: the console is then in "$stdout".
+boot() {
+    status=$1
+    shift
+    found=0
+    sh "$example/boot.sh" "/var/cache/ceesafec/vmlinuz-$release" "$@" >"$stdout" 2>&1 || found=$?
+    [ "$found" -eq "$status" ] || fail "$(cat "$stdout")" "status $found, not $status"
+}
+
+has_line() {
+    grep -q -x -F -e "$2" "$1" || fail "$(cat "$1")" "no line '$2' in $1"
+}
+
+modules_load_work_and_unload() {
+    # shellcheck disable=SC2016 # Nothing may expand it.
+    text='$(error x) `false` $HOME #1  it'\''s -pg ; \\ */ %s'
+    module squeeze "$example/squeeze.cee" "$example/misc_device.cee" "$root/docs/examples/lz4/lz4.cee"
+    module oracle "$here/oracle.cee" "$example/misc_device.cee" --exports-header oracle/exports.h
+    module portable "$here/portable.cee" -g
+    module primitives "$here/primitives.cee" --cflag "-DGREETING=\"$text\"" --license "\"); $text ??/"
+    tr '\0' '\n' <primitives/primitives.ko | grep -a '^license=' >license
+    is license "license=\"); $text ??/"
+
+    cat "$example"/*.cee "$example"/*.cee | head -c 16000 >text
+    boot 0 squeeze/squeeze.ko oracle/oracle.ko portable/portable.ko primitives/primitives.ko text <"$here/guest.sh"
+    for line in '<6> squeeze: loaded' '<6> squeeze: unloaded' '<7> portable: statics 327' '<6> portable: boxes 4566' \
+        '<4> portable: 100%s %n text' '<3> portable: gone' "<6> primitives: $(printf %s "$text" | tr -s '\134')"; do
+        has_line "$stdout" "$line"
+    done
+    ! grep -E 'WARNING|BUG|Oops|Call Trace' "$stdout" || fail 'the kernel complained'
+}
+
+one_source_builds_for_cosmoos_too() {
+    exits 0 "$CEESAFEC" build --profile freestanding --no-float --kernel cosmoos --arch x86_64 --module portable \
+        --cc clang --emit obj -o portable.ko "$here/portable.cee"
+    nm portable.ko >symbols
+    for symbol in 'T portable_module_init' 'U kmalloc' 'U spin_lock_irqsave' 'U mutex_lock' 'U klog'; do
+        has symbols "$symbol"
+    done
+}
+
+# The example with a bug: it forgets to see that a write fits.
+failed_check_is_a_kernel_report() {
+    sed 's/^    let length = input.copyTo.*/    let length = input.length;/' "$example/squeeze.cee" >squeeze.cee
+    module squeeze squeeze.cee "$example/misc_device.cee" "$root/docs/examples/lz4/lz4.cee"
+    boot 1 squeeze/squeeze.ko <<'END'
+insmod squeeze.ko
+dd if=/dev/zero of=/dev/squeeze bs=16384 count=1
+echo 'the last size that fits is accepted'
+echo 1 >/proc/sys/kernel/panic_on_oops
+dd if=/dev/zero of=/dev/squeeze bs=16385 count=1
+END
+    has_line "$stdout" 'the last size that fits is accepted'
+    line=$(grep -n -F 'input[..length]' squeeze.cee | cut -d : -f 1)
+    has "$stdout" "squeeze: ceesafe panic: slice range out of bounds at squeeze.cee:$line:"
+    has "$stdout" 'Call Trace:'
+    has "$stdout" 'Kernel panic - not syncing: Fatal exception'
+}
+
+# The page's `sh` blocks are one script, but for the first, which installs. Each line of a `text` block is printed.
+manual_runs_as_written() {
+    awk '/^```sh$/ { file = n++ ? "script" : ""; next } /^```text$/ { file = "wanted"; next }
+        /^```/ { file = ""; next } file != "" { print >file }' "$root/docs/linux.md"
+    mkdir build
+    ln -s "$CEESAFEC" build/ceesafec
+    ln -s "$root/docs" docs
+    sh -e script >output 2>&1 || fail "$(cat output)"
+    has_no_warning output
+    [ "$(wc -l <wanted)" -ge 5 ] || fail 'the page shows too little output'
+    while IFS= read -r line; do
+        has output "$line"
+    done <wanted
+}
+
+refuses() {
+    message=$1
+    shift
+    for_linux 2 -o out "$here/portable.cee" "$@"
+    has "$stderr" "$message"
+}
+
+bad_usage_writes_nothing() {
+    refuses "needs '--license'" --emit c --module portable
+    refuses "'--license' needs" --emit c --license GPL
+    refuses "needs 'build --emit c'" --emit obj --module portable --license GPL
+    refuses "cannot be named 'main'" --emit c --module main --license GPL
+    refuses 'C identifier' --emit c --module 'a b' --license GPL
+    refuses 'line break' --emit c --module portable --license GPL --cflag "$(printf -- '-DA\nB')"
+    refuses 'another generated file' --emit c --module portable --license GPL --exports-header Kbuild
+    holds_only .
+}
+
+library_is_checked_and_guards_hold() {
+    exits 0 "$CEESAFEC_SANITIZED" check --profile freestanding --kernel linux --check-library --verify --deny-warnings
+    cat >bad.cee <<'END'
+fn good(sleepy: borrow Mutex<u8>, spin: borrow SpinLock<u8>) { let a = sleepy.lock(); let b = spin.lock(); }
+fn bad(sleepy: borrow Mutex<u8>, spin: borrow SpinLock<u8>) { let a = spin.lock(); let b = sleepy.lock(); }
+END
+    exits 1 "$CEESAFEC" check --profile freestanding --kernel linux bad.cee
+    grep -o '^bad.cee:[0-9]*\|error\[N[0-9]*' "$stderr" | tr '\n' ' ' >found
+    is found 'bad.cee:2 error[N0295 '
+    echo 'fn half(x: f64) -> f64 => x / 2.0;' >float.cee
+    exits 1 "$CEESAFEC" check --profile freestanding --kernel linux float.cee
+    has "$stderr" N0297
+}
+
+run_tests bad_usage_writes_nothing library_is_checked_and_guards_hold one_source_builds_for_cosmoos_too \
+    modules_load_work_and_unload failed_check_is_a_kernel_report manual_runs_as_written
