@@ -3,7 +3,7 @@
 
 // Methods of the language's built-in types that this compiler's library does not have yet.
 static const char *const UNBUILT_METHODS[] = {
-    "map", "mapErr", "parseFloat", "read", "readLine", "run", "capture", "spawn",
+    "map", "mapErr", "intoForeign", "fromForeign", "read", "readLine", "run", "capture", "spawn",
 };
 
 static bool is_hidden_library_member(const Body *body, const Member *member) {

@@ -11,11 +11,11 @@ static const char RESERVED_NAMES[] =
     "Ptr Slice SliceMut Cpu Target AllocError IoError SystemHeap FailingAllocator SecretHeap ";
 
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
-static const char UNBUILT_NAMES[] = "AppendFormatted AppendText Async AsyncError AsyncSignal "
+static const char UNBUILT_NAMES[] = "Async AsyncError AsyncSignal "
                                     "ByteOrder ByteSearch Cell CellRef CellRefMut Critical "
                                     "Formatted IoError NumberParsing OnceCell "
                                     "PanicKind Raced RawCell RefCell RunBound Secret TaskCrash TaskSet "
-                                    "TextAlign TextSearch Timer alignOf arrayFrom "
+                                    "TextSearch Timer alignOf arrayFrom "
                                     "debugAssert embed embedText sizeOf ";
 
 static const char UNBUILT_HOSTED_NAMES[] =
@@ -23,7 +23,7 @@ static const char UNBUILT_HOSTED_NAMES[] =
     "DeflateFormat Deflater Directory Environment File Gzip Inflater Mutex "
     "OnceLock OrderKey PathKind ProcessLimits ProcessOutput ProcessSignal ProcessSignals Random "
     "SecretHeap TcpListener TcpStream Thread UnixTime "
-    "VectorBytes Zlib ";
+    "Zlib ";
 
 static void add_entry(Checker *checker, Map *names, Entry entry) {
     Declarations *tables = checker->declarations;
