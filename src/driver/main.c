@@ -2,6 +2,7 @@
 #include "diagnostics/render.h"
 #include "driver/deliver.h"
 #include "driver/report.h"
+#include "driver/verify.h"
 #include "driver/version.h"
 #include "interpreter/interpreter.h"
 
@@ -77,6 +78,8 @@ static bool execute(Arena *arena, const Words *arguments, ChildEnd *end) {
         return false;
     if (options.shows_help || options.shows_version)
         return print_information(&options, arena);
+    if (options.command == COMMAND_VERIFY)
+        return verify_object(arena, &options, end);
 
     Compilation compilation;
     compilation_init(&compilation, arena, &options);

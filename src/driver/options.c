@@ -14,6 +14,7 @@ static const CommandInfo commands[COMMAND_COUNT] = {
     [COMMAND_BUILD] = {"build", "FILE.cee... [FILE.c...]", "Compile to an executable, C, an object or a library"},
     [COMMAND_RUN] = {"run", "FILE.cee... [FILE.c...] [-- ARGUMENT...]", "Build in a temporary folder, and run"},
     [COMMAND_PARSE] = {"parse", "FILE.cee...", "Check syntax only"},
+    [COMMAND_VERIFY] = {"verify", "OBJECT", "Check that an ELF object is fit for a kernel, and bound its stack"},
 };
 
 // Sets of commands.
@@ -22,6 +23,7 @@ enum {
     CHECK = 1 << COMMAND_CHECK,
     BUILD = 1 << COMMAND_BUILD,
     RUN = 1 << COMMAND_RUN,
+    VERIFY = 1 << COMMAND_VERIFY,
     COMPILING = BUILD | RUN,
     CHECKING = CHECK | COMPILING,
     PARSING = CHECKING | 1 << COMMAND_PARSE,
@@ -53,7 +55,7 @@ static const Option table[] = {
     {"-o", "PATH", STORE_TEXT, BUILD, AT(output), "the output file, or folder for C (default: under out/)"},
     {"--emit", "exe|c|obj|lib", STORE_EMIT, BUILD, AT(emit), "what to produce (default: exe)"},
     {"--profile", "hosted|freestanding", STORE_PROFILE, CHECKING, AT(profile), "freestanding code needs no C library"},
-    {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING, AT(kernel), "add that kernel's heap, locks and log"},
+    {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING | VERIFY, AT(kernel), "the kernel that the code is for"},
     {"--module", "NAME", STORE_TEXT, BUILD, AT(module), "with '--kernel', build a loadable module"},
     {"--license", "TEXT", STORE_TEXT, BUILD, AT(license), "a Linux module's MODULE_LICENSE, such as GPL"},
     {"--arch", "x86_64|aarch64", STORE_ARCH, BUILD, AT(arch), "with '--kernel cosmoos', compile as that kernel does"},
@@ -69,15 +71,20 @@ static const Option table[] = {
     {"--line-directives", NULL, STORE_FLAG, COMPILING, AT(line_directives), "map the C to source lines with #line"},
     {"--interp", NULL, STORE_FLAG, RUN, AT(interpret), "run in the checking interpreter, with no C compiler"},
     {"--cfg", "NAME", STORE_WORD, RUN, AT(macros), "with '--interp', a macro that is set; repeatable"},
+    {"--allow", "SYMBOL", STORE_WORD, VERIFY, AT(allowed), "a symbol that may be undefined; repeatable"},
+    {"--exports", "FILE", STORE_TEXT, VERIFY, AT(kernel_exports), "the symbols that the kernel exports, one a line"},
+    {"--max-frame", "BYTES", STORE_TEXT, VERIFY, AT(max_frame), "the limit for one function's stack frame"},
+    {"--max-stack", "BYTES", STORE_TEXT, VERIFY, AT(max_stack), "the limit for the deepest chain of calls"},
+    {"--objdump", "COMMAND", STORE_TEXT, VERIFY, AT(objdump), "the disassembler (default: $OBJDUMP, or one on PATH)"},
     {"--deny-warnings", NULL, STORE_FLAG, PARSING, AT(deny_warnings), "treat warnings as errors"},
-    {"--diagnostics-format", "text|json", STORE_FORMAT, PARSING, AT(format), "JSON goes to standard output"},
+    {"--diagnostics-format", "text|json", STORE_FORMAT, PARSING | VERIFY, AT(format), "JSON goes to standard output"},
     {"--dump-ast", NULL, STORE_FLAG, PARSING, AT(dump_ast), "print the syntax tree"},
     {"--dump-hir", NULL, STORE_FLAG, CHECKING, AT(dump_hir), "print the typed tree"},
     {"--dump-nir", NULL, STORE_FLAG, CHECKING, AT(dump_nir), "print the control-flow graph"},
     {"--check-library", NULL, STORE_FLAG, CHECK, AT(check_library), NULL},
     {"--verify", NULL, STORE_FLAG, CHECKING, AT(verify), NULL},
-    {"--help", NULL, STORE_FLAG, ALONE | PARSING, AT(shows_help), "print this help"},
-    {"-h", NULL, STORE_FLAG, ALONE | PARSING, AT(shows_help), NULL},
+    {"--help", NULL, STORE_FLAG, ALONE | PARSING | VERIFY, AT(shows_help), "print this help"},
+    {"-h", NULL, STORE_FLAG, ALONE | PARSING | VERIFY, AT(shows_help), NULL},
     {"--version", NULL, STORE_FLAG, ALONE, AT(shows_version), "print the version"},
 };
 
@@ -312,9 +319,18 @@ static bool check_files(const Options *options, Arena *arena) {
     return true;
 }
 
+static bool check_verify(const Options *options, Arena *arena) {
+    if (options->kernel == KERNEL_LINUX)
+        return driver_fail(arena, "'verify' knows the loader of '--kernel cosmoos' only; Kbuild checks Linux modules");
+    return (options->sources.count == 1 && options->c_files.count == 0) ||
+           driver_fail(arena, "'verify' takes one object file");
+}
+
 static bool check_combination(const Options *options, Arena *arena) {
     if (options->command == COMMAND_NONE)
         return driver_fail(arena, "no command given; see 'ceesafec --help'");
+    if (options->command == COMMAND_VERIFY)
+        return check_verify(options, arena);
     if (options_generate_c(options) || options->command == COMMAND_CHECK)
         if (options->kernel != KERNEL_NONE && options->profile != PROFILE_FREESTANDING)
             return driver_fail(arena, "'--kernel' needs '--profile freestanding'");

@@ -5,7 +5,15 @@
 #include "host/process.h"
 #include "types/program.h"
 
-typedef enum { COMMAND_NONE, COMMAND_CHECK, COMMAND_BUILD, COMMAND_RUN, COMMAND_PARSE, COMMAND_COUNT } Command;
+typedef enum {
+    COMMAND_NONE,
+    COMMAND_CHECK,
+    COMMAND_BUILD,
+    COMMAND_RUN,
+    COMMAND_PARSE,
+    COMMAND_VERIFY,
+    COMMAND_COUNT
+} Command;
 typedef enum { EMIT_EXE, EMIT_C, EMIT_OBJ, EMIT_LIB } Emit;
 typedef enum { KERNEL_NONE, KERNEL_COSMOOS, KERNEL_LINUX } Kernel;
 typedef enum { ARCH_UNNAMED, ARCH_X86_64, ARCH_AARCH64 } Arch;
@@ -34,6 +42,9 @@ typedef struct {
 
     bool interpret;
     Words macros; // What `--cfg` sets.
+
+    Words allowed; // For `verify`, whose object is the one source.
+    const char *kernel_exports, *max_frame, *max_stack, *objdump;
 
     bool dump_ast, dump_hir, dump_nir;
     bool check_library, verify;

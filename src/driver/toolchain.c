@@ -3,6 +3,7 @@
 
 #include "driver/depfile.h"
 #include "driver/report.h"
+#include "object/text.h"
 
 #define BLANKS " \t"
 
@@ -42,6 +43,10 @@ static Invocation invoke(const Toolchain *toolchain, const char *role, const cha
     if (invocation.words.count == 0)
         add(&invocation, command);
     return invocation;
+}
+
+Words toolchain_command(const Toolchain *toolchain, const char *command) {
+    return invoke(toolchain, NULL, NULL, command).words;
 }
 
 static Invocation invoke_cc(const Toolchain *toolchain) {
@@ -94,13 +99,19 @@ static bool link_executable(const Toolchain *toolchain, const Words *c_files, co
 }
 
 // The objects are numbered, because two files may have one name.
+static const char *unit_output(const Toolchain *toolchain, const char *c_file, uint32_t number, const char *extension) {
+    const char *stem = path_stem(toolchain->arena, c_file);
+    return arena_format(toolchain->arena, "%s/%s-%u.%s", toolchain->folder, stem, number, extension);
+}
+
 static bool compile_each(const Toolchain *toolchain, const Words *c_files, Words *objects) {
     Arena *arena = toolchain->arena;
     FOR_EACH (const Word, file, *c_files) {
-        const char *object =
-            arena_format(arena, "%s/%s-%u.o", toolchain->folder, path_stem(arena, *file), objects->count);
+        const char *object = unit_output(toolchain, *file, objects->count, "o");
         VEC_PUSH(arena, objects, object);
         Invocation cc = invoke_cc_with_defaults(toolchain);
+        if (toolchain->options->emit == EMIT_OBJ)
+            add(&cc, "-fstack-usage");
         add(&cc, "-c");
         add_path(&cc, *file);
         add_all(&cc, &toolchain->options->cflags);
@@ -172,6 +183,21 @@ const char *toolchain_build(const Toolchain *toolchain, const Words *c_files) {
         return product;
     driver_fail(toolchain->arena, "the C tools reported success, but wrote no output");
     return NULL;
+}
+
+// clang writes no file for a unit without functions. One that is lost is found by `verify`, which wants every figure.
+void toolchain_gather_figures(const Toolchain *toolchain, const Words *c_files, Buffer *figures) {
+    const char *folder = path_name(toolchain->folder);
+    for (uint32_t i = 0; i < c_files->count; i++) {
+        Buffer text = {.arena = toolchain->arena};
+        if (host_read_file(&text, unit_output(toolchain, c_files->items[i], i, "su"), SIZE_MAX))
+            continue;
+        char *rest = arena_text(text.arena, buffer_string(&text), text.length);
+        for (const char *line = text_take_line(&rest); line; line = text_take_line(&rest)) {
+            const char *temporary = strstr(line, folder); // Its name is random, and must not reach the output.
+            buffer_format(figures, "%s\n", temporary ? temporary + strlen(folder) + 1 : line);
+        }
+    }
 }
 
 // A run of the preprocessor alone, since compilers disagree on where a command with several files puts its lists.

@@ -17,4 +17,10 @@ const char *toolchain_build(const Toolchain *toolchain, const Words *c_files);
 // Appends the user's files that compiling these reads: no generated or system header. False after reporting a failure.
 bool toolchain_list_inputs(const Toolchain *toolchain, const Words *c_files, Words *inputs);
 
+// After toolchain_build has made an object: appends what the C compiler said of its functions' stack usage.
+void toolchain_gather_figures(const Toolchain *toolchain, const Words *c_files, Buffer *figures);
+
+// The words of a tool's command, as the user gave it.
+Words toolchain_command(const Toolchain *toolchain, const char *command);
+
 #endif

@@ -5,11 +5,13 @@
 #include "host/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -72,7 +74,7 @@ void host_release_interrupts(const HeldInterrupts *held) {
     sigprocmask(SIG_SETMASK, &held->previous_mask, NULL);
 }
 
-static HostError spawn(pid_t *child, char *const *argv, const HeldInterrupts *held, Stream output) {
+static HostError spawn(pid_t *child, char *const *argv, const HeldInterrupts *held, int output) {
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_t actions;
     if (posix_spawnattr_init(&attributes) != 0 || posix_spawn_file_actions_init(&actions) != 0)
@@ -80,8 +82,8 @@ static HostError spawn(pid_t *child, char *const *argv, const HeldInterrupts *he
     posix_spawnattr_setsigmask(&attributes, &held->previous_mask);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     HostError error = 0;
-    if (output == STREAM_ERROR)
-        error = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    if (output != STDOUT_FILENO)
+        error = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     if (!error)
         error = posix_spawnp(child, argv[0], &actions, &attributes, argv, environ);
     posix_spawn_file_actions_destroy(&actions);
@@ -105,13 +107,27 @@ static ChildEnd await_child(pid_t child) {
     return WIFSIGNALED(status) ? (ChildEnd){.signal = WTERMSIG(status)} : (ChildEnd){.status = WEXITSTATUS(status)};
 }
 
-HostError host_run(Arena *arena, const HeldInterrupts *held, const Words *command, Stream output, ChildEnd *end) {
+static HostError run(Arena *arena, const HeldInterrupts *held, const Words *command, int output, ChildEnd *end) {
     char **argv = ARENA_ARRAY(arena, char *, (size_t)command->count + 1);
     memcpy(argv, command->items, command->count * sizeof *argv);
     pid_t child = 0;
     const HostError error = spawn(&child, argv, held, output);
     if (!error)
         *end = await_child(child);
+    return error;
+}
+
+HostError host_run(Arena *arena, const HeldInterrupts *held, const Words *command, Stream output, ChildEnd *end) {
+    return run(arena, held, command, fileno(stream_file(output)), end);
+}
+
+HostError host_run_into(Arena *arena, const HeldInterrupts *held, const Words *command, const char *path,
+                        ChildEnd *end) {
+    const int output = open(path, O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
+    if (output < 0)
+        return errno;
+    const HostError error = run(arena, held, command, output, end);
+    close(output);
     return error;
 }
 

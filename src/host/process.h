@@ -39,6 +39,10 @@ typedef struct {
 // interrupt is passed on to it and stays pending here. The error is for a program that could not be started.
 HostError host_run(Arena *arena, const HeldInterrupts *held, const Words *command, Stream output, ChildEnd *end);
 
+// Likewise, with its standard output in the file at `path`, which is created or emptied.
+HostError host_run_into(Arena *arena, const HeldInterrupts *held, const Words *command, const char *path,
+                        ChildEnd *end);
+
 // Ends this process as that signal does, but without a core file.
 _Noreturn void host_end_by_signal(int number);
 

@@ -43,7 +43,7 @@ an_object_imports_only_the_panic_hook() {
     for cc in gcc clang; do
         exits 0 cee build --profile freestanding --emit obj --cc "$cc" --cflag -Werror -o "$cc/twice.o" twice.cee
         is "$stderr" ''
-        holds_only "$cc" "$headers" ceesafe_exports.h twice.o
+        holds_only "$cc" "$headers" ceesafe_exports.h twice.o twice.su
         [ "$(nm -u "$cc/twice.o" | awk '{ print $2 }')" = ceesafe_panic ]
     done
 }

@@ -1,0 +1,24 @@
+// The checks that object_verify runs.
+#ifndef OBJECT_CHECKS_H
+#define OBJECT_CHECKS_H
+
+#include "object/listing.h"
+#include "object/verify.h"
+
+// Records that a check ran, and what the table says of it unless it failed.
+void object_conclude(ObjectReport *report, ObjectCheck check, const char *format, ...) PRINTF_LIKE(3, 4);
+
+// Null if the object is not a module.
+const ElfSection *object_find_metadata(const ElfObject *object);
+
+void object_check_loader(ObjectReport *report, const ElfObject *object);
+void object_check_relocations(ObjectReport *report, const ElfObject *object);
+void object_check_metadata(ObjectReport *report, const ElfObject *object, const ElfSection *metadata);
+void object_check_symbols(ObjectReport *report, const ElfObject *object, const ObjectRequest *request);
+void object_check_sections(ObjectReport *report, const ElfObject *object);
+void object_check_registers(ObjectReport *report, const Listing *listing);
+
+// Fills in `report->stack`. Null, or why it cannot be measured.
+const char *object_measure_stack(ObjectReport *report, const Listing *listing, const ObjectRequest *request);
+
+#endif

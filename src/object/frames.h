@@ -1,0 +1,33 @@
+// The functions of an object, each with the stack that its own instructions take and the calls that they make.
+#ifndef OBJECT_FRAMES_H
+#define OBJECT_FRAMES_H
+
+#include "object/figures.h"
+#include "object/listing.h"
+
+typedef struct {
+    uint32_t callee;
+    bool is_tail;
+    uint64_t held; // Of the caller's frame, during a tail call.
+} FrameCall;
+
+typedef struct {
+    const char *name;
+    const Figure *figure; // Null if the `.su` file lacks it.
+    bool needs_figure;    // False for padding and for the compiler's thunks.
+    uint64_t bytes;       // With the return address and the red zone.
+    uint64_t largest_reservation;
+    bool is_dynamic;
+    const char *unknown_call; // Why a callee is unknown, to follow the name; or null.
+    VEC(FrameCall) calls;
+} Frame;
+
+typedef struct {
+    VEC(Frame) list; // The first is unused, and so is that of a cold part: neither needs a figure.
+    bool *is_called; // For each undefined symbol.
+} Frames;
+
+// Marks the figures that belong to a function as used.
+Frames frames_measure(Arena *arena, const Listing *listing, Figures *figures);
+
+#endif

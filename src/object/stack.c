@@ -1,0 +1,144 @@
+// The largest frame and the deepest chain of calls. A frame is the larger of the C compiler's figure and what its
+// instructions take. One depth-first search finds each function's deepest chain, and every cycle.
+#include "object/checks.h"
+#include "object/frames.h"
+
+#include <inttypes.h>
+
+// How far a figure may exceed what the code takes, for rounding, and still be believed to describe it.
+enum { FIGURE_SLACK = 16 };
+
+typedef enum { UNSEEN, OPEN, DONE } Progress;
+
+typedef struct {
+    Progress progress;
+    uint32_t next_call;
+    uint32_t callee; // Next in its deepest chain, or zero.
+    uint64_t share;  // Its own part of that chain.
+    uint64_t depth;
+    bool is_recursive;
+} Node;
+
+static const char *find_mismatch(Arena *arena, const Frames *frames, const Figures *figures) {
+    FOR_EACH (const Frame, frame, frames->list) {
+        const Figure *figure = frame->figure;
+        if (!frame->needs_figure)
+            continue;
+        if (!figure)
+            return arena_format(arena, "is stale or incomplete: it has no figure for '%s'", frame->name);
+        if (figures->is_sealed || figure->is_unbounded || frame->is_dynamic)
+            continue;
+        if (frame->largest_reservation > figure->most + FIGURE_SLACK || figure->least > frame->bytes + FIGURE_SLACK)
+            return arena_format(arena, "is stale: it gives '%s' %" PRIu64 " bytes, but the code takes %" PRIu64,
+                                frame->name, figure->most, frame->bytes);
+    }
+    FOR_EACH (const Figure, figure, figures->list)
+        if (figure->name && !figure->is_used && !figures->is_sealed)
+            return arena_format(arena, "is stale: the object has no function '%s'", figure->name);
+    return NULL;
+}
+
+static void add_unknown(ObjectReport *report, const Frame *frame, const char *reason) {
+    VEC_PUSH(report->arena, &report->stack.unbounded, (StackUnknown){frame->name, reason});
+}
+
+static void settle_frame(ObjectReport *report, Frame *frame, uint64_t limit) {
+    StackReport *stack = &report->stack;
+    if (frame->bytes < frame->figure->most)
+        frame->bytes = frame->figure->most;
+    if (!stack->largest_frame.function || frame->bytes > stack->largest_frame.bytes)
+        stack->largest_frame = (StackShare){frame->name, frame->bytes};
+    if (frame->unknown_call)
+        add_unknown(report, frame, frame->unknown_call);
+    if (frame->figure->is_unbounded || (frame->is_dynamic && !frame->figure->varies)) {
+        stack->are_frames_bounded = false;
+        add_unknown(report, frame, "has a dynamic frame");
+        if (limit)
+            object_fail(report, OBJECT_CHECK_FRAME, frame->name, "unbounded: '%s' has a dynamic frame", frame->name);
+    } else if (limit && frame->bytes > limit) {
+        object_fail(report, OBJECT_CHECK_FRAME, frame->name,
+                    "'%s' has a frame of %" PRIu64 " bytes, over the limit of %" PRIu64, frame->name, frame->bytes,
+                    limit);
+    }
+}
+
+// The callee is done, or is open and so closes a cycle.
+static void count_call(ObjectReport *report, const Frames *frames, Node *nodes, uint32_t caller,
+                       const FrameCall *call) {
+    const Frame *frame = &frames->list.items[caller];
+    Node *node = &nodes[caller];
+    if (nodes[call->callee].progress == OPEN) {
+        if (!node->is_recursive)
+            add_unknown(
+                report, frame,
+                arena_format(report->arena, "is recursive: it calls '%s'", frames->list.items[call->callee].name));
+        node->is_recursive = true;
+        return;
+    }
+    const uint64_t share = call->is_tail ? call->held : frame->bytes;
+    if (share + nodes[call->callee].depth > node->depth) {
+        node->callee = call->callee;
+        node->share = share;
+        node->depth = share + nodes[call->callee].depth;
+    }
+}
+
+static void search(ObjectReport *report, const Frames *frames, Node *nodes, uint32_t root) {
+    VEC(uint32_t) path = {0};
+    VEC_PUSH(report->arena, &path, root);
+    while (path.count != 0) {
+        const uint32_t function = VEC_LAST(&path);
+        const Frame *frame = &frames->list.items[function];
+        Node *node = &nodes[function];
+        if (node->progress == UNSEEN)
+            *node = (Node){.progress = OPEN, .share = frame->bytes, .depth = frame->bytes};
+        if (node->next_call == frame->calls.count) {
+            node->progress = DONE;
+            path.count--;
+        } else if (nodes[frame->calls.items[node->next_call].callee].progress == UNSEEN) {
+            VEC_PUSH(report->arena, &path, frame->calls.items[node->next_call].callee);
+        } else {
+            count_call(report, frames, nodes, function, &frame->calls.items[node->next_call++]);
+        }
+    }
+}
+
+// Any function may be entered from outside, since its address may have been given away.
+static void find_deepest_chain(ObjectReport *report, const Frames *frames) {
+    Node *nodes = ARENA_ARRAY(report->arena, Node, frames->list.count);
+    uint32_t deepest = 0;
+    for (uint32_t function = 1; function < frames->list.count; function++) {
+        if (!frames->list.items[function].needs_figure)
+            continue;
+        search(report, frames, nodes, function);
+        if (!deepest || nodes[function].depth > nodes[deepest].depth)
+            deepest = function;
+    }
+    report->stack.depth = nodes[deepest].depth;
+    for (uint32_t at = deepest; at; at = nodes[at].callee)
+        VEC_PUSH(report->arena, &report->stack.chain, (StackShare){frames->list.items[at].name, nodes[at].share});
+}
+
+const char *object_measure_stack(ObjectReport *report, const Listing *listing, const ObjectRequest *request) {
+    Arena *arena = report->arena;
+    const ElfObject *object = listing->object;
+    Figures figures;
+    Frames frames = {0};
+    const char *fault = figures_read(&figures, arena, object, request->figures.text);
+    if (!fault) {
+        frames = frames_measure(arena, listing, &figures);
+        fault = find_mismatch(arena, &frames, &figures);
+    }
+    if (fault)
+        return arena_format(arena, "'%s' %s", request->figures_path, fault);
+
+    report->stack = (StackReport){.is_measured = true, .are_frames_bounded = true};
+    FOR_EACH (Frame, frame, frames.list)
+        if (frame->needs_figure)
+            settle_frame(report, frame, request->max_frame);
+    find_deepest_chain(report, &frames);
+    for (uint32_t i = 0; i < object->symbols.count; i++)
+        if (frames.is_called[i])
+            VEC_PUSH(arena, &report->stack.external_calls, object->symbols.items[i].name);
+    return NULL;
+}

@@ -1,0 +1,99 @@
+// The checks in order, and the limits on the stack.
+#include "object/checks.h"
+
+#include <inttypes.h>
+
+void object_fail(ObjectReport *report, ObjectCheck check, const char *subject, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const ObjectFailure failure = {check, subject, arena_vformat(report->arena, format, arguments)};
+    va_end(arguments);
+    VEC_PUSH(report->arena, &report->failures, failure);
+    report->outcomes[check].has_failed = true;
+}
+
+void object_conclude(ObjectReport *report, ObjectCheck check, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report->outcomes[check].summary = arena_vformat(report->arena, format, arguments);
+    va_end(arguments);
+    report->outcomes[check].has_run = true;
+}
+
+static void give_up(ObjectReport *report, ObjectCheck check, bool is_asked_for, const char *fault) {
+    if (is_asked_for)
+        object_fail(report, check, NULL, "could not be checked: %s", fault);
+    else
+        report->outcomes[check].summary = fault;
+}
+
+static void judge_frames(ObjectReport *report, uint64_t limit) {
+    const StackShare *largest = &report->stack.largest_frame;
+    if (!report->stack.are_frames_bounded)
+        object_conclude(report, OBJECT_CHECK_FRAME, "unbounded");
+    else if (!largest->function)
+        object_conclude(report, OBJECT_CHECK_FRAME, "no functions");
+    else
+        object_conclude(report, OBJECT_CHECK_FRAME, "at most %" PRIu64 " bytes, in %s", largest->bytes,
+                        largest->function);
+    report->outcomes[OBJECT_CHECK_FRAME].has_run = limit != 0;
+}
+
+static void judge_chains(ObjectReport *report, uint64_t limit) {
+    const StackReport *stack = &report->stack;
+    if (stack->unbounded.count != 0)
+        object_conclude(report, OBJECT_CHECK_STACK, "unbounded");
+    else
+        object_conclude(report, OBJECT_CHECK_STACK, "at most %" PRIu64 " bytes", stack->depth);
+    report->outcomes[OBJECT_CHECK_STACK].has_run = limit != 0;
+    if (!limit)
+        return;
+    FOR_EACH (const StackUnknown, unknown, stack->unbounded)
+        object_fail(report, OBJECT_CHECK_STACK, unknown->function, "unbounded: '%s' %s", unknown->function,
+                    unknown->reason);
+    if (stack->depth > limit)
+        object_fail(report, OBJECT_CHECK_STACK, stack->chain.items[0].function,
+                    "the chain from '%s' takes %" PRIu64 " bytes, over the limit of %" PRIu64,
+                    stack->chain.items[0].function, stack->depth, limit);
+}
+
+static void check_code(ObjectReport *report, const ElfObject *object, const ObjectRequest *request) {
+    Listing listing;
+    const char *fault = request->listing.fault;
+    if (!fault)
+        fault = listing_read(&listing, report->arena, object, request->listing.text);
+    if (fault) {
+        give_up(report, OBJECT_CHECK_REGISTERS, true, fault);
+        fault = "there is no disassembly";
+    } else {
+        object_check_registers(report, &listing);
+        fault = request->figures.fault ? request->figures.fault : object_measure_stack(report, &listing, request);
+    }
+    if (fault) {
+        give_up(report, OBJECT_CHECK_FRAME, request->max_frame != 0, fault);
+        give_up(report, OBJECT_CHECK_STACK, request->max_stack != 0, fault);
+        return;
+    }
+    judge_frames(report, request->max_frame);
+    judge_chains(report, request->max_stack);
+}
+
+void object_verify(ObjectReport *report, const ElfObject *object, const ObjectRequest *request) {
+    report->machine = object->machine == ELF_X86_64 ? "x86_64" : "aarch64";
+    object_conclude(report, OBJECT_CHECK_FORMAT, "relocatable ELF64 for %s", report->machine);
+    const ElfSection *metadata = object_find_metadata(object);
+    if (request->is_for_cosmoos || metadata) {
+        object_check_loader(report, object);
+        object_check_relocations(report, object);
+    } else {
+        give_up(report, OBJECT_CHECK_LOADER, false, "needs '--kernel cosmoos'");
+        give_up(report, OBJECT_CHECK_RELOCATIONS, false, "needs '--kernel cosmoos'");
+    }
+    if (metadata)
+        object_check_metadata(report, object, metadata);
+    else
+        give_up(report, OBJECT_CHECK_METADATA, false, "none: this is not a module");
+    object_check_symbols(report, object, request);
+    object_check_sections(report, object);
+    check_code(report, object, request);
+}
