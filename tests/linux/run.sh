@@ -21,11 +21,15 @@ has_no_warning() {
     ! grep -i -E 'warning|objtool|error' "$1" || fail "a warning in $1"
 }
 
+kbuild() {
+    make -j2 -C "/usr/src/linux-headers-$release" M="$PWD/$1" modules >kbuild.log 2>&1 || fail "$(cat kbuild.log)"
+    has_no_warning kbuild.log
+}
+
 # module NAME ARGUMENT...: gives NAME/NAME.ko.
 module() {
     for_linux 0 --emit c -o "$1" --license GPL --verify --module "$@"
-    make -j2 -C "/usr/src/linux-headers-$release" M="$PWD/$1" modules >kbuild.log 2>&1 || fail "$(cat kbuild.log)"
-    has_no_warning kbuild.log
+    kbuild "$1"
 }
 
 # boot STATUS FILE... <SCRIPT: the console is then in "$stdout".
@@ -87,6 +91,35 @@ END
     has "$stdout" 'Kernel panic - not syncing: Fatal exception'
 }
 
+code_joins_a_c_module_and_can_halt_the_kernel() {
+    cat >halt.cee <<'END'
+@export("halt_with")
+fn haltWith(number: i64) {
+    var buffer: [u8; 32] = [0; 32];
+    var line = TextWriter.create(mut buffer[..]);
+    line.text("%d is ");
+    line.signed(number.max(-9223372036854775808));
+    KernelLog.panic(line);
+}
+END
+    for_linux 0 --emit c -o mixed/cee halt.cee
+    cat >mixed/host.c <<'END'
+#include <linux/module.h>
+#include "ceesafe_exports.h"
+static int __init start(void) { halt_with(-7); return 0; }
+module_init(start);
+MODULE_LICENSE("GPL");
+END
+    cat >mixed/Kbuild <<'END'
+obj-m := mixed.o
+mixed-y := host.o cee/main.o cee/ceesafe_rt_core.o cee/ceesafe_rt_linux.o
+ccflags-y := -I$(src)/cee -Wno-declaration-after-statement
+END
+    kbuild mixed
+    echo 'insmod mixed.ko' | boot 1 mixed/mixed.ko
+    has "$stdout" 'Kernel panic - not syncing: mixed: %d is -7'
+}
+
 # The page's `sh` blocks are one script, but for the first, which installs. Each line of a `text` block is printed.
 manual_runs_as_written() {
     awk '/^```sh$/ { file = n++ ? "script" : ""; next } /^```text$/ { file = "wanted"; next }
@@ -135,4 +168,5 @@ END
 }
 
 run_tests bad_usage_writes_nothing library_is_checked_and_guards_hold one_source_builds_for_cosmoos_too \
-    modules_load_work_and_unload failed_check_is_a_kernel_report manual_runs_as_written
+    modules_load_work_and_unload failed_check_is_a_kernel_report code_joins_a_c_module_and_can_halt_the_kernel \
+    manual_runs_as_written
