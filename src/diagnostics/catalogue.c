@@ -251,6 +251,8 @@ const char *diag_summary(DiagCode code) {
         return "the 'Result' of a call is dropped unread";
     case DIAG_IRREFUTABLE_TEST:
         return "a test whose pattern matches every value";
+    case DIAG_BAD_MODULE_ENTRY:
+        return "a module lacks an entry point, or has one with the wrong signature";
     case DIAG_LIMIT:
         return "the program passes a limit of this compiler";
     case DIAG_NONE:

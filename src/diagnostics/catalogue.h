@@ -126,7 +126,8 @@
     X(UNINTERPOLATED_NAME, 400)      \
     X(UNUSED_RESULT, 402)            \
     X(IRREFUTABLE_TEST, 404)         \
-    X(LIMIT, 902)
+    X(LIMIT, 902)                    \
+    X(BAD_MODULE_ENTRY, 903)
 
 typedef enum {
     DIAG_NONE = 0,

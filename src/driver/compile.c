@@ -5,6 +5,7 @@
 #include "backend/backend.h"
 #include "check/check.h"
 #include "driver/embedded.h"
+#include "driver/entry_points.h"
 #include "instances/effects/effects.h"
 #include "nir/build.h"
 #include "safety/safety.h"
@@ -146,20 +147,6 @@ static void check_functions(Passes *passes) {
     INVARIANT(is_complete || has_failed(passes));
 }
 
-// With C files on the command line, `main` may be theirs.
-static void check_entry_point(Passes *passes) {
-    const Options *options = passes->options;
-    if (options->emit != EMIT_EXE || PRESENT(passes->program.main) || options->c_files.count != 0)
-        return;
-    const SourceMap *sources = passes->program.sources;
-    const uint32_t start = source_file(sources, (FileId){sources->files.count - options->sources.count})->base;
-    Diagnostic *diagnostic =
-        diag_report(passes->diagnostics, DIAG_NO_MAIN, (Span){start, start}, "an executable needs a 'main' function");
-    diag_help(diagnostic, "%s '--emit obj', '--emit lib' or '--emit c'",
-              options->profile == PROFILE_HOSTED ? "add 'fn main() { }', or build a library with"
-                                                 : "freestanding code has none: build it with");
-}
-
 static NirBody *provide_body(void *context, FunctionId function) {
     Passes *passes = context;
     if (passes->kept_bodies[function.index])
@@ -232,7 +219,7 @@ static void run_passes(Passes *passes) {
     if (has_failed(passes) || !options_generate_c(passes->options))
         return;
 
-    check_entry_point(passes);
+    entry_points_check(&passes->program, passes->options, passes->diagnostics);
     if (!has_failed(passes))
         collect_instances(passes);
     if (!has_failed(passes) && !passes->options->interpret)

@@ -3,6 +3,7 @@
 #include "driver/deliver.h"
 
 #include "backend/backend.h"
+#include "driver/cosmo_module.h"
 #include "driver/depfile.h"
 #include "driver/embedded.h"
 #include "driver/kbuild.h"
@@ -54,6 +55,11 @@ static bool gather_files(Delivery *delivery, const Compilation *compilation) {
         add_embedded(delivery, "runtime/linux/");
     if (options->kernel == KERNEL_LINUX && options->module)
         kbuild_add_files(delivery->arena, options, &delivery->units);
+    if (options->kernel == KERNEL_COSMOOS && options->module) {
+        Buffer unit = {.arena = delivery->arena};
+        cosmo_module_write_unit(&unit, options);
+        add_file(delivery->arena, &delivery->units, "ceesafe_module.c", &unit);
+    }
     if (compilation->exports_header.length == 0)
         return true;
     const char *name = options->exports_header ? options->exports_header : DEFAULT_EXPORTS_HEADER;
@@ -131,6 +137,8 @@ static const char *output_path(const Delivery *delivery) {
     if (options->output)
         return options->output;
     const char *stem = path_stem(delivery->arena, options->sources.items[0]);
+    if (options->module && options->emit == EMIT_OBJ)
+        return arena_format(delivery->arena, "out/%s.ko", options->module);
     return arena_format(delivery->arena, "out/%s%s", stem, suffixes[options->emit]);
 }
 

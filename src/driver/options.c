@@ -2,6 +2,7 @@
 #include "driver/options.h"
 
 #include "diagnostics/suggest.h"
+#include "driver/cosmo_module.h"
 #include "driver/kbuild.h"
 #include "driver/report.h"
 
@@ -57,6 +58,8 @@ static const Option table[] = {
     {"--profile", "hosted|freestanding", STORE_PROFILE, CHECKING, AT(profile), "freestanding code needs no C library"},
     {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING | VERIFY, AT(kernel), "the kernel that the code is for"},
     {"--module", "NAME", STORE_TEXT, BUILD, AT(module), "with '--kernel', build a loadable module"},
+    {"--module-info", "KEY=VALUE", STORE_WORD, BUILD, AT(module_info),
+     "a CosmoOS module's version, depends or capability"},
     {"--license", "TEXT", STORE_TEXT, BUILD, AT(license), "a Linux module's MODULE_LICENSE, such as GPL"},
     {"--arch", "x86_64|aarch64", STORE_ARCH, BUILD, AT(arch), "with '--kernel cosmoos', compile as that kernel does"},
     {"--no-float", NULL, STORE_FLAG, CHECKING, AT(no_float), "refuse floating-point types and literals"},
@@ -297,8 +300,6 @@ static bool is_module_name(const char *name) {
 }
 
 static bool check_module(const Options *options, Arena *arena) {
-    if (options->arch != ARCH_UNNAMED && options->kernel != KERNEL_COSMOOS)
-        return driver_fail(arena, "'--arch' needs '--kernel cosmoos'");
     if (!options->module)
         return true;
     if (options->kernel == KERNEL_NONE)
@@ -345,7 +346,8 @@ static bool check_combination(const Options *options, Arena *arena) {
     if (options->exports_header && !is_header_name(options->exports_header))
         return driver_fail(arena, "'--exports-header' takes a plain relative path such as 'kernel/types.h', not '%s'",
                            options->exports_header);
-    return check_module(options, arena) && kbuild_check_options(options, arena) && check_files(options, arena);
+    return check_module(options, arena) && cosmo_module_check_options(options, arena) &&
+           kbuild_check_options(options, arena) && check_files(options, arena);
 }
 
 bool options_parse(Options *options, Arena *arena, const Words *arguments) {

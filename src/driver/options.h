@@ -34,6 +34,7 @@ typedef struct {
     Emit emit;
     const char *output, *exports_header, *depfile;
     const char *module; // Letters, digits and `_`: it starts the names of the entry points.
+    Words module_info;
     const char *license;
     Arch arch;
     const char *cc, *ld, *ar;

@@ -1,6 +1,7 @@
 // An executable is one command. An object or a library compiles each file alone, and joins the results (profiles §4.3).
 #include "driver/toolchain.h"
 
+#include "driver/cosmo_flags.h"
 #include "driver/depfile.h"
 #include "driver/report.h"
 #include "object/text.h"
@@ -49,9 +50,15 @@ Words toolchain_command(const Toolchain *toolchain, const char *command) {
     return invoke(toolchain, NULL, NULL, command).words;
 }
 
+// `$CC` is for the machine that builds, which need not be the one that `--arch` names.
+static const char *cc_command(const Options *options) {
+    if (options->cc)
+        return options->cc;
+    return options->arch == ARCH_UNNAMED ? host_variable("CC", "cc") : COSMO_CC;
+}
+
 static Invocation invoke_cc(const Toolchain *toolchain) {
-    const char *chosen = toolchain->options->cc;
-    return invoke(toolchain, "C compiler", "--cc", chosen ? chosen : host_variable("CC", "cc"));
+    return invoke(toolchain, "C compiler", "--cc", cc_command(toolchain->options));
 }
 
 // A tool's words go to standard error, since standard output may carry JSON.
@@ -82,6 +89,8 @@ static Invocation invoke_cc_with_defaults(const Toolchain *toolchain) {
     add_split(&cc, options->debug ? "-std=c11 -g -O0 -fno-strict-aliasing" : "-std=c11 -O2 -fno-strict-aliasing");
     if (options->profile == PROFILE_FREESTANDING)
         add_split(&cc, "-ffreestanding -fno-stack-protector -fno-asynchronous-unwind-tables -fno-unwind-tables");
+    if (options->arch != ARCH_UNNAMED)
+        add_split(&cc, cosmo_compile_flags(cc.arena, options, cc_command(options)));
     add(&cc, "-ffp-contract=off");
     add(&cc, arena_format(cc.arena, "-I%s", toolchain->folder));
     // The folder's name is random, and must not reach the output.
@@ -144,9 +153,12 @@ static Invocation invoke_cc_as_linker(const Toolchain *toolchain) {
 }
 
 static bool join_objects(const Toolchain *toolchain, const Words *objects, const char *product) {
-    const char *chosen = toolchain->options->ld;
+    const Options *options = toolchain->options;
+    const char *chosen = options->ld || options->arch == ARCH_UNNAMED ? options->ld : COSMO_LD;
     Invocation ld = chosen ? invoke(toolchain, "linker", "--ld", chosen) : invoke_cc_as_linker(toolchain);
     add(&ld, "-r");
+    if (options->arch != ARCH_UNNAMED)
+        add_split(&ld, COSMO_LD_FLAGS);
     add_all(&ld, objects);
     return run_to(toolchain, &ld, product);
 }
