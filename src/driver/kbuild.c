@@ -75,7 +75,7 @@ static void write_kbuild(Buffer *out, const Options *options, const OutputFiles 
                   options->module);
     FOR_EACH (const OutputFile, unit, *units)
         buffer_format(out, " %s.o", path_stem(out->arena, unit->path));
-    buffer_text(out, "\n\n# The C is C11, which Linux's style was not before 6.5.\n"
+    buffer_text(out, "\n\n# Generated C declares a local where it is first needed.\n"
                      "ccflags-y := -I$(src) -Wno-declaration-after-statement\n");
     FOR_EACH (const Word, flag, options->cflags) {
         buffer_text(out, "ccflags-y += ");
