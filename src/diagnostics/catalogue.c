@@ -253,6 +253,8 @@ const char *diag_summary(DiagCode code) {
         return "a test whose pattern matches every value";
     case DIAG_BAD_MODULE_ENTRY:
         return "a module lacks an entry point, or has one with the wrong signature";
+    case DIAG_UNSAFE_FORBIDDEN:
+        return "'unsafe' in a program that is compiled with '--forbid-unsafe'";
     case DIAG_LIMIT:
         return "the program passes a limit of this compiler";
     case DIAG_NONE:

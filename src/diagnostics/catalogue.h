@@ -126,6 +126,7 @@
     X(UNINTERPOLATED_NAME, 400)      \
     X(UNUSED_RESULT, 402)            \
     X(IRREFUTABLE_TEST, 404)         \
+    X(UNSAFE_FORBIDDEN, 901)         \
     X(LIMIT, 902)                    \
     X(BAD_MODULE_ENTRY, 903)
 

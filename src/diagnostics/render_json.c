@@ -7,8 +7,7 @@ static void write_position(Buffer *out, const char *key, Location location) {
     buffer_format(out, ",\"%s\":{\"line\":%u,\"column\":%u}", key, location.line, location.column);
 }
 
-// The members that a diagnostic, a note and an edit share: a place, then one text.
-static void write_placed_text(Buffer *out, const SourceMap *sources, Span span, const char *key, const char *text) {
+void diag_write_placed_text(Buffer *out, const SourceMap *sources, Span span, const char *key, const char *text) {
     const Location start = source_locate(sources, span.start);
     buffer_text(out, "\"file\":");
     json_string(out, source_file(sources, start.file)->path);
@@ -27,7 +26,7 @@ static void write_note(Buffer *out, const SourceMap *sources, Span span, const c
     if (!message)
         return;
     open_element(out);
-    write_placed_text(out, sources, span, "message", message);
+    diag_write_placed_text(out, sources, span, "message", message);
     buffer_char(out, '}');
 }
 
@@ -36,7 +35,7 @@ static void write_fix(Buffer *out, const SourceMap *sources, const DiagFix *fix)
     buffer_text(out, "\"title\":");
     json_string(out, fix->title);
     buffer_text(out, ",\"edits\":[{");
-    write_placed_text(out, sources, fix->span, "newText", fix->replacement);
+    diag_write_placed_text(out, sources, fix->span, "newText", fix->replacement);
     buffer_text(out, "}]}");
 }
 
@@ -44,7 +43,7 @@ static void write_diagnostic(Buffer *out, const SourceMap *sources, const Diagno
     open_element(out);
     buffer_format(out, "\"code\":\"N%04d\",\"severity\":\"%s\",", (int)diagnostic->code,
                   diagnostic->is_error ? "error" : "warning");
-    write_placed_text(out, sources, diagnostic->span, "message", diagnostic->message);
+    diag_write_placed_text(out, sources, diagnostic->span, "message", diagnostic->message);
     buffer_text(out, ",\"summary\":");
     json_string(out, diag_summary(diagnostic->code));
     buffer_text(out, ",\"notes\":[");

@@ -10,6 +10,7 @@
 #include "nir/build.h"
 #include "safety/safety.h"
 #include "syntax/parse.h"
+#include "tooling/audit.h"
 
 typedef struct {
     Compilation *compilation;
@@ -204,6 +205,21 @@ static void write_c(Passes *passes) {
         backend_write_exports_header(&passes->compilation->exports_header, program, &backend);
 }
 
+// An audit is of a program that passes every check, since its silence about the rest is a claim too.
+static void audit(Passes *passes) {
+    Compilation *compilation = passes->compilation;
+    const Options *options = passes->options;
+    if (!options->forbid_unsafe && (options->command != COMMAND_AUDIT || has_failed(passes)))
+        return;
+    const Audit found = audit_program(compilation->arena, &passes->ast, &passes->interner, &compilation->sources);
+    if (options->forbid_unsafe)
+        audit_forbid_unsafe(&found, passes->diagnostics);
+    else if (options->report_format == FORMAT_JSON)
+        audit_write_json(&compilation->dumps, &found);
+    else
+        audit_write_text(&compilation->dumps, &found);
+}
+
 static void run_passes(Passes *passes) {
     parse_files(passes);
     if (has_failed(passes) || passes->options->command == COMMAND_PARSE)
@@ -216,6 +232,7 @@ static void run_passes(Passes *passes) {
 
     check_instances(passes);
     diag_append(passes->diagnostics, &passes->ownership_errors);
+    audit(passes);
     if (has_failed(passes) || !options_generate_c(passes->options))
         return;
 

@@ -16,6 +16,7 @@ static const CommandInfo commands[COMMAND_COUNT] = {
     [COMMAND_RUN] = {"run", "FILE.cee... [FILE.c...] [-- ARGUMENT...]", "Build in a temporary folder, and run"},
     [COMMAND_PARSE] = {"parse", "FILE.cee...", "Check syntax only"},
     [COMMAND_VERIFY] = {"verify", "OBJECT", "Check that an ELF object is fit for a kernel, and bound its stack"},
+    [COMMAND_AUDIT] = {"audit", "FILE.cee...", "Check, and list all that the program asks to be trusted"},
 };
 
 // Sets of commands.
@@ -25,6 +26,7 @@ enum {
     BUILD = 1 << COMMAND_BUILD,
     RUN = 1 << COMMAND_RUN,
     VERIFY = 1 << COMMAND_VERIFY,
+    AUDIT = 1 << COMMAND_AUDIT,
     COMPILING = BUILD | RUN,
     CHECKING = CHECK | COMPILING,
     PARSING = CHECKING | 1 << COMMAND_PARSE,
@@ -55,14 +57,18 @@ typedef struct {
 static const Option table[] = {
     {"-o", "PATH", STORE_TEXT, BUILD, AT(output), "the output file, or folder for C (default: under out/)"},
     {"--emit", "exe|c|obj|lib", STORE_EMIT, BUILD, AT(emit), "what to produce (default: exe)"},
-    {"--profile", "hosted|freestanding", STORE_PROFILE, CHECKING, AT(profile), "freestanding code needs no C library"},
-    {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING | VERIFY, AT(kernel), "the kernel that the code is for"},
+    {"--profile", "hosted|freestanding", STORE_PROFILE, CHECKING | AUDIT, AT(profile),
+     "freestanding code needs no C library"},
+    {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING | AUDIT | VERIFY, AT(kernel),
+     "the kernel that the code is for"},
     {"--module", "NAME", STORE_TEXT, BUILD, AT(module), "with '--kernel', build a loadable module"},
     {"--module-info", "KEY=VALUE", STORE_WORD, BUILD, AT(module_info),
      "a CosmoOS module's version, depends or capability"},
     {"--license", "TEXT", STORE_TEXT, BUILD, AT(license), "a Linux module's MODULE_LICENSE, such as GPL"},
     {"--arch", "x86_64|aarch64", STORE_ARCH, BUILD, AT(arch), "with '--kernel cosmoos', compile as that kernel does"},
-    {"--no-float", NULL, STORE_FLAG, CHECKING, AT(no_float), "refuse floating-point types and literals"},
+    {"--no-float", NULL, STORE_FLAG, CHECKING | AUDIT, AT(no_float), "refuse floating-point types and literals"},
+    {"--forbid-unsafe", NULL, STORE_FLAG, CHECKING, AT(forbid_unsafe), "refuse any 'unsafe' in the program"},
+    {"--format", "text|json", STORE_FORMAT, AUDIT, AT(report_format), "the form of the report"},
     {"--exports-header", "NAME", STORE_TEXT, COMPILING, AT(exports_header), "the header that declares the exports"},
     {"--depfile", "PATH", STORE_TEXT, BUILD, AT(depfile), "list the files that were read, as a rule for make"},
     {"--cc", "COMMAND", STORE_TEXT, COMPILING, AT(cc), "the C compiler (default: $CC, or else cc)"},
@@ -86,8 +92,8 @@ static const Option table[] = {
     {"--dump-nir", NULL, STORE_FLAG, CHECKING, AT(dump_nir), "print the control-flow graph"},
     {"--check-library", NULL, STORE_FLAG, CHECK, AT(check_library), NULL},
     {"--verify", NULL, STORE_FLAG, CHECKING, AT(verify), NULL},
-    {"--help", NULL, STORE_FLAG, ALONE | PARSING | VERIFY, AT(shows_help), "print this help"},
-    {"-h", NULL, STORE_FLAG, ALONE | PARSING | VERIFY, AT(shows_help), NULL},
+    {"--help", NULL, STORE_FLAG, ALONE | PARSING | VERIFY | AUDIT, AT(shows_help), "print this help"},
+    {"-h", NULL, STORE_FLAG, ALONE | PARSING | VERIFY | AUDIT, AT(shows_help), NULL},
     {"--version", NULL, STORE_FLAG, ALONE, AT(shows_version), "print the version"},
 };
 
@@ -332,9 +338,8 @@ static bool check_combination(const Options *options, Arena *arena) {
         return driver_fail(arena, "no command given; see 'ceesafec --help'");
     if (options->command == COMMAND_VERIFY)
         return check_verify(options, arena);
-    if (options_generate_c(options) || options->command == COMMAND_CHECK)
-        if (options->kernel != KERNEL_NONE && options->profile != PROFILE_FREESTANDING)
-            return driver_fail(arena, "'--kernel' needs '--profile freestanding'");
+    if (options->kernel != KERNEL_NONE && options->profile != PROFILE_FREESTANDING)
+        return driver_fail(arena, "'--kernel' needs '--profile freestanding'");
     if (options->macros.count != 0 && !options->interpret)
         return driver_fail(arena, "'--cfg' needs '--interp'; for the C compiler, write '--cflag -DNAME'");
     if (options->interpret && options->c_files.count != 0)

@@ -12,6 +12,7 @@ typedef enum {
     COMMAND_RUN,
     COMMAND_PARSE,
     COMMAND_VERIFY,
+    COMMAND_AUDIT,
     COMMAND_COUNT
 } Command;
 typedef enum { EMIT_EXE, EMIT_C, EMIT_OBJ, EMIT_LIB } Emit;
@@ -29,7 +30,8 @@ typedef struct {
     Profile profile;
     Kernel kernel;
     bool no_float, deny_warnings;
-    DiagnosticsFormat format;
+    bool forbid_unsafe;
+    DiagnosticsFormat format, report_format;
 
     Emit emit;
     const char *output, *exports_header, *depfile;

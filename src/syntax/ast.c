@@ -1,6 +1,8 @@
 // An empty tree, and the walk over a node's children.
 #include "syntax/ast.h"
 
+#include <string.h>
+
 void ast_init(Ast *ast, Arena *arena) {
     *ast = (Ast){.arena = arena};
     VEC_PUSH(arena, &ast->nodes, *ARENA_NEW(arena, AstNode));
@@ -123,4 +125,14 @@ void ast_visit_children(const Ast *ast, const AstNode *node, void (*visit)(void 
         visit_one(visitor, node->loop.body);
         break;
     }
+}
+
+const char *ast_safety_text(const Interner *interner, const AstItem *item) {
+    static const char LABEL[] = "Safety:";
+    for (const char *line = symbol_text(interner, item->doc); line; line = strchr(line, '\n')) {
+        line += strspn(line, " \t\r\n");
+        if (strncmp(line, LABEL, sizeof LABEL - 1) == 0)
+            return line + sizeof LABEL - 1;
+    }
+    return NULL;
 }

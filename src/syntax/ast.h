@@ -403,4 +403,7 @@ static inline const AstItem *ast_item(const Ast *ast, AstItemId id) {
 // Calls `visit` for each expression or statement directly inside `node`, in source order.
 void ast_visit_children(const Ast *ast, const AstNode *node, void (*visit)(void *context, AstId child), void *context);
 
+// The rest of the doc comment after a `Safety:` that starts a line (§27.4), or null.
+const char *ast_safety_text(const Interner *interner, const AstItem *item);
+
 #endif

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The command line, as docs/command-line.md describes it. Each topic file ends by running its tests.
+# The command line, as docs/command-line.md describes it. Each topic file ends by running audit its tests.
 # shellcheck source=tests/lib.sh disable=SC2317
 . "$(dirname "$0")/../lib.sh"
 

@@ -5,15 +5,8 @@
 enum { FEW_PARAMETERS = 16 };
 
 bool has_safety_comment(const Checker *checker, FunctionId function) {
-    static const char LABEL[] = "Safety:";
-    const char *line =
-        spelling(checker, syntax_of(checker, &program_function(checker->program, function)->declaration)->doc);
-    for (; line; line = strchr(line, '\n')) {
-        line += strspn(line, " \t\r\n");
-        if (strncmp(line, LABEL, sizeof LABEL - 1) == 0)
-            return true;
-    }
-    return false;
+    const AstItem *item = syntax_of(checker, &program_function(checker->program, function)->declaration);
+    return ast_safety_text(checker->program->interner, item) != NULL;
 }
 
 static bool is_foreign(const Function *function) {
