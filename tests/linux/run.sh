@@ -150,6 +150,8 @@ bad_usage_writes_nothing() {
     refuses 'C identifier' --emit c --module 'a b' --license GPL
     refuses 'line break' --emit c --module portable --license GPL --cflag "$(printf -- '-DA\nB')"
     refuses 'another generated file' --emit c --module portable --license GPL --exports-header Kbuild
+    for_linux 1 -o out "$here/portable.cee" --emit c --module other --license GPL
+    has "$stderr" other_module_init
     holds_only .
 }
 
