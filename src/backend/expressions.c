@@ -132,7 +132,7 @@ static void write_operator(Emitter *emitter, const NirStatement *statement, Bind
 static void write_conversion(Emitter *emitter, const NirStatement *statement, Binding binding) {
     const NirOperand *operand = nir_operand(emitter->body, statement, 0);
     const TypeId type = result_type(emitter, statement);
-    const bool is_view = type_is_view(emitter->program, operand->type);
+    const bool is_view = type_is_view(emitter->program, operand->type) && statement->cast != CAST_DYN;
     const Type *from = type_get(emitter->program, operand->type);
     const TypeId source =
         is_view ? type_pointer(emitter->program, type_get(emitter->program, from->inner)->inner, true) : operand->type;

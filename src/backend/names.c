@@ -28,6 +28,12 @@ static void add_type(Buffer *stem, const Program *program, TypeId id) {
         add_types(stem, program, type->arguments);
         return;
     }
+    if (type->kind == TYPE_DYN) {
+        add_word(stem, "dyn");
+        if (PRESENT(type->interface))
+            add_word(stem, program_text(program, program_interface(program, type->interface)->declaration.name));
+        return;
+    }
     if (type->kind == TYPE_FUNCTION) {
         add_word(stem, type->form == FORM_CLOSURE ? "Code" : "Fn");
         add_types(stem, program, type->arguments);
@@ -87,8 +93,12 @@ static void add_owner(Buffer *stem, Program *program, const Function *function, 
 const char *name_instance(Unit *unit, const Instance *instance) {
     Program *program = unit->program;
     if (!PRESENT(instance->callee.function)) {
-        Buffer stem = start_stem(unit, 'D');
-        add_type(&stem, program, instance->dropped);
+        const Function *called = program_function(program, instance->dispatched.function);
+        Buffer stem = start_stem(unit, called ? 'F' : 'D');
+        add_type(&stem, program,
+                 called ? type_list(program, instance->dispatched.arguments).items[0] : instance->dropped);
+        if (called)
+            add_word(&stem, program_text(program, called->declaration.name));
         return finish_name(unit, &stem);
     }
     const Function *function = program_function(program, instance->callee.function);

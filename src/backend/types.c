@@ -13,6 +13,8 @@ bool type_is_erased(const Program *program, TypeId type) {
 
 bool type_is_c_scalar(const Program *program, TypeId type) {
     const TypeKind kind = type_kind(program, type);
+    if (type_is_wide(program, type) || kind == TYPE_DYN)
+        return false;
     if (kind == TYPE_ADT)
         return type_is_fieldless_enum(program, type) || type_has_niche(program, type) || type_is_box(program, type) ||
                PRESENT(type_wrapped_scalar(program, type));
@@ -95,6 +97,8 @@ static const char *spell_pointer(Unit *unit, TypeId pointee) {
 static const char *spell(Unit *unit, TypeId id) {
     const Program *program = unit->program;
     const Type *type = type_get(program, id);
+    if (type_is_wide(program, id))
+        return c_type(unit, type_wide_view(unit->program));
     switch (type->kind) {
     case TYPE_NEVER:
     case TYPE_VOID:
@@ -125,6 +129,7 @@ static const char *spell(Unit *unit, TypeId id) {
         if (type_has_niche(program, id))
             return c_type(unit, type_argument(program, id, 0));
         return type_is_fieldless_enum(program, id) ? c_type(unit, type_tag(program, id)) : declare_struct(unit, id);
+    case TYPE_DYN:
     case TYPE_ERROR:
     case TYPE_GENERIC:
         break;
@@ -262,6 +267,8 @@ typedef VEC(TypeId) TypeStack;
 
 static void await_definition(Unit *unit, TypeStack *stack, TypeId type) {
     const Program *program = unit->program;
+    if (type_is_wide(program, type))
+        type = type_wide_view(unit->program);
     if (type_is_view(program, type))
         type = type_get(program, type)->inner;
     const bool is_in_runtime = type_is_unsized(program, type) && SAME(type_get(program, type)->inner, TY(U8));

@@ -122,6 +122,12 @@ bool check_made_type(Checker *checker, const Scope *scope, TypeId type, Span spa
 // The same for a type that an expression spells out, so that a fault in it is no type argument's.
 bool check_written_type(Checker *checker, const Scope *scope, TypeId type, Span span);
 
+// Reports N0330.
+Diagnostic *report_misplaced_dyn(Checker *checker, TypeId dyn, Span span);
+
+// Reports N0268, unless `type` implements the interface.
+bool require_bound(Checker *checker, TypeId type, Bound bound, Span span);
+
 // SystemHeap, for a box that names no allocator. The error type after reporting that the profile has none.
 TypeId default_allocator(Checker *checker, const Scope *scope, Span span);
 

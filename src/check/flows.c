@@ -4,6 +4,7 @@
 // stored through, when their types share a name. Regions are read from the syntax, since types do not keep them.
 #include "check/checker.h"
 #include "support/bitset.h"
+#include "types/dyn.h"
 
 // The names of one type in a signature.
 typedef struct {
@@ -174,6 +175,9 @@ static void read_syntax(Signature *signature, Names *names, AstTypeId id, bool i
     case AST_TYPE_OPTIONAL:
         read_syntax(signature, names, type->inner, is_outermost && is_result);
         break;
+    case AST_TYPE_DYN:
+        read_syntax(signature, names, type->indirect.inner, false);
+        break;
     case AST_TYPE_ARRAY:
         read_syntax(signature, names, type->array.element, false);
         break;
@@ -189,7 +193,7 @@ static void add_type_parameters(const Signature *signature, BitSet set, TypeId i
     if (type->kind == TYPE_GENERIC) {
         if (type_may_hold_loans(signature->program, id))
             bitset_add(set, signature->regions.count + program_generic(signature->program, type->generic)->position);
-    } else if (type->kind == TYPE_ADT) {
+    } else if (type->kind == TYPE_ADT || PRESENT(type->interface)) {
         const TypeList arguments = type_list(signature->program, type->arguments);
         FOR_EACH (const TypeId, argument, arguments)
             add_type_parameters(signature, set, *argument);
@@ -266,7 +270,7 @@ static void tie_for_function_values(Signature *signature) {
     const Function *function = signature->function;
     bool may_pass_through = false;
     FOR_EACH (const Parameter, parameter, function->parameters) {
-        const Type *called = type_signature(signature->program, parameter->type);
+        const Type *called = type_call_signature(signature->program, parameter->type);
         may_pass_through |= called && type_may_hold_loans(signature->program, called->inner);
     }
     for (uint32_t i = 0; may_pass_through && i < function->parameters.count; i++)

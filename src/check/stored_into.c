@@ -10,7 +10,7 @@ static void mark_all(Program *program, TypeId id) {
         return;
     if (type->kind == TYPE_GENERIC) {
         program->generics.items[type->generic.index]->is_stored_into = true;
-    } else if (type->kind == TYPE_ADT) {
+    } else if (type->kind == TYPE_ADT || PRESENT(type->interface)) {
         const TypeList arguments = type_list(program, type->arguments);
         FOR_EACH (const TypeId, argument, arguments)
             mark_all(program, *argument);
@@ -66,6 +66,8 @@ static void mark_for_function_values(Program *program, Arena *arena, const Funct
         if (!type->has_generic || map_get(&seen, id.index))
             continue;
         map_put(arena, &seen, id.index, 1);
+        if (PRESENT(type->interface))
+            mark_all(program, id);
         if (PRESENT(type->inner))
             VEC_PUSH(arena, &found, type->inner);
         const TypeList arguments = type_list(program, type->arguments);

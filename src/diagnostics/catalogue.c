@@ -91,6 +91,8 @@ const char *diag_summary(DiagCode code) {
         return "a 'let' is given no value";
     case DIAG_VAR_WITHOUT_TYPE:
         return "a 'var' has neither a type nor a value";
+    case DIAG_BAD_INSTANCE:
+        return "generic code is not valid for the type arguments that it is given";
     case DIAG_VOID_VALUE:
         return "an expression that gives no value is used as one";
     case DIAG_UNUSED_EXPRESSION:
@@ -225,6 +227,14 @@ const char *diag_summary(DiagCode code) {
         return "a package that is not a dependency";
     case DIAG_NOT_PUBLIC:
         return "something of another package is not 'public'";
+    case DIAG_MISPLACED_DYN:
+        return "a 'dyn' type is not behind a reference or in a box";
+    case DIAG_NOT_DYN_COMPATIBLE:
+        return "an interface has a member that a 'dyn' value cannot answer";
+    case DIAG_SCOPED_CAPTURE:
+        return "a 'move' closure captures a value that holds a loan";
+    case DIAG_MISPLACED_MOVE_CLOSURE:
+        return "a 'move' closure is neither boxed nor given to a thread";
     case DIAG_NOT_THREAD_SAFE:
         return "a type that is not Send or not Share is used where one must be";
     case DIAG_BAD_STATIC:

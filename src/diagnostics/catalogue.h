@@ -46,6 +46,7 @@
     X(BAD_MAIN, 219)                 \
     X(LET_WITHOUT_VALUE, 220)        \
     X(VAR_WITHOUT_TYPE, 221)         \
+    X(BAD_INSTANCE, 222)             \
     X(VOID_VALUE, 224)               \
     X(UNUSED_EXPRESSION, 225)        \
     X(MISPLACED_VOID, 226)           \
@@ -107,6 +108,10 @@
     X(NO_MAIN, 300)                  \
     X(UNKNOWN_PACKAGE, 310)          \
     X(NOT_PUBLIC, 312)               \
+    X(MISPLACED_DYN, 330)            \
+    X(NOT_DYN_COMPATIBLE, 331)       \
+    X(SCOPED_CAPTURE, 332)           \
+    X(MISPLACED_MOVE_CLOSURE, 333)   \
     X(NOT_THREAD_SAFE, 334)          \
     X(BAD_EFFECTS_OF, 336)           \
     X(BAD_STATIC, 337)               \

@@ -9,7 +9,7 @@
 #define HIR_HIR_H
 
 #include "hir/panic.h"
-#include "types/impls.h"
+#include "types/dyn.h"
 
 DEFINE_ID(HirId);
 DEFINE_ID(HirLocalId);
@@ -89,6 +89,9 @@ typedef enum {
     CAST_POINTER_TO_INTEGER, // To usize. These two take a C function pointer for a pointer too.
     CAST_INTEGER_TO_POINTER, // From usize.
     CAST_FUNCTION,           // To a longer effect list, or from a shared closure to a mutable one.
+    // From a reference or a box to one of a `dyn`. In final NIR only between two wide types, or one and
+    // type_wide_view, and it changes no byte.
+    CAST_DYN,
 } CastKind;
 
 // When a mutable loan for a call argument begins (lifetimes §5).
@@ -265,9 +268,9 @@ typedef struct HirBody {
     FunctionId function;
     VEC(HirNode) nodes;
     VEC(HirPattern) patterns;
-    VEC(HirLocal) locals;                 // The parameters, captures apart, are 1 to their count.
-    HirId root;                           // An HIR_BLOCK without a value; it can complete only in a `void` function.
-    VEC(HirLocalId) captures;             // In a closure: what each of its last parameters refers to.
+    VEC(HirLocal) locals;     // The parameters, captures apart, are 1 to their count.
+    HirId root;               // An HIR_BLOCK without a value; it can complete only in a `void` function.
+    VEC(HirLocalId) captures; // In a closure: what each of its last parameters refers to, or its fields hold.
     VEC(const struct HirBody *) closures; // In a declared function: all that are inside, each before those around it.
 } HirBody;
 

@@ -5,6 +5,7 @@
 typedef struct {
     Request request;
     VEC(InstanceId) callers; // Those in the library, which may have to pass a location on.
+    uint32_t members_served; // Of a dispatcher: how many of its family have their callees.
 } Origin;
 
 typedef struct {
@@ -16,6 +17,8 @@ typedef struct {
     NirBody **bodies;    // By FunctionId, with drops elaborated.
     VEC(Origin) origins; // By InstanceId.
     Map by_callee;
+    Families families;
+    VEC(InstanceId) dispatchers;
 } Collector;
 
 static Instance *instance_at(const Collector *collector, InstanceId id) {
@@ -39,9 +42,15 @@ static InstanceId find_instance(Collector *collector, Callee callee, Request req
     id.index = collector->instances->list.count;
     if (!admit_instance(program, callee, request, id.index, collector->diagnostics))
         return (InstanceId){0};
-    const Instance instance = PRESENT(callee.function)
-                                  ? (Instance){.callee = callee}
-                                  : (Instance){.dropped = type_list(program, callee.arguments).items[0]};
+    Instance instance = {0};
+    if (!PRESENT(callee.function))
+        instance.dropped = type_list(program, callee.arguments).items[0];
+    if (callee_is_dynamic(program, callee)) {
+        instance.dispatched = callee;
+        VEC_PUSH(&collector->tables, &collector->dispatchers, id);
+    } else if (PRESENT(callee.function)) {
+        instance.callee = callee;
+    }
     VEC_PUSH(program->arena, &collector->instances->list, instance);
     VEC_PUSH(&collector->tables, &collector->origins, (Origin){.request = request});
     map_put(&collector->tables, &collector->by_callee, key, id.index);
@@ -100,6 +109,8 @@ static bool make_instance(Collector *collector, InstanceId id) {
     const Instance instance = *instance_at(collector, id);
     const Span span = collector->origins.items[id.index].request.span;
     const FunctionId function = instance.callee.function;
+    if (PRESENT(instance.dispatched.arguments))
+        return true;
     if (PRESENT(function) && program_function(program, function)->kind != FUNCTION_DEFINED)
         return admit_types(collector, type_list(program, instance.callee.arguments), span);
     arena_reset(&collector->scratch);
@@ -108,8 +119,50 @@ static bool make_instance(Collector *collector, InstanceId id) {
     if (!body)
         return false;
     specialise(program, body, instance.callee.arguments, &collector->scratch);
+    lower_dyn(&collector->families, body, &collector->scratch);
     instance_at(collector, id)->body = body;
     return admit_places(collector, body, span) && resolve_calls(collector, id, body);
+}
+
+// Asks for what a dispatcher calls on the types that have joined its family since the last time.
+static bool serve_members(Collector *collector, InstanceId id) {
+    Program *program = collector->program;
+    const Callee dynamic = instance_at(collector, id)->dispatched;
+    const Family *family = family_of(&collector->families, type_list(program, dynamic.arguments).items[0]);
+    while (collector->origins.items[id.index].members_served < family->members.count) {
+        const TypeId member = family->members.items[collector->origins.items[id.index].members_served++];
+        if (!PRESENT(dynamic.function) && !type_needs_drop(program, member))
+            continue;
+        const Callee written = callee_for_member(program, dynamic, member);
+        const Callee callee = PRESENT(written.function) ? program_dispatch(program, written) : written;
+        const Request request = collector->origins.items[id.index].request;
+        if (!PRESENT(find_instance(collector, callee,
+                                   nested_request(program, request, (FunctionId){0}, callee, request.span))))
+            return false;
+    }
+    return true;
+}
+
+// A dispatcher's body waits until no instance is left that could add to its family.
+static bool make_instances(Collector *collector) {
+    for (InstanceId next = {1}; next.index < collector->instances->list.count;) {
+        for (; next.index < collector->instances->list.count; next.index++)
+            if (!make_instance(collector, next))
+                return false;
+        for (uint32_t i = 0; i < collector->dispatchers.count; i++)
+            if (!serve_members(collector, collector->dispatchers.items[i]))
+                return false;
+    }
+    for (uint32_t i = 0; i < collector->dispatchers.count; i++) {
+        const InstanceId id = collector->dispatchers.items[i];
+        arena_reset(&collector->scratch);
+        NirBody *body =
+            build_dispatcher(&collector->families, instance_at(collector, id)->dispatched, &collector->scratch);
+        instance_at(collector, id)->body = body;
+        if (!resolve_calls(collector, id, body))
+            return false;
+    }
+    return true;
 }
 
 static bool may_panic_itself(const Collector *collector, const NirBody *body) {
@@ -161,9 +214,8 @@ static bool collect(Collector *collector) {
             return false;
         VEC_PUSH(program->arena, &collector->instances->addressed, id);
     }
-    for (InstanceId id = {1}; id.index < collector->instances->list.count; id.index++)
-        if (!make_instance(collector, id))
-            return false;
+    if (!make_instances(collector))
+        return false;
     find_callers_to_report(collector);
     return true;
 }
@@ -171,6 +223,7 @@ static bool collect(Collector *collector) {
 bool instances_collect(Instances *instances, Program *program, BodySource bodies, Diagnostics *diagnostics) {
     *instances = (Instances){0};
     Collector collector = {.instances = instances, .program = program, .source = bodies, .diagnostics = diagnostics};
+    collector.families = (Families){.program = program, .arena = &collector.tables};
     collector.bodies = ARENA_ARRAY(&collector.tables, NirBody *, program->functions.count);
     VEC_PUSH(program->arena, &instances->list, (Instance){0});
     VEC_PUSH(&collector.tables, &collector.origins, (Origin){0});

@@ -27,6 +27,31 @@ bool admit_type(Program *program, TypeId type, Span span, Diagnostics *diagnosti
 // function, whose type argument is the dropped type.
 void specialise(Program *program, NirBody *body, TypeListId arguments, Arena *scratch);
 
+// dispatch.c
+
+// The types that become one `dyn` type, numbered by position.
+typedef struct {
+    VEC(TypeId) members;
+} Family;
+
+typedef struct {
+    Program *program;
+    Arena *arena;
+    VEC(Family *) list;
+    Map by_dyn, numbers;
+} Families;
+
+Family *family_of(Families *families, TypeId dyn);
+
+// Leaves no statement that looks behind a `dyn`: each becomes casts, or a call for which callee_is_dynamic.
+void lower_dyn(Families *families, NirBody *body, Arena *scratch);
+
+// What such a call is for one member of the family.
+Callee callee_for_member(Program *program, Callee dynamic, TypeId member);
+
+// Its glue, once the family is complete.
+NirBody *build_dispatcher(Families *families, Callee dynamic, Arena *scratch);
+
 // nesting.c
 
 // Has the large parts of literals made in place, and not in temporaries.

@@ -6,14 +6,18 @@ typedef struct {
     const Instances *instances;
 } Names;
 
+void instance_write_name(Buffer *out, const Program *program, const Instance *instance) {
+    if (PRESENT(instance->dropped))
+        buffer_format(out, "drop<%s>", type_name(program, instance->dropped));
+    else
+        nir_write_callee(out, program, PRESENT(instance->callee.function) ? instance->callee : instance->dispatched);
+}
+
 static const char *instance_name(const void *context, InstanceId id) {
     const Names *names = context;
     const Instance *instance = instances_get(names->instances, id);
     Buffer name = {.arena = names->program->arena};
-    if (PRESENT(instance->callee.function))
-        nir_write_callee(&name, names->program, instance->callee);
-    else
-        buffer_format(&name, "drop<%s>", type_name(names->program, instance->dropped));
+    instance_write_name(&name, names->program, instance);
     return buffer_string(&name);
 }
 

@@ -9,8 +9,9 @@
 enum { INSTANCE_MAX_DEPTH = 64 }; // §20.4
 
 typedef struct {
-    Callee callee;       // Dispatched and concrete. The function is absent in drop glue.
+    Callee callee;       // Dispatched and concrete. The function is absent in glue, which the compiler writes.
     TypeId dropped;      // For drop glue, which takes `borrow mut` of this type and destroys the value.
+    Callee dispatched;   // For glue that makes this call on whichever type is behind a `dyn`.
     const NirBody *body; // Final NIR, in which every type has a layout. Null for an extern function or an intrinsic.
     // Library code that may panic. It is given its caller's location, and reports that in place of its own.
     bool reports_caller;
@@ -45,6 +46,9 @@ bool instances_collect(Instances *instances, Program *program, BodySource bodies
 static inline const Instance *instances_get(const Instances *instances, InstanceId id) {
     return &instances->list.items[id.index];
 }
+
+// `name<arguments>`, for glue too.
+void instance_write_name(Buffer *out, const Program *program, const Instance *instance);
 
 void instances_dump(Buffer *out, const Program *program, const Instances *instances);
 

@@ -65,8 +65,17 @@ static bool admit_owner(Program *program, TypeId type, Span span, Diagnostics *d
     return false;
 }
 
+static bool admit_sized(Program *program, TypeId type, Span span, Diagnostics *diagnostics) {
+    if (!type_misplaces_dyn(program, type))
+        return true;
+    diag_help(diag_report(diagnostics, DIAG_BAD_INSTANCE, span, "with these type arguments the code would use a '%s'",
+                          type_name(program, type)),
+              "a 'dyn' has no size, so generic code can hold one only behind a reference or in a box");
+    return false;
+}
+
 bool admit_type(Program *program, TypeId type, Span span, Diagnostics *diagnostics) {
-    if (!admit_owner(program, type, span, diagnostics))
+    if (!admit_sized(program, type, span, diagnostics) || !admit_owner(program, type, span, diagnostics))
         return false;
     Layout layout;
     if (type_least_layout(program, type, &layout))
@@ -91,6 +100,7 @@ typedef struct {
     VEC(Use) calls;      // Those with type arguments.
     VEC(TypeId) types;   // Of its locals, where the size depends on the arguments.
     VEC(Holding) values; // What it holds or reads by value, where the arguments decide whether that is C state.
+    VEC(TypeId) sized;   // All that it needs the size of, or a raw pointer to, where that may be a `dyn`.
     bool is_known;
 } Needs;
 
@@ -113,21 +123,45 @@ static void note_value(Program *program, Needs *needs, TypeId type, Span span) {
         VEC_PUSH(program->arena, &needs->values, (Holding){type, span});
 }
 
+static void note_sized(Program *program, Needs *needs, TypeId type) {
+    if (type_get(program, type)->has_generic && (needs->sized.count == 0 || !SAME(VEC_LAST(&needs->sized), type)))
+        VEC_PUSH(program->arena, &needs->sized, type);
+}
+
+// What a `dyn` hides has a size, and so has whatever an intrinsic is given.
+static void note_statement(Program *program, Needs *needs, const NirBody *body, const NirStatement *statement) {
+    if (nir_makes_dyn(statement)) {
+        const TypeId concrete = type_target(program, nir_operand(body, statement, 0)->type);
+        const Callees callees = nir_dyn_callees(program, body, statement, program->arena);
+        FOR_EACH (const Callee, callee, callees)
+            VEC_PUSH(program->arena, &needs->calls, (Use){*callee, statement->span});
+        if (!type_is_dyn(program, concrete))
+            note_sized(program, needs, concrete);
+    }
+    if (!nir_names_function(statement->kind) || !PRESENT(statement->callee.arguments))
+        return;
+    VEC_PUSH(program->arena, &needs->calls, (Use){statement->callee, statement->span});
+    if (program_function(program, statement->callee.function)->kind == FUNCTION_INTRINSIC)
+        note_sized(program, needs, type_list(program, statement->callee.arguments).items[0]);
+}
+
 void instances_summarise(InstanceSummary *summary, const NirBody *body) {
     Program *program = summary->program;
     Needs *needs = &summary->needs[body->function.index];
     needs->is_known = true;
     FOR_EACH (const NirStatement, statement, body->statements)
-        if (nir_names_function(statement->kind) && PRESENT(statement->callee.arguments))
-            VEC_PUSH(program->arena, &needs->calls, (Use){statement->callee, statement->span});
+        note_statement(program, needs, body, statement);
     if (program_function(program, body->function)->generics.count == 0)
         return;
-    FOR_EACH (const NirOperand, operand, body->operands)
+    FOR_EACH (const NirOperand, operand, body->operands) {
         note_value(program, needs, operand->type, operand->span);
+        note_sized(program, needs, operand->type);
+    }
     for (LocalId id = NIR_RESULT; id.index < body->locals.count; id.index++) {
         const TypeId type = nir_local(body, id)->type;
         const Type *shape = type_get(program, type);
         note_value(program, needs, type, nir_local(body, id)->span);
+        note_sized(program, needs, type);
         if (shape->has_generic && (shape->kind == TYPE_ADT || shape->kind == TYPE_ARRAY))
             VEC_PUSH(program->arena, &needs->types, type);
     }
@@ -165,13 +199,15 @@ static bool admit_values(const Walk *walk, Callee instance, Span span) {
     return true;
 }
 
-// Library code is followed only where it is given C state, and summarised then.
+// Library code is followed only where it is given C state or a `dyn`, and summarised then.
 static bool is_followed(Walk *walk, Callee callee) {
     Program *program = walk->summary->program;
+    if (callee_is_dynamic(program, callee))
+        return false;
     if (is_in_program(program, callee.function))
         return PRESENT(callee.arguments);
     if (program_function(program, callee.function)->kind != FUNCTION_DEFINED ||
-        !names_c_state(program, callee.arguments))
+        (!names_c_state(program, callee.arguments) && !type_list_has_dyn(program, callee.arguments)))
         return false;
     const NirBody *body = walk->summary->needs[callee.function.index].is_known
                               ? NULL
@@ -187,6 +223,10 @@ static bool visit(Walk *walk, Callee instance, Request request) {
     const Needs *needs = &walk->summary->needs[instance.function.index];
     if (names_c_state(program, instance.arguments) && !admit_values(walk, instance, request.span))
         return true; // Its callees would say the same again.
+    for (uint32_t i = 0; type_list_has_dyn(program, instance.arguments) && i < needs->sized.count; i++)
+        if (!admit_sized(program, type_substitute(program, needs->sized.items[i], instance.arguments), request.span,
+                         walk->diagnostics))
+            return true;
     FOR_EACH (const TypeId, type, needs->types)
         if (!admit_type(program, type_substitute(program, *type, instance.arguments), request.span, walk->diagnostics))
             return false;
@@ -198,7 +238,8 @@ static bool visit(Walk *walk, Callee instance, Request request) {
         if (map_get(&walk->seen, key) || !is_followed(walk, callee))
             continue;
         map_put(&walk->arena, &walk->seen, key, 1);
-        const Request nested = nested_request(program, request, instance.function, callee, use->span);
+        const Span blamed = type_list_has_dyn(program, instance.arguments) ? request.span : use->span;
+        const Request nested = nested_request(program, request, instance.function, callee, blamed);
         if (!admit_instance(program, callee, nested, walk->seen.count, walk->diagnostics) ||
             !visit(walk, callee, nested))
             return false;
@@ -211,7 +252,8 @@ static void visit_drop_blocks(Walk *walk) {
     Program *program = walk->summary->program;
     for (TypeId id = {BUILTIN_TYPE_END}; id.index < program->types.count; id.index++) {
         const Type *type = type_get(program, id);
-        if (type->kind != TYPE_ADT || type->has_generic || !names_c_state(program, type->arguments) ||
+        if (type->kind != TYPE_ADT || type->has_generic ||
+            (!names_c_state(program, type->arguments) && !type_list_has_dyn(program, type->arguments)) ||
             !type_needs_drop(program, id))
             continue;
         const Adt *adt = program_adt(program, type->adt);

@@ -60,8 +60,8 @@ const char *describe_position(Machine *machine, Span span) {
 static void write_frame(Machine *machine, Buffer *out, const Frame *frame) {
     const Instance *instance = frame->routine->instance;
     buffer_text(out, "    in ");
-    if (PRESENT(instance->callee.function))
-        nir_write_callee(out, machine->program, instance->callee);
+    if (!PRESENT(instance->dropped))
+        instance_write_name(out, machine->program, instance);
     else
         buffer_format(out, "the drop of '%s'", type_name(machine->program, instance->dropped));
     if (frame->statement->span.start != 0)

@@ -126,7 +126,10 @@ void run_statement(Machine *machine) {
         run_operator(machine, statement);
         break;
     case NIR_CAST:
-        run_cast(machine, statement);
+        if (nir_makes_dyn(statement))
+            take_value(machine, 0, locate(machine, statement->destination, ACCESS_WRITE).bytes);
+        else
+            run_cast(machine, statement);
         break;
     case NIR_BORROW:
         run_borrow(machine, statement->source);

@@ -25,7 +25,9 @@ static const Variant *variant_of(const Dump *dump, const NirPlace *place) {
 static void write_place(const Dump *dump, PlaceId id) {
     const NirPlace *place = nir_place(dump->body, id);
     Buffer *out = dump->out;
-    if (place->kind != PLACE_LOCAL)
+    const bool is_capture = dump->is_source_like && place->kind == PLACE_FIELD &&
+                            type_is_owning_closure(dump->program, nir_place(dump->body, place->base)->type);
+    if (place->kind != PLACE_LOCAL && !is_capture)
         write_place(dump, place->base);
     switch (place->kind) {
     case PLACE_LOCAL:
@@ -34,7 +36,7 @@ static void write_place(const Dump *dump, PlaceId id) {
     case PLACE_FIELD: {
         const Symbol name = variant_of(dump, nir_place(dump->body, place->base))->fields.items[place->index].name;
         if (PRESENT(name))
-            buffer_format(out, ".%s", program_text(dump->program, name));
+            buffer_format(out, "%s%s", is_capture ? "" : ".", program_text(dump->program, name));
         else
             buffer_format(out, ".%u", place->index);
         break;

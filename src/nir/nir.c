@@ -122,3 +122,8 @@ BuildCondition nir_place_condition(const Program *program, const NirBody *body, 
         .fields.items[place->index]
         .condition;
 }
+
+Callees nir_dyn_callees(Program *program, const NirBody *body, const NirStatement *cast, Arena *arena) {
+    return dyn_callees(program, type_target(program, nir_operand(body, cast, 0)->type),
+                       type_target(program, nir_place(body, cast->destination)->type), arena);
+}

@@ -226,6 +226,10 @@ static inline bool nir_names_function(NirKind kind) {
     return kind == NIR_CALL || kind == NIR_FUNCTION_ADDRESS || kind == NIR_CLOSURE;
 }
 
+static inline bool nir_makes_dyn(const NirStatement *statement) {
+    return statement->kind == NIR_CAST && statement->cast == CAST_DYN;
+}
+
 // Whether the statement itself, apart from anything it calls, has a check that may fail.
 static inline bool nir_may_panic(const NirStatement *statement) {
     if (statement->kind != NIR_UNARY && statement->kind != NIR_BINARY)
@@ -271,6 +275,9 @@ NirBody *nir_copy(const NirBody *body, Arena *arena);
 
 // As the source would write it, `p.items[i]`, or null when its root is a temporary.
 const char *nir_place_name(const Program *program, const NirBody *body, PlaceId place, Arena *arena);
+
+// What may be called on the value that the statement makes a `dyn`: see dyn_callees.
+Callees nir_dyn_callees(Program *program, const NirBody *body, const NirStatement *cast, Arena *arena);
 
 // That of the field that this place selects last, if only some builds have it (§28.4).
 BuildCondition nir_place_condition(const Program *program, const NirBody *body, PlaceId id);

@@ -128,7 +128,7 @@ static void verify_call(const Verifier *verifier, const NirStatement *call) {
 }
 
 static void verify_indirect_call(const Verifier *verifier, const NirStatement *call) {
-    const Type *signature = type_signature(verifier->program, operand_type(verifier, call, 0));
+    const Type *signature = type_call_signature(verifier->program, operand_type(verifier, call, 0));
     INVARIANT(signature);
     const TypeList parameters = type_list(verifier->program, signature->arguments);
     INVARIANT(call->operands.count == parameters.count + 1);

@@ -318,6 +318,11 @@ static void add_static_data(Builder *builder, PlaceId destination) {
 static void add_statement(Builder *builder, const NirStatement *statement) {
     if (gives_static_data(builder, statement))
         add_static_data(builder, statement->destination);
+    if (nir_makes_dyn(statement)) { // Its methods see what the `dyn` hides, and count as called here.
+        const NirOperand *hidden = nir_operand(builder->body, statement, 0);
+        allow_rearranging(builder, value_of_operand(builder, hidden), hidden->type,
+                          type_of(builder, statement->destination));
+    }
     if (statement->kind == NIR_BORROW || statement->kind == NIR_SLICE) {
         add_borrow(builder, statement);
     } else if (statement->kind == NIR_CALL || statement->kind == NIR_CALL_INDIRECT) {

@@ -19,7 +19,7 @@ static Means means_of(Writability *types, const NirStatement *statement) {
     Program *program = types->program;
     if (statement->kind == NIR_DROP)
         return BY_A_DROP;
-    if (statement->kind == NIR_CALL_INDIRECT)
+    if (statement->kind == NIR_CALL_INDIRECT || nir_makes_dyn(statement))
         return BY_ANYTHING;
     const Function *callee = program_function(program, statement->callee.function);
     if (PRESENT(callee->interface))

@@ -2,6 +2,8 @@
 // instance of itself, so the list is cut short and the type then taken for the worst.
 #include "safety/writable.h"
 
+#include "types/dyn.h"
+
 enum { MAX_PARTS = 4096, KNOWN_NO = 1, KNOWN_YES };
 
 typedef enum {
@@ -25,6 +27,7 @@ bool holds_loans(Program *program, TypeId id) {
     case TYPE_ADT:
     case TYPE_ARRAY:
     case TYPE_FUNCTION:
+    case TYPE_DYN:
     case TYPE_GENERIC:
         return type_may_hold_loans(program, id);
     default:
@@ -112,6 +115,8 @@ static bool is_writable_reference(Writability *types, TypeId id) {
 
 static bool is_writable_part(Writability *types, TypeId id) {
     const Type *type = type_get(types->program, id);
+    if (type->kind == TYPE_DYN)
+        return holds_loans(types->program, id);
     if (type->kind != TYPE_GENERIC)
         return is_writable_reference(types, id);
     return !type_is_copy(types->program, id) && bounds_take_loans(types, type->generic);
@@ -147,11 +152,12 @@ bool drop_may_store(Writability *types, TypeId id) {
 }
 
 static bool is_opaque_part(Writability *types, TypeId id) {
-    return type_kind(types->program, id) == TYPE_GENERIC && !type_is_copy(types->program, id);
+    return (type_kind(types->program, id) == TYPE_GENERIC || type_is_dyn(types->program, id)) &&
+           !type_is_copy(types->program, id);
 }
 
 bool may_hide_writable(Writability *types, TypeId id) {
-    return type_get(types->program, id)->has_generic && has_part(types, id, is_opaque_part);
+    return holds_loans(types->program, id) && has_part(types, id, is_opaque_part);
 }
 
 // One behind another.

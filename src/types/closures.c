@@ -1,5 +1,6 @@
 // The records that closures need and no declaration gives. Environments with the same number of fields are instances
 // of one generic struct, so they have layouts, properties and C definitions as any struct does.
+#include "types/dyn.h"
 #include "types/table.h"
 
 static const FileId FIRST_LIBRARY_FILE = {1};
@@ -13,32 +14,36 @@ void program_reserve_closures(Program *program, uint32_t count) {
     }
 }
 
-static GenericId add_field_parameter(Program *program, Symbol name, uint32_t position) {
-    Generic *generic = ARENA_NEW(program->arena, Generic);
-    *generic = (Generic){.name = name, .position = position, .uses = 1};
-    VEC_PUSH(program->arena, &program->generics, generic);
-    return (GenericId){program->generics.count - 1};
-}
-
-static AdtId add_environment(Program *program, uint32_t count) {
+// A struct with a type parameter for each field, and `spare` more that no field has.
+static AdtId add_record(Program *program, Adt shape, const Symbol *names, uint32_t count, uint32_t spare) {
     Arena *arena = program->arena;
-    Adt *adt = ARENA_NEW(arena, Adt);
-    *adt = (Adt){.declaration = {.name = intern_text(program->interner, "Environment"), .file = FIRST_LIBRARY_FILE},
-                 .is_environment = true};
-    LIST_ALLOC(arena, &adt->generics, count);
+    Adt *adt = arena_copy(arena, &shape, 1, sizeof shape);
+    adt->declaration.file = FIRST_LIBRARY_FILE;
+    LIST_ALLOC(arena, &adt->generics, count + spare);
     LIST_ALLOC(arena, &adt->variants, 1);
     LIST_ALLOC(arena, &adt->variants.items[0].fields, count);
-    TypeId *parameters = ARENA_ARRAY(arena, TypeId, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const Symbol name = intern_text(program->interner, i == 0 ? "code" : arena_format(arena, "capture%u", i));
-        adt->generics.items[i] = add_field_parameter(program, name, i);
+    TypeId *parameters = ARENA_ARRAY(arena, TypeId, count + spare);
+    for (uint32_t i = 0; i < count + spare; i++) {
+        Generic *generic = ARENA_NEW(arena, Generic);
+        *generic = (Generic){.name = i < count ? names[i] : adt->declaration.name, .position = i, .uses = i < count};
+        adt->generics.items[i].index = program->generics.count;
+        VEC_PUSH(arena, &program->generics, generic);
         parameters[i] = type_generic(program, adt->generics.items[i]);
-        adt->variants.items[0].fields.items[i] = (Field){.name = name, .type = parameters[i]};
+        if (i < count)
+            adt->variants.items[0].fields.items[i] = (Field){.name = names[i], .type = parameters[i]};
     }
     const AdtId id = {program->adts.count};
     VEC_PUSH(arena, &program->adts, adt);
-    adt->type = type_adt(program, id, type_list_intern(program, parameters, count));
+    adt->type = type_adt(program, id, type_list_intern(program, parameters, count + spare));
     return id;
+}
+
+static AdtId add_environment(Program *program, uint32_t count) {
+    Symbol *names = ARENA_ARRAY(program->arena, Symbol, count);
+    for (uint32_t i = 0; i < count; i++)
+        names[i] = intern_text(program->interner, i == 0 ? "code" : arena_format(program->arena, "capture%u", i));
+    const Adt shape = {.declaration.name = intern_text(program->interner, "Environment"), .is_environment = true};
+    return add_record(program, shape, names, count, 0);
 }
 
 TypeId type_environment(Program *program, const TypeId *fields, uint32_t count) {
@@ -50,4 +55,37 @@ TypeId type_environment(Program *program, const TypeId *fields, uint32_t count) 
 
 bool type_is_environment(const Program *program, TypeId type) {
     return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->is_environment;
+}
+
+// The last type argument carries the function's own and its result, in a function type, which holds no loan.
+TypeId type_owning_closure(Program *program, const OwningClosure *closure) {
+    const uint32_t count = closure->captures.count;
+    Symbol *names = ARENA_ARRAY(program->arena, Symbol, count);
+    TypeId *arguments = ARENA_ARRAY(program->arena, TypeId, count + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = closure->captures.items[i].name;
+        arguments[i] = closure->captures.items[i].type;
+    }
+    arguments[count] = type_function(program, FORM_PLAIN, EFFECTS_UNKNOWN, closure->code.arguments, closure->result);
+    const Adt shape = {.declaration.name = intern_text(program->interner, "closure"),
+                       .closure = closure->code.function,
+                       .runs_once = closure->runs_once};
+    return type_adt(program, add_record(program, shape, names, count, 1),
+                    type_list_intern(program, arguments, count + 1));
+}
+
+bool type_is_owning_closure(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_ADT && PRESENT(type_adt_of(program, type)->closure);
+}
+
+static const Type *carrier_of(const Program *program, TypeId closure) {
+    return type_get(program, type_argument(program, closure, type_adt_of(program, closure)->generics.count - 1));
+}
+
+Callee owning_closure_code(const Program *program, TypeId closure) {
+    return (Callee){type_adt_of(program, closure)->closure, carrier_of(program, closure)->arguments};
+}
+
+TypeId owning_closure_result(const Program *program, TypeId closure) {
+    return carrier_of(program, closure)->inner;
 }

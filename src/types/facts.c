@@ -3,6 +3,7 @@
 // Each ADT has a summary: what its fields contribute whatever the arguments, and how often it holds each parameter. A
 // type's properties then follow in one step from those of the types it names, so they are worked out as it is made and
 // no instance's fields are ever visited. Until the program is complete they are provisional, and worked out afresh.
+#include "types/dyn.h"
 #include "types/table.h"
 
 enum {
@@ -162,6 +163,15 @@ static unsigned properties_of(Program *program, TypeId id) {
     return program->is_complete ? type->facts->properties : derive_properties(program, type);
 }
 
+// What is behind a `dyn` can take and give loans only through its interface's arguments, and none if it is Send.
+static unsigned loans_of_dyn(Program *program, const Type *dyn) {
+    const TypeList arguments = type_list(program, dyn->arguments);
+    unsigned properties = 0;
+    FOR_EACH (const TypeId, argument, arguments)
+        properties |= properties_of(program, *argument);
+    return dyn->markers & MARKER_SEND ? 0U : properties & PROPERTY_MAY_HOLD_LOANS;
+}
+
 static unsigned derive_properties(Program *program, const Type *type) {
     switch (type->kind) {
     case TYPE_ERROR:
@@ -181,6 +191,8 @@ static unsigned derive_properties(Program *program, const Type *type) {
         return LOANS | (type->is_mutable ? PROPERTY_MOVES : 0U);
     case TYPE_FUNCTION:
         return type->form == FORM_CLOSURE ? LOANS : 0U;
+    case TYPE_DYN:
+        return OWNERSHIP | loans_of_dyn(program, type);
     case TYPE_GENERIC:
         return (is_marked(program, type, MARKER_COPY) ? 0U : OWNERSHIP) |
                (is_marked(program, type, MARKER_SEND) ? 0U : PROPERTY_MAY_HOLD_LOANS);
@@ -192,6 +204,8 @@ static unsigned derive_properties(Program *program, const Type *type) {
     if (SAME(type->adt, program->lang.handle)) // It only names a value (§25.3).
         return 0;
     unsigned properties = own_properties(adt);
+    if (SAME(type->adt, program->lang.box) && type_is_dyn(program, arguments.items[0]))
+        return properties; // It was a box of a known type, and no box holds a loan.
     for (uint32_t i = 0; i < arguments.count; i++)
         properties |=
             properties_of(program, arguments.items[i]) & (uses_of(program, adt, i) ? OWNERSHIP | LOANS : LOANS);
@@ -231,8 +245,23 @@ static unsigned derive_c_state(const Program *program, const Type *type) {
     return found;
 }
 
+static bool misplaces_dyn(const Program *program, const Type *type) {
+    const Adt *adt = type->kind == TYPE_ADT ? program_adt(program, type->adt) : NULL;
+    if (type_misplaces_dyn(program, type->inner) &&
+        !(type->kind == TYPE_REFERENCE && type_is_dyn(program, type->inner)))
+        return true;
+    const TypeList arguments = type_list(program, type->arguments);
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        const bool is_held = !adt || uses_of(program, adt, i) != 0;
+        if (type_misplaces_dyn(program, arguments.items[i]) &&
+            (is_held || !(type_is_dyn(program, arguments.items[i]) || PRESENT(adt->closure))))
+            return true;
+    }
+    return false;
+}
+
 static uint32_t derive_weight(const Program *program, const Type *type) {
-    if (type->kind == TYPE_FUNCTION)
+    if (type->kind == TYPE_FUNCTION || type->kind == TYPE_DYN)
         return weight_of_signature(program, type);
     if (type->kind != TYPE_ADT)
         return PRESENT(type->inner) ? add_times(1, 1, type_get(program, type->inner)->weight) : 1;
@@ -249,8 +278,9 @@ static uint32_t derive_weight(const Program *program, const Type *type) {
 void type_derive_facts(Program *program, Type *type) {
     type->weight = derive_weight(program, type);
     if (program->is_complete)
-        type->facts->properties =
-            derive_properties(program, type) | derive_c_state(program, type) | derive_guard(program, type);
+        type->facts->properties = derive_properties(program, type) | derive_c_state(program, type) |
+                                  derive_guard(program, type) |
+                                  (misplaces_dyn(program, type) ? PROPERTY_MISPLACES_DYN : 0U);
 }
 
 bool type_is_copy(Program *program, TypeId type) {

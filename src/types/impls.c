@@ -2,6 +2,7 @@
 // needs itself fails, and so does one that goes on asking about ever larger types.
 #include "types/impls.h"
 
+#include "types/dyn.h"
 #include "types/sharing.h"
 #include "types/table.h"
 
@@ -86,6 +87,15 @@ bool type_has_marker(Program *program, TypeId id, Marker marker) {
     UNREACHABLE();
 }
 
+TypeListId arguments_with_self(Program *program, TypeId subject, Bound bound) {
+    const TypeList arguments = type_list(program, bound.arguments);
+    TypeId *types = ARENA_ARRAY(program->arena, TypeId, arguments.count + 1);
+    types[0] = subject;
+    for (uint32_t i = 0; i < arguments.count; i++)
+        types[i + 1] = arguments.items[i];
+    return type_list_intern(program, types, arguments.count + 1);
+}
+
 bool bounds_contain(const Bounds *bounds, Bound bound) {
     FOR_EACH (const Bound, each, *bounds)
         if (SAME(each->interface, bound.interface) && SAME(each->arguments, bound.arguments))
@@ -149,12 +159,25 @@ static const Impl *select_impl(Program *program, TypeId type, Bound bound, TypeL
     return NULL;
 }
 
+// Whether the type is a `move` literal that has the library's `RunsOnce`, and that is the interface.
+static bool runs_once(Program *program, TypeId type, InterfaceId interface, TypeListId *arguments) {
+    if (!type_is_owning_closure(program, type) || !type_adt_of(program, type)->runs_once ||
+        !SAME(interface, program_function(program, program->lang.runOnce)->interface))
+        return false;
+    *arguments = type_list_intern(program, (TypeId[]){owning_closure_result(program, type)}, 1);
+    return true;
+}
+
 bool type_implements(Program *program, TypeId id, Bound bound) {
     const Type *type = type_get(program, id);
     if (type->has_error || !program->is_complete)
         return true;
-    if (type->kind == TYPE_GENERIC && bounds_contain(&program_generic(program, type->generic)->bounds, bound))
+    const Bounds given = type_bounds(program, id);
+    TypeListId of_closure;
+    if (bounds_contain(&given, bound))
         return true;
+    if (runs_once(program, id, bound.interface, &of_closure))
+        return SAME(of_closure, bound.arguments);
     TypeTable *table = program->type_table;
     const uint64_t key = map_pair(
         number_key(program->arena, &table->bounds, map_pair(bound.interface.index, bound.arguments.index)), id.index);
@@ -170,10 +193,12 @@ bool type_implements(Program *program, TypeId id, Bound bound) {
 
 bool type_sole_instantiation(Program *program, TypeId type, InterfaceId interface, TypeListId *arguments) {
     uint32_t count = 0;
-    if (type_kind(program, type) == TYPE_GENERIC)
-        FOR_EACH (const Bound, bound, program_generic(program, type_get(program, type)->generic)->bounds)
-            if (SAME(bound->interface, interface) && count++ == 0)
-                *arguments = bound->arguments;
+    if (runs_once(program, type, interface, arguments))
+        return true;
+    const Bounds given = type_bounds(program, type);
+    FOR_EACH (const Bound, bound, given)
+        if (SAME(bound->interface, interface) && count++ == 0)
+            *arguments = bound->arguments;
     if (count != 0)
         return count == 1;
     ImplId id = program_find_impl(program, interface, type_head(program, type));
@@ -206,7 +231,9 @@ Callee program_dispatch(Program *program, Callee callee) {
         return callee;
     const TypeList given = type_list(program, callee.arguments);
     const uint32_t first_own = method->inherited_generic_count;
-    if (type_get(program, given.items[0])->has_generic)
+    if (type_is_owning_closure(program, given.items[0]))
+        return owning_closure_code(program, given.items[0]);
+    if (type_get(program, given.items[0])->has_generic || type_is_dyn(program, given.items[0]))
         return callee;
     const Bound bound = {method->interface, type_list_intern(program, given.items + 1, first_own - 1)};
     TypeListId of_impl;

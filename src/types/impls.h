@@ -23,6 +23,9 @@ ImplId program_find_impl(const Program *program, InterfaceId interface, TypeHead
 // Whether `type` matches the impl's target and has the markers that its parameters ask for.
 bool impl_covers(Program *program, const Impl *impl, TypeId type);
 
+// `subject` and then the bound's arguments: what the interface's parameters stand for.
+TypeListId arguments_with_self(Program *program, TypeId subject, Bound bound);
+
 bool bounds_contain(const Bounds *bounds, Bound bound);
 
 bool type_has_marker(Program *program, TypeId type, Marker marker);

@@ -1,6 +1,7 @@
 // Sizes, alignments and offsets by C's rules on a 64-bit target (§12, §15.1, §22.1). A struct is its fields in order.
 // An enum is `struct { tag; union { … }; }` over the variants that have storage. Parts are laid out before the whole,
 // from a worklist, since a chain of structs may be as long as the program.
+#include "types/dyn.h"
 #include "types/table.h"
 
 enum { POINTER_BYTES = 8 };
@@ -37,7 +38,8 @@ bool type_has_niche(const Program *program, TypeId type) {
     if (!type_is_optional(program, type))
         return false;
     const TypeId payload = type_argument(program, type, 0);
-    return type_is_thin_reference(program, payload) || type_is_box(program, payload);
+    return (type_is_thin_reference(program, payload) || type_is_box(program, payload)) &&
+           !type_is_wide(program, payload);
 }
 
 static Layout integer_layout(const Program *program, TypeId type) {
@@ -114,6 +116,7 @@ static bool lay_out(Program *program, TypeId id, Layout *layout) {
     case TYPE_ERROR:
     case TYPE_SLICE:
     case TYPE_STR:
+    case TYPE_DYN:
     case TYPE_GENERIC:
         return false;
     case TYPE_NEVER:
@@ -131,7 +134,8 @@ static bool lay_out(Program *program, TypeId id, Layout *layout) {
     case TYPE_REFERENCE:
     case TYPE_POINTER:
     case TYPE_FUNCTION:
-        *layout = (Layout){type_is_view(program, id) ? 2 * POINTER_BYTES : POINTER_BYTES, POINTER_BYTES};
+        *layout = (Layout){type_is_view(program, id) || type_is_wide(program, id) ? 2 * POINTER_BYTES : POINTER_BYTES,
+                           POINTER_BYTES};
         return true;
     case TYPE_ARRAY:
         return lay_out_array(program, type, layout);

@@ -36,23 +36,36 @@ static void print_prefixed(Printer *printer, const char *prefix, TypeId inner) {
     print_between(printer, is_enclosed ? "(" : "", inner, is_enclosed ? ")" : "");
 }
 
-static void print_adt(Printer *printer, const Type *type) {
-    const Program *program = printer->program;
-    TypeList arguments = type_list(program, type->arguments);
-    AdtId adt = type->adt;
-    if (program_adt(program, adt)->has_allocator) {
-        const TypeId allocator = arguments.items[arguments.count - 1];
-        const bool is_pooled = SAME(adt, program->lang.box) && type_is_instance(program, allocator, program->lang.poolSlots);
-        arguments.count -= is_pooled || type_is_instance(program, allocator, program->lang.systemHeap);
-        adt = is_pooled ? program->lang.poolBox : adt;
-    }
-    buffer_text(printer->out, program_text(program, program_adt(program, adt)->declaration.name));
+static void print_applied(Printer *printer, Symbol name, TypeList arguments) {
+    buffer_text(printer->out, program_text(printer->program, name));
     for (uint32_t i = 0; i < arguments.count; i++) {
         const bool is_last = i + 1 == arguments.count || printer->allowance == 0;
         print_between(printer, i == 0 ? "<" : ", ", arguments.items[i], is_last ? ">" : "");
         if (is_last)
             break;
     }
+}
+
+static void print_adt(Printer *printer, const Type *type) {
+    const Program *program = printer->program;
+    const Adt *adt = program_adt(program, type->adt);
+    TypeList arguments = type_list(program, type->arguments);
+    if (PRESENT(adt->closure) || (SAME(type->adt, program->lang.box) &&
+                                  SAME(type_get(program, arguments.items[1])->adt, program->lang.systemHeap)))
+        arguments.count--;
+    print_applied(printer, adt->declaration.name, arguments);
+}
+
+static void print_dyn(Printer *printer, const Type *type) {
+    const Program *program = printer->program;
+    buffer_text(printer->out, type->is_mutable ? "dyn mut " : "dyn ");
+    if (PRESENT(type->inner))
+        print(printer, type->inner);
+    else
+        print_applied(printer, program_interface(program, type->interface)->declaration.name,
+                      type_list(program, type->arguments));
+    if (type->markers)
+        buffer_text(printer->out, type->markers & MARKER_SHARE ? " + Share" : " + Send");
 }
 
 static void print_effect_list(Buffer *out, Effects effects) {
@@ -100,6 +113,8 @@ static void print(Printer *printer, TypeId id) {
         print_function(printer, type);
     } else if (type->kind == TYPE_ADT) {
         print_adt(printer, type);
+    } else if (type->kind == TYPE_DYN) {
+        print_dyn(printer, type);
     } else if (type->kind == TYPE_ARRAY) {
         print_between(printer, "[", type->inner, "; ");
         buffer_decimal(printer->out, type->length);

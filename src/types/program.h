@@ -94,6 +94,8 @@ typedef struct {
     bool has_allocator;       // `@collection(A)`: the last parameter is an allocator, by default the system heap.
     bool is_repr_c;
     bool is_environment; // See type_environment.
+    FunctionId closure;  // The `move` literal whose captures it holds: see type_owning_closure.
+    bool runs_once;      // That literal takes it by value.
     TypeId repr;         // The integer type of a `@repr` enum.
 
     bool is_imported;  // A struct or union that a C header defines, of which only some members are declared (§31).
@@ -168,6 +170,7 @@ typedef struct {
     // last parameters are references to what it captures, and `safety` adds the flows between those.
     FunctionId enclosing;
     uint32_t capture_count;
+    bool owns_captures; // A `move` literal: its one such parameter has them as fields.
 } Function;
 typedef VEC(FunctionId) FunctionIds;
 
@@ -310,6 +313,10 @@ typedef struct {
     X(placeInBox)         \
     X(reserveBox)         \
     X(releaseBox)         \
+    X(toBorrow)           \
+    X(makeSliceMut)       \
+    X(callClosure)        \
+    X(runOnce)            \
     X(textOfString)       \
     X(sharedPush)         \
     X(chunkOf)            \

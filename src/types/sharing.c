@@ -26,9 +26,11 @@ static bool is_hosted_heap(const Program *program, TypeId allocator) {
 
 static Verdict judge_crossing(Program *program, TypeId id, Question question) {
     const Type *type = type_get(program, id);
+    const Marker marker = question == IS_SEND ? MARKER_SEND : MARKER_SHARE;
     if (type->kind == TYPE_GENERIC)
-        return passes_if(program_generic(program, type->generic)->markers &
-                         (question == IS_SEND ? MARKER_SEND : MARKER_SHARE));
+        return passes_if(program_generic(program, type->generic)->markers & marker);
+    if (type->kind == TYPE_DYN)
+        return passes_if(type->markers & marker);
     if (type->kind == TYPE_POINTER || type_is_imported(program, id) || type_may_hold_loans(program, id))
         return FAILS;
     if (type->kind != TYPE_ADT)
@@ -65,7 +67,8 @@ static void visit_parts(Walk *walk, TypeId id, Question question) {
         visit(walk, type->inner);
         return;
     }
-    const bool owns = type_is_box(walk->program, id) || type_is_instance(walk->program, id, walk->program->lang.elements);
+    const bool owns =
+        type_is_box(walk->program, id) || type_is_instance(walk->program, id, walk->program->lang.elements);
     if (owns && question != LACKS_THREAD_SAFE) {
         visit(walk, type_argument(walk->program, id, 0));
         return;

@@ -12,6 +12,7 @@ typedef enum {
     PROPERTY_HOLDS_C_STATE = 1 << 8,
     PROPERTY_NAMES_C_STATE = 1 << 9,
     PROPERTY_HOLDS_GUARD = 1 << 12,
+    PROPERTY_MISPLACES_DYN = 1 << 16,
 } Property;
 
 typedef enum { LAYOUT_UNKNOWN, LAYOUT_KNOWN, LAYOUT_NONE } LayoutState;
@@ -27,6 +28,7 @@ struct TypeFacts {
     LayoutState layout_state;
     Layout layout;
     VariantFacts *variants;
+    Bounds bounds; // Of a `dyn`, once they are asked for.
 };
 
 // Every key is exact, so a hit needs no confirmation.
@@ -40,6 +42,8 @@ struct TypeTable {
     Map instances;       // An ADT and its arguments.
     Map signatures;      // A result and parameters, to a small number.
     Map functions;       // That number, and a form with its effects.
+    Map dyn_shapes;      // An interface or a signature, with markers, to a small number.
+    Map dyns;            // That number and the arguments.
     Map environments;    // A count of fields, to an ADT.
     Map substitutions;   // A type and the arguments put into it.
     Map bounds;          // An interface and its arguments, to a small number.

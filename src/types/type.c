@@ -1,5 +1,6 @@
 // Interning, substituting and matching types. A type is made after the types it names, so its id is greater than
 // theirs. Types share their parts, and substitution is remembered, so its cost is that of the graph and not the tree.
+#include "types/dyn.h"
 #include "types/table.h"
 
 enum { SMALL_LIST = 8 };
@@ -104,6 +105,21 @@ TypeId type_function(Program *program, FunctionForm form, Effects effects, TypeL
         (Type){.kind = TYPE_FUNCTION, .form = form, .effects = effects, .inner = result, .arguments = parameters});
 }
 
+TypeId type_dyn(Program *program, DynShape dyn) {
+    TypeTable *table = program->type_table;
+    const bool is_closure = PRESENT(dyn.signature);
+    const uint32_t shape = number_key(program->arena, &table->dyn_shapes,
+                                      map_pair(dyn.markers << 2 | (unsigned)dyn.is_mutable << 1 | is_closure,
+                                               is_closure ? dyn.signature.index : dyn.bound.interface.index));
+    return intern_type(program, &table->dyns, map_pair(shape, dyn.bound.arguments.index),
+                       (Type){.kind = TYPE_DYN,
+                              .is_mutable = dyn.is_mutable,
+                              .inner = dyn.signature,
+                              .interface = dyn.bound.interface,
+                              .markers = dyn.markers,
+                              .arguments = dyn.bound.arguments});
+}
+
 TypeId type_c_integer(Program *program, TypeId integer, Symbol name, Symbol c_spelling) {
     const Type *like = type_get(program, integer);
     return add_type(program, (Type){.kind = TYPE_INT,
@@ -155,6 +171,10 @@ static TypeId substitute_parts(Program *program, const Type *type, TypeListId ar
     if (type->kind == TYPE_ADT)
         return type_adt(program, type->adt, type_list_substitute(program, type->arguments, arguments));
     const TypeId inner = type_substitute(program, type->inner, arguments);
+    if (type->kind == TYPE_DYN) {
+        const Bound bound = {type->interface, type_list_substitute(program, type->arguments, arguments)};
+        return type_dyn(program, (DynShape){bound, inner, type->is_mutable, type->markers});
+    }
     if (type->kind == TYPE_FUNCTION)
         return type_function(program, type->form, type->effects,
                              type_list_substitute(program, type->arguments, arguments), inner);
@@ -203,7 +223,8 @@ bool type_match(Program *program, TypeId pattern, TypeId actual, TypeId *binding
         return SAME(*binding, actual);
     }
     if (wanted->kind != have->kind || wanted->is_mutable != have->is_mutable || wanted->length != have->length ||
-        !SAME(wanted->adt, have->adt) || wanted->form != have->form || wanted->effects != have->effects)
+        !SAME(wanted->adt, have->adt) || wanted->form != have->form || wanted->effects != have->effects ||
+        !SAME(wanted->interface, have->interface) || wanted->markers != have->markers)
         return false;
     if (wanted->kind != TYPE_ADT && !type_match(program, wanted->inner, have->inner, bindings))
         return false;

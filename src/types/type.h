@@ -27,6 +27,7 @@ typedef enum {
     TYPE_REFERENCE,
     TYPE_POINTER,
     TYPE_FUNCTION,
+    TYPE_DYN, // Only behind a reference or in a box: see dyn.h.
     TYPE_GENERIC,
 } TypeKind;
 
@@ -80,16 +81,18 @@ typedef struct TypeFacts TypeFacts; // What has been worked out about a type so 
 
 typedef struct {
     TypeKind kind;
-    bool is_mutable;  // Reference, pointer.
+    bool is_mutable;  // Reference, pointer, `dyn mut fn`.
     bool is_signed;   // Integer.
     uint8_t bits;     // Integer, float.
     bool has_generic; // A type parameter occurs in it.
     bool has_error;   // TYPE_ERROR occurs in it.
-    TypeId inner;     // The referent, pointee, element or result; `u8` for `str`.
+    TypeId inner;     // The referent, pointee, element or result; `u8` for `str`; the signature of a `dyn fn`.
     AdtId adt;
-    TypeListId arguments; // Of an ADT, or a function's parameters.
-    FunctionForm form;    // Of a function.
-    Effects effects;      // Of a function: the most that a call may have (§36.3).
+    InterfaceId interface; // Of a `dyn I`.
+    unsigned markers;      // Of a `dyn`: MARKER_SEND and MARKER_SHARE.
+    TypeListId arguments;  // Of an ADT or an interface, or a function's parameters.
+    FunctionForm form;     // Of a function.
+    Effects effects;       // Of a function: the most that a call may have (§36.3).
     GenericId generic;
     Symbol name, c_spelling; // Of an integer type of C's: see type_c_integer.
     uint64_t length;         // Of an array.

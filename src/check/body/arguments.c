@@ -124,6 +124,26 @@ static HirId pass_collection(Body *body, HirId value, const AstNode *written, Ty
     return lend_collection(body, value, true, PHASE_RESERVED);
 }
 
+// The reference that a value is lent as, if that is then converted to `reference`, one to a `dyn`. Absent otherwise.
+static TypeId lent_for_dyn(Body *body, TypeId given, TypeId reference) {
+    Program *program = body->program;
+    const Type *wanted = shape(body, reference);
+    if (wanted->kind != TYPE_REFERENCE || !type_is_dyn(program, wanted->inner))
+        return NO_TYPE;
+    const TypeId concrete = type_behind_dyn(body, given, wanted->inner);
+    const TypeId lent = type_reference(program, concrete, wanted->is_mutable);
+    const bool has_value = !SAME(concrete, TY(VOID)) && shape(body, concrete)->kind != TYPE_REFERENCE;
+    return has_value && converts_to_dyn(body, lent, reference) ? lent : NO_TYPE;
+}
+
+static HirId pass_as_dyn(Body *body, HirId value, const AstNode *written, TypeId lent, TypeId parameter) {
+    value = offer_contents(body, value, lent, PHASE_AT_ONCE);
+    if (!is_error(body, value))
+        value = shape(body, lent)->is_mutable ? pass_mutably(body, value, written, lent, PHASE_AT_ONCE)
+                                              : pass_shared(body, value, lent);
+    return coerce(body, value, parameter);
+}
+
 HirId pass_argument(Body *body, HirId value, const AstNode *written, TypeId parameter, const Function *callee) {
     if (is_valueless(body, value))
         return value;
@@ -145,6 +165,11 @@ HirId pass_argument(Body *body, HirId value, const AstNode *written, TypeId para
     const TypeId viewed = type_is_view(body->program, parameter) ? viewed_type(body, type_of(body, value)) : NO_TYPE;
     if (PRESENT(viewed) && SAME(shape(body, viewed)->inner, wanted->inner))
         return pass_collection(body, value, written, parameter);
+    const bool is_optional = PRESENT(inside_optional) && type_is_optional(body->program, type_of(body, value));
+    const TypeId lent =
+        lent_for_dyn(body, type_of(body, value), PRESENT(inside_optional) ? inside_optional : parameter);
+    if (PRESENT(lent) && !is_optional)
+        return pass_as_dyn(body, value, written, lent, parameter);
     if (wanted->kind == TYPE_REFERENCE)
         value = PRESENT(inside_optional) ? offer_contents(body, value, inside_optional, PHASE_AT_ONCE)
                                          : offer_contents(body, value, parameter, PHASE_RESERVED);

@@ -123,8 +123,10 @@ static HirId check_expression_body(Body *body, AstId id) {
         const HirId value = as_value(body, check_expression(body, id, NO_EXPECTATION));
         if (is_valueless(body, value) || SAME(type_of(body, value), TY(VOID)))
             return add_block(body, value);
-        body->program->functions.items[body->hir->function.index]->result = type_of(body, value);
-        return add_block(body, NODE(body, HIR_RETURN, TY(NEVER), span_of(body, value), .operand = value));
+        if (body->closure->infers_result) // Otherwise a `return` inside it came first.
+            infer_closure_result(body, type_of(body, value));
+        const HirId returned = coerce(body, value, body->function->result);
+        return add_block(body, NODE(body, HIR_RETURN, TY(NEVER), span_of(body, value), .operand = returned));
     }
     if (SAME(result, TY(NEVER)))
         return add_block(body, check_expression(body, id, NO_EXPECTATION));

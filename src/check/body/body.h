@@ -20,6 +20,7 @@ typedef struct {
     Map stand_ins;                // A name, to the local that stands for the outer one.
     VEC(HirLocalId) outer_locals; // By the HirLocalId of a stand-in.
     bool infers_result;
+    bool runs_once; // So a block's first `return` may give its result type (§38.2).
 } Closure;
 
 typedef struct Evaluation Evaluation;
@@ -235,6 +236,17 @@ HirId receiving_part(Body *body, HirId receiver, AstName method);               
 // The instance that `Name.function(…)` means for a collection. It stays open if the arguments are to decide.
 TypeName complete_collection(Body *body, TypeName owner, const AstNode *callee, Expectation expected);
 
+// dyn.c
+
+// Whether the types have the forms of a conversion to a reference or a box of a `dyn` (§37.2). make_dyn then converts
+// the value, or says why it cannot.
+bool converts_to_dyn(const Body *body, TypeId from, TypeId to);
+HirId make_dyn(Body *body, HirId value, TypeId type);
+bool require_fit_for_dyn(Body *body, TypeId concrete, TypeId dyn, Span span);
+
+// What a value of type `given` is lent as, on its way to a reference to `dyn`: it is read through boxes as needed.
+TypeId type_behind_dyn(const Body *body, TypeId given, TypeId dyn);
+
 // borrows.c
 
 bool is_mutable_place(const Body *body, HirId place);
@@ -336,6 +348,7 @@ bool name_instance_of(Body *body, FunctionId function, const AstNode *name, Type
 
 TypeId type_of_instance(Body *body, Callee callee, FunctionForm form, Effects effects);
 HirId check_function_name(Body *body, FunctionId function, const AstNode *name, Expectation expected);
+bool is_callable(const Body *body, TypeId type); // Once it is read through references and boxes.
 HirId call_value(Body *body, HirId called, AstList arguments, Span span);
 
 // `f.isNull()`, or a call through a field. None if `receiver.name(…)` is neither.
@@ -358,9 +371,23 @@ ClosureHint closure_hint(const Body *body, TypeId expected);
 HirId check_closure(Body *body, const AstNode *literal, ClosureHint hint);
 HirId make_adapter(Body *body, HirId function, TypeId closure_type);
 
+// The function of a literal, with its body checked and its captures still to be added. False after an error.
+bool check_closure_code(Body *inner, Closure *closure, const AstNode *literal, ClosureHint hint);
+void finish_closure_code(Body *inner, const Parameter *captures, uint32_t count);
+Callee closure_callee(const Body *inner);
+void infer_closure_result(Body *inner, TypeId result);
+
 // Starts a block with the environments made since there were `opened`.
 void declare_environments(Body *body, HirList *statements, uint32_t opened);
 HirId fail_untyped_return(Body *body, Span span);
+
+// move_closures.c
+
+// These give the struct of the captures. The first is for a box of `dyn`, and the second for `parameter`, which has the
+// library's `RunsOnce` bound with `result` as its argument, if that is known.
+HirId check_boxed_closure(Body *body, const AstNode *literal, TypeId dyn);
+HirId check_run_once_closure(Body *body, const AstNode *literal, const Generic *parameter, TypeId result);
+HirId fail_misplaced_move(Body *body, const AstNode *literal);
 
 // captures.c
 
@@ -369,6 +396,15 @@ HirLocalId reach_local(const Body *body, HirLocalId local, Symbol name);
 
 // Once a closure's body is checked: fills in HirBody.captures, and gives the loans that the outer body makes for them.
 HirList lend_captures(Body *body, Span span);
+
+// The same for a `move` literal, whose captures are whole variables.
+typedef struct {
+    HirId place; // In the outer body.
+    bool is_changed;
+} OwnedCapture;
+typedef VEC(OwnedCapture) OwnedCaptures;
+
+OwnedCaptures take_captures(Body *body);
 
 // aggregates.c
 

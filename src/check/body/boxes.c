@@ -108,8 +108,33 @@ static HirId check_placed_value(Body *body, AstId written, TypeId hint) {
 
 static HirId check_contents(Body *body, AstId written, TypeId box) {
     const TypeId hint = PRESENT(box) ? type_contents(body->program, box) : NO_TYPE;
+    const AstNode *literal = without_parentheses(body, written);
+    if (type_is_dyn(body->program, hint) && PRESENT(shape(body, hint)->inner) && literal->kind == AST_CLOSURE &&
+        literal->closure.is_move && body->function)
+        return check_boxed_closure(body, literal, hint);
+    if (type_is_dyn(body->program, hint))
+        return check_placed_value(body, written, NO_TYPE);
     const HirId value = check_placed_value(body, written, hint);
     return PRESENT(hint) && can_coerce(body, type_of(body, value), hint) ? coerce(body, value, hint) : value;
+}
+
+// The call is typed as it would be for the contents, and then given the result that the context wants.
+static HirId hide_contents(Body *body, HirId call, TypeId dyn) {
+    Program *program = body->program;
+    HirNode node = *node_at(body, call);
+    const TypeList made = type_list(program, node.call.callee.arguments);
+    const Span span = span_of(body, node.call.arguments.items[1]);
+    if (!type_is_owning_closure(program, made.items[0])) {
+        if (!PRESENT(shape(body, dyn)->interface))
+            return fail(body, DIAG_TYPE_MISMATCH, span, "a '%s' is made from a 'move' closure, not a '%s'",
+                        name_of(body, dyn), name_of(body, made.items[0]));
+        if (!require_fit_for_dyn(body, made.items[0], dyn, span))
+            return poison(body, span);
+    }
+    const TypeId box =
+        type_adt(program, program->lang.box, type_list_intern(program, (TypeId[]){dyn, made.items[1]}, 2));
+    node.type = type_result(program, box, type_argument(program, node.type, 1));
+    return add_node(body, &node);
 }
 
 static HirId check_creation(Body *body, TypeName owner, const AstNode *call, bool has_allocator, Expectation expected) {
@@ -122,10 +147,12 @@ static HirId check_creation(Body *body, TypeName owner, const AstNode *call, boo
     LIST_ALLOC(body->arena, &values, 2);
     HirId *allocator = &values.items[0], *contents = &values.items[1];
     *allocator = check_allocator(body, call, has_allocator);
-    *contents = check_contents(body, written.items[has_allocator], box_asked_for(body, owner, expected));
+    const TypeId asked = box_asked_for(body, owner, expected);
+    const bool is_hidden = type_is_wide(program, asked);
+    *contents = check_contents(body, written.items[has_allocator], asked);
     if (!owner.is_open) {
         *allocator = coerce(body, *allocator, type_argument(program, owner.type, 1));
-        *contents = coerce(body, *contents, type_contents(program, owner.type));
+        *contents = is_hidden ? *contents : coerce(body, *contents, type_contents(program, owner.type));
     }
     if (is_valueless(body, *allocator))
         return *allocator;
@@ -135,7 +162,8 @@ static HirId check_creation(Body *body, TypeName owner, const AstNode *call, boo
     const TypeListId arguments = type_list_intern(program, parts, COUNT_OF(parts));
     if (!check_written_type(body->checker, &body->scope, type_adt(program, program->lang.box, arguments), call->span))
         return poison(body, call->span);
-    return add_call(body, program->lang.placeInBox, arguments, values, call->span);
+    const HirId made = add_call(body, program->lang.placeInBox, arguments, values, call->span);
+    return is_hidden ? hide_contents(body, made, type_contents(program, asked)) : made;
 }
 
 HirId check_box_function(Body *body, TypeName *owner, const AstNode *call, Expectation expected) {

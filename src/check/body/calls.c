@@ -308,7 +308,7 @@ HirId check_call(Body *body, const AstNode *node, Expectation expected) {
         }
     }
     const HirId value = through_reference(body, check_expression(body, node->call.callee, NO_EXPECTATION));
-    if (!is_error(body, value) && type_signature(body->program, type_of(body, value)))
+    if (!is_error(body, value) && is_callable(body, type_of(body, value)))
         return call_value(body, value, node->call.arguments, node->span);
     if (!is_error(body, value))
         report(body, DIAG_NOT_CALLABLE, callee->span, "a value of type '%s' cannot be called",

@@ -159,3 +159,22 @@ HirList lend_captures(Body *body, Span span) {
     }
     return (HirList){lender.loans.items, lender.loans.count};
 }
+
+// A stand-in is made when its name is looked up, which a use does first, so they are in the order of their first uses.
+OwnedCaptures take_captures(Body *body) {
+    const Closure *closure = body->closure;
+    const Usage *usage = find_usage(body);
+    Span *first_uses = ARENA_ARRAY(body->arena, Span, body->hir->locals.count);
+    FOR_EACH (const HirNode, node, body->hir->nodes)
+        if (node->kind == HIR_LOCAL && first_uses[node->local.index].start == 0)
+            first_uses[node->local.index] = node->span;
+    OwnedCaptures captures = {0};
+    for (HirLocalId id = {1}; id.index < body->hir->locals.count; id.index++) {
+        if (!hir_local(body->hir, id)->is_capture || usage[id.index].uses == 0)
+            continue;
+        const HirId place = add_local_use(closure->outer, closure->outer_locals.items[id.index], first_uses[id.index]);
+        VEC_PUSH(body->arena, &captures, (OwnedCapture){place, usage[id.index].is_changed});
+        VEC_PUSH(body->arena, &body->hir->captures, id);
+    }
+    return captures;
+}

@@ -100,22 +100,17 @@ static FunctionId start_function(Body *body, const AstNode *literal, ClosureHint
 }
 
 // The result may borrow from any parameter and from no capture.
-static void finish_function(Body *inner, HirList loans) {
+void finish_closure_code(Body *inner, const Parameter *captures, uint32_t count) {
     Program *program = inner->program;
     Function *function = program->functions.items[inner->hir->function.index];
     const Parameter *own = function->parameters.items;
-    const uint32_t count = function->parameters.count;
-    function->capture_count = loans.count;
-    LIST_ALLOC(program->arena, &function->parameters, count + loans.count);
-    for (uint32_t i = 0; i < count; i++) {
-        function->parameters.items[i] = own[i];
-        if (type_may_hold_loans(program, function->result))
+    const uint32_t own_count = function->parameters.count;
+    function->capture_count = count;
+    LIST_ALLOC(program->arena, &function->parameters, own_count + count);
+    for (uint32_t i = 0; i < own_count + count; i++) {
+        function->parameters.items[i] = i < own_count ? own[i] : captures[i - own_count];
+        if (i < own_count && type_may_hold_loans(program, function->result))
             VEC_PUSH(program->arena, &function->flows, (Flow){.from = i, .to = FLOW_TO_RESULT});
-    }
-    for (uint32_t i = 0; i < loans.count; i++) {
-        const HirLocal *local = hir_local(inner->hir, inner->hir->captures.items[i]);
-        function->parameters.items[count + i] =
-            (Parameter){local->name, local->span, type_of(inner->closure->outer, loans.items[i]), false};
     }
     VEC_PUSH(inner->arena, &inner->closure->declared->closures, inner->hir);
 }
@@ -126,6 +121,10 @@ HirId fail_untyped_return(Body *body, Span span) {
     diag_help(report(body, DIAG_UNTYPED_CLOSURE, span, "nothing says what type this closure returns"),
               "give its variable a type, as in 'let f: borrow fn() -> i32 = …', or make its body one expression");
     return poison(body, span);
+}
+
+void infer_closure_result(Body *inner, TypeId result) {
+    inner->program->functions.items[inner->hir->function.index]->result = result;
 }
 
 // A `return;` inside an expression was checked before that expression turned out to have a value.
@@ -145,26 +144,26 @@ static bool check_closure_body(Body *inner, const AstNode *literal, uint32_t err
         declare_parameter(inner, *parameter);
     if (SAME(inner->function->result, TY(ERROR)))
         inner->is_poisoned = true;
+    const bool infers_result = inner->closure->infers_result;
     check_code(inner, literal->closure.body);
-    if (inner->closure->infers_result && !SAME(inner->function->result, TY(VOID)))
+    if (infers_result && !SAME(inner->function->result, TY(VOID)))
         check_early_returns(inner);
     if (outer->first_unsafe.start == 0)
         outer->first_unsafe = inner->first_unsafe;
     return !inner->is_poisoned && inner->checker->diagnostics->error_count == errors_before;
 }
 
-static TypeListId own_type_arguments(Body *body) {
+Callee closure_callee(const Body *body) {
     const GenericList generics = body->function->generics;
     TypeId *types = ARENA_ARRAY(body->arena, TypeId, generics.count);
     for (uint32_t i = 0; i < generics.count; i++)
         types[i] = type_generic(body->program, generics.items[i]);
-    return type_list_intern(body->program, types, generics.count);
+    return (Callee){body->hir->function, type_list_intern(body->program, types, generics.count)};
 }
 
 // The literal takes the effect list that is wanted of it, and its body is held to that once effects are inferred.
-static HirId make_value(Body *body, FunctionId id, HirList loans, ClosureHint hint, Span span) {
+static HirId make_value(Body *body, Callee callee, HirList loans, ClosureHint hint, Span span) {
     Program *program = body->program;
-    const Callee callee = {id, own_type_arguments(body)};
     const Type *wanted = type_signature(program, hint.type);
     const TypeId code = type_of_instance(body, callee, loans.count == 0 ? FORM_PLAIN : FORM_CLOSURE,
                                          wanted ? wanted->effects : EFFECTS_UNKNOWN);
@@ -179,25 +178,41 @@ static HirId make_value(Body *body, FunctionId id, HirList loans, ClosureHint hi
     return make_closure(body, type_reference(program, code, is_mutable), callee, loans, span);
 }
 
-HirId check_closure(Body *body, const AstNode *literal, ClosureHint hint) {
-    if (literal->closure.is_move || literal->closure.is_async)
-        return fail_unbuilt(body, literal->span, literal->closure.is_async ? "an 'async' closure" : "a 'move' closure");
+bool check_closure_code(Body *inner, Closure *closure, const AstNode *literal, ClosureHint hint) {
+    Body *body = closure->outer;
     const uint32_t count = literal->closure.parameters.count;
-    if (type_signature(body->program, hint.type) && count != hint.parameters.count)
-        return fail(body, DIAG_TYPE_MISMATCH, literal->span, "expected '%s', found a closure with %u parameter%s",
-                    name_of(body, hint.type), count, count == 1 ? "" : "s");
+    if (literal->closure.is_async) {
+        fail_unbuilt(body, literal->span, "an 'async' closure");
+        return false;
+    }
+    if (type_signature(body->program, hint.type) && count != hint.parameters.count) {
+        report(body, DIAG_TYPE_MISMATCH, literal->span, "expected '%s', found a closure with %u parameter%s",
+               name_of(body, hint.type), count, count == 1 ? "" : "s");
+        return false;
+    }
     const uint32_t errors_before = body->checker->diagnostics->error_count;
     const FunctionId id = start_function(body, literal, hint);
-    Closure closure = {.outer = body,
-                       .declared = body->closure ? body->closure->declared : body->hir,
-                       .infers_result = !PRESENT(hint.result)};
+    closure->declared = body->closure ? body->closure->declared : body->hir;
+    closure->infers_result = !PRESENT(hint.result);
+    body_init(inner, body->checker, &body->scope, id, body->arena);
+    inner->function = program_function(body->program, id);
+    inner->closure = closure;
+    return check_closure_body(inner, literal, errors_before);
+}
+
+HirId check_closure(Body *body, const AstNode *literal, ClosureHint hint) {
+    if (literal->closure.is_move && !literal->closure.is_async && !SAME(hint.type, TY(ERROR)))
+        return fail_misplaced_move(body, literal);
+    Closure closure = {.outer = body};
     Body inner;
-    body_init(&inner, body->checker, &body->scope, id, body->arena);
-    inner.function = program_function(body->program, id);
-    inner.closure = &closure;
-    if (!check_closure_body(&inner, literal, errors_before))
+    if (!check_closure_code(&inner, &closure, literal, hint))
         return poison(body, literal->span);
     const HirList loans = lend_captures(&inner, literal->span);
-    finish_function(&inner, loans);
-    return make_value(body, id, loans, hint, literal->span);
+    Parameter *captures = ARENA_ARRAY(body->arena, Parameter, loans.count);
+    for (uint32_t i = 0; i < loans.count; i++) {
+        const HirLocal *local = hir_local(inner.hir, inner.hir->captures.items[i]);
+        captures[i] = (Parameter){local->name, local->span, type_of(body, loans.items[i]), false};
+    }
+    finish_closure_code(&inner, captures, loans.count);
+    return make_value(body, closure_callee(&inner), loans, hint, literal->span);
 }

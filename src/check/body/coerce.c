@@ -1,6 +1,6 @@
 // The implicit conversions, all of them: a mutable reference or pointer to a shared one, a reference to its referent
-// (§13.3), a box to its contents, borrowed or not (§18.2), a value to an optional (§22.1), and one kind of function to
-// another (function_values.c).
+// (§13.3), a box to its contents, borrowed or not (§18.2), a value to an optional (§22.1), one kind of function to
+// another (function_values.c), and a reference or a box to one of a `dyn` (dyn.c).
 #include "check/body/body.h"
 
 static bool only_loses_mutability(const Type *from, const Type *to) {
@@ -10,7 +10,7 @@ static bool only_loses_mutability(const Type *from, const Type *to) {
 
 static bool converts_directly(const Body *body, TypeId from, TypeId to) {
     return SAME(from, to) || only_loses_mutability(shape(body, from), shape(body, to)) ||
-           have_one_signature(body, from, to);
+           have_one_signature(body, from, to) || converts_to_dyn(body, from, to);
 }
 
 static bool converts_by_reading(const Body *body, TypeId from, TypeId to) {
@@ -41,6 +41,10 @@ bool can_coerce(const Body *body, TypeId from, TypeId to) {
 HirId as_value(Body *body, HirId value) {
     const HirNode *node = node_at(body, value);
     const Type *type = shape(body, node->type);
+    if (type->kind == TYPE_DYN) {
+        report_misplaced_dyn(body->checker, node->type, node->span);
+        return poison(body, node->span);
+    }
     if (type->kind != TYPE_REFERENCE || !type->is_mutable || !hir_kind_is_place(node->kind))
         return require_movable(body, value);
     const Span span = node->span;
@@ -84,7 +88,8 @@ static void suggest_conversion(Body *body, Diagnostic *diagnostic, TypeId have, 
         diag_help(diagnostic, "take a slice of the array, as in '%sa[..]'", to->is_mutable ? "mut " : "");
     else if (type_is_view(program, wanted) && SAME(have, TY(STRING_VIEW)))
         diag_help(diagnostic, "'.bytes()' gives the bytes of a text");
-    else if (to->kind == TYPE_REFERENCE && SAME(to->inner, have))
+    else if (to->kind == TYPE_REFERENCE &&
+             (SAME(to->inner, have) || (type_is_wide(program, wanted) && shape(body, have)->kind == TYPE_ADT)))
         diag_help(diagnostic, "lend the value with '%s'", to->is_mutable ? "borrow mut" : "borrow");
 }
 
@@ -110,6 +115,8 @@ HirId coerce(Body *body, HirId value, TypeId type) {
         return poison(body, span);
     if (have_one_signature(body, have, type))
         return convert_function(body, value, type);
+    if (converts_to_dyn(body, have, type))
+        return make_dyn(body, value, type);
     if (only_loses_mutability(shape(body, have), shape(body, type)))
         return shape(body, type)->kind == TYPE_POINTER
                    ? NODE(body, HIR_CAST, type, span, .cast = {value, CAST_TO_POINTER})

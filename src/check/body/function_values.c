@@ -134,9 +134,26 @@ static HirId check_argument(Body *body, AstId id, TypeId parameter) {
     return pass_argument(body, value, written, parameter, NULL);
 }
 
+bool is_callable(const Body *body, TypeId type) {
+    while (type_is_thin_reference(body->program, type) || type_is_box(body->program, type))
+        type = type_target(body->program, type);
+    return type_signature(body->program, type_is_dyn(body->program, type) ? shape(body, type)->inner : type) != NULL;
+}
+
+// What a call is made through, as its first argument.
+static HirId lend_called(Body *body, HirId called) {
+    const Type *type = shape(body, type_of(body, called));
+    const Span span = span_of(body, called);
+    if (type->kind == TYPE_DYN)
+        return lend(body, called, type->is_mutable, type->is_mutable ? PHASE_RECEIVER : PHASE_AT_ONCE, span);
+    return type->is_mutable ? lend(body, deref(body, called), true, PHASE_RECEIVER, span) : called;
+}
+
 HirId call_value(Body *body, HirId called, AstList arguments, Span span) {
+    called = read_through(body, called);
     const TypeId type = type_of(body, called);
-    const Type *signature = type_signature(body->program, type);
+    const Type *signature =
+        type_signature(body->program, type_is_dyn(body->program, type) ? shape(body, type)->inner : type);
     const TypeList parameters = type_list(body->program, signature->arguments);
     if (signature->form == FORM_C && !body->in_unsafe)
         diag_help(report(body, DIAG_NEEDS_UNSAFE, span, "a call through a C function pointer is unsafe"),
@@ -145,9 +162,7 @@ HirId call_value(Body *body, HirId called, AstList arguments, Span span) {
         return fail_argument_count(body, name_of(body, type), parameters.count, arguments, span);
     HirList values;
     LIST_ALLOC(body->arena, &values, parameters.count + 1);
-    values.items[0] = shape(body, type)->is_mutable
-                          ? lend(body, deref(body, called), true, PHASE_RECEIVER, span_of(body, called))
-                          : called;
+    values.items[0] = lend_called(body, called);
     bool is_valid = !is_error(body, values.items[0]);
     for (uint32_t i = 0; i < parameters.count; i++) {
         values.items[i + 1] = check_argument(body, arguments.items[i], parameters.items[i]);
@@ -171,7 +186,7 @@ HirId call_function_member(Body *body, HirId receiver, AstName name, AstList arg
         return check_is_null(body, receiver, arguments, span);
     uint32_t index = 0;
     if (!type_is_struct(program, owner) || !adt_find(program, shape(body, owner)->adt, name.symbol, &index) ||
-        !type_signature(program, type_fields(program, owner, 0).items[index]))
+        !is_callable(body, type_fields(program, owner, 0).items[index]))
         return (HirId){0};
     const HirId field = select_field(body, receiver, name, (Span){span.start, name.span.end});
     return is_error(body, field) ? field : call_value(body, field, arguments, span);

@@ -56,6 +56,23 @@ static bool wants_view(Body *body, TypeId declared, TypeId actual, TypeId view) 
     return false;
 }
 
+static void match_lists(Body *body, Inference *inference, TypeListId declared, TypeListId actual) {
+    const TypeList patterns = type_list(body->program, declared);
+    for (uint32_t i = 0; i < patterns.count; i++)
+        type_match(body->program, patterns.items[i], type_list(body->program, actual).items[i], inference->bindings);
+}
+
+static void infer_from_dyn(Body *body, Inference *inference, TypeId dyn, TypeId actual) {
+    Program *program = body->program;
+    TypeListId found = {0};
+    while (type_is_box(program, actual))
+        actual = type_contents(program, actual);
+    if (type_is_dyn(program, actual))
+        type_match(program, type_unmarked(program, dyn), type_unmarked(program, actual), inference->bindings);
+    else if (type_sole_instantiation(program, actual, shape(body, dyn)->interface, &found))
+        match_lists(body, inference, shape(body, dyn)->arguments, found);
+}
+
 // Matches a declared type against that of a value, allowing for the conversion that will be made between them.
 static void infer_from(Body *body, Inference *inference, TypeId declared, TypeId actual) {
     Program *program = body->program;
@@ -73,6 +90,11 @@ static void infer_from(Body *body, Inference *inference, TypeId declared, TypeId
         type_match(program, type_function(program, FORM_PLAIN, given->effects, pattern->arguments, pattern->inner),
                    type_function(program, FORM_PLAIN, given->effects, given->arguments, given->inner),
                    inference->bindings);
+    } else if (type_is_wide(program, declared)) {
+        infer_from_dyn(body, inference, type_target(program, declared), read);
+        if (type_is_box(program, declared) && type_is_box(program, read))
+            type_match(program, type_argument(program, declared, 1), type_argument(program, read, 1),
+                       inference->bindings);
     } else if (type_is_thin_reference(program, declared)) {
         type_match(program, wanted->inner, type_matched_with(body, wanted->inner, read), inference->bindings);
     } else if (wanted->kind == TYPE_REFERENCE || wanted->kind == TYPE_POINTER) {
@@ -119,6 +141,21 @@ static ClosureHint partial_hint(Body *body, const Inference *inference, TypeId d
     return hint;
 }
 
+static HirId check_closure_for(Body *body, const Inference *inference, const AstNode *literal, TypeId declared) {
+    Program *program = body->program;
+    const Bounds bounds = type_bounds(program, declared);
+    FOR_EACH (const Bound, bound, bounds) {
+        if (!literal->closure.is_move ||
+            !SAME(bound->interface, program_function(program, program->lang.runOnce)->interface))
+            continue;
+        const TypeId result = type_list(program, bound->arguments).items[0];
+        return check_run_once_closure(body, literal, program_generic(program, shape(body, declared)->generic),
+                                      is_determined(body, inference, result) ? instantiate(body, inference, result)
+                                                                             : NO_TYPE);
+    }
+    return check_closure(body, literal, partial_hint(body, inference, declared));
+}
+
 static HirId check_undetermined(Body *body, Inference *inference, const Slot *slot) {
     const AstId written = unmarked(body, inference, slot->syntax);
     if (needs_written_width(body, slot->declared) && dependence_of(body, written) == FLEXIBLE)
@@ -126,7 +163,7 @@ static HirId check_undetermined(Body *body, Inference *inference, const Slot *sl
                     "this literal does not say how wide it is: give it a suffix, or write the type argument");
     const AstNode *bare = without_parentheses(body, written);
     const HirId value = bare->kind == AST_CLOSURE && body->function
-                            ? check_closure(body, bare, partial_hint(body, inference, slot->declared))
+                            ? check_closure_for(body, inference, bare, slot->declared)
                             : require_value(body, check_expression(body, written, NO_EXPECTATION));
     if (!is_valueless(body, value))
         infer_from(body, inference, slot->declared, type_offered(body, inference, slot, value));
@@ -143,6 +180,10 @@ static void check_slot(Body *body, Inference *inference, Slot *slot) {
         value = check_undetermined(body, inference, slot);
     }
     const TypeId type = instantiate(body, inference, slot->declared);
+    if (type_is_dyn(body->program, type) && inference->callee) {
+        check_made_type(body->checker, &body->scope, type, span_of(body, value));
+        return;
+    }
     slot->value = inference->callee ? pass_argument(body, value, syntax(body, slot->syntax), type, inference->callee)
                                     : coerce(body, value, type);
 }
@@ -172,12 +213,9 @@ bool check_slots(Body *body, Inference *inference, Slot *slots, uint32_t count) 
 static void infer_from_bounds(Body *body, Inference *inference, const Generic *generic) {
     const TypeId argument = inference->bindings[generic->position];
     FOR_EACH (const Bound, bound, generic->bounds) {
-        const TypeList declared = type_list(body->program, bound->arguments);
         TypeListId found = {0};
-        if (declared.count == 0 || !type_sole_instantiation(body->program, argument, bound->interface, &found))
-            continue;
-        for (uint32_t i = 0; i < declared.count; i++)
-            type_match(body->program, declared.items[i], type_list(body->program, found).items[i], inference->bindings);
+        if (PRESENT(bound->arguments) && type_sole_instantiation(body->program, argument, bound->interface, &found))
+            match_lists(body, inference, bound->arguments, found);
     }
 }
 

@@ -87,7 +87,8 @@ static FunctionId interface_method(const Body *body, InterfaceId interface, Symb
 static bool find_in_bounds(Body *body, TypeId owner, AstName name, FoundFunction *found) {
     const Program *program = body->program;
     const Bound *provider = NULL;
-    FOR_EACH (const Bound, bound, program_generic(program, shape(body, owner)->generic)->bounds) {
+    const Bounds bounds = type_bounds(body->program, owner);
+    FOR_EACH (const Bound, bound, bounds) {
         const FunctionId method = interface_method(body, bound->interface, name.symbol);
         if (!PRESENT(method))
             continue;
@@ -130,7 +131,7 @@ static bool find_in_impls(Body *body, TypeName owner, AstName name, uint32_t arg
 
 bool find_function(Body *body, TypeName owner, AstName name, uint32_t argument_count, FoundFunction *found) {
     const TypeKind kind = shape(body, owner.type)->kind;
-    if (kind == TYPE_GENERIC && find_in_bounds(body, owner.type, name, found))
+    if (find_in_bounds(body, owner.type, name, found))
         return true;
     if (find_in_impls(body, owner, name, argument_count, found))
         return true;
@@ -165,10 +166,10 @@ static void offer_members(Body *body, TypeId owner, Suggester *suggester) {
                 FOR_EACH (const Field, field, variant->fields)
                     suggest_offer(suggester, text_of(body, field->name));
         }
-    if (type->kind == TYPE_GENERIC)
-        FOR_EACH (const Bound, bound, program_generic(program, type->generic)->bounds)
-            FOR_EACH (const FunctionId, method, program_interface(program, bound->interface)->methods)
-                suggest_offer(suggester, text_of(body, program_function(program, *method)->declaration.name));
+    const Bounds bounds = type_bounds(body->program, owner);
+    FOR_EACH (const Bound, bound, bounds)
+        FOR_EACH (const FunctionId, method, program_interface(program, bound->interface)->methods)
+            suggest_offer(suggester, text_of(body, program_function(program, *method)->declaration.name));
     const TypeHead head = type_head(program, type->kind == TYPE_ARRAY ? as_slice(body, owner) : owner);
     for (MemberId id = {1}; id.index < program->members.count; id.index++) {
         const Member *member = program_member(program, id);
@@ -189,6 +190,8 @@ static HirId fail_no_member(Body *body, DiagCode code, TypeId owner, const char 
     const TypeKind kind = shape(body, owner)->kind;
     if (kind == TYPE_GENERIC)
         diag_help(diagnostic, "generic code can use only the methods of a parameter's bounds");
+    else if (kind == TYPE_DYN)
+        diag_help(diagnostic, "only the methods of the interface can be reached through a 'dyn'");
     else if (kind == TYPE_POINTER)
         diag_help(diagnostic, "reach what a raw pointer points to with 'Ptr.toBorrow(p)' or 'p.read()'");
     else if (type_is_optional(body->program, owner) || type_is_result(body->program, owner))

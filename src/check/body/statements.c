@@ -163,13 +163,24 @@ HirId fail_in_defer(Body *body, Span span, const char *what) {
     return fail(body, DIAG_EXIT_FROM_DEFER, span, "'%s' cannot be used in a deferred statement", what);
 }
 
+static HirId check_first_return(Body *body, const AstNode *node) {
+    const HirId value = check_untyped_value(body, node->unary.operand, NO_TYPE);
+    if (diverges(body, value))
+        return value;
+    if (!body->closure->infers_result) // The value has a `return` inside it.
+        return NODE(body, HIR_RETURN, TY(NEVER), node->span, .operand = coerce(body, value, body->function->result));
+    infer_closure_result(body, type_of(body, value));
+    body->closure->infers_result = false;
+    return NODE(body, HIR_RETURN, TY(NEVER), node->span, .operand = value);
+}
+
 static HirId check_return(Body *body, const AstNode *node) {
     if (body->in_defer)
         return fail_in_defer(body, node->span, "return");
     const TypeId result = body->function->result;
     const AstId written = node->unary.operand;
     if (PRESENT(written) && body->closure && body->closure->infers_result)
-        return fail_untyped_return(body, node->span);
+        return body->closure->runs_once ? check_first_return(body, node) : fail_untyped_return(body, node->span);
     const bool takes_value = !SAME(result, TY(VOID)) && !SAME(result, TY(NEVER));
     HirId value = {0};
     if (PRESENT(written))

@@ -3,7 +3,7 @@
 #define CHECK_DECL_DECL_H
 
 #include "check/checker.h"
-#include "types/impls.h"
+#include "types/dyn.h"
 
 #define REPORT(checker, ...) diag_report((checker)->diagnostics, __VA_ARGS__)
 
@@ -196,14 +196,12 @@ bool generics_have_error(const Program *program, GenericList generics);
 // Checks the names of all parameter lists, and resolves supertraits and bounds.
 void resolve_all_bounds(Checker *checker);
 
-// Resolves `I<arguments>` as asked of `subject`. False after an error.
+// Resolves `I<arguments>`, and for a bound checks it as asked of `subject`. False after an error.
+bool resolve_interface(Checker *checker, const Scope *scope, AstTypeId syntax, TypePosition position, Bound *bound);
 bool resolve_bound(Checker *checker, const Scope *scope, AstTypeId syntax, TypeId subject, Bound *bound);
 
 // Adds the bounds of `from`, whose own parameter list stands for `arguments`.
 void inherit_bounds(Program *program, Generic *generic, const Generic *from, TypeListId arguments);
-
-// `subject` and then the bound's arguments: what the interface's parameters stand for.
-TypeListId arguments_with_self(Program *program, TypeId subject, Bound bound);
 
 // regions.c
 
@@ -226,6 +224,11 @@ void report_argument_count(Checker *checker, Span span, Symbol name, uint32_t wa
 bool require(Checker *checker, Obligation obligation);
 void discharge_obligations(Checker *checker);
 void check_adt_sizes(Checker *checker);
+
+// dyn.c
+
+// False after reporting the member that keeps the interface, or a supertrait, from having a `dyn` type (§37.1).
+bool check_dyn_compatible(Checker *checker, InterfaceId interface, Span span);
 
 // adts.c
 

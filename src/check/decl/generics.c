@@ -69,15 +69,6 @@ TypeListId own_arguments(Program *program, GenericList generics, uint32_t first)
     return type_list_intern(program, types + first, generics.count - first);
 }
 
-TypeListId arguments_with_self(Program *program, TypeId subject, Bound bound) {
-    const TypeList arguments = type_list(program, bound.arguments);
-    TypeId *types = ARENA_ARRAY(program->arena, TypeId, arguments.count + 1);
-    types[0] = subject;
-    for (uint32_t i = 0; i < arguments.count; i++)
-        types[i + 1] = arguments.items[i];
-    return type_list_intern(program, types, arguments.count + 1);
-}
-
 uint32_t count_regions(AstGenericList written) {
     uint32_t count = 0;
     FOR_EACH (const AstGeneric, generic, written)
@@ -109,7 +100,7 @@ static InterfaceId resolve_interface_name(Checker *checker, const Scope *scope, 
     return (InterfaceId){0};
 }
 
-bool resolve_bound(Checker *checker, const Scope *scope, AstTypeId syntax, TypeId subject, Bound *bound) {
+bool resolve_interface(Checker *checker, const Scope *scope, AstTypeId syntax, TypePosition position, Bound *bound) {
     Program *program = checker->program;
     const AstType *written = ast_type(checker->ast, syntax);
     const InterfaceId id = resolve_interface_name(checker, scope, written);
@@ -125,15 +116,20 @@ bool resolve_bound(Checker *checker, const Scope *scope, AstTypeId syntax, TypeI
     TypeId *types = ARENA_ARRAY(program->arena, TypeId, count);
     bool is_valid = true;
     for (uint32_t i = 0; i < count; i++) {
-        types[i] = resolve_type(checker, scope, written->named.arguments.items[i], POSITION_LOCAL);
+        types[i] = resolve_type(checker, scope, written->named.arguments.items[i], position);
         is_valid &= !SAME(types[i], TY(ERROR));
     }
     if (!is_valid)
         return false;
     *bound = (Bound){id, type_list_intern(program, types, count)};
-    return require(checker, (Obligation){.span = written->span,
-                                         .interface = id,
-                                         .arguments = arguments_with_self(program, subject, *bound)});
+    return true;
+}
+
+bool resolve_bound(Checker *checker, const Scope *scope, AstTypeId syntax, TypeId subject, Bound *bound) {
+    return resolve_interface(checker, scope, syntax, POSITION_LOCAL, bound) &&
+           require(checker, (Obligation){.span = type_span(checker, syntax),
+                                         .interface = bound->interface,
+                                         .arguments = arguments_with_self(checker->program, subject, *bound)});
 }
 
 // The markers that the bound stands for, or 0 if it is not one of them.

@@ -121,7 +121,8 @@ static TypeId apply_with_allocator(const Resolver *resolver, AdtId adt, AstTypeL
         types[i] = resolve_argument(resolver, arguments.items[i]);
     types[arguments.count] = is_pooled ? program_adt(program, program->lang.poolSlots)->type
                                        : default_allocator(resolver->checker, resolver->scope, span);
-    return type_adt(program, is_pooled ? program->lang.box : adt, type_list_intern(program, types, arguments.count + 1));
+    return type_adt(program, is_pooled ? program->lang.box : adt,
+                    type_list_intern(program, types, arguments.count + 1));
 }
 
 static TypeId apply(const Resolver *resolver, Item item, AstName name, AstTypeList arguments, Span span) {
@@ -221,6 +222,40 @@ static TypeId resolve_reference(const Resolver *resolver, const AstType *written
                           written->indirect.is_mutable);
 }
 
+// False after an error.
+static bool resolve_markers(Checker *checker, AstNameList names, unsigned *markers) {
+    FOR_EACH (const AstName, name, names) {
+        const bool is_shared = is_spelled(checker, name->symbol, "Share");
+        if (!is_shared && !is_spelled(checker, name->symbol, "Send")) {
+            REPORT(checker, DIAG_UNKNOWN_TYPE, name->span, "only 'Send' and 'Share' can be added to a 'dyn' type");
+            return false;
+        }
+        *markers |= MARKER_SEND | (is_shared ? MARKER_SHARE : 0U);
+    }
+    return true;
+}
+
+static TypeId resolve_dyn(const Resolver *resolver, const AstType *written) {
+    Checker *checker = resolver->checker;
+    const AstType *inner = ast_type(checker->ast, written->indirect.inner);
+    DynShape dyn = {.is_mutable = written->indirect.is_mutable};
+    if (!resolve_markers(checker, written->indirect.names, &dyn.markers))
+        return TY(ERROR);
+    if (inner->kind == AST_TYPE_FUNCTION && !PRESENT(inner->function->abi)) {
+        dyn.signature = resolve_function(resolver, inner->function, FORM_CLOSURE);
+        return type_dyn(checker->program, dyn);
+    }
+    if (dyn.is_mutable) {
+        diag_help(REPORT(checker, DIAG_UNKNOWN_TYPE, written->span, "only 'fn' may follow 'dyn mut'"),
+                  "a reference that may change the value is 'borrow mut dyn I'");
+        return TY(ERROR);
+    }
+    const TypePosition position = resolver->position == POSITION_PARAMETER ? POSITION_PARAMETER : POSITION_LOCAL;
+    return resolve_interface(checker, resolver->scope, written->indirect.inner, position, &dyn.bound)
+               ? type_dyn(checker->program, dyn)
+               : TY(ERROR);
+}
+
 static TypeId resolve_pointer(const Resolver *resolver, const AstType *written) {
     const TypeId pointee = resolve_any(resolver, written->indirect.inner);
     if (SAME(pointee, TY(NEVER)))
@@ -266,8 +301,7 @@ static TypeId resolve_any(const Resolver *resolver, AstTypeId id) {
     case AST_TYPE_FUNCTION:
         return resolve_function(resolver, written->function, PRESENT(written->function->abi) ? FORM_C : FORM_PLAIN);
     case AST_TYPE_DYN:
-        report_unbuilt(resolver->checker, written->span, "'dyn'");
-        return TY(ERROR);
+        return resolve_dyn(resolver, written);
     case AST_TYPE_VALUE:
         return fail_value(resolver, id);
     }
@@ -293,6 +327,10 @@ TypeId resolve_type(Checker *checker, const Scope *scope, AstTypeId syntax, Type
         type = resolve_part(&resolver, syntax);
     if (SAME(type, TY(VOID)) && position != POSITION_RESULT && position != POSITION_ARGUMENT) {
         REPORT(checker, DIAG_MISPLACED_VOID, span, "'void' has no values, so it cannot be the type of one");
+        return TY(ERROR);
+    }
+    if (type_is_dyn(checker->program, type) && position != POSITION_ARGUMENT) {
+        report_misplaced_dyn(checker, type, span);
         return TY(ERROR);
     }
     if (position == POSITION_CONSTANT && !checker->program->is_complete && !complete_early(checker, type, span))

@@ -47,6 +47,16 @@ static const char *bound_text(Program *program, Bound bound) {
     return buffer_string(&out);
 }
 
+static Diagnostic *report_unimplemented(Checker *checker, TypeId type, Bound bound, Span span, DiagCode code) {
+    return REPORT(checker, code, span, "'%s' does not implement '%s'", type_name(checker->program, type),
+                  bound_text(checker->program, bound));
+}
+
+bool require_bound(Checker *checker, TypeId type, Bound bound, Span span) {
+    return type_implements(checker->program, type, bound) ||
+           !report_unimplemented(checker, type, bound, span, DIAG_UNMET_BOUND);
+}
+
 // Null if the argument meets every bound.
 static Diagnostic *report_unmet(Checker *checker, const Generic *generic, TypeListId arguments, Span span,
                                 DiagCode code) {
@@ -65,8 +75,7 @@ static Diagnostic *report_unmet(Checker *checker, const Generic *generic, TypeLi
         const Bound *declared = &generic->bounds.items[i];
         const Bound bound = {declared->interface, type_list_substitute(program, declared->arguments, arguments)};
         if (!type_implements(program, argument, bound))
-            return REPORT(checker, code, span, "'%s' does not implement '%s'", type_name(program, argument),
-                          bound_text(program, bound));
+            return report_unimplemented(checker, argument, bound, span, code);
     }
     return NULL;
 }
@@ -105,10 +114,18 @@ static DiagCode blame(const Validator *validator, DiagCode if_written) {
     return validator->is_made || PRESENT(validator->instance) ? DIAG_SCOPED_ARGUMENT : if_written;
 }
 
+static bool is_valid_sized(Validator *validator, TypeId id) {
+    if (!type_is_dyn(validator->program, id))
+        return is_valid(validator, id);
+    if (validator->is_made && !PRESENT(validator->instance))
+        return REFUSE(validator, DIAG_BAD_INSTANCE, "this would need the size of a '%s', which has none", id);
+    return explain(validator, report_misplaced_dyn(validator->checker, id, validator->span));
+}
+
 static bool is_valid_part(Validator *validator, TypeId whole, TypeId part) {
     if (SAME(part, TY(VOID)))
         return REFUSE(validator, DIAG_MISPLACED_VOID, "there is no '%s': 'void' has no values", whole);
-    return is_valid(validator, part);
+    return is_valid_sized(validator, part);
 }
 
 static bool may_be_element(Program *program, TypeId type) {
@@ -119,6 +136,8 @@ static bool is_valid_reference(Validator *validator, TypeId id, TypeId referent)
     Program *program = validator->program;
     const Type *inner = type_get(program, referent);
     const DiagCode code = blame(validator, DIAG_MISPLACED_REFERENCE);
+    if (inner->kind == TYPE_DYN)
+        return is_valid(validator, referent);
     if (inner->kind == TYPE_SLICE && !validator->in_library && !may_be_element(program, inner->inner))
         return REFUSE(validator, code, "a slice cannot have elements of type '%s'", inner->inner);
     if (inner->kind == TYPE_SLICE && type_holds_c_state(program, inner->inner))
@@ -132,7 +151,7 @@ static bool is_valid_pointer(Validator *validator, TypeId pointee) {
     if (!validator->in_library && type_is_scoped(validator->program, pointee))
         return REFUSE(validator, blame(validator, DIAG_BAD_POINTEE),
                       "a raw pointer cannot point to a '%s', which holds a loan", pointee);
-    return is_valid(validator, pointee);
+    return is_valid_sized(validator, pointee);
 }
 
 static bool has_layout(Program *program, TypeId type) {
@@ -229,15 +248,19 @@ static bool is_valid_instance(Validator *validator, TypeId id) {
         return false;
     if (type_is_box(validator->program, id))
         return is_valid_box(validator, id);
+    if (type_is_owning_closure(validator->program, id)) // Its captures are values already.
+        return true;
     Program *program = validator->program;
     const Type *type = type_get(program, id);
     const Adt *adt = program_adt(program, type->adt);
     for (uint32_t i = 0; i < adt->generics.count; i++) {
         const TypeId argument = type_argument(program, id, i);
         const bool is_unit = i == 0 && type_is_result(program, id) && SAME(argument, TY(VOID));
-        if (!is_unit && !is_valid_part(validator, id, argument))
+        const bool is_held = program_generic(program, adt->generics.items[i])->uses != 0;
+        if (type_is_dyn(program, argument) && !is_held ? !is_valid(validator, argument)
+                                                       : !is_unit && !is_valid_part(validator, id, argument))
             return false;
-        if (program_generic(program, adt->generics.items[i])->uses != 0 && type_holds_c_state(program, argument))
+        if (is_held && type_holds_c_state(program, argument))
             return REFUSE(validator, DIAG_C_STATE, "there is no '%s': C state cannot be a type argument by value", id);
     }
     if (!check_bounds(validator->checker, adt->generics, type->arguments, validator->span, DIAG_UNMET_BOUND))
@@ -279,7 +302,7 @@ static bool is_valid_function(Validator *validator, TypeId id) {
         const bool is_copied_by_c = type->form == FORM_C && type_is_imported(validator->program, *parameter);
         moves_c_state |= !is_copied_by_c && type_holds_c_state(validator->program, *parameter);
     }
-    if (!is_valid(validator, type->inner))
+    if (!is_valid_sized(validator, type->inner))
         return false;
     if (moves_c_state)
         return REFUSE(validator, DIAG_C_STATE, "there is no '%s': C state is never passed or returned by value", id);
@@ -289,12 +312,29 @@ static bool is_valid_function(Validator *validator, TypeId id) {
            check_result_source(validator->checker, id, validator->span);
 }
 
+static bool is_valid_dyn(Validator *validator, TypeId id) {
+    Program *program = validator->program;
+    const Type *type = type_get(program, id);
+    if (PRESENT(type->inner))
+        return is_valid(validator, type->inner);
+    const TypeList arguments = type_list(program, type->arguments);
+    FOR_EACH (const TypeId, argument, arguments)
+        if (!is_valid_part(validator, id, *argument))
+            return false;
+    return check_dyn_compatible(validator->checker, type->interface, validator->span) &&
+           check_bounds(validator->checker, program_interface(program, type->interface)->generics,
+                        arguments_with_self(program, id, (Bound){type->interface, type->arguments}), validator->span,
+                        DIAG_UNMET_BOUND);
+}
+
 static bool is_valid_compound(Validator *validator, TypeId id) {
     const Type *type = type_get(validator->program, id);
     if (type->kind == TYPE_REFERENCE)
         return is_valid_reference(validator, id, type->inner);
     if (type->kind == TYPE_FUNCTION)
         return is_valid_function(validator, id);
+    if (type->kind == TYPE_DYN)
+        return is_valid_dyn(validator, id);
     if (type->kind == TYPE_POINTER)
         return is_valid_pointer(validator, type->inner);
     return type->kind == TYPE_ARRAY ? is_valid_array(validator, id, type->inner) : is_valid_instance(validator, id);
@@ -303,7 +343,7 @@ static bool is_valid_compound(Validator *validator, TypeId id) {
 // A type counts as valid while it is being checked, which ends the walk of one that points to itself.
 static bool is_valid(Validator *validator, TypeId id) {
     const Type *type = type_get(validator->program, id);
-    if (id.index < BUILTIN_TYPE_END || type->depth == 1 || type->has_error)
+    if (id.index < BUILTIN_TYPE_END || (type->depth == 1 && type->kind != TYPE_DYN) || type->has_error)
         return true;
     Map *known = &validator->checker->declarations->validity;
     const uint64_t key = map_pair(validator->in_library, id.index);
@@ -348,7 +388,7 @@ void discharge_obligations(Checker *checker) {
 // Before the program is complete only a constant's value makes types, and its written type is checked.
 bool check_made_type(Checker *checker, const Scope *scope, TypeId type, Span span) {
     Validator validator = start_validator(checker, span, scope->in_library, true);
-    return !checker->program->is_complete || is_valid(&validator, type);
+    return !checker->program->is_complete || is_valid_sized(&validator, type);
 }
 
 bool check_written_type(Checker *checker, const Scope *scope, TypeId type, Span span) {

@@ -59,7 +59,9 @@ static void note_step(EffectGraph *graph, Diagnostic *diagnostic, const Node *no
 
 static void note_source(EffectGraph *graph, Diagnostic *diagnostic, const Node *source, unsigned effect) {
     const Function *function = program_function(graph->program, source->target.callee.function);
-    if (!function)
+    if (target_is_drop(source->target))
+        diag_note(diagnostic, (Span){0}, "dropping a '%s' may run any code", dropped_type_name(graph, source->target));
+    else if (!function)
         diag_help(diagnostic, "only an effect list in its type, as in '@effects() fn(…)', limits what a value may do");
     if (!function || program_is_library(graph->program, &function->declaration))
         return;

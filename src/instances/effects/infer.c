@@ -72,7 +72,9 @@ static void open_node(EffectGraph *graph, Node *node) {
     Program *program = graph->program;
     const Callee callee = node->target.callee;
     const Function *function = program_function(program, callee.function);
-    if (target_is_drop(node->target))
+    if (callee_is_dynamic(program, callee) && !SAME(callee.function, program->lang.releaseBox))
+        node->effects = function && function->has_effect_list ? function->effect_list : EFFECTS_UNKNOWN;
+    else if (target_is_drop(node->target))
         node->summary = summarise_glue(program, type_list(program, callee.arguments).items[0], &graph->arena);
     else if (!function)
         node->effects = node->target.list;
@@ -105,7 +107,7 @@ static bool build_graph(EffectGraph *graph) {
 
 static bool is_presumed(const EffectGraph *graph, const Node *source) {
     const Function *function = program_function(graph->program, source->target.callee.function);
-    return function ? !function->has_effect_list : source->target.list == EFFECTS_UNKNOWN;
+    return function ? !function->has_effect_list : source->effects == EFFECTS_UNKNOWN;
 }
 
 // `queue` has room for every node. Of two chains that are as short, the one that starts earlier in the body is kept.

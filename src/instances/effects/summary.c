@@ -94,8 +94,9 @@ static void add_indirect_call(Summariser *summariser, const NirStatement *statem
     add(summariser,
         (Operation){.kind = OPERATION_CALL,
                     .span = statement->span,
-                    .target.list = type_signature(program, called->type)->effects,
+                    .target.list = type_call_signature(program, called->type)->effects,
                     .is_counted_by_caller = program_function(program, summariser->body->function)->effects_of &&
+                                            type_signature(program, called->type) &&
                                             find_callable(summariser, called).is_counted_by_caller});
 }
 
@@ -106,6 +107,25 @@ static void add_value(Summariser *summariser, const NirStatement *statement) {
                                          .span = statement->span,
                                          .target.callee = statement->callee,
                                          .allowed = type_get(summariser->program, code)->effects});
+}
+
+// A method is held to its interface's list wherever it has a node, and a closure to the list of the `dyn fn`.
+static void add_dyn(Summariser *summariser, const NirStatement *statement) {
+    Program *program = summariser->program;
+    const Type *dyn =
+        type_get(program, type_target(program, nir_place(summariser->body, statement->destination)->type));
+    const Callees callees = nir_dyn_callees(program, summariser->body, statement, summariser->scratch);
+    FOR_EACH (const Callee, callee, callees)
+        add(summariser,
+            (Operation){.kind = OPERATION_VALUE,
+                        .span = statement->span,
+                        .target.callee = *callee,
+                        .allowed = PRESENT(dyn->inner) ? type_get(program, dyn->inner)->effects : UINT8_MAX});
+    add(summariser, (Operation){.kind = OPERATION_VALUE,
+                                .span = statement->span,
+                                .target = drop_target(
+                                    program, type_target(program, nir_operand(summariser->body, statement, 0)->type)),
+                                .allowed = UINT8_MAX});
 }
 
 static void add_drop(Summariser *summariser, const NirStatement *statement, const PlannedDrop *drop) {
@@ -126,6 +146,8 @@ static void find_operations(Summariser *summariser) {
             add_call(summariser, statement);
         else if (statement->kind == NIR_CALL_INDIRECT)
             add_indirect_call(summariser, statement);
+        else if (nir_makes_dyn(statement))
+            add_dyn(summariser, statement);
         else if (nir_names_function(statement->kind))
             add_value(summariser, statement);
         for (; next_drop < drops.count && drops.items[next_drop].statement == i; next_drop++)

@@ -13,9 +13,23 @@ void lower_closure(Builder *builder, PlaceId destination, const HirNode *closure
     emit(builder, statement, operands, captures.count);
 }
 
+static void bind_owned_captures(Builder *builder, const Parameter *parameter) {
+    PlaceId owner = new_local(builder, LOCAL_PARAMETER, parameter->type, parameter->name, parameter->span, true);
+    if (type_kind(builder->program, parameter->type) == TYPE_REFERENCE)
+        owner = referent_of(builder, owner);
+    else
+        schedule_end(builder, owner, UNTIL_SCOPE_ENDS);
+    for (uint32_t i = 0; i < builder->hir->captures.count; i++)
+        builder->bindings[builder->hir->captures.items[i].index].place = field_of(builder, owner, i);
+}
+
 void bind_captures(Builder *builder) {
     const Function *function = program_function(builder->program, builder->hir->function);
     const Parameter *parameter = function->parameters.items + (function->parameters.count - function->capture_count);
+    if (function->owns_captures) {
+        bind_owned_captures(builder, parameter);
+        return;
+    }
     FOR_EACH (const HirLocalId, capture, builder->hir->captures) {
         const PlaceId reference =
             new_local(builder, LOCAL_PARAMETER, parameter->type, parameter->name, parameter->span, false);
@@ -28,12 +42,14 @@ void bind_captures(Builder *builder) {
 // it overlooked would be unsound, so this always runs.
 void verify_shared_captures(const Builder *builder) {
     const NirBody *body = builder->nir;
-    const uint32_t first = nir_parameter(body->parameter_count - builder->hir->captures.count).index;
+    const uint32_t first =
+        nir_parameter(body->parameter_count - program_function(builder->program, body->function)->capture_count).index;
     FOR_EACH (const NirStatement, statement, body->statements) {
         const bool lends_mutably =
             (statement->kind == NIR_BORROW || statement->kind == NIR_SLICE) && statement->borrow == BORROW_MUTABLE;
         const LocalId root = nir_place(body, lends_mutably ? statement->source : statement->destination)->root;
         const bool is_capture = root.index >= first && root.index < nir_parameter(body->parameter_count).index;
-        INVARIANT(!is_capture || type_get(builder->program, nir_local(body, root)->type)->is_mutable);
+        const Type *type = type_get(builder->program, nir_local(body, root)->type);
+        INVARIANT(!is_capture || type->kind != TYPE_REFERENCE || type->is_mutable);
     }
 }

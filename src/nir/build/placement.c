@@ -151,6 +151,23 @@ static void discard_plan(Builder *builder, const Plan *plan) {
     }
 }
 
+// The same variant again, in a result whose box is of a `dyn`.
+static void hide_result(Builder *builder, PlaceId destination, PlaceId result, uint32_t variant, Span span) {
+    const TypeId wanted = type_argument(builder->program, type_at(builder, destination), variant);
+    const PlaceId taken =
+        new_temporary(builder, type_argument(builder->program, type_at(builder, result), variant), span);
+    take_payload(builder, taken, result, variant, span);
+    NirOperand payload = value_of(builder, taken, span);
+    if (variant == VARIANT_OK) {
+        const PlaceId box = new_temporary(builder, wanted, span);
+        emit(builder, (NirStatement){.kind = NIR_CAST, .span = span, .destination = box, .cast = CAST_DYN}, &payload,
+             1);
+        payload = move_of(builder, box, span);
+    }
+    emit(builder, (NirStatement){.kind = NIR_AGGREGATE, .span = span, .destination = destination, .variant = variant},
+         &payload, 1);
+}
+
 void lower_box_creation(Builder *builder, PlaceId destination, const HirNode *call) {
     const Span span = call->span;
     const HirId value = call->call.arguments.items[1];
@@ -158,20 +175,28 @@ void lower_box_creation(Builder *builder, PlaceId destination, const HirNode *ca
     const Plan plan = plan_value(builder, value, USED_AT_ONCE);
     if (!PRESENT(builder->current))
         return;
-    const PlaceId result = new_temporary(builder, call->type, span);
     const Callee reserve = {builder->program->lang.reserveBox, call->call.callee.arguments};
+    const TypeId reserved = type_substitute(
+        builder->program, program_function(builder->program, reserve.function)->result, reserve.arguments);
+    const PlaceId result = new_temporary(builder, reserved, span);
+    const bool is_hidden = !SAME(reserved, call->type);
     emit_call(builder, result, reserve, &allocator, span);
     const BlockId failed = new_block(builder);
     const BlockId join = new_block(builder);
     const NirOperand tag = emit_tag(builder, result, span);
     go_on_if(builder, OP_EQ, tag, integer_operand(tag.type, VARIANT_OK, span), failed);
     place_value(builder, contents_of_box(builder, payload_of(builder, result, VARIANT_OK, 0)), &plan);
+    if (is_hidden)
+        hide_result(builder, destination, result, VARIANT_OK, span);
     jump(builder, join);
     enter(builder, failed);
     discard_plan(builder, &plan);
+    if (is_hidden)
+        hide_result(builder, destination, result, VARIANT_ERR, span);
     jump(builder, join);
     enter(builder, join);
-    emit_use(builder, destination, move_of(builder, result, span));
+    if (!is_hidden)
+        emit_use(builder, destination, move_of(builder, result, span));
 }
 
 bool writes_literal(const Builder *builder, const HirNode *call) {
