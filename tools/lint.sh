@@ -10,7 +10,7 @@ status=0
 # The C halves of the cases are left to the runner, which builds them with their generated headers, and Linux's
 # runtime to tests/linux, which builds it with Kbuild.
 units=$(find src tools runtime docs tests -name '*.c' ! -path 'tests/cases/*' ! -path 'runtime/linux/*' | sort)
-flags="$DIALECT $WARNINGS -Werror -Iinclude -I$generated"
+flags="$DIALECT $WARNINGS -Werror -Iinclude -Iinclude/cosmoos -I$generated"
 
 step() {
     echo "lint: $1"

@@ -245,6 +245,7 @@ static void define(Unit *unit, TypeId type) {
     const char *name = c_type(unit, type);
     if (type_is_imported(program, type)) {
         assert_members(unit, type_adt_of(program, type));
+        VEC_PUSH(program->arena, &unit->c_layouts, program_text(program, type_adt_of(program, type)->c_spelling));
         return;
     }
     const char *keyword = type_kind(program, type) == TYPE_ARRAY ? "struct CEE_MAY_ALIAS "

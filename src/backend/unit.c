@@ -56,7 +56,8 @@ static void write_section(Buffer *out, const Buffer *section) {
         buffer_char(out, '\n');
 }
 
-void backend_write_unit(Buffer *out, Program *program, const Instances *instances, const BackendOptions *options) {
+CSpellings backend_write_unit(Buffer *out, Program *program, const Instances *instances,
+                              const BackendOptions *options) {
     Arena arena = {0};
     Unit unit;
     unit_init(&unit, &arena, program, options);
@@ -87,4 +88,5 @@ void backend_write_unit(Buffer *out, Program *program, const Instances *instance
     write_section(out, &unit.functions);
     write_site_table(out, &unit);
     arena_free(&arena);
+    return unit.c_layouts;
 }

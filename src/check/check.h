@@ -7,6 +7,7 @@
 
 typedef struct {
     bool no_float;
+    bool calls_main; // Something does, although the profile is freestanding.
 } CheckOptions;
 
 typedef struct Checker Checker;

@@ -76,8 +76,8 @@ static void check_items(Passes *passes) {
     const Options *options = passes->options;
     program_init(&passes->program, compilation->arena, &passes->interner, &compilation->sources, options->profile);
     const bool no_float = options->no_float || options->kernel == KERNEL_LINUX;
-    passes->checker =
-        check_declarations(&passes->program, &passes->ast, passes->diagnostics, (CheckOptions){.no_float = no_float});
+    passes->checker = check_declarations(&passes->program, &passes->ast, passes->diagnostics,
+                                         (CheckOptions){.no_float = no_float, .calls_main = options->kernel_model});
 }
 
 static bool is_library_function(const Passes *passes, FunctionId function) {
@@ -200,7 +200,8 @@ static void write_c(Passes *passes) {
         .line_directives = options->line_directives || options->debug,
         .defines_main = PRESENT(program->main) && (options->emit != EMIT_LIB || options->lib_main),
     };
-    backend_write_unit(&passes->compilation->unit, program, &passes->compilation->instances, &backend);
+    passes->compilation->c_layouts =
+        backend_write_unit(&passes->compilation->unit, program, &passes->compilation->instances, &backend);
     if (options->exports_header || backend_has_exports(program))
         backend_write_exports_header(&passes->compilation->exports_header, program, &backend);
 }

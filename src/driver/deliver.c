@@ -7,6 +7,7 @@
 #include "driver/depfile.h"
 #include "driver/embedded.h"
 #include "driver/kbuild.h"
+#include "driver/kernel_headers.h"
 #include "driver/report.h"
 #include "driver/toolchain.h"
 #include "host/output.h"
@@ -26,15 +27,22 @@ static void add_file(Arena *arena, OutputFiles *files, const char *path, const B
     VEC_PUSH(arena, files, (OutputFile){.path = path, .bytes = text->bytes, .length = text->length});
 }
 
-static void add_embedded(Delivery *delivery, const char *folder) {
+// The files below `folder` go below `destination`, if there is one.
+static void add_embedded_as(Delivery *delivery, const char *folder, const char *destination) {
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {
         const char *name = embedded_path_below(file, folder);
         if (!name)
             continue;
+        if (destination)
+            name = path_join(delivery->arena, destination, name);
         OutputFiles *files = path_has_suffix(name, ".c") ? &delivery->units : &delivery->headers;
         VEC_PUSH(delivery->arena, files,
                  (OutputFile){.path = name, .bytes = file->text, .length = file->length, .is_shared = true});
     }
+}
+
+static void add_embedded(Delivery *delivery, const char *folder) {
+    add_embedded_as(delivery, folder, NULL);
 }
 
 static bool has_file(const OutputFiles *files, const char *path) {
@@ -47,10 +55,14 @@ static bool has_file(const OutputFiles *files, const char *path) {
 static bool gather_files(Delivery *delivery, const Compilation *compilation) {
     const Options *options = delivery->options;
     add_file(delivery->arena, &delivery->units, "main.c", &compilation->unit);
-    add_embedded(delivery, "include/");
+    add_embedded_as(delivery, "include/ceesafe/", "ceesafe");
     add_embedded(delivery, "runtime/core/");
     if (options->profile == PROFILE_HOSTED)
         add_embedded(delivery, "runtime/hosted/");
+    if (options->kernel_model) {
+        add_embedded(delivery, "include/cosmoos/");
+        add_embedded(delivery, "runtime/model/");
+    }
     if (options->kernel == KERNEL_LINUX)
         add_embedded(delivery, "runtime/linux/");
     if (options->kernel == KERNEL_LINUX && options->module)
@@ -198,9 +210,17 @@ static bool run_program(const Delivery *delivery, const char *program, ChildEnd 
     return !error || driver_fail(delivery->arena, "cannot run '%s': %s", program, host_error_text(error));
 }
 
+// Only the C compiler sees these: beside an object they could hide the kernel's own.
+static bool write_fallback_headers(const Delivery *delivery, const char *folder) {
+    Delivery fallback = {.arena = delivery->arena, .options = delivery->options};
+    if (kernel_headers_are_fallback(delivery->options))
+        add_embedded_as(&fallback, "include/cosmoos/", KERNEL_HEADERS_FOLDER);
+    return write_generated(&fallback, folder);
+}
+
 static bool build_in(const Delivery *delivery, const char *folder, ChildEnd *end) {
     Arena *arena = delivery->arena;
-    if (!write_generated(delivery, folder))
+    if (!write_generated(delivery, folder) || !write_fallback_headers(delivery, folder))
         return false;
     Words c_files = {0};
     FOR_EACH (const OutputFile, unit, delivery->units)
@@ -233,7 +253,8 @@ static bool build_with_tools(const Delivery *delivery, ChildEnd *end) {
 
 bool deliver(const Compilation *compilation, ChildEnd *end) {
     Delivery delivery = {.arena = compilation->arena, .options = compilation->options};
-    if (!gather_files(&delivery, compilation))
+    if (!kernel_headers_check_layouts(delivery.arena, delivery.options, &compilation->c_layouts) ||
+        !gather_files(&delivery, compilation))
         return false;
     delivery.held = host_hold_interrupts();
     const bool is_delivered = delivery.options->emit == EMIT_C ? write_c_folder(&delivery, output_path(&delivery))

@@ -15,8 +15,9 @@ static void check_main(const Program *program, const Options *options, Diagnosti
     Diagnostic *diagnostic = diag_report(diagnostics, DIAG_NO_MAIN, program_start(program, options),
                                          "an executable needs a 'main' function");
     diag_help(diagnostic, "%s '--emit obj', '--emit lib' or '--emit c'",
-              options->profile == PROFILE_HOSTED ? "add 'fn main() { }', or build a library with"
-                                                 : "freestanding code has none: build it with");
+              options->profile == PROFILE_HOSTED || options->kernel_model
+                  ? "add 'fn main() { }', or build a library with"
+                  : "freestanding code has none: build it with");
 }
 
 typedef struct {

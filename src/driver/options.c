@@ -4,6 +4,7 @@
 #include "diagnostics/suggest.h"
 #include "driver/cosmo_module.h"
 #include "driver/kbuild.h"
+#include "driver/kernel_headers.h"
 #include "driver/report.h"
 
 typedef struct {
@@ -61,6 +62,8 @@ static const Option table[] = {
      "freestanding code needs no C library"},
     {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING | AUDIT | VERIFY, AT(kernel),
      "the kernel that the code is for"},
+    {"--kernel-src", "DIR", STORE_TEXT, COMPILING, AT(kernel_src), "compile with the headers of this CosmoOS tree"},
+    {"--kernel-model", NULL, STORE_FLAG, CHECKING, AT(kernel_model), "link a model of CosmoOS, to run on this host"},
     {"--module", "NAME", STORE_TEXT, BUILD, AT(module), "with '--kernel', build a loadable module"},
     {"--module-info", "KEY=VALUE", STORE_WORD, BUILD, AT(module_info),
      "a CosmoOS module's version, depends or capability"},
@@ -352,7 +355,8 @@ static bool check_combination(const Options *options, Arena *arena) {
         return driver_fail(arena, "'--exports-header' takes a plain relative path such as 'kernel/types.h', not '%s'",
                            options->exports_header);
     return check_module(options, arena) && cosmo_module_check_options(options, arena) &&
-           kbuild_check_options(options, arena) && check_files(options, arena);
+           kbuild_check_options(options, arena) && kernel_headers_check_options(options, arena) &&
+           check_files(options, arena);
 }
 
 bool options_parse(Options *options, Arena *arena, const Words *arguments) {

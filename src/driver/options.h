@@ -29,6 +29,8 @@ typedef struct {
 
     Profile profile;
     Kernel kernel;
+    const char *kernel_src;
+    bool kernel_model;
     bool no_float, deny_warnings;
     bool forbid_unsafe;
     DiagnosticsFormat format, report_format;

@@ -3,6 +3,7 @@
 
 #include "driver/cosmo_flags.h"
 #include "driver/depfile.h"
+#include "driver/kernel_headers.h"
 #include "driver/report.h"
 #include "object/text.h"
 
@@ -87,12 +88,13 @@ static Invocation invoke_cc_with_defaults(const Toolchain *toolchain) {
     const Options *options = toolchain->options;
     Invocation cc = invoke_cc(toolchain);
     add_split(&cc, options->debug ? "-std=c11 -g -O0 -fno-strict-aliasing" : "-std=c11 -O2 -fno-strict-aliasing");
-    if (options->profile == PROFILE_FREESTANDING)
+    if (options->profile == PROFILE_FREESTANDING && !options->kernel_model)
         add_split(&cc, "-ffreestanding -fno-stack-protector -fno-asynchronous-unwind-tables -fno-unwind-tables");
     if (options->arch != ARCH_UNNAMED)
         add_split(&cc, cosmo_compile_flags(cc.arena, options, cc_command(options)));
     add(&cc, "-ffp-contract=off");
     add(&cc, arena_format(cc.arena, "-I%s", toolchain->folder));
+    kernel_headers_add_flags(cc.arena, options, toolchain->folder, &cc.words);
     // The folder's name is random, and must not reach the output.
     add(&cc, arena_format(cc.arena, "-ffile-prefix-map=%s=.", toolchain->folder));
     return cc;

@@ -166,7 +166,7 @@ static void check_main(Checker *checker) {
         return;
     const Function *function = program_function(program, program->main);
     const char *fault = main_fault(checker, function);
-    if (program->profile == PROFILE_FREESTANDING)
+    if (program->profile == PROFILE_FREESTANDING && !checker->options.calls_main)
         diag_help(REPORT(checker, DIAG_HOSTED_ONLY, function->declaration.span,
                          "nothing calls 'main' in the freestanding profile"),
                   "C enters a freestanding program through its '@export' functions");

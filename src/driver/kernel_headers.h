@@ -1,0 +1,24 @@
+// Where the C compiler finds CosmoOS's headers: in a real tree, or in the bundled ones, which describe the host model.
+#ifndef DRIVER_KERNEL_HEADERS_H
+#define DRIVER_KERNEL_HEADERS_H
+
+#include "backend/backend.h"
+#include "driver/options.h"
+
+// Where the bundled headers go in the temporary folder, unless they are the model's.
+#define KERNEL_HEADERS_FOLDER "cosmoos"
+
+// `--kernel-src` and `--kernel-model` go with the other options. False after reporting a usage error.
+bool kernel_headers_check_options(const Options *options, Arena *arena);
+
+// Whether the C compiler is run, and has the bundled headers to fall back on.
+bool kernel_headers_are_fallback(const Options *options);
+
+// Appends the C compiler's flags. `folder` holds the generated files.
+void kernel_headers_add_flags(Arena *arena, const Options *options, const char *folder, Words *flags);
+
+// `layouts` spells the imported types whose layouts the C depends on. False after reporting that the output is for the
+// real kernel, and would have the model's layout of one.
+bool kernel_headers_check_layouts(Arena *arena, const Options *options, const CSpellings *layouts);
+
+#endif
