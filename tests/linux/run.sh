@@ -64,12 +64,17 @@ modules_load_work_and_unload() {
     ! grep -E 'WARNING|BUG|Oops|Call Trace' "$stdout" || fail 'the kernel complained'
 }
 
-one_source_builds_for_cosmoos_too() {
-    exits 0 "$CEESAFEC" build --profile freestanding --no-float --kernel cosmoos --arch x86_64 --module portable \
-        --cc clang --emit obj -o portable.ko "$here/portable.cee"
-    nm portable.ko >symbols
-    for symbol in 'T portable_module_init' 'U kmalloc' 'U spin_lock_irqsave' 'U mutex_lock' 'U klog'; do
-        has symbols "$symbol"
+# The source that the test above loads into Linux. A CosmoOS module with locks needs that kernel's tree, so this is
+# its host model.
+one_source_runs_on_cosmoos_too() {
+    cat >load.c <<'END'
+#include "ceesafe_exports.h"
+int main(void) { int status = portable_module_init(); portable_module_shutdown(); return status; }
+END
+    "$CEESAFEC" run --profile freestanding --no-float --kernel cosmoos --kernel-model "$here/portable.cee" load.c \
+        >log 2>&1 || fail "$(cat log)"
+    for line in 'statics 327' 'boxes 4566' '100%s %n text' gone; do
+        has log "$line"
     done
 }
 
@@ -169,6 +174,6 @@ END
     has "$stderr" N0297
 }
 
-run_tests bad_usage_writes_nothing library_is_checked_and_guards_hold one_source_builds_for_cosmoos_too \
-    modules_load_work_and_unload failed_check_is_a_kernel_report code_joins_a_c_module_and_can_halt_the_kernel \
+run_tests bad_usage_writes_nothing library_is_checked_and_guards_hold modules_load_work_and_unload \
+    one_source_runs_on_cosmoos_too failed_check_is_a_kernel_report code_joins_a_c_module_and_can_halt_the_kernel \
     manual_runs_as_written
