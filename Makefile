@@ -74,7 +74,7 @@ $(COMPILER): $(OBJECTS)
 	@echo 'link $@'
 	@$(LINK)
 
-$(BUILD)/runner: $(call objects,$(RUNNER_SOURCES))
+$(BUILD)/runner: $(call objects,$(RUNNER_SOURCES)) | $(call objects,tests/runner/hook/failing_allocation.c)
 	@$(LINK)
 
 $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/objects/tests/%.o $(filter-out %/driver/main.o,$(OBJECTS))

@@ -65,8 +65,10 @@ static void read_outcome(Arena *arena, Case *test, const char *comment, const ch
     const char *c_error = directive(arena, comment, "expect-c-error");
     if (c_error)
         test->c_error = c_error;
-    test->is_run |= output || status || reason;
-    if (strstr(comment, "// expect-") && !output && !status && !reason && !c_error)
+    const bool recovers = strstr(comment, "// expect-recovery") != NULL;
+    test->recovers |= recovers;
+    test->is_run |= output || status || reason || recovers;
+    if (strstr(comment, "// expect-") && !recovers && !output && !status && !reason && !c_error)
         test->fault = arena_format(arena, "line %u has an unknown expectation", line);
 }
 

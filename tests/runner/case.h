@@ -20,6 +20,7 @@ typedef struct {
     Buffer output;
     int status;
     const char *panic; // The report, up to the column.
+    bool recovers;     // It ends with that status also when an allocation fails.
 
     const char *c_error; // A word that the C compiler prints as it refuses the program.
     const char *fault;   // What is wrong with the case itself, or null.

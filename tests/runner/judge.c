@@ -1,11 +1,18 @@
 // A case is tried twice: by the plain compiler with gcc, and by the sanitized compiler with clang, ASan and UBSan. Each
-// trial checks it, builds it unless it is to be rejected, and runs it if it has an outcome.
+// trial checks it, builds it unless it is to be rejected, and runs it if it has an outcome. The sanitized program is
+// then run again for each of its allocations, with that one failing.
 #include "judge.h"
 
 #include "capture.h"
 #include "case.h"
+#include "hook/failing_allocation.h"
+
+#include <stdlib.h>
 
 enum { MOST_QUOTED_BYTES = 2000 };
+
+// Of the allocations after this many, only those whose number is this times a power of two are made to fail.
+enum { ALLOCATIONS_ALL_FAILED = 128 };
 
 static const char *const strict_flags[] = {
     "-Wall",
@@ -31,6 +38,7 @@ typedef struct {
     const char *name, *scratch;
     const char *compiler, *cc;
     bool is_sanitized;
+    const char *hook;
 } Trial;
 
 static const char *describe(const Trial *trial, const char *step, const Captured *result) {
@@ -106,6 +114,8 @@ static const char *build(const Trial *trial, const char *product) {
     add_cflags(trial, &command, strict_flags, COUNT_OF(strict_flags));
     if (trial->is_sanitized)
         add_cflags(trial, &command, sanitizer_flags, COUNT_OF(sanitizer_flags));
+    if (trial->hook && test->is_run)
+        add_cflags(trial, &command, (Word[]){trial->hook, FAILING_ALLOCATION_WRAPS}, 2);
     add_cflags(trial, &command, test->cflags.items, test->cflags.count);
 
     const Captured result = capture(trial->arena, &command, trial->scratch);
@@ -152,6 +162,31 @@ static const char *run(const Trial *trial, const char *program) {
     return describe(trial, arena_format(trial->arena, "no '%s': the program", test->panic), &result);
 }
 
+// A program may give up when it has no memory, unless it is said to recover. A sanitizer must have nothing to say.
+static bool has_coped(const Case *test, const Captured *result) {
+    if (strstr(result->errors, "Sanitizer") || strstr(result->errors, "runtime error:"))
+        return false;
+    if (test->recovers)
+        return exited_with(result, test->status);
+    return result->end.signal == 0 || result->end.signal == SIGABRT;
+}
+
+// Each case has a process of its own, so the variable reaches no other.
+static const char *run_with_failing_allocations(const Trial *trial, const char *program) {
+    Words command = {0};
+    VEC_PUSH(trial->arena, &command, program);
+    for (unsigned long failing = 1;; failing += failing < ALLOCATIONS_ALL_FAILED ? 1 : failing) {
+        if (setenv(FAILING_ALLOCATION_VARIABLE, arena_format(trial->arena, "%lu", failing), true) != 0)
+            give_up("cannot set a variable");
+        const Captured result = capture(trial->arena, &command, trial->scratch);
+        if (!strstr(result.errors, FAILING_ALLOCATION_NOTICE))
+            return failing == 1 && trial->test->recovers ? "the program has no allocation to recover from" : NULL;
+        if (!has_coped(trial->test, &result))
+            return describe(trial, arena_format(trial->arena, "when allocation %lu fails, the program", failing),
+                            &result);
+    }
+}
+
 static const char *attempt(const Trial *trial) {
     const char *product = path_join(trial->arena, trial->scratch, "case");
     const char *failure = check(trial);
@@ -159,6 +194,8 @@ static const char *attempt(const Trial *trial) {
         failure = build(trial, product);
     if (!failure && trial->test->is_run)
         failure = run(trial, product);
+    if (!failure && trial->test->is_run && trial->hook)
+        failure = run_with_failing_allocations(trial, product);
     return failure && trial->is_sanitized ? arena_format(trial->arena, "with sanitizers, %s", failure) : failure;
 }
 
@@ -166,6 +203,7 @@ const char *judge_case(Arena *arena, Compilers compilers, const char *name, cons
     const Case test = case_read(arena, name);
     if (test.fault)
         return test.fault;
-    const char *failure = attempt(&(Trial){arena, &test, name, scratch, compilers.plain, "gcc", false});
-    return failure ? failure : attempt(&(Trial){arena, &test, name, scratch, compilers.sanitized, "clang", true});
+    const char *failure = attempt(&(Trial){arena, &test, name, scratch, compilers.plain, "gcc", false, NULL});
+    return failure ? failure
+                   : attempt(&(Trial){arena, &test, name, scratch, compilers.sanitized, "clang", true, compilers.hook});
 }

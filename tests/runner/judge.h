@@ -4,10 +4,11 @@
 
 #include "support/arena.h"
 
-// Absolute paths of two builds of ceesafec.
+// Absolute paths of two builds of ceesafec, and of what they link.
 typedef struct {
     const char *plain;
     const char *sanitized;
+    const char *hook; // The object that makes allocations fail.
 } Compilers;
 
 // `name` is a file in the current folder. Null when it passes, otherwise why not.

@@ -3,6 +3,7 @@
 #define _XOPEN_SOURCE 700 // realpath
 
 #include "capture.h"
+#include "hook/failing_allocation.h"
 #include "judge.h"
 
 #include <dirent.h>
@@ -94,7 +95,8 @@ int main(int argc, char **argv) {
     setenv("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1", true);
 
     Arena arena = {0};
-    const Compilers compilers = {absolute(&arena, argv[1]), absolute(&arena, argv[2])};
+    const Compilers compilers = {absolute(&arena, argv[1]), absolute(&arena, argv[2]),
+                                 absolute(&arena, path_beside(&arena, argv[0], FAILING_ALLOCATION_OBJECT))};
     Words cases = {0};
     for (int i = FIRST_PATH_ARGUMENT; i < argc; i++)
         find_cases(&arena, &cases, argv[i]);

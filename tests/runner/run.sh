@@ -33,6 +33,18 @@ faulty_cases_fail() {
     fails 'unknown expectation' 'fn main() {} // expect-stdot: 1'
 }
 
+faults_after_a_failed_allocation_fail() {
+    first='fn main() { let first = Box.intoRaw(Box.create(1)!);'
+    free='unsafe { let back: Box<i32> = Box.fromRaw(first); }'
+    fails 'when allocation 2 fails' '/// Safety: none.' "$first" "if (Box.create(2).isOk()) { $free } } // expect-exit: 0"
+    has "$stdout" 'detected memory leaks'
+    fails 'when allocation 2 fails' '/// Safety: none.' "$first $free" \
+        "if (Box.create(2).isErr()) { $free } } // expect-exit: 0"
+    has "$stdout" 'double-free'
+    fails 'when allocation 1 fails' 'fn main() { Box.create(1)!; } // expect-recovery'
+    fails 'no allocation to recover from' 'fn main() {} // expect-recovery'
+}
+
 a_missing_tool_fails() {
     echo 'fn main() {} // expect-exit: 0' >case.cee
     exits 0 "$RUNNER" "$CEESAFEC" "$CEESAFEC_SANITIZED" .
@@ -40,4 +52,5 @@ a_missing_tool_fails() {
     has "$stdout" "cannot run the C compiler 'gcc'"
 }
 
-run_tests wrong_diagnostics_fail wrong_outcomes_fail faulty_cases_fail a_missing_tool_fails
+run_tests wrong_diagnostics_fail wrong_outcomes_fail faulty_cases_fail faults_after_a_failed_allocation_fail \
+    a_missing_tool_fails
