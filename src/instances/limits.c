@@ -16,6 +16,11 @@ Request nested_request(const Program *program, Request outer, FunctionId caller,
     };
 }
 
+static bool stores_loan_unseen(Program *program, Callee callee) {
+    return PRESENT(callee.function) && SAME(callee.function, program->lang.sharedPush) &&
+           type_is_scoped(program, type_list(program, callee.arguments).items[0]);
+}
+
 bool admit_instance(Program *program, Callee callee, Request request, uint32_t count, Diagnostics *diagnostics) {
     uint64_t weight = 0;
     const TypeList arguments = type_list(program, callee.arguments);
@@ -26,7 +31,7 @@ bool admit_instance(Program *program, Callee callee, Request request, uint32_t c
                     MOST_INSTANCES);
         return false;
     }
-    if (SAME(callee.function, program->lang.sharedPush) && type_is_scoped(program, arguments.items[0])) {
+    if (stores_loan_unseen(program, callee)) {
         diag_report(diagnostics, DIAG_SCOPED_ARGUMENT, request.span,
                     "this would push a '%s', which holds a loan, through a shared reference to a stable vector",
                     type_name(program, arguments.items[0]));
@@ -235,7 +240,7 @@ static bool visit(Walk *walk, Callee instance, Request request) {
                                 type_list_substitute(program, use->callee.arguments, instance.arguments)};
         const Callee callee = program_dispatch(program, written);
         const uint64_t key = map_pair(callee.function.index, callee.arguments.index);
-        if (map_get(&walk->seen, key) || !is_followed(walk, callee))
+        if (map_get(&walk->seen, key) || !(stores_loan_unseen(program, callee) || is_followed(walk, callee)))
             continue;
         map_put(&walk->arena, &walk->seen, key, 1);
         const Span blamed = type_list_has_dyn(program, instance.arguments) ? request.span : use->span;

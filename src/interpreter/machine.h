@@ -77,6 +77,7 @@ typedef struct {
     Buffer digits;
     HostError output_error;
     uint64_t allowance; // How many more of FailingAllocator's requests succeed.
+    bool has_root_frame; // Of scratch memory (§19.5).
 
     jmp_buf stop;
     ChildEnd end;

@@ -76,6 +76,18 @@ static uint64_t take_allowance(Machine *machine, const uint64_t *arguments) {
     return machine->allowance != 0 && machine->allowance--;
 }
 
+static uint64_t set_scratch_active(Machine *machine, const uint64_t *arguments) {
+    const bool had_root = machine->has_root_frame;
+    machine->has_root_frame = arguments[0] != 0;
+    return had_root;
+}
+
+// The key is fixed, so that every run takes the same steps (§24.3).
+static uint64_t hash_key(Machine *machine, const uint64_t *arguments) {
+    (void)machine;
+    return arguments[0];
+}
+
 const Model runtime_models[] = {
     {"ceesafe_console_write", "p8>v", console_write},
     {"ceesafe_console_write_signed", "8>v", console_write_integer},
@@ -90,5 +102,7 @@ const Model runtime_models[] = {
     {"ceesafe_heap_free", "p>v", deallocate},
     {"ceesafe_heap_allow", "8>v", allow},
     {"ceesafe_heap_take_allowance", ">1", take_allowance},
+    {"ceesafe_scratch_set_active", "1>1", set_scratch_active},
+    {"ceesafe_hash_key", "8>8", hash_key},
     {0},
 };

@@ -220,6 +220,11 @@ static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *ca
     return call_member(body, owner, &call);
 }
 
+static HirId check_message(Body *body, AstId written) {
+    const HirId message = check_expression(body, written, exactly(TY(STRING_VIEW)));
+    return pass_argument(body, message, syntax(body, written), TY(STRING_VIEW), NULL);
+}
+
 // `if (!condition) { panic(message); }`, so that the message is evaluated only on failure.
 static HirId check_assert(Body *body, const AstNode *node) {
     const AstList arguments = node->call.arguments;
@@ -227,7 +232,7 @@ static HirId check_assert(Body *body, const AstNode *node) {
     if (arguments.count != 1 && arguments.count != 2)
         return fail_argument_count(body, "assert", arguments.count == 0 ? 1 : 2, arguments, span);
     const HirId condition = check_value(body, arguments.items[0], TY(BOOL));
-    const HirId message = arguments.count == 2 ? check_value(body, arguments.items[1], TY(STRING_VIEW))
+    const HirId message = arguments.count == 2 ? check_message(body, arguments.items[1])
                                                : NODE(body, HIR_TEXT, TY(STRING_VIEW), span,
                                                       .text = intern_text(body->program->interner, "assertion failed"));
     if (is_valueless(body, condition))
