@@ -67,11 +67,12 @@ static void check_contention(void *state, struct registers *registers) {
 
 int main(void) {
     struct registers registers = {0};
+    spinlock_t lock = SPINLOCK_INIT("mailbox");
     void *state = NULL;
     EXPECT(mailbox_module_init() == 0);
-    EXPECT(driver->probe((size_t)&registers, &state) == -ETIMEDOUT);
+    EXPECT(driver->probe((size_t)&registers, &lock, &state) == -ETIMEDOUT);
     registers.status = STATUS_READY;
-    EXPECT(driver->probe((size_t)&registers, &state) == 0);
+    EXPECT(driver->probe((size_t)&registers, &lock, &state) == 0);
     EXPECT(registers.control == CONTROL_ENABLE);
     check_commands(state, &registers);
     check_contention(state, &registers);

@@ -2,12 +2,14 @@
 #ifndef MAILBOX_BUS_H
 #define MAILBOX_BUS_H
 
+#include <kernel/spinlock.h>
 #include <stddef.h>
 #include <stdint.h>
 
 struct mailbox_driver {
-    // Binds the device whose registers are mapped at `address`. Gives 0 and sets `*state`, or gives -errno.
-    int (*probe)(size_t address, void **state);
+    // Binds the device whose registers are mapped at `address`, and lends its lock until it is removed.
+    // Gives 0 and sets `*state`, or gives -errno.
+    int (*probe)(size_t address, spinlock_t *lock, void **state);
     // Between probe and remove, these two may run at once, on any processor. `interrupt` cannot sleep.
     int (*submit)(void *state, const uint8_t *bytes, size_t length);
     void (*interrupt)(void *state);
