@@ -258,7 +258,24 @@ static void follow_from(Walk *walk, uint32_t at, int64_t depth) {
     }
 }
 
-// What no branch reaches is a case of a switch, and starts at the depth of its jump.
+// What no branch reaches is a case of a switch, and starts at the depth of the deepest such jump. Some of those jumps
+// are themselves found only in a case.
+static void follow_cases(Walk *walk) {
+    Survey *survey = walk->survey;
+    Indices cases = {0};
+    for (uint32_t part = walk->function; part; part = survey->parts.items[part].next_part) {
+        for (uint32_t i = survey->parts.items[part].first; i < survey->parts.items[part].end; i++) {
+            if (survey->states[i].visits != 0 || survey->steps[i].control == CONTROL_PADDING)
+                continue;
+            VEC_PUSH(survey->arena, &cases, i);
+            follow_from(walk, i, walk->switch_depth);
+        }
+    }
+    const int64_t deepest = walk->switch_depth;
+    FOR_EACH (const uint32_t, start, cases)
+        follow_from(walk, *start, deepest);
+}
+
 static void measure(Survey *survey, uint32_t function) {
     const int64_t entry_depth = survey->listing->object->machine == ELF_X86_64 ? X86_RETURN_ADDRESS : 0;
     Walk walk = {.survey = survey,
@@ -269,10 +286,7 @@ static void measure(Survey *survey, uint32_t function) {
     if (text_matches(walk.frame->name, INDIRECT_THUNKS " " RETURN_THUNKS))
         return;
     follow_from(&walk, survey->parts.items[function].first, entry_depth);
-    for (uint32_t part = function; part; part = survey->parts.items[part].next_part)
-        for (uint32_t i = survey->parts.items[part].first; i < survey->parts.items[part].end; i++)
-            if (survey->states[i].visits == 0 && survey->steps[i].control != CONTROL_PADDING)
-                follow_from(&walk, i, walk.switch_depth);
+    follow_cases(&walk);
 }
 
 Frames frames_measure(Arena *arena, const Listing *listing, Figures *figures) {

@@ -119,6 +119,14 @@ static bool addresses_table(const CodeRun *run, const Instruction *instruction, 
     return entry && step_is_inside(run, step_relocated(object, entry, 0));
 }
 
+// Without optimisation, gcc adds the table's address to the index first.
+static bool loads_entry(const CodeRun *run, uint32_t at) {
+    const Instruction *load = &run->listing->instructions.items[at];
+    if (strcmp(load->operands, "(%rax),%rax") == 0 && at != run->first && writes(load - 1, "%rax"))
+        return addresses_table(run, load - 1, ABSOLUTE_32S);
+    return addresses_table(run, load, ABSOLUTE_32S);
+}
+
 // A switch jumps to an entry of a table of addresses, or to the sum of a table's address and one of its entries.
 static bool is_switch(const CodeRun *run, const Step *steps, uint32_t at, bool has_relative_table) {
     const Instruction *all = run->listing->instructions.items;
@@ -129,7 +137,7 @@ static bool is_switch(const CodeRun *run, const Step *steps, uint32_t at, bool h
             continue;
         if (text_matches(all[i].mnemonic, "add addq"))
             return has_relative_table && all[i].operands[0] == '%';
-        return text_matches(all[i].mnemonic, "mov movq") && addresses_table(run, &all[i], ABSOLUTE_32S);
+        return text_matches(all[i].mnemonic, "mov movq") && loads_entry(run, i);
     }
     return false;
 }
