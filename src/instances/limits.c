@@ -204,7 +204,13 @@ static bool admit_values(const Walk *walk, Callee instance, Span span) {
     return true;
 }
 
-// Library code is followed only where it is given C state or a `dyn`, and summarised then.
+// lib/kernel makes boxes that its signatures do not show.
+static bool is_kernel_instance(const Program *program, Callee callee) {
+    const FileId file = program_function(program, callee.function)->declaration.file;
+    return PRESENT(callee.arguments) && source_file(program->sources, file)->origin == ORIGIN_KERNEL;
+}
+
+// Other library code is followed only where it is given C state or a `dyn`. Each body is summarised when it is reached.
 static bool is_followed(Walk *walk, Callee callee) {
     Program *program = walk->summary->program;
     if (callee_is_dynamic(program, callee))
@@ -212,7 +218,8 @@ static bool is_followed(Walk *walk, Callee callee) {
     if (is_in_program(program, callee.function))
         return PRESENT(callee.arguments);
     if (program_function(program, callee.function)->kind != FUNCTION_DEFINED ||
-        (!names_c_state(program, callee.arguments) && !type_list_has_dyn(program, callee.arguments)))
+        (!names_c_state(program, callee.arguments) && !type_list_has_dyn(program, callee.arguments) &&
+         !is_kernel_instance(program, callee)))
         return false;
     const NirBody *body = walk->summary->needs[callee.function.index].is_known
                               ? NULL
