@@ -12,10 +12,10 @@ static const char RESERVED_NAMES[] =
 
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
 static const char UNBUILT_NAMES[] = "Async AsyncError AsyncSignal "
-                                    "ByteOrder ByteSearch Cell CellRef CellRefMut Critical "
-                                    "Formatted IoError NumberParsing OnceCell "
+                                    "Cell CellRef CellRefMut Critical "
+                                    "Formatted IoError OnceCell "
                                     "PanicKind Raced RawCell RefCell RunBound Secret TaskCrash TaskSet "
-                                    "TextSearch Timer alignOf arrayFrom "
+                                    "Timer alignOf arrayFrom "
                                     "debugAssert embed embedText sizeOf ";
 
 static const char UNBUILT_HOSTED_NAMES[] =
