@@ -33,7 +33,7 @@ static size_t argument_count;
 static char **arguments;
 
 // Why standard output last failed. Writes return nothing, so ceesafe_finish reports it.
-static int output_error;
+static _Atomic int output_error;
 
 static void note_output(bool succeeded) {
     if (!succeeded)
@@ -130,8 +130,13 @@ const uint8_t *ceesafe_process_argument(size_t index, size_t *length) {
     return (const uint8_t *)arguments[index];
 }
 
+// C allows one call of `exit`, and two threads may be here.
 _Noreturn void ceesafe_process_exit(int32_t status) {
-    exit(ceesafe_finish(status));
+    static atomic_flag is_exiting = ATOMIC_FLAG_INIT;
+    status = ceesafe_finish(status);
+    if (atomic_flag_test_and_set(&is_exiting))
+        _Exit(status);
+    exit(status);
 }
 
 uint8_t *ceesafe_heap_allocate(size_t size, size_t align) {

@@ -121,6 +121,7 @@
     X(BAD_UNION_MEMBER, 346)         \
     X(BAD_VARIADIC_ARGUMENT, 347)    \
     X(UNCONFIGURED_USE, 350)         \
+    X(SCOPED_CELL, 351)              \
     X(LENGTH_NOT_CONSTANT, 353)      \
     X(WRONG_ARGUMENT_KIND, 354)      \
     X(GUARD_CHANGES_SCRUTINEE, 355)  \

@@ -28,10 +28,15 @@ typedef struct {
     NirBody **kept_bodies;    // By FunctionId: the program's own, and the closures of the library functions reached.
 } Passes;
 
-static void add_library(SourceMap *sources, const char *folder, SourceOrigin origin) {
+// A kernel has its own `Mutex`.
+static bool is_replaced(const Options *options, const EmbeddedFile *file) {
+    return options->kernel != KERNEL_NONE && strcmp(file->path, "lib/std/locks.cee") == 0;
+}
+
+static void add_library(Compilation *compilation, const char *folder, SourceOrigin origin) {
     for (const EmbeddedFile *file = embedded_files; file->path; file++)
-        if (embedded_path_below(file, folder))
-            source_add(sources, file->path, file->text, file->length, origin);
+        if (embedded_path_below(file, folder) && !is_replaced(compilation->options, file))
+            source_add(&compilation->sources, file->path, file->text, file->length, origin);
 }
 
 void compilation_init(Compilation *compilation, Arena *arena, const Options *options) {
@@ -46,12 +51,12 @@ void compilation_init(Compilation *compilation, Arena *arena, const Options *opt
     source_map_init(&compilation->sources, arena);
     if (options->command == COMMAND_PARSE)
         return;
-    add_library(&compilation->sources, "lib/core/", ORIGIN_CORE);
-    add_library(&compilation->sources, "lib/std/", ORIGIN_STD);
+    add_library(compilation, "lib/core/", ORIGIN_CORE);
+    add_library(compilation, "lib/std/", ORIGIN_STD);
     if (options->kernel == KERNEL_NONE)
         return;
-    add_library(&compilation->sources, "lib/kernel/common/", ORIGIN_KERNEL);
-    add_library(&compilation->sources, options->kernel == KERNEL_LINUX ? "lib/kernel/linux/" : "lib/kernel/cosmoos/",
+    add_library(compilation, "lib/kernel/common/", ORIGIN_KERNEL);
+    add_library(compilation, options->kernel == KERNEL_LINUX ? "lib/kernel/linux/" : "lib/kernel/cosmoos/",
                 ORIGIN_KERNEL);
 }
 

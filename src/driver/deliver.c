@@ -20,6 +20,7 @@ typedef struct {
     Arena *arena;
     const Options *options;
     HeldInterrupts held;
+    bool uses_threads;
     OutputFiles units, headers; // With paths relative to the folder they go to.
 } Delivery;
 
@@ -52,6 +53,18 @@ static bool has_file(const OutputFiles *files, const char *path) {
     return false;
 }
 
+// Whether the program reaches one of the library's extern functions whose names start so.
+static bool uses_runtime(const Compilation *compilation, const char *prefix) {
+    FOR_EACH (const Instance, instance, compilation->instances.list) {
+        if (!PRESENT(instance->callee.function))
+            continue;
+        const Symbol name = program_function(compilation->program, instance->callee.function)->c_name;
+        if (PRESENT(name) && strncmp(program_text(compilation->program, name), prefix, strlen(prefix)) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool gather_files(Delivery *delivery, const Compilation *compilation) {
     const Options *options = delivery->options;
     add_file(delivery->arena, &delivery->units, "main.c", &compilation->unit);
@@ -59,6 +72,11 @@ static bool gather_files(Delivery *delivery, const Compilation *compilation) {
     add_embedded(delivery, "runtime/core/");
     if (options->profile == PROFILE_HOSTED)
         add_embedded(delivery, "runtime/hosted/");
+    if (uses_runtime(compilation, "ceesafe_host_"))
+        add_embedded(delivery, "runtime/io/");
+    delivery->uses_threads = uses_runtime(compilation, "ceesafe_thread_");
+    if (delivery->uses_threads)
+        add_embedded(delivery, "runtime/threads/");
     if (options->kernel_model) {
         add_embedded(delivery, "include/cosmoos/");
         add_embedded(delivery, "runtime/model/");
@@ -228,7 +246,7 @@ static bool build_in(const Delivery *delivery, const char *folder, ChildEnd *end
     FOR_EACH (const Word, path, delivery->options->c_files)
         VEC_PUSH(arena, &c_files, *path);
 
-    const Toolchain toolchain = {arena, delivery->options, &delivery->held, folder};
+    const Toolchain toolchain = {arena, delivery->options, &delivery->held, folder, delivery->uses_threads};
     const char *product = toolchain_build(&toolchain, &c_files);
     Words c_inputs = {0};
     if (!product || (delivery->options->depfile && !toolchain_list_inputs(&toolchain, &c_files, &c_inputs)))

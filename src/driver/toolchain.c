@@ -105,6 +105,8 @@ static bool link_executable(const Toolchain *toolchain, const Words *c_files, co
     Invocation cc = invoke_cc_with_defaults(toolchain);
     FOR_EACH (const Word, file, *c_files)
         add_path(&cc, *file);
+    if (toolchain->uses_threads)
+        add(&cc, "-pthread");
     add_all(&cc, &toolchain->options->cflags);
     return run_to(toolchain, &cc, product);
 }

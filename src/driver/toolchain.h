@@ -9,6 +9,7 @@ typedef struct {
     const Options *options;
     const HeldInterrupts *held;
     const char *folder; // Temporary. It holds the generated files, and gets everything that the tools write.
+    bool uses_threads;
 } Toolchain;
 
 // Makes what `--emit` asks for from these C files, and gives its path. Null after reporting a failure.

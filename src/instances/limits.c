@@ -2,6 +2,7 @@
 // finds the instances that would hold C state by value (§33.2), which a body checked with opaque parameters cannot
 // show.
 #include "instances/collector.h"
+#include "types/sharing.h"
 
 enum { MOST_TYPE_WEIGHT = 1 << 20, MOST_INSTANCES = 1 << 20 };
 
@@ -21,6 +22,18 @@ static bool stores_loan_unseen(Program *program, Callee callee) {
            type_is_scoped(program, type_list(program, callee.arguments).items[0]);
 }
 
+// Generic code is checked as if a cell's contents held no loan (§41.1). Every cell comes from a call that returns it.
+static bool admit_cell(Program *program, Callee callee, Span span, Diagnostics *diagnostics) {
+    if (!PRESENT(callee.function) || !type_is_cell(program, program_function(program, callee.function)->result))
+        return true;
+    const TypeId cell = type_substitute(program, program_function(program, callee.function)->result, callee.arguments);
+    if (!type_is_scoped(program, cell))
+        return true;
+    diag_report(diagnostics, DIAG_SCOPED_CELL, span, "this would put a '%s', which holds a loan, in a cell",
+                type_name(program, type_argument(program, cell, 0)));
+    return false;
+}
+
 bool admit_instance(Program *program, Callee callee, Request request, uint32_t count, Diagnostics *diagnostics) {
     uint64_t weight = 0;
     const TypeList arguments = type_list(program, callee.arguments);
@@ -38,7 +51,7 @@ bool admit_instance(Program *program, Callee callee, Request request, uint32_t c
         return false;
     }
     if (request.depth <= INSTANCE_MAX_DEPTH && weight <= MOST_TYPE_WEIGHT)
-        return true;
+        return admit_cell(program, callee, request.span, diagnostics);
     const char *name = PRESENT(callee.function) ? program_function_name(program, callee.function) : "drop";
     Diagnostic *diagnostic =
         weight > MOST_TYPE_WEIGHT
@@ -247,6 +260,8 @@ static bool visit(Walk *walk, Callee instance, Request request) {
                                 type_list_substitute(program, use->callee.arguments, instance.arguments)};
         const Callee callee = program_dispatch(program, written);
         const uint64_t key = map_pair(callee.function.index, callee.arguments.index);
+        if (!admit_cell(program, callee, request.span, walk->diagnostics))
+            return false;
         if (map_get(&walk->seen, key) || !(stores_loan_unseen(program, callee) || is_followed(walk, callee)))
             continue;
         map_put(&walk->arena, &walk->seen, key, 1);

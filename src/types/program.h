@@ -281,6 +281,9 @@ typedef struct {
 // Library items that the compiler itself refers to, marked `@lang("…")`.
 #define LANG_TYPES(X) \
     X(cStr)           \
+    X(rawCell)        \
+    X(cell)           \
+    X(thread)         \
     X(optional)       \
     X(box)            \
     X(elements)       \
@@ -300,6 +303,8 @@ typedef struct {
     X(returnAddress)      \
     X(panic)              \
     X(zeroed)             \
+    X(getCell)            \
+    X(runBoth)            \
     X(copyBytes)          \
     X(offsetOf)           \
     X(truncateFloat)      \

@@ -69,4 +69,73 @@ END
     exits 7 sh -c './program 7 >/dev/full'
 }
 
+only_the_runtime_in_use_is_written() {
+    echo 'fn main() { let lock = Mutex<u8>.create(0)!; }' >locks.cee
+    echo 'fn main() { Clock.now(); }' >clock.cee
+    for name in locks clock; do
+        "$CEESAFEC" build --emit c -o $name $name.cee
+        cc -std=c11 $name/*.c -pthread -o program
+        ./program
+    done
+    ls locks/*.c clock/*.c >written
+    is written "$(printf '%s.c\n' clock/ceesafe_rt_core clock/ceesafe_rt_hosted clock/ceesafe_rt_io clock/main \
+        locks/ceesafe_rt_core locks/ceesafe_rt_hosted locks/ceesafe_rt_threads locks/main)"
+}
+
+files_do_as_specified() {
+    program --cflag -fsanitize=address,undefined --cflag -fno-sanitize-recover=all <"$root/tests/hosted/files.cee"
+    mkdir folder
+    mkfifo pipe
+    touch -d @1234567890.25 dated
+    exits 0 ./program
+    is kept 'Hello, world!'
+    [ "$(stat -c %a kept)" = 640 ] || fail 'wrong mode'
+    holds_only . dated folder kept pipe program program.cee
+}
+
+lines_and_bytes_share_the_input() {
+    program <<'END'
+fn main() {
+    var line = String.create();
+    var bytes = [0u8; 3];
+    Console.readLine(mut line)!;
+    Console.writeBytes(bytes[..Console.read(mut bytes[..])!]);
+    loop {
+        match (Console.readLine(mut line)) {
+            Ok(true) => { Console.write(line.length); }
+            Ok(false) => { return; }
+            Err(error) => { Console.write(error.message()); }
+        }
+        Console.write(" ");
+    }
+}
+END
+    printf 'first\nabcd\r\n\n\377\n%10000s\na\rb\r' '' >input
+    exits 0 ./program <input
+    is "$stdout" 'abc1 0 Invalid argument 10000 4 '
+}
+
+environment_and_clocks() {
+    program <<'END'
+fn main() {
+    let start = Clock.monotonicNanos();
+    for (i in 1..Process.argumentCount()) {
+        Console.writeLine(Environment.variable(Process.argument(i)!) ?? "null");
+    }
+    Console.writeLine(Clock.localOffset(UnixTime { seconds: 0, nanoseconds: 0 }));
+    Console.writeLine(Clock.localOffset(UnixTime { seconds: 180 * 86400, nanoseconds: 0 }));
+    Console.writeLine(UnixTime { seconds: -1, nanoseconds: 1_999_999 }.millis());
+    Console.writeError(if (Clock.monotonicNanos() >= start) "" else "backwards");
+    Console.writeLine(Clock.unixMillis() / 1000);
+}
+END
+    before=$(date +%s)
+    exits 0 env SET=a=b EMPTY= BAD="$(printf '\377')" TZ=EST5EDT,M3.2.0,M11.1.0 ./program SET EMPTY BAD SE SET=a
+    now=$(tail -n 1 "$stdout")
+    [ "$before" -le "$now" ] && [ "$now" -le "$(date +%s)" ] || fail "$now is not the time"
+    is "$stdout" "$(printf '%s\n' a=b '' null null null -18000 -14400 -999 "$now")"
+    is "$stderr" ''
+}
+
+run_tests only_the_runtime_in_use_is_written files_do_as_specified lines_and_bytes_share_the_input environment_and_clocks
 run_tests arguments_are_text_or_null streams_keep_their_order index_panics_at_the_index lost_output_is_a_failure

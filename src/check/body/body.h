@@ -556,4 +556,9 @@ const Value *evaluate_initialiser_form(Body *body, const HirNode *node);
 // Within a `@constant` function, that function's node with the types and the span of the call.
 HirNode node_to_evaluate(Body *body, HirId id);
 
+// threads.c
+
+// `Thread.both(…)`; absent for any other function of the type.
+HirId check_thread_function(Body *body, const AstNode *call);
+
 #endif

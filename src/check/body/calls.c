@@ -211,6 +211,11 @@ static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *ca
         type_is_box(body->program, owner.type) ? check_box_function(body, &owner, node, expected) : (HirId){0};
     if (PRESENT(boxed))
         return boxed;
+    const HirId threaded = type_is_instance(body->program, owner.type, body->program->lang.thread)
+                               ? check_thread_function(body, node)
+                               : (HirId){0};
+    if (PRESENT(threaded))
+        return threaded;
     uint32_t variant = 0;
     if (type_is_enum(body->program, owner.type) && callee->member.type_arguments.count == 0 &&
         adt_find(body->program, shape(body, owner.type)->adt, name.symbol, &variant))

@@ -50,6 +50,20 @@ static HirId for_reading(Body *body, HirId operand) {
                                              : type_reference(program, type->inner, false));
 }
 
+// Two cells compare what they hold (§41.2).
+static void open_cells(Body *body, HirId *pair) {
+    const LangItems *lang = &body->program->lang;
+    if (type_is_instance(body->program, type_of(body, pair[0]), lang->cell) &&
+           SAME(type_of(body, pair[0]), type_of(body, pair[1]))) {
+        const TypeListId contents = shape(body, type_of(body, pair[0]))->arguments;
+        for (HirId *side = pair; side != pair + 2; side++) {
+            const Span span = span_of(body, *side);
+            const HirId cell = lend(body, *side, false, PHASE_AT_ONCE, span);
+            *side = add_call(body, lang->getCell, contents, list_of(body, cell), span);
+        }
+    }
+}
+
 HirId check_equality(Body *body, const AstNode *node) {
     const Operator op = node->binary.op;
     if (without_parentheses(body, node->binary.right)->kind == AST_NULL)
@@ -62,6 +76,7 @@ HirId check_equality(Body *body, const AstNode *node) {
         return poison(body, node->span);
     if (diverges(body, pair[0]))
         return pair[0];
+    open_cells(body, pair);
     if (SAME(viewed_type(body, type_of(body, pair[0])), TY(STRING_VIEW)) && SAME(type_of(body, pair[0]), type_of(body, pair[1])))
         for (size_t i = 0; i < COUNT_OF(pair); i++)
             pair[i] = lend_collection(body, pair[i], false, PHASE_AT_ONCE);

@@ -2,6 +2,7 @@
 // instance of a generic ADT is valid if its substituted fields are, which is also how a declaration that needs
 // instances without end is found. A type found valid is not looked at again.
 #include "check/decl/decl.h"
+#include "types/sharing.h"
 
 enum { DEEPEST_INSTANCE = 64, MOST_INSTANCES = 1 << 12, DEEPEST_TYPE = 4 * AST_MAX_DEPTH };
 
@@ -263,6 +264,9 @@ static bool is_valid_instance(Validator *validator, TypeId id) {
         if (is_held && type_holds_c_state(program, argument))
             return REFUSE(validator, DIAG_C_STATE, "there is no '%s': C state cannot be a type argument by value", id);
     }
+    if (type_is_cell(program, id) && type_is_scoped(program, id))
+        return REFUSE(validator, DIAG_SCOPED_CELL, "a cell cannot hold a '%s', which holds a loan",
+                      type_argument(program, id, 0));
     if (!check_bounds(validator->checker, adt->generics, type->arguments, validator->span, DIAG_UNMET_BOUND))
         return false;
     if (SAME(id, adt->type))
