@@ -2,7 +2,7 @@
 # Installs the Debian packages that `make test` and `make lint` need, if any is missing.
 set -eu
 
-packages='gcc clang clang-format clang-tidy lld llvm libcmocka-dev liblz4-dev qemu-user gcc-aarch64-linux-gnu
+packages='gcc clang clang-format clang-tidy lld llvm libcmocka-dev liblz4-dev lz4 qemu-user gcc-aarch64-linux-gnu
 libc6-dev-arm64-cross jq ccache git linux-headers-cloud-amd64 qemu-system-x86 busybox-static cpio'
 
 if ! command -v apt-get >/dev/null; then
