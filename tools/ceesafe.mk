@@ -53,6 +53,9 @@ $(cee_runtime_objects): $(CEE_OUT)/%.o: $(call cee_folder,$(firstword $(cee_stem
 $(CEE_KOS): $(CEE_OUT)/$(CEE_ARCH)/%.ko: %.cee
 	$(call cee_build,--profile freestanding --no-float --kernel cosmoos --arch $(CEE_ARCH) --module $(*F) --emit obj -o $@)
 
+$(foreach stem,$(cee_stems),$(eval $$(call cee_folder,$$(stem))/main.c: $$($$(stem)_SOURCES)))
+$(foreach stem,$(CEE_MODULES:.cee=),$(eval $$(CEE_OUT)/$$(CEE_ARCH)/$$(stem).ko: $$($$(stem)_SOURCES)))
+
 # What is written beside main.c keeps its date unless its text changes. The empty recipe has make look at that date
 # again, by its `+` under -n and -q too. A file that has gone has main.c made again.
 cee_companions = $(cee_header) $(addprefix $(cee_folder)/,ceesafe/rt.h $(cee_runtime:=.c))

@@ -86,12 +86,15 @@ bool cosmo_module_check_options(const Options *options, Arena *arena) {
 
 // The unit.
 
+// The body has a name of its own, so that `verify` can still tell where it starts when the weak one is overridden.
 static void write_panic_hook(Buffer *out) {
-    buffer_text(out, "/* Weak, so that a C file of the module may define its own. */\n"
-                     "__attribute__((__weak__)) _Noreturn void ceesafe_panic(cee_panic_kind kind, cee_loc loc) {\n"
+    buffer_text(out, "static _Noreturn void cee_module_panic(cee_panic_kind kind, cee_loc loc) {\n"
                      "    panic(\"ceesafe panic: %s at %s:%u:%u\", ceesafe_panic_reason(kind), loc.file, loc.line, "
                      "loc.column);\n"
-                     "}\n\n");
+                     "}\n\n"
+                     "/* Weak, so that a C file of the module may define its own. */\n"
+                     "_Noreturn void ceesafe_panic(cee_panic_kind kind, cee_loc loc) "
+                     "__attribute__((__weak__, __alias__(\"cee_module_panic\")));\n\n");
 }
 
 // A kernel tree's own macro is preferred, since it follows that tree's ABI version.

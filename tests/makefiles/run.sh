@@ -90,6 +90,14 @@ removed_files_do_not_stop_a_build() {
     prints 'it is 42'
 }
 
+a_generated_source_is_made_first() {
+    write_project
+    mv factor.cee factor.in
+    echo 'factor.cee: factor.in ; cp $< $@' >>Makefile
+    build
+    prints 'it is 42'
+}
+
 an_error_fails_every_build_until_it_is_fixed() {
     write_project
     build
@@ -167,5 +175,5 @@ what_make_cannot_name_is_refused() {
 }
 
 run_tests an_edit_rebuilds_what_it_must removed_files_do_not_stop_a_build an_error_fails_every_build_until_it_is_fixed \
-    a_hosted_program_gets_its_runtime parallel_builds_share_one_folder odd_paths_reach_make_intact \
-    what_make_cannot_name_is_refused
+    a_generated_source_is_made_first a_hosted_program_gets_its_runtime \
+    parallel_builds_share_one_folder odd_paths_reach_make_intact what_make_cannot_name_is_refused

@@ -106,6 +106,7 @@ panics_with() {
     text=$1
     shift
     exits 0 module --arch aarch64 --cflag -fno-stack-protector hello.cee "$@"
+    exits 0 "$CEESAFEC" verify --max-stack 16384 out/hello.ko
     aarch64-linux-gnu-gcc -static loader.c out/hello.ko -o loaded
     exits 3 qemu-aarch64 ./loaded
     has "$stdout" "$text"
