@@ -302,8 +302,9 @@ Frames frames_measure(Arena *arena, const Listing *listing, Figures *figures) {
     find_parts(&survey);
     join_cold_parts(&survey, figures);
     attach_figures(&survey, figures);
-    FOR_EACH (const Part, part, survey.parts) {
-        const CodeRun run = {listing, survey.functions, part->first, part->end};
+    for (uint32_t i = 1; i < survey.parts.count; i++) {
+        const Part *part = &survey.parts.items[i], *function = &survey.parts.items[survey.functions[part->first]];
+        const CodeRun run = {listing, survey.functions, part->first, part->end, function->first};
         (listing->object->machine == ELF_X86_64 ? step_decode_x86_64 : step_decode_aarch64)(&run, survey.steps);
     }
     for (uint32_t function = 1; function < survey.parts.count; function++)

@@ -38,6 +38,7 @@ typedef struct {
     const Listing *listing;
     const uint32_t *functions;
     uint32_t first, end;
+    uint32_t entry; // The first instruction of the function.
 } CodeRun;
 
 // How far a decoder looks back for the instruction that set a register.
@@ -61,7 +62,7 @@ static inline int64_t step_signed(uint64_t value, unsigned bits) {
 // Whether the place is in the run's function, past its entry: where only a switch goes, and no call.
 static inline bool step_is_inside(const CodeRun *run, CodePlace place) {
     const uint32_t at = listing_find(run->listing, place);
-    return at != NO_INSTRUCTION && at != run->first && run->functions[at] == run->functions[run->first];
+    return at != NO_INSTRUCTION && at != run->entry && run->functions[at] == run->functions[run->first];
 }
 
 #endif

@@ -119,6 +119,29 @@ static bool addresses_table(const CodeRun *run, const Instruction *instruction, 
     return entry && step_is_inside(run, step_relocated(object, entry, 0));
 }
 
+// A set of one 64-bit register, which `operand` starts with; or the empty set.
+static unsigned register_set(const char *operand) {
+    static const char *const names[] = {"%rax", "%rcx", "%rdx", "%rbx", "%rbp", "%rsi", "%rdi", "%r8",
+                                        "%r9",  "%r10", "%r11", "%r12", "%r13", "%r14", "%r15"};
+    for (unsigned i = 0; i < COUNT_OF(names); i++)
+        if (text_starts(operand, names[i]))
+            return 1U << i;
+    return 0;
+}
+
+// Whether an `add` joins the address of a table to a 32-bit entry that has just been widened.
+static bool adds_entry(const CodeRun *run, uint32_t at, unsigned table_registers) {
+    const Instruction *all = run->listing->instructions.items;
+    const unsigned summed = register_set(all[at].operands) | register_set(destination(&all[at]));
+    for (uint32_t i = at; i-- > run->first && at - i <= STEP_LOOK_BACK;) {
+        const bool is_implied = strcmp(all[i].mnemonic, "cltq") == 0;
+        const unsigned entry = register_set(is_implied ? "%rax" : destination(&all[i]));
+        if ((is_implied || strcmp(all[i].mnemonic, "movslq") == 0) && (entry & summed))
+            return (summed & ~entry & table_registers) != 0;
+    }
+    return false;
+}
+
 // Without optimisation, gcc adds the table's address to the index first.
 static bool loads_entry(const CodeRun *run, uint32_t at) {
     const Instruction *load = &run->listing->instructions.items[at];
@@ -128,7 +151,7 @@ static bool loads_entry(const CodeRun *run, uint32_t at) {
 }
 
 // A switch jumps to an entry of a table of addresses, or to the sum of a table's address and one of its entries.
-static bool is_switch(const CodeRun *run, const Step *steps, uint32_t at, bool has_relative_table) {
+static bool is_switch(const CodeRun *run, const Step *steps, uint32_t at, unsigned table_registers) {
     const Instruction *all = run->listing->instructions.items;
     if (!text_starts(all[at].operands, "*%"))
         return addresses_table(run, &all[at], ABSOLUTE_32S);
@@ -136,7 +159,7 @@ static bool is_switch(const CodeRun *run, const Step *steps, uint32_t at, bool h
         if (!writes(&all[i], all[at].operands + 1))
             continue;
         if (text_matches(all[i].mnemonic, "add addq"))
-            return has_relative_table && all[i].operands[0] == '%';
+            return adds_entry(run, i, table_registers);
         return text_matches(all[i].mnemonic, "mov movq") && loads_entry(run, i);
     }
     return false;
@@ -158,14 +181,15 @@ static Control decode_control(const Instruction *instruction) {
 
 void step_decode_x86_64(const CodeRun *run, Step *steps) {
     const Instruction *all = run->listing->instructions.items;
-    bool has_relative_table = false;
-    for (uint32_t i = run->first; i < run->end && !has_relative_table; i++)
-        has_relative_table = addresses_table(run, &all[i], PC32);
+    unsigned table_registers = 0;
+    for (uint32_t i = run->first; i < run->end; i++)
+        if (addresses_table(run, &all[i], PC32))
+            table_registers |= register_set(destination(&all[i]));
     for (uint32_t i = run->first; i < run->end; i++) {
         Step *step = &steps[i];
         *step = decode_stack(&all[i]);
         step->control = decode_control(&all[i]);
-        if (step->control == CONTROL_JUMP && all[i].operands[0] == '*' && is_switch(run, steps, i, has_relative_table))
+        if (step->control == CONTROL_JUMP && all[i].operands[0] == '*' && is_switch(run, steps, i, table_registers))
             step->control = CONTROL_SWITCH;
         else if (step->control == CONTROL_CALL || step->control == CONTROL_JUMP || step->control == CONTROL_BRANCH)
             decode_target(run->listing, &all[i], step);

@@ -191,12 +191,13 @@ the_bound_covers_what_a_run_uses() {
 }
 
 unbounded_shapes() {
-    for level in '-O0' '-O2' '-Os -fPIE -ffunction-sections'; do
+    for level in '-O0' '-O2' '-O0 -fPIE' '-Os -fPIE -ffunction-sections'; do
         # shellcheck disable=SC2086 # The flags are separate words.
         compile "$here/unbounded.c" $level
         verdict 1 --max-stack 16384 --allow use --allow _GLOBAL_OFFSET_TABLE_
         holds '[.failures[].subject | sub("p[io]ng"; "cycle")] | sort ==
-            ["by_pointer", "by_table", "by_tail", "cycle", "recursive", "switch_then_pointer", "variable"]'
+            ["by_pointer", "by_table", "by_tail", "cycle", "recursive", "switch_then_pointer", "switch_then_sum",
+            "variable"]'
         holds '.stack.bytes == null and .frame.bytes == null and .stack.external == ["use"]'
     done
     rejects frame variable 'dynamic frame'

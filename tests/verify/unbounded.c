@@ -44,6 +44,15 @@ KEPT long switch_then_pointer(long n) {
     }
 }
 
+// The jump is to a sum, as that of a position-independent switch is.
+KEPT long switch_then_sum(long n, long base) {
+    switch (n) {
+        CASES
+    default:
+        return ((Callback *)(base + n))(n); // NOLINT(performance-no-int-to-ptr)
+    }
+}
+
 KEPT long recursive(long n) {
     return n ? use(recursive(n - 1)) : 0;
 }
