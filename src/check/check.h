@@ -8,6 +8,7 @@
 typedef struct {
     bool no_float;
     bool calls_main; // Something does, although the profile is freestanding.
+    bool has_whole_library; // Otherwise the lang items of the files that were left out are absent.
 } CheckOptions;
 
 typedef struct Checker Checker;

@@ -5,6 +5,7 @@
 #include "backend/backend.h"
 #include "check/check.h"
 #include "driver/embedded.h"
+#include "driver/on_demand.h"
 #include "driver/entry_points.h"
 #include "instances/effects/effects.h"
 #include "nir/build.h"
@@ -26,6 +27,7 @@ typedef struct {
     InstanceSummary *summary;
     EffectSummaries *effects; // Null if nothing restricts effects.
     NirBody **kept_bodies;    // By FunctionId: the program's own, and the closures of the library functions reached.
+    bool has_whole_library;   // Before parsing: it is asked for.
 } Passes;
 
 // A kernel has its own `Mutex`.
@@ -69,11 +71,11 @@ static void parse_files(Passes *passes) {
     const SourceMap *sources = &compilation->sources;
     interner_init(&passes->interner, compilation->arena);
     ast_init(&passes->ast, compilation->arena);
-    for (FileId file = {1}; file.index < sources->files.count; file.index++) {
-        syntax_parse_file(&passes->ast, &passes->interner, sources, file, passes->diagnostics);
-        if (passes->options->dump_ast && !source_is_library(sources, file))
-            ast_dump_file(&compilation->dumps, &passes->ast, &passes->interner, &VEC_LAST(&passes->ast.files));
-    }
+    passes->has_whole_library =
+        parse_needed_files(&passes->ast, &passes->interner, sources, passes->has_whole_library, passes->diagnostics);
+    FOR_EACH (const AstFile, file, passes->ast.files)
+        if (passes->options->dump_ast && !source_is_library(sources, file->file))
+            ast_dump_file(&compilation->dumps, &passes->ast, &passes->interner, file);
 }
 
 static void check_items(Passes *passes) {
@@ -82,7 +84,7 @@ static void check_items(Passes *passes) {
     program_init(&passes->program, compilation->arena, &passes->interner, &compilation->sources, options->profile);
     const bool no_float = options->no_float || options->kernel == KERNEL_LINUX;
     passes->checker = check_declarations(&passes->program, &passes->ast, passes->diagnostics,
-                                         (CheckOptions){.no_float = no_float, .calls_main = options->kernel_model});
+                                         (CheckOptions){.has_whole_library = passes->has_whole_library, .no_float = no_float, .calls_main = options->kernel_model});
 }
 
 static bool is_library_function(const Passes *passes, FunctionId function) {
@@ -249,15 +251,37 @@ static void run_passes(Passes *passes) {
         write_c(passes);
 }
 
-void compilation_run(Compilation *compilation) {
+// Gives whether the whole library was read.
+static bool compile(Compilation *compilation, bool wants_whole_library) {
     Passes *passes = ARENA_NEW(compilation->arena, Passes);
     *passes = (Passes){
         .compilation = compilation,
         .options = compilation->options,
         .diagnostics = &compilation->diagnostics,
         .ownership_errors = {.arena = compilation->arena, .deny_warnings = compilation->options->deny_warnings},
+        .has_whole_library = wants_whole_library,
     };
     compilation->program = &passes->program;
     run_passes(passes);
     arena_free(&passes->function_arena);
+    return passes->has_whole_library;
+}
+
+static bool has_unknown_name(const Diagnostics *diagnostics) {
+    for (uint32_t i = 0; i < diagnostics->list.count; i++) {
+        const DiagCode code = diagnostics->list.items[i]->code;
+        if (code == DIAG_UNKNOWN_NAME || code == DIAG_UNKNOWN_TYPE || code == DIAG_NO_MEMBERS)
+            return true;
+    }
+    return false;
+}
+
+// What a misspelled name should have been may be in a part of the library that it did not bring in.
+void compilation_run(Compilation *compilation) {
+    const Options *options = compilation->options;
+    if (compile(compilation, options->check_library) || !has_unknown_name(&compilation->diagnostics))
+        return;
+    compilation->diagnostics = (Diagnostics){.arena = compilation->arena, .deny_warnings = options->deny_warnings};
+    compilation->dumps.length = 0;
+    compile(compilation, true);
 }

@@ -32,16 +32,28 @@ static void grow(Interner *interner) {
     }
 }
 
-Symbol intern(Interner *interner, const char *bytes, size_t length) {
-    INVARIANT(length < UINT32_MAX);
-    const uint32_t hash = hash_bytes(bytes, length);
+// The slot that has the text, or else the free one where it belongs.
+static uint32_t slot_of(const Interner *interner, const char *bytes, size_t length, uint32_t hash) {
     const uint32_t mask = interner->slot_count - 1;
     uint32_t at = hash & mask;
     for (; interner->slots[at] != 0; at = (at + 1) & mask) {
         const InternedText *text = &interner->texts.items[interner->slots[at]];
         if (text->hash == hash && text->length == length && (length == 0 || memcmp(text->bytes, bytes, length) == 0))
-            return (Symbol){interner->slots[at]};
+            break;
     }
+    return at;
+}
+
+Symbol interner_find(const Interner *interner, const char *bytes, size_t length) {
+    return (Symbol){interner->slots[slot_of(interner, bytes, length, hash_bytes(bytes, length))]};
+}
+
+Symbol intern(Interner *interner, const char *bytes, size_t length) {
+    INVARIANT(length < UINT32_MAX);
+    const uint32_t hash = hash_bytes(bytes, length);
+    const uint32_t at = slot_of(interner, bytes, length, hash);
+    if (interner->slots[at] != 0)
+        return (Symbol){interner->slots[at]};
     const Symbol symbol = {interner->texts.count};
     const InternedText text = {arena_text(interner->arena, bytes, length), (uint32_t)length, hash};
     VEC_PUSH(interner->arena, &interner->texts, text);

@@ -22,6 +22,7 @@ typedef struct {
 void interner_init(Interner *interner, Arena *arena);
 Symbol intern(Interner *interner, const char *bytes, size_t length);
 Symbol intern_text(Interner *interner, const char *text);
+Symbol interner_find(const Interner *interner, const char *bytes, size_t length); // None if it is not there.
 bool symbol_is(const Interner *interner, Symbol symbol, const char *text);
 
 // The absent symbol reads as the empty string.

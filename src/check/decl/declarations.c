@@ -19,7 +19,7 @@ static void collect_files(Checker *checker) {
     declare_builtin_names(checker);
     FOR_EACH (const AstFile, file, checker->ast->files)
         collect_file(checker, file);
-#define X(name) INVARIANT(PRESENT(program->lang.name));
+#define X(name) INVARIANT(!checker->options.has_whole_library || PRESENT(program->lang.name));
     LANG_TYPES(X)
     LANG_FUNCTIONS(X)
 #undef X
