@@ -8,7 +8,7 @@
 typedef struct {
     bool no_float;
     bool calls_main; // Something does, although the profile is freestanding.
-    bool has_whole_library; // Otherwise the lang items of the files that were left out are absent.
+    bool has_whole_library; // Otherwise some lang items are missing, and match nothing.
 } CheckOptions;
 
 typedef struct Checker Checker;

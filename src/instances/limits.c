@@ -18,7 +18,7 @@ Request nested_request(const Program *program, Request outer, FunctionId caller,
 }
 
 static bool stores_loan_unseen(Program *program, Callee callee) {
-    return PRESENT(callee.function) && SAME(callee.function, program->lang.sharedPush) &&
+    return SAME(callee.function, program->lang.sharedPush) &&
            type_is_scoped(program, type_list(program, callee.arguments).items[0]);
 }
 
