@@ -7,10 +7,11 @@
 #include "ceesafe/rt.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 // What lib/std declares in its `extern "C"` blocks.
 void *ceesafe_thread_start(void (*entry)(void *), void *argument);
-bool ceesafe_thread_join(void *handle);
+void ceesafe_thread_join(void *handle);
 void *ceesafe_thread_lock_create(void);
 void ceesafe_thread_lock_destroy(void *handle);
 bool ceesafe_thread_lock(void *handle, bool waits);
@@ -42,13 +43,12 @@ void *ceesafe_thread_start(void (*entry)(void *), void *argument) {
     return NULL;
 }
 
-// Waits for the thread, and ends the handle. False if the system sees that it would wait for ever.
-bool ceesafe_thread_join(void *handle) {
+// Waits for the thread, and ends the handle. Only unsafe code can make this fail, by having a thread wait for itself.
+void ceesafe_thread_join(void *handle) {
     const Thread *thread = handle;
     if (pthread_join(thread->id, NULL) != 0)
-        return false;
+        abort();
     ceesafe_heap_free(handle);
-    return true;
 }
 
 // With error checking, so that locking twice is defined.

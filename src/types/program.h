@@ -305,6 +305,7 @@ typedef struct {
     X(zeroed)             \
     X(getCell)            \
     X(runBoth)            \
+    X(spawn)              \
     X(copyBytes)          \
     X(offsetOf)           \
     X(truncateFloat)      \

@@ -165,6 +165,12 @@ bool is_literal_arithmetic(const Body *body, AstId id);
 // What a value must be to meet the expectation once it is wrapped in `Some` as often as needed.
 TypeId expected_payload(const Body *body, Expectation expected);
 
+// The `T` of an expected `Result<T, E>`; absent otherwise.
+static inline TypeId expected_success(const Body *body, Expectation expected) {
+    const TypeId result = expected_payload(body, expected);
+    return PRESENT(result) && type_is_result(body->program, result) ? type_argument(body->program, result, 0) : NO_TYPE;
+}
+
 HirId check_integer_literal(Body *body, const AstNode *literal, bool is_negated, Span span, Expectation expected);
 HirId check_string_literal(Body *body, const AstNode *literal);
 
@@ -558,7 +564,7 @@ HirNode node_to_evaluate(Body *body, HirId id);
 
 // threads.c
 
-// `Thread.both(…)`; absent for any other function of the type.
-HirId check_thread_function(Body *body, const AstNode *call);
+// A call of a function of `Thread`. Absent if it is left to the ordinary rules, for which `owner` may be completed.
+HirId check_thread_function(Body *body, TypeName *owner, const AstNode *call, Expectation expected);
 
 #endif

@@ -72,9 +72,11 @@ TypeId type_matched_with(Body *body, TypeId declared, TypeId actual) {
 TypeId hint_for_unwrapped(Body *body, const AstNode *operation, Expectation expected) {
     const TypeId wanted = expected_payload(body, expected);
     const AstNode *operand = without_parentheses(body, operation->unary.operand);
-    if (!PRESENT(wanted) || !type_is_struct(body->program, wanted) ||
-        !type_adt_of(body->program, wanted)->is_collection || operand->kind != AST_CALL ||
+    if (!PRESENT(wanted) || !type_is_struct(body->program, wanted) || operand->kind != AST_CALL ||
         syntax(body, operand->call.callee)->kind != AST_MEMBER)
+        return NO_TYPE;
+    if (!type_adt_of(body->program, wanted)->is_collection &&
+        !type_is_instance(body->program, wanted, body->program->lang.thread))
         return NO_TYPE;
     return type_result(body->program, wanted, program_adt(body->program, body->program->lang.allocError)->type);
 }
@@ -83,9 +85,7 @@ TypeId hint_for_unwrapped(Body *body, const AstNode *operation, Expectation expe
 static TypeId box_asked_for(const Body *body, TypeName owner, Expectation expected) {
     if (!owner.is_open)
         return owner.type;
-    const TypeId result = expected_payload(body, expected);
-    const TypeId box =
-        PRESENT(result) && type_is_result(body->program, result) ? type_argument(body->program, result, 0) : NO_TYPE;
+    const TypeId box = expected_success(body, expected);
     return PRESENT(box) && type_is_box(body->program, box) ? box : NO_TYPE;
 }
 

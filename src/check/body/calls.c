@@ -212,7 +212,7 @@ static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *ca
     if (PRESENT(boxed))
         return boxed;
     const HirId threaded = type_is_instance(body->program, owner.type, body->program->lang.thread)
-                               ? check_thread_function(body, node)
+                               ? check_thread_function(body, &owner, node, expected)
                                : (HirId){0};
     if (PRESENT(threaded))
         return threaded;

@@ -1,5 +1,5 @@
-// `Thread.both` (§38.6). The threads are the library's; what is decided here is which values may cross to one. The
-// library's functions are not public, so no call of them gets past these rules.
+// `Thread.spawn` and `Thread.both` (§38.2, §38.6). The threads are the library's; what is decided here is what a
+// signature cannot say. The function behind `both` is not public, so no call gets past these rules.
 #include "check/body/body.h"
 #include "types/sharing.h"
 
@@ -71,11 +71,55 @@ static HirId check_both(Body *body, const AstNode *call) {
     return are_valid ? add_call(body, callee, (TypeListId){0}, sides, call->span) : poison(body, call->span);
 }
 
-HirId check_thread_function(Body *body, const AstNode *call) {
+static HirId fail_borrowing_body(Body *body, const AstNode *literal) {
+    Diagnostic *diagnostic = report(body, DIAG_MISPLACED_MOVE_CLOSURE, literal->span,
+                                    "a thread may outlive this function, so its closure must own what it captures");
+    diag_fix(diagnostic, "move the captures", (Span){literal->span.start, literal->span.start}, "move ");
+    diag_help(diagnostic, "write 'move () => …', or use 'Thread.both', whose closures may borrow");
+    return poison(body, literal->span);
+}
+
+static HirId spawn_boxed(Body *body, TypeName owner, AstId written, Span span) {
+    Program *program = body->program;
+    const HirId closure = check_untyped_value(body, written, NO_TYPE);
+    if (is_valueless(body, closure))
+        return closure;
+    const TypeId type = type_of(body, closure);
+    TypeListId result = {0};
+    if (!type_sole_instantiation(program, type, program_function(program, program->lang.runOnce)->interface, &result))
+        return fail(body, DIAG_MISPLACED_MOVE_CLOSURE, span_of(body, closure),
+                    "a thread runs a 'move' literal or a 'Box<dyn mut fn() -> T + Send>', not a '%s'",
+                    name_of(body, type));
+    const TypeId parts[] = {owner.is_open ? type_list(program, result).items[0] : type_argument(program, owner.type, 0),
+                            type};
+    const TypeListId arguments = type_list_intern(program, parts, COUNT_OF(parts));
+    const GenericList generics = program_function(program, program->lang.spawn)->generics;
+    if (!check_bounds(body->checker, generics, arguments, span, DIAG_TYPE_MISMATCH))
+        return poison(body, span);
+    return add_call(body, program->lang.spawn, arguments, list_of(body, coerce(body, closure, type)), span);
+}
+
+// With a `move` literal the call is an ordinary one. An expected thread says what the body returns.
+static HirId check_spawn(Body *body, TypeName *owner, const AstNode *call, Expectation expected) {
+    const AstList arguments = call->call.arguments;
+    if (arguments.count != 1)
+        return fail_argument_count(body, "spawn", 1, arguments, call->span);
+    const TypeId wanted = expected_success(body, expected);
+    if (owner->is_open && type_is_instance(body->program, wanted, body->program->lang.thread))
+        *owner = (TypeName){.type = wanted};
+    const AstNode *written = without_parentheses(body, arguments.items[0]);
+    if (written->kind != AST_CLOSURE)
+        return spawn_boxed(body, *owner, arguments.items[0], call->span);
+    return written->closure.is_move ? (HirId){0} : fail_borrowing_body(body, written);
+}
+
+HirId check_thread_function(Body *body, TypeName *owner, const AstNode *call, Expectation expected) {
     const AstNode *callee = syntax(body, call->call.callee);
-    if (!is_named(body, callee->member.name.symbol, "both"))
+    const Symbol name = callee->member.name.symbol;
+    const bool is_both = is_named(body, name, "both");
+    if (!is_both && !is_named(body, name, "spawn"))
         return (HirId){0};
-    if (callee->member.type_arguments.count == 0)
-        return check_both(body, call);
-    return fail(body, DIAG_ARGUMENT_COUNT, callee->span, "'both' takes no type arguments");
+    if (callee->member.type_arguments.count != 0)
+        return fail(body, DIAG_ARGUMENT_COUNT, callee->span, "'%s' takes no type arguments", text_of(body, name));
+    return is_both ? check_both(body, call) : check_spawn(body, owner, call, expected);
 }

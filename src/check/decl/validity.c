@@ -256,7 +256,8 @@ static bool is_valid_instance(Validator *validator, TypeId id) {
     const Adt *adt = program_adt(program, type->adt);
     for (uint32_t i = 0; i < adt->generics.count; i++) {
         const TypeId argument = type_argument(program, id, i);
-        const bool is_unit = i == 0 && type_is_result(program, id) && SAME(argument, TY(VOID));
+        const bool is_unit = i == 0 && SAME(argument, TY(VOID)) &&
+                             (type_is_result(program, id) || type_is_instance(program, id, program->lang.thread));
         const bool is_held = program_generic(program, adt->generics.items[i])->uses != 0;
         if (type_is_dyn(program, argument) && !is_held ? !is_valid(validator, argument)
                                                        : !is_unit && !is_valid_part(validator, id, argument))
