@@ -75,6 +75,7 @@ CSpellings backend_write_unit(Buffer *out, Program *program, const Instances *in
 
     buffer_text(out, GENERATED_BANNER "#define CEE_UNIT\n#include \"ceesafe/rt.h\"\n");
     write_header_includes(out, &unit);
+    write_implied_includes(out, &unit);
     if (options->exports_header)
         buffer_format(out, "#include \"%s\"\n", options->exports_header);
     buffer_char(out, '\n');

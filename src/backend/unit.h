@@ -129,6 +129,9 @@ void want_header_of(Unit *unit, const Declaration *declaration);
 // The program's headers, then the library's that are wanted so far.
 void write_header_includes(Buffer *out, const Unit *unit);
 
+// The library's other headers that the program's own imports may need.
+void write_implied_includes(Buffer *out, const Unit *unit);
+
 // foreign.c
 
 typedef enum { TO_C, FROM_C } Crossing;

@@ -344,6 +344,7 @@ typedef struct {
     Symbol path;
     Span span;
     BuildCondition condition;
+    bool is_implied; // The library's `@implied`: a program may import from it without naming it.
 } Header;
 
 typedef struct {

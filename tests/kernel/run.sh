@@ -113,6 +113,23 @@ END
     is undefined 'kfree klog kmalloc '
 }
 
+# An inline function and a macro are imported from headers that the program neither names nor uses otherwise.
+imports_reach_the_library_headers() {
+    mkdir -p tree/kernel
+    echo 'static inline int readers(void) { return 3; }' >tree/kernel/quiesce.h
+    echo '#define ZEROED 8' >tree/kernel/kmalloc.h
+    : >tree/own.h
+    echo 'extern "C" { fn readers() -> i32; }' >inline.cee
+    printf '/// Safety: it has no effect.\n@export unsafe fn count() -> i32 => readers();\n' >>inline.cee
+    echo '@header("own.h") extern "C" { const ZEROED: u32 = 8; }' >macro.cee
+    for name in inline macro; do
+        kernel build --emit c -o "$name" "$name.cee"
+        cc -std=c11 -Wall -Werror -Itree -c "$name/main.c" -o "$name.o"
+        nm -u "$name.o" >undefined
+        lacks undefined readers
+    done
+}
+
 # The kernel's own sources declare and define what the library binds.
 programs_may_take_the_same_names() {
     cat >own.cee <<'END'
@@ -224,4 +241,4 @@ options_must_agree() {
 
 run_tests library_is_checked every_type_works locks_hold_under_contention model_stops_each_misuse \
     includes_only_what_is_used programs_may_take_the_same_names private_layouts_need_the_tree \
-    the_tree_gives_the_layouts options_must_agree
+    the_tree_gives_the_layouts options_must_agree imports_reach_the_library_headers

@@ -286,7 +286,8 @@ static void collect_adt(const Collector *collector, AstItemId syntax) {
         .is_transparent = attributes.of[ATTRIBUTE_TRANSPARENT] != NULL,
         .is_noncopy = attributes.of[ATTRIBUTE_NONCOPY] != NULL,
         .is_collection = attributes.of[ATTRIBUTE_COLLECTION] != NULL,
-        .has_allocator = attributes.of[ATTRIBUTE_COLLECTION] && attributes.of[ATTRIBUTE_COLLECTION]->arguments.count != 0,
+        .has_allocator =
+            attributes.of[ATTRIBUTE_COLLECTION] && attributes.of[ATTRIBUTE_COLLECTION]->arguments.count != 0,
         .is_thread_safe = attributes.of[ATTRIBUTE_THREAD_SAFE] != NULL,
         .is_interior_mutable = attributes.of[ATTRIBUTE_INTERIOR_MUTABLE] != NULL,
     };
@@ -391,7 +392,7 @@ static void collect_extern_block(const Collector *collector, AstItemId syntax) {
     const AstAttribute *header = attributes.of[ATTRIBUTE_HEADER];
     configure_block(checker, block, &attributes);
     if (header)
-        declare_headers(checker, header, block->span);
+        declare_headers(checker, header, block->span, attributes.of[ATTRIBUTE_IMPLIED] != NULL);
     FOR_EACH (const AstItemId, member, block->container.members) {
         const AstItemKind kind = item_at(collector, *member)->kind;
         if (kind == AST_ITEM_FUNCTION)

@@ -138,6 +138,7 @@ typedef enum {
     ATTRIBUTE_EXPORT,
     ATTRIBUTE_CALLBACK,
     ATTRIBUTE_HEADER,
+    ATTRIBUTE_IMPLIED,
     ATTRIBUTE_CNAME,
     ATTRIBUTE_CTYPE,
     ATTRIBUTE_CFG,
@@ -329,7 +330,7 @@ Symbol declare_c_symbol(Checker *checker, const Declaration *declaration, const 
 // The built-in integer type of fixed width that has this name, if any.
 TypeId fixed_integer_named(const Checker *checker, Symbol name);
 
-void declare_headers(Checker *checker, const AstAttribute *header, Span block);
+void declare_headers(Checker *checker, const AstAttribute *header, Span block, bool is_implied);
 void declare_repr(Checker *checker, Adt *adt, const AstAttribute *repr);
 
 // Reports a parameter or result of a C function pointer type that cannot cross (§29.5).

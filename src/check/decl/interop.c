@@ -99,7 +99,7 @@ static void add_header(Checker *checker, Header header) {
     map_put(program->arena, known, header.path.index, program->headers.count);
 }
 
-void declare_headers(Checker *checker, const AstAttribute *header, Span block) {
+void declare_headers(Checker *checker, const AstAttribute *header, Span block, bool is_implied) {
     Program *program = checker->program;
     const BuildCondition condition = checker->declarations->block_condition;
     FOR_EACH (const AstAttributeArgument, path, header->arguments) {
@@ -108,9 +108,9 @@ void declare_headers(Checker *checker, const AstAttribute *header, Span block) {
             diag_help(REPORT(checker, DIAG_BAD_ATTRIBUTE, path->span, "this is not a path that '#include' can take"),
                       "write it as \"sys/types.h\" is written, without brackets or quotes of its own");
         } else if (source_is_library(program->sources, source_file_at(program->sources, block.start))) {
-            VEC_PUSH(program->arena, &program->library_headers, (Header){path->text, block, condition});
+            VEC_PUSH(program->arena, &program->library_headers, (Header){path->text, block, condition, is_implied});
         } else {
-            add_header(checker, (Header){path->text, path->span, condition});
+            add_header(checker, (Header){path->text, path->span, condition, false});
         }
     }
 }
