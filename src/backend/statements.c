@@ -137,6 +137,22 @@ static void write_assignment(Emitter *emitter, const NirStatement *statement) {
     }
 }
 
+// A header may ask that a result be used, and to gcc a cast to void is no use. Negating is one, but clang warns of that
+// on a pointer that is declared never to be null, so other types initialise an array.
+static void write_discard(Emitter *emitter, const NirStatement *statement) {
+    const TypeId type = place_at(emitter, statement->destination)->type;
+    const bool needs_use =
+        statement->kind == NIR_CALL && may_be_in_header(emitter->program, called_function(emitter, statement));
+    if (needs_use && type_kind(emitter->program, type) != TYPE_INT && !SAME(type, TY(BOOL))) {
+        buffer_format(emitter->out, "(void)(%s[]){", c_complete_type(emitter->unit, type));
+        write_value(emitter, statement, BINDS_LOOSELY);
+        put(emitter, "}");
+    } else {
+        put(emitter, needs_use ? "(void)!" : "(void)");
+        write_value(emitter, statement, BINDS_AS_PREFIX);
+    }
+}
+
 void write_statement(Emitter *emitter, const NirStatement *statement, uint32_t indent) {
     const StatementFacts *facts = facts_of(emitter, statement);
     if (statement->kind == NIR_PANIC) {
@@ -152,8 +168,7 @@ void write_statement(Emitter *emitter, const NirStatement *statement, uint32_t i
     } else if (facts->stores) {
         write_assignment(emitter, statement);
     } else if (PRESENT(statement->destination)) {
-        put(emitter, "(void)");
-        write_value(emitter, statement, BINDS_AS_PREFIX);
+        write_discard(emitter, statement);
     } else {
         write_value(emitter, statement, BINDS_LOOSELY);
     }

@@ -38,15 +38,14 @@ void declare_exported_statics(Buffer *out, Unit *unit) {
     }
 }
 
-// What CeeSafe only reads may be `const` in C, a `Volatile` may be `volatile`, and a byte any character type.
+// What CeeSafe only reads may be `const` in C, a `Volatile` or an atomic `volatile`, and a byte any character type.
 static void assert_imported(Unit *unit, const Static *record, const char *name) {
     Program *program = unit->program;
     Buffer type = {.arena = unit->arena};
     write_foreign_object(&type, unit, record->type, false, "");
     const char *spelled = buffer_string(&type);
     const bool is_bytes = strcmp(spelled, "uint8_t") == 0 || strncmp(spelled, "uint8_t [", strlen("uint8_t [")) == 0;
-    const bool is_volatile =
-        PRESENT(type_wrapped_scalar(program, record->type)) && !type_holds_thread_safe(program, record->type);
+    const bool is_volatile = PRESENT(type_wrapped_scalar(program, record->type));
     const char *qualifiers =
         arena_format(unit->arena, "%s%s", record->is_read_only ? "const" : "", is_volatile ? " volatile" : "");
     begin_configured(&unit->assertions, program, record->condition);
