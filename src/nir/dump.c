@@ -22,6 +22,13 @@ static const Variant *variant_of(const Dump *dump, const NirPlace *place) {
     return &type_adt_of(dump->program, place->type)->variants.items[place->kind == PLACE_VARIANT ? place->index : 0];
 }
 
+// A step that the compiler takes into a collection: a field, or one of a stable vector's chunks.
+static bool is_unwritten(const Dump *dump, const NirPlace *place) {
+    return place->kind == PLACE_FIELD
+               ? type_has_hidden_parts(dump->program, nir_place(dump->body, place->base)->type)
+               : place->kind == PLACE_INDEX && type_is_instance(dump->program, place->type, dump->program->lang.elements);
+}
+
 static void write_place(const Dump *dump, PlaceId id) {
     const NirPlace *place = nir_place(dump->body, id);
     Buffer *out = dump->out;
@@ -29,6 +36,8 @@ static void write_place(const Dump *dump, PlaceId id) {
                             type_is_owning_closure(dump->program, nir_place(dump->body, place->base)->type);
     if (place->kind != PLACE_LOCAL && !is_capture)
         write_place(dump, place->base);
+    if (dump->is_source_like && is_unwritten(dump, place))
+        return;
     switch (place->kind) {
     case PLACE_LOCAL:
         write_local(dump, place->root);

@@ -297,14 +297,31 @@ static void add_closure(Builder *builder, const NirStatement *closure) {
     }
 }
 
+// Such a function has no way to a value of a type parameter: `Vector<T>.create()` holds no `T`.
+static bool makes_nothing_writable(const Builder *builder, const Function *callee) {
+    if (callee->kind != FUNCTION_DEFINED || callee->is_unsafe || callee->generics.count == 0)
+        return false;
+    const bool is_library = program_is_library(builder->program, &callee->declaration);
+    FOR_EACH (const GenericId, generic, callee->generics)
+        if (!is_library && program_generic(builder->program, *generic)->bounds.count != 0)
+            return false;
+    FOR_EACH (const Parameter, parameter, callee->parameters)
+        if (type_get(builder->program, parameter->type)->has_generic)
+            return false;
+    return !is_writable(builder->types, callee->result);
+}
+
 // A mutable reference that was made from no loan refers to static data (§39.3).
 static bool gives_static_data(const Builder *builder, const NirStatement *statement) {
     if (statement->kind != NIR_CALL || !PRESENT(statement->destination))
         return statement->kind == NIR_STATIC_ADDRESS;
-    FOR_EACH (const Flow, flow, program_function(builder->program, statement->callee.function)->flows)
+    const Function *callee = program_function(builder->program, statement->callee.function);
+    FOR_EACH (const Flow, flow, callee->flows)
         if (flow->to == FLOW_TO_RESULT)
             return false;
-    return type_kind(builder->program, type_of(builder, statement->destination)) != TYPE_GENERIC;
+    const TypeId type = type_of(builder, statement->destination);
+    return type_kind(builder->program, type) != TYPE_GENERIC && is_writable(builder->types, type) &&
+           !makes_nothing_writable(builder, callee);
 }
 
 static void add_static_data(Builder *builder, PlaceId destination) {

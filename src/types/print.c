@@ -50,10 +50,12 @@ static void print_adt(Printer *printer, const Type *type) {
     const Program *program = printer->program;
     const Adt *adt = program_adt(program, type->adt);
     TypeList arguments = type_list(program, type->arguments);
-    if (PRESENT(adt->closure) || (SAME(type->adt, program->lang.box) &&
-                                  SAME(type_get(program, arguments.items[1])->adt, program->lang.systemHeap)))
+    const TypeId allocator = adt->has_allocator ? arguments.items[arguments.count - 1] : TY(VOID);
+    const bool is_pooled =
+        SAME(type->adt, program->lang.box) && type_is_instance(program, allocator, program->lang.poolSlots);
+    if (PRESENT(adt->closure) || is_pooled || type_is_instance(program, allocator, program->lang.systemHeap))
         arguments.count--;
-    print_applied(printer, adt->declaration.name, arguments);
+    print_applied(printer, (is_pooled ? program_adt(program, program->lang.poolBox) : adt)->declaration.name, arguments);
 }
 
 static void print_dyn(Printer *printer, const Type *type) {

@@ -293,6 +293,8 @@ typedef struct {
     X(stableTally)    \
     X(handle)         \
     X(scratchFrame)   \
+    X(fixedBuffer)    \
+    X(pool)           \
     X(poolBox)        \
     X(poolSlots)      \
     X(systemHeap)     \
@@ -416,6 +418,13 @@ static inline const Adt *type_adt_of(const Program *program, TypeId adt_type) {
 
 static inline bool type_is_instance(const Program *program, TypeId type, AdtId adt) {
     return type_kind(program, type) == TYPE_ADT && SAME(type_get(program, type)->adt, adt);
+}
+
+// Whether it has fields that the compiler selects, and a program never names.
+static inline bool type_has_hidden_parts(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_ADT &&
+           (type_adt_of(program, type)->is_collection || type_is_instance(program, type, program->lang.elements) ||
+            type_is_instance(program, type, program->lang.scratchFrame));
 }
 
 static inline const Interface *program_interface(const Program *program, InterfaceId id) {

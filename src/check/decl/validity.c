@@ -233,6 +233,12 @@ static bool is_valid_box(Validator *validator, TypeId id) {
     return is_valid(validator, contents);
 }
 
+static bool is_region_value(const Program *program, TypeId type) {
+    return type_is_instance(program, type, program->lang.fixedBuffer) ||
+           type_is_instance(program, type, program->lang.scratchFrame) ||
+           (type_is_box(program, type) && type_is_instance(program, type_allocator(program, type), program->lang.poolSlots));
+}
+
 static bool is_valid_collection(Validator *validator, TypeId id) {
     Program *program = validator->program;
     const TypeId first = type_argument(program, id, 0), allocator = type_allocator(program, id);
@@ -241,6 +247,11 @@ static bool is_valid_collection(Validator *validator, TypeId id) {
                       "'%s' is not an allocator: a struct without fields that implements 'Allocator'", allocator);
     if (SAME(first, TY(VOID)) && !type_is_box(program, id))
         return REFUSE(validator, DIAG_MISPLACED_REFERENCE, "there is no '%s': 'void' has no values", id);
+    if (type_is_instance(program, id, program->lang.pool) && type_is_scoped(program, first))
+        return REFUSE(validator, DIAG_UNFIT_FOR_REGION, "a pool cannot hold a '%s', which holds a loan", first);
+    if (is_region_value(program, first))
+        return REFUSE(validator, blame(validator, DIAG_MISPLACED_REFERENCE),
+                      "a '%s' stays in a local, and no collection can hold one", first);
     return true;
 }
 
