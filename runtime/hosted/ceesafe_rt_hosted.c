@@ -22,6 +22,7 @@ size_t ceesafe_process_argument_count(void);
 const uint8_t *ceesafe_process_argument(size_t index, size_t *length);
 _Noreturn void ceesafe_process_exit(int32_t status);
 uint8_t *ceesafe_heap_allocate(size_t size, size_t align);
+uint8_t *ceesafe_heap_enlarge(uint8_t *block, size_t size);
 void ceesafe_heap_free(uint8_t *block);
 void ceesafe_heap_allow(uint64_t count);
 bool ceesafe_heap_take_allowance(void);
@@ -144,6 +145,11 @@ uint8_t *ceesafe_heap_allocate(size_t size, size_t align) {
         return NULL;
     size = ((size != 0 ? size : 1) + align - 1) & ~(align - 1);
     return align <= _Alignof(max_align_t) ? malloc(size) : aligned_alloc(align, size);
+}
+
+// The size is rounded up because `realloc` may align a smaller block less.
+uint8_t *ceesafe_heap_enlarge(uint8_t *block, size_t size) {
+    return size > PTRDIFF_MAX ? NULL : realloc(block, size > _Alignof(max_align_t) ? size : _Alignof(max_align_t));
 }
 
 void ceesafe_heap_free(uint8_t *block) {

@@ -62,6 +62,10 @@ static uint64_t allocate(Machine *machine, const uint64_t *arguments) {
     return align != 0 && (align & (align - 1)) == 0 ? heap_allocate(machine, arguments[0]) : 0;
 }
 
+static uint64_t enlarge(Machine *machine, const uint64_t *arguments) {
+    return heap_reallocate(machine, arguments[0], arguments[1]);
+}
+
 static uint64_t deallocate(Machine *machine, const uint64_t *arguments) {
     heap_free(machine, arguments[0]);
     return 0;
@@ -99,6 +103,7 @@ const Model runtime_models[] = {
     {"ceesafe_process_argument", "8p>p", process_argument},
     {"ceesafe_process_exit", "4>v", process_exit},
     {"ceesafe_heap_allocate", "88>p", allocate},
+    {"ceesafe_heap_enlarge", "p8>p", enlarge},
     {"ceesafe_heap_free", "p>v", deallocate},
     {"ceesafe_heap_allow", "8>v", allow},
     {"ceesafe_heap_take_allowance", ">1", take_allowance},
