@@ -7,7 +7,7 @@
 
 typedef struct {
     bool no_float;
-    bool calls_main; // Something does, although the profile is freestanding.
+    bool calls_main;        // Something does, although the profile is freestanding.
     bool has_whole_library; // Otherwise some lang items are missing, and match nothing.
 } CheckOptions;
 

@@ -5,8 +5,8 @@
 #include "backend/backend.h"
 #include "check/check.h"
 #include "driver/embedded.h"
-#include "driver/on_demand.h"
 #include "driver/entry_points.h"
+#include "driver/on_demand.h"
 #include "instances/effects/effects.h"
 #include "nir/build.h"
 #include "safety/safety.h"
@@ -84,7 +84,9 @@ static void check_items(Passes *passes) {
     program_init(&passes->program, compilation->arena, &passes->interner, &compilation->sources, options->profile);
     const bool no_float = options->no_float || options->kernel == KERNEL_LINUX;
     passes->checker = check_declarations(&passes->program, &passes->ast, passes->diagnostics,
-                                         (CheckOptions){.has_whole_library = passes->has_whole_library, .no_float = no_float, .calls_main = options->kernel_model});
+                                         (CheckOptions){.has_whole_library = passes->has_whole_library,
+                                                        .no_float = no_float,
+                                                        .calls_main = options->kernel_model});
 }
 
 static bool is_library_function(const Passes *passes, FunctionId function) {

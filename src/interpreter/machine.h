@@ -76,7 +76,7 @@ typedef struct {
     Buffer output; // What standard output has not been sent.
     Buffer digits;
     HostError output_error;
-    uint64_t allowance; // How many more of FailingAllocator's requests succeed.
+    uint64_t allowance;  // How many more of FailingAllocator's requests succeed.
     bool has_root_frame; // Of scratch memory (§19.5).
 
     jmp_buf stop;

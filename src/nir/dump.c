@@ -24,9 +24,9 @@ static const Variant *variant_of(const Dump *dump, const NirPlace *place) {
 
 // A step that the compiler takes into a collection: a field, or one of a stable vector's chunks.
 static bool is_unwritten(const Dump *dump, const NirPlace *place) {
-    return place->kind == PLACE_FIELD
-               ? type_has_hidden_parts(dump->program, nir_place(dump->body, place->base)->type)
-               : place->kind == PLACE_INDEX && type_is_instance(dump->program, place->type, dump->program->lang.elements);
+    return place->kind == PLACE_FIELD ? type_has_hidden_parts(dump->program, nir_place(dump->body, place->base)->type)
+                                      : place->kind == PLACE_INDEX &&
+                                            type_is_instance(dump->program, place->type, dump->program->lang.elements);
 }
 
 static void write_place(const Dump *dump, PlaceId id) {

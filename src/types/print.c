@@ -55,7 +55,8 @@ static void print_adt(Printer *printer, const Type *type) {
         SAME(type->adt, program->lang.box) && type_is_instance(program, allocator, program->lang.poolSlots);
     if (PRESENT(adt->closure) || is_pooled || type_is_instance(program, allocator, program->lang.systemHeap))
         arguments.count--;
-    print_applied(printer, (is_pooled ? program_adt(program, program->lang.poolBox) : adt)->declaration.name, arguments);
+    print_applied(printer, (is_pooled ? program_adt(program, program->lang.poolBox) : adt)->declaration.name,
+                  arguments);
 }
 
 static void print_dyn(Printer *printer, const Type *type) {

@@ -55,11 +55,12 @@ HirId stable_element(Body *body, HirId vector, HirId index, Span span) {
     VEC_PUSH(body->arena, &body->environments, kept);
     const HirId variable = add_local_use(body, kept, at);
     const HirId keep = NODE(body, HIR_ASSIGN, TY(VOID), at, .binary = {.left = variable, .right = index});
-    const HirId number = add_call(body, lang->chunkOf, (TypeListId){0}, list_of(body, add_local_use(body, kept, at)), at);
+    const HirId number =
+        add_call(body, lang->chunkOf, (TypeListId){0}, list_of(body, add_local_use(body, kept, at)), at);
     const HirId which = NODE(body, HIR_BLOCK, TY(USIZE), at, .block = {list_of(body, keep), number});
     const HirId chunks = field_at(body, vector, STABLE_CHUNKS);
-    const HirId chunk =
-        NODE(body, HIR_INDEX, shape(body, type_of(body, chunks))->inner, span, .binary = {.left = chunks, .right = which});
+    const HirId chunk = NODE(body, HIR_INDEX, shape(body, type_of(body, chunks))->inner, span,
+                             .binary = {.left = chunks, .right = which});
     const HirId elements = owned_elements(body, chunk);
     const HirId offset =
         add_call(body, lang->offsetInChunk, (TypeListId){0}, list_of(body, add_local_use(body, kept, at)), at);
@@ -80,7 +81,8 @@ HirId read_property(Body *body, HirId owner, AstName name, Span span) {
 // An allocation holds a loan of the frame's memory, and a nested frame a mutable one of its right to allocate.
 static HirId part_of_frame(Body *body, HirId frame, AstName method) {
     if (is_named(body, method.symbol, "enter"))
-        return is_rooted_place(body, frame) ? field_at(body, frame, FRAME_RIGHT) : fail_not_a_place(body, frame, "nest in");
+        return is_rooted_place(body, frame) ? field_at(body, frame, FRAME_RIGHT)
+                                            : fail_not_a_place(body, frame, "nest in");
     if (!is_named(body, method.symbol, "alloc") && !is_named(body, method.symbol, "allocArray"))
         return frame;
     if (!is_rooted_place(body, frame))
@@ -136,11 +138,12 @@ TypeName complete_collection(Body *body, TypeName owner, const AstNode *callee, 
         return (TypeName){.type = type_adt(program, id, type_list_intern(program, &heap, 1))};
     }
     FoundFunction found;
-    if (!find_function(body, owner, callee->member.name, 0, &found) || found.inference.callee->unmet_code == DIAG_NONE ||
-        found.inference.callee->receiver != AST_NO_RECEIVER)
+    if (!find_function(body, owner, callee->member.name, 0, &found) ||
+        found.inference.callee->unmet_code == DIAG_NONE || found.inference.callee->receiver != AST_NO_RECEIVER)
         return owner;
     const char *name = text_of(body, adt->declaration.name);
-    diag_help(report(body, found.inference.callee->unmet_code, callee->span, "nothing here says what this '%s' holds", name),
-              "write the type, as in '%s<T>.%s(…)'", name, text_of(body, callee->member.name.symbol));
+    diag_help(
+        report(body, found.inference.callee->unmet_code, callee->span, "nothing here says what this '%s' holds", name),
+        "write the type, as in '%s<T>.%s(…)'", name, text_of(body, callee->member.name.symbol));
     return (TypeName){.type = TY(ERROR)};
 }

@@ -54,7 +54,7 @@ static HirId for_reading(Body *body, HirId operand) {
 static void open_cells(Body *body, HirId *pair) {
     const LangItems *lang = &body->program->lang;
     if (type_is_instance(body->program, type_of(body, pair[0]), lang->cell) &&
-           SAME(type_of(body, pair[0]), type_of(body, pair[1]))) {
+        SAME(type_of(body, pair[0]), type_of(body, pair[1]))) {
         const TypeListId contents = shape(body, type_of(body, pair[0]))->arguments;
         for (HirId *side = pair; side != pair + 2; side++) {
             const Span span = span_of(body, *side);
@@ -77,7 +77,8 @@ HirId check_equality(Body *body, const AstNode *node) {
     if (diverges(body, pair[0]))
         return pair[0];
     open_cells(body, pair);
-    if (SAME(viewed_type(body, type_of(body, pair[0])), TY(STRING_VIEW)) && SAME(type_of(body, pair[0]), type_of(body, pair[1])))
+    if (SAME(viewed_type(body, type_of(body, pair[0])), TY(STRING_VIEW)) &&
+        SAME(type_of(body, pair[0]), type_of(body, pair[1])))
         for (size_t i = 0; i < COUNT_OF(pair); i++)
             pair[i] = lend_collection(body, pair[i], false, PHASE_AT_ONCE);
     const HirId left = for_reading(body, pair[0]);

@@ -181,9 +181,8 @@ static TypeId check_sequence_header(Body *body, const AstNode *node, HirNode *lo
     Diagnostic *diagnostic =
         report(body, DIAG_TYPE_MISMATCH, next.span, "'for' cannot go through a '%s'", name_of(body, type));
     diag_help(diagnostic, "%s",
-              is_text
-                  ? "go through its bytes with '.bytes()'"
-                  : "it takes a range, an array, a slice, or a value with 'fn next(borrow mut this) -> T?'");
+              is_text ? "go through its bytes with '.bytes()'"
+                      : "it takes a range, an array, a slice, or a value with 'fn next(borrow mut this) -> T?'");
     return TY(ERROR);
 }
 

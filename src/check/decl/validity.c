@@ -236,7 +236,8 @@ static bool is_valid_box(Validator *validator, TypeId id) {
 static bool is_region_value(const Program *program, TypeId type) {
     return type_is_instance(program, type, program->lang.fixedBuffer) ||
            type_is_instance(program, type, program->lang.scratchFrame) ||
-           (type_is_box(program, type) && type_is_instance(program, type_allocator(program, type), program->lang.poolSlots));
+           (type_is_box(program, type) &&
+            type_is_instance(program, type_allocator(program, type), program->lang.poolSlots));
 }
 
 static bool is_valid_collection(Validator *validator, TypeId id) {
