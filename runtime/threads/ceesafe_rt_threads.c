@@ -16,6 +16,7 @@ void *ceesafe_thread_lock_create(void);
 void ceesafe_thread_lock_destroy(void *handle);
 bool ceesafe_thread_lock(void *handle, bool waits);
 void ceesafe_thread_unlock(void *handle);
+void ceesafe_thread_lock_once(bool takes);
 
 uint8_t *ceesafe_heap_allocate(size_t size, size_t align);
 void ceesafe_heap_free(uint8_t *block);
@@ -86,4 +87,14 @@ bool ceesafe_thread_lock(void *handle, bool waits) {
 
 void ceesafe_thread_unlock(void *handle) {
     (void)pthread_mutex_unlock(handle);
+}
+
+// Takes or gives back the one lock that initialisers run under. Its holder may take it again.
+void ceesafe_thread_lock_once(bool takes) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static _Thread_local size_t depth;
+    if (takes && depth++ == 0)
+        (void)pthread_mutex_lock(&lock);
+    if (!takes && --depth == 0)
+        (void)pthread_mutex_unlock(&lock);
 }

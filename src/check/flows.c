@@ -5,6 +5,7 @@
 #include "check/checker.h"
 #include "support/bitset.h"
 #include "types/dyn.h"
+#include "types/sharing.h"
 
 // The names of one type in a signature.
 typedef struct {
@@ -305,11 +306,21 @@ static bool is_thin_reference(const Signature *signature, uint32_t parameter) {
     return type_is_thin_reference(signature->program, type) || type_is_closure(signature->program, type);
 }
 
+// What a cell lends is its contents, which hold no loan (§41.1), whatever they were made from.
+static bool lends_from_cell(const Signature *signature) {
+    const Function *function = signature->function;
+    return function->receiver == AST_RECEIVER_BORROW &&
+           program_is_library(signature->program, &function->declaration) &&
+           type_is_cell(signature->program, parameter_type(signature, 0)->inner) &&
+           type_is_thin_reference(signature->program, function->result);
+}
+
 static void add_result_flows(Signature *signature) {
     Function *function = signature->function;
     const Names *result = &signature->result;
     const BitSet wanted = with_outliving(signature, result->all), inside = with_outliving(signature, result->referent);
-    for (uint32_t i = 0; i < function->parameters.count; i++) {
+    const uint32_t candidates = lends_from_cell(signature) ? 1 : function->parameters.count;
+    for (uint32_t i = 0; i < candidates; i++) {
         const Names *names = &signature->parameters[i];
         if (!may_hold_loans(signature, i) || !(names->is_tied || bitset_intersects(names->all, wanted)))
             continue;

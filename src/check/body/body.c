@@ -138,7 +138,7 @@ static HirId check_expression_body(Body *body, AstId id) {
 
 static void check_end_is_unreachable(Body *body, HirId root) {
     const Function *function = body->function;
-    if (SAME(function->result, TY(VOID)) || is_valueless(body, root))
+    if (SAME(function->result, TY(VOID)) || SAME(function->result, TY(ERROR)) || is_valueless(body, root))
         return;
     const char *name = text_of(body, function->declaration.name);
     Diagnostic *diagnostic =

@@ -11,19 +11,13 @@ static const char RESERVED_NAMES[] =
     "Ptr Slice SliceMut Cpu Target AllocError IoError SystemHeap FailingAllocator SecretHeap ";
 
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
-static const char UNBUILT_NAMES[] = "Async AsyncError AsyncSignal "
-                                    "Cell CellRef CellRefMut Critical "
-                                    "Formatted IoError OnceCell "
-                                    "PanicKind Raced RawCell RefCell RunBound Secret TaskCrash TaskSet "
-                                    "Timer alignOf arrayFrom "
-                                    "debugAssert embed embedText sizeOf ";
+static const char UNBUILT_NAMES[] = "Async AsyncError AsyncSignal Critical Formatted PanicKind Raced RunBound Secret "
+                                    "TaskCrash TaskSet Timer alignOf arrayFrom debugAssert embed embedText sizeOf ";
 
 static const char UNBUILT_HOSTED_NAMES[] =
-    "Adler32 Arc AsyncConsole AsyncFiles AsyncTcpListener AsyncTcpStream Crc32 DecodeError Deflate "
-    "DeflateFormat Deflater Directory Environment File Gzip Inflater Mutex "
-    "OnceLock OrderKey PathKind ProcessLimits ProcessOutput ProcessSignal ProcessSignals Random "
-    "SecretHeap TcpListener TcpStream Thread UnixTime "
-    "Zlib ";
+    "Adler32 AsyncConsole AsyncFiles AsyncTcpListener AsyncTcpStream Crc32 DecodeError Deflate DeflateFormat Deflater "
+    "Directory Gzip Inflater OrderKey ProcessLimits ProcessOutput ProcessSignal ProcessSignals Random SecretHeap "
+    "TcpListener TcpStream Zlib ";
 
 static void add_entry(Checker *checker, Map *names, Entry entry) {
     Declarations *tables = checker->declarations;
