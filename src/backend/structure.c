@@ -15,6 +15,7 @@ enum {
     LOOP_NESTING_LIMIT = 128, // A deeper loop is a label and a `goto`. Clang accepts 256 levels of brackets.
     ELSE_IFS_PER_LEVEL = 10,  // A C compiler recurses over a chain too.
     SMALL_ARM = 3,            // In blocks.
+    LARGE_LOCAL_BYTES = 128,  // Worth a `goto`, if that lets another share its place in the frame.
 };
 
 typedef struct {
@@ -26,6 +27,8 @@ typedef struct {
     uint32_t loop_end;   // Of a loop: the last block within it.
     uint32_t size, last; // The number of blocks that it holds, and the last of them.
     uint32_t next_edge;  // While a switch is written: one more than its first edge to this block.
+    uint32_t oldest_end; // Of the large locals that end in what it holds, the first block that starts one, or 0.
+    bool holds_start;    // A large local starts in what it holds.
     bool is_inline, is_written, is_goto_loop;
 } Shape;
 
@@ -113,12 +116,41 @@ static void place_block(Structurer *structurer, BlockId id, BlockId dominator) {
     }
 }
 
+static uint32_t earlier_block(uint32_t a, uint32_t b) {
+    return a == 0 || (b != 0 && b < a) ? b : a;
+}
+
+// An end counts only if another large local starts after it.
+static void find_large_locals(Structurer *structurer) {
+    const Emitter *emitter = structurer->emitter;
+    const NirBody *body = emitter->body;
+    uint32_t *starts = ARENA_ARRAY(emitter->arena, uint32_t, body->locals.count), last_start = 0;
+    for (BlockId id = NIR_ENTRY; id.index < body->blocks.count; id.index++) {
+        Shape *shape = &structurer->shapes[id.index];
+        for (uint32_t i = nir_block(body, id)->first; i < terminator_index(emitter, id); i++) {
+            const NirStatement *statement = statement_at(emitter, i);
+            if (statement->kind != NIR_STORAGE_LIVE && statement->kind != NIR_STORAGE_DEAD)
+                continue;
+            const NirPlace *local = place_at(emitter, statement->source);
+            if (statement->kind == NIR_STORAGE_DEAD) {
+                shape->oldest_end = earlier_block(shape->oldest_end, starts[local->root.index]);
+            } else if (type_least_size(emitter->program, local->type) >= LARGE_LOCAL_BYTES) {
+                last_start = starts[local->root.index] = id.index;
+                shape->holds_start = true;
+            }
+        }
+    }
+    for (uint32_t i = last_start + 1; i < body->blocks.count; i++)
+        structurer->shapes[i].oldest_end = 0;
+}
+
 static void build_tree(Structurer *structurer) {
     const Emitter *emitter = structurer->emitter;
     const uint32_t count = emitter->body->blocks.count;
     Shape *shapes = structurer->shapes;
     find_predecessors(structurer);
     find_loop_ends(structurer);
+    find_large_locals(structurer);
     BlockList *predecessors = ARENA_ARRAY(emitter->arena, BlockList, count);
     for (uint32_t i = NIR_ENTRY.index; i < count; i++)
         predecessors[i] = shapes[i].predecessors;
@@ -132,6 +164,8 @@ static void build_tree(Structurer *structurer) {
         shape->last = shape->last ? shape->last : i;
         parent->size += ++shape->size;
         parent->last = shape->last > parent->last ? shape->last : parent->last;
+        parent->holds_start |= shape->holds_start;
+        parent->oldest_end = earlier_block(parent->oldest_end, shape->oldest_end);
     }
 }
 
@@ -159,6 +193,12 @@ static bool leads_to(const Structurer *structurer, BlockId arm, BlockId target) 
             high = middle;
     }
     return low < from.count && from.items[low].index <= structurer->shapes[arm.index].last;
+}
+
+// Whether braces around the arm would keep a large local, which ends within it, in the frame beside a later one.
+static bool outlasts_a_local(const Structurer *structurer, BlockId arm) {
+    const Shape *shape = &structurer->shapes[arm.index];
+    return is_inline(structurer, arm) && shape->holds_start && shape->oldest_end != 0 && shape->oldest_end < arm.index;
 }
 
 static bool is_only_a_test(const Structurer *structurer, BlockId arm) {
@@ -280,6 +320,8 @@ static BlockId write_branch(Structurer *structurer, const Context *context, Bloc
         return write_guard(structurer, context, id, smaller);
     if (!leads_to(structurer, larger, next))
         return write_guard(structurer, context, id, 1 - smaller);
+    if (outlasts_a_local(structurer, larger))
+        return write_guard(structurer, context, id, smaller);
     const bool can_leave_early = SAME(next, context->on_continue) || SAME(next, return_node(structurer->emitter));
     if (can_leave_early && smaller == 0 && arm_size(structurer, larger) > SMALL_ARM &&
         !(is_only_a_test(structurer, larger) && !SAME(targets[0], next)))
@@ -316,9 +358,10 @@ static BlockId write_switch(Structurer *structurer, const Context *context, Bloc
     const NirEdgeList edges = nir_successors(emitter->body, id);
     const uint32_t statement = terminator_index(emitter, id);
     BlockId after = follower(structurer, context);
-    for (uint32_t i = 0; context->depth > NESTING_LIMIT && i < targets.count; i++)
-        if (arm_size(structurer, targets.items[i]) > arm_size(structurer, after))
-            after = targets.items[i];
+    FOR_EACH (const BlockId, arm, targets)
+        if ((context->depth > NESTING_LIMIT || outlasts_a_local(structurer, *arm)) &&
+            arm_size(structurer, *arm) > arm_size(structurer, after))
+            after = *arm;
     Context inner = nested(structurer, context, after);
     inner.on_break = after;
     inner.depth++;
