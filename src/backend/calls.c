@@ -245,6 +245,8 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     case INTRINSIC_PANIC:
     case INTRINSIC_IS_SIGNED: // The rest are gone from final NIR.
     case INTRINSIC_FIELDLESS_VALUE:
+    case INTRINSIC_VALUE_OF:
+    case INTRINSIC_INTERFACE_CONSTANT:
     case INTRINSIC_FORGET:
     case INTRINSIC_DESTROY:
     case INTRINSIC_PLACE_IN_BOX:

@@ -28,6 +28,11 @@ static void add_type(Buffer *stem, const Program *program, TypeId id) {
         add_types(stem, program, type->arguments);
         return;
     }
+    if (type->kind == TYPE_VALUE) {
+        buffer_char(stem, '_');
+        buffer_decimal(stem, type->length);
+        return;
+    }
     if (type->kind == TYPE_DYN) {
         add_word(stem, "dyn");
         if (PRESENT(type->interface))

@@ -130,6 +130,7 @@ static const char *spell(Unit *unit, TypeId id) {
             return c_type(unit, type_argument(program, id, 0));
         return type_is_fieldless_enum(program, id) ? c_type(unit, type_tag(program, id)) : declare_struct(unit, id);
     case TYPE_DYN:
+    case TYPE_VALUE:
     case TYPE_ERROR:
     case TYPE_GENERIC:
         break;

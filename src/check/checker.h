@@ -48,6 +48,7 @@ typedef enum {
     ITEM_ERROR, // Known, and either reported now or at its declaration: not built, or not in this profile.
     ITEM_FUNCTION,
     ITEM_CONSTANT,
+    ITEM_CONST_PARAMETER, // `type` is the parameter.
     ITEM_STATIC,
     ITEM_ADT,
     ITEM_INTERFACE,
@@ -108,6 +109,10 @@ typedef enum {
 // Reports whatever is wrong with the type as written there, unmet bounds included, and then gives TY(ERROR).
 TypeId resolve_type(Checker *checker, const Scope *scope, AstTypeId syntax, TypePosition position);
 
+// resolve_type for the argument of a parameter, which may be a const parameter.
+TypeId resolve_argument_for(Checker *checker, const Scope *scope, AstTypeId syntax, GenericId parameter,
+                            TypePosition position);
+
 // The same for `name<arguments>` in an expression, where `item` is a type's and `name` is how it was written.
 TypeId resolve_type_application(Checker *checker, const Scope *scope, Item item, AstName name, AstTypeList arguments,
                                 Span span);
@@ -121,6 +126,10 @@ bool check_made_type(Checker *checker, const Scope *scope, TypeId type, Span spa
 
 // The same for a type that an expression spells out, so that a fault in it is no type argument's.
 bool check_written_type(Checker *checker, const Scope *scope, TypeId type, Span span);
+
+// `base.name`, or the error type after reporting that there is no such associated type.
+TypeId resolve_projection(Checker *checker, TypeId base, AstName name);
+bool has_associated_type(Checker *checker, TypeId base, Symbol name);
 
 // Reports N0330.
 Diagnostic *report_misplaced_dyn(Checker *checker, TypeId dyn, Span span);
@@ -139,8 +148,11 @@ bool check_result_source(Checker *checker, TypeId type, Span span);
 // Resolves the constant's type and works out its value, unless that is done. `use` is blamed for a cycle (N0218).
 const Constant *check_constant(Checker *checker, ConstantId constant, Span use);
 
-// An array length (§16.1), or 0 after reporting why it is not one.
-uint64_t check_array_length(Checker *checker, const Scope *scope, AstId length);
+// The argument of a const parameter of the type (§20.5): a TYPE_VALUE, another such parameter, or the error type.
+TypeId check_const_argument(Checker *checker, const Scope *scope, AstTypeId written, TypeId type);
+
+// The same for an array length (§16.1).
+TypeId check_array_length(Checker *checker, const Scope *scope, AstId length);
 
 // A StringView or a Slice<u8>.
 bool type_is_constant_text(Program *program, TypeId type);

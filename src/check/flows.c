@@ -192,6 +192,7 @@ static void add_type_parameters(const Signature *signature, BitSet set, TypeId i
     if (!type->has_generic)
         return;
     if (type->kind == TYPE_GENERIC) {
+        // An associated type has the name of the parameter that it belongs to.
         if (type_may_hold_loans(signature->program, id))
             bitset_add(set, signature->regions.count + program_generic(signature->program, type->generic)->position);
     } else if (type->kind == TYPE_ADT || PRESENT(type->interface)) {
@@ -333,6 +334,17 @@ static void add_result_flows(Signature *signature) {
     }
 }
 
+static bool names_only_projections(const Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    if (!type->has_generic || type->kind == TYPE_GENERIC)
+        return !type->has_generic || type_is_projection(program, id);
+    const TypeList arguments = type_list(program, type->arguments);
+    FOR_EACH (const TypeId, argument, arguments)
+        if (!names_only_projections(program, *argument))
+            return false;
+    return names_only_projections(program, type->inner);
+}
+
 // A value that is not a reference may still have a `borrow mut` in it. Only a bound gives a way to use one that is
 // inside a type parameter.
 static bool is_store_target(const Signature *signature, uint32_t parameter) {
@@ -341,7 +353,7 @@ static bool is_store_target(const Signature *signature, uint32_t parameter) {
     if (!may_hold_loans(signature, parameter) || type_is_copy(signature->program, type) ||
         type_is_closure(signature->program, type))
         return false;
-    for (uint32_t i = 0; i < function->generics.count; i++) {
+    for (uint32_t i = 0; i < function->generics.count && !names_only_projections(signature->program, type); i++) {
         const Generic *generic = program_generic(signature->program, function->generics.items[i]);
         if (bitset_has(signature->parameters[parameter].all, signature->regions.count + i) &&
             (generic->bounds.count != 0 || generic->is_stored_into))

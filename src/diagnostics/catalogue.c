@@ -243,6 +243,8 @@ const char *diag_summary(DiagCode code) {
         return "something is not a static initialiser, or is used outside one";
     case DIAG_SCOPED_CELL:
         return "a cell of a type that holds a loan";
+    case DIAG_BAD_CONST_PARAMETER:
+        return "a const parameter is not a 'bool', an integer or an enum without payloads";
     case DIAG_LENGTH_NOT_CONSTANT:
         return "an array length or constant argument is known only at run time";
     case DIAG_WRONG_ARGUMENT_KIND:

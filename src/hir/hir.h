@@ -9,6 +9,7 @@
 #define HIR_HIR_H
 
 #include "hir/panic.h"
+#include "types/associated.h"
 #include "types/dyn.h"
 
 DEFINE_ID(HirId);

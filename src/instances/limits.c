@@ -2,6 +2,7 @@
 // finds the instances that would hold C state by value (§33.2), which a body checked with opaque parameters cannot
 // show.
 #include "instances/collector.h"
+#include "types/parts.h"
 #include "types/sharing.h"
 
 enum { MOST_TYPE_WEIGHT = 1 << 20, MOST_INSTANCES = 1 << 20 };
@@ -92,12 +93,30 @@ static bool admit_sized(Program *program, TypeId type, Span span, Diagnostics *d
     return false;
 }
 
+static PartVerdict judge_empty_array(Program *program, TypeId part) {
+    const Type *type = type_get(program, part);
+    if (type->kind == TYPE_ARRAY)
+        return type->length == 0 ? PART_FAILS : PART_LOOK_INSIDE;
+    return type_is_struct(program, part) && !type_is_too_heavy(program, part) ? PART_LOOK_INSIDE : PART_PASSES;
+}
+
 bool admit_type(Program *program, TypeId type, Span span, Diagnostics *diagnostics) {
     if (!admit_sized(program, type, span, diagnostics) || !admit_owner(program, type, span, diagnostics))
         return false;
+    if (PRESENT(type_field_with_hidden_loans(program, type))) {
+        diag_report(diagnostics, DIAG_SCOPED_ARGUMENT, span,
+                    "this needs a '%s', which would hold a loan that none of its arguments holds",
+                    type_name(program, type));
+        return false;
+    }
     Layout layout;
-    if (type_least_layout(program, type, &layout))
+    if (type_kind(program, type) == TYPE_VALUE || type_least_layout(program, type, &layout))
         return true;
+    if (PRESENT(type_find_part(program, type, judge_empty_array))) {
+        diag_report(diagnostics, DIAG_BAD_INSTANCE, span, "this needs a '%s', and an array has at least one element",
+                    type_name(program, type));
+        return false;
+    }
     diag_report(diagnostics, DIAG_BAD_ARRAY, span, "this needs a value of type '%s', which is larger than %d bytes",
                 type_name(program, type), TYPE_MAX_BYTES);
     return false;
@@ -248,7 +267,8 @@ static bool visit(Walk *walk, Callee instance, Request request) {
     const Needs *needs = &walk->summary->needs[instance.function.index];
     if (names_c_state(program, instance.arguments) && !admit_values(walk, instance, request.span))
         return true; // Its callees would say the same again.
-    for (uint32_t i = 0; type_list_has_dyn(program, instance.arguments) && i < needs->sized.count; i++)
+    const bool may_name_dyn = program->has_associated_types || type_list_has_dyn(program, instance.arguments);
+    for (uint32_t i = 0; may_name_dyn && i < needs->sized.count; i++)
         if (!admit_sized(program, type_substitute(program, needs->sized.items[i], instance.arguments), request.span,
                          walk->diagnostics))
             return true;

@@ -19,15 +19,65 @@ static void substitute_types(Program *program, NirBody *body, TypeListId argumen
     }
 }
 
+static void assign_constant(NirBody *body, NirStatement *statement, NirOperand value) {
+    value.type = nir_place(body, statement->destination)->type;
+    value.span = statement->span;
+    *statement = (NirStatement){.kind = NIR_USE,
+                                .span = statement->span,
+                                .destination = statement->destination,
+                                .operands = nir_add_operands(body, &value, 1)};
+}
+
+static void read_const_argument(const Program *program, NirBody *body, NirStatement *call) {
+    const Type *value = type_get(program, type_list(program, call->callee.arguments).items[0]);
+    if (type_is_enum(program, value->inner))
+        *call = (NirStatement){.kind = NIR_AGGREGATE,
+                               .span = call->span,
+                               .destination = call->destination,
+                               .variant = (uint32_t)value->length};
+    else
+        assign_constant(body, call, (NirOperand){.kind = OPERAND_INT, .integer = value->length});
+}
+
+static bool reads_interface_constant(const Program *program, const NirStatement *statement) {
+    return statement->kind == NIR_CALL && SAME(statement->callee.function, program->lang.interfaceConstant);
+}
+
+static void read_interface_constant(Program *program, NirBody *body, BlockId block, NirStatement call) {
+    const ConstantId declared = {(uint32_t)nir_operand(body, &call, 0)->integer};
+    const Type *carrier = type_get(program, type_list(program, call.callee.arguments).items[1]);
+    const ConstantId id = interface_constant_for(program, declared, carrier->arguments);
+    const Constant *constant = program_constant(program, id);
+    NirStatement address = {
+        .kind = NIR_CONSTANT_ADDRESS, .span = call.span, .destination = call.destination, .constant = id};
+    if (constant->value->kind == VALUE_INT) {
+        assign_constant(body, &call, (NirOperand){.kind = OPERAND_INT, .integer = constant->value->integer});
+    } else if (constant->value->kind == VALUE_TEXT) {
+        assign_constant(body, &call, (NirOperand){.kind = OPERAND_TEXT, .text = constant->value->text});
+    } else if (SAME(nir_place(body, call.destination)->type, constant->type)) {
+        const TypeId reference = type_reference(program, constant->type, false);
+        address.destination =
+            nir_local(body, nir_add_local(body, LOCAL_TEMPORARY, reference, (Symbol){0}, call.span))->place;
+        nir_append(body, block, &address);
+        const PlaceId value = nir_project(body, address.destination, PLACE_DEREF, 0, constant->type);
+        assign_constant(body, &call, (NirOperand){.kind = OPERAND_COPY, .place = value});
+    } else {
+        call = address;
+    }
+    nir_append(body, block, &call);
+}
+
 static void answer_type_query(Program *program, NirBody *body, NirStatement *call) {
     const Intrinsic query = program_function(program, call->callee.function)->intrinsic;
+    if (query == INTRINSIC_VALUE_OF)
+        read_const_argument(program, body, call);
     if (query == INTRINSIC_FIELDLESS_VALUE)
         *call = (NirStatement){.kind = NIR_AGGREGATE, .span = call->span, .destination = call->destination};
     if (query != INTRINSIC_SIZE_OF && query != INTRINSIC_ALIGN_OF && query != INTRINSIC_OFFSET_OF &&
         query != INTRINSIC_IS_SIGNED)
         return;
     const TypeId type = type_list(program, call->callee.arguments).items[0];
-    NirOperand answer = {.kind = OPERAND_INT, .type = nir_place(body, call->destination)->type, .span = call->span};
+    NirOperand answer = {.kind = OPERAND_INT};
     Layout layout;
     if (query == INTRINSIC_IS_SIGNED)
         answer.integer = type_is_signed(program, type);
@@ -37,10 +87,7 @@ static void answer_type_query(Program *program, NirBody *body, NirStatement *cal
         answer.integer = type_field_offset(program, type, 0, (uint32_t)nir_operand(body, call, 0)->integer);
     else
         answer.integer = query == INTRINSIC_SIZE_OF ? layout.size : layout.align;
-    *call = (NirStatement){.kind = NIR_USE,
-                           .span = call->span,
-                           .destination = call->destination,
-                           .operands = nir_add_operands(body, &answer, 1)};
+    assign_constant(body, call, answer);
 }
 
 // The operand, or the constant that the statement just before gave it.
@@ -75,7 +122,7 @@ static void call_glue(Program *program, NirBody *body, BlockId block, const NirS
                           drop->source, drop->span);
 }
 
-static void replace_drops(Program *program, NirBody *body, Arena *scratch) {
+static void expand_statements(Program *program, NirBody *body, Arena *scratch) {
     const NirStatement *old = arena_copy(scratch, body->statements.items, body->statements.count, sizeof *old);
     body->statements.count = 0;
     for (BlockId id = NIR_ENTRY; id.index < body->blocks.count; id.index++) {
@@ -85,6 +132,8 @@ static void replace_drops(Program *program, NirBody *body, Arena *scratch) {
              statement++)
             if (statement->kind == NIR_DROP)
                 call_glue(program, body, id, statement);
+            else if (reads_interface_constant(program, statement))
+                read_interface_constant(program, body, id, *statement);
             else
                 nir_append(body, id, statement);
     }
@@ -106,15 +155,15 @@ void specialise(Program *program, NirBody *body, TypeListId arguments, Arena *sc
     dereference_boxes(body);
     if (PRESENT(arguments))
         substitute_types(program, body, arguments);
-    bool has_drops = false;
+    bool expands = false;
     FOR_EACH (NirStatement, statement, body->statements) {
-        has_drops |= statement->kind == NIR_DROP;
+        expands |= statement->kind == NIR_DROP || reads_interface_constant(program, statement);
         if (statement->kind == NIR_CALL)
             answer_type_query(program, body, statement);
     }
-    if (has_drops)
-        replace_drops(program, body, scratch);
-    if (decide_branches(body) || has_drops)
+    if (expands)
+        expand_statements(program, body, scratch);
+    if (decide_branches(body) || expands)
         nir_finish(body, scratch);
     nest_literals(program, body, scratch);
     if (program->has_conditions)

@@ -3,6 +3,7 @@
 // Each ADT has a summary: what its fields contribute whatever the arguments, and how often it holds each parameter. A
 // type's properties then follow in one step from those of the types it names, so they are worked out as it is made and
 // no instance's fields are ever visited. Until the program is complete they are provisional, and worked out afresh.
+#include "types/associated.h"
 #include "types/dyn.h"
 #include "types/table.h"
 
@@ -36,6 +37,10 @@ bool type_is_float(const Program *program, TypeId type) {
 
 bool type_is_unsized(const Program *program, TypeId type) {
     return type_kind(program, type) == TYPE_SLICE || type_kind(program, type) == TYPE_STR;
+}
+
+bool type_is_open_array(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_ARRAY && PRESENT(type_get(program, type)->arguments);
 }
 
 bool type_is_view(const Program *program, TypeId type) {
@@ -130,6 +135,13 @@ static unsigned own_properties(const Adt *adt) {
 
 static void absorb(Program *program, Adt *adt, TypeId id, uint32_t times) {
     const Type *type = type_get(program, id);
+    if (type_is_projection(program, id)) {
+        FOR_EACH (const TypeId, held, adt->held_projections)
+            if (SAME(*held, id))
+                return;
+        VEC_PUSH(program->arena, &adt->held_projections, id);
+        return;
+    }
     if (type->kind == TYPE_GENERIC) {
         Generic *parameter = program->generics.items[type->generic.index];
         parameter->uses = add_times(parameter->uses, times, 1);
@@ -147,6 +159,14 @@ static void absorb(Program *program, Adt *adt, TypeId id, uint32_t times) {
     adt->holds_c_state |= held->holds_c_state;
     adt->holds_guard |= held->holds_guard;
     adt->field_weight = add_times(adt->field_weight, times, held->field_weight);
+    FOR_EACH (const TypeId, projection, held->held_projections) {
+        // Any other is settled with the instance, since the impl's type may hold ADTs that have no summary yet.
+        const TypeId given = type_substitute(program, *projection, type->arguments);
+        if (type_is_projection(program, given))
+            absorb(program, adt, given, times);
+        else
+            VEC_PUSH(program->arena, &adt->held_projections, given);
+    }
     for (uint32_t i = 0; i < held->generics.count; i++)
         if (uses_of(program, held, i) != 0)
             absorb(program, adt, type_argument(program, id, i), add_times(0, times, uses_of(program, held, i)));
@@ -182,6 +202,7 @@ static unsigned derive_properties(Program *program, const Type *type) {
     case TYPE_C_CHAR:
     case TYPE_FLOAT:
     case TYPE_STR:
+    case TYPE_VALUE:
     case TYPE_POINTER:
         return 0;
     case TYPE_ARRAY:
@@ -281,6 +302,64 @@ void type_derive_facts(Program *program, Type *type) {
         type->facts->properties = derive_properties(program, type) | derive_c_state(program, type) |
                                   derive_guard(program, type) |
                                   (misplaces_dyn(program, type) ? PROPERTY_MISPLACES_DYN : 0U);
+}
+
+// An instance may hold itself, or ever larger instances, by way of an associated type. It then gets a weight that no
+// valid type has.
+enum { DEEPEST_HOLDING = 64 };
+
+static bool holds_unsettled(const Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    if (type->facts->state == FACTS_SETTLING || type->kind != TYPE_ADT)
+        return type->facts->state == FACTS_SETTLING ||
+               (type->kind == TYPE_ARRAY && holds_unsettled(program, type->inner));
+    const Adt *adt = program_adt(program, type->adt);
+    for (uint32_t i = 0; i < adt->generics.count && type->weight <= TYPE_MAX_WEIGHT; i++)
+        if (uses_of(program, adt, i) != 0 && holds_unsettled(program, type_argument(program, id, i)))
+            return true;
+    return false;
+}
+
+static void add_held_projections(Program *program, Type *type, const Adt *adt) {
+    enum { INHERITED = OWNERSHIP | PROPERTY_HOLDS_C_STATE | PROPERTY_NAMES_C_STATE | PROPERTY_HOLDS_GUARD };
+    TypeTable *table = program->type_table;
+    table->is_endless |= ++table->holding_depth > DEEPEST_HOLDING;
+    for (uint32_t i = 0; i < adt->held_projections.count && !table->is_endless; i++) {
+        const TypeId id = type_substitute(program, adt->held_projections.items[i], type->arguments);
+        type_settle_facts(program, id);
+        table->is_endless |= holds_unsettled(program, id);
+        type->facts->properties |= (type_get(program, id)->facts->properties & INHERITED) |
+                                   (type_misplaces_dyn(program, id) ? PROPERTY_MISPLACES_DYN : 0U);
+        type->weight = add_times(type->weight, 1, type_get(program, id)->weight);
+    }
+    if (table->is_endless)
+        type->weight = UINT32_MAX;
+    table->is_endless &= --table->holding_depth != 0;
+}
+
+void type_settle_facts(Program *program, TypeId id) {
+    Type *type = program->type_table->records.items[id.index];
+    if (!program->is_complete || type->facts->state != FACTS_UNSETTLED)
+        return;
+    if (PRESENT(type->inner))
+        type_settle_facts(program, type->inner);
+    const TypeList arguments = type_list(program, type->arguments);
+    FOR_EACH (const TypeId, argument, arguments)
+        type_settle_facts(program, *argument);
+    if (type->facts->state != FACTS_UNSETTLED) // One of its parts holds it.
+        return;
+    type->facts->state = FACTS_SETTLING;
+    type_derive_facts(program, type);
+    if (type->kind == TYPE_ADT && program_adt(program, type->adt)->held_projections.count != 0)
+        add_held_projections(program, type, program_adt(program, type->adt));
+    type->facts->state = FACTS_SETTLED;
+}
+
+bool type_is_too_heavy(const Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    return type->weight > TYPE_MAX_WEIGHT &&
+           (PRESENT(type->arguments) ||
+            (type->kind == TYPE_ADT && type_adt_of(program, id)->held_projections.count != 0));
 }
 
 bool type_is_copy(Program *program, TypeId type) {

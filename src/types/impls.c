@@ -142,8 +142,7 @@ static bool is_applicable(Program *program, const Impl *impl, const Bindings *bi
     return true;
 }
 
-// The impl by which `type` meets the bound, with that impl's arguments. Null if there is none.
-static const Impl *select_impl(Program *program, TypeId type, Bound bound, TypeListId *arguments) {
+const Impl *program_select_impl(Program *program, TypeId type, Bound bound, TypeListId *arguments) {
     const TypeList wanted = type_list(program, bound.arguments);
     ImplId id = program_find_impl(program, bound.interface, type_head(program, type));
     for (; PRESENT(id); id = program_impl(program, id)->next) {
@@ -184,7 +183,7 @@ bool type_implements(Program *program, TypeId id, Bound bound) {
     if (!map_get(&table->verdicts, key) && table->proof_depth < DEEPEST_PROOF) {
         map_put(program->arena, &table->verdicts, key, VERDICT_FAILS);
         table->proof_depth++;
-        if (select_impl(program, id, bound, &(TypeListId){0}))
+        if (program_select_impl(program, id, bound, &(TypeListId){0}))
             map_put(program->arena, &table->verdicts, key, VERDICT_HOLDS);
         table->proof_depth--;
     }
@@ -237,7 +236,7 @@ Callee program_dispatch(Program *program, Callee callee) {
         return callee;
     const Bound bound = {method->interface, type_list_intern(program, given.items + 1, first_own - 1)};
     TypeListId of_impl;
-    const Impl *impl = select_impl(program, given.items[0], bound, &of_impl);
+    const Impl *impl = program_select_impl(program, given.items[0], bound, &of_impl);
     for (uint32_t i = 0; impl && i < impl->functions.count; i++)
         if (SAME(program_function(program, impl->functions.items[i])->implements, callee.function))
             return (Callee){impl->functions.items[i], join_arguments(program, of_impl, given, first_own)};

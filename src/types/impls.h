@@ -34,6 +34,9 @@ bool type_has_marker(Program *program, TypeId type, Marker marker);
 // parameter, by its bounds.
 bool type_implements(Program *program, TypeId type, Bound bound);
 
+// The impl by which `type` meets the bound, with that impl's arguments. Null if there is none.
+const Impl *program_select_impl(Program *program, TypeId type, Bound bound, TypeListId *arguments);
+
 // The arguments of the one instantiation of `interface` that `type` implements. False for none or several (§20.2).
 bool type_sole_instantiation(Program *program, TypeId type, InterfaceId interface, TypeListId *arguments);
 

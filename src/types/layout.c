@@ -103,7 +103,7 @@ static bool lay_out_adt(Program *program, TypeId type, Layout *layout) {
 
 static bool lay_out_array(const Program *program, const Type *array, Layout *layout) {
     const TypeFacts *element = facts_of(program, array->inner);
-    if (element->layout_state != LAYOUT_KNOWN || array->length > TYPE_MAX_BYTES)
+    if (element->layout_state != LAYOUT_KNOWN || array->length == 0 || array->length > TYPE_MAX_BYTES)
         return false;
     *layout = (Layout){element->layout.size * array->length, element->layout.align};
     return true;
@@ -116,6 +116,7 @@ static bool lay_out(Program *program, TypeId id, Layout *layout) {
     case TYPE_ERROR:
     case TYPE_SLICE:
     case TYPE_STR:
+    case TYPE_VALUE:
     case TYPE_DYN:
     case TYPE_GENERIC:
         return false;
@@ -147,7 +148,7 @@ static bool lay_out(Program *program, TypeId id, Layout *layout) {
 
 static void await(Program *program, TypeId id) {
     const Type *type = type_get(program, id);
-    if (type->has_generic || type->has_error || (PRESENT(type->arguments) && type->weight > TYPE_MAX_WEIGHT))
+    if (type->has_generic || type->has_error || type_is_too_heavy(program, id))
         type->facts->layout_state = LAYOUT_NONE;
     if (type->facts->layout_state == LAYOUT_UNKNOWN)
         VEC_PUSH(program->arena, &program->type_table->awaiting_layout, id);

@@ -1,5 +1,6 @@
 // Types as the source writes them. Each type printed spends one of a fixed allowance, which bounds both the length of
 // the text and the depth of the recursion.
+#include "types/integer.h"
 #include "types/program.h"
 
 enum { MOST_TYPES_PRINTED = 64 };
@@ -71,6 +72,19 @@ static void print_dyn(Printer *printer, const Type *type) {
         buffer_text(printer->out, type->markers & MARKER_SHARE ? " + Share" : " + Send");
 }
 
+static void print_value(Printer *printer, const Type *value) {
+    const Type *type = type_get(printer->program, value->inner);
+    if (type->kind == TYPE_ADT) {
+        print_between(printer, "", value->inner, ".");
+        const Variant *variant = &program_adt(printer->program, type->adt)->variants.items[value->length];
+        buffer_text(printer->out, program_text(printer->program, variant->name));
+    } else if (type->kind == TYPE_BOOL) {
+        buffer_text(printer->out, value->length ? "true" : "false");
+    } else {
+        integer_print(printer->out, type, value->length);
+    }
+}
+
 static void print_effect_list(Buffer *out, Effects effects) {
     buffer_text(out, "@effects(");
     for (unsigned i = 0; i < EFFECT_COUNT; i++)
@@ -108,7 +122,12 @@ static void print(Printer *printer, TypeId id) {
     } else if (id.index < BUILTIN_TYPE_END) {
         buffer_text(printer->out, BUILTIN_NAMES[id.index]);
     } else if (type->kind == TYPE_GENERIC) {
-        buffer_text(printer->out, program_text(program, program_generic(program, type->generic)->name));
+        const Generic *generic = program_generic(program, type->generic);
+        if (PRESENT(generic->base))
+            print_between(printer, "", generic->base, ".");
+        buffer_text(printer->out, program_text(program, generic->name));
+    } else if (type->kind == TYPE_VALUE) {
+        print_value(printer, type);
     } else if (type_is_optional(program, id)) {
         const bool is_enclosed = type_signature(program, type_argument(program, id, 0)) != NULL;
         print_between(printer, is_enclosed ? "(" : "", type_argument(program, id, 0), is_enclosed ? ")?" : "?");
@@ -120,7 +139,10 @@ static void print(Printer *printer, TypeId id) {
         print_dyn(printer, type);
     } else if (type->kind == TYPE_ARRAY) {
         print_between(printer, "[", type->inner, "; ");
-        buffer_decimal(printer->out, type->length);
+        if (PRESENT(type->arguments))
+            print(printer, type_argument(program, id, 0));
+        else
+            buffer_decimal(printer->out, type->length);
         buffer_char(printer->out, ']');
     } else if (type->kind == TYPE_SLICE) {
         print_between(printer, "[", type->inner, "]");

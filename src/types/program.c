@@ -14,11 +14,11 @@ void program_init(Program *program, Arena *arena, Interner *interner, const Sour
     type_table_init(program);
 }
 
-// A type comes after those it names, so one pass in order settles them all.
+// A type comes after those it names, so this recurses only for associated types.
 void program_complete(Program *program) {
     program->is_complete = true;
     for (uint32_t i = 0; i < program->type_table->records.count; i++)
-        type_derive_facts(program, program->type_table->records.items[i]);
+        type_settle_facts(program, (TypeId){i});
 }
 
 static const char *owner_name(const Program *program, const Function *function) {

@@ -52,6 +52,12 @@ typedef struct {
     uint32_t uses;       // For an ADT's parameter, how often a value of the ADT holds one by value, saturating.
     bool is_stored_into; // A bound or a function value may store loans through a value of the type (§25.6).
     bool has_error;      // A bound is wrong or not built.
+    TypeId value_type;   // Of a const parameter (§20.5).
+
+    // An opaque associated type, `base.name` (associated.h), is a parameter too, at its root's position.
+    TypeId base;
+    Bound provider;
+    uint32_t associated; // In Interface.associated_types.
 } Generic;
 typedef LIST(GenericId) GenericList;
 
@@ -105,6 +111,7 @@ typedef struct {
     // What every instance has from its fields, whatever the arguments: see adt_absorb_field.
     bool holds_move, holds_drop, holds_c_state, holds_guard;
     uint32_t field_weight;
+    VEC(TypeId) held_projections; // The associated types that it holds by value.
 } Adt;
 
 // The variants of the two library enums that the compiler builds and takes apart.
@@ -178,6 +185,9 @@ typedef struct {
     Declaration declaration;
     GenericList generics; // `Self`, bounded by the interface, then the written parameters.
     FunctionIds methods;
+    VEC(Declaration) associated_types;
+    VEC(TypeId) own_projections; // `Self.Name` for each of those, with its bounds.
+    VEC(ConstantId) constants;
     VEC(ImplId) impls;
 } Interface;
 
@@ -195,8 +205,9 @@ typedef struct {
     Bound implemented; // The interface is absent in an inherent block.
     FunctionIds functions;
     VEC(ConstantId) constants;
-    ImplId next;    // An earlier impl of this interface for a type with the same head.
-    bool has_error; // Its header is wrong or not built.
+    LIST(TypeId) definitions; // By Interface.associated_types. Absent until resolved.
+    ImplId next;              // An earlier impl of this interface for a type with the same head.
+    bool has_error;           // Its header is wrong or not built.
 } Impl;
 
 // Constants.
@@ -231,7 +242,8 @@ typedef enum { CONSTANT_UNCHECKED, CONSTANT_CHECKING, CONSTANT_CHECKED } Constan
 
 typedef struct {
     Declaration declaration;
-    ImplId impl; // For an associated constant.
+    ImplId impl;           // For an associated constant.
+    InterfaceId interface; // For one that an interface declares. Its value, if any, is the default.
     ConstantState state;
     TypeId type;
     const Value *value; // Null after an error.
@@ -324,6 +336,8 @@ typedef struct {
     X(toBorrow)           \
     X(makeSliceMut)       \
     X(callClosure)        \
+    X(valueOf)            \
+    X(interfaceConstant)  \
     X(runOnce)            \
     X(textOfString)       \
     X(sharedPush)         \
@@ -381,6 +395,7 @@ struct Program {
     bool is_complete;  // See program_complete.
 
     bool has_effect_lists; // Some function type is written with one.
+    bool has_associated_types;
 
     LangItems lang;
     FunctionId first_closure; // Each closure literal has a record from the start, filled in when it is checked.

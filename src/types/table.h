@@ -26,6 +26,7 @@ struct TypeFacts {
     unsigned properties; // Of Property.
     unsigned sharing;    // The questions of sharing.c that it is known to pass.
     LayoutState layout_state;
+    enum { FACTS_UNSETTLED, FACTS_SETTLING, FACTS_SETTLED } state;
     Layout layout;
     VariantFacts *variants;
     Bounds bounds; // Of a `dyn`, once they are asked for.
@@ -39,6 +40,10 @@ struct TypeTable {
     Map indirections;    // A kind with its mutability, and the inner type.
     Map lengths;         // An array length, to a small number.
     Map arrays;          // That number and the element.
+    Map open_arrays;     // A const parameter and the element.
+    Map values;          // The number of a value, as of a length, and its type.
+    Map projections;     // A numbered base and bound, and an associated type.
+    Map projected;       // A base and the arguments of a bound, to a small number.
     Map instances;       // An ADT and its arguments.
     Map signatures;      // A result and parameters, to a small number.
     Map functions;       // That number, and a form with its effects.
@@ -49,6 +54,8 @@ struct TypeTable {
     Map bounds;          // An interface and its arguments, to a small number.
     Map verdicts;        // That number and a type, to whether the type meets the bound.
     uint32_t proof_depth;
+    uint32_t holding_depth; // See type_settle_facts.
+    bool is_endless;
     VEC(TypeId) awaiting_layout;
 };
 
@@ -56,6 +63,9 @@ void type_table_init(Program *program);
 
 // Sets the properties and the weight from those of the types it names.
 void type_derive_facts(Program *program, Type *type);
+
+// The same for a type that is interned, with what an ADT has from the associated types that it holds.
+void type_settle_facts(Program *program, TypeId id);
 
 VariantFacts *type_variant_facts(Program *program, TypeId adt_type, uint32_t variant);
 

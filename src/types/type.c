@@ -1,5 +1,6 @@
 // Interning, substituting and matching types. A type is made after the types it names, so its id is greater than
 // theirs. Types share their parts, and substitution is remembered, so its cost is that of the graph and not the tree.
+#include "types/associated.h"
 #include "types/dyn.h"
 #include "types/table.h"
 
@@ -39,6 +40,7 @@ static TypeId intern_type(Program *program, Map *known, uint64_t key, Type shape
     if (!PRESENT(id)) {
         id = add_type(program, shape);
         map_put(program->arena, known, key, id.index);
+        type_settle_facts(program, id);
     }
     return id;
 }
@@ -81,11 +83,27 @@ TypeId type_pointer(Program *program, TypeId pointee, bool is_mutable) {
     return indirection(program, TYPE_POINTER, pointee, is_mutable);
 }
 
+static uint32_t number_of_length(Program *program, uint64_t length) {
+    return length == 0 ? 0 : number_key(program->arena, &program->type_table->lengths, length);
+}
+
 TypeId type_array(Program *program, TypeId element, uint64_t length) {
     TypeTable *table = program->type_table;
-    return intern_type(program, &table->arrays,
-                       map_pair(number_key(program->arena, &table->lengths, length), element.index),
+    return intern_type(program, &table->arrays, map_pair(number_of_length(program, length), element.index),
                        (Type){.kind = TYPE_ARRAY, .inner = element, .length = length});
+}
+
+TypeId type_array_of(Program *program, TypeId element, TypeId length) {
+    if (type_kind(program, length) == TYPE_VALUE)
+        return type_array(program, element, type_get(program, length)->length);
+    return intern_type(
+        program, &program->type_table->open_arrays, map_pair(length.index, element.index),
+        (Type){.kind = TYPE_ARRAY, .inner = element, .arguments = type_list_intern(program, &length, 1)});
+}
+
+TypeId type_value(Program *program, TypeId type, uint64_t value) {
+    return intern_type(program, &program->type_table->values, map_pair(number_of_length(program, value), type.index),
+                       (Type){.kind = TYPE_VALUE, .inner = type, .length = value});
 }
 
 TypeId type_slice(Program *program, TypeId element, bool is_mutable) {
@@ -175,6 +193,9 @@ static TypeId substitute_parts(Program *program, const Type *type, TypeListId ar
         const Bound bound = {type->interface, type_list_substitute(program, type->arguments, arguments)};
         return type_dyn(program, (DynShape){bound, inner, type->is_mutable, type->markers});
     }
+    if (type->kind == TYPE_ARRAY && PRESENT(type->arguments))
+        return type_array_of(program, inner,
+                             type_substitute(program, type_list(program, type->arguments).items[0], arguments));
     if (type->kind == TYPE_FUNCTION)
         return type_function(program, type->form, type->effects,
                              type_list_substitute(program, type->arguments, arguments), inner);
@@ -186,6 +207,8 @@ TypeId type_substitute(Program *program, TypeId id, TypeListId arguments) {
     const Type *type = type_get(program, id);
     if (!type->has_generic || !PRESENT(arguments))
         return id;
+    if (type_is_projection(program, id))
+        return projection_substitute(program, id, arguments);
     if (type->kind == TYPE_GENERIC) {
         const TypeList list = type_list(program, arguments);
         const uint32_t position = program_generic(program, type->generic)->position;
@@ -216,6 +239,12 @@ bool type_match(Program *program, TypeId pattern, TypeId actual, TypeId *binding
     const Type *have = type_get(program, actual);
     if (!wanted->has_generic)
         return SAME(pattern, actual);
+    if (type_is_projection(program, pattern))
+        return SAME(projection_bound(program, pattern, bindings), actual);
+    if (type_is_open_array(program, pattern) && have->kind == TYPE_ARRAY && !PRESENT(have->arguments))
+        return type_match(program, wanted->inner, have->inner, bindings) &&
+               type_match(program, type_argument(program, pattern, 0), type_value(program, TY(USIZE), have->length),
+                          bindings);
     if (wanted->kind == TYPE_GENERIC) {
         TypeId *binding = &bindings[program_generic(program, wanted->generic)->position];
         if (!PRESENT(*binding) && !type_is_unsized(program, actual) && have->form != FORM_CLOSURE)

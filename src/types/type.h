@@ -27,7 +27,8 @@ typedef enum {
     TYPE_REFERENCE,
     TYPE_POINTER,
     TYPE_FUNCTION,
-    TYPE_DYN, // Only behind a reference or in a box: see dyn.h.
+    TYPE_DYN,   // Only behind a reference or in a box: see dyn.h.
+    TYPE_VALUE, // The argument of a const parameter (§20.5): `length`, held as integer.h says, of the type `inner`.
     TYPE_GENERIC,
 } TypeKind;
 
@@ -95,7 +96,7 @@ typedef struct {
     Effects effects;       // Of a function: the most that a call may have (§36.3).
     GenericId generic;
     Symbol name, c_spelling; // Of an integer type of C's: see type_c_integer.
-    uint64_t length;         // Of an array.
+    uint64_t length;         // Of an array. While that is a const parameter, it is 0 and `arguments` has the parameter.
     uint32_t weight; // The types and members it is made of (§20.4), saturating. Valid once declarations are checked.
     uint32_t depth;  // How deeply its spelling nests: 1 for a type that names no other.
     TypeFacts *facts;
@@ -103,11 +104,16 @@ typedef struct {
 
 enum { TYPE_MAX_WEIGHT = 1 << 20 }; // Of an instance of a generic ADT (§20.4).
 
+// An instance beyond that, or an ADT that holds itself by way of an associated type.
+bool type_is_too_heavy(const Program *program, TypeId type);
+
 // Making types.
 
 TypeId type_reference(Program *program, TypeId referent, bool is_mutable);
 TypeId type_pointer(Program *program, TypeId pointee, bool is_mutable);
 TypeId type_array(Program *program, TypeId element, uint64_t length);
+TypeId type_array_of(Program *program, TypeId element, TypeId length); // A TYPE_VALUE or a const parameter.
+TypeId type_value(Program *program, TypeId type, uint64_t value);
 TypeId type_slice(Program *program, TypeId element, bool is_mutable); // The view: `Slice<T>` or `SliceMut<T>`.
 TypeId type_adt(Program *program, AdtId adt, TypeListId arguments);
 TypeId type_function(Program *program, FunctionForm form, Effects effects, TypeListId parameters, TypeId result);
@@ -139,6 +145,7 @@ bool type_is_signed(const Program *program, TypeId type);
 bool type_is_unsigned(const Program *program, TypeId type);
 bool type_is_float(const Program *program, TypeId type);
 bool type_is_unsized(const Program *program, TypeId type);
+bool type_is_open_array(const Program *program, TypeId type);     // Its length is a const parameter.
 bool type_is_view(const Program *program, TypeId type);           // A reference to an unsized type.
 bool type_is_thin_reference(const Program *program, TypeId type); // Any other reference but a closure.
 bool type_is_closure(const Program *program, TypeId type);        // `borrow fn(…)` or `borrow mut fn(…)`.

@@ -131,6 +131,9 @@ HirId check_type_member(Body *body, TypeName owner, const AstNode *member, Expec
     const AstName name = member->member.name;
     if (shape(body, owner.type)->has_error)
         return poison(body, member->span);
+    const HirId of_bound = use_interface_constant(body, owner.type, name, member->span);
+    if (PRESENT(of_bound))
+        return of_bound;
     FoundFunction found;
     const ConstantId constant = find_associated_constant(body, owner.type, name);
     if (!PRESENT(constant) && find_function(body, owner, name, 0, &found)) {
@@ -170,8 +173,8 @@ static HirId check_empty_slice(Body *body, Span span, Expectation expected) {
                 "'[]' is the empty slice, and no slice is expected here: an array has at least one element");
 }
 
-static HirId add_array(Body *body, HirNode *array, TypeId element, uint64_t length) {
-    array->type = type_array(body->program, element, length);
+static HirId add_array(Body *body, HirNode *array, TypeId element, TypeId length) {
+    array->type = type_array_of(body->program, element, length);
     if (!check_made_type(body->checker, &body->scope, array->type, array->span))
         return poison(body, array->span);
     return add_node(body, array);
@@ -193,13 +196,14 @@ HirId check_array_literal(Body *body, const AstNode *node, Expectation expected)
             element = type_of(body, value);
         is_valid &= !is_error(body, value);
     }
-    return is_valid ? add_array(body, &array, element, array.list.count) : poison(body, node->span);
+    return is_valid ? add_array(body, &array, element, type_value(body->program, TY(USIZE), array.list.count))
+                    : poison(body, node->span);
 }
 
 HirId check_repeat(Body *body, const AstNode *node, Expectation expected) {
     const HirId value = check_element(body, node->binary.left, expected_element(body, expected));
-    const uint64_t length = check_array_length(body->checker, &body->scope, node->binary.right);
-    if (length == 0)
+    const TypeId length = check_array_length(body->checker, &body->scope, node->binary.right);
+    if (SAME(length, TY(ERROR)))
         return poison(body, node->span);
     if (is_valueless(body, value))
         return value;

@@ -524,6 +524,13 @@ HirId check_loop_exit(Body *body, const AstNode *exit);
 HirId fail_in_defer(Body *body, Span span, const char *what);
 void check_var_type(Body *body, AstName name, TypeId type);
 
+// instance_values.c
+
+// What only an instance knows: a const parameter, and `owner.name` for a type parameter. The second may be absent.
+HirId use_const_parameter(Body *body, TypeId parameter, Span span);
+HirId use_interface_constant(Body *body, TypeId owner, AstName name, Span span);
+bool reads_const_parameter(const Body *body, HirId value);
+
 // constants.c
 
 HirId fail_arithmetic(Body *body, Operator op, TypeId type, uint64_t left, uint64_t right, Span span);

@@ -104,6 +104,8 @@ HirId lend_slice_mutably(Body *body, HirId id, BorrowPhase phase) {
 
 HirId fail_not_a_place(Body *body, HirId value, const char *verb) {
     const Span span = span_of(body, value);
+    if (reads_const_parameter(body, value))
+        return fail(body, DIAG_IMMUTABLE_ASSIGNMENT, span, "cannot %s a const parameter", verb);
     Diagnostic *diagnostic =
         report(body, DIAG_NOT_A_PLACE, span, "cannot %s a value: only a variable or a part of one is a place", verb);
     diag_help(diagnostic, "bind the value to a local first");

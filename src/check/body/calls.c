@@ -48,7 +48,9 @@ static bool bind_written_arguments(Body *body, Call *call, const Function *funct
     }
     bool is_valid = true;
     for (uint32_t i = 0; i < given; i++) {
-        const TypeId type = resolve_type(body->checker, &body->scope, call->type_arguments.items[i], POSITION_ARGUMENT);
+        const TypeId type =
+            resolve_argument_for(body->checker, &body->scope, call->type_arguments.items[i],
+                                 function->generics.items[function->inherited_generic_count + i], POSITION_ARGUMENT);
         call->found.inference.bindings[function->inherited_generic_count + i] = type;
         is_valid &= !shape(body, type)->has_error;
     }

@@ -1,12 +1,9 @@
-// Constants and array lengths (§10, §16.1): checked like any expression, then evaluated on their HIR.
+// Constants (§10): checked like any expression, then evaluated on their HIR.
 #include "check/body/body.h"
 #include "types/floats.h"
 #include "types/integer.h"
 
-#include <inttypes.h>
-
 enum { MOST_NESTED_CONSTANTS = 1000 };
-#define LONGEST_ARRAY ((UINT64_C(1) << 48) - 1)
 
 HirId fail_arithmetic(Body *body, Operator op, TypeId id, uint64_t left, uint64_t right, Span span) {
     const Type *type = shape(body, id);
@@ -213,27 +210,11 @@ const Constant *check_constant(Checker *checker, ConstantId id, Span use) {
     const AstItem *item = ast_item(checker->ast, constant->declaration.syntax);
     const Scope scope = scope_of_constant(checker, id);
     constant->type = resolve_type(checker, &scope, item->value.type, POSITION_CONSTANT);
-    if (check_constant_type(checker, constant->type, ast_type(checker->ast, item->value.type)->span))
+    // An interface's constant without a default has whatever type each impl gives it.
+    if (PRESENT(item->value.value) &&
+        check_constant_type(checker, constant->type, ast_type(checker->ast, item->value.type)->span))
         constant->value = evaluate_syntax(checker, &scope, item->value.value, constant->type);
     checker->constant_depth--;
     constant->state = CONSTANT_CHECKED;
     return constant;
-}
-
-uint64_t check_array_length(Checker *checker, const Scope *scope, AstId length) {
-    const AstNode *node = ast_node(checker->ast, length);
-    uint64_t count = 0;
-    if (node->kind == AST_INT && !PRESENT(node->integer.suffix)) {
-        count = node->integer.value;
-    } else {
-        const Value *value = evaluate_syntax(checker, scope, length, TY(USIZE));
-        if (!value)
-            return 0;
-        count = value->integer;
-    }
-    if (count >= 1 && count <= LONGEST_ARRAY)
-        return count;
-    diag_report(checker->diagnostics, DIAG_BAD_ARRAY, node->span,
-                "an array has from 1 to 2^48 - 1 elements, not %" PRIu64, count);
-    return 0;
 }

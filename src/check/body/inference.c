@@ -6,19 +6,26 @@ Inference start_inference(Body *body, GenericList generics, const Function *call
     return (Inference){generics, generics.count ? ARENA_ARRAY(body->arena, TypeId, generics.count) : NULL, callee};
 }
 
+static bool are_determined(const Body *body, const Inference *inference, TypeListId declared) {
+    const TypeList types = type_list(body->program, declared);
+    FOR_EACH (const TypeId, type, types)
+        if (!is_determined(body, inference, *type))
+            return false;
+    return true;
+}
+
 bool is_determined(const Body *body, const Inference *inference, TypeId declared) {
     const Type *type = shape(body, declared);
     if (!type->has_generic)
         return true;
+    if (type_is_projection(body->program, declared)) {
+        const Generic *projection = program_generic(body->program, type->generic);
+        return is_determined(body, inference, projection->base) &&
+               are_determined(body, inference, projection->provider.arguments);
+    }
     if (type->kind == TYPE_GENERIC)
         return PRESENT(inference->bindings[program_generic(body->program, type->generic)->position]);
-    if (type->kind != TYPE_ADT && !is_determined(body, inference, type->inner))
-        return false;
-    const TypeList arguments = type_list(body->program, type->arguments);
-    FOR_EACH (const TypeId, argument, arguments)
-        if (!is_determined(body, inference, *argument))
-            return false;
-    return true;
+    return is_determined(body, inference, type->inner) && are_determined(body, inference, type->arguments);
 }
 
 // The parameters that are still unknown stand for themselves.
@@ -188,6 +195,18 @@ static void check_slot(Body *body, Inference *inference, Slot *slot) {
                                     : coerce(body, value, type);
 }
 
+// An associated type says nothing of the type that it belongs to, so its value waits for the others.
+static bool names_projection(const Body *body, TypeId id) {
+    const Type *type = shape(body, id);
+    if (!type->has_generic || !body->program->has_associated_types)
+        return false;
+    const TypeList arguments = type_list(body->program, type->arguments);
+    FOR_EACH (const TypeId, argument, arguments)
+        if (names_projection(body, *argument))
+            return true;
+    return type_is_projection(body->program, id) || names_projection(body, type->inner);
+}
+
 bool check_slots(Body *body, Inference *inference, Slot *slots, uint32_t count) {
     bool is_valid = true;
     for (Dependence turn = OWN_TYPE; turn <= NEEDS_CONTEXT; turn++) {
@@ -195,7 +214,8 @@ bool check_slots(Body *body, Inference *inference, Slot *slots, uint32_t count) 
             if (PRESENT(slot->value))
                 continue;
             const bool is_known = is_determined(body, inference, slot->declared);
-            if (!is_known && dependence_of(body, slot->syntax) > turn)
+            if (!is_known &&
+                (names_projection(body, slot->declared) ? NEEDS_CONTEXT : dependence_of(body, slot->syntax)) > turn)
                 continue;
             if (is_known || is_valid)
                 check_slot(body, inference, slot);

@@ -148,6 +148,13 @@ static const Value *evaluate_layout(Body *body, const HirNode *node, Intrinsic q
 
 static const Value *evaluate_call(Body *body, const HirNode *node) {
     const FunctionId callee = node->call.callee.function;
+    if (SAME(callee, body->program->lang.valueOf)) {
+        const TypeId parameter = type_list(body->program, node->call.callee.arguments).items[0];
+        Value *argument = new_value(body, VALUE_INT, node->type, 0);
+        argument->integer =
+            shape(body, type_substitute(body->program, parameter, body->evaluation->type_arguments))->length;
+        return argument;
+    }
     Value *call = evaluate_all(body, VALUE_MACRO, node->type, node->call.arguments);
     if (!call || SAME(callee, body->program->lang.bytes))
         return call ? call->elements.items[0] : NULL;

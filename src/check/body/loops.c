@@ -154,6 +154,10 @@ static bool is_iterator(Body *body, TypeId type, AstName next) {
 
 static TypeId use_iterator(Body *body, HirId iterator, AstName next, HirNode *loop) {
     loop->kind = HIR_FOR_ITERATOR;
+    const HirId contents = read_through(body, iterator);
+    if (type_is_dyn(body->program, type_of(body, contents)) && node_at(body, contents)->kind == HIR_CONTENTS &&
+        is_rooted_place(body, contents))
+        iterator = lend(body, contents, true, PHASE_AT_ONCE, next.span);
     loop->loop.first = as_value(body, iterator);
     loop->loop.iterator = hidden_local(body, type_of(body, iterator), HIR_LOCAL_VAR, next.span);
     const HirId receiver = add_local_use(body, loop->loop.iterator, next.span);

@@ -81,9 +81,11 @@ HirId check_name(Body *body, const AstNode *node, Expectation expected) {
     case ITEM_ERROR:
         return poison(body, node->span);
     case ITEM_CONSTANT:
+    case ITEM_CONST_PARAMETER:
         if (node->member.type_arguments.count != 0)
             return fail(body, DIAG_NOT_CALLABLE, node->span, "'%s' is a constant, and takes no type arguments", text);
-        return use_constant(body, item.constant, node->span);
+        return item.kind == ITEM_CONSTANT ? use_constant(body, item.constant, node->span)
+                                          : use_const_parameter(body, item.type, node->span);
     case ITEM_STATIC:
         return use_static(body, item.static_id, node);
     case ITEM_FUNCTION:
@@ -145,8 +147,21 @@ TypeName resolve_type_path(Body *body, AstNameList path, AstTypeList arguments, 
     return (TypeName){.type = TY(ERROR)};
 }
 
+// `P.Name`, for a type parameter.
+static TypeName associated_type_named_by(Body *body, const AstNode *member) {
+    const AstNode *base = syntax(body, member->member.base);
+    const bool is_bare = base->kind == AST_NAME && base->member.type_arguments.count == 0 &&
+                         !PRESENT(find_local(body, base->member.name.symbol));
+    const Item item = is_bare ? peek_item(body->checker, &body->scope, base->member.name.symbol) : (Item){0};
+    if (item.kind != ITEM_TYPE || !has_associated_type(body->checker, item.type, member->member.name.symbol))
+        return (TypeName){0};
+    return (TypeName){.type = resolve_projection(body->checker, item.type, member->member.name)};
+}
+
 TypeName type_named_by(Body *body, AstId id) {
     const AstNode *node = syntax(body, id);
+    if (node->kind == AST_MEMBER && body->program->has_associated_types)
+        return associated_type_named_by(body, node);
     if (node->kind != AST_NAME || PRESENT(find_local(body, node->member.name.symbol)) ||
         !is_type_item(peek_item(body->checker, &body->scope, node->member.name.symbol).kind))
         return (TypeName){0};

@@ -178,6 +178,12 @@ static HirPatternId check_scalar(Patterns *patterns, const AstPattern *written, 
     return add_range(patterns, subject, integer, integer, written->span);
 }
 
+static HirPatternId fail_instance_value(Patterns *patterns, const AstPattern *written) {
+    fail(patterns->body, DIAG_BAD_CONSTANT_PATTERN, written->span,
+         "this value is known only in an instance: compare with it in a guard");
+    return give_up(patterns, written);
+}
+
 static bool names_constant(const Body *body, Symbol name) {
     const ItemKind kind = peek_item(body->checker, &body->scope, name).kind;
     return kind == ITEM_CONSTANT && !PRESENT(find_local(body, name));
@@ -283,6 +289,8 @@ static HirPatternId check_path(Patterns *patterns, const AstPattern *written, Su
         written->path.has_payloads ? (ConstantId){0} : find_associated_constant(body, owner, last);
     if (PRESENT(constant))
         return check_scalar(patterns, written, use_constant(body, constant, written->span), subject);
+    if (shape(body, owner)->kind == TYPE_GENERIC && PRESENT(use_interface_constant(body, owner, last, written->span)))
+        return fail_instance_value(patterns, written);
     fail_no_function(body, owner, last);
     return give_up(patterns, written);
 }
@@ -300,6 +308,8 @@ static HirPatternId check_name_pattern(Patterns *patterns, const AstPattern *wri
              "the value of '%s' is known only to C: compare with it in a guard", text_of(body, name.symbol));
         return give_up(patterns, written);
     }
+    if (peek_item(body->checker, &body->scope, name.symbol).kind == ITEM_CONST_PARAMETER)
+        return fail_instance_value(patterns, written);
     if (!names_constant(body, name.symbol))
         return check_binding(patterns, written, subject);
     const Item item = lookup_item(body->checker, &body->scope, name);
@@ -409,7 +419,7 @@ static HirPatternId check_slice_pattern(Patterns *patterns, const AstPattern *wr
             pattern.slice.rest =
                 bind_name(patterns, item->name.name, type_slice(body->program, element.type, false), item->name.is_var);
     }
-    if (!is_view &&
+    if (!is_view && !PRESENT(sequence->arguments) &&
         (pattern.slice.has_rest ? elements->count > sequence->length : elements->count != sequence->length)) {
         report(body, DIAG_TYPE_MISMATCH, written->span, "a pattern of %u element%s cannot match a '%s'",
                elements->count, elements->count == 1 ? "" : "s", name_of(body, subject.type));
@@ -504,7 +514,7 @@ Scrutinee check_scrutinee(Body *body, AstId id) {
     place = read_through(body, place);
     const TypeId type = type_of(body, place);
     const TypeKind kind = shape(body, type)->kind;
-    const bool is_opaque = kind == TYPE_GENERIC && !type_is_integer(body->program, type);
+    const bool is_opaque = (kind == TYPE_GENERIC && !type_is_integer(body->program, type)) || kind == TYPE_DYN;
     if (is_opaque || type_signature(body->program, type) || kind == TYPE_NEVER || kind == TYPE_POINTER ||
         kind == TYPE_C_CHAR || kind == TYPE_FLOAT)
         place = fail(body, DIAG_BAD_OPERAND, span_of(body, place), "no pattern can test a value of type '%s'",

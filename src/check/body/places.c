@@ -49,7 +49,9 @@ static bool has_nothing_to_evaluate(const Body *body, HirId place) {
 static HirId add_length(Body *body, HirId elements, Span span) {
     const Type *type = shape(body, type_of(body, elements));
     if (type->kind == TYPE_ARRAY && has_nothing_to_evaluate(body, elements))
-        return add_integer(body, TY(USIZE), type->length, span);
+        return PRESENT(type->arguments)
+                   ? use_const_parameter(body, type_list(body->program, type->arguments).items[0], span)
+                   : add_integer(body, TY(USIZE), type->length, span);
     return NODE(body, HIR_LENGTH, TY(USIZE), span, .operand = elements);
 }
 

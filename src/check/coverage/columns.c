@@ -37,7 +37,7 @@ static Column describe_sequences(const Coverage *coverage, Range rows, TypeId id
         suffix = larger(suffix, sequence.count - sequence.prefix);
     }
     const Type *type = type_get(coverage->program, id);
-    if (type->kind == TYPE_ARRAY)
+    if (type->kind == TYPE_ARRAY && !PRESENT(type->arguments))
         return (Column){.shape = SHAPE_ARRAY,
                         .type = id,
                         .array_arity = type->length < prefix + suffix ? (uint32_t)type->length : prefix + suffix,

@@ -211,8 +211,11 @@ static void collect_block(const Collector *collector, AstItemId syntax, GenericL
             VEC_PUSH(program->arena, &impl->constants, collect_constant(collector, *id, owner.impl));
         else if (member->kind == AST_ITEM_DROP && adt)
             collect_drop(collector, *id, owner, adt);
+        else if (member->kind == AST_ITEM_TYPE && owner.place == ON_INTERFACE_METHOD)
+            attributes_of(collector, *id, ON_NOTHING);
         else if (member->kind == AST_ITEM_TYPE)
-            report_unbuilt(collector->checker, member->name.span, "an associated type");
+            REPORT(collector->checker, DIAG_BAD_IMPL, member->name.span,
+                   "only an impl of an interface defines an associated type");
         else if (member->kind != AST_ITEM_FIELD || !adt)
             report_unbuilt(collector->checker, member->span, "a member of this kind");
     }
@@ -315,14 +318,6 @@ static bool accept_interface(const Collector *collector, const AstItem *item) {
         report_unbuilt(collector->checker, item->name.span, "an interface with region parameters");
         is_built = false;
     }
-    FOR_EACH (const AstItemId, id, item->container.members) {
-        const AstItem *member = item_at(collector, *id);
-        if (member->kind == AST_ITEM_FUNCTION)
-            continue;
-        report_unbuilt(collector->checker, member->name.span,
-                       member->kind == AST_ITEM_TYPE ? "an associated type" : "a constant in an interface");
-        is_built = false;
-    }
     return is_built;
 }
 
@@ -340,6 +335,28 @@ static void collect_method(const Collector *collector, AstItemId syntax, Owner o
     }
     map_put(program->arena, by_name, key, method.index);
     VEC_PUSH(program->arena, &program->interfaces.items[owner.interface.index]->methods, method);
+}
+
+// `names` leads from those of the earlier ones to their syntax.
+static void collect_associated_member(const Collector *collector, AstItemId syntax, InterfaceId id, Map *names) {
+    Program *program = collector->program;
+    Interface *interface = program->interfaces.items[id.index];
+    const Declaration declaration = declaration_of(collector, syntax);
+    const AstItemId earlier = {map_get(names, declaration.name.index)};
+    attributes_of(collector, syntax, ON_NOTHING);
+    map_put(program->arena, names, declaration.name.index, syntax.index);
+    if (PRESENT(earlier)) {
+        report_duplicate(collector->checker, DIAG_DUPLICATE_MEMBER, "member", declaration.name,
+                         item_at(collector, earlier)->name.span, declaration.span);
+    } else if (item_at(collector, syntax)->kind == AST_ITEM_TYPE) {
+        VEC_PUSH(program->arena, &interface->associated_types, declaration);
+        program->has_associated_types = true;
+    } else {
+        Constant *constant = ARENA_NEW(program->arena, Constant);
+        *constant = (Constant){.declaration = declaration, .interface = id, .type = TY(ERROR)};
+        VEC_PUSH(program->arena, &interface->constants, (ConstantId){program->constants.count});
+        VEC_PUSH(program->arena, &program->constants, constant);
+    }
 }
 
 static void collect_interface(const Collector *collector, AstItemId syntax) {
@@ -360,8 +377,12 @@ static void collect_interface(const Collector *collector, AstItemId syntax) {
         .place = ON_INTERFACE_METHOD, .interface = {program->interfaces.count}, .generics = interface->generics};
     VEC_PUSH(program->arena, &program->interfaces, interface);
     name_item(collector, syntax, (Item){ITEM_INTERFACE, .interface = owner.interface});
+    Map names = {0};
     FOR_EACH (const AstItemId, member, item->container.members)
-        collect_method(collector, *member, owner);
+        if (item_at(collector, *member)->kind == AST_ITEM_FUNCTION)
+            collect_method(collector, *member, owner);
+        else
+            collect_associated_member(collector, *member, owner.interface, &names);
 }
 
 static void collect_impl(const Collector *collector, AstItemId syntax) {

@@ -55,6 +55,10 @@ static const char *shape_difference(Program *program, const Function *function, 
 static const char *type_difference(Program *program, const Function *function, const Function *method) {
     const TypeListId arguments = method_arguments(program, function, method);
     for (uint32_t i = 0; i < own_generic_count(function); i++)
+        if (!SAME(own_generic(program, function, i)->value_type, own_generic(program, method, i)->value_type))
+            return arena_format(program->arena, "has another kind of parameter in the place of '%s'",
+                                program_text(program, own_generic(program, function, i)->name));
+    for (uint32_t i = 0; i < own_generic_count(function); i++)
         if (!asks_no_more(program, own_generic(program, function, i), own_generic(program, method, i), arguments))
             return arena_format(program->arena, "asks less of '%s'",
                                 program_text(program, own_generic(program, function, i)->name));

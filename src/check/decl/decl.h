@@ -3,6 +3,7 @@
 #define CHECK_DECL_DECL_H
 
 #include "check/checker.h"
+#include "types/associated.h"
 #include "types/dyn.h"
 
 #define REPORT(checker, ...) diag_report((checker)->diagnostics, __VA_ARGS__)
@@ -45,6 +46,11 @@ typedef struct {
     FunctionId first, second;
 } Namesakes;
 
+typedef struct {
+    GenericId generic;
+    AstTypeId type;
+} ConstParameter;
+
 struct Declarations {
     Symbol self_name, this_name, static_name;
 
@@ -59,6 +65,7 @@ struct Declarations {
     bool has_signatures;                         // Every function's is resolved.
     bool has_failed_length;
 
+    VEC(ConstParameter) const_parameters;
     VEC(Obligation) obligations;
     Map validity;     // Whether in the library, and a type, to a Validity.
     Map faulty_types; // Those that a declaration was refused for.
@@ -194,6 +201,8 @@ TypeListId own_arguments(Program *program, GenericList generics, uint32_t first)
 uint32_t count_regions(AstGenericList written);
 bool generics_have_error(const Program *program, GenericList generics);
 
+void resolve_const_parameters(Checker *checker);
+
 // Checks the names of all parameter lists, and resolves supertraits and bounds.
 void resolve_all_bounds(Checker *checker);
 
@@ -223,8 +232,22 @@ void report_argument_count(Checker *checker, Span span, Symbol name, uint32_t wa
 
 // Makes the check now if the program is complete, and is false if it fails; otherwise keeps it for later.
 bool require(Checker *checker, Obligation obligation);
+
+// check_bounds for one parameter. Its bounds are in terms of a parameter list that `arguments` is for.
+bool check_bounds_of(Checker *checker, const Generic *generic, TypeId argument, TypeListId arguments, Span span,
+                     DiagCode code);
 void discharge_obligations(Checker *checker);
 void check_adt_sizes(Checker *checker);
+
+// associated.c
+
+// Pairs an impl's constants and types with those of its interface. Gives the defaults that it inherits.
+typedef VEC(ConstantId) ConstantIds;
+ConstantIds link_associated_members(Checker *checker, ImplId impl);
+void report_stranger(Checker *checker, const Interface *interface, const char *what, AstName member);
+
+// Once the constants are checked: their types, and the bounds of the associated types.
+void check_associated_members(Checker *checker);
 
 // dyn.c
 

@@ -42,6 +42,7 @@ static void check_constants(Checker *checker) {
 Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagnostics, CheckOptions options) {
     Checker *checker = start_checker(program, ast, diagnostics, options);
     collect_files(checker);
+    resolve_const_parameters(checker);
     declare_own_members(checker);
     resolve_impl_targets(checker);
     resolve_all_bounds(checker);
@@ -56,6 +57,7 @@ Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagn
     resolve_all_signatures(checker);
     check_namesakes(checker);
     check_constants(checker);
+    check_associated_members(checker);
     resolve_all_statics(checker);
     check_foreign_types(checker);
     program->has_effect_lists = has_effect_lists(ast);

@@ -26,12 +26,6 @@ bool accept_generics(Checker *checker, AstGenericList written) {
                "a declaration has at most %d generic parameters", MOST_GENERICS);
         return false;
     }
-    FOR_EACH (const AstGeneric, generic, written) {
-        if (generic->kind == AST_GENERIC_CONST) {
-            report_unbuilt(checker, generic->name.span, "a const parameter");
-            return false;
-        }
-    }
     return true;
 }
 
@@ -55,9 +49,42 @@ GenericList declare_generics(Checker *checker, GenericList inherited, AstGeneric
         if (generic->kind == AST_GENERIC_REGION)
             continue;
         all.items[all.count] = add_generic(checker, generic->name, all.count);
+        if (generic->kind == AST_GENERIC_CONST)
+            VEC_PUSH(checker->program->arena, &checker->declarations->const_parameters,
+                     (ConstParameter){all.items[all.count], generic->bounds.items[0]});
         all.count++;
     }
     return all;
+}
+
+// Only a name can be one of the types allowed, and looking it up needs nothing else to be resolved.
+static TypeId resolve_value_type(Checker *checker, AstTypeId syntax) {
+    const Program *program = checker->program;
+    const Span span = type_span(checker, syntax);
+    const FileId file = source_file_at(program->sources, span.start);
+    const Scope scope = {.file = file, .in_library = source_is_library(program->sources, file)};
+    const Symbol name = bare_name(checker, syntax);
+    const Item item = PRESENT(name) ? lookup_type_item(checker, &scope, (AstName){name, span}) : (Item){0};
+    const TypeId id = item.kind == ITEM_ADT    ? program_adt(program, item.adt)->type
+                      : item.kind == ITEM_TYPE ? item.type
+                                               : NO_TYPE;
+    const Type *type = type_get(program, id);
+    if (type->kind == TYPE_BOOL || (type->kind == TYPE_INT && !PRESENT(type->c_spelling)) ||
+        (type_is_fieldless_enum(program, id) && !type->has_generic))
+        return id;
+    if (item.kind != ITEM_ERROR)
+        REPORT(checker, DIAG_BAD_CONST_PARAMETER, span,
+               "a const parameter is a 'bool', an integer or an enum without payloads");
+    return TY(ERROR);
+}
+
+void resolve_const_parameters(Checker *checker) {
+    FOR_EACH (const ConstParameter, parameter, checker->declarations->const_parameters) {
+        Generic *generic = checker->program->generics.items[parameter->generic.index];
+        generic->value_type = resolve_value_type(checker, parameter->type);
+        generic->markers = MARKER_COPY | SHARE_MARKERS;
+        generic->has_error |= SAME(generic->value_type, TY(ERROR));
+    }
 }
 
 TypeListId own_arguments(Program *program, GenericList generics, uint32_t first) {
@@ -116,7 +143,8 @@ bool resolve_interface(Checker *checker, const Scope *scope, AstTypeId syntax, T
     TypeId *types = ARENA_ARRAY(program->arena, TypeId, count);
     bool is_valid = true;
     for (uint32_t i = 0; i < count; i++) {
-        types[i] = resolve_type(checker, scope, written->named.arguments.items[i], position);
+        types[i] = resolve_argument_for(checker, scope, written->named.arguments.items[i],
+                                        interface->generics.items[i + 1], position);
         is_valid &= !SAME(types[i], TY(ERROR));
     }
     if (!is_valid)
@@ -246,7 +274,8 @@ static void resolve_parameters(Checker *checker, const Scope *scope, AstGenericL
             continue;
         Generic *generic = checker->program->generics.items[scope->generics.items[position++].index];
         generic->has_error |= !is_well_named;
-        add_bounds(checker, scope, generic, syntax->bounds);
+        if (syntax->kind == AST_GENERIC_TYPE)
+            add_bounds(checker, scope, generic, syntax->bounds);
     }
     check_region_bounds(checker, scope, written);
 }
@@ -267,6 +296,19 @@ static void resolve_function_parameters(Checker *checker, FunctionId id) {
         program->generics.items[VEC_LAST(&function->generics).index]->has_error = true;
 }
 
+static void resolve_associated_bounds(Checker *checker, InterfaceId id) {
+    Program *program = checker->program;
+    Interface *interface = program->interfaces.items[id.index];
+    const Scope scope = scope_of_interface(checker, id);
+    const Bound own = {id, own_arguments(program, interface->generics, 1)};
+    for (uint32_t i = 0; i < interface->associated_types.count; i++) {
+        const TypeId projection = type_project(program, scope.self, own, i);
+        add_bounds(checker, &scope, program->generics.items[type_get(program, projection)->generic.index],
+                   syntax_of(checker, &interface->associated_types.items[i])->associated_type.bounds);
+        VEC_PUSH(program->arena, &interface->own_projections, projection);
+    }
+}
+
 void resolve_all_bounds(Checker *checker) {
     const Program *program = checker->program;
     const AstGenericList none = {0};
@@ -276,6 +318,9 @@ void resolve_all_bounds(Checker *checker) {
         resolve_parameters(checker, &scope, none,
                            syntax_of(checker, &program_interface(program, id)->declaration)->generics);
     }
+    for (InterfaceId id = {1}; id.index < program->interfaces.count; id.index++)
+        resolve_associated_bounds(checker, id);
+    program_bound_projections(checker->program);
     for (AdtId id = {1}; id.index < program->adts.count; id.index++) {
         const Scope scope = scope_of_adt(checker, id);
         resolve_parameters(checker, &scope, none, scope.outer_regions);

@@ -30,8 +30,9 @@ static const Declaration *member_declaration(const Program *program, const Membe
 
 // An inherited default is written nowhere but at the impl.
 static Span member_span(const Program *program, const Member *member) {
-    const bool is_inherited =
-        PRESENT(member->function) && PRESENT(program_function(program, member->function)->interface);
+    const bool is_inherited = PRESENT(member->function)
+                                  ? PRESENT(program_function(program, member->function)->interface)
+                                  : PRESENT(program_constant(program, member->constant)->interface);
     return is_inherited ? program_impl(program, member->impl)->span : member_declaration(program, member)->span;
 }
 
@@ -121,6 +122,15 @@ static TypeId resolve_own_target(Checker *checker, ImplId id) {
     if (!names_its_parameters(checker, item->generics, written->named.arguments, of_adt)) {
         REPORT(checker, DIAG_BAD_IMPL, written->span,
                "an 'impl' block declares the generic parameters that '%s' has, and gives them to it in order", name);
+        return TY(ERROR);
+    }
+    for (uint32_t i = 0; i < impl->generics.count; i++) {
+        const Generic *own = program_generic(program, impl->generics.items[i]);
+        const TypeId wanted = program_generic(program, adt->generics.items[i])->value_type;
+        if (SAME(own->value_type, wanted))
+            continue;
+        REPORT(checker, DIAG_BAD_IMPL, own->span, "'%s' declares this parameter as a '%s'", name,
+               type_name(program, wanted));
         return TY(ERROR);
     }
     if (!have_same_region_bounds(checker, item->generics, of_adt))
@@ -243,12 +253,6 @@ static bool check_header(Checker *checker, const Impl *impl) {
     return !fault && check_overlap(checker, impl);
 }
 
-static void report_stranger(Checker *checker, const Interface *interface, const char *what, const Declaration *member) {
-    diag_help(REPORT(checker, DIAG_BAD_IMPL, member->span, "the interface '%s' has no %s '%s'",
-                     spelling(checker, interface->declaration.name), what, spelling(checker, member->name)),
-              "a type's own members go in its body or in an 'impl' block without 'for'");
-}
-
 // Pairs the impl's functions with the interface's methods. Those it leaves out are members too.
 static void link_methods(Checker *checker, ImplId id) {
     Program *program = checker->program;
@@ -263,10 +267,12 @@ static void link_methods(Checker *checker, ImplId id) {
         if (PRESENT(function->implements))
             map_put(program->arena, &defined, function->implements.index, 1);
         else
-            report_stranger(checker, interface, "method", &function->declaration);
+            report_stranger(checker, interface, "method",
+                            (AstName){function->declaration.name, function->declaration.span});
     }
-    FOR_EACH (const ConstantId, constant, impl->constants)
-        report_stranger(checker, interface, "constant", &program_constant(program, *constant)->declaration);
+    const ConstantIds inherited = link_associated_members(checker, id);
+    FOR_EACH (const ConstantId, constant, inherited)
+        add_member(checker, (Member){.impl = id, .constant = *constant});
     FOR_EACH (const FunctionId, each, interface->methods) {
         const Function *method = program_function(program, *each);
         if (map_get(&defined, each->index))

@@ -126,6 +126,9 @@ static bool is_out_of_profile(const Checker *checker, const Scope *scope, const 
 
 Item peek_item(const Checker *checker, const Scope *scope, Symbol name) {
     const TypeId type = find_scoped_type(checker, scope, name);
+    const Generic *generic = program_generic(checker->program, type_get(checker->program, type)->generic);
+    if (generic && PRESENT(generic->value_type))
+        return (Item){SAME(generic->value_type, TY(ERROR)) ? ITEM_ERROR : ITEM_CONST_PARAMETER, .type = type};
     if (PRESENT(type))
         return (Item){SAME(type, TY(ERROR)) ? ITEM_ERROR : ITEM_TYPE, .type = type};
     const Entry *entry = find_entry(checker, scope, name);
@@ -214,7 +217,7 @@ void report_wrong_item(Checker *checker, const Scope *scope, AstName name, Item 
     static const char *const KINDS[] = {
         [ITEM_FUNCTION] = "a function",    [ITEM_CONSTANT] = "a constant", [ITEM_ADT] = "a type",
         [ITEM_INTERFACE] = "an interface", [ITEM_TYPE] = "a type",         [ITEM_SLICE] = "a type",
-        [ITEM_SLICE_MUT] = "a type",       [ITEM_STATIC] = "a static",
+        [ITEM_SLICE_MUT] = "a type",       [ITEM_STATIC] = "a static",     [ITEM_CONST_PARAMETER] = "a const parameter",
     };
     const char *text = spelling(checker, name.symbol);
     if (found.kind == ITEM_ERROR)
@@ -307,6 +310,8 @@ Scope scope_of_static(const Checker *checker, const Static *record) {
 
 Scope scope_of_constant(const Checker *checker, ConstantId id) {
     const Constant *constant = program_constant(checker->program, id);
+    if (PRESENT(constant->interface))
+        return scope_of_interface(checker, constant->interface);
     if (PRESENT(constant->impl))
         return scope_of_impl(checker, constant->impl);
     return scope_in(checker, constant->declaration.file, (GenericList){0}, NO_TYPE);

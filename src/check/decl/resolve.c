@@ -106,6 +106,12 @@ static TypeId resolve_argument(const Resolver *resolver, AstTypeId id) {
     return resolve_part(resolver, id);
 }
 
+static TypeId resolve_adt_argument(const Resolver *resolver, AstTypeId id, GenericId parameter) {
+    const TypeId value_type = program_generic(resolver->checker->program, parameter)->value_type;
+    return PRESENT(value_type) ? check_const_argument(resolver->checker, resolver->scope, id, value_type)
+                               : resolve_argument(resolver, id);
+}
+
 static bool leaves_out_allocator(const Program *program, AdtId id, AstTypeList arguments) {
     const Adt *adt = program_adt(program, id);
     return SAME(id, program->lang.poolBox) ? arguments.count == 1
@@ -139,33 +145,53 @@ static TypeId apply(const Resolver *resolver, Item item, AstName name, AstTypeLi
         return program_adt(program, item.adt)->type;
     TypeId *types = ARENA_ARRAY(program->arena, TypeId, arguments.count);
     for (uint32_t i = 0; i < arguments.count; i++)
-        types[i] = resolve_argument(resolver, arguments.items[i]);
+        types[i] =
+            resolve_adt_argument(resolver, arguments.items[i], program_adt(program, item.adt)->generics.items[i]);
     return type_adt(program, item.adt, type_list_intern(program, types, arguments.count));
 }
 
-// `a.B` is a package's item or an associated type, and there are none of either.
-static void report_qualified(const Resolver *resolver, const AstType *written) {
-    Checker *checker = resolver->checker;
-    const AstName *path = written->named.path.items;
-    const ItemKind kind = peek_item(checker, resolver->scope, path[0].symbol).kind;
-    if (kind == ITEM_NONE)
-        REPORT(checker, DIAG_UNKNOWN_TYPE, written->span, "cannot find this type: there is no package '%s'",
-               spelling(checker, path[0].symbol));
-    else
-        REPORT(checker, DIAG_UNKNOWN_NAME, path[1].span, "'%s' has no associated type '%s'",
-               spelling(checker, path[0].symbol), spelling(checker, path[1].symbol));
+static bool names_value_of(const Program *program, TypeId owner, Symbol name) {
+    const MemberId member = program_find_member(program, type_head(program, owner), name);
+    uint32_t variant = 0;
+    return (PRESENT(member) && PRESENT(program_member(program, member)->constant)) ||
+           (type_is_enum(program, owner) && adt_find(program, type_get(program, owner)->adt, name, &variant));
 }
 
-static TypeId resolve_named(const Resolver *resolver, const AstType *written) {
+// `a.B` is an associated type, since there are no packages.
+static TypeId resolve_qualified(const Resolver *resolver, AstTypeId id) {
     Checker *checker = resolver->checker;
-    if (written->named.path.count != 1) {
-        report_qualified(resolver, written);
+    const AstType *written = ast_type(checker->ast, id);
+    const AstNameList path = written->named.path;
+    const Item item = lookup_type_item(checker, resolver->scope, path.items[0]);
+    if (item.kind == ITEM_NONE)
+        REPORT(checker, DIAG_UNKNOWN_TYPE, written->span, "cannot find this type: there is no package '%s'",
+               spelling(checker, path.items[0].symbol));
+    else if (item.kind != ITEM_TYPE && item.kind != ITEM_ADT)
+        report_wrong_item(checker, resolver->scope, path.items[0], item, "type");
+    if (item.kind != ITEM_TYPE && item.kind != ITEM_ADT)
         return TY(ERROR);
-    }
+    TypeId type = apply(resolver, item, path.items[0], (AstTypeList){0}, written->span);
+    if (names_value_of(checker->program, type, path.items[1].symbol))
+        return fail_value(resolver, id);
+    for (uint32_t i = 1; i < path.count && !is_error_type(resolver, type); i++)
+        type = resolve_projection(checker, type, path.items[i]);
+    if (written->named.arguments.count == 0 || is_error_type(resolver, type))
+        return type;
+    report_argument_count(checker, written->span, VEC_LAST(&path).symbol, 0, written->named.arguments.count);
+    return TY(ERROR);
+}
+
+static TypeId resolve_named(const Resolver *resolver, AstTypeId id) {
+    Checker *checker = resolver->checker;
+    const AstType *written = ast_type(checker->ast, id);
+    if (written->named.path.count != 1)
+        return resolve_qualified(resolver, id);
     const AstName name = written->named.path.items[0];
     const Item item = lookup_type_item(checker, resolver->scope, name);
     if (item.kind == ITEM_TYPE || item.kind == ITEM_ADT || item.kind == ITEM_SLICE || item.kind == ITEM_SLICE_MUT)
         return apply(resolver, item, name, written->named.arguments, written->span);
+    if (item.kind == ITEM_CONST_PARAMETER)
+        return fail_value(resolver, id);
     if (item.kind == ITEM_NONE && SAME(name.symbol, checker->declarations->self_name))
         REPORT(checker, DIAG_EXPECTED_TYPE, name.span,
                "'Self' names a type only inside a struct, an enum, an interface or an impl");
@@ -265,18 +291,18 @@ static TypeId resolve_pointer(const Resolver *resolver, const AstType *written) 
 
 // A length that calls a method, or takes a field of a literal, may meet a declaration that is not resolved yet and so
 // passes for one already reported. No such length is constant.
-static uint64_t resolve_length(const Resolver *resolver, AstId syntax) {
+static TypeId resolve_length(const Resolver *resolver, AstId syntax) {
     Checker *checker = resolver->checker;
     Declarations *tables = checker->declarations;
     const uint32_t errors_before = checker->diagnostics->error_count;
-    const uint64_t length = check_array_length(checker, resolver->scope, syntax);
-    if (length != 0 || tables->has_signatures)
+    const TypeId length = check_array_length(checker, resolver->scope, syntax);
+    if (!SAME(length, TY(ERROR)) || tables->has_signatures)
         return length;
     if (checker->diagnostics->error_count == errors_before && !tables->has_failed_length)
         REPORT(checker, DIAG_NOT_CONSTANT, ast_node(checker->ast, syntax)->span,
                "this length is not a constant expression");
     tables->has_failed_length = true;
-    return 0;
+    return length;
 }
 
 static TypeId resolve_any(const Resolver *resolver, AstTypeId id) {
@@ -286,7 +312,7 @@ static TypeId resolve_any(const Resolver *resolver, AstTypeId id) {
     case AST_TYPE_ERROR:
         return TY(ERROR);
     case AST_TYPE_NAMED:
-        return resolve_named(resolver, written);
+        return resolve_named(resolver, id);
     case AST_TYPE_REFERENCE:
         return resolve_reference(resolver, written);
     case AST_TYPE_POINTER:
@@ -295,8 +321,8 @@ static TypeId resolve_any(const Resolver *resolver, AstTypeId id) {
         return type_optional(program, resolve_part(resolver, written->inner));
     case AST_TYPE_ARRAY: {
         const TypeId element = resolve_part(resolver, written->array.element);
-        const uint64_t length = resolve_length(resolver, written->array.length);
-        return length == 0 ? TY(ERROR) : type_array(program, element, length);
+        const TypeId length = resolve_length(resolver, written->array.length);
+        return SAME(length, TY(ERROR)) ? length : type_array_of(program, element, length);
     }
     case AST_TYPE_FUNCTION:
         return resolve_function(resolver, written->function, PRESENT(written->function->abi) ? FORM_C : FORM_PLAIN);
@@ -336,6 +362,13 @@ TypeId resolve_type(Checker *checker, const Scope *scope, AstTypeId syntax, Type
     if (position == POSITION_CONSTANT && !checker->program->is_complete && !complete_early(checker, type, span))
         return TY(ERROR);
     return validated(&resolver, type, span);
+}
+
+TypeId resolve_argument_for(Checker *checker, const Scope *scope, AstTypeId syntax, GenericId parameter,
+                            TypePosition position) {
+    const TypeId value_type = program_generic(checker->program, parameter)->value_type;
+    return PRESENT(value_type) ? check_const_argument(checker, scope, syntax, value_type)
+                               : resolve_type(checker, scope, syntax, position);
 }
 
 TypeId resolve_type_application(Checker *checker, const Scope *scope, Item item, AstName name, AstTypeList arguments,

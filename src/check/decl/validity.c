@@ -59,10 +59,9 @@ bool require_bound(Checker *checker, TypeId type, Bound bound, Span span) {
 }
 
 // Null if the argument meets every bound.
-static Diagnostic *report_unmet(Checker *checker, const Generic *generic, TypeListId arguments, Span span,
-                                DiagCode code) {
+static Diagnostic *report_unmet(Checker *checker, const Generic *generic, TypeId argument, TypeListId arguments,
+                                Span span, DiagCode code) {
     Program *program = checker->program;
-    const TypeId argument = type_list(program, arguments).items[generic->position];
     const char *marker = unmet_marker(program, generic, argument);
     if (marker)
         return REPORT(checker, code, span, "'%s' is not %s", type_name(program, argument), marker);
@@ -81,20 +80,23 @@ static Diagnostic *report_unmet(Checker *checker, const Generic *generic, TypeLi
     return NULL;
 }
 
+bool check_bounds_of(Checker *checker, const Generic *generic, TypeId argument, TypeListId arguments, Span span,
+                     DiagCode code) {
+    const Program *program = checker->program;
+    const Generic *given = program_generic(program, type_get(program, argument)->generic);
+    Diagnostic *diagnostic =
+        given && given->has_error ? NULL : report_unmet(checker, generic, argument, arguments, span, code);
+    if (diagnostic && !source_is_library(program->sources, source_file_at(program->sources, generic->span.start)))
+        diag_note(diagnostic, generic->span, "required of '%s' here", spelling(checker, generic->name));
+    return !diagnostic;
+}
+
 bool check_bounds(Checker *checker, GenericList generics, TypeListId arguments, Span span, DiagCode code) {
-    Program *program = checker->program;
-    for (uint32_t i = 0; program->is_complete && i < generics.count; i++) {
-        const Generic *generic = program_generic(program, generics.items[i]);
-        const Type *argument = type_get(program, type_list(program, arguments).items[i]);
-        if (argument->kind == TYPE_GENERIC && program_generic(program, argument->generic)->has_error)
-            continue;
-        Diagnostic *diagnostic = report_unmet(checker, generic, arguments, span, code);
-        if (!diagnostic)
-            continue;
-        if (!source_is_library(program->sources, source_file_at(program->sources, generic->span.start)))
-            diag_note(diagnostic, generic->span, "required of '%s' here", spelling(checker, generic->name));
-        return false;
-    }
+    const Program *program = checker->program;
+    for (uint32_t i = 0; program->is_complete && i < generics.count; i++)
+        if (!check_bounds_of(checker, program_generic(program, generics.items[i]),
+                             type_list(program, arguments).items[i], arguments, span, code))
+            return false;
     return true;
 }
 
@@ -171,6 +173,10 @@ static bool is_valid_array(Validator *validator, TypeId id, TypeId element) {
                       "an array's elements must need no drop, and a '%s' may: bound it by 'Copy'", element);
     if (type_needs_drop(program, element))
         return REFUSE(validator, DIAG_BAD_ARRAY, "an array's elements must need no drop, and a '%s' does", element);
+    if (type_is_open_array(program, id))
+        return true;
+    if (type_get(program, id)->length == 0)
+        return REFUSE(validator, DIAG_BAD_ARRAY, "there is no '%s': an array has at least one element", id);
     if (has_layout(program, element) && !has_layout(program, id))
         return REFUSE(validator, DIAG_BAD_ARRAY, "'%s' is larger than 2^31 - 1 bytes", id);
     return true;
@@ -196,7 +202,7 @@ static bool has_valid_fields(Validator *validator, TypeId id) {
     FOR_EACH (const Variant, variant, program_adt(program, type->adt)->variants)
         FOR_EACH (const Field, field, variant->fields) {
             const Type *declared = type_get(program, field->type);
-            if (declared->has_generic && declared->kind != TYPE_GENERIC &&
+            if (declared->has_generic && (declared->kind != TYPE_GENERIC || type_is_projection(program, field->type)) &&
                 !map_get(&validator->checker->declarations->faulty_types, field->type.index) &&
                 !is_valid(validator, type_substitute(program, field->type, type->arguments)))
                 return false;
@@ -284,8 +290,13 @@ static bool is_valid_instance(Validator *validator, TypeId id) {
         return false;
     if (SAME(id, adt->type))
         return true;
+    if (type->weight == UINT32_MAX && adt->held_projections.count != 0)
+        return REFUSE(validator, DIAG_RECURSIVE_TYPE, "'%s' has no finite size, because of an associated type in it",
+                      id);
     if (type->weight > TYPE_MAX_WEIGHT)
         return REFUSE(validator, DIAG_INSTANTIATION_LIMIT, "'%s' is made of more than 2^20 types and members", id);
+    if (PRESENT(type_field_with_hidden_loans(program, id)))
+        return REFUSE(validator, DIAG_SCOPED_ARGUMENT, "'%s' would hold a loan that none of its arguments holds", id);
     if (!is_valid_expansion(validator, id))
         return false;
     return !is_oversized(program, id) || REFUSE(validator, DIAG_BAD_ARRAY, "'%s' is larger than 2^31 - 1 bytes", id);
@@ -360,7 +371,8 @@ static bool is_valid_compound(Validator *validator, TypeId id) {
 // A type counts as valid while it is being checked, which ends the walk of one that points to itself.
 static bool is_valid(Validator *validator, TypeId id) {
     const Type *type = type_get(validator->program, id);
-    if (id.index < BUILTIN_TYPE_END || (type->depth == 1 && type->kind != TYPE_DYN) || type->has_error)
+    if (id.index < BUILTIN_TYPE_END || (type->depth == 1 && type->kind != TYPE_DYN) || type->kind == TYPE_VALUE ||
+        type->has_error)
         return true;
     Map *known = &validator->checker->declarations->validity;
     const uint64_t key = map_pair(validator->in_library, id.index);

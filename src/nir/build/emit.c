@@ -78,6 +78,12 @@ PlaceId emit_borrow(Builder *builder, PlaceId source, BorrowKind kind, Span span
 }
 
 NirOperand emit_length(Builder *builder, PlaceId sequence, Span span) {
+    if (type_is_open_array(builder->program, type_at(builder, sequence))) {
+        const TypeId arguments[] = {type_argument(builder->program, type_at(builder, sequence), 0), TY(USIZE)};
+        const Callee read = {builder->program->lang.valueOf, type_list_intern(builder->program, arguments, 2)};
+        const NirStatement call = {.kind = NIR_CALL, .span = span, .callee = read};
+        return copy_of(builder, emit_to_temporary(builder, call, TY(USIZE)), span);
+    }
     if (shape_at(builder, sequence)->kind == TYPE_ARRAY)
         return integer_operand(TY(USIZE), shape_at(builder, sequence)->length, span);
     const NirStatement statement = {.kind = NIR_LENGTH, .span = span, .source = sequence};

@@ -103,10 +103,11 @@ static void test_text(Builder *builder, const HirPattern *pattern, PlaceId place
 
 static void test_length(Builder *builder, const HirPattern *pattern, PlaceId place, BlockId otherwise) {
     const uint32_t count = pattern->slice.elements.count;
-    if (shape_at(builder, place)->kind == TYPE_ARRAY || (pattern->slice.has_rest && count == 0))
+    const Type *type = shape_at(builder, place);
+    if ((type->kind == TYPE_ARRAY && !PRESENT(type->arguments)) || (pattern->slice.has_rest && count == 0))
         return;
     go_on_if(builder, pattern->slice.has_rest ? OP_GE : OP_EQ,
-             emit_length(builder, referent_of(builder, place), pattern->span),
+             emit_length(builder, elements_at(builder, place), pattern->span),
              integer_operand(TY(USIZE), count, pattern->span), otherwise);
 }
 
