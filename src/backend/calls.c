@@ -246,6 +246,7 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     case INTRINSIC_IS_SIGNED: // The rest are gone from final NIR.
     case INTRINSIC_FIELDLESS_VALUE:
     case INTRINSIC_VALUE_OF:
+    case INTRINSIC_DEBUG_ASSERTIONS:
     case INTRINSIC_INTERFACE_CONSTANT:
     case INTRINSIC_FORGET:
     case INTRINSIC_DESTROY:

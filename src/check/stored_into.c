@@ -1,6 +1,7 @@
 // Which type parameters generic code may store loans through (§25.6). It cannot do that itself, knowing nothing of the
 // type, but code that knows the type can: a method of a bound, or a function value.
 #include "check/checker.h"
+#include "types/associated.h"
 
 enum { MAX_SEARCHED_TYPES = 256 };
 
@@ -54,6 +55,15 @@ static void mark_for_bound(Program *program, Arena *arena, TypeId self, const Bo
     }
 }
 
+// The associated types of associated types count as stored into from the start.
+static void mark_for_projections(Program *program, Arena *arena, TypeId base, const Bound *bound) {
+    for (uint32_t i = 0; i < program_interface(program, bound->interface)->associated_types.count; i++) {
+        const TypeId projection = type_project(program, base, *bound, i);
+        FOR_EACH (const Bound, own, program_generic(program, type_get(program, projection)->generic)->bounds)
+            mark_for_bound(program, arena, projection, own);
+    }
+}
+
 // The function values may be anywhere in the parameters.
 static void mark_for_function_values(Program *program, Arena *arena, const Function *function) {
     VEC(TypeId) found = {0};
@@ -91,8 +101,10 @@ void mark_stored_into(Checker *checker, FunctionId id) {
         return;
     Arena arena = {0};
     FOR_EACH (const GenericId, generic, function->generics)
-        FOR_EACH (const Bound, bound, program_generic(program, *generic)->bounds)
+        FOR_EACH (const Bound, bound, program_generic(program, *generic)->bounds) {
             mark_for_bound(program, &arena, program_generic(program, *generic)->type, bound);
+            mark_for_projections(program, &arena, program_generic(program, *generic)->type, bound);
+        }
     if (!program_is_library(program, &function->declaration))
         mark_for_function_values(program, &arena, function);
     arena_free(&arena);

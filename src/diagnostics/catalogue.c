@@ -259,14 +259,20 @@ const char *diag_summary(DiagCode code) {
         return "a name in a pattern is not an integer or 'bool' constant";
     case DIAG_MISPLACED_BINDING:
         return "'is' binds a name where the test may have failed";
+    case DIAG_IMPURE_DEBUG_ASSERT:
+        return "the arguments of 'debugAssert' may change something, which a release build would not";
     case DIAG_UNINTERPOLATED_NAME:
         return "a string has '{name}' in it, which is not replaced";
     case DIAG_UNUSED_RESULT:
         return "the 'Result' of a call is dropped unread";
+    case DIAG_COPY_CHANGED_IN_CLOSURE:
+        return "a 'move' closure changes its copy of a variable that is read afterwards";
     case DIAG_IRREFUTABLE_TEST:
         return "a test whose pattern matches every value";
     case DIAG_BAD_MODULE_ENTRY:
         return "a module lacks an entry point, or has one with the wrong signature";
+    case DIAG_ITERATOR_COPIED:
+        return "a 'for' loop advances its copy of an iterator that is read afterwards";
     case DIAG_UNSAFE_FORBIDDEN:
         return "'unsafe' in a program that is compiled with '--forbid-unsafe'";
     case DIAG_LIMIT:

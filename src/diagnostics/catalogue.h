@@ -130,9 +130,12 @@
     X(EMPTY_RANGE, 357)              \
     X(BAD_CONSTANT_PATTERN, 358)     \
     X(MISPLACED_BINDING, 359)        \
+    X(IMPURE_DEBUG_ASSERT, 360)      \
     X(UNINTERPOLATED_NAME, 400)      \
     X(UNUSED_RESULT, 402)            \
+    X(COPY_CHANGED_IN_CLOSURE, 403)  \
     X(IRREFUTABLE_TEST, 404)         \
+    X(ITERATOR_COPIED, 407)          \
     X(UNSAFE_FORBIDDEN, 901)         \
     X(LIMIT, 902)                    \
     X(BAD_MODULE_ENTRY, 903)

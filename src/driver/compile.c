@@ -82,6 +82,8 @@ static void check_items(Passes *passes) {
     Compilation *compilation = passes->compilation;
     const Options *options = passes->options;
     program_init(&passes->program, compilation->arena, &passes->interner, &compilation->sources, options->profile);
+    passes->program.runs_debug_assertions =
+        !options->no_debug_assertions && (options->debug_assertions || options->debug || options->interpret);
     const bool no_float = options->no_float || options->kernel == KERNEL_LINUX;
     passes->checker = check_declarations(&passes->program, &passes->ast, passes->diagnostics,
                                          (CheckOptions){.has_whole_library = passes->has_whole_library,

@@ -44,6 +44,7 @@ typedef struct {
     const char *cc, *ld, *ar;
     Words cflags;
     bool debug, line_directives, lib_main;
+    bool debug_assertions, no_debug_assertions;
 
     bool interpret;
     Words macros; // What `--cfg` sets.

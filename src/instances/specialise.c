@@ -69,6 +69,8 @@ static void read_interface_constant(Program *program, NirBody *body, BlockId blo
 
 static void answer_type_query(Program *program, NirBody *body, NirStatement *call) {
     const Intrinsic query = program_function(program, call->callee.function)->intrinsic;
+    if (query == INTRINSIC_DEBUG_ASSERTIONS)
+        assign_constant(body, call, (NirOperand){.kind = OPERAND_INT, .integer = program->runs_debug_assertions});
     if (query == INTRINSIC_VALUE_OF)
         read_const_argument(program, body, call);
     if (query == INTRINSIC_FIELDLESS_VALUE)

@@ -21,6 +21,7 @@
     X(IS_SIGNED, "isSigned")                   /* <T: Integer>() -> bool */                                          \
     X(VALUE_OF, "valueOf")                     /* <V, T>() -> T; V is a const argument of the type T */              \
     X(INTERFACE_CONSTANT, "interfaceConstant") /* <T, K>(u32) -> T; see interface_constant_for */                    \
+    X(DEBUG_ASSERTIONS, "debugAssertions")     /* () -> bool; whether they are on */                                 \
     X(ELEMENT, "elementPointer")               /* <T>(*T, usize) -> *mut T; stays inside the object */               \
     X(READ, "readPointer")                     /* <T>(*T) -> T; a move out of the memory */                          \
     X(READ_VOLATILE, "readVolatile")           /* <T: Copy>(*T) -> T */                                              \

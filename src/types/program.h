@@ -172,7 +172,8 @@ typedef struct {
     Effects effect_list;
     EffectContext context;
     const AstAttribute *effects_of;
-    DiagCode unmet_code; // The library's `@unmet`: what a failed bound is reported as, if not N0268.
+    DiagCode unmet_code;        // The library's `@unmet`: what a failed bound is reported as, if not N0268.
+    VEC(Span) debug_assertions; // The arguments of each `debugAssert` in its body, once that is checked.
     // A closure literal is a function too, with the type parameters of the declared function that it is written in. Its
     // last parameters are references to what it captures, and `safety` adds the flows between those.
     FunctionId enclosing;
@@ -337,6 +338,7 @@ typedef struct {
     X(makeSliceMut)       \
     X(callClosure)        \
     X(valueOf)            \
+    X(debugAssertions)    \
     X(interfaceConstant)  \
     X(runOnce)            \
     X(textOfString)       \
@@ -396,6 +398,8 @@ struct Program {
 
     bool has_effect_lists; // Some function type is written with one.
     bool has_associated_types;
+    bool names_debug_assert;
+    bool runs_debug_assertions; // The build has them on.
 
     LangItems lang;
     FunctionId first_closure; // Each closure literal has a record from the start, filled in when it is checked.

@@ -161,6 +161,7 @@ void check_code(Body *body, AstId code) {
     body->hir->nodes.items[root.index].block.statements = statements;
     close_scope(body, 0);
     check_end_is_unreachable(body, root);
+    warn_of_changed_copies(body);
 }
 
 // §27.4. An `unsafe fn` has been held to the rule with its signature.

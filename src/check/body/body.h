@@ -23,6 +23,12 @@ typedef struct {
     bool runs_once; // So a block's first `return` may give its result type (§38.2).
 } Closure;
 
+typedef struct {
+    DiagCode code;
+    HirId place;
+    Span construct;
+} ChangedCopy;
+
 typedef struct Evaluation Evaluation;
 
 struct Body {
@@ -37,6 +43,7 @@ struct Body {
     VEC(HirLocalId) environments; // Of the closures made in the open blocks, which declare them as they close.
     VEC(HirLocalId) visible;      // The named locals in scope, oldest first.
     Loop *loop;                   // The innermost.
+    VEC(ChangedCopy) changed_copies;
     bool in_unsafe, in_defer;
     bool is_initialiser;    // Of a static, or the body of a `@constant` function.
     Evaluation *evaluation; // While a static's initialiser is being evaluated.
@@ -350,6 +357,17 @@ HirId fail_argument_count(Body *body, const char *what, uint32_t wanted, AstList
 // The instance that a function's name and written type arguments mean without a call. False after an error.
 bool name_instance_of(Body *body, FunctionId function, const AstNode *name, TypeListId *arguments);
 
+// assertions.c
+
+HirId check_assert(Body *body, const AstNode *call);
+HirId check_debug_assert(Body *body, const AstNode *call);
+
+// stale_copies.c
+
+// `construct` changes a copy of `place`. Once the body is checked, a read of the variable after it is warned of.
+void note_changed_copy(Body *body, DiagCode code, HirId place, Span construct);
+void warn_of_changed_copies(Body *body);
+
 // function_values.c
 
 TypeId type_of_instance(Body *body, Callee callee, FunctionForm form, Effects effects);
@@ -396,6 +414,12 @@ HirId check_run_once_closure(Body *body, const AstNode *literal, const Generic *
 HirId fail_misplaced_move(Body *body, const AstNode *literal);
 
 // captures.c
+
+HirId root_of_place(const Body *body, HirId place);   // What is left without its projections.
+HirLocalId root_local(const Body *body, HirId place); // None if that is no local.
+
+// The place that the node itself assigns to or lends mutably, or none.
+HirId changed_place(const HirBody *hir, const HirNode *node);
 
 // `local` has that name in this body or one around it. Gives it, or what stands for it here.
 HirLocalId reach_local(const Body *body, HirLocalId local, Symbol name);

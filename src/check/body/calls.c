@@ -1,4 +1,4 @@
-// Calls of functions, static functions and methods (§8, §12, §20.2), and `assert`.
+// Calls of functions, static functions and methods (§8, §12, §20.2).
 #include "check/body/body.h"
 
 typedef struct {
@@ -227,29 +227,6 @@ static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *ca
     return call_member(body, owner, &call);
 }
 
-static HirId check_message(Body *body, AstId written) {
-    const HirId message = check_expression(body, written, exactly(TY(STRING_VIEW)));
-    return pass_argument(body, message, syntax(body, written), TY(STRING_VIEW), NULL);
-}
-
-// `if (!condition) { panic(message); }`, so that the message is evaluated only on failure.
-static HirId check_assert(Body *body, const AstNode *node) {
-    const AstList arguments = node->call.arguments;
-    const Span span = node->span;
-    if (arguments.count != 1 && arguments.count != 2)
-        return fail_argument_count(body, "assert", arguments.count == 0 ? 1 : 2, arguments, span);
-    const HirId condition = check_value(body, arguments.items[0], TY(BOOL));
-    const HirId message = arguments.count == 2 ? check_message(body, arguments.items[1])
-                                               : NODE(body, HIR_TEXT, TY(STRING_VIEW), span,
-                                                      .text = intern_text(body->program->interner, "assertion failed"));
-    if (is_valueless(body, condition))
-        return condition;
-    const HirId panic = add_call(body, body->program->lang.panic, (TypeListId){0}, list_of(body, message), span);
-    const HirId has_failed = add_not(body, condition, span);
-    const HirId failure = add_block(body, panic);
-    return NODE(body, HIR_IF, TY(VOID), span, .branch = {.condition = has_failed, .then = failure});
-}
-
 // CosmoOS has a `panic` of its own, which takes a C format where the language's takes text.
 static HirId call_either_panic(Body *body, const AstNode *node, AstName name) {
     const LangItems *lang = &body->program->lang;
@@ -284,7 +261,7 @@ static HirId call_unknown_name(Body *body, const AstNode *node, const AstNode *c
     const bool is_ok = is_named(body, name, "Ok");
     const bool is_result = is_ok || is_named(body, name, "Err");
     const bool is_some = is_named(body, name, "Some");
-    if (!is_result && !is_some && !is_named(body, name, "assert")) {
+    if (!is_result && !is_some && !is_named(body, name, "assert") && !is_named(body, name, "debugAssert")) {
         fail_unknown_name(body, callee->member.name);
         return abandon(body, node->call.arguments, node->span);
     }
@@ -294,7 +271,9 @@ static HirId call_unknown_name(Body *body, const AstNode *node, const AstNode *c
     }
     if (is_result)
         return check_result_value(body, node, is_ok ? VARIANT_OK : VARIANT_ERR, expected);
-    return is_some ? check_some(body, node, expected) : check_assert(body, node);
+    if (is_some)
+        return check_some(body, node, expected);
+    return is_named(body, name, "assert") ? check_assert(body, node) : check_debug_assert(body, node);
 }
 
 HirId check_call(Body *body, const AstNode *node, Expectation expected) {

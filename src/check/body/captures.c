@@ -26,8 +26,7 @@ typedef struct {
     bool is_changed;
 } Usage;
 
-// The local at the root of a place, or none.
-static HirLocalId root_of(const Body *body, HirId place) {
+HirId root_of_place(const Body *body, HirId place) {
     for (const HirNode *node = node_at(body, place);; node = node_at(body, place)) {
         if (node->kind == HIR_FIELD)
             place = node->field.base;
@@ -36,8 +35,13 @@ static HirLocalId root_of(const Body *body, HirId place) {
         else if (node->kind == HIR_DEREF || node->kind == HIR_CONTENTS)
             place = node->operand;
         else
-            return node->kind == HIR_LOCAL ? node->local : (HirLocalId){0};
+            return place;
     }
+}
+
+HirLocalId root_local(const Body *body, HirId place) {
+    const HirNode *root = node_at(body, root_of_place(body, place));
+    return root->kind == HIR_LOCAL ? root->local : (HirLocalId){0};
 }
 
 static bool binds_mutably(const HirBody *hir, HirPatternId id) {
@@ -51,8 +55,7 @@ static bool binds_mutably(const HirBody *hir, HirPatternId id) {
     return false;
 }
 
-// The place that the node itself assigns to or lends mutably, or none.
-static HirId changed_place(const HirBody *hir, const HirNode *node) {
+HirId changed_place(const HirBody *hir, const HirNode *node) {
     const HirId none = {0};
     switch (node->kind) {
     case HIR_ASSIGN:
@@ -87,7 +90,7 @@ static Usage *find_usage(const Body *body) {
     FOR_EACH (const HirNode, node, body->hir->nodes) {
         usage[node->kind == HIR_LOCAL ? node->local.index : 0].uses++;
         usage[owner_of_field(body, node).index].field_uses++;
-        usage[root_of(body, changed_place(body->hir, node)).index].is_changed = true;
+        usage[root_local(body, changed_place(body->hir, node)).index].is_changed = true;
     }
     return usage;
 }

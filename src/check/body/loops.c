@@ -198,5 +198,7 @@ HirId check_for(Body *body, const AstNode *node) {
     loop.loop.variable = declare_local(body, node->loop.name, type, HIR_LOCAL_LET);
     loop.loop.body = check_loop_body(body, node->loop.body, &(Loop){0});
     close_scope(body, scope);
+    if (loop.kind == HIR_FOR_ITERATOR)
+        note_changed_copy(body, DIAG_ITERATOR_COPIED, loop.loop.first, node->span);
     return add_node(body, &loop);
 }

@@ -63,6 +63,8 @@ static HirId check_owning_closure(Body *body, const AstNode *literal, const Dema
         const HirLocal *local = hir_local(inner.hir, inner.hir->captures.items[i]);
         record.captures.items[i] = (Field){.name = local->name, .type = local->type};
         value.structure.items[i] = (HirFieldValue){i, captures.items[i].place};
+        if (captures.items[i].is_changed)
+            note_changed_copy(body, DIAG_COPY_CHANGED_IN_CLOSURE, captures.items[i].place, literal->span);
         is_valid &= admit_capture(body, captures.items[i], demand);
     }
     if (!is_valid)

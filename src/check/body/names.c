@@ -1,7 +1,8 @@
 // What a bare name means in an expression (§2): a local, else an item, else one of the few built-in functions.
 #include "check/body/body.h"
 
-static const char *const BUILTIN_FUNCTIONS[] = {"Some", "Ok", "Err", "truncate", "assert", "callerAddress"};
+static const char *const BUILTIN_FUNCTIONS[] = {"Some",   "Ok",          "Err",          "truncate",
+                                                "assert", "debugAssert", "callerAddress"};
 
 bool names_builtin(const Body *body, const AstNode *callee, const char *name) {
     if (callee->kind != AST_NAME)

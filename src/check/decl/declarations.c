@@ -39,6 +39,14 @@ static void check_constants(Checker *checker) {
         check_constant(checker, id, program_constant(program, id)->declaration.span);
 }
 
+static bool names_debug_assert(const Program *program, const Ast *ast) {
+    const Symbol name = intern_text(program->interner, "debugAssert");
+    FOR_EACH (const AstNode, node, ast->nodes)
+        if (node->kind == AST_NAME && SAME(node->member.name.symbol, name))
+            return true;
+    return false;
+}
+
 Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagnostics, CheckOptions options) {
     Checker *checker = start_checker(program, ast, diagnostics, options);
     collect_files(checker);
@@ -60,6 +68,7 @@ Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagn
     check_associated_members(checker);
     resolve_all_statics(checker);
     check_foreign_types(checker);
+    program->names_debug_assert = names_debug_assert(program, ast);
     program->has_effect_lists = has_effect_lists(ast);
     program_reserve_closures(program, ast->closure_count);
     return checker;

@@ -15,7 +15,7 @@ typedef struct {
     bool spares_counted_calls; // Those through an `@effectsOf` parameter.
 } Rule;
 
-static bool claim(EffectGraph *graph, Span span) {
+bool claim_blame(EffectGraph *graph, Span span) {
     const uint64_t key = map_pair(span.start, span.end);
     if (map_get(&graph->blamed, key))
         return false;
@@ -29,7 +29,7 @@ static Effects broken_by(const EffectGraph *graph, NodeId id, Rule rule) {
 
 // Null if the span has its error already.
 static Diagnostic *report(EffectGraph *graph, Span span, const char *subject, NodeId culprit, Rule rule) {
-    if (!claim(graph, span))
+    if (!claim_blame(graph, span))
         return NULL;
     const unsigned effect = bits_lowest(broken_by(graph, culprit, rule));
     Diagnostic *diagnostic = diag_report(graph->diagnostics, DIAG_FORBIDDEN_EFFECT, span, "%s may %s, %s", subject,
@@ -155,8 +155,10 @@ void effects_check(EffectSummaries *summaries, BodySource library, Diagnostics *
         .summaries = summaries, .program = summaries->program, .library = library, .diagnostics = &found};
     VEC_PUSH(&graph.arena, &graph.nodes, NULL);
     VEC_PUSH(&graph.arena, &graph.uses, (NodeUse){0});
-    if (infer_effects(&graph))
+    if (infer_effects(&graph)) {
         check_graph(&graph);
+        check_debug_assertions(&graph);
+    }
     diag_append(diagnostics, &found);
     arena_free(&graph.arena);
     arena_free(&graph.scratch);

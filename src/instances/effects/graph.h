@@ -32,6 +32,8 @@ typedef struct {
     LIST(Operation) operations;
     LIST(GuardHolder) holders;
     LIST(LiveGuards) live; // Each `at` is an operation's index.
+    Span change;           // The first statement that changes what no parameter leads to, if any: see assertions.c.
+    Span asserted_change;  // The first in a `debugAssert` that does so, or that moves what was there before.
 } Summary;
 
 struct EffectSummaries {
@@ -117,6 +119,16 @@ AddressNodes find_address_nodes(EffectGraph *graph, const FunctionAddress *addre
 
 // Makes the nodes that the program's functions and statics reach, and gives each its effects. False after an error.
 bool infer_effects(EffectGraph *graph);
+
+// enforce.c
+
+// False if the span has its error already.
+bool claim_blame(EffectGraph *graph, Span span);
+
+// assertions.c
+
+void find_changes(const Program *program, const NirBody *body, Summary *summary, Arena *scratch);
+void check_debug_assertions(EffectGraph *graph);
 
 // explain.c
 

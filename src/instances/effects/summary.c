@@ -22,7 +22,7 @@ EffectSummaries *effects_start(Program *program) {
     bool has_guards = false;
     for (AdtId id = {1}; id.index < program->adts.count; id.index++)
         has_guards |= program_adt(program, id)->is_guard;
-    bool is_needed = has_guards || program->has_effect_lists;
+    bool is_needed = has_guards || program->has_effect_lists || program->names_debug_assert;
     for (FunctionId id = {1}; !is_needed && id.index < program->first_closure.index; id.index++)
         is_needed = has_obligations(program, program_function(program, id));
     if (!is_needed)
@@ -180,6 +180,8 @@ void effects_summarise(EffectSummaries *summaries, const NirBody *body, Arena *s
     find_operations(&summariser);
     Summary *summary = ARENA_NEW(program->arena, Summary);
     summaries->of_function[body->function.index] = summary;
+    if (program->names_debug_assert)
+        find_changes(program, body, summary, scratch);
     if (summariser.operations.count == 0)
         return;
     KEEP(program->arena, &summary->operations, summariser.operations);
