@@ -115,6 +115,8 @@ const char *name_instance(Unit *unit, const Instance *instance) {
     add_word(&stem, function->is_drop ? "drop" : program_text(program, function->declaration.name));
     for (uint32_t i = function->inherited_generic_count; i < arguments.count; i++)
         add_type(&stem, program, arguments.items[i]);
+    if (instance->is_unchecked)
+        add_word(&stem, "unchecked");
     return finish_name(unit, &stem);
 }
 

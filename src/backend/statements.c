@@ -155,7 +155,9 @@ static void write_discard(Emitter *emitter, const NirStatement *statement) {
 
 void write_statement(Emitter *emitter, const NirStatement *statement, uint32_t indent) {
     const StatementFacts *facts = facts_of(emitter, statement);
-    if (statement->kind == NIR_PANIC) {
+    if (statement->kind == NIR_PANIC && statement->cannot_fail) {
+        put(emitter, "__builtin_unreachable()");
+    } else if (statement->kind == NIR_PANIC) {
         write_failure(emitter, statement->panic, statement->span);
     } else if (statement->kind == NIR_CHECK) {
         write_check(emitter, statement);

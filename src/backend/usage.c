@@ -256,7 +256,7 @@ static void examine(Emitter *emitter, uint32_t index) {
     const NirStatement *statement = statement_at(emitter, index);
     StatementFacts *facts = &emitter->statements[index];
     if (statement->kind == NIR_STORAGE_LIVE || statement->kind == NIR_STORAGE_DEAD ||
-        (statement->kind == NIR_CHECK && always_passes(emitter, statement)))
+        (statement->kind == NIR_CHECK && (statement->cannot_fail || always_passes(emitter, statement))))
         return;
     facts->is_constant = PRESENT(statement->destination) && evaluate(emitter, statement, &facts->value);
     if (facts->is_constant) {

@@ -273,6 +273,8 @@ const char *diag_summary(DiagCode code) {
         return "a module lacks an entry point, or has one with the wrong signature";
     case DIAG_ITERATOR_COPIED:
         return "a 'for' loop advances its copy of an iterator that is read afterwards";
+    case DIAG_MAY_PANIC:
+        return "a '@noPanic' function may panic";
     case DIAG_UNSAFE_FORBIDDEN:
         return "'unsafe' in a program that is compiled with '--forbid-unsafe'";
     case DIAG_LIMIT:

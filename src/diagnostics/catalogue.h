@@ -136,6 +136,7 @@
     X(COPY_CHANGED_IN_CLOSURE, 403)  \
     X(IRREFUTABLE_TEST, 404)         \
     X(ITERATOR_COPIED, 407)          \
+    X(MAY_PANIC, 900)                \
     X(UNSAFE_FORBIDDEN, 901)         \
     X(LIMIT, 902)                    \
     X(BAD_MODULE_ENTRY, 903)

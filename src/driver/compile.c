@@ -9,6 +9,7 @@
 #include "driver/on_demand.h"
 #include "instances/effects/effects.h"
 #include "nir/build.h"
+#include "optimise/optimise.h"
 #include "safety/safety.h"
 #include "syntax/parse.h"
 #include "tooling/audit.h"
@@ -112,13 +113,18 @@ static const NirBody *lower_function(Passes *passes, const HirBody *hir) {
     return body;
 }
 
+// `@noPanic` is a claim about final NIR, so even `check` makes that if there is one.
+static bool needs_instances(const Passes *passes) {
+    return options_generate_c(passes->options) || passes->program.has_no_panic;
+}
+
 // What later passes need of one of the program's own functions.
 static void record_function(Passes *passes, FunctionId function, const NirBody *body) {
     Compilation *compilation = passes->compilation;
     instances_summarise(passes->summary, body);
-    if (options_generate_c(passes->options))
+    if (needs_instances(passes))
         passes->kept_bodies[function.index] = nir_copy(body, compilation->arena);
-    else if (passes->options->dump_nir)
+    if (passes->options->dump_nir && !options_generate_c(passes->options))
         nir_dump(&compilation->dumps, &passes->program, body, program_function_name(&passes->program, function), NULL,
                  NULL);
 }
@@ -199,8 +205,24 @@ static void collect_instances(Passes *passes) {
     }
     if (passes->options->verify)
         verify_instances(passes);
-    if (passes->options->dump_nir)
-        instances_dump(&passes->compilation->dumps, &passes->program, &passes->compilation->instances);
+}
+
+static unsigned check_classes(bool has_bounds, bool has_arithmetic) {
+    return (has_bounds ? CHECKS_OF_BOUNDS : 0U) | (has_arithmetic ? CHECKS_OF_ARITHMETIC : 0U);
+}
+
+static void optimise_instances(Passes *passes) {
+    Compilation *compilation = passes->compilation;
+    const Options *options = passes->options;
+    const OptimiseOptions wanted = {
+        .removed = options_generate_c(options) ? check_classes(!options->no_bce, !options->no_oce) : 0,
+        .explained = check_classes(options->explain_bounds, options->explain_overflow),
+    };
+    optimise(&passes->program, &compilation->instances, wanted, passes->diagnostics, &compilation->dumps);
+    if (options->verify)
+        verify_instances(passes);
+    if (options->dump_nir && options_generate_c(options))
+        instances_dump(&compilation->dumps, &passes->program, &compilation->instances);
 }
 
 static void write_c(Passes *passes) {
@@ -245,13 +267,17 @@ static void run_passes(Passes *passes) {
     check_instances(passes);
     diag_append(passes->diagnostics, &passes->ownership_errors);
     audit(passes);
-    if (has_failed(passes) || !options_generate_c(passes->options))
+    if (has_failed(passes) || !needs_instances(passes))
         return;
 
-    entry_points_check(&passes->program, passes->options, passes->diagnostics);
+    const bool generates_c = options_generate_c(passes->options);
+    if (generates_c)
+        entry_points_check(&passes->program, passes->options, passes->diagnostics);
     if (!has_failed(passes))
         collect_instances(passes);
-    if (!has_failed(passes) && !passes->options->interpret)
+    if (!has_failed(passes))
+        optimise_instances(passes);
+    if (!has_failed(passes) && generates_c && !passes->options->interpret)
         write_c(passes);
 }
 

@@ -195,6 +195,25 @@ static void find_callers_to_report(Collector *collector) {
     }
 }
 
+// A promise is checked whether or not anything calls the function. A generic one is checked in each instance that any
+// function asks for.
+static bool find_promising_functions(Collector *collector) {
+    const Program *program = collector->program;
+    bool wants_all = false;
+    for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++)
+        wants_all |= program_function(program, id)->no_panic && program_function(program, id)->generics.count != 0;
+    for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++) {
+        const Function *function = program_function(program, id);
+        const bool is_wanted =
+            function->no_panic || (wants_all && !program_is_library(program, &function->declaration));
+        if (is_wanted && function->kind == FUNCTION_DEFINED && function->generics.count == 0 &&
+            !function->is_compile_time &&
+            !PRESENT(find_instance(collector, (Callee){.function = id}, (Request){.span = function->declaration.span})))
+            return false;
+    }
+    return true;
+}
+
 static bool collect(Collector *collector) {
     Program *program = collector->program;
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++) {
@@ -214,7 +233,7 @@ static bool collect(Collector *collector) {
             return false;
         VEC_PUSH(program->arena, &collector->instances->addressed, id);
     }
-    if (!make_instances(collector))
+    if ((program->has_no_panic && !find_promising_functions(collector)) || !make_instances(collector))
         return false;
     find_callers_to_report(collector);
     return true;

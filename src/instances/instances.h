@@ -9,12 +9,13 @@
 enum { INSTANCE_MAX_DEPTH = 64 }; // §20.4
 
 typedef struct {
-    Callee callee;       // Dispatched and concrete. The function is absent in glue, which the compiler writes.
-    TypeId dropped;      // For drop glue, which takes `borrow mut` of this type and destroys the value.
-    Callee dispatched;   // For glue that makes this call on whichever type is behind a `dyn`.
-    const NirBody *body; // Final NIR, in which every type has a layout. Null for an extern function or an intrinsic.
+    Callee callee;     // Dispatched and concrete. The function is absent in glue, which the compiler writes.
+    TypeId dropped;    // For drop glue, which takes `borrow mut` of this type and destroys the value.
+    Callee dispatched; // For glue that makes this call on whichever type is behind a `dyn`.
+    NirBody *body;     // Final NIR, in which every type has a layout. Null for an extern function or an intrinsic.
     // Library code that may panic. It is given its caller's location, and reports that in place of its own.
     bool reports_caller;
+    bool is_unchecked; // A twin of another instance, for the calls that were proved not to panic.
 } Instance;
 
 typedef struct {

@@ -169,9 +169,9 @@ static void write_detail(const Dump *dump, const NirStatement *statement) {
         buffer_format(out, " %s",
                       program_text(program, program_static(program, statement->static_id)->declaration.name));
     } else if (kind == NIR_CHECK) {
-        buffer_format(out, " %s", CHECKS[statement->check]);
+        buffer_format(out, " %s%s", CHECKS[statement->check], statement->cannot_fail ? " unchecked" : "");
     } else if (kind == NIR_PANIC) {
-        buffer_format(out, " %s", panic_kind_name(statement->panic));
+        buffer_format(out, " %s%s", panic_kind_name(statement->panic), statement->cannot_fail ? " unchecked" : "");
     } else if (nir_names_function(kind)) {
         buffer_char(out, ' ');
         write_callee(dump, statement);

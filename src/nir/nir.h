@@ -156,7 +156,7 @@ typedef struct {
                 CheckKind check;
                 PanicKind panic;
             };
-            bool cannot_fail; // No check is needed: a `for` loop's step, for one.
+            bool cannot_fail; // No check is needed: a `for` loop's step, or what the optimiser has proved.
         };
         CastKind cast;
         BorrowKind borrow;
@@ -233,7 +233,7 @@ static inline bool nir_makes_dyn(const NirStatement *statement) {
 // Whether the statement itself, apart from anything it calls, has a check that may fail.
 static inline bool nir_may_panic(const NirStatement *statement) {
     if (statement->kind != NIR_UNARY && statement->kind != NIR_BINARY)
-        return statement->kind == NIR_CHECK || statement->kind == NIR_PANIC;
+        return (statement->kind == NIR_CHECK || statement->kind == NIR_PANIC) && !statement->cannot_fail;
     const Operator op = statement->op;
     return !statement->cannot_fail && (op <= OP_REM || op == OP_NEG || operator_is_shift(op));
 }

@@ -58,6 +58,8 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_EFFECTS] = {"effects", ANY_NAMES, ON_ANY_FUNCTION, "a function", false},
     [ATTRIBUTE_EFFECTS_OF] = {"effectsOf", ANY_NAMES, ON_DEFINITION, "a function", false},
     [ATTRIBUTE_CONTEXT] = {"context", ONE_NAME, ON_DEFINITION | ON_STRUCT, "a function or a struct", false},
+    [ATTRIBUTE_NO_PANIC] = {"noPanic", NO_ARGUMENTS, ON_FUNCTION | ON_METHOD, "a function that is not an interface's",
+                            false},
     [ATTRIBUTE_FROM] = {"from", NO_ARGUMENTS, ON_VARIANT, "a variant of an enum", false},
     [ATTRIBUTE_INTO] = {"into", NO_ARGUMENTS, ON_METHOD, "a struct's or an enum's own method", false},
     [ATTRIBUTE_PLACED] = {"placed", NO_ARGUMENTS, ON_METHOD, "a struct's own method", false},

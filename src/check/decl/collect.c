@@ -116,6 +116,8 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
     if (attributes.of[ATTRIBUTE_PLACED])
         VEC_PUSH(collector->program->arena, &checker->declarations->initialisers,
                  (MarkedMethod){id, attributes.of[ATTRIBUTE_PLACED]->span});
+    function->no_panic = attributes.of[ATTRIBUTE_NO_PANIC] != NULL;
+    collector->program->has_no_panic |= function->no_panic;
     function->is_property = attributes.of[ATTRIBUTE_PROPERTY] != NULL;
     if (attributes.of[ATTRIBUTE_UNMET]) {
         const char *code = spelling(checker, attributes.of[ATTRIBUTE_UNMET]->arguments.items[0].text);

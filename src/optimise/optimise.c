@@ -1,0 +1,52 @@
+// The passes, in order. Every proof is made before any body changes, so no verdict depends on an option.
+#include "optimise/passes.h"
+
+CheckClass class_of_check(const NirStatement *statement) {
+    if (!nir_may_panic(statement) || statement->kind == NIR_PANIC)
+        return 0;
+    return statement->kind == NIR_CHECK ? CHECKS_OF_BOUNDS : CHECKS_OF_ARITHMETIC;
+}
+
+static const bool *find_what_promises_call(const Optimiser *optimiser, Arena *arena) {
+    bool *is_called = ARENA_ARRAY(arena, bool, optimiser->instances->list.count);
+    VEC(InstanceId) pending = {0};
+    FOR_EACH (const InstanceId, id, optimiser->order)
+        if (summary_of(optimiser, *id)->promises)
+            VEC_PUSH(arena, &pending, *id);
+    while (pending.count != 0) {
+        const InstanceId id = VEC_POP(&pending);
+        const NirBody *body = instances_get(optimiser->instances, id)->body;
+        if (is_called[id.index] || !body)
+            continue;
+        is_called[id.index] = true;
+        FOR_EACH (const NirStatement, statement, body->statements)
+            if (nir_names_function(statement->kind))
+                VEC_PUSH(arena, &pending, statement->instance);
+    }
+    return is_called;
+}
+
+static void prove_instances(Optimiser *optimiser, bool wants_all) {
+    const bool *is_called = wants_all ? NULL : find_what_promises_call(optimiser, optimiser->arena);
+    Arena scratch = {0};
+    FOR_EACH (const InstanceId, id, optimiser->order) {
+        arena_reset(&scratch);
+        if (summary_of(optimiser, *id)->has_checks && (wants_all || is_called[id->index]))
+            find_obstacles(optimiser, *id, &scratch);
+    }
+    arena_free(&scratch);
+}
+
+void optimise(Program *program, Instances *instances, OptimiseOptions options, Diagnostics *diagnostics,
+              Buffer *report) {
+    Arena arena = {0};
+    Optimiser optimiser = {.program = program, .instances = instances, .arena = &arena};
+    summarise_instances(&optimiser);
+    prove_instances(&optimiser, (options.removed | options.explained) != 0);
+    check_promises(&optimiser, diagnostics);
+    if (options.explained != 0)
+        explain_checks(&optimiser, options, report);
+    if (options.removed != 0)
+        remove_checks(&optimiser, options.removed);
+    arena_free(&arena);
+}

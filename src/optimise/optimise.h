@@ -1,0 +1,22 @@
+// Passes over final NIR. None changes what a program does: which panic happens, where, and after which effects.
+#ifndef OPTIMISE_OPTIMISE_H
+#define OPTIMISE_OPTIMISE_H
+
+#include "instances/instances.h"
+
+typedef enum {
+    CHECKS_OF_BOUNDS = 1 << 0,     // Indexes, ranges, lengths and character boundaries.
+    CHECKS_OF_ARITHMETIC = 1 << 1, // Overflow, division and shifts.
+    ALL_CHECKS = CHECKS_OF_BOUNDS | CHECKS_OF_ARITHMETIC,
+} CheckClass;
+
+// The sets are of CheckClass.
+typedef struct {
+    unsigned removed, explained;
+} OptimiseOptions;
+
+// Reports each `@noPanic` function that may panic, whatever the options are. Explanations go to `report`.
+void optimise(Program *program, Instances *instances, OptimiseOptions options, Diagnostics *diagnostics,
+              Buffer *report);
+
+#endif

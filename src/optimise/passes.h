@@ -1,0 +1,35 @@
+// What is done with the prover's findings.
+#ifndef OPTIMISE_PASSES_H
+#define OPTIMISE_PASSES_H
+
+#include "optimise/optimise.h"
+#include "optimise/summary.h"
+
+// 0 unless the statement has a check of its own.
+CheckClass class_of_check(const NirStatement *statement);
+
+// A check on a path that cannot be taken is kept unless it is its function's last: it costs nothing there, and without
+// it a C compiler that cannot see as much might warn.
+static inline bool is_proved(const Summary *summary, uint32_t statement) {
+    return summary->is_analysed && !summary->obstacles[statement] &&
+           (summary->is_reached[statement] || !summary->first_obstacle);
+}
+
+void check_promises(const Optimiser *optimiser, Diagnostics *diagnostics);
+void explain_checks(const Optimiser *optimiser, OptimiseOptions options, Buffer *out);
+void remove_checks(Optimiser *optimiser, unsigned classes);
+
+// obstacles.c: what was missing, in the program's own words.
+
+const NirStatement *obstacle_statement(const Optimiser *optimiser, const Obstacle *obstacle);
+const Obstacle *innermost_obstacle(const Obstacle *obstacle);
+
+// As "index out of bounds: 'i < bytes.length' is not known", for an obstacle that has no inner one.
+const char *describe_obstacle(const Optimiser *optimiser, const Obstacle *obstacle, Arena *arena);
+
+// `name<arguments>`
+const char *describe_instance(const Optimiser *optimiser, InstanceId id, Arena *arena);
+
+bool is_written_by_user(const Program *program, Span span);
+
+#endif

@@ -1,0 +1,67 @@
+// `@noPanic`. A call of a function that has it is taken at its word, since that function is checked too.
+#include "optimise/passes.h"
+
+enum { MOST_CALLS_SHOWN = 8 };
+
+static void note_chain(const Optimiser *optimiser, Diagnostic *diagnostic, const Obstacle *obstacle) {
+    Arena *arena = diagnostic->arena;
+    for (uint32_t shown = 0; obstacle->inner; obstacle = obstacle->inner) {
+        const Obstacle *inner = obstacle->inner;
+        const Span span = obstacle_statement(optimiser, inner)->span;
+        const bool has_place = is_written_by_user(optimiser->program, span);
+        const char *name = describe_instance(optimiser, inner->instance, arena);
+        if (!inner->inner)
+            diag_note(diagnostic, has_place ? span : (Span){0}, "in '%s', %s", name,
+                      describe_obstacle(optimiser, inner, arena));
+        else if (has_place && shown++ < MOST_CALLS_SHOWN)
+            diag_note(diagnostic, span, "'%s' calls '%s'", name,
+                      describe_instance(optimiser, inner->inner->instance, arena));
+    }
+}
+
+static void report(const Optimiser *optimiser, Diagnostics *diagnostics, const Obstacle *obstacle) {
+    Arena *arena = diagnostics->arena;
+    const Program *program = optimiser->program;
+    const Instance *instance = instances_get(optimiser->instances, obstacle->instance);
+    const Span span = obstacle_statement(optimiser, obstacle)->span;
+    Diagnostic *diagnostic = diag_report(diagnostics, DIAG_MAY_PANIC, span, "this may panic, and '%s' is '@noPanic'",
+                                         program_function_name(program, instance->callee.function));
+    if (!obstacle->inner)
+        diag_label(diagnostic, "%s", describe_obstacle(optimiser, obstacle, arena));
+    else if (PRESENT(instances_get(optimiser->instances, obstacle->inner->instance)->dropped))
+        diag_label(diagnostic, "a value is destroyed here");
+    else
+        diag_label(diagnostic, "this calls '%s'", describe_instance(optimiser, obstacle->inner->instance, arena));
+    note_chain(optimiser, diagnostic, obstacle);
+    if (PRESENT(instance->callee.arguments))
+        diag_note(diagnostic, (Span){0}, "this is in '%s'", describe_instance(optimiser, obstacle->instance, arena));
+    if (class_of_check(obstacle_statement(optimiser, innermost_obstacle(obstacle))))
+        diag_help(diagnostic, "test for it first, or use an operation that cannot panic, such as 'checkedAdd'");
+}
+
+// C may pass any number for an enum, and the function behind the symbol panics if that is no variant.
+static void check_parameters(const Program *program, const Function *function, Diagnostics *diagnostics) {
+    FOR_EACH (const Parameter, parameter, function->parameters) {
+        if (!(function->is_exported || function->is_callback) || !type_is_enum(program, parameter->type))
+            continue;
+        Diagnostic *diagnostic =
+            diag_report(diagnostics, DIAG_MAY_PANIC, parameter->span, "this may panic, and '%s' is '@noPanic'",
+                        program_text(program, function->declaration.name));
+        diag_label(diagnostic, "%s: C may pass any number", panic_reason(PANIC_FFI_ENUM));
+        diag_help(diagnostic, "take an integer, and match on it");
+    }
+}
+
+void check_promises(const Optimiser *optimiser, Diagnostics *diagnostics) {
+    FOR_EACH (const InstanceId, id, optimiser->order) {
+        const Summary *summary = summary_of(optimiser, *id);
+        const Instance *instance = instances_get(optimiser->instances, *id);
+        if (!summary->promises)
+            continue;
+        check_parameters(optimiser->program, program_function(optimiser->program, instance->callee.function),
+                         diagnostics);
+        for (uint32_t i = 0; summary->first_obstacle && i < instance->body->statements.count; i++)
+            if (summary->obstacles[i])
+                report(optimiser, diagnostics, summary->obstacles[i]);
+    }
+}

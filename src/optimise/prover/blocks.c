@@ -1,0 +1,261 @@
+// The walk over a body. Blocks are run in order, so every path to one has arrived before it runs. A few paths stay
+// apart for a short while, where one is about to test what tells them apart.
+#include "optimise/prover/prover.h"
+
+enum {
+    MAX_WAYS = 4,
+    SHORT_BLOCK = 6,
+    CASES_EXCLUDED = 32,
+
+    FUEL_PER_STATEMENT = 32,
+    LEAST_FUEL = 4096,
+    DISTANCE_PER_FUEL = 256,
+    USUAL_EFFORT = 12,
+
+    // `@noPanic` asks for a proof, and may take longer over it.
+    PROMISED_FUEL = 1 << 18,
+    PROMISED_WEIGHT = 1 << 13,
+    PROMISED_EFFORT = 48,
+};
+
+#define RETURNS ((BlockId){0})
+
+// Arrivals.
+
+static void arrive(Prover *prover, BlockId block) {
+    uint32_t *list = &prover->activation->last_arrival[block.index];
+    VEC_PUSH(prover->arena, &prover->arrivals, (Arrival){prover->state.point, list, *list});
+    *list = prover->arrivals.count - 1;
+}
+
+Points arrivals_at(Prover *prover, BlockId block, uint32_t since) {
+    const uint32_t last = prover->activation->last_arrival[block.index];
+    uint32_t count = 0;
+    for (uint32_t i = last; i >= since; i = prover->arrivals.items[i].previous)
+        count++;
+    Points points = {count != 0 ? ARENA_ARRAY(prover->arena, Point, count) : NULL, count};
+    for (uint32_t i = last; count != 0; i = prover->arrivals.items[i].previous)
+        points.items[--count] = prover->arrivals.items[i].point;
+    return points;
+}
+
+void take_back_arrivals(Prover *prover, uint32_t count) {
+    while (prover->arrivals.count > count) {
+        const Arrival arrival = VEC_POP(&prover->arrivals);
+        *arrival.list = arrival.previous;
+    }
+}
+
+// Terminators.
+
+static void run_branch(Prover *prover, NirEdgeList edges) {
+    const Symbolic *truth = read_operand(prover, 0);
+    const Point before = prover->state.point;
+    for (uint32_t i = edges.count; i-- != 0;) {
+        state_go(&prover->state, before);
+        if (assume_truth(prover, truth, i == 0))
+            arrive(prover, edges.items[i].target);
+    }
+}
+
+static void run_switch(Prover *prover, NirEdgeList edges) {
+    const Symbolic *tested = read_operand(prover, 0);
+    const Linear form = form_of(prover, tested);
+    const bool is_signed = type_is_signed(prover->program, tested->type);
+    Point rest = prover->state.point;
+    for (uint32_t i = 0; i + 1 < edges.count; i++) {
+        const Wide value = is_signed ? (Wide)(int64_t)edges.items[i].value : (Wide)edges.items[i].value;
+        const Symbolic *differs = test_outside(prover, &form, (Interval){value, value});
+        if (assume_truth(prover, differs, false))
+            arrive(prover, edges.items[i].target);
+        state_go(&prover->state, rest);
+        if (i < CASES_EXCLUDED && !assume_truth(prover, differs, true))
+            return;
+        rest = prover->state.point;
+    }
+    arrive(prover, edges.items[edges.count - 1].target);
+}
+
+static void run_terminator(Prover *prover, BlockId block, const NirStatement *terminator) {
+    const NirEdgeList edges = nir_successors(prover->activation->body, block);
+    if (terminator->kind == NIR_GOTO)
+        arrive(prover, edges.items[0].target);
+    else if (terminator->kind == NIR_BRANCH)
+        run_branch(prover, edges);
+    else if (terminator->kind == NIR_SWITCH)
+        run_switch(prover, edges);
+    else if (terminator->kind == NIR_RETURN)
+        arrive(prover, RETURNS);
+    else if (terminator->kind == NIR_PANIC)
+        add_obstacle(prover, terminator->panic, NULL);
+}
+
+// Blocks.
+
+static bool has_given_up(const Prover *prover) {
+    return prover->state.distance > prover->max_distance;
+}
+
+static void run_each_way(Prover *prover, Points points, BlockId block, uint32_t from, uint32_t ways) {
+    FOR_EACH (const Point, point, points) {
+        state_go(&prover->state, *point);
+        run_block(prover, block, from, ways * points.count);
+    }
+}
+
+void run_block(Prover *prover, BlockId block, uint32_t from, uint32_t ways) {
+    Activation *activation = prover->activation;
+    for (uint32_t index = from; !has_given_up(prover); index++) {
+        const NirStatement *statement = &activation->body->statements.items[index];
+        activation->statement = index;
+        prover->fuel--;
+        if (!activation->caller)
+            prover->is_reached[index] = true;
+        if (nir_is_terminator(statement->kind)) {
+            run_terminator(prover, block, statement);
+            return;
+        }
+        if (statement->kind != NIR_CALL && statement->kind != NIR_CALL_INDIRECT) {
+            if (!run_plain_statement(prover, statement))
+                return;
+            continue;
+        }
+        const Points ends = run_symbolic_call(prover, statement, MAX_WAYS / ways);
+        if (ends.count != 1) {
+            run_each_way(prover, ends, block, index + 1, ways);
+            return;
+        }
+    }
+}
+
+// Whether all it does is return, or test a variant or a `bool` that was made before it.
+static bool tells_paths_apart(const NirBody *body, BlockId id) {
+    const NirBlock *block = nir_block(body, id);
+    const NirStatement *terminator = nir_terminator(body, id);
+    if (block->count > SHORT_BLOCK || terminator->kind == NIR_GOTO)
+        return false;
+    bool compares = false, reads_tag = false;
+    for (const NirStatement *statement = &body->statements.items[block->first]; statement != terminator; statement++) {
+        if (statement->kind == NIR_CALL || statement->kind == NIR_CALL_INDIRECT)
+            return false;
+        compares |= statement->kind == NIR_BINARY;
+        reads_tag |= statement->kind == NIR_TAG;
+    }
+    return reads_tag || !compares;
+}
+
+void run_blocks(Prover *prover, BlockId first, BlockId last) {
+    const Activation *activation = prover->activation;
+    const BlockId *loop_ends = activation->summary->loop_ends;
+    for (BlockId block = first; block.index <= last.index && !has_given_up(prover); block.index++) {
+        const Points points = arrivals_at(prover, block, 1);
+        if (points.count == 0)
+            continue;
+        if (loop_ends && PRESENT(loop_ends[block.index])) {
+            join_points(prover, points);
+            run_loop(prover, block);
+            block = loop_ends[block.index];
+        } else if (points.count > 1 && points.count <= MAX_WAYS && tells_paths_apart(activation->body, block)) {
+            run_each_way(prover, points, block, nir_block(activation->body, block)->first, 1);
+        } else {
+            join_points(prover, points);
+            run_block(prover, block, nir_block(activation->body, block)->first, 1);
+        }
+    }
+}
+
+// Functions.
+
+void begin_activation(Prover *prover, Activation *activation, InstanceId instance) {
+    const NirBody *body = instances_get(prover->optimiser->instances, instance)->body;
+    *activation = (Activation){
+        .caller = prover->activation,
+        .instance = instance,
+        .body = body,
+        .summary = summary_of(prover->optimiser, instance),
+        .first_variable = prover->state.variables.count - 1,
+        .depth = prover->activation ? prover->activation->depth + 1 : 0,
+        .last_arrival = ARENA_ARRAY(prover->arena, uint32_t, body->blocks.count),
+    };
+    for (LocalId local = NIR_RESULT; local.index < body->locals.count; local.index++)
+        state_add_variable(&prover->state, nir_local(body, local)->type, true);
+}
+
+Points run_activation(Prover *prover) {
+    const uint32_t arrivals = prover->arrivals.count;
+    arrive(prover, NIR_ENTRY);
+    run_blocks(prover, NIR_ENTRY, (BlockId){prover->activation->body->blocks.count - 1});
+    const Points returns = arrivals_at(prover, RETURNS, arrivals);
+    take_back_arrivals(prover, arrivals);
+    return returns;
+}
+
+// The parameters and their referents get their values at once, so that every path has the same ones.
+static void take_any_arguments(Prover *prover) {
+    const NirBody *body = prover->activation->body;
+    for (uint32_t i = 0; i < body->parameter_count; i++) {
+        Symbolic *argument = read_place(prover, nir_local(body, nir_parameter(i))->place);
+        if (!type_is_thin_reference(prover->program, argument->type))
+            continue;
+        const TypeId referent = type_get(prover->program, argument->type)->inner;
+        const Target target = target_of_reference(prover, argument, referent);
+        read_target(prover, &target, referent);
+    }
+}
+
+// Those that a callee's summary already holds are shared.
+static const Obstacle *keep_obstacle(const Optimiser *optimiser, const Obstacle *obstacle) {
+    if (!obstacle || obstacle == summary_of(optimiser, obstacle->instance)->first_obstacle)
+        return obstacle;
+    Obstacle *kept = arena_copy(optimiser->arena, obstacle, 1, sizeof *obstacle);
+    kept->inner = keep_obstacle(optimiser, obstacle->inner);
+    return kept;
+}
+
+static void give_up(Prover *prover) {
+    Activation *activation = prover->activation;
+    for (activation->statement = 0; activation->statement < activation->body->statements.count;
+         activation->statement++) {
+        const NirStatement *statement = running_statement(prover);
+        const Obstacle unexamined = {activation->instance, activation->statement, .is_unexamined = true};
+        prover->is_reached[activation->statement] = true;
+        if (nir_may_panic(statement) || statement->kind == NIR_CALL_INDIRECT ||
+            (statement->kind == NIR_CALL && summary_may_panic(summary_of(prover->optimiser, statement->instance))))
+            VEC_PUSH(prover->arena, &prover->obstacles, arena_copy(prover->arena, &unexamined, 1, sizeof unexamined));
+    }
+}
+
+void find_obstacles(Optimiser *optimiser, InstanceId id, Arena *scratch) {
+    Summary *summary = &optimiser->summaries[id.index];
+    const uint32_t size = instances_get(optimiser->instances, id)->body->statements.count;
+    Prover prover = {
+        .optimiser = optimiser,
+        .program = optimiser->program,
+        .arena = scratch,
+        .is_reached = ARENA_ARRAY(optimiser->arena, bool, size),
+        .fuel = (int64_t)size * FUEL_PER_STATEMENT + (summary->promises ? PROMISED_FUEL : LEAST_FUEL),
+        .max_weight = summary->promises ? PROMISED_WEIGHT : 0,
+    };
+    prover.max_distance = (uint64_t)prover.fuel * DISTANCE_PER_FUEL;
+    state_init(&prover.state, scratch, summary->promises ? PROMISED_EFFORT : USUAL_EFFORT);
+    VEC_PUSH(scratch, &prover.arrivals, (Arrival){0});
+    Activation activation;
+    begin_activation(&prover, &activation, id);
+    prover.activation = &activation;
+    take_any_arguments(&prover);
+    run_activation(&prover);
+    if (has_given_up(&prover))
+        give_up(&prover);
+
+    const Obstacle **obstacles = ARENA_ARRAY(optimiser->arena, const Obstacle *, size), *first = NULL;
+    for (uint32_t i = 0; i < prover.obstacles.count; i++) {
+        const Obstacle *obstacle = prover.obstacles.items[i];
+        if (!obstacles[obstacle->statement])
+            obstacles[obstacle->statement] = keep_obstacle(optimiser, obstacle);
+        first = first ? first : obstacles[obstacle->statement];
+    }
+    summary->obstacles = obstacles;
+    summary->first_obstacle = first;
+    summary->is_reached = prover.is_reached;
+    summary->is_analysed = true;
+}

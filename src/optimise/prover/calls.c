@@ -1,0 +1,220 @@
+// Calls. A small callee is run in place. Of any other, its summary says what it may change and whether it may panic.
+#include "optimise/prover/prover.h"
+
+// Much of a generic library function is branches on its types, which cost nothing to pass.
+enum { SMALL_WEIGHT = 96, SMALL_LIBRARY_WEIGHT = 320, MAX_CALL_DEPTH = 32, MAX_GROUPS = 3 };
+
+// A closure's captures follow the arguments that the statement has.
+typedef struct {
+    InstanceId callee; // Absent if it is not known.
+    uint32_t first_operand;
+    Symbolic *environment;
+} Call;
+
+static Points just_here(Prover *prover) {
+    return (Points){arena_copy(prover->arena, &prover->state.point, 1, sizeof(Point)), 1};
+}
+
+// Intrinsics.
+
+static Symbolic *arithmetic_intrinsic(Prover *prover, Intrinsic intrinsic) {
+    static const Operator operators[] = {OP_ADD, OP_SUB, OP_MUL};
+    const TypeId type = nir_operand(prover->activation->body, running_statement(prover), 0)->type;
+    const Linear a = read_integer(prover, 0), b = read_integer(prover, 1);
+    const bool wraps = intrinsic <= INTRINSIC_WRAPPING_MUL;
+    const Operator op = operators[intrinsic - (wraps ? INTRINSIC_WRAPPING_ADD : INTRINSIC_ADD_OVERFLOWS)];
+    const Linear exact = exact_result(prover, op, &a, &b, type);
+    return wraps ? wrap_to(prover, type, &exact) : test_outside(prover, &exact, range_of_type(prover->program, type));
+}
+
+static Symbolic *count_of_zeros(Prover *prover, bool is_leading) {
+    enum { BITS = 64 };
+    const Linear value = read_integer(prover, 0);
+    const Wide largest = bounds_of(&prover->state, &value).high;
+    int width = 1;
+    while (width < BITS && largest >> width > 0)
+        width++;
+    const Linear count =
+        new_unknown(prover, is_leading ? (Interval){BITS - width, BITS - 1} : (Interval){0, width - 1});
+    return integer_value(prover, TY(U32), &count);
+}
+
+static Symbolic *result_of_intrinsic(Prover *prover, Intrinsic intrinsic, TypeId type) {
+    if (intrinsic >= INTRINSIC_WRAPPING_ADD && intrinsic <= INTRINSIC_MUL_OVERFLOWS)
+        return arithmetic_intrinsic(prover, intrinsic);
+    Linear length;
+    switch (intrinsic) {
+    case INTRINSIC_LEADING_ZEROS:
+    case INTRINSIC_TRAILING_ZEROS:
+        return count_of_zeros(prover, intrinsic == INTRINSIC_LEADING_ZEROS);
+    case INTRINSIC_ELEMENT: {
+        Symbolic *first = read_operand(prover, 0);
+        return first->kind == SYMBOLIC_ELEMENTS ? first : NULL;
+    }
+    case INTRINSIC_MAKE_SLICE:
+    case INTRINSIC_MAKE_SLICE_MUT:
+        length = read_integer(prover, 1);
+        return view_value(prover, type, &length);
+    case INTRINSIC_BYTES_AS_TEXT:
+    case INTRINSIC_TEXT_AS_BYTES:
+        length = form_of(prover, part_of(prover, read_operand(prover, 0), LENGTH_PART));
+        return view_value(prover, type, &length);
+    case INTRINSIC_TO_BORROW:
+    case INTRINSIC_TO_BORROW_MUT: {
+        Symbolic *reference = any_value(prover, type);
+        const Target target = target_of_reference(prover, reference, type_get(prover->program, type)->inner);
+        state_variable(&prover->state, target.variable)->is_exposed = true;
+        return reference;
+    }
+    default:
+        return NULL;
+    }
+}
+
+static void forget_what_intrinsic_writes(Prover *prover, Intrinsic intrinsic, const Summary *summary) {
+    const bool writes_at_pointer = intrinsic == INTRINSIC_WRITE || intrinsic == INTRINSIC_WRITE_UNALIGNED ||
+                                   intrinsic == INTRINSIC_MOVE_BYTES || intrinsic == INTRINSIC_SET_BYTES;
+    const bool only_makes_reference = intrinsic == INTRINSIC_TO_BORROW_MUT || intrinsic == INTRINSIC_MAKE_SLICE_MUT;
+    const Symbolic *pointer = writes_at_pointer ? read_operand(prover, 0) : NULL;
+    if (pointer && pointer->kind == SYMBOLIC_ELEMENTS)
+        forget_elements(prover, pointer->element);
+    else if (summary->writes != WRITES_NOTHING && !only_makes_reference)
+        forget_memory(prover);
+}
+
+static Points run_bodiless(Prover *prover, const Function *function, const Summary *summary) {
+    const PanicKind panic = bodiless_panic(prover->program, function);
+    const PlaceId destination = running_statement(prover)->destination;
+    if (panic)
+        add_obstacle(prover, panic, NULL);
+    forget_what_intrinsic_writes(prover, function->intrinsic, summary);
+    if (PRESENT(destination))
+        write_result(prover, result_of_intrinsic(prover, function->intrinsic,
+                                                 nir_place(prover->activation->body, destination)->type));
+    return just_here(prover);
+}
+
+// Callees that are not entered.
+
+static Points pass_over(Prover *prover, const Call *call) {
+    const Summary *summary = PRESENT(call->callee) ? summary_of(prover->optimiser, call->callee) : NULL;
+    if (!summary || summary_may_panic(summary))
+        add_obstacle(prover, 0, summary ? summary->first_obstacle : NULL);
+    if (!summary || summary->writes == WRITES_ANYTHING || call->environment)
+        forget_memory(prover);
+    else if (summary->writes == WRITES_THROUGH_ARGUMENTS)
+        for (uint32_t i = call->first_operand; i < running_statement(prover)->operands.count; i++)
+            forget_through(prover, read_operand(prover, i));
+    write_result(prover, NULL);
+    return just_here(prover);
+}
+
+// Callees that are.
+
+static bool is_worth_entering(const Prover *prover, InstanceId callee) {
+    const Summary *summary = summary_of(prover->optimiser, callee);
+    const Function *function =
+        program_function(prover->program, instances_get(prover->optimiser->instances, callee)->callee.function);
+    const bool is_library = function && program_is_library(prover->program, &function->declaration);
+    const bool is_small = summary->weight <= (is_library ? SMALL_LIBRARY_WEIGHT : SMALL_WEIGHT);
+    const bool is_of_interest = summary_may_panic(summary) || PRESENT(running_statement(prover)->destination) ||
+                                summary->writes != WRITES_NOTHING;
+    return is_of_interest && (is_small || summary->weight <= prover->max_weight) && prover->fuel > 0 &&
+           prover->activation->depth < MAX_CALL_DEPTH;
+}
+
+// The variant or the truth of a result, or -1.
+static Wide outcome_at(Prover *prover, Point point, VariableId result) {
+    state_go(&prover->state, point);
+    const Symbolic *value = state_variable(&prover->state, result)->binding.value;
+    if (value && value->kind == SYMBOLIC_RECORD && type_is_enum(prover->program, value->type))
+        value = value->parts.items[TAG_PART];
+    else if (value && !SAME(value->type, TY(BOOL)))
+        value = NULL;
+    Wide outcome;
+    return constant_of(value, &outcome) ? outcome : -1;
+}
+
+// The caller will test the result, so returns that give different answers are kept apart if they can be.
+static Points group_returns(Prover *prover, Points returns, VariableId result, uint32_t most_ways) {
+    if (returns.count <= most_ways && returns.count <= 2)
+        return returns;
+    Points groups[MAX_GROUPS] = {0};
+    Wide outcomes[MAX_GROUPS] = {0};
+    uint32_t count = 0;
+    FOR_EACH (const Point, point, returns) {
+        const Wide outcome = outcome_at(prover, *point, result);
+        uint32_t group = 0;
+        while (group < count && outcomes[group] != outcome)
+            group++;
+        if (group == count && (count == MAX_GROUPS || count == most_ways)) {
+            group--;
+        } else if (group == count) {
+            groups[count].items = ARENA_ARRAY(prover->arena, Point, returns.count);
+            outcomes[count++] = outcome;
+        }
+        groups[group].items[groups[group].count++] = *point;
+    }
+    for (returns.count = 0; returns.count < count; returns.count++) {
+        join_points(prover, groups[returns.count]);
+        returns.items[returns.count] = prover->state.point;
+    }
+    return returns;
+}
+
+static void pass_arguments(Prover *prover, const Call *call, const Activation *callee) {
+    const uint32_t count = running_statement(prover)->operands.count - call->first_operand;
+    for (uint32_t i = 0; i < callee->body->parameter_count; i++) {
+        Symbolic *value = i < count ? read_operand(prover, call->first_operand + i)
+                                    : part_of(prover, call->environment, 1 + i - count);
+        state_bind(&prover->state, variable_of(callee, nir_parameter(i)), (Binding){.value = value});
+    }
+}
+
+static Points enter(Prover *prover, const Call *call, uint32_t most_ways) {
+    State *state = &prover->state;
+    Activation *caller = prover->activation, callee;
+    begin_activation(prover, &callee, call->callee);
+    pass_arguments(prover, call, &callee);
+    prover->activation = &callee;
+    Points returns = run_activation(prover);
+    prover->activation = caller;
+
+    const VariableId result = variable_of(&callee, NIR_RESULT);
+    for (LocalId local = nir_parameter(0); local.index < callee.body->locals.count; local.index++)
+        state_variable(state, variable_of(&callee, local))->is_over = true;
+    stop_watching(prover, (VariableId){UINT32_MAX});
+    returns = group_returns(prover, returns, result, most_ways);
+    FOR_EACH (Point, point, returns) {
+        state_go(state, *point);
+        write_result(prover,
+                     state_variable(state, result)->is_untracked ? NULL : state_variable(state, result)->binding.value);
+        *point = state->point;
+    }
+    state_variable(state, result)->is_over = true;
+    return returns;
+}
+
+// A closure refers to the first field of its environment.
+static Call resolve_indirect(Prover *prover) {
+    Symbolic *called = read_operand(prover, 0), *environment = NULL;
+    if (called->kind == SYMBOLIC_REFERENCE && called->target.depth != 0) {
+        Target whole = called->target;
+        whole.depth--;
+        environment = read_target(prover, &whole, TY(VOID));
+        called = part_of(prover, environment, called->target.path[whole.depth]);
+    }
+    const bool is_known = called && called->kind == SYMBOLIC_FUNCTION;
+    return (Call){is_known ? called->function : (InstanceId){0}, 1, environment};
+}
+
+Points run_symbolic_call(Prover *prover, const NirStatement *statement, uint32_t most_ways) {
+    const Call call = statement->kind == NIR_CALL ? (Call){.callee = statement->instance} : resolve_indirect(prover);
+    if (!PRESENT(call.callee))
+        return pass_over(prover, &call);
+    const Summary *summary = summary_of(prover->optimiser, call.callee);
+    const Function *function = bodiless_callee(prover->optimiser, call.callee);
+    if (function)
+        return run_bodiless(prover, function, summary);
+    return is_worth_entering(prover, call.callee) ? enter(prover, &call, most_ways) : pass_over(prover, &call);
+}

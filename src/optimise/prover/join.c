@@ -1,0 +1,271 @@
+// Where paths meet. The merged point hangs below their common ancestor, so it keeps whatever was known there. A value
+// that differs becomes a new unknown. Each path proposes facts, about those unknowns and about older ones, and the
+// facts that every path can prove are kept.
+#include "optimise/prover/prover.h"
+
+enum {
+    MAX_CELLS = 4096,      // Variables times paths, beyond which the variables are just forgotten.
+    MAX_RELATED_PATHS = 8, // With more, only bounds are kept.
+    MAX_PROPOSALS = 32,
+    CHOICES_ORDERED = 8,
+    FACTS_PROPOSED = 4,    // For each unknown and sign.
+    CHANGES_PROPOSED = 64, // Of the first path's latest.
+};
+
+// An integer that differs.
+typedef struct {
+    UnknownId unknown;
+    Interval range, hull;
+    const Symbolic **values; // By path.
+} Choice;
+
+typedef struct {
+    Linear claim;
+    bool is_refuted;
+} Proposal;
+
+typedef struct {
+    UnknownId unknown;
+    Interval hull;
+} Narrowed;
+
+typedef struct {
+    Prover *prover;
+    State *state;
+    Points points;
+    Point ancestor;
+    VEC(Choice) choices;
+    Map choice_by_unknown; // Its position, plus 1.
+    VEC(Proposal) proposals;
+    VEC(Narrowed) narrowed;
+} Join;
+
+// Values.
+
+static Symbolic *merge(Join *join, Symbolic **values);
+
+static Symbolic *merge_integers(Join *join, Symbolic **values) {
+    Prover *prover = join->prover;
+    Symbolic *merged = any_value(prover, values[0]->type);
+    const Interval range = range_of_type(prover->program, values[0]->type);
+    VEC_PUSH(prover->arena, &join->choices,
+             (Choice){merged->form.terms[0].unknown,
+                      range,
+                      {range.high, range.low},
+                      arena_copy(prover->arena, values, join->points.count, sizeof *values)});
+    map_put(prover->arena, &join->choice_by_unknown, VEC_LAST(&join->choices).unknown.index, join->choices.count);
+    return merged;
+}
+
+// A payload is read only on the paths that made that variant.
+static bool lacks_payload(const Program *program, const Symbolic *record, uint32_t part) {
+    Wide tag;
+    return part != TAG_PART && record->payload_of == 0 && type_is_enum(program, record->type) &&
+           constant_of(record->parts.items[TAG_PART], &tag) && tag != part - 1;
+}
+
+static Symbolic *merge_part(Join *join, Symbolic **records, uint32_t part) {
+    Prover *prover = join->prover;
+    Symbolic **parts = ARENA_ARRAY(prover->arena, Symbolic *, join->points.count), *only = NULL;
+    uint32_t holders = 0;
+    for (uint32_t i = 0; i < join->points.count; i++) {
+        parts[i] = records[i]->parts.items[part];
+        if (!lacks_payload(prover->program, records[i], part)) {
+            only = parts[i];
+            holders++;
+        }
+    }
+    return holders == 1 ? only : merge(join, parts);
+}
+
+// Null when nothing is known.
+static Symbolic *merge(Join *join, Symbolic **values) {
+    bool are_same = true;
+    for (uint32_t i = 0; i < join->points.count; i++) {
+        if (!values[i] || values[i]->kind != values[0]->kind)
+            return NULL;
+        are_same &= is_same_value(values[0], values[i]);
+    }
+    if (are_same)
+        return values[0];
+    if (values[0]->kind == SYMBOLIC_INTEGER)
+        return merge_integers(join, values);
+    Symbolic *merged = any_value_like(join->prover, values[0]);
+    for (uint32_t part = 0; merged->kind == SYMBOLIC_RECORD && part < merged->parts.count; part++) {
+        merged->parts.items[part] = merge_part(join, values, part);
+        merged->is_blank &= !merged->parts.items[part];
+    }
+    return merged;
+}
+
+// Gives the merged binding of each variable.
+static Binding *merge_variables(Join *join, const VariableIds *variables) {
+    Prover *prover = join->prover;
+    const uint32_t paths = join->points.count;
+    Binding *merged = ARENA_ARRAY(prover->arena, Binding, variables->count);
+    if ((uint64_t)variables->count * paths > MAX_CELLS) {
+        for (uint32_t i = 0; i < variables->count; i++)
+            merged[i].lending = state_variable(join->state, variables->items[i])->is_watched ? LENT_FOR_GOOD : LENT_NOT;
+        return merged;
+    }
+    Symbolic **values = ARENA_ARRAY(prover->arena, Symbolic *, (size_t)variables->count * paths);
+    for (uint32_t path = paths; path-- != 0;) {
+        state_go(join->state, join->points.items[path]);
+        for (uint32_t i = 0; i < variables->count; i++) {
+            const Binding binding = state_variable(join->state, variables->items[i])->binding;
+            values[i * paths + path] = binding.value;
+            merged[i].lending = binding.lending > merged[i].lending ? binding.lending : merged[i].lending;
+        }
+    }
+    for (uint32_t i = 0; i < variables->count; i++)
+        merged[i].value = merge(join, values + (size_t)i * paths);
+    return merged;
+}
+
+// Facts.
+
+static bool is_from_before(const Join *join, const Linear *form) {
+    return state_is_older(join->state, form, state_change(join->state, join->ancestor)->time + 1);
+}
+
+static void propose(Join *join, const Linear *claim) {
+    if (join->proposals.count == MAX_PROPOSALS || join->points.count > MAX_RELATED_PATHS)
+        return;
+    FOR_EACH (const Proposal, known, join->proposals)
+        if (linear_equals(&known->claim, claim))
+            return;
+    VEC_PUSH(join->prover->arena, &join->proposals, (Proposal){*claim, false});
+}
+
+// On this path `sign * (choice - value)` is 0, so it may be added to any claim that holds.
+static void propose_with(Join *join, uint32_t choice, const Linear *value, int sign, const Linear *holds) {
+    const Linear chosen = linear_unknown(join->choices.items[choice].unknown);
+    Linear claim;
+    if (linear_combine(&claim, 1, holds, -sign, value) && is_from_before(join, &claim) &&
+        linear_combine(&claim, 1, &claim, sign, &chosen))
+        propose(join, &claim);
+}
+
+// Two that are a constant apart on one path may be in that order on all.
+static void propose_order(Join *join, const Choice *choice, const Choice *other, uint32_t path) {
+    const Linear chosen = linear_unknown(choice->unknown), other_chosen = linear_unknown(other->unknown);
+    Linear gap, claim;
+    if (choice != other && choice->values[path]->form.count != 0 &&
+        linear_subtract(&gap, &choice->values[path]->form, &other->values[path]->form) && gap.count == 0 &&
+        gap.constant >= 0 && linear_subtract(&claim, &chosen, &other_chosen))
+        propose(join, &claim);
+}
+
+static void examine_choice(Join *join, uint32_t index, uint32_t path) {
+    Choice *choice = &join->choices.items[index];
+    const Linear *value = &choice->values[path]->form, nothing = linear_constant(0);
+    const Interval bounds = bounds_of(join->state, value);
+    choice->hull = (Interval){wide_min(choice->hull.low, bounds.low), wide_max(choice->hull.high, bounds.high)};
+    if (join->proposals.count == MAX_PROPOSALS || join->points.count > MAX_RELATED_PATHS)
+        return;
+    for (uint32_t i = 0; i < join->choices.count && i < CHOICES_ORDERED; i++)
+        propose_order(join, choice, &join->choices.items[i], path);
+    for (int sign = -1; sign <= 1; sign += 2) {
+        propose_with(join, index, value, sign, &nothing);
+        for (const Term *term = value->terms; term != value->terms + value->count; term++) {
+            const Mention *mention = state_unknown(join->state, term->unknown)->mentions[sign * term->factor > 0];
+            for (uint32_t i = 0; mention && i < FACTS_PROPOSED; mention = mention->next, i++)
+                if (linear_factor(mention->fact, term->unknown) == sign * term->factor)
+                    propose_with(join, index, value, sign, mention->fact);
+        }
+    }
+}
+
+// What holds on all paths holds on the first.
+static void propose_what_first_path_learnt(Join *join) {
+    Point point = join->points.items[0];
+    for (uint32_t i = 0; i < CHANGES_PROPOSED && !SAME(point, join->ancestor); i++) {
+        const Change *change = state_change(join->state, point);
+        const Linear unknown = linear_unknown(change->unknown);
+        if (change->kind == CHANGE_FACT && is_from_before(join, &change->fact->form))
+            propose(join, &change->fact->form);
+        if (change->kind == CHANGE_BOUNDS && is_from_before(join, &unknown))
+            VEC_PUSH(join->prover->arena, &join->narrowed,
+                     (Narrowed){change->unknown, state_unknown(join->state, change->unknown)->bounds});
+        point = change->parent;
+    }
+}
+
+static void examine_path(Join *join, uint32_t path) {
+    state_go(join->state, join->points.items[path]);
+    for (uint32_t i = 0; i < join->choices.count; i++)
+        examine_choice(join, i, path);
+    if (path == 0)
+        propose_what_first_path_learnt(join);
+    FOR_EACH (Narrowed, narrowed, join->narrowed) {
+        const Interval bounds = state_unknown(join->state, narrowed->unknown)->bounds;
+        narrowed->hull =
+            (Interval){wide_min(narrowed->hull.low, bounds.low), wide_max(narrowed->hull.high, bounds.high)};
+    }
+}
+
+// A claim that fails with room to spare, as `i < n`, is tried again without it, as `i <= n`.
+static void try_proposal(const Join *join, Proposal *proposal, uint32_t path) {
+    Linear claim = proposal->claim;
+    for (const Term *term = proposal->claim.terms; term != proposal->claim.terms + proposal->claim.count; term++) {
+        const uint32_t choice = map_get(&join->choice_by_unknown, term->unknown.index);
+        const Linear rest = linear_without(&claim, term->unknown);
+        if (choice != 0)
+            proposal->is_refuted |=
+                !linear_combine(&claim, 1, &rest, term->factor, &join->choices.items[choice - 1].values[path]->form);
+    }
+    if (proposal->is_refuted || prove(join->state, &claim))
+        return;
+    const Wide spare = -proposal->claim.constant;
+    claim.constant += spare;
+    proposal->claim.constant = 0;
+    proposal->is_refuted = spare <= 0 || !prove(join->state, &claim);
+}
+
+static void keep_what_holds(Join *join) {
+    FOR_EACH (const Narrowed, narrowed, join->narrowed) {
+        const Linear unknown = linear_unknown(narrowed->unknown);
+        assume_within(join->state, &unknown, narrowed->hull);
+    }
+    FOR_EACH (const Choice, choice, join->choices) {
+        const Linear unknown = linear_unknown(choice->unknown);
+        assume_within(join->state, &unknown, choice->hull);
+    }
+    FOR_EACH (const Proposal, proposal, join->proposals)
+        if (!proposal->is_refuted)
+            assume(join->state, &proposal->claim);
+}
+
+void join_points(Prover *prover, Points points) {
+    State *state = &prover->state;
+    state_go(state, points.items[0]);
+    if (points.count == 1)
+        return;
+    Join join = {.prover = prover, .state = state, .points = points, .ancestor = points.items[0]};
+    FOR_EACH (const Point, point, points) {
+        const Point highest = state_go(state, *point);
+        if (state_change(state, highest)->depth < state_change(state, join.ancestor)->depth)
+            join.ancestor = highest;
+    }
+    VariableIds variables = {0};
+    state_begin_listing(state);
+    FOR_EACH (const Point, point, points)
+        state_list_bound(state, *point, join.ancestor, &variables);
+    const Binding *merged = merge_variables(&join, &variables);
+
+    for (uint32_t path = 0; path < points.count; path++)
+        examine_path(&join, path);
+    for (uint32_t path = points.count; join.proposals.count != 0 && path-- != 0;) {
+        state_go(state, points.items[path]);
+        FOR_EACH (Proposal, proposal, join.proposals)
+            if (!proposal->is_refuted)
+                try_proposal(&join, proposal, path);
+    }
+
+    state_go(state, join.ancestor);
+    for (uint32_t i = 0; i < variables.count; i++) {
+        const bool is_local = state_variable(state, variables.items[i])->is_local;
+        state_bind(state, variables.items[i], (Binding){merged[i].value, is_local ? merged[i].lending : LENT_FOR_GOOD});
+    }
+    keep_what_holds(&join);
+}

@@ -1,0 +1,178 @@
+// Running a loop once for all its passes. The state at its head is the entry's, with a stand-in for each part of each
+// variable that a pass changes. A run that finds nothing more changed, and preserves every invariant that it assumed,
+// is an induction over the passes; only its obstacles and its exits count.
+#include "optimise/prover/loops.h"
+
+enum { MAX_RUNS = 8, MAX_VARYINGS = 24 };
+
+// Generalising.
+
+static Symbolic *stand_in_for(Loop *loop, const Symbolic *first) {
+    Symbolic *stand_in = any_value_like(loop->prover, first);
+    stand_in->stands_in = loop;
+    loop->has_grown = true;
+    if (first->kind == SYMBOLIC_INTEGER && loop->varyings.count < MAX_VARYINGS)
+        VEC_PUSH(loop->prover->arena, &loop->varyings,
+                 (Varying){.value = stand_in, .unknown = stand_in->form.terms[0].unknown, .first = first->form});
+    return stand_in;
+}
+
+static void note_next(Loop *loop, const Symbolic *stand_in, const Symbolic *next) {
+    FOR_EACH (Varying, varying, loop->varyings)
+        if (varying->value == stand_in)
+            varying->next = form_of(loop->prover, next ? next : any_value_like(loop->prover, stand_in));
+}
+
+static bool is_filled_record(const Symbolic *value) {
+    return value && value->kind == SYMBOLIC_RECORD && !value->is_blank;
+}
+
+// What stands for both the value at the head and the one after a pass, which may be null.
+static Symbolic *generalise(Loop *loop, Symbolic *head, Symbolic *next) {
+    Prover *prover = loop->prover;
+    if (head->stands_in == loop) {
+        note_next(loop, head, next);
+        return head;
+    }
+    if (head->kind == SYMBOLIC_OPAQUE || is_same_value(head, next))
+        return head;
+    if (head->kind != SYMBOLIC_RECORD || !is_filled_record(next))
+        return stand_in_for(loop, head);
+    for (uint32_t i = 0; i < head->parts.count; i++) {
+        Symbolic *part = part_of(prover, head, i), *general = generalise(loop, part, part_of(prover, next, i));
+        head = general == part ? head : with_part(prover, head, i, general);
+    }
+    return head;
+}
+
+// With the state at the entry.
+static General *general_of(Loop *loop, VariableId variable) {
+    Prover *prover = loop->prover;
+    if (!map_get(&loop->general_by_variable, variable.index)) {
+        VEC_PUSH(prover->arena, &loop->generals,
+                 (General){variable, state_variable(&prover->state, variable)->binding});
+        map_put(prover->arena, &loop->general_by_variable, variable.index, loop->generals.count);
+    }
+    return &loop->generals.items[map_get(&loop->general_by_variable, variable.index) - 1];
+}
+
+// Starts and ends at the end of a pass that began at `head`.
+static void find_what_changed(Loop *loop, Point head) {
+    Prover *prover = loop->prover;
+    State *state = &prover->state;
+    const Point end = state->point;
+    VariableIds changed = {0};
+    state_begin_listing(state);
+    state_list_bound(state, end, head, &changed);
+    Binding *after = ARENA_ARRAY(prover->arena, Binding, changed.count);
+    for (uint32_t i = 0; i < changed.count; i++)
+        after[i] = state_variable(state, changed.items[i])->binding;
+    FOR_EACH (Varying, varying, loop->varyings)
+        varying->next = varying->value->form;
+
+    state_go(state, head);
+    for (uint32_t i = 0; i < changed.count; i++) {
+        const Binding before = state_variable(state, changed.items[i])->binding;
+        if (!before.value && after[i].lending <= before.lending)
+            continue;
+        Binding *general = &general_of(loop, changed.items[i])->binding;
+        loop->has_grown |= after[i].lending > general->lending;
+        general->lending = after[i].lending > general->lending ? after[i].lending : general->lending;
+        general->value = general->value ? generalise(loop, general->value, after[i].value) : NULL;
+    }
+    state_go(state, end);
+}
+
+// What the statements say without being run.
+
+typedef void LocalVisitor(Loop *loop, VariableId variable, const NirStatement *statement);
+
+static void visit_changed_locals(Loop *loop, LocalVisitor *visit) {
+    const Activation *activation = loop->prover->activation;
+    const NirBody *body = activation->body;
+    const NirStatement *end = nir_terminator(body, loop->last);
+    for (const NirStatement *statement = &body->statements.items[nir_block(body, loop->head)->first]; statement != end;
+         statement++) {
+        const NirPlace *destination = nir_place(body, statement->destination),
+                       *source = nir_place(body, statement->source);
+        if (PRESENT(statement->destination) && !destination->is_indirect)
+            visit(loop, variable_of(activation, destination->root), NULL);
+        if (statement->kind == NIR_BORROW && !source->is_indirect)
+            visit(loop, variable_of(activation, source->root), statement);
+    }
+}
+
+// Saves the run that would only find the counters changed.
+static void expect_change(Loop *loop, VariableId variable, const NirStatement *loan) {
+    const Symbolic *value = state_variable(&loop->prover->state, variable)->binding.value;
+    if (!value || value->kind != SYMBOLIC_INTEGER || (loan && loan->borrow != BORROW_MUTABLE))
+        return;
+    Binding *general = &general_of(loop, variable)->binding;
+    general->value = generalise(loop, general->value, NULL);
+}
+
+static void fear_change(Loop *loop, VariableId variable, const NirStatement *loan) {
+    if (loan)
+        lend_variable(loop->prover, variable, LENT_FOR_GOOD);
+    forget_variable(loop->prover, variable);
+}
+
+// Running.
+
+static void run_pass(Loop *loop) {
+    Prover *prover = loop->prover;
+    run_block(prover, loop->head, nir_block(prover->activation->body, loop->head)->first, 1);
+    run_blocks(prover, (BlockId){loop->head.index + 1}, loop->last);
+}
+
+// True if the run is the induction.
+static bool try_run(Loop *loop, bool *has_guessed) {
+    Prover *prover = loop->prover;
+    State *state = &prover->state;
+    const uint32_t arrivals = prover->arrivals.count;
+    FOR_EACH (const General, general, loop->generals)
+        state_bind(state, general->variable, general->binding);
+    assume_invariants(loop);
+    const Point head = state->point, first_change = {state->changes.count};
+    run_pass(loop);
+
+    const Points ends = arrivals_at(prover, loop->head, arrivals);
+    if (ends.count == 0)
+        return true;
+    join_points(prover, ends);
+    loop->has_grown = false;
+    find_what_changed(loop, head);
+    if (loop->has_grown)
+        return false;
+    if (*has_guessed)
+        return confirm_invariants(loop);
+    *has_guessed = true;
+    return !guess_invariants(loop, first_change);
+}
+
+void run_loop(Prover *prover, BlockId head) {
+    State *state = &prover->state;
+    Loop *loop = ARENA_NEW(prover->arena, Loop);
+    *loop = (Loop){.prover = prover,
+                   .head = head,
+                   .last = prover->activation->summary->loop_ends[head.index],
+                   .entry = state->point,
+                   .time = ++state->time};
+    loop->passes = new_unknown(prover, (Interval){0, UINT64_MAX}).terms[0].unknown;
+    const uint32_t arrivals = prover->arrivals.count, obstacles = prover->obstacles.count;
+    visit_changed_locals(loop, expect_change);
+
+    bool has_guessed = false;
+    for (uint32_t runs = 0; runs < MAX_RUNS && prover->fuel > 0; runs++) {
+        const VariableId first_variable = {state->variables.count};
+        if (try_run(loop, &has_guessed))
+            return;
+        state_go(state, loop->entry);
+        take_back_arrivals(prover, arrivals);
+        prover->obstacles.count = obstacles;
+        stop_watching(prover, first_variable);
+    }
+    visit_changed_locals(loop, fear_change);
+    forget_memory(prover);
+    run_pass(loop);
+}

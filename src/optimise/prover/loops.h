@@ -1,0 +1,42 @@
+// A loop that is being run, shared by loops.c, which finds what changes, and invariants.c, which finds what does not.
+#ifndef OPTIMISE_PROVER_LOOPS_H
+#define OPTIMISE_PROVER_LOOPS_H
+
+#include "optimise/prover/prover.h"
+
+// An integer that differs from pass to pass.
+typedef struct {
+    Symbolic *value;   // At the head. Its form is `unknown`, or for a counter `first + step * passes`.
+    UnknownId unknown; // Its name in invariants.
+    Linear first, next;
+    bool is_counter;
+    Wide step;
+} Varying;
+
+// A variable that differs, and what stands for it at the head.
+typedef struct {
+    VariableId variable;
+    Binding binding;
+} General;
+
+struct Loop {
+    Prover *prover;
+    BlockId head, last;
+    Point entry;
+    uint32_t time;    // Whatever is older is the same in every pass.
+    UnknownId passes; // How many have been completed.
+    VEC(General) generals;
+    Map general_by_variable;
+    VEC(Varying) varyings;
+    VEC(Linear) invariants; // Over `passes`, the varyings' unknowns and older ones. Each holds at the entry.
+    bool has_grown;
+};
+
+// These two start at the end of a pass, with each `next` known. The first says whether it guessed anything, and the
+// second whether the pass preserved everything; what it did not is dropped.
+bool guess_invariants(Loop *loop, Point first_change);
+bool confirm_invariants(Loop *loop);
+
+void assume_invariants(Loop *loop);
+
+#endif

@@ -1,0 +1,287 @@
+// Places and references. A reference to a local is followed exactly; one from elsewhere gets a variable for its
+// referent.
+//
+// Safe code never has two live names for what one of them writes, but kernel code makes references from raw pointers.
+// So little is taken on trust: a write is assumed to reach every other lent variable whose type could overlap it, and
+// code that is not seen to reach all of them. Only a scalar local is taken to be free of its loans once it is named.
+#include "optimise/prover/prover.h"
+
+enum { MAX_WATCHED = 48, CONTAINMENT_DEPTH = 8, CONTAINS = 1, LACKS = 2 };
+
+static Variable *variable_at(const Prover *prover, VariableId id) {
+    return state_variable(&prover->state, id);
+}
+
+static void bind_value(Prover *prover, VariableId id, Symbolic *value) {
+    state_bind(&prover->state, id, (Binding){value, variable_at(prover, id)->binding.lending});
+}
+
+// Forgetting.
+
+void forget_variable(Prover *prover, VariableId id) {
+    if (variable_at(prover, id)->binding.value)
+        bind_value(prover, id, any_value(prover, variable_at(prover, id)->type));
+}
+
+static bool may_contain(Prover *prover, TypeId outer, TypeId inner, uint32_t depth) {
+    Optimiser *optimiser = prover->optimiser;
+    const Type *type = type_get(prover->program, outer);
+    if (SAME(outer, inner) || depth == CONTAINMENT_DEPTH)
+        return true;
+    if (type->kind != TYPE_ADT)
+        return type->kind == TYPE_ARRAY && may_contain(prover, type->inner, inner, depth + 1);
+    const uint64_t key = map_pair(outer.index, inner.index);
+    if (map_get(&optimiser->containment, key))
+        return map_get(&optimiser->containment, key) == CONTAINS;
+    const Adt *adt = program_adt(prover->program, type->adt);
+    bool contains = adt->is_imported;
+    for (uint32_t variant = 0; variant < adt->variants.count && !contains; variant++) {
+        const TypeList fields = type_fields(prover->program, outer, variant);
+        for (uint32_t i = 0; i < fields.count && !contains; i++)
+            contains = may_contain(prover, fields.items[i], inner, depth + 1);
+    }
+    map_put(optimiser->arena, &optimiser->containment, key, contains ? CONTAINS : LACKS);
+    return contains;
+}
+
+static bool is_known_and_lent(const Variable *variable) {
+    return variable->binding.value && variable->binding.lending != LENT_NOT;
+}
+
+void forget_memory(Prover *prover) {
+    FOR_EACH (const VariableId, id, prover->watched)
+        if (is_known_and_lent(variable_at(prover, *id)))
+            forget_variable(prover, *id);
+}
+
+void forget_elements(Prover *prover, TypeId element) {
+    FOR_EACH (const VariableId, id, prover->watched) {
+        const Variable *other = variable_at(prover, *id);
+        if (is_known_and_lent(other) &&
+            (other->is_exposed || (!other->is_local && may_contain(prover, element, other->type, 0))))
+            forget_variable(prover, *id);
+    }
+}
+
+static void forget_what_overlaps(Prover *prover, VariableId written) {
+    const Variable *variable = variable_at(prover, written);
+    if (variable->binding.lending == LENT_NOT)
+        return;
+    FOR_EACH (const VariableId, id, prover->watched) {
+        const Variable *other = variable_at(prover, *id);
+        if (SAME(*id, written) || !is_known_and_lent(other) || (other->is_local && variable->is_local))
+            continue;
+        if (other->is_exposed || variable->is_exposed || may_contain(prover, other->type, variable->type, 0) ||
+            may_contain(prover, variable->type, other->type, 0))
+            forget_variable(prover, *id);
+    }
+}
+
+// Watching.
+
+static void watch(Prover *prover, VariableId id) {
+    Variable *variable = variable_at(prover, id);
+    if (variable->is_watched || variable->is_untracked)
+        return;
+    if (prover->watched.count == MAX_WATCHED) {
+        forget_variable(prover, id);
+        variable->is_untracked = true;
+        return;
+    }
+    variable->is_watched = true;
+    VEC_PUSH(prover->arena, &prover->watched, id);
+}
+
+void stop_watching(Prover *prover, VariableId first) {
+    uint32_t kept = 0;
+    FOR_EACH (const VariableId, id, prover->watched) {
+        Variable *variable = variable_at(prover, *id);
+        variable->is_watched = id->index < first.index && !variable->is_over;
+        if (variable->is_watched)
+            prover->watched.items[kept++] = *id;
+    }
+    prover->watched.count = kept;
+}
+
+void lend_variable(Prover *prover, VariableId id, Lending lending) {
+    watch(prover, id);
+    const Binding old = variable_at(prover, id)->binding;
+    state_bind(&prover->state, id, (Binding){old.value, lending > old.lending ? lending : old.lending});
+}
+
+// Finding places.
+
+Target target_of_reference(Prover *prover, Symbolic *reference, TypeId type) {
+    if (reference->kind != SYMBOLIC_REFERENCE)
+        reference = new_symbolic(prover, SYMBOLIC_REFERENCE, reference->type);
+    if (!PRESENT(reference->target.variable))
+        reference->target.variable = state_add_variable(&prover->state, type, false);
+    if (!variable_at(prover, reference->target.variable)->is_local)
+        watch(prover, reference->target.variable);
+    return reference->target;
+}
+
+static Target step_into(Target target, uint32_t part) {
+    if (target.kind == TARGET_EXACT && target.depth < PATH_MAX_DEPTH && part <= UINT8_MAX)
+        target.path[target.depth++] = (uint8_t)part;
+    else if (target.kind == TARGET_EXACT)
+        target.kind = TARGET_INSIDE;
+    return target;
+}
+
+Target locate_place(Prover *prover, PlaceId id) {
+    const NirPlace *place = nir_place(prover->activation->body, id);
+    switch (place->kind) {
+    case PLACE_LOCAL:
+        return (Target){.variable = variable_of(prover->activation, place->root)};
+    case PLACE_FIELD:
+        return step_into(locate_place(prover, place->base), place->index);
+    case PLACE_VARIANT:
+        return step_into(locate_place(prover, place->base), place->index + 1);
+    case PLACE_DEREF:
+        return target_of_reference(prover, read_place(prover, place->base), place->type);
+    case PLACE_INDEX:
+    case PLACE_CONSTANT_INDEX:
+        return (Target){.kind = TARGET_ELEMENT, .element = place->type};
+    case PLACE_CONTENTS:
+        break;
+    }
+    UNREACHABLE();
+}
+
+// Reading and writing.
+
+static Symbolic *value_of_variable(Prover *prover, VariableId id) {
+    const Variable *variable = variable_at(prover, id);
+    if (variable->is_untracked)
+        return any_value(prover, variable->type);
+    if (!variable->binding.value)
+        bind_value(prover, id, any_value(prover, variable->type));
+    return variable->binding.value;
+}
+
+Symbolic *read_target(Prover *prover, const Target *target, TypeId type) {
+    Symbolic *value = target->kind == TARGET_EXACT ? value_of_variable(prover, target->variable) : NULL;
+    for (uint32_t i = 0; i < target->depth && value; i++)
+        value = part_of(prover, value, target->path[i]);
+    return value ? value : any_value(prover, type);
+}
+
+static void end_loans_by_naming(Prover *prover, PlaceId id) {
+    const NirPlace *place = nir_place(prover->activation->body, id);
+    const VariableId variable = variable_of(prover->activation, place->root);
+    const Binding binding = variable_at(prover, variable)->binding;
+    if (binding.lending == LENT_UNTIL_USED && place->kind == PLACE_LOCAL)
+        state_bind(&prover->state, variable, (Binding){binding.value, LENT_NOT});
+}
+
+Symbolic *read_place(Prover *prover, PlaceId place) {
+    end_loans_by_naming(prover, place);
+    const Target target = locate_place(prover, place);
+    return read_target(prover, &target, nir_place(prover->activation->body, place)->type);
+}
+
+Symbolic *read_operand(Prover *prover, uint32_t position) {
+    const NirOperand *operand = nir_operand(prover->activation->body, running_statement(prover), position);
+    if (nir_operand_is_place(operand))
+        return read_place(prover, operand->place);
+    const Type *type = type_get(prover->program, operand->type);
+    if (operand->kind == OPERAND_TEXT) {
+        const Linear length = linear_constant(symbol_length(prover->program->interner, operand->text));
+        return view_value(prover, operand->type, &length);
+    }
+    if (type->kind != TYPE_INT && type->kind != TYPE_BOOL)
+        return any_value(prover, operand->type);
+    const Linear constant = read_integer(prover, position);
+    return integer_value(prover, operand->type, &constant);
+}
+
+Linear read_integer(Prover *prover, uint32_t position) {
+    const NirOperand *operand = nir_operand(prover->activation->body, running_statement(prover), position);
+    if (nir_operand_is_place(operand))
+        return form_of(prover, read_place(prover, operand->place));
+    return linear_constant(type_get(prover->program, operand->type)->is_signed ? (Wide)(int64_t)operand->integer
+                                                                               : (Wide)operand->integer);
+}
+
+static Symbolic *replace_at(Prover *prover, Symbolic *whole, const Target *target, uint32_t depth, Symbolic *value) {
+    if (depth == target->depth)
+        return value && target->kind == TARGET_EXACT ? value : any_value_like(prover, whole);
+    Symbolic *part = part_of(prover, whole, target->path[depth]);
+    return part ? with_part(prover, whole, target->path[depth], replace_at(prover, part, target, depth + 1, value))
+                : whole;
+}
+
+static void write_target(Prover *prover, const Target *target, Symbolic *value) {
+    if (target->kind == TARGET_ELEMENT) {
+        forget_elements(prover, target->element);
+        return;
+    }
+    const VariableId id = target->variable;
+    forget_what_overlaps(prover, id);
+    if (target->depth == 0 && target->kind == TARGET_EXACT)
+        bind_value(prover, id, value ? value : any_value(prover, variable_at(prover, id)->type));
+    else
+        bind_value(prover, id, replace_at(prover, value_of_variable(prover, id), target, 0, value));
+}
+
+void write_result(Prover *prover, Symbolic *value) {
+    const PlaceId destination = running_statement(prover)->destination;
+    if (!PRESENT(destination))
+        return;
+    end_loans_by_naming(prover, destination);
+    const Target target = locate_place(prover, destination);
+    write_target(prover, &target, value);
+}
+
+// References.
+
+Symbolic *lend_place(Prover *prover, PlaceId place, TypeId type) {
+    const Program *program = prover->program;
+    const Target target = locate_place(prover, place);
+    Symbolic *reference = new_symbolic(prover, SYMBOLIC_REFERENCE, type);
+    if (target.kind == TARGET_EXACT)
+        reference->target = target;
+    if (target.kind == TARGET_ELEMENT)
+        return reference;
+    Variable *owner = variable_at(prover, target.variable);
+    const TypeKind kind = type_kind(program, owner->type);
+    const bool takes_addresses = prover->activation->summary->takes_addresses;
+    if (kind != TYPE_ARRAY && (kind == TYPE_ADT || takes_addresses))
+        lend_variable(prover, target.variable, LENT_FOR_GOOD);
+    else if (kind != TYPE_ARRAY && type_get(program, type)->is_mutable)
+        lend_variable(prover, target.variable, LENT_UNTIL_USED);
+    return reference;
+}
+
+// What a raw pointer reaches may be written as any type, and from any part of it to any other.
+void expose(Prover *prover, Symbolic *reference) {
+    const Target target = target_of_reference(prover, reference, type_get(prover->program, reference->type)->inner);
+    if (type_kind(prover->program, variable_at(prover, target.variable)->type) == TYPE_ARRAY)
+        return;
+    lend_variable(prover, target.variable, LENT_FOR_GOOD);
+    variable_at(prover, target.variable)->is_exposed = true;
+    write_target(prover, &(Target){.variable = target.variable}, NULL);
+}
+
+static bool leads_elsewhere(Program *program, TypeId type) {
+    return type_may_hold_loans(program, type) || type_needs_drop(program, type) ||
+           type_kind(program, type) == TYPE_FUNCTION;
+}
+
+void forget_through(Prover *prover, Symbolic *argument) {
+    Program *program = prover->program;
+    const Type *type = type_get(program, argument->type);
+    const bool is_view = type_is_view(program, argument->type);
+    const TypeId held = is_view                        ? type_get(program, type->inner)->inner
+                        : type->kind == TYPE_REFERENCE ? type->inner
+                                                       : argument->type;
+    if (!PRESENT(held) || leads_elsewhere(program, held)) {
+        forget_memory(prover);
+    } else if (is_view && type->is_mutable) {
+        forget_elements(prover, held);
+    } else if (type->kind == TYPE_REFERENCE && type->is_mutable) {
+        const Target target = target_of_reference(prover, argument, held);
+        write_target(prover, &target, NULL);
+    }
+}

@@ -1,0 +1,231 @@
+// The prover runs one function symbolically, block by block, and lists the checks that it cannot show to pass. An
+// integer is a linear form over unknowns, and a test or a check that has passed becomes an inequality.
+//
+//  - A small callee is run in place, so its checks are judged with the caller's facts, and its results are known.
+//  - Where paths meet, a value that differs gets a new unknown, and the facts that hold on each path are kept (join.c).
+//  - A loop is run from a state that stands for every pass. Its invariants are guessed, and those that a pass does not
+//    preserve are dropped, until one run confirms all that it assumed (loops.c).
+//
+// Work is rationed in proportion to the function's size. When it runs short the prover knows less, never wrongly.
+#ifndef OPTIMISE_PROVER_PROVER_H
+#define OPTIMISE_PROVER_PROVER_H
+
+#include "optimise/prover/state.h"
+#include "optimise/summary.h"
+
+// Values (symbolic.c). One never changes, except that a part or a referent is made when it is first asked for.
+
+typedef enum {
+    SYMBOLIC_OPAQUE,
+    SYMBOLIC_INTEGER, // Also a `bool` that is no test.
+    SYMBOLIC_TEST,
+    SYMBOLIC_RECORD, // A struct or payload by field; a view's length; an enum's tag, and then a payload by variant.
+    SYMBOLIC_REFERENCE,
+    SYMBOLIC_ELEMENTS, // A raw pointer into the elements of a view.
+    SYMBOLIC_FUNCTION,
+} SymbolicKind;
+
+// `form >= 0`, and also `form <= width` if it is bounded.
+typedef struct {
+    Linear form;
+    uint64_t width;
+    bool is_bounded, is_negated;
+} Test;
+
+enum { PATH_MAX_DEPTH = 6, TAG_PART = 0, LENGTH_PART = 0 };
+
+typedef enum {
+    TARGET_EXACT,
+    TARGET_INSIDE,  // Somewhere in the part that the path leads to.
+    TARGET_ELEMENT, // In an element of an array or a view. Elements are not followed.
+} TargetKind;
+
+// Where a place is.
+typedef struct {
+    TargetKind kind;
+    VariableId variable;
+    TypeId element;
+    uint8_t depth, path[PATH_MAX_DEPTH];
+} Target;
+
+typedef struct Loop Loop;
+
+struct Symbolic {
+    SymbolicKind kind;
+    TypeId type;
+    uint32_t birth;
+    bool is_blank;         // Nothing was ever put into it.
+    const Loop *stands_in; // It stands for whatever each pass of this loop finds.
+    union {
+        Linear form;
+        Test test;
+        struct {
+            LIST(Symbolic *) parts;
+            uint32_t payload_of; // A variant plus 1, or 0.
+        };
+        Target target;
+        TypeId element;
+        InstanceId function;
+    };
+};
+
+// One call that is being run.
+typedef struct Activation {
+    const struct Activation *caller;
+    InstanceId instance;
+    const NirBody *body;
+    const Summary *summary;
+    uint32_t first_variable; // Plus a LocalId.
+    uint32_t statement;      // The one that is running.
+    uint32_t depth;
+    uint32_t *last_arrival; // By BlockId, in Prover.arrivals. Returns arrive at block 0.
+} Activation;
+
+// A path that has reached a block.
+typedef struct {
+    Point point;
+    uint32_t *list; // The block's entry in `last_arrival`.
+    uint32_t previous;
+} Arrival;
+
+typedef LIST(Point) Points;
+
+// A result that is no linear form of its operands. It has one unknown wherever it is computed.
+typedef struct {
+    Operator op;
+    Linear left, right;
+    UnknownId unknown;
+} Derived;
+
+typedef struct {
+    Optimiser *optimiser;
+    Program *program;
+    Arena *arena;
+    State state;
+    Activation *activation;
+    VariableIds watched; // Those that are or have been lent.
+    VEC(Derived) derived;
+
+    // A loop that is run again takes back what its last run added to these.
+    VEC(Arrival) arrivals;
+    VEC(const Obstacle *) obstacles;
+
+    bool *is_reached;
+    int64_t fuel;          // In statements. Without it, no call is entered and no loop is run twice.
+    uint64_t max_distance; // Past this, the function is given up.
+    uint32_t max_weight;   // Of a callee that is entered though it is not small.
+} Prover;
+
+static inline VariableId variable_of(const Activation *activation, LocalId local) {
+    return (VariableId){activation->first_variable + local.index};
+}
+
+static inline const NirStatement *running_statement(const Prover *prover) {
+    return &prover->activation->body->statements.items[prover->activation->statement];
+}
+
+// symbolic.c
+
+Interval range_of_type(const Program *program, TypeId type);
+Symbolic *new_symbolic(Prover *prover, SymbolicKind kind, TypeId type);
+Symbolic *any_value(Prover *prover, TypeId type);
+
+// Any value of the shape of another, which may be a payload.
+Symbolic *any_value_like(Prover *prover, const Symbolic *model);
+
+Symbolic *integer_value(Prover *prover, TypeId type, const Linear *form);
+Symbolic *view_value(Prover *prover, TypeId type, const Linear *length);
+Linear new_unknown(Prover *prover, Interval bounds);
+
+// Of an integer or a `bool`.
+Linear form_of(Prover *prover, const Symbolic *value);
+
+// Null if that part is not followed.
+Symbolic *part_of(Prover *prover, Symbolic *whole, uint32_t index);
+
+// A copy with one part replaced.
+Symbolic *with_part(Prover *prover, Symbolic *whole, uint32_t index, Symbolic *part);
+
+bool is_same_value(const Symbolic *a, const Symbolic *b);
+
+// Whether it is a constant integer or `bool`. The value may be null.
+bool constant_of(const Symbolic *value, Wide *constant);
+
+// memory.c
+
+Target locate_place(Prover *prover, PlaceId place);
+Target target_of_reference(Prover *prover, Symbolic *reference, TypeId type);
+Symbolic *read_target(Prover *prover, const Target *target, TypeId type);
+Symbolic *read_place(Prover *prover, PlaceId place);
+Symbolic *read_operand(Prover *prover, uint32_t position);
+Linear read_integer(Prover *prover, uint32_t position);
+
+// To the running statement's destination, if it has one. A null value is an unknown one.
+void write_result(Prover *prover, Symbolic *value);
+
+Symbolic *lend_place(Prover *prover, PlaceId place, TypeId reference);
+void lend_variable(Prover *prover, VariableId variable, Lending lending);
+void expose(Prover *prover, Symbolic *reference);
+void forget_variable(Prover *prover, VariableId variable);
+void forget_elements(Prover *prover, TypeId element);
+void forget_memory(Prover *prover);
+
+// What a callee that writes only through its arguments may have changed through this one.
+void forget_through(Prover *prover, Symbolic *argument);
+
+// Takes the variables from `first` on out of `watched`. No point that is still wanted has a value for one.
+void stop_watching(Prover *prover, VariableId first);
+
+// arithmetic.c and tests.c. A function that gives a `bool` says whether the path goes on.
+
+bool run_arithmetic(Prover *prover, const NirStatement *statement);
+Symbolic *wrap_to(Prover *prover, TypeId type, const Linear *exact);
+
+// `a + b`, `a - b` or `a * b` among the integers.
+Linear exact_result(Prover *prover, Operator op, const Linear *a, const Linear *b, TypeId type);
+
+Symbolic *compare(Prover *prover, Operator op);
+Symbolic *negate(Prover *prover, const Symbolic *truth);
+Symbolic *test_outside(Prover *prover, const Linear *form, Interval interval);
+bool assume_truth(Prover *prover, const Symbolic *truth, bool is_true);
+
+// The running statement panics in that way unless the claim holds.
+bool require_claim(Prover *prover, const Linear *claim, PanicKind kind);
+bool require_at_most(Prover *prover, const Linear *smaller, const Linear *larger, PanicKind kind);
+bool require_check(Prover *prover, CheckKind check);
+
+// `inner` is a callee's own obstacle.
+void add_obstacle(Prover *prover, PanicKind kind, const Obstacle *inner);
+
+// join.c
+
+// Leaves the state at a point that stands for all of them.
+void join_points(Prover *prover, Points points);
+
+// blocks.c, loops.c, statements.c and calls.c
+
+void begin_activation(Prover *prover, Activation *activation, InstanceId instance);
+
+// Runs the activation's body from the current point, and gives the points at which it returns.
+Points run_activation(Prover *prover);
+
+// The blocks from `first` to `last` that some path has reached.
+void run_blocks(Prover *prover, BlockId first, BlockId last);
+
+// From the current point. `ways` is how many paths run this part of the block side by side.
+void run_block(Prover *prover, BlockId block, uint32_t from, uint32_t ways);
+
+// Those that are at `since` or later in Prover.arrivals.
+Points arrivals_at(Prover *prover, BlockId block, uint32_t since);
+void take_back_arrivals(Prover *prover, uint32_t count);
+
+// From the current point, at which the loop is entered.
+void run_loop(Prover *prover, BlockId head);
+
+// One that is neither a call nor a terminator.
+bool run_plain_statement(Prover *prover, const NirStatement *statement);
+
+// Gives a point for each way in which the call may end, at most `most_ways`, with the result written.
+Points run_symbolic_call(Prover *prover, const NirStatement *call, uint32_t most_ways);
+
+#endif

@@ -1,0 +1,143 @@
+// What is known at a point of a program: the value of each variable, and bounds and inequalities for the unknowns that
+// those values are written in.
+//
+// All points share one tree of changes. The tables hold the current point, and going to another undoes the changes up
+// to the common ancestor and redoes those below it. So saving a point is free, and a step costs what differs.
+#ifndef OPTIMISE_PROVER_STATE_H
+#define OPTIMISE_PROVER_STATE_H
+
+#include "optimise/prover/linear.h"
+#include "support/vec.h"
+#include "types/ids.h"
+
+DEFINE_ID(Point); // The last change on the way to it. 0 is the start.
+DEFINE_ID(VariableId);
+
+typedef struct Symbolic Symbolic;
+
+// Whether code that does not name a variable may change it.
+typedef enum {
+    LENT_NOT,
+    LENT_UNTIL_USED, // A scalar: by the rules of loans, using it by name shows that its loans are over.
+    LENT_FOR_GOOD,
+} Lending;
+
+typedef struct {
+    Symbolic *value; // Null when nothing is known.
+    Lending lending;
+} Binding;
+
+// A local of one call, or the referent of one reference that came from elsewhere.
+typedef struct {
+    Binding binding;
+    TypeId type;
+    uint32_t visit; // For listing each once.
+    bool is_local;
+    bool is_over;      // Its call has returned.
+    bool is_watched;   // It is in Prover.watched.
+    bool is_untracked; // There was no room for it there, so its binding is never believed again.
+    bool is_exposed;   // A raw pointer leads to it, so its type says nothing of what may overlap it.
+} Variable;
+
+// The facts in which an unknown has a factor of one sign, newest first.
+typedef struct Mention {
+    const Linear *fact;
+    const struct Mention *next;
+} Mention;
+
+typedef struct {
+    Interval bounds;
+    const Mention *mentions[2]; // By whether the factor is positive.
+    uint32_t birth;             // The time from which it has had its value.
+} Unknown;
+
+// `form >= 0`, or else `form != 0`.
+typedef struct Fact {
+    Linear form;
+    const struct Fact *earlier_exclusion;
+    Mention mentions[]; // By term.
+} Fact;
+
+typedef enum { CHANGE_BINDING, CHANGE_BOUNDS, CHANGE_FACT, CHANGE_EXCLUSION } ChangeKind;
+
+// A binding or bounds are swapped with the table's, so they are the old ones while the change is in force.
+typedef struct {
+    ChangeKind kind;
+    Point parent;
+    uint32_t depth, time, visit;
+    VariableId variable;
+    UnknownId unknown;
+    union {
+        Binding binding;
+        Interval bounds;
+        Fact *fact;
+    };
+} Change;
+
+typedef VEC(VariableId) VariableIds;
+
+typedef struct {
+    Arena *arena;
+    VEC(Variable) variables;
+    VEC(Unknown) unknowns;
+    VEC(Change) changes;
+    const Fact *exclusions;
+    Point point;
+    VEC(Point) route;
+    uint32_t time, visit;
+    uint64_t distance; // Changes undone and redone so far.
+    uint32_t effort;   // How many goals one proof may try.
+} State;
+
+void state_init(State *state, Arena *arena, uint32_t effort);
+
+static inline Variable *state_variable(const State *state, VariableId id) {
+    return &state->variables.items[id.index];
+}
+
+static inline const Unknown *state_unknown(const State *state, UnknownId id) {
+    return &state->unknowns.items[id.index];
+}
+
+static inline const Change *state_change(const State *state, Point point) {
+    return &state->changes.items[point.index];
+}
+
+VariableId state_add_variable(State *state, TypeId type, bool is_local);
+
+// The bounds hold at every point.
+UnknownId state_add_unknown(State *state, Interval bounds, uint32_t birth);
+
+// These three make a new point below the current one.
+void state_bind(State *state, VariableId variable, Binding binding);
+void state_set_bounds(State *state, UnknownId unknown, Interval bounds);
+void state_add_fact(State *state, ChangeKind kind, const Linear *form);
+
+// Gives the highest point on the way.
+Point state_go(State *state, Point target);
+
+// Lists the variables that are bound between a point and an ancestor of it. One that has been listed since the last
+// state_begin_listing is left out, and the walk ends at a point that has been passed since then.
+void state_begin_listing(State *state);
+void state_list_bound(State *state, Point from, Point ancestor, VariableIds *list);
+
+// Whether every unknown in it had its value before that time.
+bool state_is_older(const State *state, const Linear *form, uint32_t time);
+
+// Reasoning (reason.c). A form stands for the claim that it is at least 0.
+
+// From the unknowns' bounds alone.
+Interval bounds_of(const State *state, const Linear *form);
+
+bool prove(const State *state, const Linear *claim);
+bool prove_at_most(const State *state, const Linear *smaller, const Linear *larger);
+bool prove_within(const State *state, const Linear *form, Interval interval);
+bool prove_nonzero(const State *state, const Linear *form);
+
+// These give false if they see that the point cannot be reached.
+bool assume(State *state, const Linear *claim);
+bool assume_at_most(State *state, const Linear *smaller, const Linear *larger);
+bool assume_within(State *state, const Linear *form, Interval interval);
+bool assume_outside(State *state, const Linear *form, Interval interval);
+
+#endif

@@ -1,0 +1,154 @@
+// The statements that neither call nor jump.
+#include "optimise/prover/prover.h"
+
+static TypeId type_of(const Prover *prover, PlaceId place) {
+    return nir_place(prover->activation->body, place)->type;
+}
+
+// The view that an unsized place is the referent of.
+static Symbolic *view_of(Prover *prover, PlaceId place) {
+    return read_place(prover, nir_place(prover->activation->body, place)->base);
+}
+
+static bool run_operation(Prover *prover, const NirStatement *statement) {
+    if (operator_is_comparison(statement->op))
+        write_result(prover, compare(prover, statement->op));
+    else if (statement->op == OP_NOT)
+        write_result(prover, negate(prover, read_operand(prover, 0)));
+    else if (type_kind(prover->program, type_of(prover, statement->destination)) == TYPE_INT)
+        return run_arithmetic(prover, statement);
+    else
+        write_result(prover, NULL);
+    return true;
+}
+
+static Symbolic *convert(Prover *prover, const NirStatement *statement) {
+    const Program *program = prover->program;
+    const TypeId to = type_of(prover, statement->destination);
+    Symbolic *value = read_operand(prover, 0);
+    const Type *from = type_get(program, value->type);
+    if (statement->cast == CAST_INTEGER && type_kind(program, to) == TYPE_INT && from->kind != TYPE_C_CHAR) {
+        const Linear form = form_of(prover, value);
+        const Interval old = range_of_type(program, value->type), range = range_of_type(program, to);
+        if (old.low < range.low || old.high > range.high)
+            return wrap_to(prover, to, &form);
+        assume_within(&prover->state, &form, old);
+        return integer_value(prover, to, &form);
+    }
+    if (statement->cast == CAST_FUNCTION || (statement->cast == CAST_TO_POINTER && value->kind == SYMBOLIC_ELEMENTS))
+        return value;
+    if (statement->cast != CAST_TO_POINTER || from->kind != TYPE_REFERENCE)
+        return NULL;
+    if (!type_is_view(program, value->type)) {
+        expose(prover, value);
+        return NULL;
+    }
+    Symbolic *pointer = new_symbolic(prover, SYMBOLIC_ELEMENTS, to);
+    pointer->element = type_get(program, from->inner)->inner;
+    return pointer;
+}
+
+static Symbolic *borrow_source(Prover *prover, const NirStatement *statement) {
+    const TypeId type = type_of(prover, statement->destination);
+    if (!type_is_unsized(prover->program, type_of(prover, statement->source)))
+        return lend_place(prover, statement->source, type);
+    const Linear length = form_of(prover, part_of(prover, view_of(prover, statement->source), LENGTH_PART));
+    return view_value(prover, type, &length);
+}
+
+static Symbolic *slice_source(Prover *prover, const NirStatement *statement) {
+    const Linear low = read_integer(prover, 0), high = read_integer(prover, 1);
+    const Linear length = exact_result(prover, OP_SUB, &high, &low, TY(USIZE));
+    return view_value(prover, type_of(prover, statement->destination), &length);
+}
+
+// The operands go to the parts from `first` on. A part that was built in place is not known.
+static void fill_record(Prover *prover, Symbolic *record, uint32_t first) {
+    const NirStatement *statement = running_statement(prover);
+    if (!record || record->kind != SYMBOLIC_RECORD)
+        return;
+    record->is_blank = false;
+    for (uint32_t i = 0; i < statement->operands.count; i++)
+        if (nir_operand(prover->activation->body, statement, i)->kind != OPERAND_UNIT)
+            record->parts.items[first + i] = read_operand(prover, i);
+}
+
+static Symbolic *aggregate(Prover *prover, const NirStatement *statement) {
+    const TypeId type = type_of(prover, statement->destination);
+    Symbolic *whole = any_value(prover, type);
+    if (whole->kind != SYMBOLIC_RECORD || !type_is_enum(prover->program, type)) {
+        fill_record(prover, whole, 0);
+        return whole;
+    }
+    const Linear tag = linear_constant(statement->variant);
+    whole->is_blank = false;
+    whole->parts.items[TAG_PART] = integer_value(prover, type_tag(prover->program, type), &tag);
+    if (statement->operands.count != 0)
+        fill_record(prover, part_of(prover, whole, statement->variant + 1), 0);
+    return whole;
+}
+
+static Symbolic *function_value(Prover *prover, InstanceId instance, TypeId type) {
+    Symbolic *function = new_symbolic(prover, SYMBOLIC_FUNCTION, type);
+    function->function = instance;
+    return function;
+}
+
+static Symbolic *environment(Prover *prover, const NirStatement *statement) {
+    const TypeId type = type_of(prover, statement->destination);
+    Symbolic *whole = any_value(prover, type);
+    if (whole->kind == SYMBOLIC_RECORD && statement->kind == NIR_CLOSURE)
+        whole->parts.items[0] =
+            function_value(prover, statement->instance, type_fields(prover->program, type, 0).items[0]);
+    fill_record(prover, whole, 1);
+    return whole;
+}
+
+// Null if nothing is known of it.
+static Symbolic *result_of(Prover *prover, const NirStatement *statement) {
+    const Linear zero = linear_constant(0);
+    switch (statement->kind) {
+    case NIR_USE:
+        return read_operand(prover, 0);
+    case NIR_CAST:
+        return convert(prover, statement);
+    case NIR_BORROW:
+        return borrow_source(prover, statement);
+    case NIR_SLICE:
+        return slice_source(prover, statement);
+    case NIR_LENGTH:
+        return part_of(prover, view_of(prover, statement->source), LENGTH_PART);
+    case NIR_TAG:
+        return part_of(prover, read_place(prover, statement->source), TAG_PART);
+    case NIR_AGGREGATE:
+        return aggregate(prover, statement);
+    case NIR_EMPTY_SLICE:
+        return view_value(prover, type_of(prover, statement->destination), &zero);
+    case NIR_FUNCTION_ADDRESS:
+        return function_value(prover, statement->instance, type_of(prover, statement->destination));
+    case NIR_CLOSURE:
+    case NIR_ADAPTER:
+        return environment(prover, statement);
+    default:
+        return NULL;
+    }
+}
+
+bool run_plain_statement(Prover *prover, const NirStatement *statement) {
+    switch (statement->kind) {
+    case NIR_UNARY:
+    case NIR_BINARY:
+        return run_operation(prover, statement);
+    case NIR_CHECK:
+        return require_check(prover, statement->check);
+    case NIR_STORAGE_LIVE:
+    case NIR_STORAGE_DEAD: {
+        const LocalId local = nir_place(prover->activation->body, statement->source)->root;
+        state_bind(&prover->state, variable_of(prover->activation, local), (Binding){0});
+        return true;
+    }
+    default:
+        write_result(prover, result_of(prover, statement));
+        return true;
+    }
+}

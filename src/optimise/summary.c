@@ -1,0 +1,180 @@
+// The call graph's order, and the facts about each instance that need no proof.
+#include "optimise/summary.h"
+
+const Function *bodiless_callee(const Optimiser *optimiser, InstanceId id) {
+    const Instance *instance = instances_get(optimiser->instances, id);
+    return instance->body ? NULL : program_function(optimiser->program, instance->callee.function);
+}
+
+PanicKind bodiless_panic(const Program *program, const Function *function) {
+    if (function->kind == FUNCTION_INTRINSIC)
+        return function->intrinsic == INTRINSIC_PANIC ? PANIC_EXPLICIT : 0;
+    return type_is_enum(program, function->result) ? PANIC_FFI_ENUM : 0;
+}
+
+// The hosted runtime writes only where it is told to.
+static bool is_harmless_runtime_call(const Program *program, const Function *function) {
+    if (source_file(program->sources, function->declaration.file)->origin != ORIGIN_STD)
+        return false;
+    FOR_EACH (const Parameter, parameter, function->parameters) {
+        const Type *type = type_get(program, parameter->type);
+        const bool is_text = type->kind == TYPE_POINTER && !type->is_mutable && SAME(type->inner, TY(U8));
+        if (!is_text && (type->kind == TYPE_POINTER || type->kind == TYPE_FUNCTION))
+            return false;
+    }
+    return true;
+}
+
+// An access that orders others counts as a write, since another thread's may become visible with it.
+static Writes bodiless_writes(const Program *program, const Function *function) {
+    if (function->kind == FUNCTION_EXTERN)
+        return is_harmless_runtime_call(program, function) ? WRITES_NOTHING : WRITES_ANYTHING;
+    const Intrinsic intrinsic = function->intrinsic;
+    const bool is_pure = intrinsic <= INTRINSIC_READ || intrinsic == INTRINSIC_READ_UNALIGNED ||
+                         (intrinsic >= INTRINSIC_BYTES_AS_TEXT && intrinsic <= INTRINSIC_RETURN_ADDRESS) ||
+                         intrinsic == INTRINSIC_TO_BORROW || intrinsic == INTRINSIC_MAKE_SLICE ||
+                         intrinsic == INTRINSIC_PANIC || intrinsic >= INTRINSIC_IS_X86_64;
+    return is_pure ? WRITES_NOTHING : WRITES_ANYTHING;
+}
+
+static bool takes_address(const Program *program, const NirBody *body, const NirStatement *statement) {
+    return statement->kind == NIR_CAST && statement->cast == CAST_TO_POINTER &&
+           type_is_thin_reference(program, nir_operand(body, statement, 0)->type);
+}
+
+static Writes own_writes(const Program *program, const NirBody *body, const NirStatement *statement) {
+    const NirPlace *destination = nir_place(body, statement->destination);
+    const bool reaches_static =
+        statement->kind == NIR_STATIC_ADDRESS && type_get(program, destination->type)->is_mutable;
+    if (statement->kind == NIR_CALL_INDIRECT || reaches_static || takes_address(program, body, statement))
+        return WRITES_ANYTHING;
+    return destination->is_indirect ? WRITES_THROUGH_ARGUMENTS : WRITES_NOTHING;
+}
+
+// A loop's blocks run from its head to the last block that leads back to that, or to a loop inside it.
+static const BlockId *find_loop_ends(const NirBody *body, Arena *arena) {
+    BlockId *ends = NULL;
+    for (BlockId id = NIR_ENTRY; id.index < body->blocks.count; id.index++) {
+        const NirEdgeList edges = nir_successors(body, id);
+        FOR_EACH (const NirEdge, edge, edges) {
+            if (edge->target.index > id.index)
+                continue;
+            ends = ends ? ends : ARENA_ARRAY(arena, BlockId, body->blocks.count);
+            ends[edge->target.index] = id;
+        }
+    }
+    for (uint32_t head = body->blocks.count; ends && --head != 0;) {
+        for (uint32_t inner = head + 1; inner <= ends[head].index; inner++) {
+            inner = PRESENT(ends[inner]) ? ends[inner].index : inner;
+            ends[head].index = inner > ends[head].index ? inner : ends[head].index;
+        }
+    }
+    return ends;
+}
+
+// A callee that has no weight yet is waiting for this function, in a recursion.
+static void absorb_callee(Summary *summary, const Summary *callee) {
+    const bool is_recursive = callee->weight == 0;
+    const Writes writes = is_recursive ? WRITES_ANYTHING : callee->writes;
+    summary->weight += is_recursive ? WEIGHT_UNBOUNDED : callee->weight;
+    summary->weight = summary->weight < WEIGHT_UNBOUNDED ? summary->weight : WEIGHT_UNBOUNDED;
+    summary->writes = writes > summary->writes ? writes : summary->writes;
+}
+
+static Summary summarise_body(const Optimiser *optimiser, const Instance *instance) {
+    const Program *program = optimiser->program;
+    const NirBody *body = instance->body;
+    Summary summary = {
+        .promises =
+            PRESENT(instance->callee.function) && program_function(program, instance->callee.function)->no_panic,
+        .loop_ends = find_loop_ends(body, optimiser->arena),
+    };
+    FOR_EACH (const NirStatement, statement, body->statements) {
+        summary.weight += statement->kind != NIR_STORAGE_LIVE && statement->kind != NIR_STORAGE_DEAD;
+        summary.has_checks |= nir_may_panic(statement) || statement->kind == NIR_CALL_INDIRECT;
+        summary.takes_addresses |= takes_address(program, body, statement);
+        const Writes writes = own_writes(program, body, statement);
+        summary.writes = writes > summary.writes ? writes : summary.writes;
+        if (statement->kind == NIR_CALL)
+            absorb_callee(&summary, summary_of(optimiser, statement->instance));
+    }
+    return summary;
+}
+
+static Summary summarise(const Optimiser *optimiser, InstanceId id) {
+    const Function *function = bodiless_callee(optimiser, id);
+    if (!function)
+        return summarise_body(optimiser, instances_get(optimiser->instances, id));
+    return (Summary){.weight = 1,
+                     .writes = bodiless_writes(optimiser->program, function),
+                     .has_checks = bodiless_panic(optimiser->program, function) != 0};
+}
+
+typedef struct {
+    InstanceId instance;
+    uint32_t next_statement;
+} Visit;
+
+typedef VEC(InstanceId) InstanceIds;
+
+typedef struct {
+    Optimiser *optimiser;
+    Arena *scratch;
+    VEC(Visit) path;
+    bool *is_seen;
+    InstanceIds *callers; // By InstanceId.
+} Search;
+
+static void search_from(Search *search, InstanceId root) {
+    Optimiser *optimiser = search->optimiser;
+    VEC_PUSH(search->scratch, &search->path, (Visit){root, 0});
+    search->is_seen[root.index] = true;
+    while (search->path.count != 0) {
+        Visit *visit = &VEC_LAST(&search->path);
+        const NirBody *body = instances_get(optimiser->instances, visit->instance)->body;
+        if (!body || visit->next_statement == body->statements.count) {
+            optimiser->summaries[visit->instance.index] = summarise(optimiser, visit->instance);
+            if (body)
+                VEC_PUSH(optimiser->arena, &optimiser->order, visit->instance);
+            search->path.count--;
+            continue;
+        }
+        const NirStatement *statement = &body->statements.items[visit->next_statement++];
+        if (!nir_names_function(statement->kind))
+            continue;
+        if (statement->kind == NIR_CALL)
+            VEC_PUSH(search->scratch, &search->callers[statement->instance.index], visit->instance);
+        if (!search->is_seen[statement->instance.index])
+            VEC_PUSH(search->scratch, &search->path, (Visit){statement->instance, 0});
+        search->is_seen[statement->instance.index] = true;
+    }
+}
+
+static void spread_checks(const Search *search, uint32_t count) {
+    Summary *summaries = search->optimiser->summaries;
+    InstanceIds pending = {0};
+    for (InstanceId id = {1}; id.index < count; id.index++)
+        if (summaries[id.index].has_checks)
+            VEC_PUSH(search->scratch, &pending, id);
+    while (pending.count != 0) {
+        const InstanceIds callers = search->callers[VEC_POP(&pending).index];
+        FOR_EACH (const InstanceId, caller, callers) {
+            if (!summaries[caller->index].has_checks)
+                VEC_PUSH(search->scratch, &pending, *caller);
+            summaries[caller->index].has_checks = true;
+        }
+    }
+}
+
+void summarise_instances(Optimiser *optimiser) {
+    Arena scratch = {0};
+    const uint32_t count = optimiser->instances->list.count;
+    Search search = {optimiser, &scratch, .is_seen = ARENA_ARRAY(&scratch, bool, count),
+                     .callers = ARENA_ARRAY(&scratch, InstanceIds, count)};
+    optimiser->summaries = ARENA_ARRAY(optimiser->arena, Summary, count);
+    for (InstanceId id = {1}; id.index < count; id.index++)
+        if (!search.is_seen[id.index])
+            search_from(&search, id);
+    spread_checks(&search, count);
+    arena_free(&scratch);
+}

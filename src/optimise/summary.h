@@ -1,0 +1,66 @@
+// What the optimiser knows of each instance. Callees are summarised before their callers, except around a recursion.
+#ifndef OPTIMISE_SUMMARY_H
+#define OPTIMISE_SUMMARY_H
+
+#include "instances/instances.h"
+
+// What a call may change that its caller could have read.
+typedef enum { WRITES_NOTHING, WRITES_THROUGH_ARGUMENTS, WRITES_ANYTHING } Writes;
+
+// Why a statement was not shown to be free of panics.
+typedef struct Obstacle {
+    InstanceId instance;
+    uint32_t statement;
+    PanicKind kind;               // 0 in a call.
+    bool is_unexamined;           // The prover gave the function up.
+    const struct Obstacle *inner; // In the function that is called, if that is known.
+} Obstacle;
+
+enum { WEIGHT_UNBOUNDED = 1 << 30 };
+
+typedef struct {
+    uint32_t weight; // Its statements and those of all it calls. A recursion makes it unbounded.
+    Writes writes;
+    bool has_checks;      // In it or in something that it calls.
+    bool takes_addresses; // It casts a reference to a raw pointer.
+    bool promises;        // `@noPanic`
+    bool is_analysed;
+    const BlockId *loop_ends; // By BlockId: for the head of a loop, its last block. Null without loops.
+
+    // What holds whatever the arguments are. The tables are by statement, and null where there are no checks.
+    const Obstacle **obstacles;
+    const Obstacle *first_obstacle;
+    const bool *is_reached;
+} Summary;
+
+typedef struct {
+    Program *program;
+    Instances *instances;
+    Arena *arena;
+    Summary *summaries;    // By InstanceId.
+    VEC(InstanceId) order; // Those with bodies, callees first.
+    Map containment;       // For the prover: whether one type has another in it.
+} Optimiser;
+
+// Fills in `order`, and what can be read off the bodies.
+void summarise_instances(Optimiser *optimiser);
+
+static inline const Summary *summary_of(const Optimiser *optimiser, InstanceId id) {
+    return &optimiser->summaries[id.index];
+}
+
+// Whether a call with arbitrary arguments may panic, or run code that is not known.
+static inline bool summary_may_panic(const Summary *summary) {
+    return summary->has_checks && !summary->promises && (!summary->is_analysed || summary->first_obstacle);
+}
+
+// The function of a call that has no body: C's, or an intrinsic. Otherwise null.
+const Function *bodiless_callee(const Optimiser *optimiser, InstanceId id);
+
+// How such a function may panic, or 0.
+PanicKind bodiless_panic(const Program *program, const Function *function);
+
+// Fills in the instance's obstacles (prover/).
+void find_obstacles(Optimiser *optimiser, InstanceId id, Arena *scratch);
+
+#endif
