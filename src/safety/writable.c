@@ -93,15 +93,16 @@ static bool has_argument(Writability *types, TypeListId list, PartTest *test) {
 
 // Only an interface gives a loan a way into a value whose type is unknown (§25.6). In `K: HashKey<K>` the
 // argument is no more than `Self`.
-static bool bounds_take_loans(Writability *types, GenericId id) {
-    const Generic *generic = program_generic(types->program, id);
-    FOR_EACH (const Bound, bound, generic->bounds) {
+static bool bounds_take_loans(Writability *types, TypeId id) {
+    const Generic *generic = program_generic(types->program, type_get(types->program, id)->generic);
+    const Bounds bounds = type_bounds(types->program, id);
+    FOR_EACH (const Bound, bound, bounds) {
         const TypeList arguments = type_list(types->program, bound->arguments);
         FOR_EACH (const TypeId, argument, arguments)
-            if (!SAME(*argument, generic->type) && holds_loans(types->program, *argument))
+            if (!SAME(*argument, id) && holds_loans(types->program, *argument))
                 return true;
     }
-    return generic->is_stored_into;
+    return generic && generic->is_stored_into;
 }
 
 // Writable references.
@@ -115,11 +116,9 @@ static bool is_writable_reference(Writability *types, TypeId id) {
 
 static bool is_writable_part(Writability *types, TypeId id) {
     const Type *type = type_get(types->program, id);
-    if (type->kind == TYPE_DYN)
-        return holds_loans(types->program, id);
-    if (type->kind != TYPE_GENERIC)
+    if (type->kind != TYPE_GENERIC && type->kind != TYPE_DYN)
         return is_writable_reference(types, id);
-    return !type_is_copy(types->program, id) && bounds_take_loans(types, type->generic);
+    return !type_is_copy(types->program, id) && bounds_take_loans(types, id);
 }
 
 bool is_writable(Writability *types, TypeId id) {

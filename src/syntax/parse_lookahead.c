@@ -78,7 +78,7 @@ static bool ends_operand(const Token *token) {
 }
 
 // Whether the token can be part of type arguments, where `opener` is the innermost `<` or `[`.
-static bool fits_type_arguments(const Token *token, const Token *opener) {
+static bool fits_type_arguments(const Token *token, const Token *opener, bool is_in_dyn) {
     const bool in_array = opener->kind == TOKEN_OPEN_BRACKET;
     switch (kind_of(token)) {
     case TOKEN_NAME:
@@ -93,7 +93,15 @@ static bool fits_type_arguments(const Token *token, const Token *opener) {
     case TOKEN_BORROW:
     case TOKEN_MUT:
     case TOKEN_LESS:
+    case TOKEN_FN:
+    case TOKEN_AT:
         return true;
+    case TOKEN_OPEN_PAREN:
+        return token->partner != 0 && (token[-1].kind == TOKEN_FN || token[-2].kind == TOKEN_AT);
+    case TOKEN_ARROW:
+        return token[-1].kind == TOKEN_CLOSE_PAREN;
+    case TOKEN_PLUS:
+        return is_in_dyn;
     case TOKEN_QUESTION_QUESTION:
         return !starts_expression(kind_of(token + 1));
     case TOKEN_STAR:
@@ -113,7 +121,9 @@ static bool fits_type_arguments(const Token *token, const Token *opener) {
 static void find_closing_angle(Parser *parser) {
     parser->openers.count = 0;
     Token *token = parser->at;
+    bool is_in_dyn = false;
     do {
+        is_in_dyn |= starts_dyn(parser, token);
         if (token->kind == TOKEN_LESS || token->kind == TOKEN_OPEN_BRACKET) {
             token->is_scanned = true;
             VEC_PUSH(parser->scratch, &parser->openers, token);
@@ -121,8 +131,8 @@ static void find_closing_angle(Parser *parser) {
             Token *opener = VEC_POP(&parser->openers);
             opener->partner = (uint32_t)(token - opener);
         }
-        token++;
-    } while (parser->openers.count > 0 && fits_type_arguments(token, VEC_LAST(&parser->openers)));
+        token += token->kind == TOKEN_OPEN_PAREN ? token->partner + 1 : 1;
+    } while (parser->openers.count > 0 && fits_type_arguments(token, VEC_LAST(&parser->openers), is_in_dyn));
 }
 
 bool starts_type_arguments(Parser *parser) {

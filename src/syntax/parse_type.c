@@ -54,7 +54,7 @@ AstTypeList parse_type_list(Parser *parser) {
     return types;
 }
 
-static bool starts_dyn(const Parser *parser, const Token *token) {
+bool starts_dyn(const Parser *parser, const Token *token) {
     const TokenKind next = kind_of(token + 1);
     return is_word(token, parser->words.dyn) &&
            (next == TOKEN_NAME || next == TOKEN_MUT || next == TOKEN_FN || next == TOKEN_AT);

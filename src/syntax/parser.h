@@ -240,7 +240,8 @@ AstTypeId parse_type(Parser *parser);
 AstTypeId parse_cast_type(Parser *parser);
 AstTypeList parse_type_arguments(Parser *parser);
 AstTypeList parse_type_list(Parser *parser); // In parentheses.
-AstTypeList parse_bounds(Parser *parser);    // `: A + B`, or nothing.
+bool starts_dyn(const Parser *parser, const Token *token);
+AstTypeList parse_bounds(Parser *parser); // `: A + B`, or nothing.
 AstTypeId add_named_type(Parser *parser, AstNameList path, AstTypeList arguments);
 
 AstPatternId parse_pattern(Parser *parser);

@@ -4,32 +4,29 @@
 #include "types/dyn.h"
 #include "types/table.h"
 
-// Bounds may name ever longer projections. Those beyond this length have none.
-enum { LONGEST_BOUNDED_PROJECTION = 4 };
-
-static uint32_t projection_length(const Program *program, TypeId type) {
-    uint32_t length = 0;
-    for (; type_is_projection(program, type); length++)
-        type = program_generic(program, type_get(program, type)->generic)->base;
-    return length;
-}
+// Bounds may name ever longer projections. One that is met this deep gets its own only when it is asked for again.
+enum { DEEPEST_BOUNDING = 2 };
 
 static void copy_declared_bounds(Program *program, Generic *projection) {
+    TypeTable *table = program->type_table;
     const Interface *interface = program_interface(program, projection->provider.interface);
-    if (projection->associated >= interface->own_projections.count)
+    if (projection->associated >= interface->own_projections.count || projection->has_declared_bounds)
         return;
     const Generic *declared =
         program_generic(program, type_get(program, interface->own_projections.items[projection->associated])->generic);
-    if (declared == projection || projection_length(program, projection->type) > LONGEST_BOUNDED_PROJECTION)
-        return;
-    const TypeListId arguments = arguments_with_self(program, projection->base, projection->provider);
-    Bounds bounds = {0};
-    FOR_EACH (const Bound, bound, declared->bounds)
-        VEC_PUSH(program->arena, &bounds,
-                 (Bound){bound->interface, type_list_substitute(program, bound->arguments, arguments)});
-    projection->bounds = bounds;
     projection->markers = declared->markers;
     projection->has_error = declared->has_error;
+    type_derive_facts(program, table->records.items[projection->type.index]);
+    if (declared == projection || table->bounding_depth == DEEPEST_BOUNDING)
+        return;
+    projection->has_declared_bounds = true;
+    table->bounding_depth++;
+    const TypeListId arguments = arguments_with_self(program, projection->base, projection->provider);
+    FOR_EACH (const Bound, each, declared->bounds) {
+        const Bound bound = {each->interface, type_list_substitute(program, each->arguments, arguments)};
+        VEC_PUSH(program->arena, &projection->bounds, bound);
+    }
+    table->bounding_depth--;
 }
 
 static TypeId opaque_projection(Program *program, TypeId base, Bound bound, uint32_t index) {
@@ -37,8 +34,11 @@ static TypeId opaque_projection(Program *program, TypeId base, Bound bound, uint
     const TypeListId arguments = arguments_with_self(program, base, bound);
     const uint64_t key = map_pair(
         number_key(program->arena, &table->projected, map_pair(bound.interface.index, arguments.index)), index);
-    if (map_get(&table->projections, key))
-        return (TypeId){map_get(&table->projections, key)};
+    const TypeId known = {map_get(&table->projections, key)};
+    if (PRESENT(known)) {
+        copy_declared_bounds(program, program->generics.items[type_get(program, known)->generic.index]);
+        return known;
+    }
     const Declaration *name = &program_interface(program, bound.interface)->associated_types.items[index];
     const Generic *root = program_generic(program, type_get(program, base)->generic);
     Generic *projection = ARENA_NEW(program->arena, Generic);
@@ -53,7 +53,6 @@ static TypeId opaque_projection(Program *program, TypeId base, Bound bound, uint
     const TypeId type = type_generic(program, (GenericId){program->generics.count - 1});
     map_put(program->arena, &table->projections, key, type.index);
     copy_declared_bounds(program, projection);
-    type_derive_facts(program, table->records.items[type.index]);
     return type;
 }
 
@@ -100,7 +99,8 @@ TypeId projection_bound(Program *program, TypeId type, const TypeId *bindings) {
 }
 
 void program_bound_projections(Program *program) {
-    for (uint32_t i = 1; i < program->generics.count; i++)
+    const uint32_t count = program->generics.count;
+    for (uint32_t i = 1; i < count; i++)
         if (PRESENT(program->generics.items[i]->base))
             copy_declared_bounds(program, program->generics.items[i]);
 }

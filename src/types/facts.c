@@ -133,13 +133,18 @@ static unsigned own_properties(const Adt *adt) {
            (adt->holds_move || adt->is_noncopy ? PROPERTY_MOVES : 0U) | (adt->region_count != 0 ? LOANS : 0U);
 }
 
+// An impl's type is left for type_settle_facts too, since it may hold ADTs that have no summary yet.
+static void hold_projection(Program *program, Adt *adt, TypeId id) {
+    FOR_EACH (const TypeId, held, adt->held_projections)
+        if (SAME(*held, id))
+            return;
+    VEC_PUSH(program->arena, &adt->held_projections, id);
+}
+
 static void absorb(Program *program, Adt *adt, TypeId id, uint32_t times) {
     const Type *type = type_get(program, id);
     if (type_is_projection(program, id)) {
-        FOR_EACH (const TypeId, held, adt->held_projections)
-            if (SAME(*held, id))
-                return;
-        VEC_PUSH(program->arena, &adt->held_projections, id);
+        hold_projection(program, adt, id);
         return;
     }
     if (type->kind == TYPE_GENERIC) {
@@ -159,14 +164,8 @@ static void absorb(Program *program, Adt *adt, TypeId id, uint32_t times) {
     adt->holds_c_state |= held->holds_c_state;
     adt->holds_guard |= held->holds_guard;
     adt->field_weight = add_times(adt->field_weight, times, held->field_weight);
-    FOR_EACH (const TypeId, projection, held->held_projections) {
-        // Any other is settled with the instance, since the impl's type may hold ADTs that have no summary yet.
-        const TypeId given = type_substitute(program, *projection, type->arguments);
-        if (type_is_projection(program, given))
-            absorb(program, adt, given, times);
-        else
-            VEC_PUSH(program->arena, &adt->held_projections, given);
-    }
+    FOR_EACH (const TypeId, projection, held->held_projections)
+        hold_projection(program, adt, type_substitute(program, *projection, type->arguments));
     for (uint32_t i = 0; i < held->generics.count; i++)
         if (uses_of(program, held, i) != 0)
             absorb(program, adt, type_argument(program, id, i), add_times(0, times, uses_of(program, held, i)));
@@ -181,15 +180,6 @@ static unsigned derive_properties(Program *program, const Type *type);
 static unsigned properties_of(Program *program, TypeId id) {
     const Type *type = type_get(program, id);
     return program->is_complete ? type->facts->properties : derive_properties(program, type);
-}
-
-// What is behind a `dyn` can take and give loans only through its interface's arguments, and none if it is Send.
-static unsigned loans_of_dyn(Program *program, const Type *dyn) {
-    const TypeList arguments = type_list(program, dyn->arguments);
-    unsigned properties = 0;
-    FOR_EACH (const TypeId, argument, arguments)
-        properties |= properties_of(program, *argument);
-    return dyn->markers & MARKER_SEND ? 0U : properties & PROPERTY_MAY_HOLD_LOANS;
 }
 
 static unsigned derive_properties(Program *program, const Type *type) {
@@ -212,8 +202,8 @@ static unsigned derive_properties(Program *program, const Type *type) {
         return LOANS | (type->is_mutable ? PROPERTY_MOVES : 0U);
     case TYPE_FUNCTION:
         return type->form == FORM_CLOSURE ? LOANS : 0U;
-    case TYPE_DYN:
-        return OWNERSHIP | loans_of_dyn(program, type);
+    case TYPE_DYN: // A `dyn fn` is always in a box.
+        return OWNERSHIP | (PRESENT(type->inner) || (type->markers & MARKER_SEND) ? 0U : PROPERTY_MAY_HOLD_LOANS);
     case TYPE_GENERIC:
         return (is_marked(program, type, MARKER_COPY) ? 0U : OWNERSHIP) |
                (is_marked(program, type, MARKER_SEND) ? 0U : PROPERTY_MAY_HOLD_LOANS);

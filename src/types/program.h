@@ -58,6 +58,7 @@ typedef struct {
     TypeId base;
     Bound provider;
     uint32_t associated; // In Interface.associated_types.
+    bool has_declared_bounds;
 } Generic;
 typedef LIST(GenericId) GenericList;
 

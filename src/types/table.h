@@ -56,6 +56,7 @@ struct TypeTable {
     uint32_t proof_depth;
     uint32_t holding_depth; // See type_settle_facts.
     bool is_endless;
+    uint32_t bounding_depth; // Of projections that are being given their bounds.
     VEC(TypeId) awaiting_layout;
 };
 

@@ -42,9 +42,24 @@ static const Summary *summary_of(EffectGraph *graph, FunctionId id) {
     return *summary ? *summary : &NO_OPERATIONS;
 }
 
+// The list of a method does not cover what its impls leave to their callers, and a `dyn` may be any of them.
+static bool is_counted_by_an_impl(const Program *program, FunctionId method, uint32_t position) {
+    FOR_EACH (const ImplId, impl, program_interface(program, program_function(program, method)->interface)->impls)
+        FOR_EACH (const FunctionId, id, program_impl(program, *impl)->functions) {
+            const Function *function = program_function(program, *id);
+            if (SAME(function->implements, method) && function->parameters.items[position].is_counted_by_caller)
+                return true;
+        }
+    return false;
+}
+
 static bool is_counted(const EffectGraph *graph, const Node *node, const Operation *argument) {
-    const FunctionId called = node_get(graph, node->targets[argument->call])->target.callee.function;
-    return program_function(graph->program, called)->parameters.items[argument->position].is_counted_by_caller;
+    const Callee called = node_get(graph, node->targets[argument->call])->target.callee;
+    return program_function(graph->program, called.function)
+               ->parameters.items[argument->position]
+               .is_counted_by_caller ||
+           (callee_is_dynamic(graph->program, called) &&
+            is_counted_by_an_impl(graph->program, called.function, argument->position));
 }
 
 static void link_operation(EffectGraph *graph, NodeId id, uint32_t index) {
