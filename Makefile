@@ -14,6 +14,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ -pthread $(LDLIBS)
 
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 RUNNER_SOURCES := $(sort $(wildcard tests/runner/*.c src/support/*.c src/host/*.c))
+GENERATOR_SOURCES := $(sort $(wildcard tools/generate/*.c tests/runner/capture.c src/support/*.c src/host/*.c))
 UNIT_SOURCES := $(sort $(wildcard tests/unit/*_test.c))
 EMBEDDED := $(wildcard include/*/*.h include/*/*/*.h runtime/*/*.[ch] lib/*/*.cee lib/*/*/*.cee)
 
@@ -38,7 +39,7 @@ demo: $(COMPILER) ## compile the LZ4 example to a kernel object, and round-trip 
 deps: ## install the Debian packages that test and lint need
 	@sh tools/deps.sh
 
-test: $(COMPILER) $(BUILD)/runner sanitized ## run every test
+test: $(COMPILER) $(BUILD)/runner $(BUILD)/generate sanitized ## run every test
 	@sh tests/run.sh $(BUILD)
 
 lint: $(COMPILER) ## check formatting, clang-tidy's findings, and warnings under gcc and clang
@@ -77,6 +78,12 @@ $(COMPILER): $(OBJECTS)
 $(BUILD)/runner: $(call objects,$(RUNNER_SOURCES)) | $(call objects,tests/runner/hook/failing_allocation.c)
 	@$(LINK)
 
+$(BUILD)/generate: $(call objects,$(GENERATOR_SOURCES)) $(BUILD)/rules.o
+	@$(LINK)
+
+$(BUILD)/rules.c: $(BUILD)/embed $(wildcard tools/generate/*.rules tools/generate/*.cee)
+	@$^ >$@
+
 $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/objects/tests/%.o $(filter-out %/driver/main.o,$(OBJECTS))
 	@mkdir -p $(@D)
 	@$(LINK) -lcmocka
@@ -88,7 +95,7 @@ $(BUILD)/embed: $(call objects,tools/embed.c)
 $(BUILD)/embedded.c: $(BUILD)/embed $(EMBEDDED) $(sort $(dir $(EMBEDDED)))
 	@$(BUILD)/embed $(EMBEDDED) >$@
 
-$(BUILD)/embedded.o: $(BUILD)/embedded.c
+$(BUILD)/embedded.o $(BUILD)/rules.o: %.o: %.c
 	@$(COMPILE)
 
 $(BUILD)/objects/%.o: %.c
@@ -96,4 +103,4 @@ $(BUILD)/objects/%.o: %.c
 	@echo 'compile $<'
 	@$(COMPILE)
 
--include $(patsubst %.o,%.d,$(OBJECTS) $(call objects,$(RUNNER_SOURCES) $(UNIT_SOURCES)))
+-include $(patsubst %.o,%.d,$(OBJECTS) $(call objects,$(RUNNER_SOURCES) $(GENERATOR_SOURCES) $(UNIT_SOURCES)))

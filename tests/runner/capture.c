@@ -21,7 +21,8 @@ static void redirect(int stream, const char *path, int flags) {
         give_up(path);
 }
 
-static _Noreturn void become(Arena *arena, const Words *command, const char *output, const char *errors) {
+static _Noreturn void become(Arena *arena, const Words *command, const char *output, const char *errors,
+                             unsigned processor_seconds) {
     char **argv = ARENA_ARRAY(arena, char *, (size_t)command->count + 1);
     memcpy(argv, command->items, command->count * sizeof *argv);
     redirect(STDIN_FILENO, "/dev/null", O_RDONLY);
@@ -29,7 +30,10 @@ static _Noreturn void become(Arena *arena, const Words *command, const char *out
     redirect(STDERR_FILENO, errors, O_WRONLY | O_CREAT | O_TRUNC);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){MOST_FILE_BYTES, MOST_FILE_BYTES});
-    alarm(TIME_LIMIT_SECONDS);
+    if (processor_seconds != 0)
+        setrlimit(RLIMIT_CPU, &(struct rlimit){processor_seconds, (rlim_t)processor_seconds + 1});
+    else
+        alarm(TIME_LIMIT_SECONDS);
     execv(argv[0], argv);
     give_up(argv[0]);
 }
@@ -42,11 +46,15 @@ static Buffer read_stream(Arena *arena, const char *path) {
 }
 
 Captured capture(Arena *arena, const Words *command, const char *scratch) {
+    return capture_within(arena, command, scratch, 0);
+}
+
+Captured capture_within(Arena *arena, const Words *command, const char *scratch, unsigned processor_seconds) {
     const char *output = path_join(arena, scratch, "stdout");
     const char *errors = path_join(arena, scratch, "stderr");
     const pid_t child = fork();
     if (child == 0)
-        become(arena, command, output, errors);
+        become(arena, command, output, errors, processor_seconds);
     int status = 0;
     if (child < 0 || waitpid(child, &status, 0) < 0)
         give_up("cannot start a process");

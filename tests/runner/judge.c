@@ -6,6 +6,7 @@
 #include "capture.h"
 #include "case.h"
 #include "hook/failing_allocation.h"
+#include "strict_flags.h"
 
 #include <stdlib.h>
 
@@ -14,22 +15,6 @@ enum { MOST_QUOTED_BYTES = 2000 };
 // Of the allocations after this many, only those whose number is this times a power of two are made to fail.
 enum { ALLOCATIONS_ALL_FAILED = 128 };
 
-static const char *const strict_flags[] = {
-    "-Wall",
-    "-Wextra",
-    "-Wpedantic",
-    "-Wshadow",
-    "-Wconversion",
-    "-Wsign-conversion",
-    "-Wcast-qual",
-    "-Wmissing-prototypes",
-    "-Wstrict-prototypes",
-    "-Wvla",
-    "-Wundef",
-    "-Wimplicit-fallthrough",
-    "-Werror",
-    "-I.",
-};
 static const char *const sanitizer_flags[] = {"-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"};
 
 typedef struct {

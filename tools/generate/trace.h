@@ -1,0 +1,16 @@
+// What the generator knows of a program's output without any compiler. prelude.cee prints these lines:
+//
+//   @N   an effect, whose number must be above the last one of its thread
+//   ^N   a loop or a call starts again from N
+//   +N   an effect that makes a value, which must be destroyed once
+//   ~N   its destruction
+//   !    a law that the program states does not hold
+#ifndef GENERATE_TRACE_H
+#define GENERATE_TRACE_H
+
+#include "support/arena.h"
+
+// What is wrong with the output, or null. Only a program that `has_returned` must have destroyed everything.
+const char *trace_fault(Arena *arena, const char *output, bool has_returned);
+
+#endif

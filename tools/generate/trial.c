@@ -1,0 +1,226 @@
+// Each program is a file of its own, so a panic names the same place alone and in a batch. A batch's `main` calls
+// through a table, which keeps the C compiler from making one huge function of it.
+#include "trial.h"
+
+#include "../../tests/runner/capture.h"
+#include "../../tests/runner/strict_flags.h"
+#include "host/output.h"
+#include "trace.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+enum { RUN_SECONDS = 10, BUILD_SECONDS = 600, MOST_FLAGS = 12, STATUS_OF_EXIT_CALL = 3, SHOWN_BYTES = 600 };
+
+static const struct {
+    const char *name;
+    bool is_optimised;
+    const char *c_compiler; // Null for the interpreter.
+    const char *c_flags[MOST_FLAGS];
+} ways[WAY_COUNT] = {
+    [WAY_PLAIN] = {"the interpreter without optimisations", false, NULL, {0}},
+    [WAY_OPTIMISED] = {"the interpreter", true, NULL, {0}},
+    [WAY_GCC_O0] = {"gcc -O0 without optimisations", false, "gcc", {"-O0"}},
+    [WAY_GCC_O2] = {"gcc -O2", true, "gcc", {"-O2"}},
+    // Calls and traps find what inline checks and reports do, and compile much faster.
+    [WAY_CLANG] = {"clang -O2 with sanitizers",
+                   true,
+                   "clang",
+                   {"-O2", "-fsanitize=address,undefined", "-fsanitize-trap=undefined",
+                    "-fsanitize-address-outline-instrumentation"}},
+};
+
+const char *way_name(Way way) {
+    return ways[way].name;
+}
+
+void write_text_file(Arena *arena, const char *path, const char *text) {
+    OutputFiles files = {0};
+    VEC_PUSH(arena, &files, (OutputFile){.path = path, .bytes = text, .length = strlen(text)});
+    errno = host_write_files(arena, &files, &path);
+    if (errno)
+        give_up(path);
+}
+
+static const char *main_text(Arena *arena, const Generated *programs, uint32_t count) {
+    Buffer out = {.arena = arena};
+    buffer_format(&out, "fn main() {\n    let programs: [fn(); %u] = [", count);
+    for (uint32_t i = 0; i < count; i++)
+        buffer_format(&out, "%sprogram%" PRIu64, i ? ", " : "", programs[i].seed);
+    buffer_text(&out, "];\n    programs[chosen()]();\n}\n");
+    return buffer_string(&out);
+}
+
+const char *standalone_text(Arena *arena, const Grammar *grammar, const Generated *program) {
+    return arena_format(arena, "%s\n%s\n%s", program->text, main_text(arena, program, 1), grammar->prelude);
+}
+
+static const char *scratch_file(Arena *arena, const Bench *bench, const char *name, const char *text) {
+    const char *path = path_join(arena, bench->scratch, name);
+    write_text_file(arena, path, text);
+    return path;
+}
+
+static Words write_sources(Arena *arena, const Bench *bench, const Generated *programs, uint32_t count) {
+    Words paths = {0};
+    VEC_PUSH(arena, &paths, scratch_file(arena, bench, "prelude.cee", bench->grammar->prelude));
+    VEC_PUSH(arena, &paths, scratch_file(arena, bench, "main.cee", main_text(arena, programs, count)));
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = arena_format(arena, "%" PRIu64 ".cee", programs[i].seed);
+        VEC_PUSH(arena, &paths, scratch_file(arena, bench, name, programs[i].text));
+    }
+    return paths;
+}
+
+static void add_pair(Arena *arena, Words *command, const char *first, const char *second) {
+    VEC_PUSH(arena, command, first);
+    VEC_PUSH(arena, command, second);
+}
+
+static Words compiler_command(Arena *arena, const Bench *bench, Way way, const Words *sources) {
+    Words command = {0};
+    add_pair(arena, &command, bench->compiler, ways[way].c_compiler ? "build" : "run");
+    VEC_PUSH(arena, &command, "--verify");
+    FOR_EACH (const Word, source, *sources)
+        VEC_PUSH(arena, &command, *source);
+    return command;
+}
+
+static Captured interpret(Arena *arena, const Bench *bench, Way way, const Words *sources) {
+    Words command = compiler_command(arena, bench, way, sources);
+    VEC_PUSH(arena, &command, "--interp");
+    return capture_within(arena, &command, bench->scratch, RUN_SECONDS);
+}
+
+static Captured build(Arena *arena, const Bench *bench, Way way, const Words *sources, const char *executable) {
+    Words command = compiler_command(arena, bench, way, sources);
+    add_pair(arena, &command, "-o", executable);
+    add_pair(arena, &command, "--cc", ways[way].c_compiler);
+    for (size_t i = 0; i < COUNT_OF(strict_flags); i++)
+        add_pair(arena, &command, "--cflag", strict_flags[i]);
+    for (const char *const *flag = ways[way].c_flags; *flag; flag++)
+        add_pair(arena, &command, "--cflag", *flag);
+    return capture_within(arena, &command, bench->scratch, BUILD_SECONDS);
+}
+
+// Empty if there was none. The compiler's warnings may come before it.
+static const char *panic_of(const Captured *run) {
+    const char *panic = strstr(run->errors, "ceesafe panic: ");
+    return panic ? panic : "";
+}
+
+static bool has_status(const Captured *run, int status) {
+    return run->end.signal == 0 && run->end.status == status;
+}
+
+static const char *describe_end(Arena *arena, ChildEnd end) {
+    return end.signal ? arena_format(arena, "ends by signal %d", end.signal)
+                      : arena_format(arena, "ends with status %d", end.status);
+}
+
+// Standard error from the line of its first error.
+static const char *complaint(Arena *arena, const Captured *run) {
+    const char *start = strstr(run->errors, "error");
+    if (!start)
+        start = run->errors;
+    while (start > run->errors && start[-1] != '\n')
+        start--;
+    return arena_format(arena, "%.*s", SHOWN_BYTES, start);
+}
+
+static Verdict judge_alone(Arena *arena, Way way, Captured *run) {
+    const bool has_panicked = run->end.signal == SIGABRT && *panic_of(run);
+    if (!has_panicked && !has_status(run, 0) && !has_status(run, STATUS_OF_EXIT_CALL))
+        return (Verdict){describe_end(arena, run->end), way, complaint(arena, run), false};
+    return (Verdict){trace_fault(arena, buffer_string(&run->output), has_status(run, 0)), way, "", has_panicked};
+}
+
+static const char *first_difference(Arena *arena, const char *found, const char *wanted) {
+    for (uint32_t line = 1;; line++) {
+        const size_t length = strcspn(found, "\n");
+        if (!found[length] || strncmp(found, wanted, length + 1) != 0)
+            return arena_format(arena, "line %u is '%.*s', not '%.*s'\n", line, (int)length, found,
+                                (int)strcspn(wanted, "\n"), wanted);
+        found += length + 1;
+        wanted += length + 1;
+    }
+}
+
+static Verdict judge(Arena *arena, Way way, Captured *run, Captured *reference) {
+    const Verdict verdict = judge_alone(arena, way, run);
+    if (verdict.fault)
+        return verdict;
+    const char *found = buffer_string(&run->output);
+    const char *wanted = buffer_string(&reference->output);
+    if (strcmp(panic_of(run), panic_of(reference)) != 0)
+        return (Verdict){"the panic differs", way, first_difference(arena, panic_of(run), panic_of(reference)), false};
+    if (run->end.status != reference->end.status)
+        return (Verdict){"the exit status differs", way, "", false};
+    if (strcmp(found, wanted) != 0)
+        return (Verdict){"the output differs", way, first_difference(arena, found, wanted), false};
+    return verdict;
+}
+
+static bool uses(const Bench *bench, Way way) {
+    return bench->ways >> way & 1;
+}
+
+// A program that has not failed so far.
+typedef struct {
+    Verdict *verdict;
+    Captured reference;
+} Entrant;
+
+static Entrant try_interpreted(Arena *arena, const Bench *bench, const Generated *program, Verdict *verdict) {
+    const Words sources = write_sources(arena, bench, program, 1);
+    Captured reference = interpret(arena, bench, WAY_PLAIN, &sources);
+    *verdict = judge_alone(arena, WAY_PLAIN, &reference);
+    if (!verdict->fault && uses(bench, WAY_OPTIMISED)) {
+        Captured run = interpret(arena, bench, WAY_OPTIMISED, &sources);
+        *verdict = judge(arena, WAY_OPTIMISED, &run, &reference);
+    }
+    return (Entrant){verdict, reference};
+}
+
+// A batch that does not build is halved until the programs to blame are alone.
+static void try_native(Arena *arena, const Bench *bench, Way way, const Generated *programs, Entrant *entrants,
+                       uint32_t count) {
+    const Words sources = write_sources(arena, bench, programs, count);
+    const char *executable = path_join(arena, bench->scratch, "batch");
+    const Captured built = build(arena, bench, way, &sources, executable);
+    if (!has_status(&built, 0)) {
+        if (count > 1) {
+            try_native(arena, bench, way, programs, entrants, count / 2);
+            try_native(arena, bench, way, programs + count / 2, entrants + count / 2, count - count / 2);
+        }
+        for (uint32_t i = 0; i < count; i++)
+            if (entrants[i].verdict->fault)
+                return;
+        *entrants->verdict = (Verdict){"the build fails", way, complaint(arena, &built), false};
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (entrants[i].verdict->fault)
+            continue;
+        Words command = {0};
+        add_pair(arena, &command, executable, arena_format(arena, "%u", i));
+        Captured run = capture_within(arena, &command, bench->scratch, RUN_SECONDS);
+        *entrants[i].verdict = judge(arena, way, &run, &entrants[i].reference);
+    }
+}
+
+Verdict *try_programs(Arena *arena, const Bench *bench, const Generated *programs, uint32_t count) {
+    Verdict *verdicts = ARENA_ARRAY(arena, Verdict, count);
+    Generated *batch = ARENA_ARRAY(arena, Generated, count);
+    Entrant *entrants = ARENA_ARRAY(arena, Entrant, count);
+    uint32_t entered = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        batch[entered] = programs[i];
+        entrants[entered] = try_interpreted(arena, bench, &programs[i], &verdicts[i]);
+        entered += !verdicts[i].fault;
+    }
+    for (Way way = 0; way < WAY_COUNT && entered != 0; way++)
+        if (ways[way].c_compiler && uses(bench, way))
+            try_native(arena, bench, way, batch, entrants, entered);
+    return verdicts;
+}

@@ -1,0 +1,38 @@
+// Running programs in every way, and comparing what they do.
+#ifndef GENERATE_TRIAL_H
+#define GENERATE_TRIAL_H
+
+#include "expand.h"
+
+// The first is the reference, which the others must agree with.
+typedef enum { WAY_PLAIN, WAY_OPTIMISED, WAY_GCC_O0, WAY_GCC_O2, WAY_CLANG, WAY_COUNT } Way;
+
+typedef uint32_t Ways; // One bit for each.
+enum { WAYS_INTERPRETED = 1 << WAY_PLAIN | 1 << WAY_OPTIMISED, WAYS_ALL = (1 << WAY_COUNT) - 1 };
+
+typedef struct {
+    const Grammar *grammar;
+    const char *compiler;
+    const char *scratch; // A folder that nothing else uses.
+    Ways ways;
+} Bench;
+
+typedef struct {
+    const char *fault; // Null if all is well. Says nothing particular to the program, so it is kept by shrinking.
+    Way way;
+    const char *detail;
+    bool has_panicked;
+} Verdict;
+
+const char *way_name(Way way);
+
+// One verdict for each program. Each way that needs a C compiler builds them all as one executable.
+Verdict *try_programs(Arena *arena, const Bench *bench, const Generated *programs, uint32_t count);
+
+// The program with a `main` and the prelude, as one file.
+const char *standalone_text(Arena *arena, const Grammar *grammar, const Generated *program);
+
+// Ends the tool if it cannot.
+void write_text_file(Arena *arena, const char *path, const char *text);
+
+#endif
