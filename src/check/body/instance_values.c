@@ -112,7 +112,7 @@ static TypeId check_name_argument(Body *body, AstName name, TypeId type) {
     const Item item = peek_item(body->checker, &body->scope, name.symbol);
     if (item.kind == ITEM_CONST_PARAMETER)
         return pass_parameter(body, item.type, type, name.span);
-    if (item.kind == ITEM_TYPE || item.kind == ITEM_ADT)
+    if (item.kind == ITEM_TYPE || item.kind == ITEM_ADT || item.kind == ITEM_SLICE || item.kind == ITEM_SLICE_MUT)
         return fail_type(body, name.span, type);
     const AstNode node = {.kind = AST_NAME, .span = name.span, .member.name = name};
     return value_of_node(body, check_name(body, &node, exactly(type)), type);

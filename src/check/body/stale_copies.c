@@ -40,9 +40,9 @@ void warn_of_changed_copies(Body *body) {
         if (!PRESENT(read) || is_assigned[read.index])
             continue;
         const bool is_loop = copy->code == DIAG_ITERATOR_COPIED;
-        Diagnostic *diagnostic = report(body, copy->code, span_of(body, copy->place), "%s",
+        Diagnostic *diagnostic = report(body, copy->code, is_loop ? span_of(body, copy->place) : copy->construct, "%s",
                                         is_loop ? "the loop advances a copy of this iterator"
-                                                : "the closure changes its own copy of this variable");
+                                                : "this closure changes its own copy of a variable");
         diag_note(diagnostic, span_of(body, read), "this still sees the old value");
         if (is_loop)
             diag_help(diagnostic, "to advance the iterator itself, put 'borrow mut' before it");
