@@ -71,8 +71,13 @@ void diag_help(Diagnostic *diagnostic, const char *format, ...) {
 
 void diag_fix(Diagnostic *diagnostic, const char *title, Span span, const char *replacement) {
     Arena *arena = diagnostic->arena;
-    const DiagFix fix = {arena_format(arena, "%s", title), span, arena_format(arena, "%s", replacement)};
-    VEC_PUSH(arena, &diagnostic->fixes, fix);
+    VEC_PUSH(arena, &diagnostic->fixes, (DiagFix){.title = arena_format(arena, "%s", title)});
+    diag_edit(diagnostic, span, replacement);
+}
+
+void diag_edit(Diagnostic *diagnostic, Span span, const char *replacement) {
+    Arena *arena = diagnostic->arena;
+    VEC_PUSH(arena, &VEC_LAST(&diagnostic->fixes).edits, (DiagEdit){span, arena_format(arena, "%s", replacement)});
 }
 
 void diag_append(Diagnostics *to, const Diagnostics *from) {

@@ -12,9 +12,14 @@ typedef struct {
 } DiagNote;
 
 typedef struct {
-    const char *title;
     Span span;
     const char *replacement;
+} DiagEdit;
+
+// A repair that `fix` may make unasked (tooling §5.2). Its edits are made together, and do not overlap.
+typedef struct {
+    const char *title;
+    VEC(DiagEdit) edits;
 } DiagFix;
 
 typedef struct {
@@ -47,6 +52,9 @@ void diag_label(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2, 
 void diag_note(Diagnostic *diagnostic, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 void diag_help(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2, 3);
 void diag_fix(Diagnostic *diagnostic, const char *title, Span span, const char *replacement);
+
+// Another edit of the latest fix.
+void diag_edit(Diagnostic *diagnostic, Span span, const char *replacement);
 
 // Adds everything in `from`, which must share the arena of `to`.
 void diag_append(Diagnostics *to, const Diagnostics *from);

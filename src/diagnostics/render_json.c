@@ -34,9 +34,13 @@ static void write_fix(Buffer *out, const SourceMap *sources, const DiagFix *fix)
     open_element(out);
     buffer_text(out, "\"title\":");
     json_string(out, fix->title);
-    buffer_text(out, ",\"edits\":[{");
-    diag_write_placed_text(out, sources, fix->span, "newText", fix->replacement);
-    buffer_text(out, "}]}");
+    buffer_text(out, ",\"edits\":[");
+    FOR_EACH (const DiagEdit, edit, fix->edits) {
+        open_element(out);
+        diag_write_placed_text(out, sources, edit->span, "newText", edit->replacement);
+        buffer_char(out, '}');
+    }
+    buffer_text(out, "]}");
 }
 
 static void write_diagnostic(Buffer *out, const SourceMap *sources, const Diagnostic *diagnostic) {

@@ -6,6 +6,8 @@
 
 enum { BLOCK_BYTES = 64 };
 
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+
 void source_map_init(SourceMap *sources, Arena *arena) {
     *sources = (SourceMap){.arena = arena};
     SourceFile *nowhere = ARENA_NEW(arena, SourceFile);
@@ -14,7 +16,6 @@ void source_map_init(SourceMap *sources, Arena *arena) {
 }
 
 FileId source_add(SourceMap *sources, const char *path, const char *text, size_t length, SourceOrigin origin) {
-    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
     const size_t skipped = strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
     const SourceFile *last = VEC_LAST(&sources->files);
     const uint32_t base = last->base + last->length + 1; // The end of a file is a position of its own.
@@ -23,8 +24,13 @@ FileId source_add(SourceMap *sources, const char *path, const char *text, size_t
     SourceFile *file = ARENA_NEW(sources->arena, SourceFile);
     *file = (SourceFile){
         .path = path, .text = text + skipped, .length = (uint32_t)(length - skipped), .base = base, .origin = origin};
+    file->has_byte_order_mark = skipped != 0;
     VEC_PUSH(sources->arena, &sources->files, file);
     return (FileId){sources->files.count - 1};
+}
+
+const char *source_mark(const SourceFile *file) {
+    return file->has_byte_order_mark ? BYTE_ORDER_MARK : "";
 }
 
 FileId source_file_at(const SourceMap *sources, uint32_t position) {

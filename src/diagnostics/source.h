@@ -24,6 +24,7 @@ typedef struct {
     uint32_t length;
     uint32_t base; // The position of text[0].
     SourceOrigin origin;
+    bool has_byte_order_mark;
     VEC(uint32_t) line_starts;  // Filled by the first source_locate in this file.
     VEC(uint32_t) units_before; // Likewise: the UTF-16 units before each fixed-size block of the text.
 } SourceFile;
@@ -44,6 +45,9 @@ void source_map_init(SourceMap *sources, Arena *arena);
 
 // Keeps `path` and `text`, which has a NUL after its `length` bytes. None when SOURCE_MAX_BYTES would be passed.
 FileId source_add(SourceMap *sources, const char *path, const char *text, size_t length, SourceOrigin origin);
+
+// The byte-order mark that the file began with, or "".
+const char *source_mark(const SourceFile *file);
 
 FileId source_file_at(const SourceMap *sources, uint32_t position);
 Location source_locate(const SourceMap *sources, uint32_t position);

@@ -1,6 +1,8 @@
 // The `ceesafec` command: read the options and the sources, compile, show the diagnostics, and deliver the result.
 #include "diagnostics/render.h"
 #include "driver/deliver.h"
+#include "driver/fmt.h"
+#include "driver/inputs.h"
 #include "driver/report.h"
 #include "driver/verify.h"
 #include "driver/version.h"
@@ -15,43 +17,17 @@ static bool print_information(const Options *options, Arena *arena) {
     return driver_print(&text);
 }
 
-static bool read_input(Buffer *text, const char *path) {
-    const HostError error = host_read_file(text, path, SOURCE_MAX_BYTES);
-    return !error || driver_fail(text->arena, "cannot read '%s': %s", path, host_error_text(error));
-}
-
-static bool add_source(Compilation *compilation, const char *path) {
-    Buffer text = {.arena = compilation->arena};
-    if (!read_input(&text, path))
-        return false;
-    return PRESENT(source_add(&compilation->sources, path, buffer_string(&text), text.length, ORIGIN_PROGRAM)) ||
-           driver_fail(text.arena, "cannot read '%s': the sources exceed %d MiB", path, SOURCE_MAX_BYTES >> 20);
-}
-
 static bool read_inputs(Compilation *compilation) {
     const Options *options = compilation->options;
-    bool are_read = true;
-    FOR_EACH (const Word, path, options->sources)
-        are_read &= add_source(compilation, *path);
+    bool are_read = inputs_read_sources(&compilation->sources, &options->sources);
     // The C compiler reads these itself, but would not say so in one line.
     FOR_EACH (const Word, path, options->c_files)
-        are_read &= read_input(&(Buffer){.arena = compilation->arena}, *path);
+        are_read &= inputs_read_file(&(Buffer){.arena = compilation->arena}, *path);
     return are_read;
 }
 
 static void run_compilation(void *compilation) {
     compilation_run(compilation);
-}
-
-static bool compile(Compilation *compilation) {
-    const HostError error = host_call_on_large_stack(run_compilation, compilation);
-    return !error || driver_fail(compilation->arena, "cannot reserve the compiler's stack: %s", host_error_text(error));
-}
-
-static void print_text_diagnostics(const Compilation *compilation) {
-    Buffer text = {.arena = compilation->arena};
-    diag_render_text(&text, &compilation->diagnostics, &compilation->sources, host_wants_colour(STREAM_ERROR));
-    (void)host_print(STREAM_ERROR, &text);
 }
 
 // `build` and `run` write the document only when it has something to say (tooling §5.1).
@@ -78,15 +54,18 @@ static bool execute(Arena *arena, const Words *arguments, ChildEnd *end) {
         return false;
     if (options.shows_help || options.shows_version)
         return print_information(&options, arena);
+    if (options.command == COMMAND_FMT)
+        return fmt_command(arena, &options, end);
     if (options.command == COMMAND_VERIFY)
         return verify_object(arena, &options, end);
 
     Compilation compilation;
     compilation_init(&compilation, arena, &options);
-    if (!read_inputs(&compilation) || !compile(&compilation) || !driver_print(&compilation.dumps))
+    if (!read_inputs(&compilation) || !inputs_call_on_large_stack(arena, run_compilation, &compilation) ||
+        !driver_print(&compilation.dumps))
         return false;
     if (options.format == FORMAT_TEXT)
-        print_text_diagnostics(&compilation);
+        inputs_print_diagnostics(&compilation.diagnostics, &compilation.sources);
 
     bool is_done = true;
     if (compilation.diagnostics.error_count != 0)

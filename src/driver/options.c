@@ -18,6 +18,7 @@ static const CommandInfo commands[COMMAND_COUNT] = {
     [COMMAND_PARSE] = {"parse", "FILE.cee...", "Check syntax only"},
     [COMMAND_VERIFY] = {"verify", "OBJECT", "Check that an ELF object is fit for a kernel, and bound its stack"},
     [COMMAND_AUDIT] = {"audit", "FILE.cee...", "Check, and list all that the program asks to be trusted"},
+    [COMMAND_FMT] = {"fmt", "FILE.cee|FOLDER...", "Rewrite sources in the canonical style"},
 };
 
 // Sets of commands.
@@ -28,6 +29,8 @@ enum {
     RUN = 1 << COMMAND_RUN,
     VERIFY = 1 << COMMAND_VERIFY,
     AUDIT = 1 << COMMAND_AUDIT,
+    FMT = 1 << COMMAND_FMT,
+    EVERY = (1 << COMMAND_COUNT) - 1,
     COMPILING = BUILD | RUN,
     CHECKING = CHECK | COMPILING,
     PARSING = CHECKING | 1 << COMMAND_PARSE,
@@ -96,6 +99,8 @@ static const Option table[] = {
     {"--max-frame", "BYTES", STORE_TEXT, VERIFY, AT(max_frame), "the limit for one function's stack frame"},
     {"--max-stack", "BYTES", STORE_TEXT, VERIFY, AT(max_stack), "the limit for the deepest chain of calls"},
     {"--objdump", "COMMAND", STORE_TEXT, VERIFY, AT(objdump), "the disassembler (default: $OBJDUMP, or one on PATH)"},
+    {"--check", NULL, STORE_FLAG, FMT, AT(only_checks), "change nothing, and list the files that would change"},
+    {"--stdout", NULL, STORE_FLAG, FMT, AT(to_stdout), "print one file's formatted text"},
     {"--deny-warnings", NULL, STORE_FLAG, PARSING, AT(deny_warnings), "treat warnings as errors"},
     {"--diagnostics-format", "text|json", STORE_FORMAT, PARSING | VERIFY, AT(format), "JSON goes to standard output"},
     {"--dump-ast", NULL, STORE_FLAG, PARSING, AT(dump_ast), "print the syntax tree"},
@@ -103,8 +108,8 @@ static const Option table[] = {
     {"--dump-nir", NULL, STORE_FLAG, CHECKING, AT(dump_nir), "print the control-flow graph"},
     {"--check-library", NULL, STORE_FLAG, CHECK, AT(check_library), NULL},
     {"--verify", NULL, STORE_FLAG, CHECKING, AT(verify), NULL},
-    {"--help", NULL, STORE_FLAG, ALONE | PARSING | VERIFY | AUDIT, AT(shows_help), "print this help"},
-    {"-h", NULL, STORE_FLAG, ALONE | PARSING | VERIFY | AUDIT, AT(shows_help), NULL},
+    {"--help", NULL, STORE_FLAG, EVERY, AT(shows_help), "print this help"},
+    {"-h", NULL, STORE_FLAG, EVERY, AT(shows_help), NULL},
     {"--version", NULL, STORE_FLAG, ALONE, AT(shows_version), "print the version"},
 };
 

@@ -13,6 +13,7 @@ typedef enum {
     COMMAND_PARSE,
     COMMAND_VERIFY,
     COMMAND_AUDIT,
+    COMMAND_FMT,
     COMMAND_COUNT
 } Command;
 typedef enum { EMIT_EXE, EMIT_C, EMIT_OBJ, EMIT_LIB } Emit;
@@ -53,6 +54,8 @@ typedef struct {
 
     Words allowed; // For `verify`, whose object is the one source.
     const char *kernel_exports, *max_frame, *max_stack, *objdump;
+
+    bool only_checks, to_stdout; // For `fmt`.
 
     bool dump_ast, dump_hir, dump_nir;
     bool check_library, verify;

@@ -53,6 +53,15 @@ static HostError write_and_close(int descriptor, const OutputFile *file) {
     return error;
 }
 
+static HostError copy_mode(int descriptor, const char *original) {
+    struct stat status;
+    if (stat(original, &status) != 0)
+        return errno;
+    if (fchown(descriptor, status.st_uid, status.st_gid) != 0 && fchown(descriptor, (uid_t)-1, status.st_gid) != 0)
+        status.st_mode &= (mode_t) ~(S_ISUID | S_ISGID);
+    return fchmod(descriptor, status.st_mode & (mode_t)~S_IFMT) == 0 ? 0 : errno;
+}
+
 static HostError write_temporary(Transaction *transaction, const OutputFile *file, const char *destination) {
     Arena *arena = transaction->arena;
     const mode_t mode = file->is_executable ? EXECUTABLE_MODE : PLAIN_MODE;
@@ -62,7 +71,11 @@ static HostError write_temporary(Transaction *transaction, const OutputFile *fil
         const int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         if (descriptor >= 0) {
             VEC_PUSH(arena, &transaction->staged, (Staged){file, temporary, destination});
-            return write_and_close(descriptor, file);
+            const HostError error = file->keeps_mode ? copy_mode(descriptor, destination) : 0;
+            if (!error)
+                return write_and_close(descriptor, file);
+            (void)close(descriptor);
+            return error;
         }
         if (errno != EEXIST)
             return errno;

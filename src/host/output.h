@@ -10,7 +10,8 @@ typedef struct {
     const char *bytes;
     size_t length;
     bool is_executable;
-    bool is_shared; // Others depend on it, so it is left alone, with its date, when it has this text already.
+    bool keeps_mode; // That of the file it replaces, and its owner where that is allowed.
+    bool is_shared;  // Others depend on it, so it is left alone, with its date, when it has this text already.
 } OutputFile;
 typedef VEC(OutputFile) OutputFiles;
 

@@ -172,7 +172,7 @@ static const Diagnostic *suggested(Fixture *fixture, const char *wanted) {
 }
 
 static void only_close_names_are_suggested(void **state) {
-    assert_string_equal(suggested(*state, "lenght")->fixes.items[0].replacement, "length");
+    assert_string_equal(suggested(*state, "lenght")->fixes.items[0].edits.items[0].replacement, "length");
     assert_string_equal(suggested(*state, "WRITELINE")->help, "did you mean 'writeLine'?");
     assert_string_equal(suggested(*state, "loft")->help, "did you mean 'left' or 'lift'?");
     assert_int_equal(suggested(*state, "loft")->fixes.count, 0);

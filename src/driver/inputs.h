@@ -1,0 +1,25 @@
+// What the commands that read CeeSafe share: finding and reading the sources, showing their diagnostics, and writing
+// files. Each gives false after reporting a fault of the environment.
+#ifndef DRIVER_INPUTS_H
+#define DRIVER_INPUTS_H
+
+#include "diagnostics/diagnostics.h"
+#include "host/output.h"
+#include "host/process.h"
+
+// Replaces each folder by the `.cee` files below it, in bytewise order.
+bool inputs_expand_folders(Arena *arena, Words *paths);
+
+bool inputs_read_file(Buffer *text, const char *path);
+bool inputs_read_sources(SourceMap *sources, const Words *paths);
+
+// For work that recurses over a syntax tree.
+bool inputs_call_on_large_stack(Arena *arena, void (*work)(void *context), void *context);
+
+// As text, to standard error.
+void inputs_print_diagnostics(const Diagnostics *diagnostics, const SourceMap *sources);
+
+// All of them, or none.
+bool inputs_write_files(Arena *arena, const OutputFiles *files);
+
+#endif

@@ -1,0 +1,44 @@
+// A worklist of folders, of which one is open at a time.
+#include "host/folders.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static HostError list_folder(Arena *arena, Words *entries, const char *path) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return errno;
+    for (const struct dirent *entry; errno = 0, (entry = readdir(folder)) != NULL;)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            VEC_PUSH(arena, entries, path_join(arena, path, entry->d_name));
+    const HostError error = errno;
+    (void)closedir(folder);
+    return error;
+}
+
+static int compare_paths(const void *left, const void *right) {
+    return strcmp(*(const Word *)left, *(const Word *)right);
+}
+
+HostError host_find_files(Arena *arena, Words *found, const char *folder, const char *suffix,
+                          const char **failed_path) {
+    const uint32_t first = found->count;
+    Words pending = {0};
+    *failed_path = folder;
+    HostError error = list_folder(arena, &pending, folder);
+    while (!error && pending.count != 0) {
+        const char *path = *failed_path = VEC_POP(&pending);
+        struct stat status;
+        if (lstat(path, &status) != 0)
+            error = errno;
+        else if (S_ISDIR(status.st_mode))
+            error = list_folder(arena, &pending, path);
+        else if (path_has_suffix(path, suffix) && host_path_kind(path) == PATH_FILE)
+            VEC_PUSH(arena, found, path);
+    }
+    if (found->count != first)
+        qsort((void *)(found->items + first), found->count - first, sizeof(Word), compare_paths);
+    return error;
+}
