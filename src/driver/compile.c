@@ -18,7 +18,8 @@ typedef struct {
     Compilation *compilation;
     const Options *options;
     Diagnostics *diagnostics;
-    Arena function_arena;
+    Arena function_arena; // One function's HIR, with that of its closures.
+    Arena body_arena;     // One body's NIR.
     Interner interner;
     Ast ast;
     Program program;
@@ -106,7 +107,8 @@ static const HirBody *type_function_body(Passes *passes, FunctionId function) {
 }
 
 static const NirBody *lower_function(Passes *passes, const HirBody *hir) {
-    Arena *arena = &passes->function_arena;
+    Arena *arena = &passes->body_arena;
+    arena_reset(arena);
     const NirBody *body = nir_build(&passes->program, hir, arena);
     if (passes->options->verify)
         nir_verify(&passes->program, body, NIR_BUILT, arena);
@@ -132,12 +134,12 @@ static void record_function(Passes *passes, FunctionId function, const NirBody *
 static void check_ownership(Passes *passes, const HirBody *hir) {
     const NirBody *body = lower_function(passes, hir);
     const uint32_t errors_before = passes->ownership_errors.error_count;
-    safety_check(passes->rearranging, body, &passes->ownership_errors, &passes->function_arena);
+    safety_check(passes->rearranging, body, &passes->ownership_errors, &passes->body_arena);
     if (is_library_function(passes, hir->function))
         return;
     record_function(passes, hir->function, body);
     if (passes->effects && passes->ownership_errors.error_count == errors_before)
-        effects_summarise(passes->effects, body, &passes->function_arena);
+        effects_summarise(passes->effects, body, &passes->body_arena);
 }
 
 static void check_functions(Passes *passes) {
@@ -294,6 +296,7 @@ static bool compile(Compilation *compilation, bool wants_whole_library) {
     compilation->program = &passes->program;
     run_passes(passes);
     arena_free(&passes->function_arena);
+    arena_free(&passes->body_arena);
     return passes->has_whole_library;
 }
 

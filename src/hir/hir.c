@@ -2,7 +2,7 @@
 #include "hir/hir.h"
 
 void hir_init(HirBody *body, Arena *arena, FunctionId function) {
-    enum { FIRST_NODES = 128 };
+    enum { FIRST_NODES = 32 };
     *body = (HirBody){.arena = arena, .function = function};
     VEC_RESERVE(arena, &body->nodes, FIRST_NODES);
     VEC_PUSH(arena, &body->nodes, (HirNode){.kind = HIR_ERROR, .type = TY(ERROR)});

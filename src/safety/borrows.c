@@ -16,6 +16,12 @@ typedef struct {
     Bits loans;
 } Root;
 
+// The loans of the batch whose places start with one place.
+typedef struct {
+    Bits within;
+    Bits in_fields; // Those that go on with a field which shares its storage with no other.
+} Lent;
+
 typedef struct {
     Span span;
     AccessId access;
@@ -40,6 +46,7 @@ typedef struct {
     Root roots[WORD_BITS];
     uint32_t root_count;
     Bits mutable_loans;
+    Lent *lent; // By PlaceId.
     Events events;
     VEC(Conflict) conflicts;
 } BorrowChecker;
@@ -145,6 +152,34 @@ static Bits group_by_root(BorrowChecker *checker) {
     return real_loans;
 }
 
+// Enters the batch in `lent`, or takes it out again.
+static void index_places(BorrowChecker *checker, Bits loans, bool is_entering) {
+    const Analysis *analysis = checker->analysis;
+    if (!checker->lent)
+        checker->lent = ARENA_ARRAY(analysis->arena, Lent, analysis->body->places.count);
+    for (; loans; loans &= loans - 1) {
+        const Bits loan = bit_of(bits_lowest(loans));
+        bool is_in_field = false;
+        for (PlaceId id = checker->batch.loans[bits_lowest(loans)].place; PRESENT(id);) {
+            const NirPlace *place = nir_place(analysis->body, id);
+            Lent *lent = &checker->lent[id.index];
+            *lent = is_entering ? (Lent){lent->within | loan, lent->in_fields | (is_in_field ? loan : 0)} : (Lent){0};
+            is_in_field = place->kind == PLACE_FIELD &&
+                          !type_is_imported(analysis->program, nir_place(analysis->body, place->base)->type);
+            id = place->base;
+        }
+    }
+}
+
+// The loans that part from the place at a field: a word of them at once, where access_conflicts tests one.
+static Bits in_other_fields(const BorrowChecker *checker, PlaceId id) {
+    Bits apart = 0;
+    for (const NirPlace *place; (place = nir_place(checker->analysis->body, id))->depth != 0; id = place->base)
+        if (place->kind == PLACE_FIELD)
+            apart |= checker->lent[place->base.index].in_fields & ~checker->lent[id.index].within;
+    return apart;
+}
+
 typedef bool LoanTest(const Analysis *analysis, const Access *access, const Loan *loan);
 
 static Bits select_loans(const BorrowChecker *checker, Bits loans, const Access *access, LoanTest *test) {
@@ -166,6 +201,8 @@ static Bits find_suspects(BorrowChecker *checker, const Root *root) {
         Bits loans = access->kind < ACCESS_BORROW_MUT ? root->loans & checker->mutable_loans : root->loans;
         if (access->kind >= ACCESS_DROP)
             loans &= ~checker->escapes.refused;
+        if (loans && access_point(access) >= checker->extent.start)
+            loans &= ~in_other_fields(checker, access->place);
         if (loans)
             loans = select_loans(checker, loans & live_at(checker, access_point(access)), access, access_conflicts);
         if (loans)
@@ -290,7 +327,9 @@ bool check_borrows(Analysis *analysis) {
         if (!real_loans)
             continue;
         paint_batch(&checker, real_loans);
+        index_places(&checker, real_loans, true);
         find_conflicts(&checker);
+        index_places(&checker, real_loans, false);
         report_conflicts(&checker);
     }
     return rearranging_summarise(analysis, &checker.graph);

@@ -358,10 +358,20 @@ static void add_statement(Builder *builder, const NirStatement *statement) {
     }
 }
 
+// Stores of references through which more can be stored are joined pair by pair, so the work has a budget.
+enum { MOST_JOIN_STEPS = 1 << 25, STEPS_PER_JOIN = 64 };
+
+typedef struct {
+    NodeId from, to;
+    uint32_t statement;
+} Join;
+
 typedef struct {
     uint32_t *visits, visit; // By NodeId: the last walk that saw it.
     VEC(NodeId) stack;
-    Map joined; // By the store, and the sink that it was joined to or the value whose join it crossed.
+    Map joined;           // By the store, and the sink that it was joined to or the value whose join it crossed.
+    VEC(Join) last_joins; // No walk follows these, so they enter the graph after the walks.
+    uint64_t steps;
 } Joiner;
 
 static bool is_in_loop(const NirBody *body, uint32_t statement) {
@@ -379,6 +389,7 @@ static bool is_new_join(Builder *builder, Joiner *joiner, const WritableStore *s
     const uint64_t pair = map_pair((uint32_t)(stored - builder->writable_stores.items), node.index);
     const bool is_new = !map_get(&joiner->joined, pair);
     map_put(builder->analysis->arena, &joiner->joined, pair, 1);
+    joiner->steps += is_new ? STEPS_PER_JOIN : 0;
     return is_new;
 }
 
@@ -404,20 +415,32 @@ static void join_store(Builder *builder, Joiner *joiner, const WritableStore *st
             continue;
         joiner->visits[node.index] = joiner->visit;
         if (!is_sink(node)) {
-            if (is_new_join(builder, joiner, stored, sink_of(node)))
-                add_edge(builder, sink_of(node), sink_of(stored->value), PASS_PLAIN_ONLY)->is_nesting_join =
-                    stored->nests;
+            if (!is_new_join(builder, joiner, stored, sink_of(node)))
+                continue;
+            if (stored->nests)
+                add_edge(builder, sink_of(node), sink_of(stored->value), PASS_PLAIN_ONLY)->is_nesting_join = true;
+            else
+                VEC_PUSH(arena, &joiner->last_joins, (Join){sink_of(node), sink_of(stored->value), stored->statement});
             continue;
         }
         for (EdgeId id = graph->nodes.items[node.index].first_edge; PRESENT(id);
              id = graph->edges.items[id.index].next) {
             const Edge edge = graph->edges.items[id.index];
+            joiner->steps++;
             if (edge.is_nesting_join)
                 cross_join(builder, joiner, stored, edge);
             if (edge.passage != PASS_PLAIN_ONLY || edge.is_nesting_join)
                 VEC_PUSH(arena, &joiner->stack, edge.to);
         }
     }
+}
+
+static void refuse_intricate_stores(Builder *builder, const WritableStore *stored) {
+    diag_help(diag_report(builder->analysis->diagnostics, DIAG_LIMIT,
+                          builder->body->statements.items[stored->statement].span,
+                          "this function stores too many mutable references inside one another to check"),
+              "split it into smaller functions");
+    builder->graph.loans.count = 0;
 }
 
 // A writable reference that is stored can then be written through by way of every value that the store reached, which
@@ -427,8 +450,17 @@ static void join_writable_stores(Builder *builder) {
     Joiner joiner = {.visits = ARENA_ARRAY(builder->analysis->arena, uint32_t, graph->nodes.count)};
     for (uint32_t edge_count = 0; edge_count != graph->edges.count;) {
         edge_count = graph->edges.count;
-        FOR_EACH (const WritableStore, stored, builder->writable_stores)
+        FOR_EACH (const WritableStore, stored, builder->writable_stores) {
             join_store(builder, &joiner, stored);
+            if (joiner.steps > MOST_JOIN_STEPS) {
+                refuse_intricate_stores(builder, stored);
+                return;
+            }
+        }
+    }
+    FOR_EACH (const Join, join, joiner.last_joins) {
+        builder->statement = join->statement;
+        add_edge(builder, join->from, join->to, PASS_PLAIN_ONLY);
     }
 }
 

@@ -15,48 +15,32 @@ typedef struct {
     TypeId small[SMALL_BINDINGS];
 } Bindings;
 
-static TypeHead head_of_kind(TypeKind kind) {
-    return (TypeHead){(uint32_t)kind + 1};
+const Member *next_member(const Program *program, Candidates *candidates) {
+    const MemberId id = {candidates_next(candidates)};
+    return PRESENT(id) ? program_member(program, id) : NULL;
 }
 
-TypeHead type_head(const Program *program, TypeId id) {
-    const Type *type = type_get(program, id);
-    if (type->kind == TYPE_ADT)
-        return (TypeHead){head_of_kind(TYPE_GENERIC).index + type->adt.index};
-    if (type_is_integer(program, id))
-        return head_of_kind(TYPE_INT);
-    return head_of_kind(type_is_view(program, id) ? type_kind(program, type->inner) : type->kind);
-}
-
-MemberId program_find_member(const Program *program, TypeHead head, Symbol name) {
-    return (MemberId){map_get(&program->members_by_name, map_pair(head.index, name.index))};
+const Impl *next_impl(const Program *program, Candidates *candidates) {
+    const ImplId id = {candidates_next(candidates)};
+    return PRESENT(id) ? program_impl(program, id) : NULL;
 }
 
 void program_add_member(Program *program, Member member) {
-    const MemberId id = {program->members.count};
+    target_index_add(program, &program->members_by_name, member.name.index, program_impl(program, member.impl)->target,
+                     program->members.count);
     VEC_PUSH(program->arena, &program->members, arena_copy(program->arena, &member, 1, sizeof member));
-    const TypeHead head = type_head(program, program_impl(program, member.impl)->target);
-    MemberId last = program_find_member(program, head, member.name);
-    if (!PRESENT(last)) {
-        map_put(program->arena, &program->members_by_name, map_pair(head.index, member.name.index), id.index);
-        return;
-    }
-    while (PRESENT(program_member(program, last)->next))
-        last = program_member(program, last)->next;
-    program->members.items[last.index]->next = id;
-}
-
-ImplId program_find_impl(const Program *program, InterfaceId interface, TypeHead head) {
-    return (ImplId){map_get(&program->impls_by_head, map_pair(interface.index, head.index))};
 }
 
 void program_add_impl(Program *program, ImplId id) {
-    Impl *impl = program->impls.items[id.index];
+    const Impl *impl = program_impl(program, id);
     const InterfaceId interface = impl->implemented.interface;
-    const TypeHead head = type_head(program, impl->target);
-    impl->next = program_find_impl(program, interface, head);
-    map_put(program->arena, &program->impls_by_head, map_pair(interface.index, head.index), id.index);
+    target_index_add(program, &program->impls_by_interface, interface.index, impl->target, id.index);
     VEC_PUSH(program->arena, &program->interfaces.items[interface.index]->impls, id);
+}
+
+bool head_has_impl(const Program *program, TypeId type, InterfaceId interface) {
+    Candidates impls = candidates_for_head(program, &program->impls_by_interface, interface.index, type);
+    return next_impl(program, &impls) != NULL;
 }
 
 bool type_has_marker(Program *program, TypeId id, Marker marker) {
@@ -144,9 +128,8 @@ static bool is_applicable(Program *program, const Impl *impl, const Bindings *bi
 
 const Impl *program_select_impl(Program *program, TypeId type, Bound bound, TypeListId *arguments) {
     const TypeList wanted = type_list(program, bound.arguments);
-    ImplId id = program_find_impl(program, bound.interface, type_head(program, type));
-    for (; PRESENT(id); id = program_impl(program, id)->next) {
-        const Impl *impl = program_impl(program, id);
+    Candidates impls = candidates_for_type(program, &program->impls_by_interface, bound.interface.index, type);
+    for (const Impl *impl; (impl = next_impl(program, &impls));) {
         const TypeList offered = type_list(program, impl->implemented.arguments);
         Bindings bindings;
         bool matches = match_target(program, impl, type, &bindings);
@@ -200,9 +183,8 @@ bool type_sole_instantiation(Program *program, TypeId type, InterfaceId interfac
             *arguments = bound->arguments;
     if (count != 0)
         return count == 1;
-    ImplId id = program_find_impl(program, interface, type_head(program, type));
-    for (; PRESENT(id); id = program_impl(program, id)->next) {
-        const Impl *impl = program_impl(program, id);
+    Candidates impls = candidates_for_type(program, &program->impls_by_interface, interface.index, type);
+    for (const Impl *impl; (impl = next_impl(program, &impls));) {
         Bindings bindings;
         TypeListId of_impl;
         if (match_target(program, impl, type, &bindings) && is_applicable(program, impl, &bindings, &of_impl) &&

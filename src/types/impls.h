@@ -4,21 +4,17 @@
 
 #include "types/program.h"
 
-// A type without its arguments: one for each ADT, one for all integers (an integer type parameter among them), one for
-// both slice views, one for both raw pointers, one for StringView, one for `bool`, and so on.
-DEFINE_ID(TypeHead);
-
-TypeHead type_head(const Program *program, TypeId type);
-
-// The first of the members of this name, in the order declared; Member.next leads to the others.
-MemberId program_find_member(const Program *program, TypeHead head, Symbol name);
+// Candidates come from `Program.members_by_name` and `Program.impls_by_interface`, in the order declared. Each of these
+// gives null after the last.
+const Member *next_member(const Program *program, Candidates *candidates);
+const Impl *next_impl(const Program *program, Candidates *candidates);
 
 // Makes a member, or an impl of an interface, one that look-ups find. The impl has its target, and that its bounds.
 void program_add_member(Program *program, Member member);
 void program_add_impl(Program *program, ImplId impl);
 
-// The latest impl of the interface for a type with this head; Impl.next leads to the others.
-ImplId program_find_impl(const Program *program, InterfaceId interface, TypeHead head);
+// Whether the interface has an impl for some type with the head of this one.
+bool head_has_impl(const Program *program, TypeId type, InterfaceId interface);
 
 // Whether `type` matches the impl's target and has the markers that its parameters ask for.
 bool impl_covers(Program *program, const Impl *impl, TypeId type);

@@ -8,6 +8,7 @@
 #include "syntax/ast.h"
 #include "types/conditions.h"
 #include "types/intrinsic.h"
+#include "types/target_index.h"
 #include "types/type.h"
 
 typedef enum { PROFILE_HOSTED, PROFILE_FREESTANDING } Profile;
@@ -209,7 +210,6 @@ typedef struct {
     FunctionIds functions;
     VEC(ConstantId) constants;
     LIST(TypeId) definitions; // By Interface.associated_types. Absent until resolved.
-    ImplId next;              // An earlier impl of this interface for a type with the same head.
     bool has_error;           // Its header is wrong or not built.
 } Impl;
 
@@ -290,7 +290,6 @@ typedef struct {
     ImplId impl;
     FunctionId function;
     ConstantId constant;
-    MemberId next; // The next member of this name on a type with the same head.
 } Member;
 
 // Library items that the compiler itself refers to, marked `@lang("…")`.
@@ -393,10 +392,10 @@ struct Program {
     VEC(Static *) statics;
     VEC(FunctionAddress) function_addresses; // From index 0.
     VEC(Member *) members;
-    Map members_by_name;
+    TargetIndex members_by_name;
     Map parts_by_name; // An ADT and a name, to the index of that field or variant, plus one.
-    Map impls_by_head; // An interface and a TypeHead, to the latest such impl.
-    bool is_complete;  // See program_complete.
+    TargetIndex impls_by_interface;
+    bool is_complete; // See program_complete.
 
     bool has_effect_lists; // Some function type is written with one.
     bool has_associated_types;

@@ -56,7 +56,7 @@ static bool accepts_box(Body *body, TypeId declared, TypeId box) {
         return type_is_box(body->program, declared);
     const Generic *generic = program_generic(body->program, shape(body, declared)->generic);
     FOR_EACH (const Bound, bound, generic->bounds)
-        if (!PRESENT(program_find_impl(body->program, bound->interface, type_head(body->program, box))))
+        if (!head_has_impl(body->program, box, bound->interface))
             return false;
     return !(generic->markers & MARKER_COPY);
 }

@@ -56,10 +56,10 @@ static bool wants_view(Body *body, TypeId declared, TypeId actual, TypeId view) 
     Program *program = body->program;
     if (shape(body, declared)->kind != TYPE_GENERIC)
         return type_is_view(program, declared);
-    const TypeHead own = type_head(program, type_matched_with(body, declared, actual));
+    const TypeId own = type_matched_with(body, declared, actual);
     FOR_EACH (const Bound, bound, program_generic(program, shape(body, declared)->generic)->bounds)
-        if (!PRESENT(program_find_impl(program, bound->interface, own)))
-            return PRESENT(program_find_impl(program, bound->interface, type_head(program, view)));
+        if (!head_has_impl(program, own, bound->interface))
+            return head_has_impl(program, view, bound->interface);
     return false;
 }
 

@@ -114,9 +114,10 @@ static bool find_in_bounds(Body *body, TypeId owner, AstName name, FoundFunction
 static bool find_in_impls(Body *body, TypeName owner, AstName name, uint32_t argument_count, FoundFunction *found) {
     const Program *program = body->program;
     unsigned best = 0;
-    MemberId id = program_find_member(program, type_head(program, owner.type), name.symbol);
-    for (; PRESENT(id); id = program_member(program, id)->next) {
-        const Member *member = program_member(program, id);
+    const TargetIndex *index = &program->members_by_name;
+    Candidates members = owner.is_open ? candidates_for_head(program, index, name.symbol.index, owner.type)
+                                       : candidates_for_type(program, index, name.symbol.index, owner.type);
+    for (const Member *member; (member = next_member(program, &members));) {
         if (!PRESENT(member->function) || is_hidden_library_member(body, member))
             continue;
         FoundFunction candidate;
@@ -141,9 +142,8 @@ bool find_function(Body *body, TypeName owner, AstName name, uint32_t argument_c
 
 ConstantId find_associated_constant(Body *body, TypeId owner, AstName name) {
     const Program *program = body->program;
-    MemberId id = program_find_member(program, type_head(program, owner), name.symbol);
-    for (; PRESENT(id); id = program_member(program, id)->next) {
-        const Member *member = program_member(program, id);
+    Candidates members = candidates_for_head(program, &program->members_by_name, name.symbol.index, owner);
+    for (const Member *member; (member = next_member(program, &members));) {
         if (!PRESENT(member->constant) || is_hidden_library_member(body, member))
             continue;
         const Declaration *declaration = &program_constant(program, member->constant)->declaration;

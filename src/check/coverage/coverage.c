@@ -184,37 +184,70 @@ static void explore_class(Coverage *coverage, const Split *split, Range named, u
     coverage->choices.count = choice_count;
 }
 
-// Moves the sweep to `constructor`. `active` holds, in row order, the entries that accept it; those still to come
-// follow it directly. Returns the last constructor for which exactly these are active.
-static uint64_t sweep_to(Coverage *coverage, const Split *split, Range *active, uint64_t constructor) {
-    Entry *entries = coverage->entries.items;
-    for (; active->end < split->named.end && entries[active->end].low <= constructor; active->end++) {
-        const Entry entry = entries[active->end];
-        uint32_t at = active->end;
-        for (; at > active->begin && entries[at - 1].row > entry.row; at--, coverage->steps++)
-            entries[at] = entries[at - 1];
-        entries[at] = entry;
+// The entries that the sweep has passed the start of are a heap by row, in the room that they left in `split.named`.
+
+static void heap_push(Coverage *coverage, Range *heap, Entry entry) {
+    Entry *entries = coverage->entries.items + heap->begin;
+    uint32_t at = heap->end++ - heap->begin;
+    for (; at != 0 && entries[(at - 1) / 2].row > entry.row; at = (at - 1) / 2)
+        entries[at] = entries[(at - 1) / 2];
+    entries[at] = entry;
+}
+
+static Entry heap_pop(Coverage *coverage, Range *heap) {
+    Entry *entries = coverage->entries.items + heap->begin;
+    const uint32_t count = --heap->end - heap->begin;
+    const Entry first = entries[0], moved = entries[count];
+    uint32_t at = 0;
+    for (uint32_t child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && entries[child + 1].row < entries[child].row;
+        if (moved.row < entries[child].row)
+            break;
+        entries[at] = entries[child];
     }
-    uint64_t last = active->end < split->named.end ? entries[active->end].low - 1 : split->column.last;
-    uint32_t kept = active->end;
-    for (uint32_t at = active->end; at-- > active->begin; coverage->steps++) {
-        if (entries[at].high < constructor)
+    entries[at] = moved;
+    coverage->steps += STEPS_PER_RECORD;
+    return first;
+}
+
+// Whether the row takes every value that starts with a number in its range.
+static bool hides_later_rows(const Coverage *coverage, const Split *split, uint32_t row) {
+    return split->column.shape == SHAPE_NUMBER && !coverage->rows.items[row].has_guard &&
+           !coverage->cells.items[first_cell(coverage, row).next].has_tests;
+}
+
+// Moves the entries that matter for `constructor` to the top of `entries`, in row order. Lowers `last` to the last
+// constructor that all of them accept.
+static Range take_class(Coverage *coverage, const Split *split, Range *heap, uint64_t constructor, uint64_t *last) {
+    const uint32_t begin = coverage->entries.count;
+    while (heap->begin < heap->end) {
+        const Entry entry = heap_pop(coverage, heap);
+        if (entry.high < constructor)
             continue;
-        last = entries[at].high < last ? entries[at].high : last;
-        entries[--kept] = entries[at];
+        VEC_PUSH(coverage->arena, &coverage->entries, entry);
+        const uint64_t high = split->column.shape == SHAPE_SLICE ? constructor : entry.high;
+        *last = high < *last ? high : *last;
+        if (hides_later_rows(coverage, split, entry.row))
+            break;
     }
-    active->begin = kept;
-    return split->column.shape == SHAPE_SLICE && active->begin < active->end ? constructor : last;
+    return (Range){begin, coverage->entries.count};
 }
 
 static void explore_split(Coverage *coverage, const Split *split, bool seeks_gap) {
-    Range active = {split->named.begin, split->named.begin};
+    Range heap = {split->named.begin, split->named.begin}, ahead = split->named;
     if (split->has_unnamed)
-        explore_class(coverage, split, active, split->lowest_unnamed, seeks_gap);
+        explore_class(coverage, split, heap, split->lowest_unnamed, seeks_gap);
     for (uint64_t constructor = 0; !is_exhausted(coverage);) {
-        const uint64_t last = sweep_to(coverage, split, &active, constructor);
-        if (active.begin < active.end)
-            explore_class(coverage, split, active, constructor, seeks_gap);
+        while (ahead.begin < ahead.end && coverage->entries.items[ahead.begin].low <= constructor)
+            heap_push(coverage, &heap, coverage->entries.items[ahead.begin++]);
+        uint64_t last = ahead.begin < ahead.end ? coverage->entries.items[ahead.begin].low - 1 : split->column.last;
+        const Range named = take_class(coverage, split, &heap, constructor, &last);
+        if (named.begin < named.end)
+            explore_class(coverage, split, named, constructor, seeks_gap);
+        for (uint32_t i = named.begin; i < named.end; i++)
+            if (coverage->entries.items[i].high > last)
+                heap_push(coverage, &heap, coverage->entries.items[i]);
+        coverage->entries.count = named.begin;
         if (last == split->column.last)
             break;
         constructor = last + 1;

@@ -50,18 +50,22 @@ static bool may_share_a_type(Program *program, const Impl *one, const Impl *othe
            impl_covers(program, one, other->target) || impl_covers(program, other, one->target);
 }
 
+// Those that the impl's own member, or the impl itself, could collide with.
+static Candidates rivals(const Program *program, const TargetIndex *index, uint32_t key, const Impl *impl) {
+    return impl->generics.count != 0 ? candidates_for_head(program, index, key, impl->target)
+                                     : candidates_for_type(program, index, key, impl->target);
+}
+
 // Where the target has a field, a variant or a member of this name already; empty if it has none.
 static Span find_clash(const Checker *checker, const Impl *impl, Symbol name) {
     Program *program = checker->program;
     uint32_t index = 0;
     if (is_own_adt(program, impl->target) && adt_find(program, type_get(program, impl->target)->adt, name, &index))
         return part_span(type_adt_of(program, impl->target), index);
-    MemberId id = program_find_member(program, type_head(program, impl->target), name);
-    for (; PRESENT(id); id = program_member(program, id)->next) {
-        const Member *other = program_member(program, id);
+    Candidates members = rivals(program, &program->members_by_name, name.index, impl);
+    for (const Member *other; (other = next_member(program, &members));)
         if (!is_hidden(checker, other) && may_share_a_type(program, impl, program_impl(program, other->impl)))
             return member_span(program, other);
-    }
     return (Span){0};
 }
 
@@ -223,9 +227,8 @@ static const char *header_fault(const Checker *checker, const Impl *impl) {
 static bool check_overlap(Checker *checker, const Impl *impl) {
     const Program *program = checker->program;
     const InterfaceId interface = impl->implemented.interface;
-    ImplId id = program_find_impl(program, interface, type_head(program, impl->target));
-    for (; PRESENT(id); id = program_impl(program, id)->next) {
-        const Impl *other = program_impl(program, id);
+    Candidates impls = rivals(program, &program->impls_by_interface, interface.index, impl);
+    for (const Impl *other; (other = next_impl(program, &impls));) {
         if (impl->generics.count == 0 && other->generics.count == 0 &&
             !(SAME(impl->target, other->target) && SAME(impl->implemented.arguments, other->implemented.arguments)))
             continue;
