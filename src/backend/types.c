@@ -245,8 +245,10 @@ static void define(Unit *unit, TypeId type) {
     Program *program = unit->program;
     const char *name = c_type(unit, type);
     if (type_is_imported(program, type)) {
-        assert_members(unit, type_adt_of(program, type));
-        VEC_PUSH(program->arena, &unit->c_layouts, program_text(program, type_adt_of(program, type)->c_spelling));
+        const Adt *adt = type_adt_of(program, type);
+        assert_members(unit, adt);
+        VEC_PUSH(program->arena, &unit->c_layouts,
+                 (CLayout){program_text(program, adt->c_spelling), adt->declaration.span});
         return;
     }
     const char *keyword = type_kind(program, type) == TYPE_ARRAY ? "struct CEE_MAY_ALIAS "

@@ -32,6 +32,50 @@ static void define_main(Unit *unit, InstanceId instance) {
         buffer_format(out, "    return ceesafe_finish(%s());\n}\n\n", name);
 }
 
+// For each queued function and static, the item of the program's own that it is written on behalf of.
+typedef struct {
+    VEC(Span) functions, statics;
+    uint32_t layout_count;
+} Users;
+
+static void note_user(Unit *unit, Users *users, Span user) {
+    while (users->functions.count < unit->wanted.count)
+        VEC_PUSH(unit->arena, &users->functions, user);
+    while (users->statics.count < unit->wanted_statics.count)
+        VEC_PUSH(unit->arena, &users->statics, user);
+    for (; users->layout_count < unit->c_layouts.count; users->layout_count++)
+        if (user.start != 0)
+            unit->c_layouts.items[users->layout_count].user = user;
+}
+
+static Span user_of(const Unit *unit, const Declaration *declaration, Span inherited) {
+    return program_is_library(unit->program, declaration) ? inherited : declaration->span;
+}
+
+static void define_wanted(Unit *unit) {
+    Arena scratch = {0};
+    Users users = {0};
+    note_user(unit, &users, (Span){0});
+    for (uint32_t function = 0, object = 0; function < unit->wanted.count || object < unit->wanted_statics.count;) {
+        Span user;
+        if (object < unit->wanted_statics.count) {
+            const StaticId id = unit->wanted_statics.items[object];
+            user = user_of(unit, &program_static(unit->program, id)->declaration, users.statics.items[object++]);
+            define_static(unit, id);
+        } else {
+            const InstanceId id = unit->wanted.items[function];
+            const FunctionId source = instances_get(unit->instances, id)->callee.function;
+            user = users.functions.items[function++];
+            if (PRESENT(source))
+                user = user_of(unit, &program_function(unit->program, source)->declaration, user);
+            define_function(unit, id, &scratch);
+        }
+        note_user(unit, &users, user);
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+}
+
 static void define_functions(Unit *unit) {
     FOR_EACH (const InstanceId, root, unit->instances->roots) {
         if (!SAME(instances_get(unit->instances, *root)->callee.function, unit->program->main))
@@ -39,15 +83,7 @@ static void define_functions(Unit *unit) {
         else if (unit->options->defines_main)
             define_main(unit, *root);
     }
-    Arena scratch = {0};
-    for (uint32_t function = 0, object = 0; function < unit->wanted.count || object < unit->wanted_statics.count;) {
-        if (object < unit->wanted_statics.count)
-            define_static(unit, unit->wanted_statics.items[object++]);
-        else
-            define_function(unit, unit->wanted.items[function++], &scratch);
-        arena_reset(&scratch);
-    }
-    arena_free(&scratch);
+    define_wanted(unit);
 }
 
 static void write_section(Buffer *out, const Buffer *section) {
@@ -56,8 +92,7 @@ static void write_section(Buffer *out, const Buffer *section) {
         buffer_char(out, '\n');
 }
 
-CSpellings backend_write_unit(Buffer *out, Program *program, const Instances *instances,
-                              const BackendOptions *options) {
+CLayouts backend_write_unit(Buffer *out, Program *program, const Instances *instances, const BackendOptions *options) {
     Arena arena = {0};
     Unit unit;
     unit_init(&unit, &arena, program, options);

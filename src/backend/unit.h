@@ -38,7 +38,7 @@ typedef struct {
     Map borrowed_members; // An imported type and a field whose alignment is asserted.
 
     bool computes_floats;
-    CSpellings c_layouts;
+    CLayouts c_layouts;
     Map wanted_headers; // The paths of library headers.
 
     CStatic *statics;             // By StaticId.

@@ -271,7 +271,7 @@ static bool build_with_tools(const Delivery *delivery, ChildEnd *end) {
 
 bool deliver(const Compilation *compilation, ChildEnd *end) {
     Delivery delivery = {.arena = compilation->arena, .options = compilation->options};
-    if (!kernel_headers_check_layouts(delivery.arena, delivery.options, &compilation->c_layouts) ||
+    if (!kernel_headers_check_layouts(&compilation->sources, delivery.options, &compilation->c_layouts) ||
         !gather_files(&delivery, compilation))
         return false;
     delivery.held = host_hold_interrupts();

@@ -15,10 +15,6 @@ static const char *const PRIVATE_TYPES[] = {
     "struct kobject_type", "struct quiesce_head", "struct wait_entry", "struct waitqueue",
 };
 
-static bool is_for_real_kernel(const Options *options) {
-    return options->module || options->arch != ARCH_UNNAMED;
-}
-
 static bool check_tree(const Options *options, Arena *arena) {
     if (options->emit == EMIT_C)
         return driver_fail(arena, "'--kernel-src' is for the C compiler, which '--emit c' does not run");
@@ -59,19 +55,23 @@ void kernel_headers_add_flags(Arena *arena, const Options *options, const char *
     // After the folders that the user names.
     VEC_PUSH(arena, flags, "-idirafter");
     VEC_PUSH(arena, flags, path_join(arena, folder, KERNEL_HEADERS_FOLDER));
-    if (is_for_real_kernel(options))
-        VEC_PUSH(arena, flags, "-DCEE_REAL_KERNEL");
+    VEC_PUSH(arena, flags, "-DCEE_REAL_KERNEL");
 }
 
-bool kernel_headers_check_layouts(Arena *arena, const Options *options, const CSpellings *layouts) {
-    if (!kernel_headers_are_fallback(options) || !is_for_real_kernel(options))
+static bool refuse_layout(const SourceMap *sources, const CLayout *layout) {
+    const Location at = source_locate(sources, layout->user.start);
+    return driver_fail(sources->arena,
+                       "%s:%u:%u: this code depends on the layout of '%s', which only the kernel's own headers know; "
+                       "name its source tree with '--kernel-src DIR', or build for this host with '--kernel-model'",
+                       source_file(sources, at.file)->path, at.line, at.column, layout->spelling);
+}
+
+bool kernel_headers_check_layouts(const SourceMap *sources, const Options *options, const CLayouts *layouts) {
+    if (!kernel_headers_are_fallback(options))
         return true;
-    FOR_EACH (const Word, type, *layouts)
+    FOR_EACH (const CLayout, layout, *layouts)
         for (size_t i = 0; i < COUNT_OF(PRIVATE_TYPES); i++)
-            if (strcmp(*type, PRIVATE_TYPES[i]) == 0)
-                return driver_fail(arena,
-                                   "this code depends on the layout of '%s', which only the kernel's own headers "
-                                   "know; name its source tree with '--kernel-src DIR'",
-                                   *type);
+            if (strcmp(layout->spelling, PRIVATE_TYPES[i]) == 0)
+                return refuse_layout(sources, layout);
     return true;
 }

@@ -17,8 +17,7 @@ bool kernel_headers_are_fallback(const Options *options);
 // Appends the C compiler's flags. `folder` holds the generated files.
 void kernel_headers_add_flags(Arena *arena, const Options *options, const char *folder, Words *flags);
 
-// `layouts` spells the imported types whose layouts the C depends on. False after reporting that the output is for the
-// real kernel, and would have the model's layout of one.
-bool kernel_headers_check_layouts(Arena *arena, const Options *options, const CSpellings *layouts);
+// False after reporting that the C depends on the layout of a type of which the bundled headers have only the model's.
+bool kernel_headers_check_layouts(const SourceMap *sources, const Options *options, const CLayouts *layouts);
 
 #endif

@@ -193,11 +193,16 @@ private_layouts_need_the_tree() {
     for type in spinlock_t mutex kobject quiesce_head waitqueue; do
         exits 2 module "$type.cee"
         has "$stderr" "$type', which only the kernel's own headers know; name its source tree with '--kernel-src DIR'"
+        has "$stderr" "$type.cee:1:"
+        exits 2 kernel build --emit obj -o m.ko "$type.cee"
+        has "$stderr" "$type.cee:1:"
+        has "$stderr" "$type', which only the kernel's own headers know"
     done
     exits 2 module inline.cee
     has "$stderr" 'give --kernel-src'
     printf '#include <kernel/mutex.h>\nstruct mutex in_c;\n' >own.c
     exits 2 module public.cee own.c
+    exits 2 kernel build --emit obj -o m.ko public.cee own.c
     [ ! -e m.ko ] || fail 'a refused module was written'
     module public.cee
 }
