@@ -151,9 +151,10 @@ static TypeId apply(const Resolver *resolver, Item item, AstName name, AstTypeLi
 }
 
 static bool names_value_of(const Program *program, TypeId owner, Symbol name) {
-    const MemberId member = program_find_member(program, type_head(program, owner), name);
+    Candidates members = candidates_for_head(program, &program->members_by_name, name.index, owner);
+    const Member *member = next_member(program, &members);
     uint32_t variant = 0;
-    return (PRESENT(member) && PRESENT(program_member(program, member)->constant)) ||
+    return (member && PRESENT(member->constant)) ||
            (type_is_enum(program, owner) && adt_find(program, type_get(program, owner)->adt, name, &variant));
 }
 
