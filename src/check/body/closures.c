@@ -23,7 +23,7 @@ static HirId make_closure(Body *body, TypeId type, Callee callee, HirList captur
 
     const HirId place = add_local_use(body, local, span);
     const HirId contents = NODE(body, HIR_CLOSURE, environment, span, .call = {callee, captures});
-    const HirId filling = NODE(body, HIR_ASSIGN, TY(VOID), span, .binary = {place, contents});
+    const HirId filling = NODE(body, HIR_ASSIGN, TY(VOID), span, .binary = {.left = place, .right = contents});
     const HirId code = NODE(body, HIR_FIELD, fields[0], span, .field = {place, 0});
     const HirId closure = lend(body, code, shape(body, type)->is_mutable, PHASE_AT_ONCE, span);
     return NODE(body, HIR_BLOCK, type, span, .block = {list_of(body, filling), closure});
