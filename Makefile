@@ -27,7 +27,7 @@ RELEASE = ceesafec-$(shell sed -n 's/.*CEESAFEC_VERSION "\(.*\)"/\1/p' src/drive
 DISTRIBUTED := $(wildcard Makefile README.md LICENSE .ci .clang-format .clang-tidy .gitignore \
                           docs include lib runtime spec src tests tools)
 
-.PHONY: all demo deps test lint install dist clean help sanitized unit-tests
+.PHONY: all demo deps test fuzz lint install dist clean help sanitized unit-tests
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -39,8 +39,12 @@ demo: $(COMPILER) ## compile the LZ4 example to a kernel object, and round-trip 
 deps: ## install the Debian packages that test and lint need
 	@sh tools/deps.sh
 
-test: $(COMPILER) $(BUILD)/runner $(BUILD)/generate sanitized ## run every test
+test: $(COMPILER) $(BUILD)/runner $(BUILD)/generate $(BUILD)/ownership sanitized ## run every test
 	@sh tests/run.sh $(BUILD)
+
+include tools/fuzz/fuzz.mk
+
+fuzz: $(FUZZ_PARTS:%=fuzz-%) ## look for faults with generated programs and fuzzers, for about an hour (docs/testing.md)
 
 lint: $(COMPILER) ## check formatting, clang-tidy's findings, and warnings under gcc and clang
 	@DIALECT='$(DIALECT)' WARNINGS='$(WARNINGS)' sh tools/lint.sh $(COMPILER) $(BUILD)/lint

@@ -1,0 +1,32 @@
+# The parts of `make fuzz`. Each is also a target of its own, as in `make fuzz-compiler FUZZ_SECONDS=60`.
+
+FUZZ_SEED ?= 1
+FUZZ_OWNERSHIP ?= 200000
+FUZZ_SECONDS ?= 900
+
+FUZZ := $(BUILD)/fuzz
+FUZZ_TARGETS := $(patsubst tools/fuzz/%_target.c,%,$(wildcard tools/fuzz/*_target.c))
+FUZZ_PARTS := ownership $(FUZZ_TARGETS)
+# Tracing comparisons makes each input several times slower, and the dictionary already has the words.
+FUZZ_FLAGS := $(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
+PASSES := $(filter-out %/driver/main.o,$(OBJECTS))
+
+.PHONY: $(FUZZ_PARTS:%=fuzz-%) instrumented
+
+fuzz-ownership: $(BUILD)/ownership
+	@MALLOC_TOP_PAD_=16777216 $< $(FUZZ)/ownership $(FUZZ_SEED) $(FUZZ_OWNERSHIP)
+
+$(BUILD)/ownership: $(call objects,$(wildcard tools/ownership/*.c)) $(PASSES)
+	@$(LINK)
+
+$(FUZZ_TARGETS:%=fuzz-%): fuzz-%: instrumented
+	@sh tools/fuzz/run.sh $(FUZZ)/instrumented/$*_target $(FUZZ) $(FUZZ_SECONDS)
+
+instrumented:
+	@$(MAKE) --no-print-directory BUILD=$(FUZZ)/instrumented CC='$(SANITIZER_CC)' CFLAGS='$(FUZZ_FLAGS)' \
+		$(FUZZ_TARGETS:%=$(FUZZ)/instrumented/%_target)
+
+$(FUZZ_TARGETS:%=$(BUILD)/%_target): $(BUILD)/%: $(call objects,tools/fuzz/%.c tools/fuzz/entry.c) $(PASSES)
+	@$(LINK) -fsanitize=fuzzer
+
+-include $(wildcard $(BUILD)/objects/tools/*/*.d)
