@@ -1,20 +1,33 @@
 # The parts of `make fuzz`. Each is also a target of its own, as in `make fuzz-compiler FUZZ_SECONDS=60`.
 
 FUZZ_SEED ?= 1
+FUZZ_VALID ?= 10000
+FUZZ_JOBS ?= 2
 FUZZ_OWNERSHIP ?= 200000
+FUZZ_PLANTS ?=
 FUZZ_SECONDS ?= 900
 
 FUZZ := $(BUILD)/fuzz
 FUZZ_TARGETS := $(patsubst tools/fuzz/%_target.c,%,$(wildcard tools/fuzz/*_target.c))
-FUZZ_PARTS := ownership $(FUZZ_TARGETS)
+FUZZ_PARTS := valid ownership plants $(FUZZ_TARGETS)
 # Tracing comparisons makes each input several times slower, and the dictionary already has the words.
 FUZZ_FLAGS := $(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
 PASSES := $(filter-out %/driver/main.o,$(OBJECTS))
 
 .PHONY: $(FUZZ_PARTS:%=fuzz-%) instrumented
 
+# Without this, glibc gives the heap back after each program, which takes a quarter of the time.
+fuzz-ownership fuzz-plants: export MALLOC_TOP_PAD_ := 16777216
+
+fuzz-valid: $(COMPILER) $(BUILD)/generate
+	@$(BUILD)/generate $(COMPILER) $(FUZZ_SEED) $(FUZZ_VALID) --jobs $(FUZZ_JOBS) --save $(FUZZ)/valid
+
+fuzz-plants: $(COMPILER) $(BUILD)/generate $(BUILD)/ownership
+	@COMPILE='$(CC) $(DIALECT) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)' PASSES='$(PASSES)' \
+		sh tools/fuzz/plants.sh $(BUILD) $(FUZZ)/plants $(FUZZ_PLANTS)
+
 fuzz-ownership: $(BUILD)/ownership
-	@MALLOC_TOP_PAD_=16777216 $< $(FUZZ)/ownership $(FUZZ_SEED) $(FUZZ_OWNERSHIP)
+	@$< $(FUZZ)/ownership $(FUZZ_SEED) $(FUZZ_OWNERSHIP)
 
 $(BUILD)/ownership: $(call objects,$(wildcard tools/ownership/*.c)) $(PASSES)
 	@$(LINK)

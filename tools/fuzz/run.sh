@@ -53,7 +53,7 @@ if command -v "seed_$name" >/dev/null; then "seed_$name"; else seed_with_cases; 
 # shellcheck disable=SC3045 # Every sh that has libFuzzer beside it has this option.
 ulimit -s 262144
 status=0
-ASAN_OPTIONS=malloc_context_size=2:quarantine_size_mb=32:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 \
+ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=32:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 \
     "$program" -max_total_time="$3" -max_len="$max_bytes" -len_control=0 -timeout=20 -rss_limit_mb=2048 \
     -dict="$folder/dictionary" -artifact_prefix="$folder/" "$folder/corpus" "$seeds" >"$folder/log" 2>&1 || status=$?
 if [ "$status" -ne 0 ]; then

@@ -8,6 +8,7 @@ const char PRELUDE[] = "struct Leaf { n: i32; }\n"
                        "impl Peek for Own { fn peek(borrow this) -> borrow i32 => borrow this.leaf.n; }\n"
                        "fn see(n: i32) { if (n < 0) { panic(\"negative\"); } }\n"
                        "fn fresh() -> Own => Own { leaf: Box.create(Leaf { n: 1 })! };\n"
+                       "fn again(passes: borrow mut i32) -> bool { passes += 1; return passes < 3; }\n"
                        "fn eat<T>(value: T) { }\n"
                        "fn same<T>(value: T) -> T => value;\n"
                        "fn pick<T>(c: bool, a: T, b: T) -> T => if (c) a else b;\n"
@@ -123,7 +124,7 @@ static const Form statements[] = {
     {SHAPE_ANY, 5, "if ($c) {\n$B}\n"},
     {SHAPE_ANY, 3, "if ($c) {\n$B} else {\n$B}\n"},
     {SHAPE_ANY, 4, "for ($ni in 0..2) {\n$B}\n"},
-    {SHAPE_ANY, 1, "var $Vi = 0;\nwhile ($X < 2 && $c) {\n$X += 1;\n$B}\n"},
+    {SHAPE_ANY, 1, "var $Vi = 0;\nwhile (again(mut $X) && $c) {\n$B}\n"},
     {SHAPE_ANY, 4, "defer {\n$B}\n"},
     {SHAPE_ANY, 1, "let Some($Nt) = $eot else { $j };$D\n"},
     {SHAPE_STRUCT, 6, "let $Tt { $P } = $pt;\n"},

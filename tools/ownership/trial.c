@@ -5,7 +5,7 @@
 #include "interpreter/interpreter.h"
 
 // Every loop is short and no function is recursive, so passing either is a fault too.
-enum { MAX_STEPS = 50000000, MAX_OUTPUT_BYTES = 4096 };
+enum { MAX_STEPS = 10000000, MAX_OUTPUT_BYTES = 4096 };
 
 static bool is_about_ownership(DiagCode code) {
     enum { UNINITIALISED = 212, FIRST_OF_LOANS = 240, LAST_OF_MOVES = 253, STORED = 272, IN_GUARD = 355 };
