@@ -10,7 +10,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { LETTERS = 'Z' - 'A' + 1, INDENT = 4 };
+enum { LETTERS = 'Z' - 'A' + 1, INDENT = 4, NEXT_LINE_MARK = '\f' };
 
 typedef struct {
     const char *kind;
@@ -39,11 +39,11 @@ typedef struct {
 
 static bool expand(Expander *expander, Node *node, Text text);
 
-// The first `wanted` outside parentheses, or the end.
+// The first `wanted` outside parentheses, or the end. The `#` that opens a choice does not count.
 static const char *find_outside(Text text, char wanted) {
     uint32_t depth = 0;
     for (const char *at = text.start; at < text.end; at++) {
-        if (depth == 0 && *at == wanted)
+        if (depth == 0 && *at == wanted && (wanted != '#' || at[1] != '('))
             return at;
         depth += *at == '(';
         depth -= *at == ')';
@@ -258,6 +258,8 @@ static bool write_value(Expander *expander, Node *node, Text name) {
         buffer_decimal(&expander->out, expander->seed);
     else if (text_is(name, text_of("fresh")))
         buffer_format(&expander->out, "v%u", ++expander->names);
+    else if (text_is(name, text_of("line")))
+        buffer_char(&expander->out, NEXT_LINE_MARK);
     else if (text_is(name, text_of("trace")))
         buffer_decimal(&expander->out, ++expander->trace);
     else
@@ -316,16 +318,20 @@ static bool expand(Expander *expander, Node *node, Text text) {
     return is_done;
 }
 
-// Indents by braces, and leaves out empty lines.
+// Indents by braces, leaves out empty lines, and fills in the numbers of lines.
 static const char *lay_out(Arena *arena, const char *text) {
     Buffer out = {.arena = arena};
-    size_t depth = 0;
+    size_t depth = 0, line = 0;
     for (text += strspn(text, " \n"); *text; text += strspn(text, " \n")) {
+        line++;
         buffer_repeat(&out, ' ', INDENT * (depth - (*text == '}')));
         for (; *text && *text != '\n'; text++) {
             depth += *text == '{';
             depth -= *text == '}';
-            buffer_char(&out, *text);
+            if (*text == NEXT_LINE_MARK)
+                buffer_decimal(&out, line + 1);
+            else
+                buffer_char(&out, *text);
         }
         buffer_char(&out, '\n');
     }

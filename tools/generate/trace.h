@@ -5,6 +5,7 @@
 //   +N   an effect that makes a value, which must be destroyed once
 //   ~N   its destruction
 //   !    a law that the program states does not hold
+//   ?N   the check on line N would have failed, had its operation not been skipped
 #ifndef GENERATE_TRACE_H
 #define GENERATE_TRACE_H
 
@@ -12,5 +13,8 @@
 
 // What is wrong with the output, or null. Only a program that `has_returned` must have destroyed everything.
 const char *trace_fault(Arena *arena, const char *output, bool has_returned);
+
+// The line of the optimiser's report that removes a check of this file which would have failed, or null.
+const char *trace_wrong_removal(Arena *arena, const char *output, const char *report, const char *path);
 
 #endif

@@ -81,6 +81,8 @@ static Words compiler_command(Arena *arena, const Bench *bench, Way way, const W
     Words command = {0};
     add_pair(arena, &command, bench->compiler, ways[way].c_compiler ? "build" : "run");
     VEC_PUSH(arena, &command, "--verify");
+    if (!ways[way].is_optimised)
+        add_pair(arena, &command, "--no-bce", "--no-oce");
     FOR_EACH (const Word, source, *sources)
         VEC_PUSH(arena, &command, *source);
     return command;
@@ -89,6 +91,8 @@ static Words compiler_command(Arena *arena, const Bench *bench, Way way, const W
 static Captured interpret(Arena *arena, const Bench *bench, Way way, const Words *sources) {
     Words command = compiler_command(arena, bench, way, sources);
     VEC_PUSH(arena, &command, "--interp");
+    if (ways[way].is_optimised)
+        add_pair(arena, &command, "--explain-bounds-checks", "--explain-overflow-checks");
     return capture_within(arena, &command, bench->scratch, RUN_SECONDS);
 }
 
@@ -165,6 +169,25 @@ static bool uses(const Bench *bench, Way way) {
     return bench->ways >> way & 1;
 }
 
+// The report comes before the program's output, and each of its lines starts with a source's path.
+static const char *take_report(Arena *arena, const Bench *bench, Captured *run) {
+    const char *report = buffer_string(&run->output);
+    const char *rest = report;
+    while (strncmp(rest, bench->scratch, strlen(bench->scratch)) == 0 && strchr(rest, '\n'))
+        rest = strchr(rest, '\n') + 1;
+    run->output = (Buffer){.arena = arena};
+    buffer_text(&run->output, rest);
+    return arena_text(arena, report, (size_t)(rest - report));
+}
+
+static Verdict try_optimised(Arena *arena, const Bench *bench, const Words *sources, Captured *reference) {
+    Captured run = interpret(arena, bench, WAY_OPTIMISED, sources);
+    const char *report = take_report(arena, bench, &run);
+    const char *removal = trace_wrong_removal(arena, buffer_string(&reference->output), report, VEC_LAST(sources));
+    return removal ? (Verdict){"a check that can fail is removed", WAY_OPTIMISED, removal, false}
+                   : judge(arena, WAY_OPTIMISED, &run, reference);
+}
+
 // A program that has not failed so far.
 typedef struct {
     Verdict *verdict;
@@ -175,10 +198,8 @@ static Entrant try_interpreted(Arena *arena, const Bench *bench, const Generated
     const Words sources = write_sources(arena, bench, program, 1);
     Captured reference = interpret(arena, bench, WAY_PLAIN, &sources);
     *verdict = judge_alone(arena, WAY_PLAIN, &reference);
-    if (!verdict->fault && uses(bench, WAY_OPTIMISED)) {
-        Captured run = interpret(arena, bench, WAY_OPTIMISED, &sources);
-        *verdict = judge(arena, WAY_OPTIMISED, &run, &reference);
-    }
+    if (!verdict->fault && uses(bench, WAY_OPTIMISED))
+        *verdict = try_optimised(arena, bench, &sources, &reference);
     return (Entrant){verdict, reference};
 }
 
