@@ -1,14 +1,15 @@
 // Files, standard input, the environment and clocks, for the programs that use them. A result of type int64_t is a
 // count or a descriptor, or else an errno negated. Paths end with a NUL. Interrupted calls are made again.
+// The compiler contains this file too, for its interpreter.
 #ifndef _POSIX_C_SOURCE
 #define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #endif
 
-#include "ceesafe/rt.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>

@@ -47,6 +47,15 @@ Frame *push_frame(Machine *machine, Thread *thread, InstanceId instance) {
     return thread->frame = frame;
 }
 
+Thread *start_thread(Machine *machine, InstanceId instance) {
+    Thread *thread = ARENA_NEW(&machine->arena, Thread);
+    VEC_PUSH(&machine->arena, &machine->threads, thread);
+    VEC_PUSH(&machine->arena, &machine->running, thread);
+    thread->number = machine->threads.count;
+    push_frame(machine, thread, instance);
+    return thread;
+}
+
 Bytes local_bytes(const Frame *frame, LocalId local) {
     return bytes_after(frame->locals,
                        frame->routine->shapes[nir_local(frame->routine->body, local)->place.index].offset);

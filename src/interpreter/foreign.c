@@ -30,7 +30,7 @@ static bool has_shape(Machine *machine, const Function *function, const char *sh
 
 static const Model *find_model(Machine *machine, const Function *function) {
     const char *name = program_text(machine->program, function->c_name);
-    const Model *const lists[] = {runtime_models, libc_models};
+    const Model *const lists[] = {runtime_models, thread_models, io_models, libc_models};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const Model *model = lists[i]; model->name; model++)
             if (strcmp(model->name, name) == 0 && has_shape(machine, function, model->shape))
@@ -50,4 +50,17 @@ void run_foreign(Machine *machine, const Function *function, uint32_t first) {
 
 void store_through(Machine *machine, Address pointer, uint64_t value, uint32_t size) {
     bytes_store(reach(machine, pointer, size, size, ACCESS_WRITE), value, size);
+}
+
+Address give_text(Machine *machine, const char *text, Address length) {
+    const View view = text_view(machine, intern_text(machine->program->interner, text));
+    store_through(machine, length, view.length, ADDRESS_BYTES);
+    return view.first;
+}
+
+const uint8_t *reach_c_text(Machine *machine, Address text) {
+    uint64_t size = 1;
+    while (*reach_values(machine, text + size - 1, 1) != 0)
+        size++;
+    return reach_values(machine, text, size);
 }

@@ -18,9 +18,15 @@ typedef struct {
 } Model;
 
 // Each list ends with a null name.
-extern const Model libc_models[], runtime_models[];
+extern const Model libc_models[], runtime_models[], thread_models[], io_models[];
 
 // Writes a result of `size` bytes through a pointer that the program passed.
 void store_through(Machine *machine, Address pointer, uint64_t value, uint32_t size);
+
+// Text that lasts as long as the program. Its length goes through the pointer.
+Address give_text(Machine *machine, const char *text, Address length);
+
+// Faults unless it is defined up to a NUL.
+const uint8_t *reach_c_text(Machine *machine, Address text);
 
 #endif

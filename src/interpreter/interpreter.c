@@ -15,6 +15,14 @@ static uint64_t take_turn(Machine *machine, Thread *thread) {
     return steps - machine->is_waiting;
 }
 
+static void forget_ended_threads(Machine *machine) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < machine->running.count; i++)
+        if (machine->running.items[i]->frame)
+            machine->running.items[kept++] = machine->running.items[i];
+    machine->running.count = kept;
+}
+
 static InstanceId main_instance(const Machine *machine) {
     FOR_EACH (const InstanceId, root, machine->instances->roots)
         if (SAME(instances_get(machine->instances, *root)->callee.function, machine->program->main))
@@ -23,14 +31,14 @@ static InstanceId main_instance(const Machine *machine) {
 }
 
 static _Noreturn void run(Machine *machine) {
-    Thread *first = machine->thread = ARENA_NEW(&machine->arena, Thread);
-    VEC_PUSH(&machine->arena, &machine->threads, first);
-    push_frame(machine, first, main_instance(machine));
+    machine->thread = &machine->entering; // It has no frame, which is right for a fault before the first.
+    Thread *first = start_thread(machine, main_instance(machine));
     const Sandbox *sandbox = machine->options->sandbox;
     for (uint64_t total = 0; first->frame;) {
         const uint64_t before = total;
-        for (uint32_t i = 0; i < machine->threads.count && first->frame; i++)
-            total += take_turn(machine, machine->threads.items[i]);
+        for (uint32_t i = 0; i < machine->running.count && first->frame; i++)
+            total += take_turn(machine, machine->running.items[i]);
+        forget_ended_threads(machine);
         machine->thread = first;
         if (total == before)
             fault(machine, "deadlock: every thread is waiting");

@@ -12,7 +12,8 @@ enum {
     INTERPRETER_MAX_HEAP_BYTES = 256 << 20,  // An allocation past this fails.
 };
 
-// What a program may see of the world when it must have no access to the host: its output is kept here.
+// What a program may see of the world when it must have no access to the host: its output is kept here. Its
+// input and environment are empty, its clocks stand at zero, and any use of a file is a fault.
 typedef struct {
     Buffer output, errors;
     size_t max_output_bytes;

@@ -2,10 +2,7 @@
 #include "interpreter/foreign.h"
 
 static uint64_t run_strlen(Machine *machine, const uint64_t *arguments) {
-    uint64_t length = 0;
-    while (*reach_values(machine, arguments[0] + length, 1) != 0)
-        length++;
-    return length;
+    return strlen((const char *)reach_c_text(machine, arguments[0]));
 }
 
 static uint64_t run_puts(Machine *machine, const uint64_t *arguments) {

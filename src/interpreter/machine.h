@@ -36,6 +36,8 @@ typedef struct Frame {
 typedef struct {
     Frame *frame;    // Null once the thread has ended.
     uint64_t result; // What its first function returned, if that is an integer.
+    uint32_t number; // From 1, in the order of their starts.
+    bool has_root_frame; // Of scratch memory (§19.5).
 } Thread;
 
 // What a MEMORY_CODE address stands for. A closure's code has an environment, and an adapter has no instance.
@@ -60,7 +62,8 @@ typedef struct {
     Memory memory;
 
     const Routine **routines; // By InstanceId, made at the first call.
-    VEC(Thread *) threads;
+    VEC(Thread *) threads;    // By number, less one.
+    VEC(Thread *) running;    // Those that had not ended when this round of turns began, and those started since.
     Thread *thread;
     Thread entering; // Holds a frame that is between two calls, so that a fault does not lose it.
     uint64_t stack_bytes;
@@ -77,7 +80,8 @@ typedef struct {
     Buffer digits;
     HostError output_error;
     uint64_t allowance;  // How many more of FailingAllocator's requests succeed.
-    bool has_root_frame; // Of scratch memory (§19.5).
+    const Thread *initialiser; // Holds the lock that OnceLock's initialisers run under, this many times.
+    uint64_t initialiser_depth;
 
     jmp_buf stop;
     ChildEnd end;
@@ -181,6 +185,7 @@ void heap_check_leaks(Machine *machine);
 // calls.c
 
 // The caller fills in the parameters.
+Thread *start_thread(Machine *machine, InstanceId instance);
 Frame *push_frame(Machine *machine, Thread *thread, InstanceId instance);
 void pop_frame(Machine *machine, Thread *thread);
 Bytes local_bytes(const Frame *frame, LocalId local);

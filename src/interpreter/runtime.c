@@ -42,14 +42,9 @@ static uint64_t process_argument_count(Machine *machine, const uint64_t *argumen
     return machine->options->arguments.count;
 }
 
-// Text that lasts as long as the program. Its length goes through the pointer.
-static Address give_text(Machine *machine, const char *text, Address length) {
-    const View view = text_view(machine, intern_text(machine->program->interner, text));
-    store_through(machine, length, view.length, ADDRESS_BYTES);
-    return view.first;
-}
-
 static uint64_t process_argument(Machine *machine, const uint64_t *arguments) {
+    if (arguments[0] >= machine->options->arguments.count)
+        fault(machine, "the program has no such argument");
     return give_text(machine, machine->options->arguments.items[arguments[0]], arguments[1]);
 }
 
@@ -81,8 +76,8 @@ static uint64_t take_allowance(Machine *machine, const uint64_t *arguments) {
 }
 
 static uint64_t set_scratch_active(Machine *machine, const uint64_t *arguments) {
-    const bool had_root = machine->has_root_frame;
-    machine->has_root_frame = arguments[0] != 0;
+    const bool had_root = machine->thread->has_root_frame;
+    machine->thread->has_root_frame = arguments[0] != 0;
     return had_root;
 }
 

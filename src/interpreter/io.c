@@ -1,0 +1,122 @@
+// What lib/std asks of runtime/io. Each model checks the program's pointers, and then calls the real function.
+#include "host/services.h"
+#include "interpreter/foreign.h"
+
+static void require_files(Machine *machine) {
+    if (machine->options->sandbox)
+        fault(machine, "refused: a sandboxed program has no files");
+}
+
+static const uint8_t *path_at(Machine *machine, Address address) {
+    require_files(machine);
+    return reach_c_text(machine, address);
+}
+
+// The file may be standard output under another name, so what was written before is sent first.
+static int32_t descriptor(Machine *machine, uint64_t argument) {
+    require_files(machine);
+    flush_output(machine);
+    return (int32_t)argument;
+}
+
+// Only what a read has filled is defined.
+static uint64_t note_read(Bytes buffer, int64_t count) {
+    if (count > 0)
+        memset(buffer.is_defined, true, (size_t)count);
+    return (uint64_t)count;
+}
+
+static uint64_t file_open(Machine *machine, const uint64_t *arguments) {
+    return (uint64_t)ceesafe_host_open(path_at(machine, arguments[0]), (uint32_t)arguments[1]);
+}
+
+static uint64_t file_close(Machine *machine, const uint64_t *arguments) {
+    ceesafe_host_close(descriptor(machine, arguments[0]));
+    return 0;
+}
+
+static uint64_t file_read(Machine *machine, const uint64_t *arguments) {
+    const int32_t file = descriptor(machine, arguments[0]);
+    const Bytes buffer = reach(machine, arguments[1], arguments[2], 1, ACCESS_WRITE);
+    return note_read(buffer, ceesafe_host_read(file, buffer.values, arguments[2], (int64_t)arguments[3]));
+}
+
+static uint64_t file_write(Machine *machine, const uint64_t *arguments) {
+    const int32_t file = descriptor(machine, arguments[0]);
+    const uint8_t *bytes = reach_values(machine, arguments[1], arguments[2]);
+    return (uint64_t)ceesafe_host_write(file, bytes, arguments[2], (int64_t)arguments[3]);
+}
+
+static uint64_t file_sync(Machine *machine, const uint64_t *arguments) {
+    return (uint64_t)ceesafe_host_sync(descriptor(machine, arguments[0]), arguments[1] != 0);
+}
+
+static uint64_t file_set_length(Machine *machine, const uint64_t *arguments) {
+    return (uint64_t)ceesafe_host_set_length(descriptor(machine, arguments[0]), (int64_t)arguments[1]);
+}
+
+static uint64_t file_status(Machine *machine, const uint64_t *arguments) {
+    const int32_t file = descriptor(machine, arguments[0]);
+    int64_t facts[HOST_STATUS_FACTS];
+    const int64_t result = ceesafe_host_status(file, arguments[1] != 0 ? path_at(machine, arguments[1]) : NULL, facts);
+    for (size_t i = 0; i < COUNT_OF(facts) && result == 0; i++)
+        store_through(machine, arguments[2] + i * sizeof *facts, (uint64_t)facts[i], sizeof *facts);
+    return (uint64_t)result;
+}
+
+static uint64_t file_set_permissions(Machine *machine, const uint64_t *arguments) {
+    return (uint64_t)ceesafe_host_set_permissions(path_at(machine, arguments[0]), (uint32_t)arguments[1]);
+}
+
+static uint64_t file_rename(Machine *machine, const uint64_t *arguments) {
+    const uint8_t *from = path_at(machine, arguments[0]);
+    return (uint64_t)ceesafe_host_rename(from, path_at(machine, arguments[1]));
+}
+
+static uint64_t file_remove(Machine *machine, const uint64_t *arguments) {
+    return (uint64_t)ceesafe_host_remove(path_at(machine, arguments[0]));
+}
+
+static uint64_t read_input(Machine *machine, const uint64_t *arguments) {
+    const Bytes buffer = reach(machine, arguments[0], arguments[1], 1, ACCESS_WRITE);
+    if (machine->options->sandbox)
+        return 0;
+    flush_output(machine);
+    return note_read(buffer, ceesafe_host_read_input(buffer.values, arguments[1], arguments[2] != 0));
+}
+
+static uint64_t variable(Machine *machine, const uint64_t *arguments) {
+    const uint8_t *name = reach_values(machine, arguments[0], arguments[1]);
+    size_t length = 0;
+    const uint8_t *value = machine->options->sandbox ? NULL : ceesafe_host_variable(name, arguments[1], &length);
+    return value ? give_text(machine, (const char *)value, arguments[2]) : 0;
+}
+
+static uint64_t read_clock(Machine *machine, const uint64_t *arguments) {
+    uint32_t nanoseconds = 0;
+    const int64_t seconds = machine->options->sandbox ? 0 : ceesafe_host_clock(arguments[0] != 0, &nanoseconds);
+    store_through(machine, arguments[1], nanoseconds, sizeof nanoseconds);
+    return (uint64_t)seconds;
+}
+
+static uint64_t local_offset(Machine *machine, const uint64_t *arguments) {
+    return machine->options->sandbox ? 0 : (uint64_t)ceesafe_host_local_offset((int64_t)arguments[0]);
+}
+
+const Model io_models[] = {
+    {"ceesafe_host_open", "p4>8", file_open},
+    {"ceesafe_host_close", "4>v", file_close},
+    {"ceesafe_host_read", "4p88>8", file_read},
+    {"ceesafe_host_write", "4p88>8", file_write},
+    {"ceesafe_host_sync", "41>8", file_sync},
+    {"ceesafe_host_set_length", "48>8", file_set_length},
+    {"ceesafe_host_status", "4pp>8", file_status},
+    {"ceesafe_host_set_permissions", "p4>8", file_set_permissions},
+    {"ceesafe_host_rename", "pp>8", file_rename},
+    {"ceesafe_host_remove", "p>8", file_remove},
+    {"ceesafe_host_read_input", "p81>8", read_input},
+    {"ceesafe_host_variable", "p8p>p", variable},
+    {"ceesafe_host_clock", "1p>8", read_clock},
+    {"ceesafe_host_local_offset", "8>4", local_offset},
+    {0},
+};
