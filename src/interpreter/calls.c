@@ -108,7 +108,7 @@ static void call_instance(Machine *machine, InstanceId id, uint32_t first) {
     }
     const Function *function = program_function(machine->program, callee->callee.function);
     if (function->kind == FUNCTION_EXTERN)
-        run_foreign(machine, function, first);
+        run_foreign(machine, callee->callee.function, first);
     else
         run_intrinsic(machine, callee);
     current_frame(machine)->statement += !machine->is_waiting;

@@ -1,8 +1,8 @@
 // A call of C: finding its model, or saying that there is none.
 #include "interpreter/foreign.h"
 
-static char letter_of(Machine *machine, TypeId type) {
-    switch (type_kind(machine->program, type)) {
+static char letter_of(const Program *program, TypeId type) {
+    switch (type_kind(program, type)) {
     case TYPE_POINTER:
     case TYPE_FUNCTION:
         return 'p';
@@ -11,35 +11,41 @@ static char letter_of(Machine *machine, TypeId type) {
     case TYPE_VOID:
     case TYPE_NEVER:
         return 'v';
-    case TYPE_INT:
     case TYPE_BOOL:
-        return (char)('0' + known_shape(machine, type).size);
+        return '1';
+    case TYPE_INT:
+        return (char)('0' + type_get(program, type)->bits / 8);
     default:
         return '?';
     }
 }
 
-static bool has_shape(Machine *machine, const Function *function, const char *shape) {
+static bool has_shape(const Program *program, const Function *function, const char *shape) {
     if (function->is_variadic || strcspn(shape, ">") != function->parameters.count)
         return false;
     FOR_EACH (const Parameter, parameter, function->parameters)
-        if (letter_of(machine, parameter->type) != *shape++)
+        if (letter_of(program, parameter->type) != *shape++)
             return false;
-    return letter_of(machine, function->result) == shape[1];
+    return letter_of(program, function->result) == shape[1];
 }
 
-static const Model *find_model(Machine *machine, const Function *function) {
-    const char *name = program_text(machine->program, function->c_name);
+const Model *find_model(const Program *program, const Function *function) {
+    const char *name = program_text(program, function->c_name);
     const Model *const lists[] = {runtime_models, thread_models, io_models, libc_models};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const Model *model = lists[i]; model->name; model++)
-            if (strcmp(model->name, name) == 0 && has_shape(machine, function, model->shape))
+            if (strcmp(model->name, name) == 0 && has_shape(program, function, model->shape))
                 return model;
-    fault(machine, "unsupported: call to C function '%s'", name);
+    return NULL;
 }
 
-void run_foreign(Machine *machine, const Function *function, uint32_t first) {
-    const Model *model = find_model(machine, function);
+void run_foreign(Machine *machine, FunctionId id, uint32_t first) {
+    const Function *function = program_function(machine->program, id);
+    if (!machine->models[id.index])
+        machine->models[id.index] = find_model(machine->program, function);
+    const Model *model = machine->models[id.index];
+    if (!model)
+        fault(machine, "unsupported: call to C function '%s'", program_text(machine->program, function->c_name));
     uint64_t arguments[MODEL_MAX_ARGUMENTS] = {0};
     for (uint32_t i = 0; i < function->parameters.count; i++)
         arguments[i] = peek_scalar(machine, first + i);

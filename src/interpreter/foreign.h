@@ -9,7 +9,7 @@ enum { MODEL_MAX_ARGUMENTS = 6 };
 // Arguments and the result are scalars. The result of a `void` function is ignored.
 typedef uint64_t ModelFunction(Machine *machine, const uint64_t *arguments);
 
-typedef struct {
+typedef struct Model {
     const char *name;
     // A letter for each parameter, `>`, and one for the result: `p` for a pointer, `f` for a float, `v` for none, and
     // for an integer or a `bool` its size. A declaration of another shape is not the function that is modelled.
@@ -19,6 +19,9 @@ typedef struct {
 
 // Each list ends with a null name.
 extern const Model libc_models[], runtime_models[], thread_models[], io_models[];
+
+// Null if there is none.
+const Model *find_model(const Program *program, const Function *function);
 
 // Writes a result of `size` bytes through a pointer that the program passed.
 void store_through(Machine *machine, Address pointer, uint64_t value, uint32_t size);

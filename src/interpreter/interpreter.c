@@ -64,6 +64,7 @@ ChildEnd interpret(Program *program, const Instances *instances, const Interpret
     *machine = (Machine){.program = program, .instances = instances, .options = options, .allowance = UINT64_MAX};
     machine->output.arena = machine->digits.arena = &machine->arena;
     machine->routines = ARENA_ARRAY(&machine->arena, const Routine *, instances->list.count);
+    machine->models = ARENA_ARRAY(&machine->arena, const struct Model *, program->functions.count);
     machine->statics = ARENA_ARRAY(&machine->arena, Address, program->statics.count);
     machine->constants = ARENA_ARRAY(&machine->arena, Address, program->constants.count);
     machine->nowhere = memory_add(&machine->memory, (Allocation){.kind = MEMORY_CONSTANT});

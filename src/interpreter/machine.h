@@ -62,6 +62,7 @@ typedef struct {
     Memory memory;
 
     const Routine **routines; // By InstanceId, made at the first call.
+    const struct Model **models; // By FunctionId, likewise.
     VEC(Thread *) threads;    // By number, less one.
     VEC(Thread *) running;    // Those that had not ended when this round of turns began, and those started since.
     Thread *thread;
@@ -207,6 +208,6 @@ void run_cast(Machine *machine, const NirStatement *statement);
 void run_intrinsic(Machine *machine, const Instance *callee);
 
 // The arguments are the running statement's operands from `first`.
-void run_foreign(Machine *machine, const Function *function, uint32_t first);
+void run_foreign(Machine *machine, FunctionId function, uint32_t first);
 
 #endif

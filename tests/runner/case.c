@@ -67,9 +67,19 @@ static void read_outcome(Arena *arena, Case *test, const char *comment, const ch
         test->c_error = c_error;
     const bool recovers = strstr(comment, "// expect-recovery") != NULL;
     test->recovers |= recovers;
-    test->is_run |= output || status || reason || recovers;
-    if (strstr(comment, "// expect-") && !recovers && !output && !status && !reason && !c_error)
+    const char *fault = directive(arena, comment, "expect-fault");
+    if (fault) {
+        test->interpreter_fault = arena_format(arena, "ceesafe interp: fault: %s", fault);
+        test->fault_line = line;
+    }
+    const bool is_outcome = output || status || reason || recovers || fault;
+    test->is_run |= is_outcome;
+    if (strstr(comment, "// expect-") && !is_outcome && !c_error)
         test->fault = arena_format(arena, "line %u has an unknown expectation", line);
+}
+
+const char *case_c_half(Arena *arena, const char *name) {
+    return arena_format(arena, "%s.c", path_stem(arena, name));
 }
 
 Case case_read(Arena *arena, const char *name) {
@@ -80,6 +90,7 @@ Case case_read(Arena *arena, const char *name) {
         return (Case){.fault = host_error_text(error)};
 
     const char *text = buffer_string(&source);
+    test.calls_c = strstr(text, "extern \"C\" {") || host_path_kind(case_c_half(arena, name)) == PATH_FILE;
     for (uint32_t line = 1; *text; line++) {
         const char *comment = strstr(take_line(arena, &text), "//");
         if (!comment)

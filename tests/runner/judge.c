@@ -1,11 +1,12 @@
 // A case is tried twice: by the plain compiler with gcc, and by the sanitized compiler with clang, ASan and UBSan. Each
 // trial checks it, builds it unless it is to be rejected, and runs it if it has an outcome. The sanitized program is
-// then run again for each of its allocations, with that one failing.
+// then run again for each of its allocations, with that one failing, and the sanitized compiler interprets it.
 #include "judge.h"
 
 #include "capture.h"
 #include "case.h"
 #include "hook/failing_allocation.h"
+#include "interpreter/interpreter.h"
 #include "strict_flags.h"
 
 #include <stdlib.h>
@@ -90,7 +91,7 @@ static void add_cflags(const Trial *trial, Words *command, const Word *flags, si
 static const char *build(const Trial *trial, const char *product) {
     const Case *test = trial->test;
     Words command = compiler_command(trial, "build");
-    const char *c_half = arena_format(trial->arena, "%s.c", path_stem(trial->arena, trial->name));
+    const char *c_half = case_c_half(trial->arena, trial->name);
     if (host_path_kind(c_half) == PATH_FILE)
         VEC_PUSH(trial->arena, &command, c_half);
     add_option(trial, &command, "--emit", test->is_run || test->c_error ? "exe" : "obj");
@@ -132,14 +133,25 @@ static const char *compare_output(const Trial *trial, Buffer wanted, Buffer foun
                         (int)strcspn(right, "\n"), right, (int)strcspn(left, "\n"), left);
 }
 
-static const char *run(const Trial *trial, const char *program) {
+static const char *judge_fault(const Trial *trial, const Captured *result) {
     const Case *test = trial->test;
-    Words command = {0};
-    VEC_PUSH(trial->arena, &command, program);
-    const Captured result = capture(trial->arena, &command, trial->scratch);
+    const char *place = arena_format(trial->arena, " %s:%u:", trial->name, test->fault_line);
+    const char *report = strstr(result->errors, test->interpreter_fault);
+    if (report && exited_with(result, INTERPRETER_FAULT_STATUS) &&
+        strstr(strrchr(arena_text(trial->arena, report, strcspn(report, "\n")), ' '), place))
+        return NULL;
+    return describe(trial, arena_format(trial->arena, "no '%s' at%s the program", test->interpreter_fault, place),
+                    result);
+}
+
+static const char *run(const Trial *trial, const Words *command) {
+    const Case *test = trial->test;
+    const Captured result = capture(trial->arena, command, trial->scratch);
     const char *difference = compare_output(trial, test->output, result.output);
     if (difference)
         return describe(trial, difference, &result);
+    if (test->interpreter_fault)
+        return judge_fault(trial, &result);
     if (!test->panic)
         return exited_with(&result, test->status) ? NULL : describe(trial, "the program", &result);
     if (result.end.signal == SIGABRT && strstr(result.errors, test->panic))
@@ -172,15 +184,29 @@ static const char *run_with_failing_allocations(const Trial *trial, const char *
     }
 }
 
+static const char *interpret_case(const Trial *trial) {
+    Words command = compiler_command(trial, "run");
+    VEC_PUSH(trial->arena, &command, "--interp");
+    FOR_EACH (const Word, flag, trial->test->cflags)
+        if (strncmp(*flag, "-D", 2) == 0 && !strchr(*flag, '='))
+            add_option(trial, &command, "--cfg", *flag + 2);
+    const char *failure = run(trial, &command);
+    return failure ? arena_format(trial->arena, "in the interpreter, %s", failure) : NULL;
+}
+
 static const char *attempt(const Trial *trial) {
     const char *product = path_join(trial->arena, trial->scratch, "case");
     const char *failure = check(trial);
-    if (!failure && !trial->test->is_rejected)
+    const Case *test = trial->test;
+    const bool is_compiled = !test->is_rejected && !test->interpreter_fault;
+    if (!failure && is_compiled)
         failure = build(trial, product);
-    if (!failure && trial->test->is_run)
-        failure = run(trial, product);
-    if (!failure && trial->test->is_run && trial->hook)
+    if (!failure && is_compiled && test->is_run)
+        failure = run(trial, &(Words){.items = &product, .count = 1});
+    if (!failure && is_compiled && test->is_run && trial->hook)
         failure = run_with_failing_allocations(trial, product);
+    if (!failure && test->is_run && trial->is_sanitized && (!test->calls_c || test->interpreter_fault))
+        failure = interpret_case(trial);
     return failure && trial->is_sanitized ? arena_format(trial->arena, "with sanitizers, %s", failure) : failure;
 }
 

@@ -25,6 +25,8 @@ wrong_outcomes_fail() {
     fails 'ended with status 0' 'fn main() {} // expect-exit: 3'
     fails "no 'ceesafe panic: division by zero at case.cee:2:'" 'fn div(n: u32) -> u32 => 1 / n;' \
         'fn main() { div(0); } // expect-panic: division by zero'
+    fails "no 'ceesafe interp: fault: double free'" 'fn main() {} // expect-fault: double free'
+    fails 'at case.cee:2:' 'fn main() { main(); }' '// expect-fault: stack overflow'
     fails "did not name 'word'" 'fn main() {} // expect-c-error: word'
 }
 
