@@ -17,10 +17,15 @@ static const Routine *routine_of(Machine *machine, InstanceId id) {
         *shape = shape_of(machine, place->type);
         if (place->kind == PLACE_LOCAL) {
             shape->offset = (uint32_t)routine->frame_bytes;
+            shape->is_in_frame = shape->is_known;
             routine->frame_bytes += shape->size;
         } else if (place->kind == PLACE_FIELD && shapes[place->base.index].is_known) {
             const uint32_t variant = base->kind == PLACE_VARIANT ? base->index : 0;
             shape->offset = (uint32_t)type_field_offset(machine->program, base->type, variant, place->index);
+        }
+        if ((place->kind == PLACE_FIELD || place->kind == PLACE_VARIANT) && shapes[place->base.index].is_in_frame) {
+            shape->offset += shapes[place->base.index].offset;
+            shape->is_in_frame = true;
         }
     }
     return machine->routines[id.index] = routine;
@@ -63,8 +68,10 @@ Bytes local_bytes(const Frame *frame, LocalId local) {
 
 static void end_address(Machine *machine, Frame *frame, LocalId local) {
     Address *address = &frame->addresses[local.index];
-    if (*address != 0)
-        memory_end(&machine->memory, memory_find(&machine->memory, *address), frame->statement->span);
+    if (*address == 0)
+        return;
+    memory_end(&machine->memory, memory_find(&machine->memory, *address), frame->statement->span);
+    frame->address_count--;
     *address = 0;
 }
 
@@ -76,7 +83,7 @@ void end_storage(Machine *machine, Frame *frame, LocalId local) {
 
 void pop_frame(Machine *machine, Thread *thread) {
     Frame *frame = thread->frame;
-    for (LocalId local = NIR_RESULT; local.index < frame->routine->body->locals.count; local.index++)
+    for (LocalId local = NIR_RESULT; frame->address_count != 0; local.index++)
         end_address(machine, frame, local);
     machine->stack_bytes -= header_bytes(frame->routine) + frame->routine->frame_bytes;
     thread->frame = frame->caller;
@@ -130,7 +137,7 @@ static void call_closure(Machine *machine, Address closure) {
     for (uint32_t i = 1; i < fields.count; i++)
         load_value(machine, local_bytes(frame, nir_parameter(argument_count + i - 1)),
                    bytes_after(environment, type_field_offset(machine->program, code.environment, 0, i)),
-                   fields.items[i]);
+                   known_shape(machine, fields.items[i]).size, fields.items[i]);
     enter(machine);
 }
 
@@ -156,9 +163,7 @@ void run_return(Machine *machine) {
     machine->thread->frame = frame->caller;
     frame->caller = NULL;
     machine->entering.frame = frame;
-    const PlaceId destination = current_statement(machine)->destination;
-    if (PRESENT(destination))
-        load_value(machine, locate(machine, destination, ACCESS_WRITE).bytes, result, type);
+    give_value(machine, result, type);
     pop_frame(machine, &machine->entering);
     current_frame(machine)->statement++;
 }

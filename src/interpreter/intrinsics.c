@@ -93,10 +93,7 @@ static Bytes reach_pointee(Machine *machine, bool is_aligned, Access access) {
 }
 
 static void read_pointee(Machine *machine, bool is_aligned) {
-    const Bytes from = reach_pointee(machine, is_aligned, ACCESS_READ);
-    const PlaceId destination = current_statement(machine)->destination;
-    if (PRESENT(destination))
-        load_value(machine, locate(machine, destination, ACCESS_WRITE).bytes, from, first_type(machine)->inner);
+    give_value(machine, reach_pointee(machine, is_aligned, ACCESS_READ), first_type(machine)->inner);
 }
 
 static void write_bytes(Machine *machine, Intrinsic intrinsic) {

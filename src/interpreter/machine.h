@@ -12,8 +12,10 @@
 // What the layout of a place's type says. For an unsized place it describes one element.
 typedef struct {
     uint32_t size, align;
-    uint32_t offset; // Of a local in its frame, or of a field in its base.
-    bool is_known;   // Only C knows the layout of C state.
+    uint32_t offset;  // In the frame if it is there, and otherwise of a field in its base.
+    uint32_t length;  // Of an array.
+    bool is_in_frame; // A local or a field of one, whose layout is known. Most places are, and need no search.
+    bool is_known;    // Only C knows the layout of C state.
     bool is_unsized;
 } Shape;
 
@@ -30,13 +32,14 @@ typedef struct Frame {
     const NirStatement *statement; // The one that is running, or the call that has not returned.
     Span site;                     // Where it was called, as a panic in library code reports it.
     Bytes locals;
+    uint32_t address_count;
     Address addresses[]; // By LocalId. A local is given one when it is first borrowed.
 } Frame;
 
 typedef struct {
-    Frame *frame;    // Null once the thread has ended.
-    uint64_t result; // What its first function returned, if that is an integer.
-    uint32_t number; // From 1, in the order of their starts.
+    Frame *frame;        // Null once the thread has ended.
+    uint64_t result;     // What its first function returned, if that is an integer.
+    uint32_t number;     // From 1, in the order of their starts.
     bool has_root_frame; // Of scratch memory (§19.5).
 } Thread;
 
@@ -61,10 +64,10 @@ typedef struct {
     Arena arena;
     Memory memory;
 
-    const Routine **routines; // By InstanceId, made at the first call.
+    const Routine **routines;    // By InstanceId, made at the first call.
     const struct Model **models; // By FunctionId, likewise.
-    VEC(Thread *) threads;    // By number, less one.
-    VEC(Thread *) running;    // Those that had not ended when this round of turns began, and those started since.
+    VEC(Thread *) threads;       // By number, less one.
+    VEC(Thread *) running;       // Those that had not ended when this round of turns began, and those started since.
     Thread *thread;
     Thread entering; // Holds a frame that is between two calls, so that a fault does not lose it.
     uint64_t stack_bytes;
@@ -80,7 +83,7 @@ typedef struct {
     Buffer output; // What standard output has not been sent.
     Buffer digits;
     HostError output_error;
-    uint64_t allowance;  // How many more of FailingAllocator's requests succeed.
+    uint64_t allowance;        // How many more of FailingAllocator's requests succeed.
     const Thread *initialiser; // Holds the lock that OnceLock's initialisers run under, this many times.
     uint64_t initialiser_depth;
 
@@ -138,12 +141,21 @@ Bytes reach(Machine *machine, Address address, uint64_t size, uint32_t align, Ac
 // The same, and faults unless all of it is defined.
 const uint8_t *reach_values(Machine *machine, Address address, uint64_t size);
 
-Storage locate(Machine *machine, PlaceId place, Access access);
+Storage locate_indirectly(Machine *machine, PlaceId place, Access access);
+
+static inline Storage locate(Machine *machine, PlaceId place, Access access) {
+    const Frame *frame = current_frame(machine);
+    const Shape *shape = &frame->routine->shapes[place.index];
+    if (!shape->is_in_frame)
+        return locate_indirectly(machine, place, access);
+    return (Storage){bytes_after(frame->locals, shape->offset), shape->size, shape->length, 0};
+}
+
 Address address_of(Machine *machine, PlaceId place, Storage storage);
 
 // A scalar is an integer, a `bool`, a float or an address, held as integer.h says.
 uint64_t load_scalar(Machine *machine, Bytes from, TypeId type);
-void load_value(Machine *machine, Bytes to, Bytes from, TypeId type);
+void load_value(Machine *machine, Bytes to, Bytes from, uint64_t size, TypeId type);
 
 typedef struct {
     Address first;
@@ -166,6 +178,7 @@ TypeId operand_type(const Machine *machine, uint32_t position);
 // These write its destination, if it has one.
 void give_scalar(Machine *machine, uint64_t value);
 void give_view(Machine *machine, View view);
+void give_value(Machine *machine, Bytes from, TypeId type);
 
 // data.c
 

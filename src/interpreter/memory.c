@@ -17,46 +17,6 @@ Bytes bytes_create(size_t size) {
     return (Bytes){block, (bool *)(block + size)};
 }
 
-void bytes_copy(Bytes to, Bytes from, uint64_t size) {
-    if (size == 0)
-        return;
-    memmove(to.values, from.values, size);
-    memmove(to.is_defined, from.is_defined, size);
-}
-
-void bytes_fill(Bytes to, uint8_t value, uint64_t size) {
-    if (size == 0)
-        return;
-    memset(to.values, value, size);
-    memset(to.is_defined, true, size);
-}
-
-void bytes_define(Bytes to, const void *from, uint64_t size) {
-    if (size == 0)
-        return;
-    memcpy(to.values, from, size);
-    memset(to.is_defined, true, size);
-}
-
-void bytes_undefine(Bytes bytes, uint64_t size) {
-    if (size != 0)
-        memset(bytes.is_defined, false, size);
-}
-
-void bytes_store(Bytes to, uint64_t value, uint64_t size) {
-    for (uint64_t i = 0; i < size; i++, value >>= 8) {
-        to.values[i] = (uint8_t)value;
-        to.is_defined[i] = true;
-    }
-}
-
-uint64_t bytes_load(Bytes from, uint64_t size) {
-    uint64_t value = 0;
-    while (size != 0)
-        value = value << 8 | from.values[--size];
-    return value;
-}
-
 static Allocation *slot_of(const Memory *memory, uint32_t serial) {
     return &memory->slots[serial & (memory->capacity - 1)];
 }

@@ -4,31 +4,11 @@
 #define INTERPRETER_MEMORY_H
 
 #include "diagnostics/source.h"
+#include "interpreter/bytes.h"
 
 typedef uint64_t Address;
 
 enum { ADDRESS_BYTES = 8, OFFSET_BITS = 32 };
-
-// Bytes, and for each of them whether it has been given a value.
-typedef struct {
-    uint8_t *values;
-    bool *is_defined;
-} Bytes;
-
-static inline Bytes bytes_after(Bytes bytes, uint64_t count) {
-    return count == 0 ? bytes : (Bytes){bytes.values + count, bytes.is_defined + count};
-}
-
-// Room for `size` undefined bytes. `free` of its `values` releases it.
-Bytes bytes_create(size_t size);
-void bytes_copy(Bytes to, Bytes from, uint64_t size);
-void bytes_fill(Bytes to, uint8_t value, uint64_t size);
-void bytes_define(Bytes to, const void *from, uint64_t size);
-void bytes_undefine(Bytes bytes, uint64_t size);
-
-// Little-endian, as every target is.
-void bytes_store(Bytes to, uint64_t value, uint64_t size);
-uint64_t bytes_load(Bytes from, uint64_t size);
 
 typedef enum {
     MEMORY_LOCAL, // Its bytes belong to a frame.
@@ -53,6 +33,9 @@ typedef struct {
     uint32_t capacity, live_count, last_serial;
     uint64_t heap_bytes;
 } Memory;
+
+// Room for `size` undefined bytes. `free` of its `values` releases it.
+Bytes bytes_create(size_t size);
 
 // Takes over `allocation.bytes`, unless they are a frame's.
 Address memory_add(Memory *memory, Allocation allocation);

@@ -10,7 +10,11 @@ Shape shape_of(Machine *machine, TypeId type) {
     const bool is_unsized = type_is_unsized(program, type);
     Layout layout = {0, 1};
     const bool is_known = type_layout(program, is_unsized ? type_get(program, type)->inner : type, &layout);
-    return (Shape){is_known ? (uint32_t)layout.size : 0, layout.align, 0, is_known, is_unsized};
+    return (Shape){.size = is_known ? (uint32_t)layout.size : 0,
+                   .align = layout.align,
+                   .length = (uint32_t)type_get(program, type)->length,
+                   .is_known = is_known,
+                   .is_unsized = is_unsized};
 }
 
 static _Noreturn void fail_unknown_layout(Machine *machine, TypeId type) {
@@ -58,7 +62,7 @@ static _Noreturn void fail_undefined(Machine *machine) {
 
 const uint8_t *reach_values(Machine *machine, Address address, uint64_t size) {
     const Bytes bytes = reach(machine, address, size, 1, ACCESS_READ);
-    if (size != 0 && memchr(bytes.is_defined, false, size))
+    if (!bytes_are_defined(bytes, size))
         fail_undefined(machine);
     return size != 0 ? bytes.values : (const uint8_t *)"";
 }
@@ -74,21 +78,24 @@ void fill_memory(Machine *machine, Address to, uint8_t value, uint64_t size) {
 
 // Values.
 
-static uint64_t load_defined(Machine *machine, Bytes from, uint32_t size) {
-    for (uint32_t i = 0; i < size; i++)
-        if (!from.is_defined[i])
-            fail_undefined(machine);
+static inline uint64_t load_defined(Machine *machine, Bytes from, uint32_t size) {
+    if (!bytes_are_defined(from, size))
+        fail_undefined(machine);
     return bytes_load(from, size);
 }
 
-uint64_t load_scalar(Machine *machine, Bytes from, TypeId id) {
+static inline uint64_t load_sized(Machine *machine, Bytes from, uint32_t size, TypeId id) {
     const Type *type = type_get(machine->program, id);
-    if (type->kind == TYPE_INT)
-        return integer_truncate(type, load_defined(machine, from, type->bits / 8U));
-    const uint64_t value = load_defined(machine, from, known_shape(machine, id).size);
+    const uint64_t value = load_defined(machine, from, size);
+    if (type->kind == TYPE_INT && type->is_signed)
+        return integer_truncate(type, value);
     if (type->kind == TYPE_BOOL && value > 1)
         fault(machine, "%" PRIu64 " is not a 'bool'", value);
     return value;
+}
+
+uint64_t load_scalar(Machine *machine, Bytes from, TypeId type) {
+    return load_sized(machine, from, known_shape(machine, type).size, type);
 }
 
 View load_view(Machine *machine, Bytes from) {
@@ -102,35 +109,36 @@ void store_view(Bytes to, View view) {
 }
 
 // Every value that has storage has some byte that is not padding.
-void load_value(Machine *machine, Bytes to, Bytes from, TypeId type) {
+void load_value(Machine *machine, Bytes to, Bytes from, uint64_t size, TypeId type) {
     const TypeKind kind = type_kind(machine->program, type);
-    const uint32_t size = known_shape(machine, type).size;
     if (size == 0)
         return;
     const bool is_aggregate = kind == TYPE_ADT || kind == TYPE_ARRAY;
-    if (is_aggregate ? !memchr(from.is_defined, true, size) : memchr(from.is_defined, false, size) != NULL)
+    if (is_aggregate ? !from.is_defined[0] && !memchr(from.is_defined, true, size) : !bytes_are_defined(from, size))
         fail_undefined(machine);
     bytes_copy(to, from, size);
 }
 
 // Places.
 
-static Storage dereference(Machine *machine, const NirPlace *place, Shape shape, Access access) {
+static Storage dereference(Machine *machine, const NirPlace *place, const Shape *shape, Access access) {
     const Bytes reference = locate(machine, place->base, ACCESS_READ).bytes;
     View view = {load_defined(machine, reference, ADDRESS_BYTES), 1};
-    if (shape.is_unsized)
+    if (shape->is_unsized)
         view = load_view(machine, reference);
-    if (shape.size != 0 && view.length > UINT64_MAX / shape.size)
+    if (shape->size != 0 && view.length > UINT64_MAX / shape->size)
         fault(machine, "a view of %" PRIu64 " elements is larger than memory", view.length);
-    const uint64_t size = view.length * shape.size;
-    return (Storage){reach(machine, view.first, size, shape.align, access), size, view.length, view.first};
+    const uint64_t size = view.length * shape->size;
+    return (Storage){reach(machine, view.first, size, shape->align, access), size,
+                     shape->is_unsized ? view.length : shape->length, view.first};
 }
 
-static Storage part_of(Storage whole, uint64_t offset, uint32_t size) {
-    return (Storage){bytes_after(whole.bytes, offset), size, 0, whole.address != 0 ? whole.address + offset : 0};
+static Storage part_of(Storage whole, uint64_t offset, const Shape *shape) {
+    return (Storage){bytes_after(whole.bytes, offset), shape->size, shape->length,
+                     whole.address != 0 ? whole.address + offset : 0};
 }
 
-static Storage element_of(Machine *machine, const NirPlace *place, Shape shape, Access access) {
+static Storage element_of(Machine *machine, const NirPlace *place, const Shape *shape, Access access) {
     const Storage whole = locate(machine, place->base, access);
     const uint64_t index =
         place->kind == PLACE_CONSTANT_INDEX
@@ -138,27 +146,20 @@ static Storage element_of(Machine *machine, const NirPlace *place, Shape shape, 
             : load_defined(machine, local_bytes(current_frame(machine), (LocalId){place->index}), ADDRESS_BYTES);
     if (index >= whole.length)
         fault(machine, "access out of bounds (element %" PRIu64 " of %" PRIu64 ")", index, whole.length);
-    return part_of(whole, index * shape.size, shape.size);
+    return part_of(whole, index * shape->size, shape);
 }
 
-Storage locate(Machine *machine, PlaceId id, Access access) {
-    const Frame *frame = current_frame(machine);
-    const NirPlace *place = nir_place(frame->routine->body, id);
-    const Shape shape = frame->routine->shapes[id.index];
-    if (!shape.is_known)
+Storage locate_indirectly(Machine *machine, PlaceId id, Access access) {
+    const Routine *routine = current_frame(machine)->routine;
+    const NirPlace *place = nir_place(routine->body, id);
+    const Shape *shape = &routine->shapes[id.index];
+    if (!shape->is_known)
         fail_unknown_layout(machine, place->type);
-    Storage storage;
-    if (place->kind == PLACE_LOCAL)
-        storage = (Storage){.bytes = bytes_after(frame->locals, shape.offset), .size = shape.size};
-    else if (place->kind == PLACE_DEREF)
-        storage = dereference(machine, place, shape, access);
-    else if (place->kind == PLACE_FIELD || place->kind == PLACE_VARIANT)
-        storage = part_of(locate(machine, place->base, access), shape.offset, shape.size);
-    else
-        storage = element_of(machine, place, shape, access);
-    if (!shape.is_unsized)
-        storage.length = type_get(machine->program, place->type)->length;
-    return storage;
+    if (place->kind == PLACE_DEREF)
+        return dereference(machine, place, shape, access);
+    if (place->kind == PLACE_FIELD || place->kind == PLACE_VARIANT)
+        return part_of(locate(machine, place->base, access), shape->offset, shape);
+    return element_of(machine, place, shape, access);
 }
 
 Address address_of(Machine *machine, PlaceId id, Storage storage) {
@@ -173,6 +174,7 @@ Address address_of(Machine *machine, PlaceId id, Storage storage) {
         const uint32_t size = frame->routine->shapes[local->place.index].size;
         *address = memory_add(&machine->memory,
                               (Allocation){.kind = MEMORY_LOCAL, .size = size, .bytes = whole, .made = local->span});
+        frame->address_count++;
     }
     return *address + (uint64_t)(storage.bytes.values - whole.values);
 }
@@ -204,7 +206,7 @@ uint64_t take_scalar(Machine *machine, uint32_t position) {
     if (operand->kind == OPERAND_INT)
         return operand->integer;
     const Storage storage = locate(machine, operand->place, ACCESS_READ);
-    const uint64_t value = load_scalar(machine, storage.bytes, operand->type);
+    const uint64_t value = load_sized(machine, storage.bytes, (uint32_t)storage.size, operand->type);
     finish_taking(operand, storage);
     return value;
 }
@@ -227,7 +229,7 @@ void take_value(Machine *machine, uint32_t position, Bytes to) {
         store_view(to, text_view(machine, operand->text));
     } else if (operand->kind != OPERAND_UNIT) {
         const Storage storage = locate(machine, operand->place, ACCESS_READ);
-        load_value(machine, to, storage.bytes, operand->type);
+        load_value(machine, to, storage.bytes, storage.size, operand->type);
         if (storage.bytes.values != to.values)
             finish_taking(operand, storage);
     }
@@ -243,4 +245,12 @@ void give_scalar(Machine *machine, uint64_t value) {
 
 void give_view(Machine *machine, View view) {
     store_view(locate(machine, current_statement(machine)->destination, ACCESS_WRITE).bytes, view);
+}
+
+void give_value(Machine *machine, Bytes from, TypeId type) {
+    const PlaceId destination = current_statement(machine)->destination;
+    if (!PRESENT(destination))
+        return;
+    const Storage storage = locate(machine, destination, ACCESS_WRITE);
+    load_value(machine, storage.bytes, from, storage.size, type);
 }

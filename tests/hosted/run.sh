@@ -137,5 +137,25 @@ END
     is "$stderr" ''
 }
 
+# The same tests, with ./program standing for a run in the interpreter.
+interpreted() {
+    # shellcheck disable=SC2317 # Called by the tests.
+    program() {
+        cat >program.cee
+        # shellcheck disable=SC2016
+        printf '%s\n' '#!/bin/sh' 'exec "$INTERPRETER" run --interp program.cee -- "$@"' >program
+        chmod +x program
+    }
+    export INTERPRETER="$CEESAFEC_SANITIZED"
+    for test in files_do_as_specified lines_and_bytes_share_the_input environment_and_clocks \
+        arguments_are_text_or_null lost_output_is_a_failure; do
+        mkdir "$test"
+        cd "$test"
+        "$test"
+        cd ..
+    done
+}
+
+run_tests interpreted
 run_tests only_the_runtime_in_use_is_written files_do_as_specified lines_and_bytes_share_the_input environment_and_clocks
 run_tests arguments_are_text_or_null streams_keep_their_order index_panics_at_the_index lost_output_is_a_failure

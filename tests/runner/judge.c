@@ -184,12 +184,22 @@ static const char *run_with_failing_allocations(const Trial *trial, const char *
     }
 }
 
+static bool has_word(const Words *words, const char *wanted) {
+    FOR_EACH (const Word, word, *words)
+        if (strcmp(*word, wanted) == 0)
+            return true;
+    return false;
+}
+
+// With the macros and the assertions that the compiled program had.
 static const char *interpret_case(const Trial *trial) {
     Words command = compiler_command(trial, "run");
     VEC_PUSH(trial->arena, &command, "--interp");
+    if (!has_word(&trial->test->options, "--debug-assertions"))
+        VEC_PUSH(trial->arena, &command, "--no-debug-assertions");
     FOR_EACH (const Word, flag, trial->test->cflags)
-        if (strncmp(*flag, "-D", 2) == 0 && !strchr(*flag, '='))
-            add_option(trial, &command, "--cfg", *flag + 2);
+        if (strncmp(*flag, "-D", 2) == 0 && !path_has_suffix(*flag, "=0"))
+            add_option(trial, &command, "--cfg", arena_text(trial->arena, *flag + 2, strcspn(*flag + 2, "=")));
     const char *failure = run(trial, &command);
     return failure ? arena_format(trial->arena, "in the interpreter, %s", failure) : NULL;
 }

@@ -1,0 +1,94 @@
+// What the corpus cannot show of the interpreter: that its models are complete, and what a sandbox hides.
+#include "driver/compile.h"
+#include "interpreter/foreign.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+typedef struct {
+    Arena arena;
+    Options options;
+    Compilation compilation;
+    Sandbox sandbox;
+} Fixture;
+
+static int set_up(void **state) {
+    Fixture *fixture = *state = test_calloc(1, sizeof *fixture);
+    fixture->options = (Options){.command = COMMAND_RUN, .interpret = true};
+    return 0;
+}
+
+static int tear_down(void **state) {
+    arena_free(&((Fixture *)*state)->arena);
+    test_free(*state);
+    return 0;
+}
+
+static void compile(Fixture *fixture, const char *text) {
+    compilation_init(&fixture->compilation, &fixture->arena, &fixture->options);
+    source_add(&fixture->compilation.sources, "main.cee", text, strlen(text), ORIGIN_PROGRAM);
+    compilation_run(&fixture->compilation);
+    assert_int_equal(fixture->compilation.diagnostics.error_count, 0);
+}
+
+static int run_in_sandbox(Fixture *fixture, const char *text) {
+    compile(fixture, text);
+    const Buffer empty = {.arena = &fixture->arena};
+    fixture->sandbox = (Sandbox){.output = empty, .errors = empty, .max_output_bytes = 100, .max_steps = 100000};
+    const InterpreterOptions options = {.sandbox = &fixture->sandbox};
+    return interpret(fixture->compilation.program, &fixture->compilation.instances, &options).status;
+}
+
+static void assert_faults(Fixture *fixture, const char *text, const char *reason) {
+    assert_int_equal(run_in_sandbox(fixture, text), INTERPRETER_FAULT_STATUS);
+    assert_non_null(strstr(buffer_string(&fixture->sandbox.errors), reason));
+}
+
+static void every_c_function_of_the_library_has_a_model(void **state) {
+    Fixture *fixture = *state;
+    fixture->options = (Options){.command = COMMAND_CHECK, .check_library = true};
+    compile(fixture, "");
+    const Program *program = fixture->compilation.program;
+    uint32_t count = 0;
+    for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++) {
+        const Function *function = program_function(program, id);
+        count += function->kind == FUNCTION_EXTERN;
+        if (function->kind == FUNCTION_EXTERN && !find_model(program, function))
+            fail_msg("'%s' has no model", program_text(program, function->c_name));
+    }
+    assert_true(count > 30);
+}
+
+static void a_sandbox_has_no_environment_input_or_time(void **state) {
+    Fixture *fixture = *state;
+    assert_int_equal(setenv("VISIBLE", "yes", true), 0);
+    assert_int_equal(run_in_sandbox(fixture, "fn main() {"
+                                             "    var line = String.create();"
+                                             "    Console.writeLine(Environment.variable(\"VISIBLE\") ?? \"no\");"
+                                             "    Console.writeLine(Console.readLine(mut line)!);"
+                                             "    Console.writeLine(Clock.unixMillis());"
+                                             "    Console.writeLine(Clock.monotonicNanos());"
+                                             "}"),
+                     0);
+    assert_string_equal(buffer_string(&fixture->sandbox.output), "no\nfalse\n0\n0\n");
+}
+
+static void a_sandbox_has_no_files_and_has_limits(void **state) {
+    assert_faults(*state, "fn main() { let file = File.open(\"missing\"); }", "has no files");
+    assert_faults(*state, "fn main() { let done = File.remove(\"missing\"); }", "has no files");
+    assert_faults(*state, "fn main() { loop {} }", "more than 100000 steps");
+    assert_faults(*state, "fn main() { loop { Console.write(1); } }", "exceeds 100 bytes");
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(every_c_function_of_the_library_has_a_model),
+        TEST(a_sandbox_has_no_environment_input_or_time),
+        TEST(a_sandbox_has_no_files_and_has_limits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
