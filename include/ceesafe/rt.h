@@ -158,6 +158,13 @@ CEE_INLINE void cee_check_range(uint64_t cee_low, uint64_t cee_high, uint64_t ce
         CEE_FAIL(SLICE, cee_site);
 }
 
+/* The length of a checked range of elements that have a size. GCC may work out that of `[i + 4..i]` before it finds that
+ * the check never passes, and would warn of the loops and copies that follow. */
+CEE_INLINE uint64_t cee_span(uint64_t cee_low, uint64_t cee_high) {
+    const uint64_t cee_length = cee_high - cee_low;
+    return __builtin_constant_p(cee_length) && cee_length >> 63 ? 0 : cee_length;
+}
+
 CEE_INLINE void cee_check_boundary(cee_bytes cee_text, uint64_t cee_offset, uint32_t cee_site) {
     if (cee_offset < cee_text.f_length && (cee_text.f_at[cee_offset] & 0xC0) == 0x80)
         CEE_FAIL(STR_BOUNDARY, cee_site);

@@ -184,6 +184,12 @@ static void write_slice(Emitter *emitter, const NirStatement *statement) {
     put(emitter, ", ");
     if (is_start_known && operand_constant(emitter, high, &end)) {
         write_constant(emitter, TY(USIZE), end > start ? end - start : 0);
+    } else if (has_offset && !type_is_erased(emitter->program, element)) {
+        put(emitter, "cee_span(");
+        write_operand(emitter, low, BINDS_LOOSELY);
+        put(emitter, ", ");
+        write_operand(emitter, high, BINDS_LOOSELY);
+        put(emitter, ")");
     } else {
         write_operand(emitter, high, has_offset ? BINDS_AS_PREFIX : BINDS_LOOSELY);
         if (has_offset) {
