@@ -3,6 +3,7 @@
 #ifndef SYNTAX_LEXER_H
 #define SYNTAX_LEXER_H
 
+#include "support/digits.h"
 #include "support/utf8.h"
 #include "syntax/token.h"
 
@@ -21,23 +22,12 @@ typedef struct {
     bool has_bad_encoding;
 } Lexer;
 
-static inline bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 static inline bool is_letter(char c) {
     return (unsigned)((c | ('a' - 'A')) - 'a') <= 'z' - 'a';
 }
 
 static inline bool is_word_character(char c) {
     return is_letter(c) || c == '_' || is_digit(c);
-}
-
-enum { NOT_A_DIGIT = 16 };
-
-static inline unsigned digit_value(char c) {
-    const int lower = c | ('a' - 'A');
-    return (unsigned)(is_digit(c) ? c - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : NOT_A_DIGIT);
 }
 
 static inline bool at_line_end(const Lexer *lexer, const char *at) {
