@@ -2,6 +2,7 @@
 #ifndef CHECK_CHECK_H
 #define CHECK_CHECK_H
 
+#include "check/index.h"
 #include "diagnostics/diagnostics.h"
 #include "hir/hir.h"
 
@@ -9,12 +10,13 @@ typedef struct {
     bool no_float;
     bool calls_main;        // Something does, although the profile is freestanding.
     bool has_whole_library; // Otherwise some lang items are missing, and match nothing.
+    NameIndex *index;       // Null unless an editor asks.
 } CheckOptions;
 
 typedef struct Checker Checker;
 
-// Fills `program` with every declaration of `ast`, which parsed without errors and has the libraries' files first.
-// The checker lives in the program's arena.
+// Fills `program` with every declaration of `ast`, which has the libraries' files first, and no syntax error unless
+// an index is asked for. The checker lives in the program's arena.
 Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagnostics, CheckOptions options);
 
 // Checks the body of a FUNCTION_DEFINED, in any order and at most once. Null when the body, or something it relies on,

@@ -85,6 +85,9 @@ void suggest_items(const Checker *checker, const Scope *scope, SuggestedItems wh
 void check_visible(Checker *checker, const Scope *scope, FileId file, Visibility visibility, const char *what,
                    AstName name);
 
+// Adds to CheckOptions.index, which is there.
+void index_name(Checker *checker, const Scope *scope, Meaning meaning);
+
 // Reports N0216: "<what> is not supported yet".
 void report_unbuilt(Checker *checker, Span span, const char *what);
 

@@ -90,7 +90,8 @@ static void check_items(Passes *passes) {
     passes->checker = check_declarations(&passes->program, &passes->ast, passes->diagnostics,
                                          (CheckOptions){.has_whole_library = passes->has_whole_library,
                                                         .no_float = no_float,
-                                                        .calls_main = options->kernel_model});
+                                                        .calls_main = options->kernel_model,
+                                                        .index = compilation->index});
 }
 
 static bool is_library_function(const Passes *passes, FunctionId function) {
@@ -146,7 +147,7 @@ static void check_functions(Passes *passes) {
     Program *program = &passes->program;
     passes->rearranging = safety_start(program);
     passes->summary = instances_start_summary(program);
-    passes->effects = effects_start(program);
+    passes->effects = effects_start(program, passes->compilation->index != NULL);
     passes->kept_bodies = ARENA_ARRAY(program->arena, NirBody *, program->functions.count);
     bool is_complete = true;
     for (FunctionId function = {1}; function.index < program->first_closure.index; function.index++) {
@@ -186,8 +187,11 @@ static void check_instances(Passes *passes) {
     const BodySource library = {provide_body, passes};
     const uint32_t errors_before = passes->ownership_errors.error_count;
     instances_check_limits(passes->summary, library, &passes->ownership_errors);
+    Compilation *compilation = passes->compilation;
+    if (compilation->index && errors_before == 0)
+        compilation->effects = ARENA_ARRAY(compilation->arena, InferredEffects, passes->program.functions.count);
     if (passes->effects && passes->ownership_errors.error_count == errors_before)
-        effects_check(passes->effects, library, &passes->ownership_errors);
+        effects_check(passes->effects, library, &passes->ownership_errors, compilation->effects);
 }
 
 static void verify_instances(Passes *passes) {
@@ -258,7 +262,7 @@ static void audit(Passes *passes) {
 
 static void run_passes(Passes *passes) {
     parse_files(passes);
-    if (has_failed(passes) || passes->options->command == COMMAND_PARSE)
+    if ((has_failed(passes) && !passes->compilation->index) || passes->options->command == COMMAND_PARSE)
         return;
 
     check_items(passes);
@@ -294,6 +298,7 @@ static bool compile(Compilation *compilation, bool wants_whole_library) {
         .has_whole_library = wants_whole_library,
     };
     compilation->program = &passes->program;
+    compilation->ast = &passes->ast;
     run_passes(passes);
     arena_free(&passes->function_arena);
     arena_free(&passes->body_arena);
@@ -312,7 +317,8 @@ static bool has_unknown_name(const Diagnostics *diagnostics) {
 // What a misspelled name should have been may be in a part of the library that it did not bring in.
 void compilation_run(Compilation *compilation) {
     const Options *options = compilation->options;
-    if (compile(compilation, options->check_library) || !has_unknown_name(&compilation->diagnostics))
+    if (compile(compilation, options->check_library || compilation->index) ||
+        !has_unknown_name(&compilation->diagnostics))
         return;
     compilation->diagnostics = (Diagnostics){.arena = compilation->arena, .deny_warnings = options->deny_warnings};
     compilation->dumps.length = 0;

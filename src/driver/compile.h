@@ -3,9 +3,10 @@
 #define DRIVER_COMPILE_H
 
 #include "backend/backend.h"
+#include "check/index.h"
 #include "diagnostics/diagnostics.h"
 #include "driver/options.h"
-#include "instances/instances.h"
+#include "instances/effects/effects.h"
 
 typedef struct {
     Arena *arena;
@@ -18,6 +19,11 @@ typedef struct {
     Buffer unit;           // main.c, for `build` and `run` when there is no error.
     CLayouts c_layouts;    // The imported types whose layouts main.c depends on.
     Buffer exports_header; // Empty when there is none to write.
+
+    // For an editor, which sets `index`. The diagnostics of such a run are not fit to show.
+    NameIndex *index;
+    const Ast *ast;
+    InferredEffects *effects; // By FunctionId. Null if an error stands in the way.
 } Compilation;
 
 // Starts `sources` with the libraries. The caller adds the program's files.

@@ -32,6 +32,7 @@ static TypeId finish_adt(Body *body, TypeName owner, Inference *inference, Span 
 }
 
 bool claim_field(Body *body, TypeId owner, AstName name, bool *seen, uint32_t *index) {
+    note_member(body, (MemberUse){{.type = owner}, name, .is_of_value = true});
     if (!adt_find(body->program, shape(body, owner)->adt, name.symbol, index)) {
         fail_no_field(body, owner, name);
         return false;
@@ -131,6 +132,7 @@ HirId check_type_member(Body *body, TypeName owner, const AstNode *member, Expec
     const AstName name = member->member.name;
     if (shape(body, owner.type)->has_error)
         return poison(body, member->span);
+    note_member(body, (MemberUse){owner, name, .is_of_value = false});
     const HirId of_bound = use_interface_constant(body, owner.type, name, member->span);
     if (PRESENT(of_bound))
         return of_bound;

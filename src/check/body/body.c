@@ -162,6 +162,8 @@ void check_code(Body *body, AstId code) {
     close_scope(body, 0);
     check_end_is_unreachable(body, root);
     warn_of_changed_copies(body);
+    if (body->checker->options.index)
+        index_body(body);
 }
 
 // §27.4. An `unsafe fn` has been held to the rule with its signature.
@@ -179,7 +181,7 @@ static void check_safety_comment(Body *body, FunctionId id) {
 static const HirBody *check_function(Checker *checker, FunctionId id, Arena *arena) {
     const Function *function = program_function(checker->program, id);
     INVARIANT(function->kind == FUNCTION_DEFINED);
-    if (function->has_error)
+    if (function->has_error && !checker->options.index)
         return NULL;
     const uint32_t errors_before = checker->diagnostics->error_count;
     const Scope scope = scope_of_function(checker, id);
@@ -187,6 +189,7 @@ static const HirBody *check_function(Checker *checker, FunctionId id, Arena *are
     body_init(&body, checker, &scope, id, arena);
     body.scope.body = &body;
     body.function = function;
+    body.is_poisoned = function->has_error;
     body.in_unsafe = function->is_unsafe;
     body.is_initialiser = function->is_constant;
     body.is_static_data = function->is_compile_time;

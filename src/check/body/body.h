@@ -347,6 +347,23 @@ ConstantId find_associated_constant(Body *body, TypeId owner, AstName name);
 HirId fail_no_function(Body *body, TypeId owner, AstName name);
 HirId fail_no_field(Body *body, TypeId owner, AstName name);
 
+// indexing.c
+
+typedef struct {
+    TypeName owner;
+    AstName name;
+    bool is_of_value; // Otherwise it follows the name of a type.
+    uint32_t argument_count;
+} MemberUse;
+
+void index_member(Body *body, MemberUse use);
+void index_body(Body *body);
+
+static inline void note_member(Body *body, MemberUse use) {
+    if (body->checker->options.index)
+        index_member(body, use);
+}
+
 // calls.c
 
 HirId check_call(Body *body, const AstNode *call, Expectation expected);

@@ -177,6 +177,7 @@ HirId check_offset_of(Body *body, const AstNode *call) {
     if (!type_is_struct(body->program, type) || !adt_find(body->program, shape(body, type)->adt, name.symbol, &index))
         return fail(body, DIAG_BAD_OFFSET_OF, call->span, "'%s' is not a struct with a field '%s'", name_of(body, type),
                     text_of(body, name.symbol));
+    note_member(body, (MemberUse){{.type = type}, name, .is_of_value = true});
     check_field_access(body, type_adt_of(body->program, type), index, name);
     return call_intrinsic(body, body->program->lang.offsetOf, type,
                           list_of(body, add_integer(body, TY(USIZE), index, name.span)), call->span);

@@ -187,7 +187,9 @@ static HirId call_member(Body *body, TypeName owner, Call *call) {
 }
 
 HirId call_method(Body *body, HirId receiver, AstName name, AstTypeList type_arguments, AstList arguments, Span span) {
-    receiver = receiving_part(body, read_through(body, receiver), name);
+    receiver = read_through(body, receiver);
+    note_member(body, (MemberUse){{.type = type_of(body, receiver)}, name, true, arguments.count});
+    receiver = receiving_part(body, receiver, name);
     if (is_valueless(body, receiver)) {
         check_for_errors(body, arguments);
         return receiver;
@@ -204,6 +206,7 @@ static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *ca
     if (!PRESENT(owner.type))
         return call_method(body, check_operand(body, callee->member.base, NO_TYPE), name, callee->member.type_arguments,
                            arguments, node->span);
+    note_member(body, (MemberUse){owner, name, false, arguments.count});
     if (owner.is_open && type_is_struct(body->program, owner.type) && !type_is_box(body->program, owner.type) &&
         type_adt_of(body->program, owner.type)->is_collection)
         owner = complete_collection(body, owner, callee, expected);

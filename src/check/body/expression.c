@@ -84,6 +84,7 @@ HirId check_expression(Body *body, AstId id, Expectation expected) {
     case AST_UNSAFE:
         return check_unsafe(body, node, false, expected);
     case AST_ERROR:
+        return poison(body, node->span);
     case AST_BLOCK:
     case AST_LOCAL:
     case AST_DISCARD:

@@ -282,6 +282,7 @@ static HirPatternId check_path(Patterns *patterns, const AstPattern *written, Su
         resolve_type_path(body, (AstNameList){names.items, names.count - 1}, (AstTypeList){0}, written->span).type;
     if (shape(body, owner)->has_error)
         return give_up(patterns, written);
+    note_member(body, (MemberUse){{.type = owner}, last, .is_of_value = false});
     if (type_is_enum(body->program, owner) && adt_find(body->program, shape(body, owner)->adt, last.symbol, &variant))
         return names_subject(patterns, written, owner, subject) ? check_payloads(patterns, written, variant, subject)
                                                                 : add_any(patterns, TY(ERROR), written->span);
@@ -489,7 +490,7 @@ static HirPatternId check_part(Patterns *patterns, AstPatternId id, Subject subj
     case AST_PATTERN_SLICE:
         return is_unknown ? give_up(patterns, written) : check_slice_pattern(patterns, written, subject);
     case AST_PATTERN_ERROR:
-        break;
+        return give_up(patterns, written);
     }
     UNREACHABLE();
 }

@@ -74,6 +74,7 @@ HirId check_field(Body *body, const AstNode *member) {
 
 HirId select_field(Body *body, HirId base, AstName name, Span span) {
     const TypeId owner = type_of(body, base);
+    note_member(body, (MemberUse){{.type = owner}, name, .is_of_value = true});
     uint32_t index = 0;
     if (type_is_struct(body->program, owner) && adt_find(body->program, shape(body, owner)->adt, name.symbol, &index)) {
         check_field_access(body, type_adt_of(body->program, owner), index, name);

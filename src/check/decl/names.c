@@ -137,8 +137,20 @@ Item peek_item(const Checker *checker, const Scope *scope, Symbol name) {
     return is_out_of_profile(checker, scope, entry) ? (Item){.kind = ITEM_ERROR} : entry->item;
 }
 
+static void index_item(Checker *checker, const Scope *scope, AstName name, const Entry *entry) {
+    const Type *scoped = type_get(checker->program, find_scoped_type(checker, scope, name.symbol));
+    Meaning meaning = {MEANS_ITEM, name.span, .declared = entry ? entry->declaration.span : (Span){0}};
+    if (scoped->kind == TYPE_GENERIC)
+        meaning =
+            (Meaning){MEANS_GENERIC, name.span, .declared = program_generic(checker->program, scoped->generic)->span};
+    if (meaning.declared.start != 0)
+        index_name(checker, scope, meaning);
+}
+
 static Item use_item(Checker *checker, const Scope *scope, AstName name) {
     const Entry *entry = find_entry(checker, scope, name.symbol);
+    if (checker->options.index)
+        index_item(checker, scope, name, entry);
     if (!entry || PRESENT(find_scoped_type(checker, scope, name.symbol)))
         return peek_item(checker, scope, name.symbol);
     if (is_out_of_profile(checker, scope, entry)) {

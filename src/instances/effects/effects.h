@@ -7,13 +7,20 @@
 
 typedef struct EffectSummaries EffectSummaries;
 
-// Null if nothing in the program restricts effects, and then there is nothing more to do.
-EffectSummaries *effects_start(Program *program);
+// What one function may do, in any of its instances that the program reaches.
+typedef struct {
+    bool is_known; // There is such an instance.
+    Effects effects;
+} InferredEffects;
+
+// Null if nothing in the program restricts effects and they are not wanted, and then there is nothing more to do.
+EffectSummaries *effects_start(Program *program, bool are_wanted);
 
 // The body has passed safety_check. One of the program's own that is never summarised counts as doing nothing.
 void effects_summarise(EffectSummaries *summaries, const NirBody *body, Arena *scratch);
 
-// Reports N0295. Asks `library` for the bodies of the library functions that the program reaches.
-void effects_check(EffectSummaries *summaries, BodySource library, Diagnostics *diagnostics);
+// Reports N0295. Asks `library` for the bodies of the library functions that the program reaches. Fills in
+// `inferred`, by FunctionId, unless that is null.
+void effects_check(EffectSummaries *summaries, BodySource library, Diagnostics *diagnostics, InferredEffects *inferred);
 
 #endif

@@ -149,7 +149,17 @@ static void check_graph(EffectGraph *graph) {
     }
 }
 
-void effects_check(EffectSummaries *summaries, BodySource library, Diagnostics *diagnostics) {
+static void list_effects(const EffectGraph *graph, InferredEffects *inferred) {
+    for (NodeId id = {1}; id.index < graph->nodes.count; id.index++) {
+        const Node *node = node_get(graph, id);
+        InferredEffects *of_function = &inferred[node->target.callee.function.index];
+        of_function->is_known = true;
+        of_function->effects |= node->effects;
+    }
+}
+
+void effects_check(EffectSummaries *summaries, BodySource library, Diagnostics *diagnostics,
+                   InferredEffects *inferred) {
     Diagnostics found = {.arena = diagnostics->arena};
     EffectGraph graph = {
         .summaries = summaries, .program = summaries->program, .library = library, .diagnostics = &found};
@@ -158,6 +168,8 @@ void effects_check(EffectSummaries *summaries, BodySource library, Diagnostics *
     if (infer_effects(&graph)) {
         check_graph(&graph);
         check_debug_assertions(&graph);
+        if (inferred)
+            list_effects(&graph, inferred);
     }
     diag_append(diagnostics, &found);
     arena_free(&graph.arena);

@@ -18,11 +18,11 @@ static bool has_obligations(const Program *program, const Function *function) {
            (PRESENT(function->implements) && program_function(program, function->implements)->has_effect_list);
 }
 
-EffectSummaries *effects_start(Program *program) {
+EffectSummaries *effects_start(Program *program, bool are_wanted) {
     bool has_guards = false;
     for (AdtId id = {1}; id.index < program->adts.count; id.index++)
         has_guards |= program_adt(program, id)->is_guard;
-    bool is_needed = has_guards || program->has_effect_lists || program->names_debug_assert;
+    bool is_needed = are_wanted || has_guards || program->has_effect_lists || program->names_debug_assert;
     for (FunctionId id = {1}; !is_needed && id.index < program->first_closure.index; id.index++)
         is_needed = has_obligations(program, program_function(program, id));
     if (!is_needed)

@@ -1,0 +1,143 @@
+// Filling in a NameIndex. Locals and the types of expressions are read off a finished body. Members are looked up here
+// a second time, so that the rules that use them have nothing to record.
+#include "check/body/body.h"
+
+void index_name(Checker *checker, const Scope *scope, Meaning meaning) {
+    if (!scope->in_library && meaning.span.start != 0)
+        VEC_PUSH(checker->program->arena, &checker->options.index->meanings, meaning);
+}
+
+// Locals and values.
+
+static void index_local(Body *body, HirLocalId id, Span span) {
+    static const MeaningKind KINDS[] = {[HIR_LOCAL_LET] = MEANS_LET,
+                                        [HIR_LOCAL_VAR] = MEANS_VAR,
+                                        [HIR_LOCAL_USING] = MEANS_USING,
+                                        [HIR_LOCAL_PARAMETER] = MEANS_PARAMETER};
+    const HirLocal *local = hir_local(body->hir, id);
+    // A use that the checker made up has the span of some whole construct.
+    if (PRESENT(local->name) && span.end - span.start == symbol_length(body->program->interner, local->name))
+        index_name(body->checker, &body->scope, (Meaning){KINDS[local->kind], span, local->span, local->type});
+}
+
+void index_body(Body *body) {
+    for (HirLocalId id = {1}; id.index < body->hir->locals.count; id.index++)
+        index_local(body, id, hir_local(body->hir, id)->span);
+    for (HirId id = {1}; id.index < body->hir->nodes.count; id.index++) {
+        const HirNode *node = node_at(body, id);
+        if (node->kind == HIR_LOCAL)
+            index_local(body, node->local, node->span);
+        index_name(body->checker, &body->scope, (Meaning){MEANS_VALUE, node->span, .type = node->type});
+    }
+}
+
+// Members.
+
+typedef struct {
+    Span declared; // Nowhere if there is no such member.
+    bool is_usable;
+} FoundMember;
+
+static bool is_in_reach(const Body *body, FileId file, Visibility visibility) {
+    if (source_is_library(body->program->sources, file))
+        return visibility == VISIBILITY_PUBLIC;
+    return visibility != VISIBILITY_PRIVATE || SAME(file, body->scope.file);
+}
+
+static FoundMember find_part(const Body *body, MemberUse use) {
+    const Program *program = body->program;
+    uint32_t index = 0;
+    if (shape(body, use.owner.type)->kind != TYPE_ADT ||
+        !adt_find(program, shape(body, use.owner.type)->adt, use.name.symbol, &index))
+        return (FoundMember){0};
+    const Adt *adt = type_adt_of(program, use.owner.type);
+    if (adt->is_enum)
+        return use.is_of_value ? (FoundMember){0} : (FoundMember){adt->variants.items[index].span, true};
+    const Field *field = &adt->variants.items[0].fields.items[index];
+    const bool is_usable = is_in_reach(body, adt->declaration.file, field->visibility);
+    return use.is_of_value && is_usable ? (FoundMember){field->span, true} : (FoundMember){0};
+}
+
+static FoundMember find_member(Body *body, MemberUse use) {
+    const FoundMember part = find_part(body, use);
+    if (part.declared.start != 0)
+        return part;
+    FoundFunction found;
+    if (find_function(body, use.owner, use.name, use.argument_count, &found) && PRESENT(found.function)) {
+        const Function *function = program_function(body->program, found.function);
+        const Declaration *declaration = &function->declaration;
+        const bool is_own = PRESENT(function->impl) && !PRESENT(function->implements);
+        return (FoundMember){declaration->span,
+                             use.is_of_value == (function->receiver != AST_NO_RECEIVER) &&
+                                 (!is_own || is_in_reach(body, declaration->file, declaration->visibility))};
+    }
+    const ConstantId constant = find_associated_constant(body, use.owner.type, use.name);
+    if (!PRESENT(constant))
+        return (FoundMember){0};
+    const Declaration *declaration = &program_constant(body->program, constant)->declaration;
+    return (FoundMember){declaration->span,
+                         !use.is_of_value && is_in_reach(body, declaration->file, declaration->visibility)};
+}
+
+typedef struct {
+    Body *body;
+    MemberUse use;
+    Map tried;
+} Completer;
+
+static void add_candidate(Completer *completer, Candidate candidate) {
+    Body *body = completer->body;
+    map_put(body->arena, &completer->tried, candidate.name.index, 1);
+    VEC_PUSH(body->program->arena, &body->checker->options.index->candidates, candidate);
+}
+
+static void try_name(Completer *completer, Symbol name) {
+    if (!PRESENT(name) || map_get(&completer->tried, name.index))
+        return;
+    map_put(completer->body->arena, &completer->tried, name.index, 1);
+    completer->use.name.symbol = name;
+    const FoundMember found = find_member(completer->body, completer->use);
+    if (found.is_usable)
+        add_candidate(completer, (Candidate){name, .declared = found.declared});
+}
+
+static void add_built_in_fields(Completer *completer, TypeId owner) {
+    Program *program = completer->body->program;
+    const Type *type = type_get(program, owner);
+    const bool is_view = type_is_view(program, owner);
+    if (is_view || type->kind == TYPE_ARRAY || PRESENT(viewed_type(completer->body, owner)))
+        add_candidate(completer, (Candidate){intern_text(program->interner, "length"), .type = TY(USIZE)});
+    if (is_view)
+        add_candidate(completer, (Candidate){intern_text(program->interner, "ptr"),
+                                             .type = type_pointer(program, type_get(program, type->inner)->inner,
+                                                                  type->is_mutable)});
+}
+
+// Every name that any member has is tried, so what is offered is exactly what the look-up finds.
+static void list_candidates(Body *body, MemberUse use) {
+    const Program *program = body->program;
+    Completer completer = {.body = body, .use = use};
+    body->checker->options.index->candidates.count = 0;
+    if (use.is_of_value)
+        add_built_in_fields(&completer, use.owner.type);
+    if (shape(body, use.owner.type)->kind == TYPE_ADT)
+        FOR_EACH (const Variant, variant, type_adt_of(program, use.owner.type)->variants) {
+            try_name(&completer, variant->name);
+            FOR_EACH (const Field, field, variant->fields)
+                try_name(&completer, field->name);
+        }
+    for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++)
+        try_name(&completer, program_function(program, id)->declaration.name);
+    for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
+        try_name(&completer, program_constant(program, id)->declaration.name);
+}
+
+void index_member(Body *body, MemberUse use) {
+    if (body->scope.in_library || shape(body, use.owner.type)->has_error)
+        return;
+    if (use.name.span.start == body->checker->options.index->completed)
+        list_candidates(body, use);
+    const Span declared = PRESENT(use.name.symbol) ? find_member(body, use).declared : (Span){0};
+    if (declared.start != 0)
+        index_name(body->checker, &body->scope, (Meaning){MEANS_ITEM, use.name.span, .declared = declared});
+}
