@@ -102,3 +102,18 @@ Span source_line(const SourceMap *sources, Location location) {
         end--;
     return (Span){file->base + start, file->base + end};
 }
+
+uint32_t source_position(const SourceMap *sources, Location location) {
+    const SourceFile *file = source_file(sources, location.file);
+    const uint32_t end = file->base + file->length;
+    if (location.line > source_locate(sources, end).line)
+        return end;
+    const Span line = source_line(sources, location);
+    uint32_t position = line.start;
+    for (uint32_t column = 1; position < line.end; position++) {
+        column += units_of_byte(file->text[position - file->base]);
+        if (column > location.column)
+            break;
+    }
+    return position;
+}

@@ -4,6 +4,7 @@
 #include "driver/fmt.h"
 #include "driver/inputs.h"
 #include "driver/report.h"
+#include "driver/serve.h"
 #include "driver/verify.h"
 #include "driver/version.h"
 #include "interpreter/interpreter.h"
@@ -56,6 +57,8 @@ static bool execute(Arena *arena, const Words *arguments, ChildEnd *end) {
         return print_information(&options, arena);
     if (options.command == COMMAND_FMT)
         return fmt_command(arena, &options, end);
+    if (options.command == COMMAND_LSP)
+        return serve_command(arena, &options, end);
     if (options.command == COMMAND_VERIFY)
         return verify_object(arena, &options, end);
 

@@ -19,6 +19,7 @@ static const CommandInfo commands[COMMAND_COUNT] = {
     [COMMAND_VERIFY] = {"verify", "OBJECT", "Check that an ELF object is fit for a kernel, and bound its stack"},
     [COMMAND_AUDIT] = {"audit", "FILE.cee...", "Check, and list all that the program asks to be trusted"},
     [COMMAND_FMT] = {"fmt", "FILE.cee|FOLDER...", "Rewrite sources in the canonical style"},
+    [COMMAND_LSP] = {"lsp", "[FILE.cee|FOLDER...]", "Serve an editor with the Language Server Protocol"},
 };
 
 // Sets of commands.
@@ -30,6 +31,7 @@ enum {
     VERIFY = 1 << COMMAND_VERIFY,
     AUDIT = 1 << COMMAND_AUDIT,
     FMT = 1 << COMMAND_FMT,
+    LSP = 1 << COMMAND_LSP,
     EVERY = (1 << COMMAND_COUNT) - 1,
     COMPILING = BUILD | RUN,
     CHECKING = CHECK | COMPILING,
@@ -61,9 +63,9 @@ typedef struct {
 static const Option table[] = {
     {"-o", "PATH", STORE_TEXT, BUILD, AT(output), "the output file, or folder for C (default: under out/)"},
     {"--emit", "exe|c|obj|lib", STORE_EMIT, BUILD, AT(emit), "what to produce (default: exe)"},
-    {"--profile", "hosted|freestanding", STORE_PROFILE, CHECKING | AUDIT, AT(profile),
+    {"--profile", "hosted|freestanding", STORE_PROFILE, CHECKING | LSP | AUDIT, AT(profile),
      "freestanding code needs no C library"},
-    {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING | AUDIT | VERIFY, AT(kernel),
+    {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING | LSP | AUDIT | VERIFY, AT(kernel),
      "the kernel that the code is for"},
     {"--kernel-src", "DIR", STORE_TEXT, COMPILING, AT(kernel_src), "compile with the headers of this CosmoOS tree"},
     {"--kernel-model", NULL, STORE_FLAG, CHECKING, AT(kernel_model), "link a model of CosmoOS, to run on this host"},
@@ -72,8 +74,8 @@ static const Option table[] = {
      "a CosmoOS module's version, depends or capability"},
     {"--license", "TEXT", STORE_TEXT, BUILD, AT(license), "a Linux module's MODULE_LICENSE, such as GPL"},
     {"--arch", "x86_64|aarch64", STORE_ARCH, BUILD, AT(arch), "with '--kernel cosmoos', compile as that kernel does"},
-    {"--no-float", NULL, STORE_FLAG, CHECKING | AUDIT, AT(no_float), "refuse floating-point types and literals"},
-    {"--forbid-unsafe", NULL, STORE_FLAG, CHECKING, AT(forbid_unsafe), "refuse any 'unsafe' in the program"},
+    {"--no-float", NULL, STORE_FLAG, LSP | CHECKING | AUDIT, AT(no_float), "refuse floating-point types and literals"},
+    {"--forbid-unsafe", NULL, STORE_FLAG, LSP | CHECKING, AT(forbid_unsafe), "refuse any 'unsafe' in the program"},
     {"--format", "text|json", STORE_FORMAT, AUDIT, AT(report_format), "the form of the report"},
     {"--exports-header", "NAME", STORE_TEXT, COMPILING, AT(exports_header), "the header that declares the exports"},
     {"--depfile", "PATH", STORE_TEXT, BUILD, AT(depfile), "list the files that were read, as a rule for make"},
@@ -101,6 +103,7 @@ static const Option table[] = {
     {"--objdump", "COMMAND", STORE_TEXT, VERIFY, AT(objdump), "the disassembler (default: $OBJDUMP, or one on PATH)"},
     {"--check", NULL, STORE_FLAG, FMT, AT(only_checks), "change nothing, and list the files that would change"},
     {"--stdout", NULL, STORE_FLAG, FMT, AT(to_stdout), "print one file's formatted text"},
+    {"--stdio", NULL, STORE_FLAG, LSP, AT(uses_stdio), "no effect: some clients always pass it"},
     {"--deny-warnings", NULL, STORE_FLAG, PARSING, AT(deny_warnings), "treat warnings as errors"},
     {"--diagnostics-format", "text|json", STORE_FORMAT, PARSING | VERIFY, AT(format), "JSON goes to standard output"},
     {"--dump-ast", NULL, STORE_FLAG, PARSING, AT(dump_ast), "print the syntax tree"},
@@ -334,7 +337,7 @@ static bool check_module(const Options *options, Arena *arena) {
 
 static bool check_files(const Options *options, Arena *arena) {
     const char *command = commands[options->command].name;
-    if (options->sources.count == 0 && !options->check_library)
+    if (options->sources.count == 0 && !options->check_library && options->command != COMMAND_LSP)
         return driver_fail(arena, "'%s' needs a CeeSafe source file", command);
     if (options->c_files.count != 0 && (!options_generate_c(options) || options->emit == EMIT_C))
         return driver_fail(arena, "'%s' is a C file, which '%s' does not compile", options->c_files.items[0],

@@ -14,6 +14,7 @@ typedef enum {
     COMMAND_VERIFY,
     COMMAND_AUDIT,
     COMMAND_FMT,
+    COMMAND_LSP,
     COMMAND_COUNT
 } Command;
 typedef enum { EMIT_EXE, EMIT_C, EMIT_OBJ, EMIT_LIB } Emit;
@@ -56,6 +57,8 @@ typedef struct {
     const char *kernel_exports, *max_frame, *max_stack, *objdump;
 
     bool only_checks, to_stdout; // For `fmt`.
+
+    bool uses_stdio; // For `lsp`, which knows no other way.
 
     bool dump_ast, dump_hir, dump_nir;
     bool check_library, verify;

@@ -90,6 +90,15 @@ bool host_is_same_file(const char *first, const char *second) {
            one.st_ino == other.st_ino;
 }
 
+HostError host_absolute_path(Arena *arena, const char *path, const char **absolute) {
+    char *resolved = realpath(path, NULL);
+    if (!resolved)
+        return errno;
+    *absolute = arena_text(arena, resolved, strlen(resolved));
+    free(resolved);
+    return 0;
+}
+
 const char *host_temporary_root(void) {
     return host_variable("TMPDIR", "/tmp");
 }

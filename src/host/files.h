@@ -29,6 +29,9 @@ typedef enum { PATH_MISSING, PATH_FILE, PATH_FOLDER, PATH_SPECIAL } PathKind;
 PathKind host_path_kind(const char *path);
 bool host_is_same_file(const char *first, const char *second);
 
+// From the root, without links. The file must exist.
+HostError host_absolute_path(Arena *arena, const char *path, const char **absolute);
+
 // `$TMPDIR`, or else `/tmp`.
 const char *host_temporary_root(void);
 

@@ -6,7 +6,17 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-static HostError list_folder(Arena *arena, Words *entries, const char *path) {
+static int compare_paths(const void *left, const void *right) {
+    return strcmp(*(const Word *)left, *(const Word *)right);
+}
+
+static void sort_from(Words *paths, uint32_t first) {
+    if (paths->count != first)
+        qsort((void *)(paths->items + first), paths->count - first, sizeof(Word), compare_paths);
+}
+
+HostError host_list_folder(Arena *arena, Words *entries, const char *path) {
+    const uint32_t first = entries->count;
     DIR *folder = opendir(path);
     if (!folder)
         return errno;
@@ -15,11 +25,8 @@ static HostError list_folder(Arena *arena, Words *entries, const char *path) {
             VEC_PUSH(arena, entries, path_join(arena, path, entry->d_name));
     const HostError error = errno;
     (void)closedir(folder);
+    sort_from(entries, first);
     return error;
-}
-
-static int compare_paths(const void *left, const void *right) {
-    return strcmp(*(const Word *)left, *(const Word *)right);
 }
 
 HostError host_find_files(Arena *arena, Words *found, const char *folder, const char *suffix,
@@ -27,18 +34,17 @@ HostError host_find_files(Arena *arena, Words *found, const char *folder, const 
     const uint32_t first = found->count;
     Words pending = {0};
     *failed_path = folder;
-    HostError error = list_folder(arena, &pending, folder);
+    HostError error = host_list_folder(arena, &pending, folder);
     while (!error && pending.count != 0) {
         const char *path = *failed_path = VEC_POP(&pending);
         struct stat status;
         if (lstat(path, &status) != 0)
             error = errno;
         else if (S_ISDIR(status.st_mode))
-            error = list_folder(arena, &pending, path);
+            error = host_list_folder(arena, &pending, path);
         else if (path_has_suffix(path, suffix) && host_path_kind(path) == PATH_FILE)
             VEC_PUSH(arena, found, path);
     }
-    if (found->count != first)
-        qsort((void *)(found->items + first), found->count - first, sizeof(Word), compare_paths);
+    sort_from(found, first);
     return error;
 }

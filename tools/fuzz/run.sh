@@ -45,6 +45,12 @@ seed_object() {
     cat "$seeds"/* | tr -c 'A-Za-z0-9_.%' '\n' | sed -n -E 's/^[a-z.%][A-Za-z0-9_.]{1,24}$/"&"/p' | sort -u >"$folder/dictionary"
 }
 
+seed_json() {
+    printf %s '{"jsonrpc":"2.0","id":1,"params":{"list":[null,true,false,-0.5e+3,[],{}],"text":"é\n\ud83d\ude00"}}' >"$seeds/message"
+    printf '%0127d1%0127d' 0 0 | sed -e ':a' -e 's/0\(\[*1\)/[\1/' -e 'ta' -e 's/0/]/g' >"$seeds/deep"
+    printf '"%s"\n' null true false '\\u0000' '\\ud800' '\\udc00' 18446744073709551615 e- '\":' >"$folder/dictionary"
+}
+
 rm -rf "$seeds"
 mkdir -p "$seeds" "$folder/corpus"
 if command -v "seed_$name" >/dev/null; then "seed_$name"; else seed_with_cases; fi

@@ -7,6 +7,15 @@ void index_name(Checker *checker, const Scope *scope, Meaning meaning) {
         VEC_PUSH(checker->program->arena, &checker->options.index->meanings, meaning);
 }
 
+// A name that the checker made up, as the `next` of a loop, has the span of something else.
+static bool is_written(const Body *body, AstName name) {
+    const SourceMap *sources = body->program->sources;
+    const SourceFile *file = source_file(sources, source_file_at(sources, name.span.start));
+    const uint32_t length = symbol_length(body->program->interner, name.symbol);
+    return length != 0 && name.span.end - name.span.start == length &&
+           memcmp(file->text + (name.span.start - file->base), text_of(body, name.symbol), length) == 0;
+}
+
 // Locals and values.
 
 static void index_local(Body *body, HirLocalId id, Span span) {
@@ -15,8 +24,7 @@ static void index_local(Body *body, HirLocalId id, Span span) {
                                         [HIR_LOCAL_USING] = MEANS_USING,
                                         [HIR_LOCAL_PARAMETER] = MEANS_PARAMETER};
     const HirLocal *local = hir_local(body->hir, id);
-    // A use that the checker made up has the span of some whole construct.
-    if (PRESENT(local->name) && span.end - span.start == symbol_length(body->program->interner, local->name))
+    if (is_written(body, (AstName){local->name, span}))
         index_name(body->checker, &body->scope, (Meaning){KINDS[local->kind], span, local->span, local->type});
 }
 
@@ -137,7 +145,7 @@ void index_member(Body *body, MemberUse use) {
         return;
     if (use.name.span.start == body->checker->options.index->completed)
         list_candidates(body, use);
-    const Span declared = PRESENT(use.name.symbol) ? find_member(body, use).declared : (Span){0};
+    const Span declared = is_written(body, use.name) ? find_member(body, use).declared : (Span){0};
     if (declared.start != 0)
         index_name(body->checker, &body->scope, (Meaning){MEANS_ITEM, use.name.span, .declared = declared});
 }

@@ -1,0 +1,112 @@
+// Diagnostics, and their fixes as code actions.
+#include "tooling/lsp/server.h"
+
+// Of the protocol's DiagnosticSeverity.
+enum { SEVERITY_ERROR = 1, SEVERITY_WARNING = 2, SEVERITY_INFORMATION = 3 };
+
+// With all that has no place of its own in the program's files.
+static const char *full_message(const Query *query, const Diagnostic *diagnostic) {
+    Buffer text = {.arena = query->arena};
+    buffer_text(&text, diagnostic->message);
+    if (diagnostic->label)
+        buffer_format(&text, "\n%s", diagnostic->label);
+    FOR_EACH (const DiagNote, note, diagnostic->notes)
+        if (!uri_at(query, note->span))
+            buffer_format(&text, "\nnote: %s", note->message);
+    if (diagnostic->help)
+        buffer_format(&text, "\nhelp: %s", diagnostic->help);
+    return buffer_string(&text);
+}
+
+static void write_related(Buffer *out, const Query *query, Span span, const char *message) {
+    if (!uri_at(query, span))
+        return;
+    json_separate(out);
+    json_write(out, "{'message':%s,'location':", message);
+    write_location(out, query, span);
+    buffer_char(out, '}');
+}
+
+// The caller adds the related information, and closes that list and the object.
+static void begin_diagnostic(Buffer *out, const Query *query, const Diagnostic *diagnostic, Span span,
+                             unsigned severity, const char *message) {
+    json_separate(out);
+    json_write(out, "{'range':");
+    write_range(out, query, span);
+    json_write(out, ",'severity':%u,'code':%s,'source':'ceesafec','message':%s,'relatedInformation':[", severity,
+               arena_format(query->arena, "N%04d", (int)diagnostic->code), message);
+}
+
+static void write_diagnostic(Buffer *out, const Query *query, const Diagnostic *diagnostic) {
+    begin_diagnostic(out, query, diagnostic, diagnostic->span, diagnostic->is_error ? SEVERITY_ERROR : SEVERITY_WARNING,
+                     full_message(query, diagnostic));
+    FOR_EACH (const DiagNote, note, diagnostic->notes)
+        write_related(out, query, note->span, note->message);
+    buffer_text(out, "]}");
+}
+
+// An error elsewhere may have kept the later checks from this document, so it must not look clean.
+static void write_distant_error(Buffer *out, const Query *query, const Diagnostic *diagnostic) {
+    const SourceMap *sources = query->compiled.sources;
+    const Location location = source_locate(sources, diagnostic->span.start);
+    const char *message =
+        !PRESENT(location.file)
+            ? diagnostic->message
+            : arena_format(query->arena, "this file may not be fully checked until %s:%u is mended: %s",
+                           path_name(source_file(sources, location.file)->path), location.line, diagnostic->message);
+    const uint32_t top = document_file(query)->base;
+    begin_diagnostic(out, query, diagnostic, (Span){top, top},
+                     uri_at(query, diagnostic->span) ? SEVERITY_INFORMATION : SEVERITY_ERROR, message);
+    write_related(out, query, diagnostic->span, diagnostic->message);
+    buffer_text(out, "]}");
+}
+
+static DiagnosticList check(Query *query) {
+    compile_document(query, GOAL_CHECK, 0);
+    return diag_sorted(query->compiled.diagnostics, query->arena);
+}
+
+void write_diagnostics(Buffer *out, Query *query) {
+    const DiagnosticList list = check(query);
+    const Diagnostic *distant = NULL;
+    buffer_char(out, '[');
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (is_in_document(query, list.items[i]->span))
+            write_diagnostic(out, query, list.items[i]);
+        else if (!distant && list.items[i]->is_error)
+            distant = list.items[i];
+    }
+    if (distant)
+        write_distant_error(out, query, distant);
+    buffer_char(out, ']');
+}
+
+static void write_action(Buffer *out, const Query *query, const Diagnostic *diagnostic, const DiagFix *fix) {
+    FOR_EACH (const DiagEdit, edit, fix->edits)
+        if (!is_in_document(query, edit->span))
+            return;
+    json_separate(out);
+    json_write(out, "{'title':%s,'kind':'quickfix','isPreferred':true,'diagnostics':[", fix->title);
+    write_diagnostic(out, query, diagnostic);
+    json_write(out, "],'edit':{'changes':{%s:[", query->document->uri);
+    FOR_EACH (const DiagEdit, edit, fix->edits) {
+        json_separate(out);
+        write_edit(out, query, edit->span, edit->replacement);
+    }
+    buffer_text(out, "]}}}");
+}
+
+void write_code_actions(Buffer *out, Query *query) {
+    const DiagnosticList list = check(query);
+    const Json *range = json_member(query->params, "range");
+    const Span asked = {read_position(query, json_member(range, "start")),
+                        read_position(query, json_member(range, "end"))};
+    buffer_char(out, '[');
+    for (uint32_t i = 0; i < list.count; i++) {
+        const Diagnostic *diagnostic = list.items[i];
+        if (diagnostic->span.start <= asked.end && asked.start <= diagnostic->span.end)
+            FOR_EACH (const DiagFix, fix, diagnostic->fixes)
+                write_action(out, query, diagnostic, fix);
+    }
+    buffer_char(out, ']');
+}
