@@ -18,8 +18,8 @@ typedef struct {
 // Something that may follow a dot.
 typedef struct {
     Symbol name;
-    Span declared; // Nowhere for what is built in, which has a type instead.
-    TypeId type;
+    Span declared; // Nowhere for what is built in, which has a signature instead.
+    const char *signature;
 } Candidate;
 
 typedef struct {

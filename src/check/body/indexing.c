@@ -109,16 +109,25 @@ static void try_name(Completer *completer, Symbol name) {
         add_candidate(completer, (Candidate){name, .declared = found.declared});
 }
 
-static void add_built_in_fields(Completer *completer, TypeId owner) {
-    Program *program = completer->body->program;
-    const Type *type = type_get(program, owner);
-    const bool is_view = type_is_view(program, owner);
-    if (is_view || type->kind == TYPE_ARRAY || PRESENT(viewed_type(completer->body, owner)))
-        add_candidate(completer, (Candidate){intern_text(program->interner, "length"), .type = TY(USIZE)});
-    if (is_view)
-        add_candidate(completer, (Candidate){intern_text(program->interner, "ptr"),
-                                             .type = type_pointer(program, type_get(program, type->inner)->inner,
-                                                                  type->is_mutable)});
+static void add_built_in(Completer *completer, const char *name, const char *signature) {
+    add_candidate(completer,
+                  (Candidate){intern_text(completer->body->program->interner, name), .signature = signature});
+}
+
+// The members that the checker makes itself.
+static void add_built_ins(Completer *completer, TypeId owner, bool is_of_value) {
+    Body *body = completer->body;
+    const bool is_view = type_is_view(body->program, owner);
+    if (is_of_value && (is_view || shape(body, owner)->kind == TYPE_ARRAY || PRESENT(viewed_type(body, owner))))
+        add_built_in(completer, "length", "length: usize");
+    if (is_of_value && is_view)
+        add_built_in(completer, "ptr", "ptr: *T");
+    if (!is_of_value && type_is_box(body->program, owner)) {
+        add_built_in(completer, "create", "fn create(value: T) -> Result<Box<T>, AllocError>");
+        add_built_in(completer, "createIn", "fn createIn(allocator: A, value: T) -> Result<Box<T, A>, AllocError>");
+    }
+    if (!is_of_value && type_is_instance(body->program, owner, body->program->lang.thread))
+        add_built_in(completer, "both", "fn both(first: borrow mut fn(), second: borrow mut fn())");
 }
 
 // Every name that any member has is tried, so what is offered is exactly what the look-up finds.
@@ -126,8 +135,7 @@ static void list_candidates(Body *body, MemberUse use) {
     const Program *program = body->program;
     Completer completer = {.body = body, .use = use};
     body->checker->options.index->candidates.count = 0;
-    if (use.is_of_value)
-        add_built_in_fields(&completer, use.owner.type);
+    add_built_ins(&completer, use.owner.type, use.is_of_value);
     if (shape(body, use.owner.type)->kind == TYPE_ADT)
         FOR_EACH (const Variant, variant, type_adt_of(program, use.owner.type)->variants) {
             try_name(&completer, variant->name);

@@ -78,7 +78,7 @@ static TypeId suffix_type(const Body *body, Symbol suffix) {
         return TY(name);
     INTEGER_TYPES(X)
 #undef X
-    UNREACHABLE();
+    return TY(ERROR); // The lexer has reported it.
 }
 
 static TypeId literal_type(const Body *body, const AstNode *literal, Expectation expected) {

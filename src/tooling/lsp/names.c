@@ -74,8 +74,10 @@ static uint32_t completed_offset(Query *query) {
     return 0;
 }
 
-static unsigned completion_kind(const Compiled *compiled, const AstItem *item) {
-    if (!item || item->kind == AST_ITEM_FIELD)
+static unsigned completion_kind(const Compiled *compiled, const Candidate *candidate, const AstItem *item) {
+    if (!item)
+        return strchr(candidate->signature, '(') ? COMPLETES_METHOD : COMPLETES_FIELD;
+    if (item->kind == AST_ITEM_FIELD)
         return COMPLETES_FIELD;
     FOR_EACH (const AstAttribute, attribute, item->attributes)
         if (symbol_is(compiled->program->interner, attribute->name.symbol, "property"))
@@ -91,9 +93,8 @@ static void write_candidate(Buffer *out, const Query *query, const Candidate *ca
     const AstItem *item = item_declared_at(compiled->ast, candidate->declared);
     json_separate(out);
     json_write(out, "{'label':%s,'kind':%u,'detail':%s", program_text(program, candidate->name),
-               completion_kind(compiled, item),
-               item ? item_signature(query->arena, compiled->ast, compiled->sources, item)
-                    : type_name(program, candidate->type));
+               completion_kind(compiled, candidate, item),
+               item ? item_signature(query->arena, compiled->ast, compiled->sources, item) : candidate->signature);
     if (item && PRESENT(item->doc))
         json_write(out, ",'documentation':{'kind':'markdown','value':%s}", program_text(program, item->doc));
     buffer_char(out, '}');
