@@ -53,7 +53,10 @@ wrong_traces_are_caught() {
 disagreements_are_caught() {
     is_caught 'the output differs' 'case $* in *--no-bce*) echo 1 ;; *) echo 2 ;; esac'
     is_caught 'the exit status differs' 'case $* in *--no-bce*) exit 3 ;; esac'
-    is_caught 'the panic differs' 'echo "ceesafe panic: overflow at a.cee:1:$#" >&2; kill -ABRT $$'
+    is_caught 'the panic differs' 'echo "ceesafe panic: overflow at a.cee:1:1 $3" >&2; kill -ABRT $$'
+    printf '%s\n' '#!/bin/sh' '"$CEESAFEC" "$@" | sed "s/check kept.*/check removed/"' >faulty
+    exits 1 env CEESAFEC="$CEESAFEC" "$generate" ./faulty 0 30 --interp-only --save failures --shrink 0
+    has "$stdout" 'a check that can fail is removed'
     is_caught 'gcc -O0 without optimisations: the build fails' '[ "$1" = run ]'
     is_caught 'gcc -O0 without optimisations: the output differs' '[ "$1" = build ] || echo 1; real "$@"'
 }
