@@ -24,6 +24,7 @@ bool line_closes(const Line *line) {
 static Block block_opened_by(const Draft *draft, const Line *line) {
     Block block = line->signature ? (Block){.can_return = true} : VEC_LAST(&draft->blocks);
     block.first_variable = draft->variables.count;
+    block.is_bare = line->text[0] == '{';
     block.holds_arms = starts_with(line->text, "match");
     if (starts_with(line->text, "for") || starts_with(line->text, "while"))
         block.is_in_loop = true;
@@ -51,6 +52,7 @@ bool draft_can_hold_statement(const Draft *draft) {
 }
 
 void draft_end_line(Draft *draft, const Signature *signature) {
+    draft->text.length -= draft->text.length != 0 && draft->text.bytes[draft->text.length - 1] == ' ';
     const Line line = {buffer_string(&draft->text), draft->bound, signature};
     draft->text = (Buffer){.arena = draft->arena};
     draft->bound = (Variables){0};
@@ -120,17 +122,18 @@ static const Place *find_place(Draft *draft, char role, ShapeRef shape) {
     PlaceChoice places = visible_places(draft);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < places.count; i++)
-        if (fits(places.items[i], role, shape, is_careless))
+        if (fits(places.items[i], role, shape, is_careless) && (role == 'a' || places.items[i] != draft->last_place))
             places.items[kept++] = places.items[i];
     places.count = kept;
-    return choose_place(draft, places);
+    return draft->last_place = choose_place(draft, places);
 }
 
 // Gives the new variable's places, or null.
 static const Place *declare_before(Draft *draft, ShapeRef shape) {
     const Buffer text = draft->text;
     const Variables bound = draft->bound;
-    if (!shape || !draft_can_hold_statement(draft) || (text.length != 0 && text.bytes[0] == '}'))
+    if (!shape || draft->declares_nothing || !draft_can_hold_statement(draft) ||
+        (text.length != 0 && text.bytes[0] == '}'))
         return NULL;
     draft->text = (Buffer){.arena = draft->arena};
     draft->bound = (Variables){0};
@@ -152,9 +155,17 @@ static const Place *declare_place(Draft *draft, char role, ShapeRef shape) {
     return owner ? owner + 1 : NULL;
 }
 
+// In a bare block, what is lent is mostly new, so that it ends before what it is stored in.
+static bool wants_new_place(Draft *draft, ShapeRef shape) {
+    return !shape->is_generic && !draft->declares_nothing &&
+           chance(draft, !VEC_LAST(&draft->blocks).is_bare ? 5
+                         : shape->is_scoped                ? 4
+                                                           : 2);
+}
+
 static void write_place(Draft *draft, char role, ShapeRef shape) {
     const Place *place = find_place(draft, role, shape);
-    if (!place || (role != 'a' && !shape->is_generic && chance(draft, 6)))
+    if (!place || (role != 'a' && wants_new_place(draft, shape)))
         place = declare_place(draft, role, shape);
     draft->is_stuck |= !place;
     if (place)
@@ -202,8 +213,29 @@ static void write_within_line(Draft *draft, Forms forms, ShapeRef about) {
 void draft_statement(Draft *draft) {
     if (draft->depth >= MAX_DEPTH)
         draft_form(draft, "$s\n", NULL);
+    else if (VEC_LAST(&draft->functions)->result && chance(draft, 4))
+        draft_form(draft, "if ($c) {\n$j\n}\n", NULL);
     else
         write_any(draft, STATEMENTS, choose_subject(draft));
+}
+
+void draft_store(Draft *draft) {
+    const PlaceChoice places = visible_places(draft);
+    ShapeRef shape = NULL;
+    for (uint32_t i = 0, count = 0; i < places.count; i++)
+        if (places.items[i]->is_assignable && places.items[i]->shape->is_scoped && chance(draft, ++count))
+            shape = places.items[i]->shape;
+    const bool is_enclosed = chance(draft, 2);
+    draft_form(draft, is_enclosed ? "{\n" : "", NULL);
+    write_any(draft, STORES, shape);
+    draft_form(draft, is_enclosed ? "}\n" : "", NULL);
+}
+
+static void write_new_place(Draft *draft, ShapeRef shape) {
+    const Place *place = declare_before(draft, shape);
+    draft->is_stuck |= !place;
+    if (place)
+        buffer_text(&draft->text, place->text);
 }
 
 static void write_value(Draft *draft, ShapeRef shape) {
@@ -212,7 +244,9 @@ static void write_value(Draft *draft, ShapeRef shape) {
         return;
     }
     const Place *place = find_place(draft, 'e', shape);
-    if (place && (shape->kind == SHAPE_PARAMETER || chance(draft, shape->is_scoped ? 2 : 3)))
+    if (shape->is_scoped && chance(draft, 2) && wants_new_place(draft, shape))
+        write_new_place(draft, shape);
+    else if (place && (shape->kind == SHAPE_PARAMETER || chance(draft, shape->is_scoped ? 2 : 3)))
         buffer_text(&draft->text, place->text);
     else
         write_within_line(draft, LITERALS, shape);
@@ -225,26 +259,59 @@ static void write_argument(Draft *draft, ShapeRef shape) {
         write_value(draft, shape);
 }
 
-// Null for a call with any result, which is then often kept.
-static void write_call(Draft *draft, ShapeRef result) {
+static ShapeRef result_of(Draft *draft, const Signature *callee) {
+    return shape_substitute(draft->shapes, callee->result, callee->argument);
+}
+
+// With a null `result`, any.
+static const Signature *choose_callee(Draft *draft, ShapeRef result) {
     const Signature *callee = NULL;
-    for (uint32_t i = 0, count = 0; i + 1 < draft->functions.count; i++) {
-        const Signature *function = draft->functions.items[i];
-        if ((!result || shape_substitute(draft->shapes, function->result, function->argument) == result) &&
-            chance(draft, ++count))
-            callee = function;
-    }
+    for (uint32_t i = 0, count = 0; i + 1 < draft->functions.count; i++)
+        if ((!result || result_of(draft, draft->functions.items[i]) == result) && chance(draft, ++count))
+            callee = draft->functions.items[i];
     draft->is_stuck |= !callee;
+    return callee;
+}
+
+static void write_call(Draft *draft, const Signature *callee) {
     if (!callee)
         return;
-    if (!result && callee->result)
-        draft_form(draft, chance(draft, 2) ? "$at = " : "let _ = ",
-                   shape_substitute(draft->shapes, callee->result, callee->argument));
     buffer_text(&draft->text, callee->name);
     draft_form(draft, callee->argument ? "$It(k" : "(k", callee->argument);
     FOR_EACH (const ShapeRef, parameter, callee->parameters)
         draft_form(draft, ", $gt", shape_substitute(draft->shapes, *parameter, callee->argument));
-    buffer_text(&draft->text, result ? ")" : ");");
+    buffer_char(&draft->text, ')');
+}
+
+static void write_call_statement(Draft *draft, const Signature *callee) {
+    ShapeRef result = callee ? result_of(draft, callee) : NULL;
+    const bool is_kept = result && !chance(draft, 4), is_wrapped = is_kept && !is_rebindable(result);
+    draft_form(draft, is_wrapped ? "$aot = Some(" : is_kept ? "$at = " : result ? "let _ = " : "", result);
+    write_call(draft, callee);
+    buffer_text(&draft->text, is_wrapped ? ");" : ";");
+}
+
+// Its arguments are declared first, some in a block that ends with the call.
+void draft_newest_call(Draft *draft) {
+    const Signature *callee = draft->functions.items[draft->functions.count - 2];
+    ShapeRef result = result_of(draft, callee);
+    FOR_EACH (const ShapeRef, parameter, callee->parameters) {
+        ShapeRef shape = shape_substitute(draft->shapes, *parameter, callee->argument);
+        while (shape->kind == SHAPE_MUTABLE || shape->kind == SHAPE_SHARED)
+            shape = shape->first;
+        if (shape->is_scoped && !find_place(draft, 'm', shape))
+            (void)declare_before(draft, shape);
+    }
+    if (result && chance(draft, 2)) {
+        draft_form(draft, "let $Nt: $Tt = $Ct;$D\n", result);
+        return;
+    }
+    if (result)
+        (void)declare_before(draft,
+                             is_rebindable(result) ? result : shape_make(draft->shapes, SHAPE_OPTIONAL, result, NULL));
+    draft_form(draft, "{\n", NULL);
+    write_call_statement(draft, callee);
+    draft_form(draft, "\n}\n", NULL);
 }
 
 static void write_jump(Draft *draft) {
@@ -316,7 +383,7 @@ static void fill_with_shape(Draft *draft, Filling *filling, char role, ShapeRef 
         write_argument(draft, shape);
         break;
     case 'C':
-        write_call(draft, shape);
+        write_call(draft, choose_callee(draft, shape));
         break;
     case 'T':
         shape_write(&draft->text, shape, NULL);
@@ -369,7 +436,7 @@ static void fill(Draft *draft, Filling *filling) {
         write_fields(draft, filling->about, role == 'F' ? "$et" : "$nt");
         break;
     case 'A':
-        write_call(draft, NULL);
+        write_call_statement(draft, choose_callee(draft, NULL));
         break;
     default:
         fill_with_shape(draft, filling, role, read_shape(draft, filling));

@@ -27,7 +27,7 @@ bool line_closes(const Line *line);
 
 typedef struct {
     uint32_t first_variable;
-    bool is_in_loop, can_return, holds_arms;
+    bool is_in_loop, can_return, holds_arms, is_bare;
 } Block;
 
 typedef struct {
@@ -41,12 +41,14 @@ typedef struct {
     VEC(Block) blocks;
     Variables variables;
     bool has_returned;
+    bool declares_nothing; // No place is declared for a hole.
 
-    Lines lines;     // Those written.
-    Buffer text;     // The line being written.
-    Variables bound; // By that line, so far.
-    uint32_t depth;  // Of forms within forms.
-    bool is_stuck;   // Some hole could not be filled, so the draft is of no use.
+    Lines lines;             // Those written.
+    Buffer text;             // The line being written.
+    Variables bound;         // By that line, so far.
+    uint32_t depth;          // Of forms within forms.
+    const Place *last_place; // Not chosen twice running.
+    bool is_stuck;           // Some hole could not be filled, so the draft is of no use.
 } Draft;
 
 // Moves the position past a line.
@@ -61,5 +63,11 @@ Variable draft_name(Draft *draft, ShapeRef shape, bool is_mutable);
 
 void draft_form(Draft *draft, const char *form, ShapeRef about);
 void draft_statement(Draft *draft);
+
+// A statement that gives some place a value with references in it.
+void draft_store(Draft *draft);
+
+// A statement that calls the last function before the open one.
+void draft_newest_call(Draft *draft);
 
 #endif

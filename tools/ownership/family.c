@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { STRUCT_COUNT = 3, FUNCTION_COUNT = 3, MAX_NEW_LINES = 14 };
+enum { STRUCT_COUNT = 3, FUNCTION_COUNT = 2, FIRST_CALLS = 4, MAX_NEW_LINES = 16, MAX_TRIES = 8 };
 
 static bool chance(Family *family, size_t one_in) {
     return random_below(&family->random, one_in) == 0;
@@ -32,6 +32,24 @@ static void write_generics(Buffer *out, const Regions *regions, bool is_bounded,
     buffer_text(out, *separator == '<' ? "" : ">");
 }
 
+// It frees what it can reach, and with one region it also moves a reference from one place to another.
+static void write_drop_block(Family *family, Buffer *out, ShapeRef shape) {
+    Shapes *shapes = &family->shapes;
+    const Variable self = variable_make(shapes, "this", shape_make(shapes, SHAPE_MUTABLE, shape, NULL), false);
+    const Place *target = NULL;
+    buffer_text(out, "drop { let k: usize = 0; ");
+    write_inspection(out, "this", shape);
+    FOR_EACH (const Place, place, self.places) {
+        if (place->shape->kind == SHAPE_OWN && place->is_mutable)
+            buffer_format(out, "%s.leaf = Box.create(Leaf { n: 4 })!; ", place->text);
+        if (target && target->shape == place->shape && shape->region_count == 1)
+            buffer_format(out, "%s = %s; ", target->text, place->text);
+        else if (place->shape->kind == SHAPE_SHARED && place->is_assignable)
+            target = place;
+    }
+    buffer_text(out, "} ");
+}
+
 static void add_struct(Family *family) {
     Shape *shape = shape_new_struct(&family->shapes);
     Regions regions = choose_regions(family, false);
@@ -41,12 +59,9 @@ static void add_struct(Family *family) {
         shape_write(&members, shape->fields.items[i], &regions);
         buffer_text(&members, "; ");
     }
-    if (shape->has_drop_block) {
-        buffer_text(&members, "drop { ");
-        write_inspection(&members, "this", shape);
-        buffer_text(&members, "} ");
-    }
     shape->region_count = (uint32_t)regions.is_used[0] + regions.is_used[1];
+    if (shape->has_drop_block)
+        write_drop_block(family, &members, shape);
     buffer_format(&family->structs, "struct S%u", shape->number);
     write_generics(&family->structs, &regions, false, false);
     buffer_format(&family->structs, " { %s}\n", buffer_string(&members));
@@ -62,7 +77,7 @@ void family_start(Family *family, Arena *arena, uint64_t seed) {
     *family = (Family){.arena = arena, .seed = seed, .random = {seed}, .structs = {.arena = arena}};
     family->random.state = random_bits(&family->random);
     Shapes *shapes = &family->shapes;
-    *shapes = (Shapes){.arena = arena, .random = &family->random};
+    *shapes = (Shapes){.arena = arena, .random = &family->random, .nests = chance(family, 2)};
     add_shape(family, shape_make(shapes, SHAPE_OWN, NULL, NULL));
     add_shape(family, shape_make(shapes, SHAPE_SHARED, shape_make(shapes, SHAPE_INT, NULL, NULL), NULL));
     for (int i = 0; i < STRUCT_COUNT; i++) {
@@ -86,9 +101,15 @@ static Draft draft_at(Family *family, const Lines *lines, uint32_t position) {
 
 // Functions.
 
+// Seldom a shape without references.
+static ShapeRef choose_holder(Family *family) {
+    ShapeRef shape = shape_from_pool(&family->shapes);
+    return shape->is_scoped ? shape : shape_from_pool(&family->shapes);
+}
+
 static ShapeRef choose_parameter(Family *family, ShapeRef generic) {
     Shapes *shapes = &family->shapes;
-    ShapeRef shape = generic && !chance(family, 3) ? generic : shape_from_pool(shapes);
+    ShapeRef shape = generic && !chance(family, 3) ? generic : choose_holder(family);
     if (chance(family, shape == generic ? 2 : 4))
         shape = shape_around(shapes, shape);
     ShapeRef reference = shape_make(shapes, chance(family, 4) ? SHAPE_SHARED : SHAPE_MUTABLE, shape, NULL);
@@ -111,11 +132,11 @@ static ShapeRef choose_result(Family *family, const Variables *parameters) {
 static void draft_function(Family *family, Draft *draft) {
     Signature *signature = ARENA_NEW(family->arena, Signature);
     signature->name = arena_format(family->arena, "g%u", ++family->name_count);
-    signature->argument = chance(family, 3) ? shape_from_pool(&family->shapes) : NULL;
+    signature->argument = chance(family, 4) ? choose_holder(family) : NULL;
     ShapeRef generic = signature->argument ? shape_make(&family->shapes, SHAPE_PARAMETER, NULL, NULL) : NULL;
     Regions regions = choose_regions(family, true);
     buffer_text(&draft->text, "(k: usize");
-    for (size_t count = 1 + random_below(&family->random, 3); count != 0; count--) {
+    for (size_t count = 1 + random_below(&family->random, chance(family, 2) ? 3 : 2); count != 0; count--) {
         ShapeRef shape = choose_parameter(family, generic);
         draft->is_stuck |= !shape_substitute(&family->shapes, shape, signature->argument);
         VEC_PUSH(family->arena, &signature->parameters, shape);
@@ -168,7 +189,7 @@ static void inspect_later(Family *family, uint32_t line, const Place *variable) 
     write_inspection(&text, variable->text, variable->shape);
     if (text.length == 0)
         return;
-    text.length--;
+    text.length--; // The last space.
     insert(family, choose_later_position(family, line), &(Line){.text = buffer_string(&text)}, 1);
 }
 
@@ -183,6 +204,18 @@ static void add_late_uses(Family *family, uint32_t first, uint32_t count) {
     }
 }
 
+// What the new lines name may have been given a loan that does not outlast them.
+static void inspect_named(Family *family, const Draft *draft, uint32_t visible, uint32_t last_line) {
+    for (uint32_t i = 0; i < visible; i++) {
+        const Place *whole = draft->variables.items[i].places.items;
+        bool is_named = false;
+        FOR_EACH (const Line, line, draft->lines)
+            is_named |= strstr(line->text, whole->text) != NULL;
+        if (is_named && whole->shape->is_scoped && chance(family, 2))
+            inspect_later(family, last_line, whole);
+    }
+}
+
 static uint32_t scene_position(const Family *family) {
     uint32_t position = family->kept.count - 1;
     while (!family->kept.items[position].signature)
@@ -190,35 +223,87 @@ static uint32_t scene_position(const Family *family) {
     return position;
 }
 
-static bool try_to_propose(Family *family, bool adds_function) {
-    const uint32_t scene = scene_position(family), first = chance(family, 3) ? scene : 0;
-    const uint32_t position =
-        adds_function ? scene : first + (uint32_t)random_below(&family->random, family->kept.count - first);
+typedef enum { STEP_FUNCTION, STEP_CALL, STEP_PROBE, STEP_STORE, STEP_STATEMENT } Step;
+
+static uint32_t choose_position(Family *family, Step step) {
+    const uint32_t scene = scene_position(family), end = family->kept.count;
+    if (step == STEP_FUNCTION)
+        return scene;
+    if (step < STEP_STORE && chance(family, 2))
+        return end - 1;
+    const uint32_t first = step >= STEP_STORE && !chance(family, 4) ? 0 : scene;
+    if (step == STEP_STORE && first != scene && chance(family, 2))
+        return (uint32_t)random_below(&family->random, scene);
+    return first + (uint32_t)random_below(&family->random, end - first);
+}
+
+// A probe frees something, and then reads a variable that may refer to it.
+static void draft_probe(Family *family, Draft *draft) {
+    const Place *holder = NULL;
+    size_t count = 0;
+    FOR_EACH (const Variable, variable, draft->variables)
+        if (variable->places.items->shape->is_scoped && chance(family, ++count))
+            holder = variable->places.items;
+    draft->is_stuck |= !holder;
+    if (!holder)
+        return;
+    draft->declares_nothing = true;
+    draft_form(draft, "$mw.leaf = Box.create(Leaf { n: 5 })!; ", NULL);
+    write_inspection(&draft->text, holder->text, holder->shape);
+    draft_end_line(draft, NULL);
+}
+
+static bool try_to_propose(Family *family, Step step) {
+    const uint32_t position = choose_position(family, step);
     Draft draft = draft_at(family, &family->kept, position);
-    family->proposed.count = 0;
-    insert(family, 0, family->kept.items, family->kept.count);
-    if (adds_function) {
+    const uint32_t visible = draft.variables.count;
+    if (step == STEP_FUNCTION)
         draft_function(family, &draft);
-    } else if (!draft_can_hold_statement(&draft)) {
+    else if (!draft_can_hold_statement(&draft))
         return false;
-    } else if (draft.variables.count != 0 && chance(family, 12)) {
-        inspect_later(family, position - 1,
-                      draft.variables.items[random_below(&family->random, draft.variables.count)].places.items);
-        return family->proposed.count != family->kept.count;
-    } else {
+    else if (step == STEP_CALL)
+        draft_newest_call(&draft);
+    else if (step == STEP_PROBE)
+        draft_probe(family, &draft);
+    else if (step == STEP_STORE)
+        draft_store(&draft);
+    else
         draft_statement(&draft);
-    }
     if (draft.is_stuck || draft.lines.count > MAX_NEW_LINES)
         return false;
+    family->proposed.count = 0;
+    insert(family, 0, family->kept.items, family->kept.count);
     insert(family, position, draft.lines.items, draft.lines.count);
+    if (step == STEP_CALL || step >= STEP_STORE)
+        inspect_named(family, &draft, visible, position + draft.lines.count - 1);
     add_late_uses(family, position, draft.lines.count);
+    family->is_passing = step == STEP_PROBE && chance(family, 2);
     return true;
 }
 
+static Step choose_step(Family *family) {
+    if (family->calls_owed != 0) {
+        family->calls_owed--;
+        return STEP_CALL;
+    }
+    if (family->function_count < FUNCTION_COUNT && chance(family, family->function_count == 0 ? 1 : 6))
+        return STEP_FUNCTION;
+    if (chance(family, 6))
+        return STEP_PROBE;
+    return chance(family, family->shapes.nests ? 2 : 5) ? STEP_STORE : STEP_STATEMENT;
+}
+
+static void propose(Family *family) {
+    for (;;) {
+        const Step step = choose_step(family);
+        for (int tries = 0; tries < MAX_TRIES; tries++)
+            if (try_to_propose(family, step))
+                return;
+    }
+}
+
 void family_propose(Family *family, Buffer *out) {
-    const bool adds_function = family->function_count < FUNCTION_COUNT && chance(family, 2);
-    while (!try_to_propose(family, adds_function))
-        continue;
+    propose(family);
     buffer_format(out, "// Program %u of seed %" PRIu64 ".\n%s%s", ++family->proposal_count, family->seed, PRELUDE,
                   buffer_string(&family->structs));
     size_t depth = 0;
@@ -229,16 +314,21 @@ void family_propose(Family *family, Buffer *out) {
         buffer_char(out, '\n');
         depth += line_opens(line);
     }
-    if (strstr(buffer_string(out), "two<"))
+    if (strstr(buffer_string(out), "two"))
         buffer_text(out, VECTOR_MAKER);
     buffer_text(out, EPILOGUE);
 }
 
 void family_keep(Family *family) {
+    if (family->is_passing)
+        return;
     const Lines spare = family->kept;
     family->kept = family->proposed;
     family->proposed = spare;
-    family->function_count = 0;
+    uint32_t count = 0;
     FOR_EACH (const Line, line, family->kept)
-        family->function_count += line->signature && line->signature->parameters.count != 0;
+        count += line->signature && line->signature->parameters.count != 0;
+    if (count != family->function_count)
+        family->calls_owed = FIRST_CALLS;
+    family->function_count = count;
 }

@@ -113,7 +113,8 @@ static const Form actions[] = {
 
 static const Form statements[] = {
     {SHAPE_ANY, 60, "$s\n"},
-    {SHAPE_ANY, 16, "{\n$s\n}\n"},
+    {SHAPE_ANY, 30, "{\n$s\n}\n"},
+
     {SHAPE_ANY, 20, "var $Vx: $Tx = $ex;$D\n"},
     {SHAPE_ANY, 8, "let $Nt: $Tt = $et;$D\n"},
     {SHAPE_ANY, 8, "let $Nrt: $Trt = $ert;$D\n"},
@@ -142,6 +143,16 @@ static const Form statements[] = {
     {SHAPE_WRITER, 8, "let $Nt: $Tt = ($n1: $T1) => {\n$Breturn $e2;\n};$D\n"},
 };
 
+static const Form stores[] = {
+    {SHAPE_ANY, 12, "$at = $et;\n"},
+    {SHAPE_ANY, 2, "swap$It($gmt, $gmt);\n"},
+    {SHAPE_ANY, 1, "put$It($gmt, $et);\n"},
+    {SHAPE_ANY, 3, "let $Nt: $Tt = $et;$D\nrun(() => { $at = $X; });\n"},
+    {SHAPE_ANY, 1, "let $Nmt: $Tmt = $emt;$D\n$X = $et;\n"},
+    {SHAPE_ANY, 1, "for ($ni in 0..2) {\n$at = $et;\n$s\n}\n"},
+};
+
+const Forms STORES = {stores, COUNT_OF(stores)};
 const Forms LITERALS = {literals, COUNT_OF(literals)};
 const Forms EXPRESSIONS = {expressions, COUNT_OF(expressions)};
 const Forms CONDITIONS = {conditions, COUNT_OF(conditions)};

@@ -37,6 +37,7 @@ extern const Forms EXPRESSIONS; // Of any shape, from others as large.
 extern const Forms CONDITIONS;
 extern const Forms ACTIONS; // Statements that fit within a line.
 extern const Forms STATEMENTS;
+extern const Forms STORES;
 
 // What every program starts and ends with. `main` calls `scene` with numbers that take each branch both ways.
 extern const char PRELUDE[], EPILOGUE[];

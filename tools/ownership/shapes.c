@@ -1,6 +1,6 @@
 #include "shapes.h"
 
-enum { MAX_SHAPE_SIZE = 9 };
+enum { MAX_SHAPE_SIZE = 11 };
 
 // In a spelling, $1 and $2 are the parts, `(@)` is a region after `borrow`, and `@, ` one in a list.
 static const struct {
@@ -106,7 +106,11 @@ ShapeRef shape_around(Shapes *shapes, ShapeRef part) {
         SHAPE_SLICE_MUT, SHAPE_EITHER,     SHAPE_BOTH,        SHAPE_BOTH,     SHAPE_READER,   SHAPE_WRITER,
         SHAPE_CELL,      SHAPE_READ_GUARD, SHAPE_WRITE_GUARD, SHAPE_TASK,     SHAPE_DYN,
     };
-    const ShapeKind kind = kinds[random_below(shapes->random, COUNT_OF(kinds))];
+    static const ShapeKind nesting[] = {SHAPE_MUTABLE, SHAPE_MUTABLE,  SHAPE_MUTABLE, SHAPE_MUTABLE,
+                                        SHAPE_MUTABLE, SHAPE_OPTIONAL, SHAPE_SHARED,  SHAPE_BOTH};
+    const ShapeKind kind = shapes->nests && random_below(shapes->random, 8) != 0
+                               ? nesting[random_below(shapes->random, COUNT_OF(nesting))]
+                               : kinds[random_below(shapes->random, COUNT_OF(kinds))];
     ShapeRef second = shape_from_pool(shapes);
     if (is_closure(kind) && random_below(shapes->random, 2))
         second = shape_make(shapes, SHAPE_INT, NULL, NULL);
@@ -125,15 +129,17 @@ ShapeRef shape_substitute(Shapes *shapes, ShapeRef shape, ShapeRef argument) {
 
 Shape *shape_new_struct(Shapes *shapes) {
     Shape *shape = ARENA_NEW(shapes->arena, Shape);
-    const bool has_drop_block = random_below(shapes->random, 5) == 0;
+    const bool has_drop_block = random_below(shapes->random, 4) == 0;
     *shape = (Shape){.kind = SHAPE_STRUCT,
                      .number = shapes->pool.count,
                      .size = 1,
                      .is_copy = !has_drop_block,
                      .has_drop_block = has_drop_block};
-    for (size_t wanted = 1 + random_below(shapes->random, 3); wanted != 0; wanted--) {
+    for (size_t wanted = 1 + random_below(shapes->random, 3) + shapes->nests; wanted != 0; wanted--) {
         ShapeRef field = shape_from_pool(shapes);
-        if (random_below(shapes->random, 2))
+        if (shapes->nests && shape->fields.count == 0)
+            field = VEC_LAST(&shapes->pool);
+        else if (random_below(shapes->random, shapes->nests ? 4 : 2) == 0)
             field = shape_around(shapes, field);
         if (shape->fields.count != 0 && shape->size + field->size > MAX_SHAPE_SIZE)
             break;

@@ -54,6 +54,7 @@ typedef struct {
     Random *random;
     ShapeRefs all;
     ShapeRefs pool; // The family's own.
+    bool nests; // Its shapes are mostly mutable references to what holds references, where loans are hardest to follow.
 } Shapes;
 
 // Null if a part is null, or the language has no such type.
