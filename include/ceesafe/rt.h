@@ -158,8 +158,8 @@ CEE_INLINE void cee_check_range(uint64_t cee_low, uint64_t cee_high, uint64_t ce
         CEE_FAIL(SLICE, cee_site);
 }
 
-/* The length of a checked range of elements that have a size. GCC may work out that of `[i + 4..i]` before it finds that
- * the check never passes, and would warn of the loops and copies that follow. */
+/* The length of a checked range of elements that have a size. GCC may work out that of `[i + 4..i]` before it finds
+ * that the check never passes, and would warn of the loops and copies that follow. */
 CEE_INLINE uint64_t cee_span(uint64_t cee_low, uint64_t cee_high) {
     const uint64_t cee_length = cee_high - cee_low;
     return __builtin_constant_p(cee_length) && cee_length >> 63 ? 0 : cee_length;
@@ -321,6 +321,38 @@ CEE_INLINE void cee_move_bytes(void *cee_to, const void *cee_from, uint64_t cee_
 CEE_INLINE void cee_set_bytes(void *cee_to, uint8_t cee_value, uint64_t cee_count) {
     if (cee_count != 0)
         __builtin_memset(cee_to, cee_value, cee_count);
+}
+
+/* As one byte after another. Once a word lies between the two, whole words give the same result. */
+static inline void cee_copy_forward(uint8_t *cee_to, const uint8_t *cee_from, uint64_t cee_count) {
+    const uint64_t cee_ahead = (uintptr_t)cee_to - (uintptr_t)cee_from;
+    uint64_t cee_i = 0;
+    if (0 - cee_ahead < cee_count || (cee_count > 64 && cee_ahead >= cee_count)) {
+        __builtin_memmove(cee_to, cee_from, cee_count);
+    } else if (cee_ahead >= 8 && cee_count >= 8) {
+        for (; cee_i + 8 < cee_count; cee_i += 8)
+            cee_copy_bytes(cee_to + cee_i, cee_from + cee_i, 8);
+        cee_copy_bytes(cee_to + cee_count - 8, cee_from + cee_count - 8, 8);
+    } else if (cee_ahead >= 8 && cee_count >= 4) {
+        cee_copy_bytes(cee_to, cee_from, 4);
+        cee_copy_bytes(cee_to + cee_count - 4, cee_from + cee_count - 4, 4);
+    } else {
+        for (; cee_i < cee_count; cee_i++)
+            cee_to[cee_i] = cee_from[cee_i];
+    }
+}
+
+static inline uint64_t cee_common_prefix(const uint8_t *cee_a, const uint8_t *cee_b, uint64_t cee_count) {
+    uint64_t cee_i = 0;
+    for (uint64_t cee_x, cee_y; cee_count - cee_i >= 8; cee_i += 8) {
+        cee_copy_bytes(&cee_x, cee_a + cee_i, 8);
+        cee_copy_bytes(&cee_y, cee_b + cee_i, 8);
+        if (cee_x != cee_y)
+            return cee_i + (uint64_t)__builtin_ctzll(cee_x ^ cee_y) / 8;
+    }
+    while (cee_i < cee_count && cee_a[cee_i] == cee_b[cee_i])
+        cee_i++;
+    return cee_i;
 }
 
 CEE_INLINE bool cee_equal(const void *cee_a, uint64_t cee_a_length, const void *cee_b, uint64_t cee_b_length,

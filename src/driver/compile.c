@@ -223,6 +223,8 @@ static void optimise_instances(Passes *passes) {
     const OptimiseOptions wanted = {
         .removed = options_generate_c(options) ? check_classes(!options->no_bce, !options->no_oce) : 0,
         .explained = check_classes(options->explain_bounds, options->explain_overflow),
+        .versions_loops = !options->no_loop_versioning && !options->debug,
+        .uses_block_operations = !options->no_block_operations && !options->debug,
     };
     optimise(&passes->program, &compilation->instances, wanted, passes->diagnostics, &compilation->dumps);
     if (options->verify)

@@ -48,7 +48,7 @@ typedef struct {
     bool debug, line_directives, lib_main;
     bool debug_assertions, no_debug_assertions;
 
-    bool no_bce, no_oce, explain_bounds, explain_overflow;
+    bool no_bce, no_oce, no_loop_versioning, no_block_operations, explain_bounds, explain_overflow;
 
     bool interpret;
     Words macros; // What `--cfg` sets.

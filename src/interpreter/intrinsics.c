@@ -104,6 +104,22 @@ static void write_bytes(Machine *machine, Intrinsic intrinsic) {
         fill_memory(machine, to, (uint8_t)given, count);
 }
 
+static void copy_forward(Machine *machine) {
+    const uint64_t to = take_scalar(machine, 0), from = take_scalar(machine, 1), count = take_scalar(machine, 2);
+    for (uint64_t i = 0; i < count; i++)
+        move_memory(machine, to + i, from + i, 1);
+}
+
+static uint64_t common_prefix(Machine *machine) {
+    const uint64_t a = take_scalar(machine, 0), b = take_scalar(machine, 1), count = take_scalar(machine, 2);
+    reach(machine, a, count, 1, ACCESS_READ);
+    reach(machine, b, count, 1, ACCESS_READ);
+    uint64_t equal = 0;
+    while (equal < count && *reach_values(machine, a + equal, 1) == *reach_values(machine, b + equal, 1))
+        equal++;
+    return equal;
+}
+
 static void make_view(Machine *machine) {
     const Address first = take_scalar(machine, 0);
     give_view(machine, (View){first != 0 ? first : machine->nowhere, take_scalar(machine, 1)});
@@ -201,6 +217,12 @@ void run_intrinsic(Machine *machine, const Instance *callee) {
     case INTRINSIC_MOVE_BYTES:
     case INTRINSIC_SET_BYTES:
         write_bytes(machine, intrinsic);
+        break;
+    case INTRINSIC_COPY_FORWARD:
+        copy_forward(machine);
+        break;
+    case INTRINSIC_COMMON_PREFIX:
+        give_scalar(machine, common_prefix(machine));
         break;
     case INTRINSIC_ZEROED: {
         const Storage storage = locate(machine, current_statement(machine)->destination, ACCESS_WRITE);

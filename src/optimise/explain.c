@@ -5,15 +5,9 @@
 #include <stdlib.h>
 
 typedef struct {
-    uint32_t position, order;
-    const char *text;
-} Entry;
-
-typedef struct {
-    const Optimiser *optimiser;
+    Optimiser *optimiser;
     OptimiseOptions options;
     Arena *arena;
-    VEC(Entry) entries;
 } Explainer;
 
 static const char *name_of_check(const NirStatement *check) {
@@ -62,31 +56,41 @@ static void explain_instance(Explainer *explainer, InstanceId id) {
         const NirStatement *statement = &body->statements.items[i];
         const NirStatement *check = check_behind(explainer, statement, summary->obstacles[i]);
         const CheckClass class = class_of_check(check);
-        if (!(class & explainer->options.explained) || !is_written_by_user(optimiser->program, statement->span))
-            continue;
-        const char *text =
-            arena_format(explainer->arena, "in '%s': %s check %s", describe_instance(optimiser, id, explainer->arena),
-                         name_of_check(check), verdict(explainer, summary, i, check == statement ? class : ALL_CHECKS));
-        VEC_PUSH(explainer->arena, &explainer->entries, (Entry){statement->span.start, explainer->entries.count, text});
+        if (class & explainer->options.explained)
+            add_remark(explainer->optimiser, id, statement->span,
+                       arena_format(explainer->arena, "%s check %s", name_of_check(check),
+                                    verdict(explainer, summary, i, check == statement ? class : ALL_CHECKS)));
     }
 }
 
-static int compare_entries(const void *left, const void *right) {
-    const Entry *a = left, *b = right;
+void explain_checks(Optimiser *optimiser, OptimiseOptions options) {
+    Explainer explainer = {optimiser, options, optimiser->arena};
+    FOR_EACH (const InstanceId, id, optimiser->order)
+        explain_instance(&explainer, *id);
+}
+
+void add_remark(Optimiser *optimiser, InstanceId id, Span span, const char *text) {
+    Arena *arena = optimiser->arena;
+    if (!optimiser->wants_remarks || !is_written_by_user(optimiser->program, span) ||
+        instances_get(optimiser->instances, id)->is_unchecked)
+        return;
+    text = arena_format(arena, "in '%s': %s", describe_instance(optimiser, id, arena), text);
+    VEC_PUSH(arena, &optimiser->remarks, (Remark){span.start, optimiser->remarks.count, text});
+}
+
+static int compare_remarks(const void *left, const void *right) {
+    const Remark *a = left, *b = right;
     return a->position != b->position ? (a->position > b->position) - (a->position < b->position)
                                       : (a->order > b->order) - (a->order < b->order);
 }
 
-void explain_checks(const Optimiser *optimiser, OptimiseOptions options, Buffer *out) {
-    Explainer explainer = {optimiser, options, optimiser->arena, {0}};
-    FOR_EACH (const InstanceId, id, optimiser->order)
-        explain_instance(&explainer, *id);
-    if (explainer.entries.count != 0)
-        qsort(explainer.entries.items, explainer.entries.count, sizeof(Entry), compare_entries);
+void write_remarks(const Optimiser *optimiser, Buffer *out) {
+    if (optimiser->remarks.count != 0)
+        qsort(optimiser->remarks.items, optimiser->remarks.count, sizeof(Remark), compare_remarks);
     const SourceMap *sources = optimiser->program->sources;
-    FOR_EACH (const Entry, entry, explainer.entries) {
-        const Location location = source_locate(sources, entry->position);
+    FOR_EACH (const Remark, remark, optimiser->remarks) {
+        const Location location = source_locate(sources, remark->position);
         buffer_format(out, "%s:%u:%u: %s\n", source_file(sources, location.file)->path, location.line, location.column,
-                      entry->text);
+                      remark->text);
     }
 }

@@ -37,6 +37,15 @@ static void prove_instances(Optimiser *optimiser, bool wants_all) {
     arena_free(&scratch);
 }
 
+static void run_on_each(Optimiser *optimiser, void (*pass)(Optimiser *, InstanceId, Arena *)) {
+    Arena scratch = {0};
+    for (InstanceId id = {1}; id.index < optimiser->instances->list.count; id.index++) {
+        arena_reset(&scratch);
+        pass(optimiser, id, &scratch);
+    }
+    arena_free(&scratch);
+}
+
 void optimise(Program *program, Instances *instances, OptimiseOptions options, Diagnostics *diagnostics,
               Buffer *report) {
     Arena arena = {0};
@@ -44,9 +53,15 @@ void optimise(Program *program, Instances *instances, OptimiseOptions options, D
     summarise_instances(&optimiser);
     prove_instances(&optimiser, (options.removed | options.explained) != 0);
     check_promises(&optimiser, diagnostics);
+    optimiser.wants_remarks = options.explained != 0;
     if (options.explained != 0)
-        explain_checks(&optimiser, options, report);
+        explain_checks(&optimiser, options);
+    if (options.removed == ALL_CHECKS && options.versions_loops)
+        run_on_each(&optimiser, version_loops);
     if (options.removed != 0)
         remove_checks(&optimiser, options.removed);
+    if (options.removed != 0 && options.uses_block_operations)
+        run_on_each(&optimiser, use_block_operations);
+    write_remarks(&optimiser, report);
     arena_free(&arena);
 }

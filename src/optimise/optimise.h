@@ -13,6 +13,7 @@ typedef enum {
 // The sets are of CheckClass.
 typedef struct {
     unsigned removed, explained;
+    bool versions_loops, uses_block_operations;
 } OptimiseOptions;
 
 // Reports each `@noPanic` function that may panic, whatever the options are. Explanations go to `report`.

@@ -16,8 +16,15 @@ static inline bool is_proved(const Summary *summary, uint32_t statement) {
 }
 
 void check_promises(const Optimiser *optimiser, Diagnostics *diagnostics);
-void explain_checks(const Optimiser *optimiser, OptimiseOptions options, Buffer *out);
+void version_loops(Optimiser *optimiser, InstanceId id, Arena *scratch);
 void remove_checks(Optimiser *optimiser, unsigned classes);
+void use_block_operations(Optimiser *optimiser, InstanceId id, Arena *scratch);
+
+// explain.c
+
+void explain_checks(Optimiser *optimiser, OptimiseOptions options);
+void add_remark(Optimiser *optimiser, InstanceId id, Span span, const char *text);
+void write_remarks(const Optimiser *optimiser, Buffer *out);
 
 // obstacles.c: what was missing, in the program's own words.
 

@@ -23,7 +23,8 @@ static void redirect_call(Remover *remover, NirStatement *call) {
         Instance twin = *instances_get(optimiser->instances, original);
         twin.is_unchecked = true;
         twin.reports_caller = false;
-        twin.body = nir_copy(twin.body, optimiser->program->arena);
+        const NirBody *unversioned = summary_of(optimiser, original)->unversioned;
+        twin.body = nir_copy(unversioned ? unversioned : twin.body, optimiser->program->arena);
         remover->twins[original.index].index = optimiser->instances->list.count;
         VEC_PUSH(optimiser->program->arena, &optimiser->instances->list, twin);
         VEC_PUSH(optimiser->arena, &remover->unfinished, remover->twins[original.index]);

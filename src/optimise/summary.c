@@ -1,6 +1,8 @@
 // The call graph's order, and the facts about each instance that need no proof.
 #include "optimise/summary.h"
 
+#include "optimise/loops.h"
+
 const Function *bodiless_callee(const Optimiser *optimiser, InstanceId id) {
     const Instance *instance = instances_get(optimiser->instances, id);
     return instance->body ? NULL : program_function(optimiser->program, instance->callee.function);
@@ -49,27 +51,6 @@ static Writes own_writes(const Program *program, const NirBody *body, const NirS
     if (statement->kind == NIR_CALL_INDIRECT || reaches_static || takes_address(program, body, statement))
         return WRITES_ANYTHING;
     return destination->is_indirect ? WRITES_THROUGH_ARGUMENTS : WRITES_NOTHING;
-}
-
-// A loop's blocks run from its head to the last block that leads back to that, or to a loop inside it.
-static const BlockId *find_loop_ends(const NirBody *body, Arena *arena) {
-    BlockId *ends = NULL;
-    for (BlockId id = NIR_ENTRY; id.index < body->blocks.count; id.index++) {
-        const NirEdgeList edges = nir_successors(body, id);
-        FOR_EACH (const NirEdge, edge, edges) {
-            if (edge->target.index > id.index)
-                continue;
-            ends = ends ? ends : ARENA_ARRAY(arena, BlockId, body->blocks.count);
-            ends[edge->target.index] = id;
-        }
-    }
-    for (uint32_t head = body->blocks.count; ends && --head != 0;) {
-        for (uint32_t inner = head + 1; inner <= ends[head].index; inner++) {
-            inner = PRESENT(ends[inner]) ? ends[inner].index : inner;
-            ends[head].index = inner > ends[head].index ? inner : ends[head].index;
-        }
-    }
-    return ends;
 }
 
 // A callee that has no weight yet is waiting for this function, in a recursion.
@@ -177,4 +158,11 @@ void summarise_instances(Optimiser *optimiser) {
             search_from(&search, id);
     spread_checks(&search, count);
     arena_free(&scratch);
+}
+
+void summarise_changed_body(Optimiser *optimiser, InstanceId id) {
+    Summary *summary = &optimiser->summaries[id.index];
+    summary->loop_ends = find_loop_ends(instances_get(optimiser->instances, id)->body, optimiser->arena);
+    summary->obstacles = NULL;
+    summary->is_analysed = false;
 }

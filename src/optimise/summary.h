@@ -25,13 +25,21 @@ typedef struct {
     bool takes_addresses; // It casts a reference to a raw pointer.
     bool promises;        // `@noPanic`
     bool is_analysed;
-    const BlockId *loop_ends; // By BlockId: for the head of a loop, its last block. Null without loops.
+    const BlockId *loop_ends; // See find_loop_ends.
 
     // What holds whatever the arguments are. The tables are by statement, and null where there are no checks.
     const Obstacle **obstacles;
     const Obstacle *first_obstacle;
     const bool *is_reached;
+
+    const NirBody *unversioned; // If a loop has been given a copy: the body as it was, from which a twin is made.
 } Summary;
+
+// A line of an explanation.
+typedef struct {
+    uint32_t position, order;
+    const char *text;
+} Remark;
 
 typedef struct {
     Program *program;
@@ -40,10 +48,16 @@ typedef struct {
     Summary *summaries;    // By InstanceId.
     VEC(InstanceId) order; // Those with bodies, callees first.
     Map containment;       // For the prover: whether one type has another in it.
+    InstanceId block_intrinsics[3];
+    bool wants_remarks;
+    VEC(Remark) remarks;
 } Optimiser;
 
 // Fills in `order`, and what can be read off the bodies.
 void summarise_instances(Optimiser *optimiser);
+
+// Its obstacles must then be found again.
+void summarise_changed_body(Optimiser *optimiser, InstanceId id);
 
 static inline const Summary *summary_of(const Optimiser *optimiser, InstanceId id) {
     return &optimiser->summaries[id.index];

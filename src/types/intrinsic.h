@@ -61,6 +61,8 @@
     X(ATOMIC_COMPARE_EXCHANGE, "atomicCompareExchange", "CEE_COMPARE_EXCHANGE", true) \
     X(COMPILER_FENCE, "compilerFence", "__atomic_signal_fence", true)                 \
     X(SPIN_HINT, "spinHint", "cee_spin_hint", true)                                   \
+    X(COPY_FORWARD, "copyForward", "cee_copy_forward", true)                          \
+    X(COMMON_PREFIX, "commonPrefix", "cee_common_prefix", true)                       \
     X(IS_X86_64, "isX86_64", "cee_is_x86_64", false)                                  \
     X(IS_AARCH64, "isAArch64", "cee_is_aarch64", false)                               \
     /* The rest need rt.h's floats. */                                                \

@@ -164,7 +164,7 @@ typedef struct {
     bool has_error; // The signature is wrong or not built, so neither its body nor calls of it are checked further.
     Symbol c_name;  // Of an extern function or an export.
     bool is_variadic;
-    bool no_panic; // `@noPanic`
+    bool no_panic;                   // `@noPanic`
     bool is_property;                // The library's `@property`: it is read as a field is.
     bool reads_caller;               // Its body calls `callerAddress()` (§28.4).
     BuildCondition condition;        // It is used only where this holds, and its body assumes it (§28.4).
@@ -322,6 +322,9 @@ typedef struct {
     X(getCell)            \
     X(runBoth)            \
     X(spawn)              \
+    X(copyForward)        \
+    X(commonPrefix)       \
+    X(setBytes)           \
     X(copyBytes)          \
     X(offsetOf)           \
     X(truncateFloat)      \
@@ -405,7 +408,7 @@ struct Program {
     LangItems lang;
     FunctionId first_closure; // Each closure literal has a record from the start, filled in when it is checked.
     FunctionId main;
-    bool has_no_panic; // Some function is `@noPanic`.
+    bool has_no_panic;   // Some function is `@noPanic`.
     bool has_conditions; // Some of it is configured (§28.4).
     VEC(ImportedEnum) imported_enums;
     VEC(Header) headers;         // The program's `@header`s, each once.

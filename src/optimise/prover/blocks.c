@@ -225,23 +225,30 @@ static void give_up(Prover *prover) {
     }
 }
 
-void find_obstacles(Optimiser *optimiser, InstanceId id, Arena *scratch) {
-    Summary *summary = &optimiser->summaries[id.index];
-    const uint32_t size = instances_get(optimiser->instances, id)->body->statements.count;
-    Prover prover = {
+void begin_proof(Prover *prover, Optimiser *optimiser, Activation *activation, InstanceId instance, Arena *scratch) {
+    const bool promises = summary_of(optimiser, instance)->promises;
+    const uint32_t size = instances_get(optimiser->instances, instance)->body->statements.count;
+    *prover = (Prover){
         .optimiser = optimiser,
         .program = optimiser->program,
         .arena = scratch,
-        .is_reached = ARENA_ARRAY(optimiser->arena, bool, size),
-        .fuel = (int64_t)size * FUEL_PER_STATEMENT + (summary->promises ? PROMISED_FUEL : LEAST_FUEL),
-        .max_weight = summary->promises ? PROMISED_WEIGHT : 0,
+        .is_reached = ARENA_ARRAY(scratch, bool, size),
+        .fuel = (int64_t)size * FUEL_PER_STATEMENT + (promises ? PROMISED_FUEL : LEAST_FUEL),
+        .max_weight = promises ? PROMISED_WEIGHT : 0,
     };
-    prover.max_distance = (uint64_t)prover.fuel * DISTANCE_PER_FUEL;
-    state_init(&prover.state, scratch, summary->promises ? PROMISED_EFFORT : USUAL_EFFORT);
-    VEC_PUSH(scratch, &prover.arrivals, (Arrival){0});
+    prover->max_distance = (uint64_t)prover->fuel * DISTANCE_PER_FUEL;
+    state_init(&prover->state, scratch, promises ? PROMISED_EFFORT : USUAL_EFFORT);
+    VEC_PUSH(scratch, &prover->arrivals, (Arrival){0});
+    begin_activation(prover, activation, instance);
+    prover->activation = activation;
+}
+
+void find_obstacles(Optimiser *optimiser, InstanceId id, Arena *scratch) {
+    Summary *summary = &optimiser->summaries[id.index];
+    Prover prover;
     Activation activation;
-    begin_activation(&prover, &activation, id);
-    prover.activation = &activation;
+    begin_proof(&prover, optimiser, &activation, id, scratch);
+    const uint32_t size = activation.body->statements.count;
     take_any_arguments(&prover);
     run_activation(&prover);
     if (has_given_up(&prover))
@@ -256,6 +263,6 @@ void find_obstacles(Optimiser *optimiser, InstanceId id, Arena *scratch) {
     }
     summary->obstacles = obstacles;
     summary->first_obstacle = first;
-    summary->is_reached = prover.is_reached;
+    summary->is_reached = arena_copy(optimiser->arena, prover.is_reached, size, sizeof(bool));
     summary->is_analysed = true;
 }

@@ -136,8 +136,7 @@ static void guess_from_fact(Loop *loop, const Linear *fact) {
         counters += varying && varying->is_counter;
         lag -= varying && varying->is_counter ? term->factor * varying->step : 0;
     }
-    const bool is_about_overflow = wide_abs(fact->constant) >= INT32_MAX / 2;
-    if (varyings == 0 || is_about_overflow || (counters == varyings && lag <= 0))
+    if (varyings == 0 || is_about_overflow(fact) || (counters == varyings && lag <= 0))
         return;
     if (counters != varyings && invariant.count == fact->count)
         guess(loop, &invariant);

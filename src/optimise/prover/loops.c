@@ -159,7 +159,8 @@ void run_loop(Prover *prover, BlockId head) {
                    .entry = state->point,
                    .time = ++state->time};
     loop->passes = new_unknown(prover, (Interval){0, UINT64_MAX}).terms[0].unknown;
-    const uint32_t arrivals = prover->arrivals.count, obstacles = prover->obstacles.count;
+    const uint32_t arrivals = prover->arrivals.count, obstacles = prover->obstacles.count,
+                   wishes = prover->wishes.count;
     visit_changed_locals(loop, expect_change);
 
     bool has_guessed = false;
@@ -170,6 +171,7 @@ void run_loop(Prover *prover, BlockId head) {
         state_go(state, loop->entry);
         take_back_arrivals(prover, arrivals);
         prover->obstacles.count = obstacles;
+        prover->wishes.count = wishes;
         stop_watching(prover, first_variable);
     }
     visit_changed_locals(loop, fear_change);

@@ -109,7 +109,9 @@ typedef struct {
     // A loop that is run again takes back what its last run added to these.
     VEC(Arrival) arrivals;
     VEC(const Obstacle *) obstacles;
+    VEC(Linear) wishes; // While guessing a precondition: claims over the unknowns below `first_unnamed`.
 
+    uint32_t first_unnamed;
     bool *is_reached;
     int64_t fuel;          // In statements. Without it, no call is entered and no loop is run twice.
     uint64_t max_distance; // Past this, the function is given up.
@@ -197,6 +199,16 @@ bool require_check(Prover *prover, CheckKind check);
 // `inner` is a callee's own obstacle.
 void add_obstacle(Prover *prover, PanicKind kind, const Obstacle *inner);
 
+// preconditions.c
+
+// Of a claim that was not proved.
+void wish_for(Prover *prover, const Linear *claim);
+
+// Whether all that a fact says is that something fits its type.
+static inline bool is_about_overflow(const Linear *fact) {
+    return wide_abs(fact->constant) >= INT32_MAX / 2;
+}
+
 // join.c
 
 // Leaves the state at a point that stands for all of them.
@@ -204,6 +216,7 @@ void join_points(Prover *prover, Points points);
 
 // blocks.c, loops.c, statements.c and calls.c
 
+void begin_proof(Prover *prover, Optimiser *optimiser, Activation *activation, InstanceId instance, Arena *scratch);
 void begin_activation(Prover *prover, Activation *activation, InstanceId instance);
 
 // Runs the activation's body from the current point, and gives the points at which it returns.

@@ -86,6 +86,8 @@ bool require_claim(Prover *prover, const Linear *claim, PanicKind kind) {
     if (is_known_to_pass(prover) || prove(&prover->state, claim))
         return claim->count != 1 || assume(&prover->state, claim);
     add_obstacle(prover, kind, NULL);
+    if (prover->first_unnamed != 0)
+        wish_for(prover, claim);
     return assume(&prover->state, claim);
 }
 

@@ -1,0 +1,130 @@
+#include "optimise/loops.h"
+
+// A loop's blocks run from its head to the last block that leads back to that, or to a loop inside it.
+const BlockId *find_loop_ends(const NirBody *body, Arena *arena) {
+    BlockId *ends = NULL;
+    for (BlockId id = NIR_ENTRY; id.index < body->blocks.count; id.index++) {
+        const NirEdgeList edges = nir_successors(body, id);
+        FOR_EACH (const NirEdge, edge, edges) {
+            if (edge->target.index > id.index)
+                continue;
+            ends = ends ? ends : ARENA_ARRAY(arena, BlockId, body->blocks.count);
+            ends[edge->target.index] = id;
+        }
+    }
+    for (uint32_t head = body->blocks.count; ends && --head != 0;) {
+        for (uint32_t inner = head + 1; inner <= ends[head].index; inner++) {
+            inner = PRESENT(ends[inner]) ? ends[inner].index : inner;
+            ends[head].index = inner > ends[head].index ? inner : ends[head].index;
+        }
+    }
+    return ends;
+}
+
+static bool has_inner_loop(const BlockId *loop_ends, BlockId head) {
+    for (uint32_t inner = head.index + 1; inner <= loop_ends[head.index].index; inner++)
+        if (PRESENT(loop_ends[inner]))
+            return true;
+    return false;
+}
+
+// Every edge inside an innermost loop goes forward or to the head, so one backward sweep finds its blocks.
+static void add_loop(InnerLoops *loops, BlockId head, BlockId last) {
+    const uint32_t number = loops->list.count + 1;
+    InnerLoop loop = {0};
+    for (BlockId id = last; id.index >= head.index; id.index--) {
+        const NirEdgeList edges = nir_successors(loops->body, id);
+        FOR_EACH (const NirEdge, edge, edges)
+            if (SAME(edge->target, head) || loops->loop_of[edge->target.index] == number)
+                loops->loop_of[id.index] = number;
+    }
+    loop.blocks.items = ARENA_ARRAY(loops->arena, BlockId, last.index - head.index + 1);
+    for (BlockId id = head; id.index <= last.index; id.index++) {
+        if (loops->loop_of[id.index] == number) {
+            loop.blocks.items[loop.blocks.count++] = id;
+            loop.statement_count += nir_block(loops->body, id)->count;
+        }
+    }
+    VEC_PUSH(loops->arena, &loops->list, loop);
+}
+
+static void note_local(const InnerLoops *loops, uint32_t local, uint32_t loop) {
+    uint32_t *owner = &loops->owner_of[local];
+    *owner = loop != 0 && (*owner == 0 || *owner == loop) ? loop : NAMED_ELSEWHERE;
+}
+
+static void note_place(const InnerLoops *loops, PlaceId id, uint32_t loop) {
+    for (; PRESENT(id); id = nir_place(loops->body, id)->base) {
+        const NirPlace *place = nir_place(loops->body, id);
+        note_local(loops, place->kind == PLACE_INDEX ? place->index : place->root.index, loop);
+    }
+}
+
+static void find_owners(const InnerLoops *loops) {
+    const NirBody *body = loops->body;
+    for (uint32_t local = NIR_RESULT.index; local < nir_parameter(body->parameter_count).index; local++)
+        note_local(loops, local, 0);
+    for (BlockId id = NIR_ENTRY; id.index < body->blocks.count; id.index++) {
+        const NirBlock *block = nir_block(body, id);
+        for (uint32_t i = block->first; i < block->first + block->count; i++) {
+            const NirStatement *statement = &body->statements.items[i];
+            note_place(loops, statement->destination, loops->loop_of[id.index]);
+            note_place(loops, statement->source, loops->loop_of[id.index]);
+            for (uint32_t position = 0; position < statement->operands.count; position++)
+                if (nir_operand_is_place(nir_operand(body, statement, position)))
+                    note_place(loops, nir_operand(body, statement, position)->place, loops->loop_of[id.index]);
+        }
+    }
+}
+
+InnerLoops find_inner_loops(NirBody *body, const BlockId *loop_ends, Arena *arena) {
+    InnerLoops loops = {body,
+                        arena,
+                        body->blocks.count,
+                        nir_predecessors(body, arena),
+                        {0},
+                        ARENA_ARRAY(arena, uint32_t, body->blocks.count),
+                        ARENA_ARRAY(arena, uint32_t, body->locals.count)};
+    for (BlockId head = NIR_ENTRY; head.index < body->blocks.count; head.index++)
+        if (PRESENT(loop_ends[head.index]) && !has_inner_loop(loop_ends, head))
+            add_loop(&loops, head, loop_ends[head.index]);
+    find_owners(&loops);
+    return loops;
+}
+
+Span loop_span(const InnerLoops *loops, const InnerLoop *loop) {
+    return nir_terminator(loops->body, loop->blocks.items[0])->span;
+}
+
+NirOperand integer_literal(const Writer *writer, TypeId type, uint64_t value) {
+    return (NirOperand){.kind = OPERAND_INT, .type = type, .span = writer->span, .integer = value};
+}
+
+NirOperand place_operand(const Writer *writer, PlaceId place) {
+    return (NirOperand){
+        .kind = OPERAND_COPY, .type = nir_place(writer->body, place)->type, .span = writer->span, .place = place};
+}
+
+NirOperand write_temporary(const Writer *writer, TypeId type, NirStatement statement, const NirOperand *operands,
+                           uint32_t count) {
+    NirBody *body = writer->body;
+    const LocalId temporary = nir_add_local(body, LOCAL_TEMPORARY, type, (Symbol){0}, writer->span);
+    statement.span = writer->span;
+    statement.destination = nir_local(body, temporary)->place;
+    statement.operands = nir_add_operands(body, operands, count);
+    nir_append(body, writer->block, &statement);
+    return place_operand(writer, statement.destination);
+}
+
+NirOperand write_binary(const Writer *writer, Operator op, NirOperand left, NirOperand right) {
+    const bool compares = operator_is_comparison(op);
+    return write_temporary(writer, compares ? TY(BOOL) : left.type,
+                           (NirStatement){.kind = NIR_BINARY, .op = op, .cannot_fail = !compares},
+                           (NirOperand[]){left, right}, 2);
+}
+
+NirOperand write_integer_cast(const Writer *writer, TypeId type, NirOperand value) {
+    return SAME(type, value.type)
+               ? value
+               : write_temporary(writer, type, (NirStatement){.kind = NIR_CAST, .cast = CAST_INTEGER}, &value, 1);
+}

@@ -1,0 +1,61 @@
+// The loops of a body, and what the passes that rewrite the innermost ones share.
+#ifndef OPTIMISE_LOOPS_H
+#define OPTIMISE_LOOPS_H
+
+#include "nir/graph.h"
+#include "optimise/summary.h"
+
+// By BlockId: for the head of a loop, its last block. Null without loops.
+const BlockId *find_loop_ends(const NirBody *body, Arena *arena);
+
+typedef struct {
+    BlockList blocks; // Those that lead back to the head, in order, from the head on.
+    uint32_t statement_count;
+} InnerLoop;
+
+typedef struct {
+    NirBody *body;
+    Arena *arena;
+    uint32_t block_count;
+    const BlockList *predecessors;
+    VEC(InnerLoop) list;
+    uint32_t *loop_of;  // By BlockId: its position in the list plus 1, or 0.
+    uint32_t *owner_of; // By LocalId: the same for the one loop that names it, or NAMED_ELSEWHERE.
+} InnerLoops;
+
+enum { NAMED_ELSEWHERE = INT32_MAX };
+
+InnerLoops find_inner_loops(NirBody *body, const BlockId *loop_ends, Arena *arena);
+
+static inline bool loop_has_block(const InnerLoops *loops, const InnerLoop *loop, BlockId block) {
+    return loops->loop_of[block.index] == (uint32_t)(loop - loops->list.items) + 1;
+}
+
+// Nothing outside the loop names it, so it carries nothing in, out or, having no first value, from pass to pass.
+static inline bool loop_owns_local(const InnerLoops *loops, const InnerLoop *loop, LocalId local) {
+    return loops->owner_of[local.index] == (uint32_t)(loop - loops->list.items) + 1;
+}
+
+// Where the loop's test is.
+Span loop_span(const InnerLoops *loops, const InnerLoop *loop);
+
+// Writing statements at the end of a block.
+
+typedef struct {
+    NirBody *body;
+    BlockId block;
+    Span span;
+} Writer;
+
+NirOperand integer_literal(const Writer *writer, TypeId type, uint64_t value);
+NirOperand place_operand(const Writer *writer, PlaceId place);
+
+// Gives the statement a new temporary as its destination, and gives that.
+NirOperand write_temporary(const Writer *writer, TypeId type, NirStatement statement, const NirOperand *operands,
+                           uint32_t count);
+
+// Unchecked, or a comparison.
+NirOperand write_binary(const Writer *writer, Operator op, NirOperand left, NirOperand right);
+NirOperand write_integer_cast(const Writer *writer, TypeId type, NirOperand value);
+
+#endif

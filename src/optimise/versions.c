@@ -1,0 +1,255 @@
+// Giving a small loop whose checks remain a second copy, behind a test of what they need. The copy starts with every
+// check too: the prover then runs again, and removes those that the test makes needless. So a wrong guess costs only
+// space.
+#include "optimise/passes.h"
+#include "optimise/precondition.h"
+#include "types/integer.h"
+
+enum {
+    MAX_LOOP_WEIGHT = 160, // With its callees. In a heavier loop the checks are too small a part to matter.
+    MAX_LOOPS = 32,        // In one function.
+    ADDEND_BITS = 60,      // So that the sums in a test cannot overflow.
+};
+
+typedef struct {
+    const Program *program;
+    const InnerLoops *loops;
+    NirBody *body;
+    const NirStatement *old;
+    const NirBlock *old_blocks;
+    LocalId *local_copies; // By LocalId.
+    BlockId *block_copies; // By BlockId.
+} Versioner;
+
+// The test.
+
+typedef struct {
+    Writer writer;
+    const Program *program;
+    const Precondition *precondition;
+    BlockId otherwise;
+} Tester;
+
+static void go_on_if(Tester *tester, Operator op, NirOperand left, NirOperand right) {
+    Writer *writer = &tester->writer;
+    NirBody *body = writer->body;
+    const NirOperand holds = write_binary(writer, op, left, right);
+    const BlockId next = nir_add_block(body);
+    nir_append(body, writer->block,
+               &(NirStatement){.kind = NIR_BRANCH,
+                               .span = writer->span,
+                               .operands = nir_add_operands(body, &holds, 1),
+                               .edges = nir_add_edges(body, (NirEdge[]){{0, next}, {0, tester->otherwise}}, 2)});
+    nir_begin_block(body, writer->block = next);
+}
+
+// As a `usize`, if it is no larger than `most`.
+static NirOperand read_term(Tester *tester, UnknownId unknown, uint64_t most) {
+    const Writer *writer = &tester->writer;
+    const PlaceId place = tester->precondition->places[unknown.index];
+    NirOperand value = place_operand(writer, place);
+    const Type *type = type_get(tester->program, value.type);
+    if (type->kind != TYPE_INT)
+        value = write_temporary(writer, TY(USIZE), (NirStatement){.kind = NIR_LENGTH, .source = place}, NULL, 0);
+    else if (type->is_signed)
+        go_on_if(tester, OP_GE, value, integer_literal(writer, value.type, 0));
+    value = write_integer_cast(writer, TY(USIZE), value);
+    if (most < (type->kind == TYPE_INT ? integer_max(type) : UINT64_MAX))
+        go_on_if(tester, OP_LE, value, integer_literal(writer, TY(USIZE), most));
+    return value;
+}
+
+// The parts of a claim that have that sign, without it.
+static NirOperand write_side(Tester *tester, const Linear *claim, int sign) {
+    const Writer *writer = &tester->writer;
+    const uint64_t largest = (uint64_t)1 << ADDEND_BITS;
+    const uint64_t constant = (uint64_t)wide_min(wide_max(sign * claim->constant, 0), largest);
+    uint32_t addends = constant != 0;
+    for (uint32_t i = 0; i < claim->count; i++)
+        addends += sign * claim->terms[i].factor > 0;
+    NirOperand sum = integer_literal(writer, TY(USIZE), constant);
+    for (const Term *term = claim->terms; term != claim->terms + claim->count; term++) {
+        if (sign * term->factor < 0)
+            continue;
+        const uint64_t factor = (uint64_t)wide_abs(term->factor);
+        NirOperand value =
+            read_term(tester, term->unknown, addends == 1 && factor == 1 ? UINT64_MAX : largest / factor);
+        if (factor != 1)
+            value = write_binary(writer, OP_MUL, value, integer_literal(writer, TY(USIZE), factor));
+        sum = sum.kind == OPERAND_INT && sum.integer == 0 ? value : write_binary(writer, OP_ADD, sum, value);
+    }
+    return sum;
+}
+
+static void write_test(Tester *tester, BlockId copy) {
+    NirBody *body = tester->writer.body;
+    nir_begin_block(body, tester->writer.block);
+    FOR_EACH (const Linear, claim, tester->precondition->claims) {
+        const NirOperand needed = write_side(tester, claim, -1);
+        go_on_if(tester, OP_LE, needed, write_side(tester, claim, 1));
+    }
+    nir_append(body, tester->writer.block,
+               &(NirStatement){.kind = NIR_GOTO, .edges = nir_add_edges(body, &(NirEdge){0, copy}, 1)});
+}
+
+// The copy. It has its own locals, so that each temporary is still written once.
+
+static LocalId copy_local(const Versioner *versioner, const InnerLoop *loop, LocalId id) {
+    if (!loop_owns_local(versioner->loops, loop, id))
+        return id;
+    const NirLocal local = *nir_local(versioner->body, id);
+    if (!PRESENT(versioner->local_copies[id.index]))
+        versioner->local_copies[id.index] =
+            nir_add_local(versioner->body, local.kind, local.type, local.name, local.span);
+    return versioner->local_copies[id.index];
+}
+
+static PlaceId copy_place(const Versioner *versioner, const InnerLoop *loop, PlaceId id) {
+    if (!PRESENT(id))
+        return id;
+    const NirPlace place = *nir_place(versioner->body, id);
+    if (place.kind == PLACE_LOCAL) {
+        const LocalId root = copy_local(versioner, loop, place.root);
+        return nir_local(versioner->body, root)->place;
+    }
+    const uint32_t index =
+        place.kind == PLACE_INDEX ? copy_local(versioner, loop, (LocalId){place.index}).index : place.index;
+    return nir_project(versioner->body, copy_place(versioner, loop, place.base), place.kind, index, place.type);
+}
+
+static NirStatement copy_statement(const Versioner *versioner, const InnerLoop *loop, const NirStatement *original) {
+    NirBody *body = versioner->body;
+    NirStatement copy = *original;
+    copy.destination = copy_place(versioner, loop, copy.destination);
+    copy.source = copy_place(versioner, loop, copy.source);
+    copy.operands.first = body->operands.count;
+    for (uint32_t i = 0; i < copy.operands.count; i++) {
+        NirOperand operand = *nir_operand(body, original, i);
+        if (nir_operand_is_place(&operand))
+            operand.place = copy_place(versioner, loop, operand.place);
+        nir_add_operands(body, &operand, 1);
+    }
+    if (!nir_is_terminator(copy.kind))
+        return copy;
+    copy.edges.first = body->edges.count;
+    for (uint32_t i = 0; i < copy.edges.count; i++) {
+        NirEdge edge = body->edges.items[original->edges.first + i];
+        if (edge.target.index < versioner->loops->block_count && loop_has_block(versioner->loops, loop, edge.target))
+            edge.target = versioner->block_copies[edge.target.index];
+        nir_add_edges(body, &edge, 1);
+    }
+    return copy;
+}
+
+static void write_version(const Versioner *versioner, const InnerLoop *loop, Tester *tester) {
+    NirBody *body = versioner->body;
+    FOR_EACH (const BlockId, id, loop->blocks)
+        versioner->block_copies[id->index] = nir_add_block(body);
+    write_test(tester, versioner->block_copies[loop->blocks.items[0].index]);
+    FOR_EACH (const BlockId, id, loop->blocks) {
+        const NirBlock block = versioner->old_blocks[id->index];
+        nir_begin_block(body, versioner->block_copies[id->index]);
+        for (uint32_t i = block.first; i < block.first + block.count; i++) {
+            const NirStatement copy = copy_statement(versioner, loop, &versioner->old[i]);
+            nir_append(body, versioner->block_copies[id->index], &copy);
+        }
+    }
+}
+
+static void enter_through(const InnerLoops *loops, const InnerLoop *loop, BlockId test) {
+    const BlockId head = loop->blocks.items[0];
+    FOR_EACH (const BlockId, from, loops->predecessors[head.index]) {
+        const NirRange edges = nir_terminator(loops->body, *from)->edges;
+        for (uint32_t i = edges.first; from->index < head.index && i < edges.first + edges.count; i++)
+            if (SAME(loops->body->edges.items[i].target, head))
+                loops->body->edges.items[i].target = test;
+    }
+}
+
+// `testers` is by loop. Each copy is written just before its original, which is where the layout will leave it.
+static void rewrite(const Program *program, const InnerLoops *loops, Tester *testers) {
+    NirBody *body = loops->body;
+    Arena *arena = loops->arena;
+    const Versioner versioner = {
+        program,
+        loops,
+        body,
+        arena_copy(arena, body->statements.items, body->statements.count, sizeof(NirStatement)),
+        arena_copy(arena, body->blocks.items, body->blocks.count, sizeof(NirBlock)),
+        ARENA_ARRAY(arena, LocalId, body->locals.count),
+        ARENA_ARRAY(arena, BlockId, body->blocks.count)};
+    for (uint32_t i = 0; i < loops->list.count; i++)
+        if (testers[i].precondition)
+            enter_through(loops, &loops->list.items[i], testers[i].writer.block = nir_add_block(body));
+    body->statements.count = 0;
+    for (BlockId id = NIR_ENTRY; id.index < loops->block_count; id.index++) {
+        const uint32_t number = loops->loop_of[id.index];
+        if (number != 0 && SAME(testers[number - 1].otherwise, id))
+            write_version(&versioner, &loops->list.items[number - 1], &testers[number - 1]);
+        const NirBlock block = versioner.old_blocks[id.index];
+        nir_begin_block(body, id);
+        for (uint32_t i = block.first; i < block.first + block.count; i++)
+            nir_append(body, id, &versioner.old[i]);
+    }
+    nir_finish(body, arena);
+}
+
+// Choosing.
+
+static bool is_worth_a_guess(const Optimiser *optimiser, const Summary *summary, const NirBody *body,
+                             const InnerLoop *loop) {
+    uint64_t weight = loop->statement_count;
+    bool has_obstacle = false;
+    FOR_EACH (const BlockId, id, loop->blocks) {
+        for (uint32_t i = nir_block(body, *id)->first; i < nir_block(body, *id)->first + nir_block(body, *id)->count;
+             i++) {
+            const NirStatement *statement = &body->statements.items[i];
+            const Function *bodiless =
+                statement->kind == NIR_CALL ? bodiless_callee(optimiser, statement->instance) : NULL;
+            const Summary *callee = statement->kind == NIR_CALL ? summary_of(optimiser, statement->instance) : NULL;
+            if (statement->kind == NIR_CALL_INDIRECT || (bodiless && bodiless->kind == FUNCTION_EXTERN))
+                return false;
+            weight += callee ? callee->weight : 0;
+            has_obstacle |= summary->obstacles[i] != NULL;
+        }
+    }
+    return has_obstacle && weight <= MAX_LOOP_WEIGHT;
+}
+
+static bool can_be_tested(const Precondition *precondition) {
+    FOR_EACH (const Linear, claim, precondition->claims)
+        if (claim->constant < -((Wide)1 << ADDEND_BITS))
+            return false;
+    return precondition->claims.count != 0;
+}
+
+void version_loops(Optimiser *optimiser, InstanceId id, Arena *scratch) {
+    const Summary *summary = summary_of(optimiser, id);
+    if (!summary->loop_ends || !summary->first_obstacle)
+        return;
+    NirBody *body = instances_get(optimiser->instances, id)->body;
+    const InnerLoops loops = find_inner_loops(body, summary->loop_ends, scratch);
+    Tester *testers = ARENA_ARRAY(scratch, Tester, loops.list.count);
+    bool has_versions = false;
+    for (uint32_t i = 0, guesses = 0; i < loops.list.count && guesses < MAX_LOOPS; i++) {
+        const InnerLoop *loop = &loops.list.items[i];
+        if (!is_worth_a_guess(optimiser, summary, body, loop))
+            continue;
+        guesses++;
+        const Precondition precondition = guess_precondition(optimiser, id, &loops, loop);
+        if (!can_be_tested(&precondition))
+            continue;
+        testers[i] = (Tester){{.body = body, .span = loop_span(&loops, loop)},
+                              optimiser->program,
+                              arena_copy(scratch, &precondition, 1, sizeof precondition),
+                              loop->blocks.items[0]};
+        add_remark(optimiser, id, loop_span(&loops, loop), "one test before the loop chooses a copy with fewer checks");
+        has_versions = true;
+    }
+    if (!has_versions)
+        return;
+    optimiser->summaries[id.index].unversioned = nir_copy(body, optimiser->arena);
+    rewrite(optimiser->program, &loops, testers);
+    summarise_changed_body(optimiser, id);
+    find_obstacles(optimiser, id, scratch);
+}
