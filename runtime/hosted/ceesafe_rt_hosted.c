@@ -3,7 +3,6 @@
 #include "ceesafe/rt.h"
 
 #include <errno.h>
-#include <float.h>
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -17,7 +16,6 @@ void ceesafe_console_write_signed(int64_t value);
 void ceesafe_console_write_unsigned(uint64_t value);
 void ceesafe_console_write_error(const uint8_t *bytes, size_t length);
 void ceesafe_console_flush(void);
-uint64_t ceesafe_float_digits(double value, bool is_single, int32_t *exponent);
 size_t ceesafe_process_argument_count(void);
 const uint8_t *ceesafe_process_argument(size_t index, size_t *length);
 _Noreturn void ceesafe_process_exit(int32_t status);
@@ -64,47 +62,6 @@ void ceesafe_console_flush(void) {
 void ceesafe_console_write_error(const uint8_t *bytes, size_t length) {
     ceesafe_console_flush();
     (void)write_bytes(stderr, bytes, length); // There is nowhere left to report a failure.
-}
-
-enum { FLOAT_TEXT_SIZE = 48 };
-
-// The text has no point, so the locale does not matter.
-static bool reads_back(uint64_t digits, int32_t exponent, double value, bool is_single) {
-    char text[FLOAT_TEXT_SIZE];
-    (void)snprintf(text, sizeof text, "%" PRIu64 "e%" PRId32, digits, exponent);
-    return (is_single ? (double)strtof(text, NULL) : strtod(text, NULL)) == value;
-}
-
-// The decimal of `count` digits that is nearest to the value.
-static uint64_t nearest_digits(double value, int count, int32_t *exponent) {
-    char text[FLOAT_TEXT_SIZE];
-    (void)snprintf(text, sizeof text, "%.*e", count - 1, value);
-    const char *end = strrchr(text, 'e');
-    uint64_t digits = 0;
-    for (const char *c = text; c != end; c++)
-        if (*c >= '0' && *c <= '9')
-            digits = digits * 10 + (uint64_t)(*c - '0');
-    *exponent = (int32_t)strtol(end + 1, NULL, 10) - (count - 1);
-    return digits;
-}
-
-// The shortest decimal that reads back as a positive finite value, as digits times ten to the exponent. At a power of
-// two the floats below are closer than those above, so the next decimal up may read back when the nearest does not.
-uint64_t ceesafe_float_digits(double value, bool is_single, int32_t *exponent) {
-    const int saved_errno = errno;
-    uint64_t digits = 0;
-    for (int count = 1; count <= DBL_DECIMAL_DIG; count++) {
-        digits = nearest_digits(value, count, exponent);
-        if (reads_back(digits, *exponent, value, is_single))
-            break;
-        digits++;
-        if (reads_back(digits, *exponent, value, is_single))
-            break;
-    }
-    for (; digits % 10 == 0; digits /= 10)
-        ++*exponent;
-    errno = saved_errno;
-    return digits;
 }
 
 void ceesafe_start(int argc, char **argv) {

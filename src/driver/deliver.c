@@ -72,6 +72,8 @@ static bool gather_files(Delivery *delivery, const Compilation *compilation) {
     add_embedded(delivery, "runtime/core/");
     if (options->profile == PROFILE_HOSTED)
         add_embedded(delivery, "runtime/hosted/");
+    if (uses_runtime(compilation, "ceesafe_float_"))
+        add_embedded(delivery, "runtime/floats/");
     if (uses_runtime(compilation, "ceesafe_host_"))
         add_embedded(delivery, "runtime/io/");
     delivery->uses_threads = uses_runtime(compilation, "ceesafe_thread_");

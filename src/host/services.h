@@ -24,4 +24,7 @@ const uint8_t *ceesafe_host_variable(const uint8_t *name, size_t name_length, si
 int64_t ceesafe_host_clock(bool is_monotonic, uint32_t *nanoseconds);
 int32_t ceesafe_host_local_offset(int64_t seconds);
 
+// Of runtime/floats.
+uint64_t ceesafe_float_digits(double value, bool is_single, int32_t *exponent);
+
 #endif

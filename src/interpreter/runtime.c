@@ -1,4 +1,5 @@
 // What lib/std asks of runtime/hosted: the console, the process and the heap.
+#include "host/services.h"
 #include "interpreter/foreign.h"
 #include "types/floats.h"
 #include "types/integer.h"
@@ -30,11 +31,11 @@ static uint64_t console_flush(Machine *machine, const uint64_t *arguments) {
 }
 
 static uint64_t float_digits(Machine *machine, const uint64_t *arguments) {
-    const Type *f64 = type_get(machine->program, TY(F64));
-    const Type *type = arguments[1] ? type_get(machine->program, TY(F32)) : f64;
-    const Decimal decimal = float_shortest(type, float_round(type, float_value(f64, arguments[0])));
-    store_through(machine, arguments[2], (uint64_t)decimal.exponent, sizeof(int32_t));
-    return decimal.digits;
+    const double value = float_value(type_get(machine->program, TY(F64)), arguments[0]);
+    int32_t exponent = 0;
+    const uint64_t digits = ceesafe_float_digits(value, arguments[1] != 0, &exponent);
+    store_through(machine, arguments[2], (uint64_t)exponent, sizeof exponent);
+    return digits;
 }
 
 static uint64_t process_argument_count(Machine *machine, const uint64_t *arguments) {

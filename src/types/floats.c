@@ -96,30 +96,6 @@ bool float_truncate(const Type *type, uint64_t bits, const Type *integer, uint64
     return integer_fits(integer, is_negative, magnitude);
 }
 
-static bool reads_back(const Type *type, Decimal decimal, uint64_t bits) {
-    char text[sizeof "12345678901234567890e-1000"];
-    uint64_t read = ~bits;
-    (void)snprintf(text, sizeof text, "%llue%d", (unsigned long long)decimal.digits, (int)decimal.exponent);
-    return float_parse(type, text, &read) && read == bits;
-}
-
-// Below a power of two the floats are closer together, so the decimal above may read back when the nearest does not.
-Decimal float_shortest(const Type *type, uint64_t bits) {
-    Decimal decimal = {0};
-    for (int places = 0; !reads_back(type, decimal, bits); places++) {
-        char text[sizeof "1.2345678901234567e-308"];
-        (void)snprintf(text, sizeof text, "%.*e", places, float_value(type, bits));
-        const char *c = text;
-        for (decimal.digits = 0; *c != 'e'; c++)
-            decimal.digits = *c == '.' ? decimal.digits : decimal.digits * 10 + (uint64_t)(*c - '0');
-        decimal.exponent = (int32_t)strtol(c + 1, NULL, 10) - places;
-        decimal.digits += !reads_back(type, decimal, bits);
-    }
-    for (; decimal.digits % 10 == 0; decimal.digits /= 10)
-        decimal.exponent++;
-    return decimal;
-}
-
 void float_print(Buffer *out, const Type *type, uint64_t bits) {
     char text[sizeof "-1.2345678901234567e-308"];
     uint64_t read = ~bits;

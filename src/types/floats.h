@@ -25,14 +25,6 @@ uint64_t float_apply(const Type *type, Operator op, uint64_t left, uint64_t righ
 // Toward zero, as integer.h holds the result. False if `integer` cannot hold it.
 bool float_truncate(const Type *type, uint64_t bits, const Type *integer, uint64_t *result);
 
-typedef struct {
-    uint64_t digits;
-    int32_t exponent; // Of ten.
-} Decimal;
-
-// The shortest decimal that reads back as a positive finite value (§35.7).
-Decimal float_shortest(const Type *type, uint64_t bits);
-
 // In decimal, with the fewest digits that, correctly rounded, read back as the value.
 void float_print(Buffer *out, const Type *type, uint64_t bits);
 

@@ -82,6 +82,14 @@ only_the_runtime_in_use_is_written() {
         locks/ceesafe_rt_core locks/ceesafe_rt_hosted locks/ceesafe_rt_threads locks/main)"
 }
 
+runs_without_float_registers() {
+    echo 'fn main() { Console.writeLine(Process.argumentCount() + 7); }' >plain.cee
+    for cc in gcc clang; do
+        "$CEESAFEC" run --cc $cc --cflag -mgeneral-regs-only plain.cee >found
+        is found 8
+    done
+}
+
 files_do_as_specified() {
     program --cflag -fsanitize=address,undefined --cflag -fno-sanitize-recover=all <"$root/tests/hosted/files.cee"
     mkdir folder
@@ -157,5 +165,6 @@ interpreted() {
 }
 
 run_tests interpreted
-run_tests only_the_runtime_in_use_is_written files_do_as_specified lines_and_bytes_share_the_input environment_and_clocks
+run_tests only_the_runtime_in_use_is_written runs_without_float_registers \
+    files_do_as_specified lines_and_bytes_share_the_input environment_and_clocks
 run_tests arguments_are_text_or_null streams_keep_their_order index_panics_at_the_index lost_output_is_a_failure
