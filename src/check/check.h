@@ -24,4 +24,7 @@ Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagn
 // function is kept, and may be asked for again.
 const HirBody *check_body(Checker *checker, FunctionId function, Arena *arena);
 
+// Whether only the library may write the attribute of that name.
+bool check_is_library_attribute(const char *name);
+
 #endif

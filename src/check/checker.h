@@ -177,8 +177,13 @@ bool has_safety_comment(const Checker *checker, FunctionId function);
 
 // Patterns.
 
+typedef struct {
+    Diagnostic *diagnostic; // Null if the arms cover every value.
+    const char *pattern;    // Of a value that they miss.
+} Gap;
+
 // Reports arms and alternatives that can never match (N0257), and values that no arm matches (N0256, at `span`).
 // The patterns have no errors.
-void check_coverage(Checker *checker, const HirBody *body, TypeId scrutinee, HirArmList arms, Span span);
+Gap check_coverage(Checker *checker, const HirBody *body, TypeId scrutinee, HirArmList arms, Span span);
 
 #endif

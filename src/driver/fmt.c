@@ -14,12 +14,6 @@ typedef struct {
     bool is_unfaithful;
 } Formatting;
 
-static bool is_unchanged(const SourceFile *file, const Buffer *text) {
-    const size_t mark = strlen(source_mark(file));
-    return text->length == mark + file->length &&
-           (file->length == 0 || memcmp(text->bytes + mark, file->text, file->length) == 0);
-}
-
 static void format_one(Formatting *formatting, FileId id) {
     Arena *arena = formatting->sources.arena;
     const SourceFile *file = source_file(&formatting->sources, id);
@@ -31,11 +25,9 @@ static void format_one(Formatting *formatting, FileId id) {
                     file->path);
     } else if (formatting->options->to_stdout) {
         formatting->printed = text;
-    } else if (outcome == FORMATTED && !is_unchanged(file, &text)) {
-        VEC_PUSH(arena, &formatting->changed,
-                 (OutputFile){.path = file->path, .bytes = text.bytes, .length = text.length, .keeps_mode = true});
-        if (formatting->options->only_checks)
-            buffer_format(&formatting->printed, "%s\n", file->path);
+    } else if (outcome == FORMATTED && inputs_add_rewritten(&formatting->changed, file, &text) &&
+               formatting->options->only_checks) {
+        buffer_format(&formatting->printed, "%s\n", file->path);
     }
 }
 

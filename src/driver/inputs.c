@@ -57,6 +57,22 @@ void inputs_print_diagnostics(const Diagnostics *diagnostics, const SourceMap *s
     (void)host_print(STREAM_ERROR, &text);
 }
 
+bool inputs_print_document(const Diagnostics *diagnostics, const SourceMap *sources) {
+    Buffer text = {.arena = diagnostics->arena};
+    diag_render_json(&text, diagnostics, sources);
+    return driver_print(&text);
+}
+
+bool inputs_add_rewritten(OutputFiles *files, const SourceFile *file, const Buffer *text) {
+    const size_t mark = strlen(source_mark(file));
+    if (text->length == mark + file->length &&
+        (file->length == 0 || memcmp(text->bytes + mark, file->text, file->length) == 0))
+        return false;
+    VEC_PUSH(text->arena, files,
+             (OutputFile){.path = file->path, .bytes = text->bytes, .length = text->length, .keeps_mode = true});
+    return true;
+}
+
 bool inputs_write_files(Arena *arena, const OutputFiles *files) {
     const HeldInterrupts held = host_hold_interrupts();
     const char *path = NULL;

@@ -19,6 +19,12 @@ bool inputs_call_on_large_stack(Arena *arena, void (*work)(void *context), void 
 // As text, to standard error.
 void inputs_print_diagnostics(const Diagnostics *diagnostics, const SourceMap *sources);
 
+// As JSON, to standard output.
+bool inputs_print_document(const Diagnostics *diagnostics, const SourceMap *sources);
+
+// Adds `text` as the new contents of `file`, unless it has them already. Gives whether it did.
+bool inputs_add_rewritten(OutputFiles *files, const SourceFile *file, const Buffer *text);
+
 // All of them, or none.
 bool inputs_write_files(Arena *arena, const OutputFiles *files);
 

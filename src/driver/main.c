@@ -1,6 +1,8 @@
 // The `ceesafec` command: read the options and the sources, compile, show the diagnostics, and deliver the result.
-#include "diagnostics/render.h"
 #include "driver/deliver.h"
+#include "driver/doc.h"
+#include "driver/explain.h"
+#include "driver/fix.h"
 #include "driver/fmt.h"
 #include "driver/inputs.h"
 #include "driver/report.h"
@@ -31,14 +33,6 @@ static void run_compilation(void *compilation) {
     compilation_run(compilation);
 }
 
-// `build` and `run` write the document only when it has something to say (tooling §5.1).
-static bool print_json_diagnostics(const Compilation *compilation) {
-    Buffer text = {.arena = compilation->arena};
-    if (compilation->diagnostics.list.count != 0 || !options_generate_c(compilation->options))
-        diag_render_json(&text, &compilation->diagnostics, &compilation->sources);
-    return driver_print(&text);
-}
-
 static ChildEnd interpret_program(const Compilation *compilation) {
     const Options *options = compilation->options;
     InterpreterOptions run = {.macros = options->macros};
@@ -57,6 +51,12 @@ static bool execute(Arena *arena, const Words *arguments, ChildEnd *end) {
         return print_information(&options, arena);
     if (options.command == COMMAND_FMT)
         return fmt_command(arena, &options, end);
+    if (options.command == COMMAND_FIX)
+        return fix_command(arena, &options, end);
+    if (options.command == COMMAND_DOC)
+        return doc_command(arena, &options, end);
+    if (options.command == COMMAND_EXPLAIN)
+        return explain_command(arena, &options);
     if (options.command == COMMAND_LSP)
         return serve_command(arena, &options, end);
     if (options.command == COMMAND_VERIFY)
@@ -77,8 +77,9 @@ static bool execute(Arena *arena, const Words *arguments, ChildEnd *end) {
         *end = interpret_program(&compilation);
     else if (options_generate_c(&options))
         is_done = deliver(&compilation, end);
-    if (options.format == FORMAT_JSON)
-        is_done &= print_json_diagnostics(&compilation);
+    // `build` and `run` write the document only when it has something to say (tooling §5.1).
+    if (options.format == FORMAT_JSON && (compilation.diagnostics.list.count != 0 || !options_generate_c(&options)))
+        is_done &= inputs_print_document(&compilation.diagnostics, &compilation.sources);
     return is_done;
 }
 

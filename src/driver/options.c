@@ -19,6 +19,9 @@ static const CommandInfo commands[COMMAND_COUNT] = {
     [COMMAND_VERIFY] = {"verify", "OBJECT", "Check that an ELF object is fit for a kernel, and bound its stack"},
     [COMMAND_AUDIT] = {"audit", "FILE.cee...", "Check, and list all that the program asks to be trusted"},
     [COMMAND_FMT] = {"fmt", "FILE.cee|FOLDER...", "Rewrite sources in the canonical style"},
+    [COMMAND_FIX] = {"fix", "FILE.cee|FOLDER...", "Check, and make the repairs that the diagnostics offer"},
+    [COMMAND_EXPLAIN] = {"explain", "CODE", "Describe a diagnostic, with a wrong and a right example"},
+    [COMMAND_DOC] = {"doc", "FILE.cee|FOLDER...", "Write Markdown for the public items and their doc comments"},
     [COMMAND_LSP] = {"lsp", "[FILE.cee|FOLDER...]", "Serve an editor with the Language Server Protocol"},
 };
 
@@ -31,6 +34,8 @@ enum {
     VERIFY = 1 << COMMAND_VERIFY,
     AUDIT = 1 << COMMAND_AUDIT,
     FMT = 1 << COMMAND_FMT,
+    FIX = 1 << COMMAND_FIX,
+    DOC = 1 << COMMAND_DOC,
     LSP = 1 << COMMAND_LSP,
     EVERY = (1 << COMMAND_COUNT) - 1,
     COMPILING = BUILD | RUN,
@@ -61,20 +66,23 @@ typedef struct {
 #define AT(field) offsetof(Options, field)
 
 static const Option table[] = {
-    {"-o", "PATH", STORE_TEXT, BUILD, AT(output), "the output file, or folder for C (default: under out/)"},
+    {"-o", "PATH", STORE_TEXT, BUILD | DOC, AT(output),
+     "the output file, or folder for C (a build's default: under out/)"},
     {"--emit", "exe|c|obj|lib", STORE_EMIT, BUILD, AT(emit), "what to produce (default: exe)"},
-    {"--profile", "hosted|freestanding", STORE_PROFILE, CHECKING | LSP | AUDIT, AT(profile),
+    {"--profile", "hosted|freestanding", STORE_PROFILE, CHECKING | FIX | LSP | AUDIT, AT(profile),
      "freestanding code needs no C library"},
-    {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING | LSP | AUDIT | VERIFY, AT(kernel),
+    {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING | FIX | LSP | AUDIT | VERIFY, AT(kernel),
      "the kernel that the code is for"},
     {"--kernel-src", "DIR", STORE_TEXT, COMPILING, AT(kernel_src), "compile with the headers of this CosmoOS tree"},
-    {"--kernel-model", NULL, STORE_FLAG, CHECKING, AT(kernel_model), "link a model of CosmoOS, to run on this host"},
+    {"--kernel-model", NULL, STORE_FLAG, CHECKING | FIX, AT(kernel_model),
+     "link a model of CosmoOS, to run on this host"},
     {"--module", "NAME", STORE_TEXT, BUILD, AT(module), "with '--kernel', build a loadable module"},
     {"--module-info", "KEY=VALUE", STORE_WORD, BUILD, AT(module_info),
      "a CosmoOS module's version, depends or capability"},
     {"--license", "TEXT", STORE_TEXT, BUILD, AT(license), "a Linux module's MODULE_LICENSE, such as GPL"},
     {"--arch", "x86_64|aarch64", STORE_ARCH, BUILD, AT(arch), "with '--kernel cosmoos', compile as that kernel does"},
-    {"--no-float", NULL, STORE_FLAG, LSP | CHECKING | AUDIT, AT(no_float), "refuse floating-point types and literals"},
+    {"--no-float", NULL, STORE_FLAG, LSP | CHECKING | AUDIT | FIX, AT(no_float),
+     "refuse floating-point types and literals"},
     {"--forbid-unsafe", NULL, STORE_FLAG, LSP | CHECKING, AT(forbid_unsafe), "refuse any 'unsafe' in the program"},
     {"--format", "text|json", STORE_FORMAT, AUDIT, AT(report_format), "the form of the report"},
     {"--exports-header", "NAME", STORE_TEXT, COMPILING, AT(exports_header), "the header that declares the exports"},
@@ -107,8 +115,12 @@ static const Option table[] = {
     {"--check", NULL, STORE_FLAG, FMT, AT(only_checks), "change nothing, and list the files that would change"},
     {"--stdout", NULL, STORE_FLAG, FMT, AT(to_stdout), "print one file's formatted text"},
     {"--stdio", NULL, STORE_FLAG, LSP, AT(uses_stdio), "no effect: some clients always pass it"},
-    {"--deny-warnings", NULL, STORE_FLAG, PARSING, AT(deny_warnings), "treat warnings as errors"},
-    {"--diagnostics-format", "text|json", STORE_FORMAT, PARSING | VERIFY, AT(format), "JSON goes to standard output"},
+    {"--dry-run", NULL, STORE_FLAG, FIX, AT(dry_run), "change nothing, and print the edits of the first round"},
+    {"--title", "TEXT", STORE_TEXT, DOC, AT(title), "the page's heading (default: the first file's name)"},
+    {"--missing", NULL, STORE_FLAG, DOC, AT(lists_missing), "only list the public items without a doc comment"},
+    {"--deny-warnings", NULL, STORE_FLAG, PARSING | FIX, AT(deny_warnings), "treat warnings as errors"},
+    {"--diagnostics-format", "text|json", STORE_FORMAT, PARSING | VERIFY | FIX, AT(format),
+     "JSON goes to standard output"},
     {"--dump-ast", NULL, STORE_FLAG, PARSING, AT(dump_ast), "print the syntax tree"},
     {"--dump-hir", NULL, STORE_FLAG, CHECKING, AT(dump_hir), "print the typed tree"},
     {"--dump-nir", NULL, STORE_FLAG, CHECKING, AT(dump_nir), "print the control-flow graph"},
@@ -360,6 +372,9 @@ static bool check_combination(const Options *options, Arena *arena) {
         return driver_fail(arena, "no command given; see 'ceesafec --help'");
     if (options->command == COMMAND_VERIFY)
         return check_verify(options, arena);
+    if (options->command == COMMAND_EXPLAIN)
+        return (options->sources.count == 1 && options->c_files.count == 0) ||
+               driver_fail(arena, "'explain' takes one code, such as N0249");
     if (options->kernel != KERNEL_NONE && options->profile != PROFILE_FREESTANDING)
         return driver_fail(arena, "'--kernel' needs '--profile freestanding'");
     if (options->macros.count != 0 && !options->interpret)

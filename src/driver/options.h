@@ -14,6 +14,9 @@ typedef enum {
     COMMAND_VERIFY,
     COMMAND_AUDIT,
     COMMAND_FMT,
+    COMMAND_FIX,
+    COMMAND_EXPLAIN,
+    COMMAND_DOC,
     COMMAND_LSP,
     COMMAND_COUNT
 } Command;
@@ -57,6 +60,9 @@ typedef struct {
     const char *kernel_exports, *max_frame, *max_stack, *objdump;
 
     bool only_checks, to_stdout; // For `fmt`.
+    bool dry_run;                // For `fix`.
+    bool lists_missing;          // For `doc`.
+    const char *title;
 
     bool uses_stdio; // For `lsp`, which knows no other way.
 

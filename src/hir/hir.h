@@ -24,6 +24,7 @@ typedef enum { HIR_LOCAL_LET, HIR_LOCAL_VAR, HIR_LOCAL_USING, HIR_LOCAL_PARAMETE
 typedef struct {
     Symbol name; // Absent for one that the checker made.
     Span span;
+    Span keyword; // Its `let`, if `var` may stand there.
     TypeId type;
     HirLocalKind kind;
     bool is_capture; // In a closure, it stands for a variable outside, or a field of one, and is of that one's kind.

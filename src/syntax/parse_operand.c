@@ -206,7 +206,10 @@ static AstId parse_compound(Parser *parser) {
     }
     AstNode node = begin_node(parser, AST_ERROR);
     const char *advice = advice_for_operand(parser);
-    add_help(fail_expecting(parser, DIAG_EXPECTED_EXPRESSION, "an expression"), advice);
+    const Token *found = parser->at;
+    Diagnostic *diagnostic = fail_expecting(parser, DIAG_EXPECTED_EXPRESSION, "an expression");
+    add_help(diagnostic, advice);
+    offer_borrow(diagnostic, found);
     return add_node(parser, &node);
 }
 

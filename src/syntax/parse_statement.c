@@ -123,12 +123,19 @@ static AstId parse_let_pattern(Parser *parser) {
     return add_node(parser, &node);
 }
 
+static void fail_let_mut(Parser *parser, AstLocalKind kind) {
+    const Span keywords = span_join(parser->at[-1].span, parser->at->span);
+    Diagnostic *diagnostic = fail_expecting(parser, DIAG_EXPECTED_TOKEN, "a variable name");
+    add_help(diagnostic, "a variable that can change is declared with 'var' alone");
+    if (diagnostic && kind != AST_USING)
+        diag_fix(diagnostic, "declare it with 'var'", keywords, "var");
+}
+
 static AstId parse_local(Parser *parser, AstLocalKind kind) {
     AstNode node = begin_node(parser, AST_LOCAL);
     advance(parser);
     if (at(parser, TOKEN_MUT) && peek_ahead(parser, 1) == TOKEN_NAME)
-        add_help(fail_expecting(parser, DIAG_EXPECTED_TOKEN, "a variable name"),
-                 "a variable that can change is declared with 'var' alone");
+        fail_let_mut(parser, kind);
     node.local.kind = kind;
     node.local.name = expect_name(parser, "a variable name");
     if (accept(parser, TOKEN_COLON))

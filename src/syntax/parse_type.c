@@ -218,7 +218,9 @@ static AstTypeId parse_type_form(Parser *parser, TypeContext context) {
     const char *advice = at(parser, TOKEN_AMPERSAND) || at(parser, TOKEN_MUT)
                              ? "a reference type is 'borrow T' or 'borrow mut T'"
                              : NULL;
-    add_help(fail_expecting(parser, DIAG_EXPECTED_TYPE, "a type"), advice);
+    Diagnostic *diagnostic = fail_expecting(parser, DIAG_EXPECTED_TYPE, "a type");
+    add_help(diagnostic, advice);
+    offer_borrow(diagnostic, first);
     AstType type = begin_type(AST_TYPE_ERROR, first->span.start);
     return add_type(parser, &type);
 }

@@ -44,6 +44,13 @@ void add_help(Diagnostic *diagnostic, const char *help) {
         diag_help(diagnostic, "%s", help);
 }
 
+void offer_borrow(Diagnostic *diagnostic, const Token *token) {
+    const TokenKind next = kind_of(token + 1);
+    if (diagnostic && token->kind == TOKEN_AMPERSAND && token->span.end == token[1].span.start &&
+        (next == TOKEN_NAME || next == TOKEN_MUT || next == TOKEN_THIS))
+        diag_fix(diagnostic, "write 'borrow'", token->span, "borrow ");
+}
+
 static const char *describe(const Parser *parser, const Token *token) {
     const TokenKind kind = kind_of(token);
     const uint32_t length = token->span.end - token->span.start;

@@ -105,6 +105,9 @@ Diagnostic *fail_expecting(Parser *parser, DiagCode code, const char *what);
 // Does nothing if either is null.
 void add_help(Diagnostic *diagnostic, const char *help);
 
+// If `token` is a `&` that touches a name or `mut`, the fix that makes it `borrow`. The diagnostic may be null.
+void offer_borrow(Diagnostic *diagnostic, const Token *token);
+
 Diagnostic *fail_missing(Parser *parser, TokenKind kind);
 
 static inline void expect(Parser *parser, TokenKind kind) {

@@ -21,7 +21,7 @@ static HirId fail_unmarked(Body *body, HirId value, TypeId parameter) {
     Diagnostic *diagnostic =
         report(body, DIAG_MUT_MARKER, span, "the parameter is a '%s', so this argument must be marked 'mut'",
                name_of(body, parameter));
-    diag_fix(diagnostic, "mark the argument", (Span){span.start, span.start}, "mut ");
+    offer_mutable_loan(body, diagnostic, value, "mut");
     return poison(body, span);
 }
 

@@ -263,6 +263,9 @@ TypeId type_behind_dyn(const Body *body, TypeId given, TypeId dyn);
 // borrows.c
 
 bool is_mutable_place(const Body *body, HirId place);
+
+// A fix that puts `marker` before the place, and makes its `let` a `var` if that is needed. None if it cannot be lent.
+void offer_mutable_loan(const Body *body, Diagnostic *diagnostic, HirId place, const char *marker);
 bool require_mutable(Body *body, HirId place, DiagCode code);
 HirId lend(Body *body, HirId place, bool is_mutable, BorrowPhase phase, Span span);
 HirId lend_slice_mutably(Body *body, HirId slice, BorrowPhase phase);

@@ -42,8 +42,29 @@ bool is_mutable_place(const Body *body, HirId place) {
     return !PRESENT(immutable_part(body, place));
 }
 
+void offer_mutable_loan(const Body *body, Diagnostic *diagnostic, HirId place, const char *marker) {
+    const Span span = span_of(body, place);
+    if (node_at(body, place)->kind == HIR_SLICE)
+        place = node_at(body, place)->slice.base;
+    if (!is_rooted_place(body, place))
+        return;
+    const HirId culprit = immutable_part(body, place);
+    const HirNode *part = PRESENT(culprit) ? node_at(body, culprit) : NULL;
+    const Span keyword = part && part->kind == HIR_LOCAL ? hir_local(body->hir, part->local)->keyword : (Span){0};
+    if (part && keyword.start == 0)
+        return;
+    diag_fix(
+        diagnostic,
+        arena_format(diagnostic->arena, "write '%s' before it%s", marker, part ? ", and declare it with 'var'" : ""),
+        (Span){span.start, span.start}, arena_format(diagnostic->arena, "%s ", marker));
+    if (part)
+        diag_edit(diagnostic, keyword, "var");
+}
+
 static void explain_local(Body *body, Diagnostic *diagnostic, const HirLocal *local) {
     const char *name = text_of(body, local->name);
+    if (local->keyword.start != 0)
+        diag_fix(diagnostic, "declare it with 'var'", local->keyword, "var");
     if (local->kind != HIR_LOCAL_PARAMETER)
         diag_note(diagnostic, local->span, "'%s' is declared without 'var'", name);
     else if (is_named(body, local->name, "this"))

@@ -150,6 +150,39 @@ static HirArm check_arm(Body *body, const AstArm *arm, const Scrutinee *scrutine
     return checked;
 }
 
+static bool is_whole_variant(const char *pattern) {
+    const char *payloads = pattern + strcspn(pattern, "(");
+    return strcmp(pattern, "_") != 0 && !strstr(pattern, "…") && payloads[strspn(payloads, "(_, )")] == '\0';
+}
+
+// An arm that panics, before the closing brace: on a line of its own if that brace has one.
+static void offer_arm(Body *body, Gap gap, const AstNode *match, bool is_statement) {
+    const SourceMap *sources = body->program->sources;
+    const uint32_t brace = match->span.end - 1;
+    const Location place = source_locate(sources, brace);
+    const SourceFile *file = source_file(sources, place.file);
+    const uint32_t line_start = source_line(sources, place).start;
+    const char *line = file->text + (line_start - file->base);
+    const int margin = (int)strspn(line, " \t");
+    const char *arm =
+        arena_format(body->arena, is_statement ? "%s => { %s; }" : "%s => %s,", gap.pattern, "panic(\"not handled\")");
+    diag_fix(gap.diagnostic, "add an arm that panics", (Span){brace, brace},
+             line_start + (uint32_t)margin == brace
+                 ? arena_format(body->arena, "    %s%s%.*s", arm, line[-2] == '\r' ? "\r\n" : "\n", margin, line)
+                 : arena_format(body->arena, "%s ", arm));
+    if (match->match.arms.count == 0)
+        return;
+    const AstNode *last = syntax(body, VEC_LAST(&match->match.arms).body);
+    const char *after = file->text + (last->span.end - file->base);
+    if (last->kind == AST_BLOCK || after[strspn(after, " \t\r\n")] == ',')
+        return;
+    DiagEdit *edit = VEC_LAST(&gap.diagnostic->fixes).edits.items;
+    if (last->span.end == brace)
+        edit->replacement = arena_format(gap.diagnostic->arena, ", %s", edit->replacement);
+    else
+        diag_edit(gap.diagnostic, (Span){last->span.end, last->span.end}, ",");
+}
+
 HirId check_match(Body *body, const AstNode *node, bool is_statement, Expectation expected) {
     const Scrutinee scrutinee = check_scrutinee(body, node->match.scrutinee);
     Branches branches = start_branches(is_statement, expected);
@@ -163,7 +196,9 @@ HirId check_match(Body *body, const AstNode *node, bool is_statement, Expectatio
     if (!is_valid)
         return poison(body, node->span);
     const Span head = {node->span.start, syntax(body, node->match.scrutinee)->span.end + 1};
-    check_coverage(body->checker, body->hir, scrutinee.type, arms, head);
+    const Gap gap = check_coverage(body->checker, body->hir, scrutinee.type, arms, head);
+    if (gap.diagnostic && type_is_enum(body->program, scrutinee.type) && is_whole_variant(gap.pattern))
+        offer_arm(body, gap, node, is_statement);
     return NODE(body, HIR_MATCH, type_of_branches(&branches), node->span, .match = {scrutinee.place, arms});
 }
 

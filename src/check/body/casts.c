@@ -28,17 +28,24 @@ static bool is_lossless(const Body *body, TypeId from_id, TypeId to_id) {
     return type_is_unsigned(program, from_id) && to->bits >= from_bits + to->is_signed;
 }
 
+static HirId fail_narrowing(Body *body, const AstNode *cast, TypeId from, TypeId to) {
+    const char *target = name_of(body, to);
+    Diagnostic *diagnostic =
+        report(body, DIAG_BAD_CAST, cast->span, "not every '%s' fits in '%s', so 'as' cannot convert it",
+               name_of(body, from), target);
+    diag_help(diagnostic,
+              "'truncate<%s>(x)' wraps, 'checkedTruncate<%s>(x)' checks and 'saturatingTruncate<%s>(x)' clamps", target,
+              target, target);
+    const AstNode *operand = syntax(body, cast->cast.operand);
+    const bool has_parentheses = operand->kind == AST_PAREN;
+    diag_fix(diagnostic, "wrap the value with 'truncate'", (Span){cast->span.start, cast->span.start},
+             arena_format(body->arena, has_parentheses ? "truncate<%s>" : "truncate<%s>(", target));
+    diag_edit(diagnostic, (Span){operand->span.end, cast->span.end}, has_parentheses ? "" : ")");
+    return poison(body, cast->span);
+}
+
 static HirId fail_cast(Body *body, TypeId from, TypeId to, Span span) {
     const char *target = name_of(body, to);
-    if (type_is_integer(body->program, from) && type_is_integer(body->program, to)) {
-        Diagnostic *diagnostic =
-            report(body, DIAG_BAD_CAST, span, "not every '%s' fits in '%s', so 'as' cannot convert it",
-                   name_of(body, from), target);
-        diag_help(diagnostic,
-                  "'truncate<%s>(x)' wraps, 'checkedTruncate<%s>(x)' checks and 'saturatingTruncate<%s>(x)' clamps",
-                  target, target, target);
-        return poison(body, span);
-    }
     Diagnostic *diagnostic =
         report(body, DIAG_BAD_CAST, span, "'as' cannot convert '%s' to '%s'", name_of(body, from), target);
     if (type_is_view(body->program, from) && shape(body, to)->kind == TYPE_POINTER)
@@ -99,6 +106,8 @@ HirId check_cast(Body *body, const AstNode *node) {
         return add_integer_cast(body, operand, type, node->span);
     if (SAME(from, TY(BOOL)) && SAME(type, from))
         return add_binary(body, OP_NE, operand, add_integer(body, type, 0, node->span), node->span);
+    if (type_is_integer(body->program, from) && type_is_integer(body->program, type))
+        return fail_narrowing(body, node, from, type);
     return fail_cast(body, from, type, node->span);
 }
 

@@ -93,6 +93,31 @@ static void suggest_conversion(Body *body, Diagnostic *diagnostic, TypeId have, 
         diag_help(diagnostic, "lend the value with '%s'", to->is_mutable ? "borrow mut" : "borrow");
 }
 
+// Whether the place is a local of this function, or lies in one.
+static bool is_in_frame(const Body *body, HirId place) {
+    const HirNode *node = node_at(body, place);
+    while (node->kind == HIR_FIELD || node->kind == HIR_INDEX)
+        node = node_at(body, node->kind == HIR_FIELD ? node->field.base : node->binary.left);
+    return node->kind != HIR_DEREF;
+}
+
+// A place where a reference to it or a slice of it is wanted. A local is not offered for what may be the result.
+static void offer_loan(Body *body, Diagnostic *diagnostic, HirId value, TypeId wanted) {
+    const Type *have = shape(body, type_of(body, value));
+    const Type *to = shape(body, wanted);
+    const Span span = span_of(body, value);
+    if (to->kind != TYPE_REFERENCE || !is_rooted_place(body, value) ||
+        (body->function && SAME(wanted, body->function->result) && is_in_frame(body, value)))
+        return;
+    if (SAME(to->inner, type_of(body, value)) && to->is_mutable)
+        offer_mutable_loan(body, diagnostic, value, "borrow mut");
+    else if (SAME(to->inner, type_of(body, value)))
+        diag_fix(diagnostic, "write 'borrow' before it", (Span){span.start, span.start}, "borrow ");
+    else if (have->kind == TYPE_ARRAY && node_at(body, value)->kind != HIR_DEREF &&
+             SAME(type_slice(body->program, have->inner, false), wanted))
+        diag_fix(diagnostic, "take a slice of it", (Span){span.end, span.end}, "[..]");
+}
+
 HirId fail_mismatch(Body *body, HirId value, TypeId wanted) {
     const TypeId have = type_of(body, value);
     const Span span = span_of(body, value);
@@ -101,6 +126,7 @@ HirId fail_mismatch(Body *body, HirId value, TypeId wanted) {
     Diagnostic *diagnostic =
         report(body, DIAG_TYPE_MISMATCH, span, "expected '%s', found '%s'", name_of(body, wanted), name_of(body, have));
     suggest_conversion(body, diagnostic, have, wanted);
+    offer_loan(body, diagnostic, value, wanted);
     return poison(body, span);
 }
 

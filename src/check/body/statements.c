@@ -33,9 +33,17 @@ HirId check_block(Body *body, AstId id, Expectation expected) {
 }
 
 // Assigning to such a variable writes through it, so it can never be made to refer elsewhere (§19.1).
-void check_var_type(Body *body, AstName name, TypeId id) {
+static bool may_be_var(const Body *body, TypeId id) {
     const Type *type = shape(body, id);
-    if (type->kind != TYPE_REFERENCE || (type_is_view(body->program, id) && !type->is_mutable))
+    return type->kind != TYPE_REFERENCE || (type_is_view(body->program, id) && !type->is_mutable);
+}
+
+static Span let_keyword(const AstNode *node) {
+    return (Span){node->span.start, node->span.start + (uint32_t)strlen("let")};
+}
+
+void check_var_type(Body *body, AstName name, TypeId id) {
+    if (may_be_var(body, id))
         return;
     Diagnostic *diagnostic =
         report(body, DIAG_MISPLACED_REFERENCE, name.span, "'%s' is a '%s', so it cannot be a 'var'",
@@ -43,11 +51,20 @@ void check_var_type(Body *body, AstName name, TypeId id) {
     diag_help(diagnostic, "a reference always refers to the same place: declare it without 'var'");
 }
 
+static void fail_let_without_value(Body *body, const AstNode *node, TypeId type) {
+    const AstName name = node->local.name;
+    Diagnostic *diagnostic =
+        report(body, DIAG_LET_WITHOUT_VALUE, name.span, "'%s' needs a value: only a 'var' can be assigned later",
+               text_of(body, name.symbol));
+    if (PRESENT(type) && !type_is_scoped(body->program, type))
+        diag_fix(diagnostic, "declare it with 'var'", let_keyword(node), "var");
+}
+
 static TypeId check_uninitialised(Body *body, const AstNode *node, TypeId type) {
     const AstName name = node->local.name;
     const char *text = text_of(body, name.symbol);
     if (node->local.kind != AST_VAR)
-        report(body, DIAG_LET_WITHOUT_VALUE, name.span, "'%s' needs a value: only a 'var' can be assigned later", text);
+        fail_let_without_value(body, node, type);
     else if (!PRESENT(type))
         report(body, DIAG_VAR_WITHOUT_TYPE, name.span, "'%s' needs a type or a value", text);
     else if (type_is_scoped(body->program, type))
@@ -89,6 +106,8 @@ static HirId check_local(Body *body, const AstNode *node) {
     if (node->local.kind == AST_VAR)
         check_var_type(body, node->local.name, type);
     const HirLocalId local = declare_local(body, node->local.name, type, KINDS[node->local.kind]);
+    if (node->local.kind == AST_LET && may_be_var(body, type))
+        body->hir->locals.items[local.index].keyword = let_keyword(node);
     const bool completes = !PRESENT(value) || !diverges(body, value);
     return NODE(body, HIR_LET, completes ? TY(VOID) : TY(NEVER), node->span, .let = {local, value});
 }

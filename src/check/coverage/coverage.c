@@ -333,7 +333,7 @@ static void report_arms(const Coverage *coverage, Diagnostics *diagnostics, HirA
     }
 }
 
-static void report_gap(const Coverage *coverage, Diagnostics *diagnostics, HirArmList arms, Span span) {
+static Gap report_gap(const Coverage *coverage, Diagnostics *diagnostics, HirArmList arms, Span span) {
     const char *quote = coverage->witness[0] == '\'' ? "" : "'";
     Diagnostic *diagnostic =
         strcmp(coverage->witness, "_") == 0
@@ -347,9 +347,10 @@ static void report_gap(const Coverage *coverage, Diagnostics *diagnostics, HirAr
             break;
         }
     }
+    return (Gap){diagnostic, coverage->witness};
 }
 
-void check_coverage(Checker *checker, const HirBody *body, TypeId scrutinee, HirArmList arms, Span span) {
+Gap check_coverage(Checker *checker, const HirBody *body, TypeId scrutinee, HirArmList arms, Span span) {
     Program *program = checker->program;
     Coverage coverage = {.arena = body->arena, .program = program, .body = body};
     VEC_PUSH(coverage.arena, &coverage.cells, (Cell){0});
@@ -368,6 +369,7 @@ void check_coverage(Checker *checker, const HirBody *body, TypeId scrutinee, Hir
     } else {
         report_arms(&coverage, checker->diagnostics, arms);
         if (coverage.witness)
-            report_gap(&coverage, checker->diagnostics, arms, span);
+            return report_gap(&coverage, checker->diagnostics, arms, span);
     }
+    return (Gap){0};
 }

@@ -71,6 +71,13 @@ static const AttributeRule RULES[] = {
     {"test", NOT_BUILT, ON_FUNCTION, "a top-level function", false},
 };
 
+bool check_is_library_attribute(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(RULES); i++)
+        if (RULES[i].is_library_only && strcmp(RULES[i].name, name) == 0)
+            return true;
+    return false;
+}
+
 static bool has_shape(const AstAttribute *attribute, ArgumentShape shape) {
     const bool takes_names = shape == ONE_NAME || shape == ANY_NAMES;
     FOR_EACH (const AstAttributeArgument, argument, attribute->arguments)
