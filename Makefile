@@ -27,7 +27,7 @@ RELEASE = ceesafec-$(shell sed -n 's/.*CEESAFEC_VERSION "\(.*\)"/\1/p' src/drive
 DISTRIBUTED := $(wildcard Makefile README.md LICENSE .ci .clang-format .clang-tidy .gitignore \
                           docs include lib runtime spec src tests tools)
 
-.PHONY: all demo deps test fuzz lint install dist clean help sanitized unit-tests
+.PHONY: all demo deps docs test fuzz lint install dist clean help sanitized unit-tests
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -48,6 +48,9 @@ fuzz: $(FUZZ_PARTS:%=fuzz-%) ## look for faults with generated programs and fuzz
 
 lint: $(COMPILER) ## check formatting, clang-tidy's findings, and warnings under gcc and clang
 	@DIALECT='$(DIALECT)' WARNINGS='$(WARNINGS)' sh tools/lint.sh $(COMPILER) $(BUILD)/lint
+
+docs: $(COMPILER) ## write docs/library anew from the doc comments of lib/
+	@sh tools/reference.sh $(COMPILER) docs/library
 
 install: $(COMPILER) ## copy the compiler to DESTDIR/PREFIX/bin, and ceesafe.mk to DESTDIR/PREFIX/include
 	install -d '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/include'

@@ -117,7 +117,7 @@ void expect_closing_angle(Parser *parser) {
         return;
     }
     parser->at->kind = TOKEN_EQUAL;
-    parser->at->span.start++;
+    parser->at[-1].span.end = ++parser->at->span.start; // The type ends after its `>`.
 }
 
 static bool starts_line(const Parser *parser, const Token *token) {

@@ -16,7 +16,7 @@ typedef struct {
     Arena *arena;
     const DocSources *from;
     VEC(Section) sections;
-    Map section_of_type; // By name: its index and one, or HIDDEN.
+    Map section_of_type; // By a name or the head of an `impl`: its index and one, or HIDDEN.
 } Outline;
 
 static const uint32_t HIDDEN = UINT32_MAX;
@@ -70,6 +70,15 @@ static void add_sections(Outline *outline, AstItemList items) {
     }
 }
 
+// Blocks with one head share the section of the first.
+static Section *section_of_head(Outline *outline, Section *own) {
+    const Span target = type_of(outline, own->item->container.target)->span;
+    const Symbol head = intern_text(outline->from->interner, text_of(outline, span_join(own->item->name.span, target)));
+    if (!map_get(&outline->section_of_type, head.index))
+        map_put(outline->arena, &outline->section_of_type, head.index, (uint32_t)(own - outline->sections.items) + 1);
+    return &outline->sections.items[map_get(&outline->section_of_type, head.index) - 1];
+}
+
 // An `impl` goes to its type's section. It has one of its own if it gives methods to a type from elsewhere.
 static void place_impl(Outline *outline, Section *own) {
     const AstItem *impl = own->item;
@@ -79,7 +88,7 @@ static void place_impl(Outline *outline, Section *own) {
                                : 0;
     if (found == HIDDEN)
         return;
-    Section *section = found ? &outline->sections.items[found - 1] : own;
+    Section *section = found ? &outline->sections.items[found - 1] : section_of_head(outline, own);
     if (impl->container.interfaces.count != 0)
         VEC_PUSH(outline->arena, &section->impls, impl);
     else
@@ -161,7 +170,8 @@ static void write_head(Buffer *out, const Outline *outline, const AstItem *item,
     uint32_t start = item->span.start;
     FOR_EACH (const AstAttribute, attribute, item->attributes) {
         start = skip_space(outline, attribute->span.end);
-        if (check_is_library_attribute(symbol_text(outline->from->interner, attribute->name.symbol)))
+        const char *name = symbol_text(outline->from->interner, attribute->name.symbol);
+        if (check_is_library_attribute(name) && strcmp(name, "property") != 0) // That one changes how it is called.
             continue;
         write_source(out, outline, attribute->span, indent);
         buffer_char(out, '\n');

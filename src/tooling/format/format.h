@@ -1,4 +1,4 @@
-// The canonical style (docs/formatting.md): text in, text out. It parses, so the stack must be large.
+// The canonical style (docs/tools.md): text in, text out. It parses, so the stack must be large.
 #ifndef TOOLING_FORMAT_FORMAT_H
 #define TOOLING_FORMAT_FORMAT_H
 
