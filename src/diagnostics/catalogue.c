@@ -205,6 +205,8 @@ const char *diag_summary(DiagCode code) {
         return "'callerAddress()' is outside an exported function's own body";
     case DIAG_BAD_VARIADIC_ARGUMENT:
         return "a further argument of a variadic C function has a type that C would change or cannot take";
+    case DIAG_BAD_TEST:
+        return "a '@test' function has the wrong form, or is used by other code";
     case DIAG_UNCONFIGURED_USE:
         return "something that only some builds have is used where its condition is not known to hold";
     case DIAG_BAD_UNION_MEMBER:

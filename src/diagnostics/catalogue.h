@@ -120,6 +120,7 @@
     X(MISPLACED_CALLER_ADDRESS, 340) \
     X(BAD_UNION_MEMBER, 346)         \
     X(BAD_VARIADIC_ARGUMENT, 347)    \
+    X(BAD_TEST, 348)                 \
     X(UNCONFIGURED_USE, 350)         \
     X(SCOPED_CELL, 351)              \
     X(BAD_CONST_PARAMETER, 352)      \

@@ -10,6 +10,9 @@ void diag_render_text(Buffer *out, const Diagnostics *diagnostics, const SourceM
 // One JSON document, also when there is nothing to report.
 void diag_render_json(Buffer *out, const Diagnostics *diagnostics, const SourceMap *sources);
 
+// The same as a SARIF 2.1.0 log, from this version of the compiler.
+void diag_render_sarif(Buffer *out, const Diagnostics *diagnostics, const SourceMap *sources, const char *version);
+
 // The members that placed JSON objects share: `file`, `start`, `end`, and then one text.
 void diag_write_placed_text(Buffer *out, const SourceMap *sources, Span span, const char *key, const char *text);
 

@@ -17,26 +17,21 @@ void diag_write_placed_text(Buffer *out, const SourceMap *sources, Span span, co
     json_string(out, text);
 }
 
-// Starts an object in the array being written.
-static void open_element(Buffer *out) {
-    buffer_text(out, out->bytes[out->length - 1] == '[' ? "{" : ",{");
-}
-
 static void write_note(Buffer *out, const SourceMap *sources, Span span, const char *message) {
     if (!message)
         return;
-    open_element(out);
+    json_open_element(out);
     diag_write_placed_text(out, sources, span, "message", message);
     buffer_char(out, '}');
 }
 
 static void write_fix(Buffer *out, const SourceMap *sources, const DiagFix *fix) {
-    open_element(out);
+    json_open_element(out);
     buffer_text(out, "\"title\":");
     json_string(out, fix->title);
     buffer_text(out, ",\"edits\":[");
     FOR_EACH (const DiagEdit, edit, fix->edits) {
-        open_element(out);
+        json_open_element(out);
         diag_write_placed_text(out, sources, edit->span, "newText", edit->replacement);
         buffer_char(out, '}');
     }
@@ -44,7 +39,7 @@ static void write_fix(Buffer *out, const SourceMap *sources, const DiagFix *fix)
 }
 
 static void write_diagnostic(Buffer *out, const SourceMap *sources, const Diagnostic *diagnostic) {
-    open_element(out);
+    json_open_element(out);
     buffer_format(out, "\"code\":\"N%04d\",\"severity\":\"%s\",", (int)diagnostic->code,
                   diagnostic->is_error ? "error" : "warning");
     diag_write_placed_text(out, sources, diagnostic->span, "message", diagnostic->message);

@@ -90,6 +90,7 @@ static void check_items(Passes *passes) {
     passes->checker = check_declarations(&passes->program, &passes->ast, passes->diagnostics,
                                          (CheckOptions){.has_whole_library = passes->has_whole_library,
                                                         .no_float = no_float,
+                                                        .has_harness = options->has_harness,
                                                         .calls_main = options->kernel_model,
                                                         .index = compilation->index});
 }

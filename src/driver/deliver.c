@@ -20,6 +20,7 @@ typedef struct {
     Arena *arena;
     const Options *options;
     HeldInterrupts held;
+    Recipient recipient;
     bool uses_threads;
     OutputFiles units, headers; // With paths relative to the folder they go to.
 } Delivery;
@@ -79,6 +80,8 @@ static bool gather_files(Delivery *delivery, const Compilation *compilation) {
     delivery->uses_threads = uses_runtime(compilation, "ceesafe_thread_");
     if (delivery->uses_threads)
         add_embedded(delivery, "runtime/threads/");
+    if (options->has_harness)
+        add_embedded(delivery, "runtime/test/");
     if (options->kernel_model) {
         add_embedded(delivery, "include/cosmoos/");
         add_embedded(delivery, "runtime/model/");
@@ -240,6 +243,9 @@ static bool write_fallback_headers(const Delivery *delivery, const char *folder)
 
 static bool build_in(const Delivery *delivery, const char *folder, ChildEnd *end) {
     Arena *arena = delivery->arena;
+    const Recipient recipient = delivery->recipient;
+    if (recipient.use && delivery->options->interpret)
+        return recipient.use(recipient.context, &delivery->held, folder, NULL);
     if (!write_generated(delivery, folder) || !write_fallback_headers(delivery, folder))
         return false;
     Words c_files = {0};
@@ -253,6 +259,8 @@ static bool build_in(const Delivery *delivery, const char *folder, ChildEnd *end
     Words c_inputs = {0};
     if (!product || (delivery->options->depfile && !toolchain_list_inputs(&toolchain, &c_files, &c_inputs)))
         return false;
+    if (recipient.use)
+        return recipient.use(recipient.context, &delivery->held, folder, product);
     Buffer figures = {.arena = arena};
     if (delivery->options->emit == EMIT_OBJ)
         toolchain_gather_figures(&toolchain, &c_files, &figures);
@@ -271,8 +279,8 @@ static bool build_with_tools(const Delivery *delivery, ChildEnd *end) {
     return is_built;
 }
 
-bool deliver(const Compilation *compilation, ChildEnd *end) {
-    Delivery delivery = {.arena = compilation->arena, .options = compilation->options};
+static bool make_delivery(const Compilation *compilation, Recipient recipient, ChildEnd *end) {
+    Delivery delivery = {.arena = compilation->arena, .options = compilation->options, .recipient = recipient};
     if (!kernel_headers_check_layouts(&compilation->sources, delivery.options, &compilation->c_layouts) ||
         !gather_files(&delivery, compilation))
         return false;
@@ -281,4 +289,12 @@ bool deliver(const Compilation *compilation, ChildEnd *end) {
                                                                : build_with_tools(&delivery, end);
     host_release_interrupts(&delivery.held);
     return is_delivered;
+}
+
+bool deliver(const Compilation *compilation, ChildEnd *end) {
+    return make_delivery(compilation, (Recipient){0}, end);
+}
+
+bool deliver_to(const Compilation *compilation, Recipient recipient) {
+    return make_delivery(compilation, recipient, &(ChildEnd){0});
 }

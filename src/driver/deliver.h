@@ -8,4 +8,13 @@
 // earlier output as it was. No temporary file remains, even after an interrupt.
 bool deliver(const Compilation *compilation, ChildEnd *end);
 
+// What is to be done with a program in place of running it once. `executable` is null with `--interp`, which builds
+// nothing. The folder is temporary, and may be written in.
+typedef struct {
+    bool (*use)(void *context, const HeldInterrupts *held, const char *folder, const char *executable);
+    void *context;
+} Recipient;
+
+bool deliver_to(const Compilation *compilation, Recipient recipient);
+
 #endif

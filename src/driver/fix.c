@@ -79,7 +79,7 @@ bool fix_command(Arena *arena, const Options *options, ChildEnd *end) {
     if (compilation->diagnostics.error_count != 0)
         end->status = EXIT_PROGRAM_ERRORS;
     if (options->format != FORMAT_TEXT)
-        return inputs_print_document(&compilation->diagnostics, &compilation->sources);
+        return inputs_print_document(&compilation->diagnostics, &compilation->sources, options->format);
     const bool is_printed = driver_print(&fixing.log);
     inputs_print_diagnostics(&compilation->diagnostics, &compilation->sources);
     return is_printed;

@@ -3,6 +3,7 @@
 
 #include "diagnostics/render.h"
 #include "driver/report.h"
+#include "driver/version.h"
 #include "host/folders.h"
 
 static bool add_folder(Arena *arena, Words *files, const char *folder) {
@@ -57,9 +58,12 @@ void inputs_print_diagnostics(const Diagnostics *diagnostics, const SourceMap *s
     (void)host_print(STREAM_ERROR, &text);
 }
 
-bool inputs_print_document(const Diagnostics *diagnostics, const SourceMap *sources) {
+bool inputs_print_document(const Diagnostics *diagnostics, const SourceMap *sources, DiagnosticsFormat format) {
     Buffer text = {.arena = diagnostics->arena};
-    diag_render_json(&text, diagnostics, sources);
+    if (format == FORMAT_SARIF)
+        diag_render_sarif(&text, diagnostics, sources, CEESAFEC_VERSION);
+    else
+        diag_render_json(&text, diagnostics, sources);
     return driver_print(&text);
 }
 

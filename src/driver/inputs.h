@@ -4,6 +4,7 @@
 #define DRIVER_INPUTS_H
 
 #include "diagnostics/diagnostics.h"
+#include "driver/options.h"
 #include "host/output.h"
 #include "host/process.h"
 
@@ -19,8 +20,8 @@ bool inputs_call_on_large_stack(Arena *arena, void (*work)(void *context), void 
 // As text, to standard error.
 void inputs_print_diagnostics(const Diagnostics *diagnostics, const SourceMap *sources);
 
-// As JSON, to standard output.
-bool inputs_print_document(const Diagnostics *diagnostics, const SourceMap *sources);
+// As JSON or SARIF, to standard output.
+bool inputs_print_document(const Diagnostics *diagnostics, const SourceMap *sources, DiagnosticsFormat format);
 
 // Adds `text` as the new contents of `file`, unless it has them already. Gives whether it did.
 bool inputs_add_rewritten(OutputFiles *files, const SourceFile *file, const Buffer *text);

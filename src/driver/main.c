@@ -7,6 +7,7 @@
 #include "driver/inputs.h"
 #include "driver/report.h"
 #include "driver/serve.h"
+#include "driver/test.h"
 #include "driver/verify.h"
 #include "driver/version.h"
 #include "interpreter/interpreter.h"
@@ -31,6 +32,14 @@ static bool read_inputs(Compilation *compilation) {
 
 static void run_compilation(void *compilation) {
     compilation_run(compilation);
+}
+
+// A command with other things to print writes the document only when it has something to say (tooling §5.1).
+static bool print_document(const Compilation *compilation) {
+    const Options *options = compilation->options;
+    if (compilation->diagnostics.list.count == 0 && (options_generate_c(options) || options->command == COMMAND_TEST))
+        return true;
+    return inputs_print_document(&compilation->diagnostics, &compilation->sources, options->format);
 }
 
 static ChildEnd interpret_program(const Compilation *compilation) {
@@ -61,6 +70,8 @@ static bool execute(Arena *arena, const Words *arguments, ChildEnd *end) {
         return serve_command(arena, &options, end);
     if (options.command == COMMAND_VERIFY)
         return verify_object(arena, &options, end);
+    if (options.command == COMMAND_TEST && !inputs_expand_folders(arena, &options.sources))
+        return false;
 
     Compilation compilation;
     compilation_init(&compilation, arena, &options);
@@ -73,13 +84,14 @@ static bool execute(Arena *arena, const Words *arguments, ChildEnd *end) {
     bool is_done = true;
     if (compilation.diagnostics.error_count != 0)
         end->status = EXIT_PROGRAM_ERRORS;
+    else if (options.command == COMMAND_TEST)
+        is_done = test_program(&compilation, end);
     else if (options.interpret)
         *end = interpret_program(&compilation);
     else if (options_generate_c(&options))
         is_done = deliver(&compilation, end);
-    // `build` and `run` write the document only when it has something to say (tooling §5.1).
-    if (options.format == FORMAT_JSON && (compilation.diagnostics.list.count != 0 || !options_generate_c(&options)))
-        is_done &= inputs_print_document(&compilation.diagnostics, &compilation.sources);
+    if (options.format != FORMAT_TEXT)
+        is_done &= print_document(&compilation);
     return is_done;
 }
 

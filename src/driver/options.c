@@ -6,6 +6,7 @@
 #include "driver/kbuild.h"
 #include "driver/kernel_headers.h"
 #include "driver/report.h"
+#include "driver/test.h"
 
 typedef struct {
     const char *name, *operands, *summary;
@@ -15,6 +16,7 @@ static const CommandInfo commands[COMMAND_COUNT] = {
     [COMMAND_CHECK] = {"check", "FILE.cee...", "Check syntax, types and ownership; write nothing"},
     [COMMAND_BUILD] = {"build", "FILE.cee... [FILE.c...]", "Compile to an executable, C, an object or a library"},
     [COMMAND_RUN] = {"run", "FILE.cee... [FILE.c...] [-- ARGUMENT...]", "Build in a temporary folder, and run"},
+    [COMMAND_TEST] = {"test", "FILE.cee|FOLDER... [FILE.c...]", "Run each '@test' function in a process of its own"},
     [COMMAND_PARSE] = {"parse", "FILE.cee...", "Check syntax only"},
     [COMMAND_VERIFY] = {"verify", "OBJECT", "Check that an ELF object is fit for a kernel, and bound its stack"},
     [COMMAND_AUDIT] = {"audit", "FILE.cee...", "Check, and list all that the program asks to be trusted"},
@@ -31,6 +33,7 @@ enum {
     CHECK = 1 << COMMAND_CHECK,
     BUILD = 1 << COMMAND_BUILD,
     RUN = 1 << COMMAND_RUN,
+    TEST = 1 << COMMAND_TEST,
     VERIFY = 1 << COMMAND_VERIFY,
     AUDIT = 1 << COMMAND_AUDIT,
     FMT = 1 << COMMAND_FMT,
@@ -38,7 +41,7 @@ enum {
     DOC = 1 << COMMAND_DOC,
     LSP = 1 << COMMAND_LSP,
     EVERY = (1 << COMMAND_COUNT) - 1,
-    COMPILING = BUILD | RUN,
+    COMPILING = BUILD | RUN | TEST,
     CHECKING = CHECK | COMPILING,
     PARSING = CHECKING | 1 << COMMAND_PARSE,
 };
@@ -73,7 +76,7 @@ static const Option table[] = {
      "freestanding code needs no C library"},
     {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING | FIX | LSP | AUDIT | VERIFY, AT(kernel),
      "the kernel that the code is for"},
-    {"--kernel-src", "DIR", STORE_TEXT, COMPILING, AT(kernel_src), "compile with the headers of this CosmoOS tree"},
+    {"--kernel-src", "DIR", STORE_TEXT, BUILD | RUN, AT(kernel_src), "compile with the headers of this CosmoOS tree"},
     {"--kernel-model", NULL, STORE_FLAG, CHECKING | FIX, AT(kernel_model),
      "link a model of CosmoOS, to run on this host"},
     {"--module", "NAME", STORE_TEXT, BUILD, AT(module), "with '--kernel', build a loadable module"},
@@ -84,7 +87,7 @@ static const Option table[] = {
     {"--no-float", NULL, STORE_FLAG, LSP | CHECKING | AUDIT | FIX, AT(no_float),
      "refuse floating-point types and literals"},
     {"--forbid-unsafe", NULL, STORE_FLAG, LSP | CHECKING, AT(forbid_unsafe), "refuse any 'unsafe' in the program"},
-    {"--format", "text|json", STORE_FORMAT, AUDIT, AT(report_format), "the form of the report"},
+    {"--format", "text|json", STORE_FORMAT, AUDIT | TEST, AT(report_format), "the form of the report"},
     {"--exports-header", "NAME", STORE_TEXT, COMPILING, AT(exports_header), "the header that declares the exports"},
     {"--depfile", "PATH", STORE_TEXT, BUILD, AT(depfile), "list the files that were read, as a rule for make"},
     {"--cc", "COMMAND", STORE_TEXT, COMPILING, AT(cc), "the C compiler (default: $CC, or else cc)"},
@@ -105,8 +108,13 @@ static const Option table[] = {
     {"--explain-bounds-checks", NULL, STORE_FLAG, COMPILING, AT(explain_bounds),
      "list each as removed, or say why it is kept"},
     {"--explain-overflow-checks", NULL, STORE_FLAG, COMPILING, AT(explain_overflow), "the same for arithmetic"},
-    {"--interp", NULL, STORE_FLAG, RUN, AT(interpret), "run in the checking interpreter, with no C compiler"},
-    {"--cfg", "NAME", STORE_WORD, RUN, AT(macros), "with '--interp', a macro that is set; repeatable"},
+    {"--interp", NULL, STORE_FLAG, RUN | TEST, AT(interpret), "run in the checking interpreter, with no C compiler"},
+    {"--cfg", "NAME", STORE_WORD, RUN | TEST, AT(macros), "with '--interp', a macro that is set; repeatable"},
+    {"--filter", "TEXT", STORE_TEXT, TEST, AT(filter), "only the tests whose names contain this"},
+    {"--list", NULL, STORE_FLAG, TEST, AT(only_lists), "print the tests' names, and run nothing"},
+    {"--jobs", "N", STORE_TEXT, TEST, AT(jobs), "how many tests run at a time (default: 1)"},
+    {"--timeout", "SECONDS", STORE_TEXT, TEST, AT(timeout), "the limit for each test; 0 for none (default: 60)"},
+    {"--sweep", "alloc", STORE_TEXT, TEST, AT(sweep), "run each test again with each of its allocations failing"},
     {"--allow", "SYMBOL", STORE_WORD, VERIFY, AT(allowed), "a symbol that may be undefined; repeatable"},
     {"--exports", "FILE", STORE_TEXT, VERIFY, AT(kernel_exports), "the symbols that the kernel exports, one a line"},
     {"--max-frame", "BYTES", STORE_TEXT, VERIFY, AT(max_frame), "the limit for one function's stack frame"},
@@ -119,8 +127,8 @@ static const Option table[] = {
     {"--title", "TEXT", STORE_TEXT, DOC, AT(title), "the page's heading (default: the first file's name)"},
     {"--missing", NULL, STORE_FLAG, DOC, AT(lists_missing), "only list the public items without a doc comment"},
     {"--deny-warnings", NULL, STORE_FLAG, PARSING | FIX, AT(deny_warnings), "treat warnings as errors"},
-    {"--diagnostics-format", "text|json", STORE_FORMAT, PARSING | VERIFY | FIX, AT(format),
-     "JSON goes to standard output"},
+    {"--diagnostics-format", "text|json|sarif", STORE_FORMAT, PARSING | VERIFY | FIX, AT(format),
+     "JSON and SARIF go to standard output"},
     {"--dump-ast", NULL, STORE_FLAG, PARSING, AT(dump_ast), "print the syntax tree"},
     {"--dump-hir", NULL, STORE_FLAG, CHECKING, AT(dump_hir), "print the typed tree"},
     {"--dump-nir", NULL, STORE_FLAG, CHECKING, AT(dump_nir), "print the control-flow graph"},
@@ -354,13 +362,16 @@ static bool check_files(const Options *options, Arena *arena) {
     const char *command = commands[options->command].name;
     if (options->sources.count == 0 && !options->check_library && options->command != COMMAND_LSP)
         return driver_fail(arena, "'%s' needs a CeeSafe source file", command);
-    if (options->c_files.count != 0 && (!options_generate_c(options) || options->emit == EMIT_C))
+    const bool runs_cc = options_generate_c(options) || options->command == COMMAND_TEST;
+    if (options->c_files.count != 0 && (!runs_cc || options->emit == EMIT_C))
         return driver_fail(arena, "'%s' is a C file, which '%s' does not compile", options->c_files.items[0],
                            options->emit == EMIT_C ? "--emit c" : command);
     return true;
 }
 
 static bool check_verify(const Options *options, Arena *arena) {
+    if (options->format == FORMAT_SARIF)
+        return driver_fail(arena, "'verify' reports as text or JSON: its findings have no place in a source file");
     if (options->kernel == KERNEL_LINUX)
         return driver_fail(arena, "'verify' knows the loader of '--kernel cosmoos' only; Kbuild checks Linux modules");
     return (options->sources.count == 1 && options->c_files.count == 0) ||
@@ -390,7 +401,7 @@ static bool check_combination(const Options *options, Arena *arena) {
                            options->exports_header);
     return check_module(options, arena) && cosmo_module_check_options(options, arena) &&
            kbuild_check_options(options, arena) && kernel_headers_check_options(options, arena) &&
-           check_files(options, arena);
+           test_check_options(options, arena) && check_files(options, arena);
 }
 
 bool options_parse(Options *options, Arena *arena, const Words *arguments) {
@@ -399,5 +410,6 @@ bool options_parse(Options *options, Arena *arena, const Words *arguments) {
     for (const char *argument = take_argument(&parser); argument; argument = take_argument(&parser))
         if (!parse_argument(&parser, argument))
             return false;
+    options->kernel_model |= options->command == COMMAND_TEST && options->kernel == KERNEL_COSMOOS;
     return options->shows_help || options->shows_version || check_combination(options, arena);
 }

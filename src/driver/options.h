@@ -10,6 +10,7 @@ typedef enum {
     COMMAND_CHECK,
     COMMAND_BUILD,
     COMMAND_RUN,
+    COMMAND_TEST,
     COMMAND_PARSE,
     COMMAND_VERIFY,
     COMMAND_AUDIT,
@@ -23,7 +24,7 @@ typedef enum {
 typedef enum { EMIT_EXE, EMIT_C, EMIT_OBJ, EMIT_LIB } Emit;
 typedef enum { KERNEL_NONE, KERNEL_COSMOOS, KERNEL_LINUX } Kernel;
 typedef enum { ARCH_UNNAMED, ARCH_X86_64, ARCH_AARCH64 } Arch;
-typedef enum { FORMAT_TEXT, FORMAT_JSON } DiagnosticsFormat;
+typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF } DiagnosticsFormat;
 
 // A text that was not given is null.
 typedef struct {
@@ -55,6 +56,10 @@ typedef struct {
 
     bool interpret;
     Words macros; // What `--cfg` sets.
+
+    const char *filter, *jobs, *timeout, *sweep; // For `test`.
+    bool only_lists;
+    bool has_harness; // No option: `test` sets it for its second compilation.
 
     Words allowed; // For `verify`, whose object is the one source.
     const char *kernel_exports, *max_frame, *max_stack, *objdump;

@@ -91,20 +91,29 @@ static HostError spawn(pid_t *child, char *const *argv, const HeldInterrupts *he
     return error;
 }
 
-static ChildEnd await_child(pid_t child) {
+int host_await_signal(void) {
     const sigset_t awaited = awaited_signals();
+    int number = 0;
+    return sigwait(&awaited, &number) == 0 && number != SIGCHLD ? number : 0;
+}
+
+ChildEnd host_child_end(int status) {
+    return WIFSIGNALED(status) ? (ChildEnd){.signal = WTERMSIG(status)} : (ChildEnd){.status = WEXITSTATUS(status)};
+}
+
+static ChildEnd await_child(pid_t child) {
     int interrupt = 0;
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
-        int number = 0;
-        if (sigwait(&awaited, &number) == 0 && number != SIGCHLD) {
+        const int number = host_await_signal();
+        if (number) {
             interrupt = number;
             kill(child, interrupt);
         }
     }
     if (interrupt)
         (void)raise(interrupt);
-    return WIFSIGNALED(status) ? (ChildEnd){.signal = WTERMSIG(status)} : (ChildEnd){.status = WEXITSTATUS(status)};
+    return host_child_end(status);
 }
 
 static HostError run(Arena *arena, const HeldInterrupts *held, const Words *command, int output, ChildEnd *end) {

@@ -35,6 +35,12 @@ typedef struct {
     int signal; // What ended the process, or zero.
 } ChildEnd;
 
+// From the status that `waitpid` gives.
+ChildEnd host_child_end(int status);
+
+// With interrupts held, waits for a child to end or for an interrupt. Gives the interrupt's signal, or else 0.
+int host_await_signal(void);
+
 // Runs a program, found through `PATH` and with no shell, and waits for it. Its standard output goes to `output`. An
 // interrupt is passed on to it and stays pending here. The error is for a program that could not be started.
 HostError host_run(Arena *arena, const HeldInterrupts *held, const Words *command, Stream output, ChildEnd *end);

@@ -21,9 +21,10 @@ typedef struct {
 } Sandbox;
 
 typedef struct {
-    Words arguments;  // The program's name is the first.
-    Words macros;     // Those that `cfg` finds set.
-    Sandbox *sandbox; // Null to use this process's streams, files and environment.
+    Words arguments;      // The program's name is the first.
+    Words macros;         // Those that `cfg` finds set.
+    uint32_t test_number; // For the harness of `ceesafec test`.
+    Sandbox *sandbox;     // Null to use this process's streams, files and environment.
 } InterpreterOptions;
 
 // Runs `main`. A panic ends as SIGABRT does, and a fault with INTERPRETER_FAULT_STATUS, each after its report.

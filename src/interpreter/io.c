@@ -1,4 +1,6 @@
-// What lib/std asks of runtime/io. Each model checks the program's pointers, and then calls the real function.
+// What lib/std asks of runtime/io, and a test harness of runtime/test. Each model checks the program's pointers, and
+// then calls the real function.
+#include "host/jobs.h"
 #include "host/services.h"
 #include "interpreter/foreign.h"
 
@@ -103,6 +105,15 @@ static uint64_t local_offset(Machine *machine, const uint64_t *arguments) {
     return machine->options->sandbox ? 0 : (uint64_t)ceesafe_host_local_offset((int64_t)arguments[0]);
 }
 
+static uint64_t test_begin(Machine *machine, const uint64_t *arguments) {
+    (void)arguments;
+    return machine->options->test_number;
+}
+
+static uint64_t test_report(Machine *machine, const uint64_t *arguments) {
+    return file_write(machine, (uint64_t[]){JOB_REPORT_DESCRIPTOR, arguments[0], arguments[1], UINT64_MAX});
+}
+
 const Model io_models[] = {
     {"ceesafe_host_open", "p4>8", file_open},
     {"ceesafe_host_close", "4>v", file_close},
@@ -118,5 +129,7 @@ const Model io_models[] = {
     {"ceesafe_host_variable", "p8p>p", variable},
     {"ceesafe_host_clock", "1p>8", read_clock},
     {"ceesafe_host_local_offset", "8>4", local_offset},
+    {"ceesafe_test_begin", ">8", test_begin},
+    {"ceesafe_test_report", "p8>v", test_report},
     {0},
 };

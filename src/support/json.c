@@ -53,3 +53,8 @@ void json_separate(Buffer *out) {
     if (last != '[' && last != '{')
         buffer_char(out, ',');
 }
+
+void json_open_element(Buffer *out) {
+    json_separate(out);
+    buffer_char(out, '{');
+}

@@ -17,4 +17,7 @@ void json_write(Buffer *out, const char *form, ...) PRINTF_LIKE(2, 3);
 // Appends the comma that comes before an element or a member, unless that is the first.
 void json_separate(Buffer *out);
 
+// Starts an object in the array being written.
+void json_open_element(Buffer *out);
+
 #endif

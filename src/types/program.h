@@ -164,6 +164,7 @@ typedef struct {
     bool has_error; // The signature is wrong or not built, so neither its body nor calls of it are checked further.
     Symbol c_name;  // Of an extern function or an export.
     bool is_variadic;
+    bool is_test;
     bool no_panic;                   // `@noPanic`
     bool is_property;                // The library's `@property`: it is read as a field is.
     bool reads_caller;               // Its body calls `callerAddress()` (§28.4).

@@ -110,6 +110,28 @@ dumps_show_the_program() {
     done
 }
 
+sarif_has_rules_places_notes_and_fixes() {
+    printf 'fn main() {\n    let n = 1;\n    /* 😀 */ n = 2;\n    n = 3;\n}\n' >'a b#é.cee'
+    exits 1 cee check --diagnostics-format=sarif 'a b#é.cee'
+    is "$stderr" ''
+    json '.version == "2.1.0" and (.runs | length == 1) and (.runs[0].tool.driver | .name == "ceesafec"
+        and (.rules | map(.id) == ["N0211"]))'
+    json '.runs[0].results | length == 2 and (.[0] | .ruleId == "N0211" and .level == "error" and .message.text != ""
+        and .locations == [{physicalLocation: {artifactLocation: {uri: "a%20b%23%C3%A9.cee"},
+                                               region: {startLine: 3, startColumn: 14, endLine: 3, endColumn: 15}}}]
+        and .relatedLocations[0].physicalLocation.region.startLine == 2
+        and .fixes[0].artifactChanges[0].replacements[0].insertedContent.text == "var")'
+    write_warned
+    exits 0 cee check --diagnostics-format=sarif "$PWD/warned.cee"
+    json '.runs[0].results[0] | .level == "warning"
+        and (.locations[0].physicalLocation.artifactLocation.uri | startswith("file:///"))'
+    write_hello
+    exits 0 cee check --diagnostics-format=sarif hello.cee
+    json '.runs[0].results == []'
+    refuses "'verify' reports as text or JSON" verify --diagnostics-format=sarif hello.o
+}
+
+run_tests sarif_has_rules_places_notes_and_fixes
 run_tests success_is_silent errors_are_status_1 a_terminal_gets_colour each_stage_hides_the_next \
     warnings_fail_only_when_denied json_is_one_line_on_standard_output json_after_success an_executable_needs_main \
     profile_and_no_float_reach_the_checker dumps_show_the_program

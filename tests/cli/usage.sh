@@ -41,7 +41,7 @@ unknown_words_get_a_suggestion() {
 values_are_checked() {
     refuses "'--emit' takes exe|c|obj|lib, not 'ob'" build --emit ob a.cee
     refuses "'--profile' takes hosted|freestanding" check --profile=kernel a.cee
-    refuses "'--diagnostics-format' takes text|json" check --diagnostics-format=xml a.cee
+    refuses "'--diagnostics-format' takes text|json|sarif" check --diagnostics-format=xml a.cee
     refuses "'-o' needs a value" build a.cee -o
     refuses "'--cc' needs a value" build a.cee --cc ' '
     refuses "'--no-float' takes no value" check --no-float=yes a.cee

@@ -60,7 +60,7 @@ Captured capture_within(Arena *arena, const Words *command, const char *scratch,
         give_up("cannot start a process");
     Buffer error_text = read_stream(arena, errors);
     return (Captured){
-        .end = WIFSIGNALED(status) ? (ChildEnd){.signal = WTERMSIG(status)} : (ChildEnd){.status = WEXITSTATUS(status)},
+        .end = host_child_end(status),
         .output = read_stream(arena, output),
         .errors = buffer_string(&error_text),
     };

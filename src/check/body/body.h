@@ -392,6 +392,9 @@ void warn_of_changed_copies(Body *body);
 
 TypeId type_of_instance(Body *body, Callee callee, FunctionForm form, Effects effects);
 HirId check_function_name(Body *body, FunctionId function, const AstNode *name, Expectation expected);
+
+// Reports a call or a value of a `@test` function.
+bool reject_test(Body *body, const Function *function, Span span);
 bool is_callable(const Body *body, TypeId type); // Once it is read through references and boxes.
 HirId call_value(Body *body, HirId called, AstList arguments, Span span);
 

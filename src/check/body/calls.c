@@ -112,8 +112,8 @@ static HirId finish_call(Body *body, Call *call) {
     const Function *function = program_function(body->program, call->found.function);
     Inference *inference = &call->found.inference;
     if (function->has_error || reject_run_time_call(body, function, call->span) ||
-        !bind_written_arguments(body, call, function) || reject_void_pointee(body, call, function) ||
-        !check_c_state_result(body, inference, call->span))
+        reject_test(body, function, call->span) || !bind_written_arguments(body, call, function) ||
+        reject_void_pointee(body, call, function) || !check_c_state_result(body, inference, call->span))
         return abandon(body, call->arguments, call->span);
     check_permission(body, call, function);
     const char *name = text_of(body, call->name.symbol);

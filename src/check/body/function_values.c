@@ -72,13 +72,23 @@ static bool admit_plain_value(Body *body, FunctionId id, TypeId type, Span span)
     return false;
 }
 
+bool reject_test(Body *body, const Function *function, Span span) {
+    if (!function->is_test || body->checker->options.has_harness)
+        return false;
+    diag_help(report(body, DIAG_BAD_TEST, span, "'%s' is a test, which only 'ceesafec test' calls",
+                     text_of(body, function->declaration.name)),
+              "move what is shared into a function without '@test'");
+    return true;
+}
+
 HirId check_function_name(Body *body, FunctionId function, const AstNode *name, Expectation expected) {
     const TypeId payload = expected_payload(body, expected);
     Callee callee = {.function = function};
     if (program_function(body->program, function)->is_compile_time)
         return fail(body, DIAG_BAD_INITIALISER, name->span, "'%s' exists only at compile time, so it has no address",
                     program_function_name(body->program, function));
-    if (SAME(payload, TY(ERROR)) || !name_instance_of(body, function, name, &callee.arguments))
+    if (SAME(payload, TY(ERROR)) || reject_test(body, program_function(body->program, function), name->span) ||
+        !name_instance_of(body, function, name, &callee.arguments))
         return poison(body, name->span);
     const Type *wanted = type_signature(body->program, payload);
     const bool is_for_c = wanted && wanted->form == FORM_C;

@@ -67,8 +67,8 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_UNMET] = {"unmet", ONE_STRING, ON_ANY_FUNCTION, "a function", true},
     [ATTRIBUTE_COLLECTION] = {"collection", ANY_NAMES, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_PROPERTY] = {"property", NO_ARGUMENTS, ON_METHOD, "a method", true},
+    [ATTRIBUTE_TEST] = {"test", NO_ARGUMENTS, ON_FUNCTION, "a top-level function", false},
     {"derive", NOT_BUILT, ON_TYPE, "a struct or an enum", false},
-    {"test", NOT_BUILT, ON_FUNCTION, "a top-level function", false},
 };
 
 bool check_is_library_attribute(const char *name) {

@@ -118,6 +118,7 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
                  (MarkedMethod){id, attributes.of[ATTRIBUTE_PLACED]->span});
     function->no_panic = attributes.of[ATTRIBUTE_NO_PANIC] != NULL;
     collector->program->has_no_panic |= function->no_panic;
+    function->is_test = attributes.of[ATTRIBUTE_TEST] != NULL;
     function->is_property = attributes.of[ATTRIBUTE_PROPERTY] != NULL;
     if (attributes.of[ATTRIBUTE_UNMET]) {
         const char *code = spelling(checker, attributes.of[ATTRIBUTE_UNMET]->arguments.items[0].text);
@@ -155,8 +156,9 @@ static void collect_free_function(const Collector *collector, AstItemId syntax, 
     const FunctionId id = collect_function(collector, syntax, (Owner){.place = place, .kind = kind});
     if (!pair_with_namesake(collector->checker, id))
         name_item(collector, syntax, (Item){ITEM_FUNCTION, .function = id});
+    const char *entry = collector->checker->options.has_harness ? CHECK_HARNESS_MAIN : "main";
     if (!collector->in_library && !PRESENT(collector->program->main) &&
-        is_spelled(collector->checker, item_at(collector, syntax)->name.symbol, "main"))
+        is_spelled(collector->checker, item_at(collector, syntax)->name.symbol, entry))
         collector->program->main = id;
 }
 

@@ -174,6 +174,33 @@ static void check_main(Checker *checker) {
         REPORT(checker, DIAG_BAD_MAIN, function->declaration.span, "'main' %s", fault);
 }
 
+static const char *test_fault(const Checker *checker, FunctionId id) {
+    const Program *program = checker->program;
+    const Function *function = program_function(program, id);
+    if (function->parameters.count != 0)
+        return "takes no parameters";
+    if (syntax_of(checker, &function->declaration)->generics.count != 0)
+        return "cannot be generic";
+    if (function->is_unsafe)
+        return "cannot be 'unsafe'";
+    if (function->is_exported || function->is_callback || function->is_constant || SAME(id, program->main))
+        return "is called only by 'ceesafec test', so it cannot be 'main', exported, a '@callback' or '@constant'";
+    const TypeId result = function->result;
+    const TypeId success =
+        type_is_result(program, result) ? type_list(program, type_get(program, result)->arguments).items[0] : result;
+    return SAME(success, TY(VOID)) ? NULL : "returns nothing, or 'Result<void, E>'";
+}
+
+// tooling §10.1
+static void check_tests(Checker *checker) {
+    for (FunctionId id = {1}; id.index < checker->program->functions.count; id.index++) {
+        const Function *function = program_function(checker->program, id);
+        const char *fault = function->is_test && !function->has_error ? test_fault(checker, id) : NULL;
+        if (fault)
+            REPORT(checker, DIAG_BAD_TEST, function->declaration.span, "a test %s", fault);
+    }
+}
+
 static void declare_conversion(Checker *checker, const MarkedMethod *conversion) {
     const Program *program = checker->program;
     const Function *method = program_function(program, conversion->method);
@@ -243,4 +270,5 @@ void resolve_all_signatures(Checker *checker) {
     FOR_EACH (const MarkedMethod, initialiser, checker->declarations->initialisers)
         declare_initialiser(checker, initialiser);
     check_main(checker);
+    check_tests(checker);
 }

@@ -1,0 +1,59 @@
+// The `@test` functions of a program (tooling §10): the harness that calls one, and what became of each.
+#ifndef TOOLING_TESTS_H
+#define TOOLING_TESTS_H
+
+#include "host/process.h"
+#include "types/program.h"
+
+#define TEST_OUTCOMES(X)      \
+    X(PASSED, "passed")       \
+    X(FAILED, "failed")       \
+    X(PANICKED, "panicked")   \
+    X(CRASHED, "crashed")     \
+    X(EXITED, "exited")       \
+    X(TIMED_OUT, "timed out") \
+    X(LEAKED, "leaked")       \
+    X(SKIPPED, "skipped")
+
+typedef enum {
+#define X(name, text) TEST_##name,
+    TEST_OUTCOMES(X)
+#undef X
+        TEST_OUTCOME_COUNT
+} TestOutcome;
+
+// One process.
+typedef struct {
+    TestOutcome outcome;
+    const char *message, *output, *errors;
+    uint64_t milliseconds;
+    bool met_failing_allocation;
+} TestRun;
+
+typedef struct {
+    const char *name;
+    FunctionId function;
+    TestRun run;                 // The first, unless one of a sweep went wrong.
+    uint64_t sweep_runs;         // Those in which an allocation failed.
+    uint64_t failing_allocation; // Not 0 if `run` is of a sweep.
+} Test;
+typedef VEC(Test) Tests;
+
+// Those whose names contain `filter`, in bytewise order.
+Tests tests_find(Program *program, const char *filter);
+
+// CeeSafe whose CHECK_HARNESS_MAIN runs the test at the position that it is told.
+void tests_write_harness(Buffer *out, Program *program, const Tests *tests);
+
+// Fills in the outcome and the message, from the harness's report and `run->errors`.
+void test_judge(Arena *arena, TestRun *run, const char *report, ChildEnd end);
+
+static inline bool test_is_good(const Test *test) {
+    return test->run.outcome == TEST_PASSED || test->run.outcome == TEST_SKIPPED;
+}
+
+void test_write_text(Buffer *out, const Test *test);
+void tests_write_summary(Buffer *out, const Tests *tests);
+void tests_write_json(Buffer *out, const Tests *tests);
+
+#endif
