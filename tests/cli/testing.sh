@@ -120,6 +120,7 @@ END
         # shellcheck disable=SC2086
         exits 1 cee test $kernel --sweep alloc sweep.cee
         grep -v '^ ' "$stdout" >found
+        sed 's/Box.create(/Box.createIn(KernelHeap {}, /g' sweep.cee >next && mv next sweep.cee
         is found 'passed    copes (and with each of 2 allocations failing)
 leaked    leaks when allocation 2 fails
 panicked  unwraps when allocation 1 fails
