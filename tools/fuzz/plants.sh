@@ -2,7 +2,7 @@
 # `plants.sh BUILD FOLDER [NAME...]` shows that the generators can fail. Each bug of plants.txt, or each one named, is put
 # into a copy of one source file in FOLDER, which is compiled and linked with the objects in BUILD. A generator must then
 # find a program that fails with the bug and not without it. The Makefile gives COMPILE, and PASSES, the objects.
-# shellcheck disable=SC2086 # The flags and the objects are separate words.
+# shellcheck disable=SC2086,SC2317 # The flags and the objects are separate words, and `by_` functions are called by name.
 set -u
 
 build=$1
@@ -10,7 +10,7 @@ plants=$2
 shift 2
 wanted=" $* "
 most_valid=2000
-most_ownership=${MOST_OWNERSHIP:-50000}
+most_ownership=50000
 
 # The text to replace must be there exactly once.
 plant() {
@@ -81,5 +81,8 @@ while read -r name generator file; do
     tried=$((tried + 1))
     try || status=1
 done <tools/fuzz/plants.txt
-[ "$tried" -ne 0 ] && [ "$tried" -ge $# ] || { echo "FAIL plants: not all of '$*' are in tools/fuzz/plants.txt" && status=1; }
+if [ "$tried" -eq 0 ] || [ "$tried" -lt $# ]; then
+    echo "FAIL plants: not all of '$*' are in tools/fuzz/plants.txt"
+    status=1
+fi
 exit "$status"

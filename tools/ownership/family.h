@@ -15,7 +15,7 @@ typedef struct {
     uint32_t name_count, function_count, proposal_count;
     Lines kept, proposed;
     uint32_t calls_owed; // To the newest function, by the next proposals.
-    bool is_passing;     // The proposal is not to be kept, since it spoils what later ones could use.
+    bool is_passing;     // The proposal is not to be kept: it frees what later ones could use.
 } Family;
 
 void family_start(Family *family, Arena *arena, uint64_t seed);

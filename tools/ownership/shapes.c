@@ -52,10 +52,12 @@ static bool can_hold(ShapeKind kind, ShapeRef first, ShapeRef second) {
         return !shape_is_reference(first) && (first->is_copy || (kind != SHAPE_ARRAY && !first->is_scoped));
     if (kind == SHAPE_OPTIONAL)
         return first->kind != SHAPE_OPTIONAL;
-    if (is_closure(kind))
-        return !is_closure(first->kind) && !is_closure(second->kind) &&
-               (!second->is_scoped || (first->is_scoped && (!shape_is_exclusive(second) || !first->is_copy)));
-    return KINDS[kind].arity == 2 || !shape_is_reference(first);
+    if (!second)
+        return !shape_is_reference(first);
+    if (!is_closure(kind))
+        return true;
+    return !is_closure(first->kind) && !is_closure(second->kind) &&
+           (!second->is_scoped || (first->is_scoped && (!shape_is_exclusive(second) || !first->is_copy)));
 }
 
 static void include_part(Shape *whole, ShapeRef part) {
@@ -155,13 +157,13 @@ static char choose_region(Regions *regions) {
     return "ab"[region];
 }
 
-static bool names_region(Regions *regions) {
-    return regions && !(regions->may_elide && random_below(regions->random, 4) == 0);
+static bool is_elided(Regions *regions) {
+    return regions->may_elide && random_below(regions->random, 4) == 0;
 }
 
 static void write_struct(Buffer *out, ShapeRef shape, Regions *regions) {
     buffer_format(out, "S%u", shape->number);
-    if (shape->region_count == 0 || !names_region(regions))
+    if (shape->region_count == 0 || !regions || is_elided(regions))
         return;
     for (uint32_t i = 0; i < shape->region_count; i++)
         buffer_format(out, "%s%c", i == 0 ? "<" : ", ", choose_region(regions));
@@ -184,11 +186,11 @@ void shape_write(Buffer *out, ShapeRef shape, Regions *regions) {
     }
     for (const char *at = KINDS[shape->kind].spelling; *at; at++) {
         if (at[0] == '(' && at[1] == '@') {
-            if (names_region(regions))
+            if (regions && !is_elided(regions))
                 buffer_format(out, "(%c)", choose_region(regions));
             at += strlen("@)");
         } else if (*at == '@') {
-            if (names_region(regions))
+            if (regions && !is_elided(regions))
                 buffer_format(out, "%c, ", choose_region(regions));
             at += strlen(", ");
         } else if (*at == '$') {
