@@ -34,5 +34,7 @@ check_all() {
 
 "$compiler" build --profile freestanding --emit c --exports-header lz4_exports.h -o "$generated" \
     docs/examples/lz4/lz4.cee docs/examples/lz4/exports.cee || exit
+"$compiler" build --profile freestanding --emit c --exports-header tuned_lz4.h -o "$generated" \
+    tools/bench/tuned_lz4.cee || exit
 check_all
 exit "$status"

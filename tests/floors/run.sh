@@ -30,6 +30,15 @@ validator_agrees_with_its_twin() {
     done
 }
 
+validator_cannot_panic() {
+    emit "$examples/framebuffer/validate.cee"
+    for compiler in 'gcc -O1' 'gcc -O2' 'clang -O0' 'clang -O2'; do
+        $compiler -ffreestanding -fno-pic -fno-stack-protector -Iout -I"$examples/framebuffer" -c out/main.c
+        nm --undefined-only main.o >imports
+        lacks imports ceesafe_panic
+    done
+}
+
 file_system_agrees_with_its_twin_in_every_build() {
     emit "$examples/ramfs/ramfs.cee"
     for build in gcc "clang $sanitized"; do
@@ -76,5 +85,6 @@ manual_examples_compile() {
     done
 }
 
+run_tests validator_cannot_panic
 run_tests validator_agrees_with_its_twin file_system_agrees_with_its_twin_in_every_build \
     file_system_keeps_its_frames_small changed_headers_fail_to_compile_naming_the_line manual_examples_compile

@@ -22,10 +22,10 @@ sanitized='-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sani
 # The kernel's stack protector brings the last of these, not the generated C.
 imports='ceesafe_panic memcmp memcpy memmove memset __stack_chk_fail'
 
-# emit SOURCE: writes the C to out/.
+# emit SOURCE [EXPORTS]: writes the C to out/.
 emit() {
     "$CEESAFEC" build --profile freestanding --no-float --deny-warnings --exports-header lz4_exports.h \
-        --emit c -o out "$1" "$example/exports.cee"
+        --emit c -o out "$1" "${2:-$example/exports.cee}"
 }
 
 # kernel_object FLAGS: links out/ into lz4.o, as a module is linked.
@@ -98,14 +98,46 @@ agrees_with_liblz4_and_survives_corruption() {
     ./against_liblz4 "$inputs"
 }
 
-planted_off_by_one_panics_at_its_line() {
+plant_off_by_one() {
     sed 's/offset > produced)/offset > produced + 1)/' "$example/lz4.cee" >lz4.cee
     has lz4.cee 'offset > produced + 1)'
+}
+
+planted_off_by_one_is_refused() {
+    plant_off_by_one
+    exits 1 "$CEESAFEC" check --profile freestanding lz4.cee
+    has "$stderr" 'error[N0900]'
+    has "$stderr" "'at - offset' may not fit"
+}
+
+planted_off_by_one_panics_at_its_line() {
+    plant_off_by_one
+    sed -i '/^@noPanic$/d' lz4.cee
+    sed '/^@noPanic$/d' "$example/exports.cee" >exports.cee
     line=$(grep -n 'let from = at - offset;' lz4.cee | cut -d : -f 1)
-    emit lz4.cee
+    emit lz4.cee exports.cee
     sanitized_program clang against_liblz4
     exits 3 ./against_liblz4 "$inputs"
     is "$stderr" "ceesafe panic: integer overflow at lz4.cee:$line:16"
+}
+
+decoder_cannot_panic() {
+    sed '/^\/\/\/ Returns the block.s length/,/^}/d' "$example/exports.cee" >exports.cee
+    emit "$example/lz4.cee" exports.cee
+    for level in -O0 -O2; do
+        kernel_object "$x86_64 $level -Wno-frame-larger-than"
+        nm lz4.o >symbols
+        has symbols 'T lz4_decompress'
+        lacks symbols 'U ceesafe_panic'
+    done
+}
+
+tuned_codec_agrees_with_liblz4() {
+    "$CEESAFEC" build --profile freestanding --no-float --deny-warnings --exports-header tuned_lz4.h --emit c -o out \
+        "$root/tools/bench/tuned_lz4.cee"
+    # shellcheck disable=SC2086
+    gcc -std=c11 $warnings $sanitized -Iout out/main.c out/ceesafe_rt_core.c "$root/tools/bench/lz4_speed.c" -llz4 -o speed
+    ./speed 0
 }
 
 is_unsafe_only_in_its_exports() {
@@ -128,3 +160,4 @@ example_round_trips_files() {
 run_tests builds_for_an_x86_64_kernel builds_for_an_aarch64_kernel aarch64_code_follows_the_model follows_the_model \
     agrees_with_liblz4_and_survives_corruption planted_off_by_one_panics_at_its_line is_unsafe_only_in_its_exports \
     example_round_trips_files
+run_tests planted_off_by_one_is_refused decoder_cannot_panic tuned_codec_agrees_with_liblz4

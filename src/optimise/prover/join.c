@@ -9,7 +9,7 @@ enum {
     MAX_PROPOSALS = 32,
     CHOICES_ORDERED = 8,
     FACTS_PROPOSED = 4,    // For each unknown and sign.
-    CHANGES_PROPOSED = 64, // Of the first path's latest.
+    CHANGES_PROPOSED = 64, // Of a path's latest.
 };
 
 // An integer that differs.
@@ -176,15 +176,36 @@ static void examine_choice(Join *join, uint32_t index, uint32_t path) {
     }
 }
 
-// What holds on all paths holds on the first.
-static void propose_what_first_path_learnt(Join *join) {
-    Point point = join->points.items[0];
+// `at + count <= length`, where both differ: the fact with each choice in the place of its value's newest unknown.
+static void propose_about_several(Join *join, const Linear *fact, uint32_t path) {
+    Linear claim = *fact, rest = *fact;
+    uint32_t replaced = 0;
+    for (uint32_t i = 0; i < join->choices.count && i < CHOICES_ORDERED; i++) {
+        const Linear *value = &join->choices.items[i].values[path]->form,
+                     chosen = linear_unknown(join->choices.items[i].unknown);
+        const Term *newest = &value->terms[value->count - (value->count != 0)];
+        const int32_t factor = value->count != 0 && newest->factor == 1 ? linear_factor(&rest, newest->unknown) : 0;
+        if (factor != 0 && linear_combine(&rest, 1, &rest, -factor, value) &&
+            linear_combine(&claim, 1, &claim, -factor, value) && linear_combine(&claim, 1, &claim, factor, &chosen))
+            replaced++;
+        else if (factor != 0)
+            return;
+    }
+    if (replaced > 1 && is_from_before(join, &rest))
+        propose(join, &claim);
+}
+
+// Of older unknowns, what holds on all paths holds on the first.
+static void propose_what_was_learnt(Join *join, uint32_t path) {
+    Point point = join->points.items[path];
     for (uint32_t i = 0; i < CHANGES_PROPOSED && !SAME(point, join->ancestor); i++) {
         const Change *change = state_change(join->state, point);
         const Linear unknown = linear_unknown(change->unknown);
-        if (change->kind == CHANGE_FACT && is_from_before(join, &change->fact->form))
+        if (change->kind == CHANGE_FACT)
+            propose_about_several(join, &change->fact->form, path);
+        if (path == 0 && change->kind == CHANGE_FACT && is_from_before(join, &change->fact->form))
             propose(join, &change->fact->form);
-        if (change->kind == CHANGE_BOUNDS && is_from_before(join, &unknown))
+        if (path == 0 && change->kind == CHANGE_BOUNDS && is_from_before(join, &unknown))
             VEC_PUSH(join->prover->arena, &join->narrowed,
                      (Narrowed){change->unknown, state_unknown(join->state, change->unknown)->bounds});
         point = change->parent;
@@ -195,8 +216,8 @@ static void examine_path(Join *join, uint32_t path) {
     state_go(join->state, join->points.items[path]);
     for (uint32_t i = 0; i < join->choices.count; i++)
         examine_choice(join, i, path);
-    if (path == 0)
-        propose_what_first_path_learnt(join);
+    if (path == 0 || (join->choices.count > 1 && join->points.count <= MAX_RELATED_PATHS))
+        propose_what_was_learnt(join, path);
     FOR_EACH (Narrowed, narrowed, join->narrowed) {
         const Interval bounds = state_unknown(join->state, narrowed->unknown)->bounds;
         narrowed->hull =

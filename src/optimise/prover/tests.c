@@ -68,6 +68,9 @@ bool assume_truth(Prover *prover, const Symbolic *truth, bool is_true) {
 // Checks.
 
 void add_obstacle(Prover *prover, PanicKind kind, const Obstacle *inner) {
+    for (const Activation *callee = prover->activation; callee->caller; callee = callee->caller)
+        if (callee->summary->promises)
+            return; // Its own proof reports this.
     for (const Activation *activation = prover->activation; activation; activation = activation->caller, kind = 0) {
         const Obstacle obstacle = {activation->instance, activation->statement, kind, false, inner};
         inner = arena_copy(prover->arena, &obstacle, 1, sizeof obstacle);
