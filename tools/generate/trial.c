@@ -30,6 +30,8 @@ static const struct {
                     "-fsanitize-address-outline-instrumentation"}},
 };
 
+static const char *const switches_off[] = {"--no-bce", "--no-oce", "--no-loop-versioning", "--no-block-operations"};
+
 const char *way_name(Way way) {
     return ways[way].name;
 }
@@ -81,8 +83,8 @@ static Words compiler_command(Arena *arena, const Bench *bench, Way way, const W
     Words command = {0};
     add_pair(arena, &command, bench->compiler, ways[way].c_compiler ? "build" : "run");
     VEC_PUSH(arena, &command, "--verify");
-    if (!ways[way].is_optimised)
-        add_pair(arena, &command, "--no-bce", "--no-oce");
+    for (size_t i = 0; i < COUNT_OF(switches_off) && !ways[way].is_optimised; i++)
+        VEC_PUSH(arena, &command, switches_off[i]);
     FOR_EACH (const Word, source, *sources)
         VEC_PUSH(arena, &command, *source);
     return command;
