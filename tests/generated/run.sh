@@ -29,10 +29,10 @@ a_seed_gives_one_program() {
     exits 0 "$CEESAFEC" check first.cee
 }
 
-# is_caught FAULT SCRIPT OPTION...: with a compiler that is this script, where `real` runs the true one.
+# is_caught FAULT SCRIPT OPTION...: with a compiler that is this script, where `real` becomes the true one.
 is_caught() {
     # shellcheck disable=SC2016 # The script expands these.
-    printf '%s\n' '#!/bin/sh' 'real() { "$CEESAFEC" "$@"; }' "$2" >faulty
+    printf '%s\n' '#!/bin/sh' 'real() { exec "$CEESAFEC" "$@"; }' "$2" >faulty
     chmod +x faulty
     wanted_fault=$1
     shift 2
