@@ -135,7 +135,7 @@ typedef struct {
 // What one function's body asks of its type arguments.
 typedef struct {
     VEC(Use) calls;      // Those with type arguments.
-    VEC(TypeId) types;   // Of its locals, where the size depends on the arguments.
+    VEC(TypeId) types;   // Of its places, where the size depends on the arguments.
     VEC(Holding) values; // What it holds or reads by value, where the arguments decide whether that is C state.
     VEC(TypeId) sized;   // All that it needs the size of, or a raw pointer to, where that may be a `dyn`.
     bool is_known;
@@ -196,9 +196,13 @@ void instances_summarise(InstanceSummary *summary, const NirBody *body) {
     }
     for (LocalId id = NIR_RESULT; id.index < body->locals.count; id.index++) {
         const TypeId type = nir_local(body, id)->type;
-        const Type *shape = type_get(program, type);
         note_value(program, needs, type, nir_local(body, id)->span);
         note_sized(program, needs, type);
+    }
+    // What is built in a box is no local.
+    for (PlaceId id = {1}; id.index < body->places.count; id.index++) {
+        const TypeId type = nir_place(body, id)->type;
+        const Type *shape = type_get(program, type);
         if (shape->has_generic && (shape->kind == TYPE_ADT || shape->kind == TYPE_ARRAY))
             VEC_PUSH(program->arena, &needs->types, type);
     }
@@ -294,23 +298,39 @@ static bool visit(Walk *walk, Callee instance, Request request) {
     return true;
 }
 
-// No statement calls a drop block, but every type that an instance destroys has been made by now, or is a field of one.
-static void visit_drop_blocks(Walk *walk) {
+// Whether a rule other than the limits on size could tell this instance from the generic code.
+static bool has_telling_arguments(Program *program, TypeId id) {
+    const TypeListId arguments = type_get(program, id)->arguments;
+    return PRESENT(arguments) && (names_c_state(program, arguments) || type_list_has_dyn(program, arguments) ||
+                                  type_is_scoped(program, id) || program->has_associated_types);
+}
+
+static bool visit_drop_block(Walk *walk, TypeId id, uint32_t depth) {
     Program *program = walk->summary->program;
-    for (TypeId id = {BUILTIN_TYPE_END}; id.index < program->types.count; id.index++) {
-        const Type *type = type_get(program, id);
-        if (type->kind != TYPE_ADT || type->has_generic ||
-            (!names_c_state(program, type->arguments) && !type_list_has_dyn(program, type->arguments)) ||
-            !type_needs_drop(program, id))
-            continue;
-        const Adt *adt = program_adt(program, type->adt);
-        for (uint32_t i = 0; i < adt->variants.count; i++)
-            type_fields(program, id, i);
-        if (is_in_program(program, adt->drop) &&
-            !visit(walk, (Callee){adt->drop, type->arguments},
-                   (Request){.span = program_function(program, adt->drop)->declaration.span}))
-            return;
-    }
+    const Type *type = type_get(program, id);
+    if (type->kind != TYPE_ADT || type->has_generic || !type_needs_drop(program, id) ||
+        !has_telling_arguments(program, id))
+        return true;
+    const Adt *adt = program_adt(program, type->adt);
+    for (uint32_t i = 0; i < adt->variants.count; i++)
+        type_fields(program, id, i);
+    if (!is_in_program(program, adt->drop))
+        return true;
+    const Callee block = {adt->drop, type->arguments};
+    const Request request = {.depth = depth, .span = program_function(program, adt->drop)->declaration.span};
+    map_put(&walk->arena, &walk->seen, map_pair(block.function.index, block.arguments.index), 1);
+    return admit_instance(program, block, request, walk->seen.count, walk->diagnostics) && visit(walk, block, request);
+}
+
+// No statement calls a drop block, but every type that an instance destroys has been made by now, or is a field of one,
+// or is made by such a block. Each round looks at the types that the one before it made.
+static void visit_drop_blocks(Walk *walk) {
+    const Program *program = walk->summary->program;
+    TypeId id = {BUILTIN_TYPE_END};
+    for (uint32_t depth = 1; depth <= INSTANCE_MAX_DEPTH + 1 && program->types.count < MOST_INSTANCES; depth++)
+        for (const uint32_t end = program->types.count; id.index < end; id.index++)
+            if (!visit_drop_block(walk, id, depth))
+                return;
 }
 
 void instances_check_limits(InstanceSummary *summary, BodySource library, Diagnostics *diagnostics) {

@@ -215,8 +215,9 @@ static unsigned derive_properties(Program *program, const Type *type) {
     if (SAME(type->adt, program->lang.handle)) // It only names a value (§25.3).
         return 0;
     unsigned properties = own_properties(adt);
+    // It was a box of a known type, whose contents hold no loan. Its allocator may be a pool's.
     if (SAME(type->adt, program->lang.box) && type_is_dyn(program, arguments.items[0]))
-        return properties; // It was a box of a known type, and no box holds a loan.
+        return properties | (properties_of(program, arguments.items[1]) & LOANS);
     for (uint32_t i = 0; i < arguments.count; i++)
         properties |=
             properties_of(program, arguments.items[i]) & (uses_of(program, adt, i) ? OWNERSHIP | LOANS : LOANS);
