@@ -157,9 +157,10 @@ static const Place *declare_place(Draft *draft, char role, ShapeRef shape) {
 
 // In a bare block, what is lent is mostly new, so that it ends before what it is stored in.
 static bool wants_new_place(Draft *draft, ShapeRef shape) {
-    return !shape->is_generic && !draft->declares_nothing &&
+    const bool is_rare = VEC_LAST(&draft->functions)->parameters.count != 0;
+    return !shape->is_generic && !draft->declares_nothing && (!is_rare || chance(draft, 4)) &&
            chance(draft, !VEC_LAST(&draft->blocks).is_bare ? 5
-                         : shape->is_scoped                ? 4
+                         : shape->is_scoped                ? 8
                                                            : 2);
 }
 
@@ -238,6 +239,13 @@ static void write_new_place(Draft *draft, ShapeRef shape) {
         buffer_text(&draft->text, place->text);
 }
 
+// A function with parameters mostly passes on what it was given, since little else may leave it.
+static bool wants_literal(Draft *draft, ShapeRef shape) {
+    if (!shape->is_scoped)
+        return !chance(draft, 3);
+    return VEC_LAST(&draft->functions)->parameters.count != 0 ? chance(draft, 3) : !chance(draft, 3);
+}
+
 static void write_value(Draft *draft, ShapeRef shape) {
     if (draft->depth < MAX_DEPTH && chance(draft, shape->is_scoped ? 4 : 8)) {
         write_within_line(draft, EXPRESSIONS, shape);
@@ -246,7 +254,7 @@ static void write_value(Draft *draft, ShapeRef shape) {
     const Place *place = find_place(draft, 'e', shape);
     if (shape->is_scoped && chance(draft, 2) && wants_new_place(draft, shape))
         write_new_place(draft, shape);
-    else if (place && (shape->kind == SHAPE_PARAMETER || chance(draft, shape->is_scoped ? 2 : 3)))
+    else if (place && (shape->kind == SHAPE_PARAMETER || !wants_literal(draft, shape)))
         buffer_text(&draft->text, place->text);
     else
         write_within_line(draft, LITERALS, shape);
@@ -291,17 +299,26 @@ static void write_call_statement(Draft *draft, const Signature *callee) {
     buffer_text(&draft->text, is_wrapped ? ");" : ";");
 }
 
-// Its arguments are declared first, some in a block that ends with the call.
+// Declares what a callee could store into by way of a value of the shape.
+static void declare_targets(Draft *draft, ShapeRef shape) {
+    if (!shape || !shape->is_scoped || shape->is_copy)
+        return;
+    if (shape->kind == SHAPE_MUTABLE && shape->first->is_scoped && (shape->first->is_copy || chance(draft, 2))) {
+        (void)declare_before(draft, shape->first);
+        return;
+    }
+    declare_targets(draft, shape->first);
+    declare_targets(draft, shape->second);
+    FOR_EACH (const ShapeRef, field, shape->fields)
+        declare_targets(draft, *field);
+}
+
+// What it may store into outlasts the block that the call and its other arguments are in.
 void draft_newest_call(Draft *draft) {
     const Signature *callee = draft->functions.items[draft->functions.count - 2];
     ShapeRef result = result_of(draft, callee);
-    FOR_EACH (const ShapeRef, parameter, callee->parameters) {
-        ShapeRef shape = shape_substitute(draft->shapes, *parameter, callee->argument);
-        while (shape->kind == SHAPE_MUTABLE || shape->kind == SHAPE_SHARED)
-            shape = shape->first;
-        if (shape->is_scoped && !find_place(draft, 'm', shape))
-            (void)declare_before(draft, shape);
-    }
+    FOR_EACH (const ShapeRef, parameter, callee->parameters)
+        declare_targets(draft, shape_substitute(draft->shapes, *parameter, callee->argument));
     if (result && chance(draft, 2)) {
         draft_form(draft, "let $Nt: $Tt = $Ct;$D\n", result);
         return;

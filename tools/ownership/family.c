@@ -11,7 +11,9 @@ static bool chance(Family *family, size_t one_in) {
 }
 
 static Regions choose_regions(Family *family, bool may_elide) {
-    return (Regions){.random = &family->random, .count = chance(family, 2) ? 1 : 2, .may_elide = may_elide};
+    return (Regions){.random = &family->random,
+                     .count = chance(family, family->shapes.nests ? 3 : 2) ? 2 : 1,
+                     .may_elide = may_elide};
 }
 
 static void write_generics(Buffer *out, const Regions *regions, bool is_bounded, bool has_parameter) {
@@ -82,7 +84,7 @@ void family_start(Family *family, Arena *arena, uint64_t seed) {
     add_shape(family, shape_make(shapes, SHAPE_SHARED, shape_make(shapes, SHAPE_INT, NULL, NULL), NULL));
     for (int i = 0; i < STRUCT_COUNT; i++) {
         add_struct(family);
-        add_shape(family, shape_around(shapes, shape_from_pool(shapes)));
+        add_shape(family, shape_around(shapes, shapes->nests ? VEC_LAST(&shapes->pool) : shape_from_pool(shapes)));
     }
     VEC_PUSH(arena, &family->kept, (Line){.text = "fn scene(k: usize) {", .signature = &scene});
     VEC_PUSH(arena, &family->kept, (Line){.text = "}"});
@@ -157,7 +159,13 @@ static void draft_function(Family *family, Draft *draft) {
     buffer_format(&header, "%s {", buffer_string(&draft->text));
     draft->text = header;
     draft_end_line(draft, signature);
-    draft_form(draft, signature->result ? "return $et;\n}\n" : "$B}\n", signature->result);
+    if (family->shapes.nests && !signature->result)
+        draft_store(draft);
+    draft_form(draft,
+               signature->result      ? "return $et;\n}\n"
+               : family->shapes.nests ? "}\n"
+                                      : "$B}\n",
+               signature->result);
 }
 
 // Proposals.
