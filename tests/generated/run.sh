@@ -58,7 +58,8 @@ disagreements_are_caught() {
     exits 1 env CEESAFEC="$CEESAFEC" "$generate" ./faulty 0 30 --interp-only --save failures --shrink 0
     has "$stdout" 'a check that can fail is removed'
     is_caught 'gcc -O0 without optimisations: the build fails' '[ "$1" = run ]'
-    is_caught 'gcc -O0 without optimisations: the output differs' '[ "$1" = build ] || echo 1; real "$@"'
+    is_caught differs '[ "$1" = run ] || real "$@"'
+    has "$stdout" 'gcc -O0'
 }
 
 # shellcheck disable=SC2016 # The script expands these.
