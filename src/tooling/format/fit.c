@@ -23,12 +23,18 @@ static uint32_t comment_columns(const Page *page, const Piece *piece) {
     return columns;
 }
 
+// Of a raw string, only the quotes are the formatter's to place.
+static uint32_t token_columns(const Page *page, Span span) {
+    if (page_newlines(page, span.start, span.end) != 0)
+        return (uint32_t)strlen("\"\"\"");
+    return page_columns(page_text(page, span.start), span.end - span.start);
+}
+
 // With the space before it and the comma after it.
 static uint32_t piece_columns(const Page *page, uint32_t index) {
     const Piece *piece = &page->pieces.items[index];
     return (!piece->is_broken && page_has_space(page, index)) + comment_columns(page, piece) +
-           page_columns(page_text(page, piece->span.start), piece->span.end - piece->span.start) +
-           piece_follows_comma(piece + 1);
+           token_columns(page, piece->span) + piece_follows_comma(piece + 1);
 }
 
 static bool is_in_body(const Page *page, const Piece *piece) {

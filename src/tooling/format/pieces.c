@@ -38,7 +38,7 @@ static void read_gap(const Page *page, const Piece *previous, Piece *piece) {
         at = page->comments[i].end;
     }
     piece->had_newline |= page_newlines(page, at, piece->span.start) != 0;
-    piece->newlines_so_far = previous->newlines_so_far + page_newlines(page, previous->span.end, piece->span.start);
+    piece->newlines_so_far = previous->newlines_so_far + page_newlines(page, previous->span.start, piece->span.start);
     piece->is_broken = piece->had_newline && piece->comment_count != 0;
 }
 
