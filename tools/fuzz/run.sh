@@ -24,6 +24,14 @@ seed_with_cases() {
     } | sort -u >"$folder/dictionary"
 }
 
+# Comments are what the formatter must not lose, so its seeds keep them.
+seed_format() {
+    seed_with_cases
+    cp tests/tooling/untidy.txt "$seeds"
+    find lib -name '*.cee' -size "-${max_bytes}c" -exec cp {} "$seeds" \;
+    printf '"%s"\n' '\x0a' '\x0d\x0a' '// c\x0a' '/// d\x0a\x0a' '/* c */' '/*\x0a*/' >>"$folder/dictionary"
+}
+
 # add_object NAME COMPILER OBJDUMP SOURCE FLAG...
 add_object() {
     seed=$seeds/$1 objdump=$3 cc=$2
