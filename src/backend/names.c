@@ -95,6 +95,12 @@ static void add_owner(Buffer *stem, Program *program, const Function *function, 
         add_type(stem, program, type_list(program, arguments).items[0]);
 }
 
+static void add_function(Buffer *stem, const Program *program, const Function *function) {
+    if (PRESENT(function->enclosing))
+        add_word(stem, program_text(program, program_function(program, function->enclosing)->declaration.name));
+    add_word(stem, function->is_drop ? "drop" : program_text(program, function->declaration.name));
+}
+
 const char *name_instance(Unit *unit, const Instance *instance) {
     Program *program = unit->program;
     if (!PRESENT(instance->callee.function)) {
@@ -110,13 +116,15 @@ const char *name_instance(Unit *unit, const Instance *instance) {
     const TypeList arguments = type_list(program, instance->callee.arguments);
     Buffer stem = start_stem(unit, 'F');
     add_owner(&stem, program, function, instance->callee.arguments);
-    if (PRESENT(function->enclosing))
-        add_word(&stem, program_text(program, program_function(program, function->enclosing)->declaration.name));
-    add_word(&stem, function->is_drop ? "drop" : program_text(program, function->declaration.name));
+    add_function(&stem, program, function);
     for (uint32_t i = function->inherited_generic_count; i < arguments.count; i++)
         add_type(&stem, program, arguments.items[i]);
     if (instance->is_unchecked)
         add_word(&stem, "unchecked");
+    if (PRESENT(instance->specialised_for)) {
+        add_word(&stem, "for");
+        add_function(&stem, program, program_function(program, instance->specialised_for));
+    }
     return finish_name(unit, &stem);
 }
 

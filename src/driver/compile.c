@@ -52,6 +52,8 @@ void compilation_init(Compilation *compilation, Arena *arena, const Options *opt
         .unit = {.arena = arena},
         .exports_header = {.arena = arena},
     };
+    if (options->time_passes)
+        timing_start(&compilation->timing);
     source_map_init(&compilation->sources, arena);
     if (options->command == COMMAND_PARSE)
         return;
@@ -68,7 +70,12 @@ static bool has_failed(const Passes *passes) {
     return passes->diagnostics->error_count != 0;
 }
 
+static Pass enter(const Passes *passes, Pass pass) {
+    return timing_enter(&passes->compilation->timing, pass);
+}
+
 static void parse_files(Passes *passes) {
+    enter(passes, PASS_PARSE);
     Compilation *compilation = passes->compilation;
     const SourceMap *sources = &compilation->sources;
     interner_init(&passes->interner, compilation->arena);
@@ -81,6 +88,7 @@ static void parse_files(Passes *passes) {
 }
 
 static void check_items(Passes *passes) {
+    enter(passes, PASS_DECLARATIONS);
     Compilation *compilation = passes->compilation;
     const Options *options = passes->options;
     program_init(&passes->program, compilation->arena, &passes->interner, &compilation->sources, options->profile);
@@ -102,7 +110,9 @@ static bool is_library_function(const Passes *passes, FunctionId function) {
 // The result lasts until the next call. Null once there is an error, in this function or an earlier one.
 static const HirBody *type_function_body(Passes *passes, FunctionId function) {
     arena_reset(&passes->function_arena);
+    const Pass outer = enter(passes, PASS_TYPES);
     const HirBody *hir = check_body(passes->checker, function, &passes->function_arena);
+    enter(passes, outer);
     if (hir && passes->options->dump_hir && !is_library_function(passes, function))
         hir_dump(&passes->compilation->dumps, &passes->program, hir);
     return has_failed(passes) ? NULL : hir;
@@ -111,7 +121,9 @@ static const HirBody *type_function_body(Passes *passes, FunctionId function) {
 static const NirBody *lower_function(Passes *passes, const HirBody *hir) {
     Arena *arena = &passes->body_arena;
     arena_reset(arena);
+    const Pass outer = enter(passes, PASS_LOWER);
     const NirBody *body = nir_build(&passes->program, hir, arena);
+    enter(passes, outer);
     if (passes->options->verify)
         nir_verify(&passes->program, body, NIR_BUILT, arena);
     return body;
@@ -145,6 +157,7 @@ static void check_ownership(Passes *passes, const HirBody *hir) {
 }
 
 static void check_functions(Passes *passes) {
+    enter(passes, PASS_OWNERSHIP);
     Program *program = &passes->program;
     passes->rearranging = safety_start(program);
     passes->summary = instances_start_summary(program);
@@ -185,6 +198,7 @@ static NirBody *provide_body(void *context, FunctionId function) {
 
 // What can be wrong only in an instance. Effects are inferred once the instances are known to be finite.
 static void check_instances(Passes *passes) {
+    enter(passes, PASS_EFFECTS);
     const BodySource library = {provide_body, passes};
     const uint32_t errors_before = passes->ownership_errors.error_count;
     instances_check_limits(passes->summary, library, &passes->ownership_errors);
@@ -205,6 +219,7 @@ static void verify_instances(Passes *passes) {
 }
 
 static void collect_instances(Passes *passes) {
+    enter(passes, PASS_INSTANCES);
     const BodySource bodies = {provide_body, passes};
     if (!instances_collect(&passes->compilation->instances, &passes->program, bodies, passes->diagnostics)) {
         INVARIANT(has_failed(passes));
@@ -219,6 +234,7 @@ static unsigned check_classes(bool has_bounds, bool has_arithmetic) {
 }
 
 static void optimise_instances(Passes *passes) {
+    enter(passes, PASS_OPTIMISE);
     Compilation *compilation = passes->compilation;
     const Options *options = passes->options;
     const OptimiseOptions wanted = {
@@ -226,6 +242,10 @@ static void optimise_instances(Passes *passes) {
         .explained = check_classes(options->explain_bounds, options->explain_overflow),
         .versions_loops = !options->no_loop_versioning && !options->debug,
         .uses_block_operations = !options->no_block_operations && !options->debug,
+        .places_boxes = options_generate_c(options) && !options->no_placement,
+        .explains_allocations = options->explain_allocations,
+        .specialises_closure_calls = options_generate_c(options) && !options->no_closure_specialisation,
+        .explains_closure_calls = options->explain_closure_calls,
     };
     optimise(&passes->program, &compilation->instances, wanted, passes->diagnostics, &compilation->dumps);
     if (options->verify)
@@ -235,6 +255,7 @@ static void optimise_instances(Passes *passes) {
 }
 
 static void write_c(Passes *passes) {
+    enter(passes, PASS_GENERATE);
     const Options *options = passes->options;
     Program *program = &passes->program;
     const BackendOptions backend = {

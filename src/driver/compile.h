@@ -6,6 +6,7 @@
 #include "check/index.h"
 #include "diagnostics/diagnostics.h"
 #include "driver/options.h"
+#include "driver/timing.h"
 #include "instances/effects/effects.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     SourceMap sources;
     Diagnostics diagnostics;
     Buffer dumps;
+    Timing timing;
     Program *program;
     Instances instances;   // For `build` and `run` when there is no error.
     Buffer unit;           // main.c, for `build` and `run` when there is no error.

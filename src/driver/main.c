@@ -42,6 +42,12 @@ static bool print_document(const Compilation *compilation) {
     return inputs_print_document(&compilation->diagnostics, &compilation->sources, options->format);
 }
 
+static void print_timing(Compilation *compilation) {
+    Buffer text = {.arena = compilation->arena};
+    timing_write(&text, &compilation->timing);
+    (void)host_print(STREAM_ERROR, &text);
+}
+
 static ChildEnd interpret_program(const Compilation *compilation) {
     const Options *options = compilation->options;
     InterpreterOptions run = {.macros = options->macros};
@@ -81,6 +87,7 @@ static bool execute(Arena *arena, const Words *arguments, ChildEnd *end) {
     if (options.format == FORMAT_TEXT)
         inputs_print_diagnostics(&compilation.diagnostics, &compilation.sources);
 
+    timing_enter(&compilation.timing, PASS_OUTPUT);
     bool is_done = true;
     if (compilation.diagnostics.error_count != 0)
         end->status = EXIT_PROGRAM_ERRORS;
@@ -92,6 +99,7 @@ static bool execute(Arena *arena, const Words *arguments, ChildEnd *end) {
         is_done = deliver(&compilation, end);
     if (options.format != FORMAT_TEXT)
         is_done &= print_document(&compilation);
+    print_timing(&compilation);
     return is_done;
 }
 

@@ -53,6 +53,9 @@ typedef struct {
     bool debug_assertions, no_debug_assertions;
 
     bool no_bce, no_oce, no_loop_versioning, no_block_operations, explain_bounds, explain_overflow;
+    bool placement, no_placement, explain_allocations; // Placement is on without being asked for.
+    bool no_closure_specialisation, explain_closure_calls;
+    bool time_passes;
 
     bool interpret;
     Words macros; // What `--cfg` sets.

@@ -90,7 +90,9 @@ typedef enum {
     CAST_TO_POINTER,         // From a pointer, a thin reference, or a view (its first element). Holds no loan.
     CAST_POINTER_TO_INTEGER, // To usize. These two take a C function pointer for a pointer too.
     CAST_INTEGER_TO_POINTER, // From usize.
-    CAST_FUNCTION,           // To a longer effect list, or from a shared closure to a mutable one.
+    // To a longer effect list, or from a shared closure to a mutable one. In final NIR also from a closure to a
+    // reference to its environment.
+    CAST_FUNCTION,
     // From a reference or a box to one of a `dyn`. In final NIR only between two wide types, or one and
     // type_wide_view, and it changes no byte.
     CAST_DYN,

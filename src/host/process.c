@@ -13,6 +13,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 extern char **environ;
@@ -25,6 +26,12 @@ enum {
 const char *host_variable(const char *name, const char *fallback) {
     const char *value = getenv(name);
     return value && *value ? value : fallback;
+}
+
+uint64_t host_nanoseconds(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }
 
 static FILE *stream_file(Stream stream) {

@@ -10,6 +10,9 @@
 // `fallback` when the variable is unset or empty.
 const char *host_variable(const char *name, const char *fallback);
 
+// From an arbitrary start, by a clock that never goes back.
+uint64_t host_nanoseconds(void);
+
 typedef enum { STREAM_OUTPUT, STREAM_ERROR } Stream;
 
 HostError host_print(Stream stream, const Buffer *text);

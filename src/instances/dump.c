@@ -18,6 +18,7 @@ static const char *instance_name(const void *context, InstanceId id) {
     const Instance *instance = instances_get(names->instances, id);
     Buffer name = {.arena = names->program->arena};
     buffer_text(&name, instance->is_unchecked ? "unchecked " : "");
+    buffer_text(&name, PRESENT(instance->specialised_for) ? "specialised " : "");
     instance_write_name(&name, names->program, instance);
     return buffer_string(&name);
 }

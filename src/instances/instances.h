@@ -16,6 +16,8 @@ typedef struct {
     // Library code that may panic. It is given its caller's location, and reports that in place of its own.
     bool reports_caller;
     bool is_unchecked; // A twin of another instance, for the calls that were proved not to panic.
+    // In a variant, which is a copy for calls that pass known closures: the function of the first of those.
+    FunctionId specialised_for;
 } Instance;
 
 typedef struct {

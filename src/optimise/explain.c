@@ -69,13 +69,17 @@ void explain_checks(Optimiser *optimiser, OptimiseOptions options) {
         explain_instance(&explainer, *id);
 }
 
-void add_remark(Optimiser *optimiser, InstanceId id, Span span, const char *text) {
+void add_remark_even_in_twin(Optimiser *optimiser, InstanceId id, Span span, const char *text) {
     Arena *arena = optimiser->arena;
-    if (!optimiser->wants_remarks || !is_written_by_user(optimiser->program, span) ||
-        instances_get(optimiser->instances, id)->is_unchecked)
+    if (!optimiser->wants_remarks || !is_written_by_user(optimiser->program, span))
         return;
     text = arena_format(arena, "in '%s': %s", describe_instance(optimiser, id, arena), text);
     VEC_PUSH(arena, &optimiser->remarks, (Remark){span.start, optimiser->remarks.count, text});
+}
+
+void add_remark(Optimiser *optimiser, InstanceId id, Span span, const char *text) {
+    if (!instances_get(optimiser->instances, id)->is_unchecked)
+        add_remark_even_in_twin(optimiser, id, span, text);
 }
 
 static int compare_remarks(const void *left, const void *right) {

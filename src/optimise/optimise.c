@@ -51,6 +51,7 @@ void optimise(Program *program, Instances *instances, OptimiseOptions options, D
     Arena arena = {0};
     Optimiser optimiser = {.program = program, .instances = instances, .arena = &arena};
     summarise_instances(&optimiser);
+    const uint32_t summarised_count = instances->list.count;
     prove_instances(&optimiser, (options.removed | options.explained) != 0);
     check_promises(&optimiser, diagnostics);
     optimiser.wants_remarks = options.explained != 0;
@@ -62,6 +63,12 @@ void optimise(Program *program, Instances *instances, OptimiseOptions options, D
         remove_checks(&optimiser, options.removed);
     if (options.removed != 0 && options.uses_block_operations)
         run_on_each(&optimiser, use_block_operations);
+    optimiser.wants_remarks = options.explains_allocations;
+    if (options.places_boxes || options.explains_allocations)
+        place_boxes(&optimiser, summarised_count, options);
+    optimiser.wants_remarks = options.explains_closure_calls;
+    if (options.specialises_closure_calls || options.explains_closure_calls)
+        specialise_closure_calls(&optimiser, options);
     write_remarks(&optimiser, report);
     arena_free(&arena);
 }

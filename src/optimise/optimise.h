@@ -14,6 +14,8 @@ typedef enum {
 typedef struct {
     unsigned removed, explained;
     bool versions_loops, uses_block_operations;
+    bool places_boxes, explains_allocations;
+    bool specialises_closure_calls, explains_closure_calls;
 } OptimiseOptions;
 
 // Reports each `@noPanic` function that may panic, whatever the options are. Explanations go to `report`.

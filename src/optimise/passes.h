@@ -24,7 +24,12 @@ void use_block_operations(Optimiser *optimiser, InstanceId id, Arena *scratch);
 
 void explain_checks(Optimiser *optimiser, OptimiseOptions options);
 void add_remark(Optimiser *optimiser, InstanceId id, Span span, const char *text);
+void add_remark_even_in_twin(Optimiser *optimiser, InstanceId id, Span span, const char *text);
 void write_remarks(const Optimiser *optimiser, Buffer *out);
+
+// These come last. `summarised_count` is the number of instances that there were before any twin.
+void place_boxes(Optimiser *optimiser, uint32_t summarised_count, OptimiseOptions options);
+void specialise_closure_calls(Optimiser *optimiser, OptimiseOptions options);
 
 // obstacles.c: what was missing, in the program's own words.
 

@@ -100,8 +100,10 @@ static const char *build(const Trial *trial, const char *product) {
     add_cflags(trial, &command, strict_flags, COUNT_OF(strict_flags));
     if (trial->is_sanitized)
         add_cflags(trial, &command, sanitizer_flags, COUNT_OF(sanitizer_flags));
-    if (trial->hook && test->is_run)
+    if (trial->hook && test->is_run) {
         add_cflags(trial, &command, (Word[]){trial->hook, FAILING_ALLOCATION_WRAPS}, 2);
+        VEC_PUSH(trial->arena, &command, "--no-placement"); // So that every box can be made to fail.
+    }
     add_cflags(trial, &command, test->cflags.items, test->cflags.count);
 
     const Captured result = capture(trial->arena, &command, trial->scratch);

@@ -1,0 +1,236 @@
+// Closure-call specialisation (optimisations §5). A call through a known closure or function value becomes a direct
+// call. A call that passes one goes to a *variant* of its callee: a copy in which that parameter is known.
+//
+// There is one variant for each function and choice of known parameters, so a recursion that passes its closure on
+// comes back to the same one. The walk starts at the entry points, and so leaves out what only variants replace.
+#include "optimise/known_callees.h"
+#include "optimise/passes.h"
+
+// All variants together have at most this many statements, and this many for each that the program had.
+enum { GROWTH_ALLOWANCE = 1 << 16, GROWTH_FACTOR = 2 };
+
+typedef struct {
+    const NirBody *body;           // As it was before this pass.
+    const KnownCallee *parameters; // Of a variant.
+    bool is_reached, has_calls_of_values;
+} Routine;
+
+typedef struct {
+    Optimiser *optimiser;
+    bool is_on; // Otherwise it only explains.
+    Arena *arena, scratch;
+    VEC(Routine) routines; // By InstanceId.
+    VEC(InstanceId) reached;
+    Map choices;  // A trie: from a node and the next instance or type, to a node. The root is 0.
+    Map variants; // From the node of a callee and its parameters.
+    uint64_t room;
+} Specialiser;
+
+static bool calls_or_passes_value(const Program *program, const NirBody *body, const NirStatement *statement) {
+    const uint32_t count =
+        statement->kind == NIR_CALL || statement->kind == NIR_CALL_INDIRECT ? statement->operands.count : 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (type_is_callable(program, nir_operand(body, statement, i)->type))
+            return true;
+    return false;
+}
+
+static Routine routine_of(const Program *program, const NirBody *body) {
+    Routine routine = {.body = body};
+    for (uint32_t i = 0; body && i < body->statements.count && !routine.has_calls_of_values; i++)
+        routine.has_calls_of_values = calls_or_passes_value(program, body, &body->statements.items[i]);
+    return routine;
+}
+
+static void reach(Specialiser *specialiser, InstanceId id) {
+    Routine *routine = &specialiser->routines.items[id.index];
+    if (routine->body && !routine->is_reached)
+        VEC_PUSH(specialiser->arena, &specialiser->reached, id);
+    routine->is_reached = true;
+}
+
+// Explaining.
+
+static const char *describe_callee(const Specialiser *specialiser, InstanceId id) {
+    const Optimiser *optimiser = specialiser->optimiser;
+    const Function *function =
+        program_function(optimiser->program, instances_get(optimiser->instances, id)->callee.function);
+    if (!function || !PRESENT(function->enclosing))
+        return arena_format(specialiser->arena, "'%s'", describe_instance(optimiser, id, specialiser->arena));
+    const Location at = source_locate(optimiser->program->sources, function->declaration.span.start);
+    return arena_format(specialiser->arena, "the closure at %u:%u", at.line, at.column);
+}
+
+static void explain(const Specialiser *specialiser, InstanceId caller, Span span, const char *text, InstanceId callee) {
+    if (!specialiser->optimiser->wants_remarks)
+        return;
+    if (PRESENT(callee))
+        text = arena_format(specialiser->arena, "%s%s", text, describe_callee(specialiser, callee));
+    add_remark_even_in_twin(specialiser->optimiser, caller, span, text);
+}
+
+static const char *why_indirect(CalleeState state) {
+    switch (state) {
+    case CALLEE_KNOWN:
+        return "call stays indirect: specialisation is switched off";
+    case CALLEE_OF_PARAMETER:
+        return "call stays indirect: the parameter is not known here";
+    case CALLEE_STORED:
+        return "call stays indirect: the callee is read from memory or returned by a call";
+    case CALLEE_UNASSIGNED:
+    case CALLEE_VARIES:
+        break;
+    }
+    return "call stays indirect: the callee depends on the path taken";
+}
+
+// Variants.
+
+static uint32_t choose(Specialiser *specialiser, uint32_t node, uint32_t choice) {
+    const uint64_t key = map_pair(node, choice);
+    if (!map_get(&specialiser->choices, key))
+        map_put(specialiser->arena, &specialiser->choices, key, specialiser->choices.count + 1);
+    return map_get(&specialiser->choices, key);
+}
+
+// None when the program has grown by as much as it may.
+static InstanceId add_variant(Specialiser *specialiser, InstanceId original, const KnownCallee *parameters,
+                              InstanceId first_known) {
+    Optimiser *optimiser = specialiser->optimiser;
+    Routine routine = specialiser->routines.items[original.index];
+    if (routine.body->statements.count > specialiser->room)
+        return (InstanceId){0};
+    specialiser->room -= routine.body->statements.count;
+    routine.parameters = arena_copy(specialiser->arena, parameters, routine.body->parameter_count, sizeof *parameters);
+    routine.is_reached = false;
+    Instance variant = *instances_get(optimiser->instances, original);
+    variant.specialised_for = instances_get(optimiser->instances, first_known)->callee.function;
+    VEC_PUSH(optimiser->program->arena, &optimiser->instances->list, variant);
+    VEC_PUSH(specialiser->arena, &specialiser->routines, routine);
+    return (InstanceId){specialiser->routines.count - 1};
+}
+
+static void redirect_to_variant(Specialiser *specialiser, InstanceId caller, const KnownCallees *callees,
+                                const NirBody *body, NirStatement *call) {
+    if (!specialiser->routines.items[call->instance.index].has_calls_of_values ||
+        !calls_or_passes_value(callees->program, body, call))
+        return;
+    KnownCallee *parameters = ARENA_ARRAY(&specialiser->scratch, KnownCallee, call->operands.count);
+    uint32_t node = choose(specialiser, 0, call->instance.index);
+    InstanceId first_known = {0};
+    for (uint32_t i = 0; i < call->operands.count; i++) {
+        parameters[i] = callee_of_operand(callees, nir_operand(body, call, i));
+        node = choose(specialiser, choose(specialiser, node, parameters[i].instance.index),
+                      parameters[i].environment.index);
+        first_known = PRESENT(first_known) ? first_known : parameters[i].instance;
+    }
+    if (!PRESENT(first_known))
+        return;
+    InstanceId variant = {map_get(&specialiser->variants, node)};
+    if (!PRESENT(variant))
+        variant = add_variant(specialiser, call->instance, parameters, first_known);
+    if (!PRESENT(variant)) {
+        explain(specialiser, caller, call->span, "the growth limit allows no variant of ", call->instance);
+        return;
+    }
+    map_put(specialiser->arena, &specialiser->variants, node, variant.index);
+    explain(specialiser, caller, call->span, "call goes to a variant of ", call->instance);
+    call->instance = variant;
+}
+
+// Direct calls.
+
+// The closure points to the first field of its environment, so it is also a reference to the whole.
+static void pass_captures(Program *program, NirBody *body, BlockId block, NirStatement *call, TypeId environment) {
+    const TypeId reference = type_reference(program, environment, false);
+    const LocalId local = nir_add_local(body, LOCAL_TEMPORARY, reference, (Symbol){0}, call->span);
+    const PlaceId pointer = nir_local(body, local)->place;
+    nir_append(body, block,
+               &(NirStatement){.kind = NIR_CAST,
+                               .span = call->span,
+                               .destination = pointer,
+                               .operands = {call->operands.first - 1, 1},
+                               .cast = CAST_FUNCTION});
+    const NirRange arguments = call->operands;
+    call->operands.first = body->operands.count;
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        const NirOperand argument = body->operands.items[arguments.first + i];
+        nir_add_operands(body, &argument, 1);
+    }
+    const PlaceId whole = nir_project(body, pointer, PLACE_DEREF, 0, environment);
+    const TypeList fields = type_fields(program, environment, 0);
+    for (uint32_t i = 1; i < fields.count; i++) {
+        const PlaceId field = nir_project(body, whole, PLACE_FIELD, i, fields.items[i]);
+        const NirOperand capture = {.kind = OPERAND_COPY, .type = fields.items[i], .span = call->span, .place = field};
+        call->operands.count += nir_add_operands(body, &capture, 1).count;
+    }
+}
+
+static void call_directly(Specialiser *specialiser, InstanceId caller, const KnownCallees *callees, NirBody *body,
+                          BlockId block, NirStatement *call) {
+    const KnownCallee callee = callee_of_operand(callees, nir_operand(body, call, 0));
+    if (callee.state != CALLEE_KNOWN || !specialiser->is_on) {
+        explain(specialiser, caller, call->span, why_indirect(callee.state), (InstanceId){0});
+        return;
+    }
+    explain(specialiser, caller, call->span, "call goes directly to ", callee.instance);
+    call->kind = NIR_CALL;
+    call->instance = callee.instance;
+    call->operands = (NirRange){call->operands.first + 1, call->operands.count - 1};
+    if (PRESENT(callee.environment))
+        pass_captures(specialiser->optimiser->program, body, block, call, callee.environment);
+}
+
+static NirBody *specialise_body(Specialiser *specialiser, InstanceId id, Routine routine) {
+    const Optimiser *optimiser = specialiser->optimiser;
+    KnownCallees callees = find_known_callees(optimiser->program, optimiser->instances, routine.body,
+                                              routine.parameters, &specialiser->scratch);
+    NirBody *body = nir_copy(routine.body, &specialiser->scratch);
+    callees.body = body; // Its new places are all projections, for which nothing is looked up.
+    body->statements.count = 0;
+    for (BlockId block = NIR_ENTRY; block.index < body->blocks.count; block.index++) {
+        const NirBlock old = *nir_block(body, block);
+        nir_begin_block(body, block);
+        for (uint32_t i = old.first; i < old.first + old.count; i++) {
+            NirStatement statement = routine.body->statements.items[i];
+            if (statement.kind == NIR_CALL_INDIRECT)
+                call_directly(specialiser, id, &callees, body, block, &statement);
+            if (statement.kind == NIR_CALL && specialiser->is_on)
+                redirect_to_variant(specialiser, id, &callees, body, &statement);
+            nir_append(body, block, &statement);
+        }
+    }
+    return nir_copy(body, optimiser->program->arena);
+}
+
+static void visit(Specialiser *specialiser, InstanceId id) {
+    Instances *instances = specialiser->optimiser->instances;
+    const Routine routine = specialiser->routines.items[id.index];
+    if (routine.has_calls_of_values) {
+        NirBody *body = specialise_body(specialiser, id, routine);
+        instances->list.items[id.index].body = body;
+        arena_reset(&specialiser->scratch);
+    }
+    FOR_EACH (const NirStatement, statement, instances_get(instances, id)->body->statements)
+        if (nir_names_function(statement->kind))
+            reach(specialiser, statement->instance);
+}
+
+void specialise_closure_calls(Optimiser *optimiser, OptimiseOptions options) {
+    Specialiser specialiser = {.optimiser = optimiser,
+                               .is_on = options.specialises_closure_calls,
+                               .arena = optimiser->arena,
+                               .room = GROWTH_ALLOWANCE};
+    const Instances *instances = optimiser->instances;
+    FOR_EACH (const Instance, instance, instances->list) {
+        VEC_PUSH(specialiser.arena, &specialiser.routines, routine_of(optimiser->program, instance->body));
+        specialiser.room += instance->body ? (uint64_t)GROWTH_FACTOR * instance->body->statements.count : 0;
+    }
+    FOR_EACH (const InstanceId, root, instances->roots)
+        reach(&specialiser, *root);
+    FOR_EACH (const InstanceId, addressed, instances->addressed)
+        reach(&specialiser, *addressed);
+    for (uint32_t i = 0; i < specialiser.reached.count; i++)
+        visit(&specialiser, specialiser.reached.items[i]);
+    arena_free(&specialiser.scratch);
+}
