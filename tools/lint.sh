@@ -1,5 +1,6 @@
 #!/bin/sh
-# `lint.sh COMPILER FOLDER` holds the project's C to clang-format, to the warnings of gcc and clang, and to clang-tidy.
+# `lint.sh COMPILER FOLDER` holds the project's C to clang-format, to the warnings of gcc and clang, and to clang-tidy,
+# and its CeeSafe to `ceesafec fmt`.
 # The Makefile gives DIALECT and WARNINGS. Every check runs, even after another has failed.
 set -u
 
@@ -26,6 +27,7 @@ for_each_unit() {
 # clang-tidy counts aloud what it ignores in system headers, unless carets are off.
 # shellcheck disable=SC2086 # The flags are separate words.
 check_all() {
+    step fmt "$compiler" fmt --check lib docs/examples
     step clang-format find src tools include runtime docs tests -name '*.[ch]' -exec clang-format --dry-run -Werror {} +
     step gcc for_each_unit gcc $flags -O2 -S -o /dev/null @
     step clang for_each_unit clang $flags -fsyntax-only @
