@@ -109,6 +109,7 @@ static Estimate estimate_binary(const Emitter *emitter, const NirStatement *stat
         known = estimate_unsigned(statement->op, left, right, known.high);
     else if (statement->op == OP_DIV || statement->op == OP_REM)
         known = (Estimate){left.low, left.high, 0, 0, right.high == 1};
+    known.is_odd |= statement->op == OP_SUB && left.low == left.high; // `255 - x` is `~x` to GCC.
     known.is_odd |= left.is_odd || right.is_odd || fingerprint(emitter, first) == fingerprint(emitter, first + 1);
     return known;
 }
