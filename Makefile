@@ -16,7 +16,7 @@ SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 RUNNER_SOURCES := $(sort $(wildcard tests/runner/*.c src/support/*.c src/host/*.c))
 GENERATOR_SOURCES := $(sort $(wildcard tools/generate/*.c tests/runner/capture.c src/support/*.c src/host/*.c))
 UNIT_SOURCES := $(sort $(wildcard tests/unit/*_test.c))
-EMBEDDED := $(wildcard include/*/*.h include/*/*/*.h runtime/*/*.[ch] lib/*/*.cee lib/*/*/*.cee docs/diagnostics/*.md)
+EMBEDDED := $(wildcard include/*/*.h include/*/*/*.h runtime/*/*.[ch] lib/*/*.cee lib/*/*/*.cee docs/diagnostics/*.md spec/*.md)
 
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 OBJECTS := $(call objects,$(SOURCES)) $(BUILD)/embedded.o

@@ -72,7 +72,7 @@ static bool execute(Arena *arena, const Words *arguments, ChildEnd *end) {
         return doc_command(arena, &options, end);
     if (options.command == COMMAND_EXPLAIN)
         return explain_command(arena, &options);
-    if (options.command == COMMAND_LSP)
+    if (options.command == COMMAND_LSP || options.command == COMMAND_MCP)
         return serve_command(arena, &options, end);
     if (options.command == COMMAND_VERIFY)
         return verify_object(arena, &options, end);

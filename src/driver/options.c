@@ -25,6 +25,7 @@ static const CommandInfo commands[COMMAND_COUNT] = {
     [COMMAND_EXPLAIN] = {"explain", "CODE", "Describe a diagnostic, with a wrong and a right example"},
     [COMMAND_DOC] = {"doc", "FILE.cee|FOLDER...", "Write Markdown for the public items and their doc comments"},
     [COMMAND_LSP] = {"lsp", "[FILE.cee|FOLDER...]", "Serve an editor with the Language Server Protocol"},
+    [COMMAND_MCP] = {"mcp", "", "Serve an agent with the Model Context Protocol"},
 };
 
 // Sets of commands.
@@ -40,6 +41,7 @@ enum {
     FIX = 1 << COMMAND_FIX,
     DOC = 1 << COMMAND_DOC,
     LSP = 1 << COMMAND_LSP,
+    SERVING = LSP | 1 << COMMAND_MCP,
     EVERY = (1 << COMMAND_COUNT) - 1,
     COMPILING = BUILD | RUN | TEST,
     CHECKING = CHECK | COMPILING,
@@ -72,9 +74,9 @@ static const Option table[] = {
     {"-o", "PATH", STORE_TEXT, BUILD | DOC, AT(output),
      "the output file, or folder for C (a build's default: under out/)"},
     {"--emit", "exe|c|obj|lib", STORE_EMIT, BUILD, AT(emit), "what to produce (default: exe)"},
-    {"--profile", "hosted|freestanding", STORE_PROFILE, CHECKING | FIX | LSP | AUDIT, AT(profile),
+    {"--profile", "hosted|freestanding", STORE_PROFILE, CHECKING | FIX | SERVING | AUDIT, AT(profile),
      "freestanding code needs no C library"},
-    {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING | FIX | LSP | AUDIT | VERIFY, AT(kernel),
+    {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING | FIX | SERVING | AUDIT | VERIFY, AT(kernel),
      "the kernel that the code is for"},
     {"--kernel-src", "DIR", STORE_TEXT, BUILD | RUN, AT(kernel_src), "compile with the headers of this CosmoOS tree"},
     {"--kernel-model", NULL, STORE_FLAG, CHECKING | FIX, AT(kernel_model),
@@ -84,9 +86,9 @@ static const Option table[] = {
      "a CosmoOS module's version, depends or capability"},
     {"--license", "TEXT", STORE_TEXT, BUILD, AT(license), "a Linux module's MODULE_LICENSE, such as GPL"},
     {"--arch", "x86_64|aarch64", STORE_ARCH, BUILD, AT(arch), "with '--kernel cosmoos', compile as that kernel does"},
-    {"--no-float", NULL, STORE_FLAG, LSP | CHECKING | AUDIT | FIX, AT(no_float),
+    {"--no-float", NULL, STORE_FLAG, SERVING | CHECKING | AUDIT | FIX, AT(no_float),
      "refuse floating-point types and literals"},
-    {"--forbid-unsafe", NULL, STORE_FLAG, LSP | CHECKING, AT(forbid_unsafe), "refuse any 'unsafe' in the program"},
+    {"--forbid-unsafe", NULL, STORE_FLAG, SERVING | CHECKING, AT(forbid_unsafe), "refuse any 'unsafe' in the program"},
     {"--format", "text|json", STORE_FORMAT, AUDIT | TEST, AT(report_format), "the form of the report"},
     {"--exports-header", "NAME", STORE_TEXT, COMPILING, AT(exports_header), "the header that declares the exports"},
     {"--depfile", "PATH", STORE_TEXT, BUILD, AT(depfile), "list the files that were read, as a rule for make"},
@@ -369,6 +371,9 @@ static bool check_module(const Options *options, Arena *arena) {
 
 static bool check_files(const Options *options, Arena *arena) {
     const char *command = commands[options->command].name;
+    if (options->command == COMMAND_MCP)
+        return options->sources.count + options->c_files.count == 0 ||
+               driver_fail(arena, "'mcp' takes no file: each call of a tool names its own");
     if (options->sources.count == 0 && !options->check_library && options->command != COMMAND_LSP)
         return driver_fail(arena, "'%s' needs a CeeSafe source file", command);
     const bool runs_cc = options_generate_c(options) || options->command == COMMAND_TEST;

@@ -19,6 +19,7 @@ typedef enum {
     COMMAND_EXPLAIN,
     COMMAND_DOC,
     COMMAND_LSP,
+    COMMAND_MCP,
     COMMAND_COUNT
 } Command;
 typedef enum { EMIT_EXE, EMIT_C, EMIT_OBJ, EMIT_LIB } Emit;

@@ -2,9 +2,13 @@
 #include "driver/serve.h"
 
 #include "driver/compile.h"
+#include "driver/embedded.h"
+#include "driver/explain.h"
+#include "driver/fix.h"
 #include "driver/report.h"
 #include "driver/version.h"
 #include "tooling/lsp/lsp.h"
+#include "tooling/mcp/mcp.h"
 
 static const Options *options_for(Arena *arena, const Options *given, const CompileRequest *request) {
     Options *options = arena_copy(arena, given, 1, sizeof *given);
@@ -36,12 +40,17 @@ static bool compile(const FrontEnd *self, Arena *arena, const CompileRequest *re
         if (request->completed_offset != 0)
             compilation->index->completed = source_file(sources, first)->base + request->completed_offset;
     }
-    compilation_run(compilation);
+    uint32_t fix_count = 0;
+    if (request->goal == GOAL_FIX)
+        fix_count = fix_compilation(compilation, &(Buffer){.arena = arena});
+    else
+        compilation_run(compilation);
     *compiled = (Compiled){
         .sources = sources,
         .first_file = first,
         .diagnostics = &compilation->diagnostics,
         .program = compilation->program,
+        .fix_count = fix_count,
         .ast = compilation->ast,
         .index = compilation->index,
         .effects = compilation->effects,
@@ -64,11 +73,22 @@ static bool find_program(Arena *arena, const Options *options, Words *program) {
     return true;
 }
 
+static SourceTexts spec_pages(Arena *arena) {
+    SourceTexts pages = {0};
+    for (const EmbeddedFile *file = embedded_files; file->path; file++)
+        if (embedded_path_below(file, "spec/"))
+            VEC_PUSH(arena, &pages, (SourceText){file->path, file->text, file->length});
+    return pages;
+}
+
 bool serve_command(Arena *arena, const Options *options, ChildEnd *end) {
-    const FrontEnd front_end = {compile, options, CEESAFEC_VERSION};
+    const FrontEnd front_end = {compile, explain_code, options, CEESAFEC_VERSION};
     Words program = {0};
     if (!find_program(arena, options, &program))
         return false;
-    end->status = lsp_serve(&front_end, program);
+    if (options->command == COMMAND_LSP)
+        end->status = lsp_serve(&front_end, program);
+    else
+        mcp_serve(&front_end, spec_pages(arena));
     return true;
 }

@@ -8,7 +8,10 @@ enum { OUTPUT_BUFFER_BYTES = 8192, MOST_FRAMES_SHOWN = 24 };
 static void send(Machine *machine, Stream stream, const Buffer *text) {
     Sandbox *sandbox = machine->options->sandbox;
     if (sandbox) {
-        buffer_bytes(stream == STREAM_OUTPUT ? &sandbox->output : &sandbox->errors, text->bytes, text->length);
+        Buffer *kept = stream == STREAM_OUTPUT ? &sandbox->output : &sandbox->errors;
+        const size_t room = sandbox->max_output_bytes - kept->length;
+        sandbox->is_truncated |= text->length > room;
+        buffer_bytes(kept, text->bytes, text->length > room ? room : text->length);
         return;
     }
     const HostError error = host_print(stream, text);
@@ -22,11 +25,7 @@ void flush_output(Machine *machine) {
 }
 
 void write_output(Machine *machine, Stream stream, const void *bytes, size_t length) {
-    const Sandbox *sandbox = machine->options->sandbox;
     Buffer *pending = &machine->output;
-    if (sandbox &&
-        sandbox->output.length + sandbox->errors.length + pending->length + length > sandbox->max_output_bytes)
-        fault(machine, "the output exceeds %zu bytes", sandbox->max_output_bytes);
     if (stream == STREAM_ERROR)
         flush_output(machine);
     buffer_bytes(pending, bytes, length);
@@ -99,6 +98,8 @@ _Noreturn void fault(Machine *machine, const char *format, ...) {
         buffer_format(&report, " at %s", describe_position(machine, span));
     buffer_char(&report, '\n');
     write_backtrace(machine, &report);
+    if (machine->options->sandbox)
+        machine->options->sandbox->has_faulted = true;
     stop(machine, &report, (ChildEnd){.status = INTERPRETER_FAULT_STATUS});
 }
 

@@ -12,12 +12,15 @@ enum {
     INTERPRETER_MAX_HEAP_BYTES = 256 << 20,  // An allocation past this fails.
 };
 
-// What a program may see of the world when it must have no access to the host: its output is kept here. Its
-// input and environment are empty, its clocks stand at zero, and any use of a file is a fault.
+// What a program may see of the world when it must have no access to the host: its input and output are here.
+// Its environment is empty, its clocks stand at zero, and any use of a file is a fault.
 typedef struct {
+    const char *input; // What has not been read yet.
+    size_t input_length;
     Buffer output, errors;
-    size_t max_output_bytes;
+    size_t max_output_bytes; // Kept of each stream. The program goes on.
     uint64_t max_steps;
+    bool is_truncated, has_faulted;
 } Sandbox;
 
 typedef struct {

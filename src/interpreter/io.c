@@ -79,10 +79,19 @@ static uint64_t file_remove(Machine *machine, const uint64_t *arguments) {
     return (uint64_t)ceesafe_host_remove(path_at(machine, arguments[0]));
 }
 
+static int64_t take_input(Sandbox *sandbox, uint8_t *bytes, size_t length, bool stops_at_line_end) {
+    size_t count = 0;
+    for (bool has_line = false; count < length && sandbox->input_length != 0 && !has_line; sandbox->input_length--) {
+        has_line = stops_at_line_end && *sandbox->input == '\n';
+        bytes[count++] = (uint8_t)*sandbox->input++;
+    }
+    return (int64_t)count;
+}
+
 static uint64_t read_input(Machine *machine, const uint64_t *arguments) {
     const Bytes buffer = reach(machine, arguments[0], arguments[1], 1, ACCESS_WRITE);
     if (machine->options->sandbox)
-        return 0;
+        return note_read(buffer, take_input(machine->options->sandbox, buffer.values, arguments[1], arguments[2] != 0));
     flush_output(machine);
     return note_read(buffer, ceesafe_host_read_input(buffer.values, arguments[1], arguments[2] != 0));
 }

@@ -11,7 +11,7 @@ typedef struct {
 } SourceText;
 typedef VEC(SourceText) SourceTexts;
 
-typedef enum { GOAL_CHECK, GOAL_INDEX, GOAL_C, GOAL_RUN } Goal;
+typedef enum { GOAL_CHECK, GOAL_FIX, GOAL_INDEX, GOAL_C, GOAL_RUN } Goal;
 
 // What is left out is as the server's command line has it.
 typedef struct {
@@ -27,6 +27,7 @@ typedef struct {
     FileId first_file; // That of the request's first. The others follow it.
     const Diagnostics *diagnostics;
     Program *program;
+    uint32_t fix_count; // For GOAL_FIX, which gives the sources as mended and what is left to say of them.
 
     // For GOAL_INDEX, whose diagnostics are not fit to show.
     const Ast *ast;
@@ -41,6 +42,7 @@ typedef struct {
 typedef struct FrontEnd {
     // Needs the large stack. False if the files together are too large.
     bool (*compile)(const struct FrontEnd *self, Arena *arena, const CompileRequest *request, Compiled *compiled);
+    void (*explain)(Buffer *out, DiagCode code); // As the command does.
     const void *context;
     const char *version;
 } FrontEnd;

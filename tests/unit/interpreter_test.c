@@ -79,7 +79,9 @@ static void a_sandbox_has_no_files_and_has_limits(void **state) {
     assert_faults(*state, "fn main() { let file = File.open(\"missing\"); }", "has no files");
     assert_faults(*state, "fn main() { let done = File.remove(\"missing\"); }", "has no files");
     assert_faults(*state, "fn main() { loop {} }", "more than 100000 steps");
-    assert_faults(*state, "fn main() { loop { Console.write(1); } }", "exceeds 100 bytes");
+    const Sandbox *sandbox = &((Fixture *)*state)->sandbox;
+    assert_int_equal(run_in_sandbox(*state, "fn main() { for (i in 0..101) { Console.write(1); } }"), 0);
+    assert_true(sandbox->is_truncated && sandbox->output.length == 100);
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
