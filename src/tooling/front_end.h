@@ -42,7 +42,7 @@ typedef struct {
 typedef struct FrontEnd {
     // Needs the large stack. False if the files together are too large.
     bool (*compile)(const struct FrontEnd *self, Arena *arena, const CompileRequest *request, Compiled *compiled);
-    void (*explain)(Buffer *out, DiagCode code); // As the command does.
+    bool (*explain)(Buffer *out, const char *code); // As the command does. False if there is no such code.
     const void *context;
     const char *version;
 } FrontEnd;

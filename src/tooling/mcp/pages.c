@@ -222,11 +222,10 @@ const Tool SECTION_TOOL = {
 
 static bool explain(ToolCall *call) {
     const char *written = json_name(argument(call, "code"));
-    const DiagCode code = explain_find_code(written);
-    if (code == DIAG_NONE)
-        return refuse(call, "there is no code '%s'", written);
     Buffer page = {.arena = call->arena};
-    call->front_end->explain(&page, code);
+    if (!call->front_end->explain(&page, written))
+        return refuse(call, "there is no code '%s'", written);
+    const DiagCode code = explain_find_code(written);
     // A title, then prose, then the example, with an empty line after each paragraph.
     const char *at = next_line(buffer_string(&page));
     json_write(&call->result, "{'code':%s,'meaning':%s,'paragraphs':[", arena_format(call->arena, "N%04d", (int)code),
