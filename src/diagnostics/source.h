@@ -62,6 +62,12 @@ static inline const SourceFile *source_file(const SourceMap *sources, FileId fil
     return sources->files.items[file.index];
 }
 
+// The rest of the file, from that position on.
+static inline const char *source_text_at(const SourceMap *sources, uint32_t position) {
+    const SourceFile *file = source_file(sources, source_file_at(sources, position));
+    return file->text + (position - file->base);
+}
+
 static inline bool source_is_library(const SourceMap *sources, FileId file) {
     return source_file(sources, file)->origin != ORIGIN_PROGRAM;
 }

@@ -59,6 +59,8 @@ static AstItem begin_item(Parser *parser) {
 // Adds the item to the list being parsed.
 static void push_item(Parser *parser, AstItem *item) {
     item->span = span_from(parser, item->span.start);
+    if (parser->has_failed && parser->failure[-1].span.end > item->span.start)
+        item->span.end = parser->failure[-1].span.end;
     PUSH_ELEMENT(parser, AstItemId, (AstItemId){parser->ast->items.count});
     VEC_PUSH(parser->ast->arena, &parser->ast->items, *item);
 }

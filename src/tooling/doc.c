@@ -3,6 +3,7 @@
 
 #include "check/check.h"
 #include "support/map.h"
+#include "tooling/heads.h"
 
 typedef VEC(const AstItem *) Items;
 
@@ -22,9 +23,7 @@ typedef struct {
 static const uint32_t HIDDEN = UINT32_MAX;
 
 static const char *text_at(const Outline *outline, uint32_t position) {
-    const SourceMap *sources = outline->from->sources;
-    const SourceFile *file = source_file(sources, source_file_at(sources, position));
-    return file->text + (position - file->base);
+    return source_text_at(outline->from->sources, position);
 }
 
 static const char *text_of(const Outline *outline, Span span) {
@@ -149,23 +148,6 @@ static uint32_t skip_space(const Outline *outline, uint32_t position) {
     return position + (uint32_t)strspn(text_at(outline, position), " \n");
 }
 
-// Where the body or the members start.
-static uint32_t end_of_head(const Outline *outline, const AstItem *item) {
-    const Ast *ast = outline->from->ast;
-    uint32_t end = item->span.end;
-    if (item->kind == AST_ITEM_FUNCTION && PRESENT(item->function.body)) {
-        const AstNode *body = ast_node(ast, item->function.body);
-        for (end = body->span.start; body->kind != AST_BLOCK && strncmp(text_at(outline, end), "=>", 2) != 0;)
-            end--;
-    } else if (item->kind == AST_ITEM_STATIC) {
-        end = PRESENT(item->value.value) ? type_of(outline, item->value.type)->span.end : end;
-        end += PRESENT(item->value.value) ? (uint32_t)strspn(text_at(outline, end), ")") : 0;
-    } else if (item->kind != AST_ITEM_CONST && *text_at(outline, end - 1) == '}') {
-        end = item->name.span.start + (uint32_t)strcspn(text_at(outline, item->name.span.start), "{");
-    }
-    return end;
-}
-
 static void write_head(Buffer *out, const Outline *outline, const AstItem *item, uint32_t indent) {
     uint32_t start = item->span.start;
     FOR_EACH (const AstAttribute, attribute, item->attributes) {
@@ -176,7 +158,7 @@ static void write_head(Buffer *out, const Outline *outline, const AstItem *item,
         write_source(out, outline, attribute->span, indent);
         buffer_char(out, '\n');
     }
-    write_source(out, outline, (Span){start, end_of_head(outline, item)}, indent);
+    write_source(out, outline, (Span){start, item_head_end(outline->from->ast, outline->from->sources, item)}, indent);
 }
 
 static void write_comment_lines(Buffer *out, const char *doc, const char *prefix) {

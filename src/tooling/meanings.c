@@ -1,9 +1,9 @@
 // Each question is a scan of the index and of the syntax tree's items: an index serves one question only.
 #include "tooling/meanings.h"
 
-#include <stdlib.h>
+#include "tooling/heads.h"
 
-enum { LONGEST_VALUE_SHOWN = 200 };
+#include <stdlib.h>
 
 static bool touches(Span span, uint32_t position) {
     return span.start != 0 && span.start <= position && position <= span.end;
@@ -11,11 +11,6 @@ static bool touches(Span span, uint32_t position) {
 
 static uint32_t width(Span span) {
     return span.end - span.start;
-}
-
-static const char *text_at(const SourceMap *sources, uint32_t position) {
-    const SourceFile *file = source_file(sources, source_file_at(sources, position));
-    return file->text + (position - file->base);
 }
 
 static bool is_named_item(const AstItem *item) {
@@ -76,31 +71,6 @@ static FunctionId function_declared_at(const Program *program, Span name) {
 
 // Describing.
 
-static uint32_t signature_end(const Ast *ast, const SourceMap *sources, const AstItem *item) {
-    if (item->kind == AST_ITEM_FUNCTION && PRESENT(item->function.body))
-        return ast_node(ast, item->function.body)->span.start;
-    const bool has_value = item->kind == AST_ITEM_CONST || item->kind == AST_ITEM_STATIC;
-    if (has_value)
-        return width(item->span) <= LONGEST_VALUE_SHOWN ? item->span.end : ast_type(ast, item->value.type)->span.end;
-    uint32_t end = item->name.span.start;
-    for (const char *text = text_at(sources, end); end < item->span.end && *text != '{'; text++)
-        end++;
-    return end;
-}
-
-const char *item_signature(Arena *arena, const Ast *ast, const SourceMap *sources, const AstItem *item) {
-    uint32_t start = item->span.start;
-    if (item->attributes.count != 0 && source_is_library(sources, source_file_at(sources, start)))
-        start = VEC_LAST(&item->attributes).span.end;
-    start += (uint32_t)strspn(text_at(sources, start), " \t\r\n");
-    const uint32_t end = signature_end(ast, sources, item);
-    const char *text = text_at(sources, start);
-    size_t length = end > start && end <= item->span.end ? end - start : item->span.end - start;
-    while (length != 0 && (strchr(" \t\r\n;", text[length - 1]) || (length > 1 && !memcmp(text + length - 2, "=>", 2))))
-        length -= text[length - 1] == '>' ? 2 : 1;
-    return arena_text(arena, text, length);
-}
-
 static const char *describe_effects(const Compiled *compiled, FunctionId id) {
     if (!PRESENT(id) || !compiled->effects || !compiled->effects[id.index].is_known)
         return NULL;
@@ -129,7 +99,7 @@ Description meaning_describe(const Compiled *compiled, Meaning meaning) {
         return describe_item(compiled, item);
     Buffer text = {.arena = program->arena};
     buffer_text(&text, KEYWORDS[meaning.kind] ? KEYWORDS[meaning.kind] : "");
-    buffer_bytes(&text, text_at(compiled->sources, meaning.span.start), width(meaning.span));
+    buffer_bytes(&text, source_text_at(compiled->sources, meaning.span.start), width(meaning.span));
     if (PRESENT(meaning.type) && !type_get(program, meaning.type)->has_error)
         buffer_format(&text, ": %s", type_name(program, meaning.type));
     return (Description){.signature = buffer_string(&text)};

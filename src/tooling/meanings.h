@@ -25,7 +25,4 @@ Spans meaning_references(const Compiled *compiled, Meaning meaning, bool with_de
 // The item or member whose name is there, or null.
 const AstItem *item_declared_at(const Ast *ast, Span name);
 
-// Up to its body. The library's attributes are left out.
-const char *item_signature(Arena *arena, const Ast *ast, const SourceMap *sources, const AstItem *item);
-
 #endif

@@ -83,9 +83,11 @@ size'
 }
 
 hover_works_in_broken_code() {
-    exchange '($shapes | sub("y: i32;"; "y i32;") | sub("point.size...;"; "(")) as $text
-        | open("a:"; $text), ask_at("hover"; "a:"; $text; "(|point) +", "|report(Shape")'
-    finds 'map(.result.contents.value // empty)[]' '```ceesafe
+    exchange '($shapes | sub("y: i32;"; "y: [i32") | sub("point.size...;"; "(")) as $text
+        | open("a:"; $text), ask_at("hover"; "a:"; $text; "(|point) +", "|report(Shape"),
+        ask("symbols"; "documentSymbol"; "a:"; {})'
+    finds 'reply("symbols").result[0].children[1] | "\(.detail) \(.range | spot)"' 'y: [i32 3:4-3:11'
+    finds 'map(.result | objects | .contents.value // empty)[]' '```ceesafe
 var point: Point
 ```
 ```ceesafe

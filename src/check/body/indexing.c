@@ -9,11 +9,9 @@ void index_name(Checker *checker, const Scope *scope, Meaning meaning) {
 
 // A name that the checker made up, as the `next` of a loop, has the span of something else.
 static bool is_written(const Body *body, AstName name) {
-    const SourceMap *sources = body->program->sources;
-    const SourceFile *file = source_file(sources, source_file_at(sources, name.span.start));
     const uint32_t length = symbol_length(body->program->interner, name.symbol);
     return length != 0 && name.span.end - name.span.start == length &&
-           memcmp(file->text + (name.span.start - file->base), text_of(body, name.symbol), length) == 0;
+           memcmp(source_text_at(body->program->sources, name.span.start), text_of(body, name.symbol), length) == 0;
 }
 
 // Locals and values.

@@ -1,8 +1,8 @@
 // What needs only the document's syntax: its outline, and formatting.
 #include "syntax/parse.h"
 #include "tooling/format/format.h"
+#include "tooling/heads.h"
 #include "tooling/lsp/server.h"
-#include "tooling/meanings.h"
 
 // Of the protocol's SymbolKind.
 enum {

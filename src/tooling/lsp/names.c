@@ -1,5 +1,6 @@
 // Hover, definition, references and completion.
 #include "syntax/token.h"
+#include "tooling/heads.h"
 #include "tooling/lsp/server.h"
 #include "tooling/meanings.h"
 
