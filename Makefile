@@ -52,10 +52,22 @@ lint: $(COMPILER) ## check formatting, clang-tidy's findings, and warnings under
 docs: $(COMPILER) ## write docs/library anew from the doc comments of lib/
 	@sh tools/reference.sh $(COMPILER) docs/library
 
-install: $(COMPILER) ## copy the compiler to DESTDIR/PREFIX/bin, and ceesafe.mk to DESTDIR/PREFIX/include
-	install -d '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/include'
-	install -m 644 tools/ceesafe.mk '$(DESTDIR)$(PREFIX)/include/ceesafe.mk'
+# $(call install_data,FILE,PATH below PREFIX)
+install_data = install -d '$(DESTDIR)$(PREFIX)/$(dir $(2))' && install -m 644 $(1) '$(DESTDIR)$(PREFIX)/$(2)'
+
+install: $(COMPILER) $(BUILD)/ceesafec.1 ## copy the compiler, ceesafe.mk, the man page and the editor files to DESTDIR/PREFIX
+	install -d '$(DESTDIR)$(PREFIX)/bin'
 	install -m 755 $(COMPILER) '$(DESTDIR)$(PREFIX)/bin/ceesafec'
+	$(call install_data,tools/ceesafe.mk,include/ceesafe.mk)
+	$(call install_data,$(BUILD)/ceesafec.1,share/man/man1/ceesafec.1)
+	$(call install_data,tools/editors/completion.bash,share/bash-completion/completions/ceesafec)
+	$(call install_data,tools/editors/vim/ftdetect/ceesafe.vim,share/ceesafec/vim/ftdetect/ceesafe.vim)
+	$(call install_data,tools/editors/vim/syntax/ceesafe.vim,share/ceesafec/vim/syntax/ceesafe.vim)
+	$(call install_data,tools/editors/ceesafe.tmLanguage.json,share/ceesafec/ceesafe.tmLanguage.json)
+	$(call install_data,tools/editors/ceesafe_gdb.py,share/ceesafec/ceesafe_gdb.py)
+
+$(BUILD)/ceesafec.1: $(COMPILER) tools/man.sh
+	@sh tools/man.sh $(COMPILER) >$@
 
 dist: ## pack the sources as build/ceesafec-VERSION.tar.gz
 	rm -rf $(BUILD)/$(RELEASE)

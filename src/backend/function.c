@@ -170,6 +170,7 @@ void define_function(Unit *unit, InstanceId id, Arena *scratch) {
         put(&emitter, "    __builtin_unreachable();\n");
 
     Buffer *out = &unit->functions;
+    const size_t start = out->length;
     write_signature(out, unit, id, emitter.locals);
     buffer_text(out, " {\n");
     write_unused_parameters(out, &emitter);
@@ -178,4 +179,8 @@ void define_function(Unit *unit, InstanceId id, Arena *scratch) {
     buffer_bytes(out, text.bytes, text.length);
     buffer_text(out, PRESENT(condition.name) ? "#else\n    CEE_ABSENT();\n#endif\n" : "");
     buffer_text(out, "}\n\n");
+    const Function *function = program_function(unit->program, instance->callee.function);
+    if (unit->options->line_directives)
+        pin_source_lines(out, start, unit->program->sources, function ? function->declaration.span : (Span){0},
+                         scratch);
 }

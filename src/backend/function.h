@@ -314,4 +314,12 @@ void end_guard(Emitter *emitter, const NirStatement *statement, uint32_t indent)
 
 void write_lines(Emitter *emitter);
 
+// source_lines.c
+
+// A `#line`.
+void write_source_line(Buffer *out, const SourceMap *sources, Span span);
+
+// Gives a `#line` to each line of the function that `out` holds from `start`. `home` is where it is declared.
+void pin_source_lines(Buffer *out, size_t start, const SourceMap *sources, Span home, Arena *scratch);
+
 #endif

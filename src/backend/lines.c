@@ -29,15 +29,8 @@ static void write_line_directive(Emitter *emitter, const Line *line) {
     if (!condition && line->kind != LINE_STATEMENT && line->kind != LINE_RETURN_VALUE && line->kind != LINE_SWITCH)
         return;
     const Span span = statement_at(emitter, condition ? condition->test : line->statement)->span;
-    if (span.start == 0)
-        return;
-    const Location location = source_locate(emitter->program->sources, span.start);
-    const char *path = source_file(emitter->program->sources, location.file)->path;
-    put(emitter, "#line ");
-    buffer_decimal(emitter->out, location.line);
-    put(emitter, " ");
-    write_string(emitter->out, path, strlen(path));
-    put(emitter, "\n");
+    if (span.start != 0)
+        write_source_line(emitter->out, emitter->program->sources, span);
 }
 
 // Declarations.

@@ -154,13 +154,13 @@ static bool applies(const Option *option, Command command) {
     return (option->commands & 1U << command) != 0;
 }
 
-// Help.
+// Help. tools/man.sh and the shell completion read it: two spaces part a row's term from its text.
 
 enum { HELP_COLUMN = 34 };
 
 static void write_row(Buffer *out, const char *name, const char *value, const char *help) {
     const char *term = value ? arena_format(out->arena, "%s %s", name, value) : name;
-    buffer_format(out, "  %-*s%s\n", HELP_COLUMN - 2, term, help);
+    buffer_format(out, "  %-*s  %s\n", HELP_COLUMN - 4, term, help);
 }
 
 static void write_summary(Buffer *out) {

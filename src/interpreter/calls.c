@@ -121,18 +121,39 @@ static void call_instance(Machine *machine, InstanceId id, uint32_t first) {
     current_frame(machine)->statement += !machine->is_waiting;
 }
 
+// Unsafe code can make a function value of any address. The callee's last `captures` parameters are not operands.
+static InstanceId checked_callee(Machine *machine, InstanceId id, uint32_t captures) {
+    const NirStatement *call = current_statement(machine);
+    const Instance *callee = instances_get(machine->instances, id);
+    const NirBody *body = callee->body;
+    const Function *function = program_function(machine->program, callee->callee.function);
+    const uint32_t count = call->operands.count - 1;
+    bool fits = body ? body->parameter_count == count + captures : function && function->parameters.count == count;
+    for (uint32_t i = 0; fits && body && i < count; i++)
+        fits = shape_of(machine, operand_type(machine, i + 1)).size ==
+               shape_of(machine, nir_local(body, nir_parameter(i))->type).size;
+    if (fits && body && PRESENT(call->destination))
+        fits = current_frame(machine)->routine->shapes[call->destination.index].size ==
+               shape_of(machine, nir_local(body, NIR_RESULT)->type).size;
+    if (!fits)
+        fault(machine, "call through a pointer to a function of another type");
+    return id;
+}
+
 static void call_closure(Machine *machine, Address closure) {
     const Bytes pointer = reach(machine, closure, ADDRESS_BYTES, ADDRESS_BYTES, ACCESS_READ);
     const Code code = code_at(machine, load_scalar(machine, pointer, TY(USIZE)));
+    if (!PRESENT(code.environment))
+        fault(machine, "call through a pointer to a function of another type");
     const Shape shape = known_shape(machine, code.environment);
     const Bytes environment = reach(machine, closure, shape.size, shape.align, ACCESS_READ);
     const TypeList fields = type_fields(machine->program, code.environment, 0);
     if (!PRESENT(code.instance)) {
         const Address adapted = load_scalar(machine, bytes_after(environment, ADDRESS_BYTES), TY(USIZE));
-        call_instance(machine, code_at(machine, adapted).instance, 1);
+        call_instance(machine, checked_callee(machine, code_at(machine, adapted).instance, 0), 1);
         return;
     }
-    const Frame *frame = begin_call(machine, code.instance, 1);
+    const Frame *frame = begin_call(machine, checked_callee(machine, code.instance, fields.count - 1), 1);
     const uint32_t argument_count = current_statement(machine)->operands.count - 1;
     for (uint32_t i = 1; i < fields.count; i++)
         load_value(machine, local_bytes(frame, nir_parameter(argument_count + i - 1)),
@@ -147,7 +168,7 @@ void run_call(Machine *machine, const NirStatement *call) {
     else if (type_is_closure(machine->program, operand_type(machine, 0)))
         call_closure(machine, take_scalar(machine, 0));
     else
-        call_instance(machine, code_at(machine, take_scalar(machine, 0)).instance, 1);
+        call_instance(machine, checked_callee(machine, code_at(machine, take_scalar(machine, 0)).instance, 0), 1);
 }
 
 // The callee's frame waits in the same place while its result is copied out.

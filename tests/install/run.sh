@@ -9,6 +9,12 @@ unpack_release() {
     mv ceesafec-* "$1"
 }
 
+is_installed() {
+    holds_only "$1" bin/ceesafec include/ceesafe.mk share/bash-completion/completions/ceesafec \
+        share/ceesafec/ceesafe.tmLanguage.json share/ceesafec/ceesafe_gdb.py share/ceesafec/vim/ftdetect/ceesafe.vim \
+        share/ceesafec/vim/syntax/ceesafe.vim share/man/man1/ceesafec.1
+}
+
 # works_from_elsewhere BIN_FOLDER
 works_from_elsewhere() {
     rm -rf sources
@@ -22,7 +28,7 @@ works_from_elsewhere() {
 from_a_tarball() {
     unpack_release sources
     make -C sources -j2 install CC=gcc CFLAGS=-O0 PREFIX="$PWD/pre fix"
-    holds_only 'pre fix' bin/ceesafec include/ceesafe.mk
+    is_installed 'pre fix'
     exits 0 make -C sources demo CC=gcc CFLAGS=-O0
     has "$stdout" 'U ceesafe_panic'
     make -C sources clean
@@ -41,7 +47,8 @@ from_a_clone() {
     fi
     git clone -q "file://$origin" sources
     make -C sources -j2 install CC=clang CFLAGS=-O0 PREFIX=/opt/cee DESTDIR="$PWD/staged"
-    holds_only staged opt/cee/bin/ceesafec opt/cee/include/ceesafe.mk
+    is_installed staged/opt/cee
+    [ "$(cd staged && echo */*)" = opt/cee ]
     [ -z "$(git -C sources status --porcelain)" ]
     works_from_elsewhere "$PWD/staged/opt/cee/bin"
 }
