@@ -74,7 +74,8 @@ static const char *read_stream(Arena *arena, const Job *job, JobStream stream) {
     if (error)
         return arena_format(arena, "(not shown: %s)", host_error_text(error));
     for (size_t i = 0; i < text.length; i++)
-        text.bytes[i] = text.bytes[i] != '\0' ? text.bytes[i] : '?';
+        if (text.bytes[i] == '\0')
+            text.bytes[i] = '?';
     return buffer_string(&text);
 }
 

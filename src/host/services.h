@@ -9,6 +9,7 @@
 
 enum { HOST_STATUS_FACTS = 4 };
 
+// NOLINTBEGIN(readability-redundant-declaration)
 int64_t ceesafe_host_open(const uint8_t *path, uint32_t how);
 void ceesafe_host_close(int32_t file);
 int64_t ceesafe_host_read(int32_t file, uint8_t *bytes, size_t length, int64_t offset);
@@ -26,5 +27,6 @@ int32_t ceesafe_host_local_offset(int64_t seconds);
 
 // Of runtime/floats.
 uint64_t ceesafe_float_digits(double value, bool is_single, int32_t *exponent);
+// NOLINTEND(readability-redundant-declaration)
 
 #endif

@@ -104,6 +104,7 @@ View load_view(Machine *machine, Bytes from) {
 }
 
 void store_view(Bytes to, View view) {
+    INVARIANT(to.values);
     bytes_store(to, view.first, ADDRESS_BYTES);
     bytes_store(bytes_after(to, ADDRESS_BYTES), view.length, ADDRESS_BYTES);
 }
