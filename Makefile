@@ -27,7 +27,7 @@ RELEASE = ceesafec-$(shell sed -n 's/.*CEESAFEC_VERSION "\(.*\)"/\1/p' src/drive
 DISTRIBUTED := $(wildcard Makefile README.md LICENSE .ci .clang-format .clang-tidy .gitignore \
                           docs include lib runtime spec src tests tools)
 
-.PHONY: all demo deps docs test fuzz lint install dist clean help sanitized unit-tests
+.PHONY: all coverage demo deps docs test fuzz lint install dist clean help sanitized unit-tests
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -41,6 +41,11 @@ deps: ## install the Debian packages that test and lint need
 
 test: $(COMPILER) $(BUILD)/runner $(BUILD)/generate $(BUILD)/ownership sanitized ## run every test
 	@sh tests/run.sh $(BUILD)
+
+coverage: ## run every test, and print the share of src/ that they reach
+	@rm -f $$(find $(BUILD)/coverage -name '*.gcda' 2>/dev/null)
+	-@COVERED=yes $(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 --coverage' test
+	@sh tools/coverage.sh $(BUILD)/coverage
 
 include tools/fuzz/fuzz.mk
 

@@ -5,6 +5,7 @@ set -u
 build=$(cd "$1" && pwd) || exit 2
 cd "$(dirname "$0")/.." || exit 2
 export CEESAFEC="$build/ceesafec" CEESAFEC_SANITIZED="$build/sanitized/ceesafec" RUNNER="$build/runner"
+[ -z "${COVERED:-}" ] || CEESAFEC_SANITIZED=$CEESAFEC
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 unset MAKEFLAGS MFLAGS MAKELEVEL BUILD CFLAGS PREFIX DESTDIR
 results=$build/test-results

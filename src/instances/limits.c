@@ -5,7 +5,7 @@
 #include "types/parts.h"
 #include "types/sharing.h"
 
-enum { MOST_TYPE_WEIGHT = 1 << 20, MOST_INSTANCES = 1 << 20 };
+enum { MOST_TYPE_WEIGHT = 1 << 20, MOST_INSTANCES = 1 << 18 };
 
 static bool is_in_program(const Program *program, FunctionId function) {
     return PRESENT(function) && !program_is_library(program, &program_function(program, function)->declaration);

@@ -11,6 +11,8 @@
 
 #include <stdlib.h>
 
+enum { ENOUGH_ERRORS = 1000 }; // In one function. Explaining each takes a search.
+
 typedef struct {
     LocalId local;
     Bits loans;
@@ -324,7 +326,7 @@ bool check_borrows(Analysis *analysis) {
         batch_spread(analysis, &checker.graph, &checker.batch, first);
         checker.escapes = check_escapes(analysis, &checker.graph, &checker.batch);
         const Bits real_loans = group_by_root(&checker);
-        if (!real_loans)
+        if (!real_loans || analysis->diagnostics->error_count >= ENOUGH_ERRORS)
             continue;
         paint_batch(&checker, real_loans);
         index_places(&checker, real_loans, true);

@@ -438,7 +438,8 @@ static void join_store(Builder *builder, Joiner *joiner, const WritableStore *st
 static void refuse_intricate_stores(Builder *builder, const WritableStore *stored) {
     diag_help(diag_report(builder->analysis->diagnostics, DIAG_LIMIT,
                           builder->body->statements.items[stored->statement].span,
-                          "this function stores too many mutable references inside one another to check"),
+                          "following the mutable references that this function stores takes more than %d steps",
+                          MOST_JOIN_STEPS),
               "split it into smaller functions");
     builder->graph.loans.count = 0;
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154,SC3045
-# Each limit, at its value and just past it.
+# The limits of docs/limits.md on the text. tests/scale has the others.
 
 repeat() {
     awk -v count="$1" -v text="$2" 'BEGIN { while (count-- > 0) printf "%s", text }'

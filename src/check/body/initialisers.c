@@ -247,7 +247,8 @@ static const Value *admit(Body *body, const Value *value, Span span) {
         return fail_value(body, DIAG_BAD_INITIALISER, span,
                           "a macro that is given 'here' must initialise a place, not be another macro's argument");
     if (total.parts > MOST_PARTS)
-        return fail_value(body, DIAG_LIMIT, span, "this initialiser is too large, or nested too deeply, to write in C");
+        return fail_value(body, DIAG_LIMIT, span,
+                          "this initialiser has more than 2^24 parts, or more than 2000 levels");
     return value;
 }
 

@@ -363,9 +363,10 @@ Gap check_coverage(Checker *checker, const HirBody *body, TypeId scrutinee, HirA
     const bool has_values = !type_is_enum(program, scrutinee) || type_adt_of(program, scrutinee)->variants.count > 0;
     explore(&coverage, 0, has_values);
     if (is_exhausted(&coverage)) {
-        diag_help(
-            diag_report(checker->diagnostics, DIAG_LIMIT, span, "this 'match' is too intricate to check for coverage"),
-            "split it into nested matches, each on fewer parts of the value");
+        diag_help(diag_report(checker->diagnostics, DIAG_LIMIT, span,
+                              "checking this 'match' for coverage takes more than %d steps, or %d tests of one value",
+                              MOST_STEPS, MOST_DEPTH),
+                  "split it into nested matches, each on fewer parts of the value");
     } else {
         report_arms(&coverage, checker->diagnostics, arms);
         if (coverage.witness)

@@ -215,7 +215,8 @@ static bool is_valid_expansion(Validator *validator, TypeId id) {
     if (outer.instance_depth == DEEPEST_INSTANCE || outer.instance_count == MOST_INSTANCES) {
         validator->instance = NO_TYPE;
         return REFUSE(validator, DIAG_INSTANTIATION_LIMIT,
-                      "the fields of '%s' need ever more instances of generic types", outer.instance);
+                      "the fields of '%s' need instances of generic types more than 64 deep, or more than 4096",
+                      outer.instance);
     }
     validator->in_library = program_is_library(validator->program, &type_adt_of(validator->program, id)->declaration);
     validator->instance = PRESENT(outer.instance) ? outer.instance : id;
@@ -379,7 +380,8 @@ static bool is_valid(Validator *validator, TypeId id) {
     if (map_get(known, key) == VALIDITY_VALID)
         return true;
     if (validator->depth == DEEPEST_TYPE)
-        return REFUSE(validator, DIAG_INSTANTIATION_LIMIT, "'%s' is nested too deeply", id);
+        return REFUSE(validator, DIAG_INSTANTIATION_LIMIT, "'%s' is nested too deeply: a type has at most 4000 levels",
+                      id);
     map_put(validator->program->arena, known, key, VALIDITY_VALID);
     validator->depth++;
     const bool result = is_valid_compound(validator, id);

@@ -3,7 +3,7 @@
 // is an induction over the passes; only its obstacles and its exits count.
 #include "optimise/prover/loops.h"
 
-enum { MAX_RUNS = 8, MAX_VARYINGS = 24 };
+enum { MAX_RUNS = 8, MAX_VARYINGS = 24, DISTANCE_PER_FEAR = 256 };
 
 // Generalising.
 
@@ -107,11 +107,13 @@ static void expect_change(Loop *loop, VariableId variable, const NirStatement *l
     const Symbolic *value = state_variable(&loop->prover->state, variable)->binding.value;
     if (!value || value->kind != SYMBOLIC_INTEGER || (loan && loan->borrow != BORROW_MUTABLE))
         return;
+    loop->prover->fuel--; // A loop inside others is scanned once for each.
     Binding *general = &general_of(loop, variable)->binding;
     general->value = generalise(loop, general->value, NULL);
 }
 
 static void fear_change(Loop *loop, VariableId variable, const NirStatement *loan) {
+    loop->prover->state.distance += DISTANCE_PER_FEAR; // Hundreds of nested loops make the prover give up.
     if (loan)
         lend_variable(loop->prover, variable, LENT_FOR_GOOD);
     forget_variable(loop->prover, variable);
@@ -161,7 +163,8 @@ void run_loop(Prover *prover, BlockId head) {
     loop->passes = new_unknown(prover, (Interval){0, UINT64_MAX}).terms[0].unknown;
     const uint32_t arrivals = prover->arrivals.count, obstacles = prover->obstacles.count,
                    wishes = prover->wishes.count;
-    visit_changed_locals(loop, expect_change);
+    if (prover->fuel > 0)
+        visit_changed_locals(loop, expect_change);
 
     bool has_guessed = false;
     for (uint32_t runs = 0; runs < MAX_RUNS && prover->fuel > 0; runs++) {
