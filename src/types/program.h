@@ -321,6 +321,7 @@ typedef struct {
     X(panic)              \
     X(zeroed)             \
     X(getCell)            \
+    X(arrayFrom)          \
     X(runBoth)            \
     X(spawn)              \
     X(copyForward)        \

@@ -13,6 +13,13 @@ typedef struct {
     bool has_break;
 } Loop;
 
+// A `?`.
+typedef struct {
+    Span span;
+    HirLocalId failure; // The error of a `Result`. Absent for an optional.
+    HirId exit;         // Its `return`.
+} Propagation;
+
 // What the body of a closure literal has besides.
 typedef struct {
     Body *outer;
@@ -20,7 +27,8 @@ typedef struct {
     Map stand_ins;                // A name, to the local that stands for the outer one.
     VEC(HirLocalId) outer_locals; // By the HirLocalId of a stand-in.
     bool infers_result;
-    bool runs_once; // So a block's first `return` may give its result type (§38.2).
+    bool runs_once;                      // So a block's first `return` may give its result type (§38.2).
+    VEC(Propagation) early_propagations; // Those before that `return`, whose own have no value yet.
 } Closure;
 
 typedef struct {
@@ -525,6 +533,8 @@ HirId check_some(Body *body, const AstNode *call, Expectation expected);
 HirId check_result_value(Body *body, const AstNode *call, uint32_t variant, Expectation expected);
 HirId check_unwrap(Body *body, const AstNode *operation, Expectation expected);
 HirId check_try(Body *body, const AstNode *operation, Expectation expected);
+// Once a closure's result type is known.
+void finish_early_propagations(Body *body);
 HirId check_fallback(Body *body, const AstNode *operation);
 
 // branches.c

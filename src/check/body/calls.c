@@ -102,6 +102,8 @@ static bool check_instance_signature(Body *body, const Call *call, const Functio
             return false;
     }
     const TypeId result = type_substitute(body->program, function->result, arguments);
+    if (type_kind(body->program, function->result) == TYPE_ARRAY) // The program could not have written any other.
+        scope = body->scope;
     return SAME(result, function->result) || SAME(result, TY(VOID)) ||
            check_made_type(body->checker, &scope, result, call->span);
 }
@@ -298,6 +300,9 @@ HirId check_call(Body *body, const AstNode *node, Expectation expected) {
                          .type_arguments = callee->member.type_arguments,
                          .arguments = node->call.arguments,
                          .span = node->span};
+            if (SAME(item.function, lang->arrayFrom) && PRESENT(expected.type))
+                type_match(body->program, function->result, expected_payload(body, expected),
+                           call.found.inference.bindings);
             return finish_call(body, &call);
         }
     }

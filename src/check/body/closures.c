@@ -146,6 +146,7 @@ static bool check_closure_body(Body *inner, const AstNode *literal, uint32_t err
         inner->is_poisoned = true;
     const bool infers_result = inner->closure->infers_result;
     check_code(inner, literal->closure.body);
+    finish_early_propagations(inner);
     if (infers_result && !SAME(inner->function->result, TY(VOID)))
         check_early_returns(inner);
     if (outer->first_unsafe.start == 0)

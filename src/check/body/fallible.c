@@ -135,8 +135,24 @@ static HirId convert_error(Body *body, HirId error, TypeId wanted) {
     return poison(body, span);
 }
 
-HirId check_try(Body *body, const AstNode *node, Expectation expected) {
+// What the function returns when the `?` meets a failure.
+static HirId propagated_value(Body *body, const Propagation *propagation) {
     Program *program = body->program;
+    const TypeId result = body->function->result;
+    const Span span = propagation->span;
+    const bool is_optional = !PRESENT(propagation->failure);
+    if (!(is_optional ? type_is_optional(program, result) : type_is_result(program, result)))
+        return fail(body, DIAG_CANNOT_PROPAGATE, span,
+                    "'?' on %s needs a function that returns one, and this one returns '%s'",
+                    is_optional ? "an optional" : "a 'Result'", name_of(body, result));
+    if (is_optional)
+        return add_null(body, result, span);
+    const HirId error = add_local_use(body, propagation->failure, span);
+    return add_variant(body, result, VARIANT_ERR,
+                       convert_error(body, error, type_argument(program, result, VARIANT_ERR)), span);
+}
+
+HirId check_try(Body *body, const AstNode *node, Expectation expected) {
     const Span span = node->span;
     const HirId operand = check_fallible(body, node, "?", expected);
     if (is_valueless(body, operand))
@@ -144,23 +160,25 @@ HirId check_try(Body *body, const AstNode *node, Expectation expected) {
     if (body->in_defer)
         return fail_in_defer(body, span, "?");
     const TypeId type = type_of(body, operand);
-    const TypeId result = body->function->result;
-    const bool is_optional = type_is_optional(program, type);
-    if (!(is_optional ? type_is_optional(program, result) : type_is_result(program, result)))
-        return fail(body, DIAG_CANNOT_PROPAGATE, span,
-                    "'?' on %s needs a function that returns one, and this one returns '%s'",
-                    is_optional ? "an optional" : "a 'Result'", name_of(body, result));
-    HirLocalId failure = {0};
-    HirId returned;
-    if (is_optional) {
-        returned = add_null(body, result, span);
-    } else {
-        failure = hidden_local(body, type_argument(program, type, VARIANT_ERR), HIR_LOCAL_LET, span);
-        const HirId error = add_local_use(body, failure, span);
-        returned = add_variant(body, result, VARIANT_ERR,
-                               convert_error(body, error, type_argument(program, result, VARIANT_ERR)), span);
+    Propagation propagation = {.span = span};
+    if (type_is_result(body->program, type))
+        propagation.failure = hidden_local(body, type_argument(body->program, type, VARIANT_ERR), HIR_LOCAL_LET, span);
+    const bool is_early = body->closure && body->closure->runs_once && body->closure->infers_result;
+    const HirId returned = is_early ? (HirId){0} : propagated_value(body, &propagation);
+    if (!is_early && is_error(body, returned))
+        return returned;
+    propagation.exit = NODE(body, HIR_RETURN, TY(NEVER), span, .operand = returned);
+    if (is_early)
+        VEC_PUSH(body->arena, &body->closure->early_propagations, propagation);
+    return add_unwrap(body, operand, propagation.exit, propagation.failure, span);
+}
+
+void finish_early_propagations(Body *body) {
+    FOR_EACH (const Propagation, propagation, body->closure->early_propagations) {
+        const HirId returned = SAME(body->function->result, TY(ERROR)) ? poison(body, propagation->span)
+                                                                       : propagated_value(body, propagation);
+        body->hir->nodes.items[propagation->exit.index].operand = returned;
     }
-    return add_unwrap(body, operand, NODE(body, HIR_RETURN, TY(NEVER), span, .operand = returned), failure, span);
 }
 
 static HirId check_optional_operand(Body *body, const AstNode *node) {

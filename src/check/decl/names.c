@@ -12,7 +12,7 @@ static const char RESERVED_NAMES[] =
 
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
 static const char UNBUILT_NAMES[] = "Async AsyncError AsyncSignal Critical Formatted PanicKind Raced RunBound Secret "
-                                    "TaskCrash TaskSet Timer alignOf arrayFrom embed embedText sizeOf ";
+                                    "TaskCrash TaskSet Timer embed embedText ";
 
 static const char UNBUILT_HOSTED_NAMES[] =
     "Adler32 AsyncConsole AsyncFiles AsyncTcpListener AsyncTcpStream Crc32 DecodeError Deflate DeflateFormat Deflater "
