@@ -46,9 +46,13 @@ by_ownership() {
 by_valid() {
     link ceesafec "$build/objects/src/driver/main.o" || return
     "$build/generate" "$folder/ceesafec" 1 "$most_valid" --stop --shrink 0 --save "$folder" "$@" >"$folder/log" 2>&1
-    seed=$(sed -n '/the build fails/!s/^seed \([0-9]*\), .*/\1/p' "$folder/log" | head -n 1)
-    [ -n "$seed" ] && "$build/generate" "$build/ceesafec" "$seed" 1 --save "$folder" "$@" >>"$folder/log" 2>&1 &&
+    # shellcheck disable=SC2013 # A seed is one word.
+    for seed in $(sed -n 's/^seed \([0-9]*\), .*/\1/p' "$folder/log"); do
+        "$build/generate" "$build/ceesafec" "$seed" 1 --shrink 0 --save "$folder" "$@" >"$folder/control" 2>&1 || continue
         sed -n "s/^seed $seed, /valid program $seed, /p" "$folder/log"
+        return 0
+    done
+    return 1
 }
 
 by_interpreted() {
