@@ -98,6 +98,9 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "CeeSafe needs a littl
 #define CEE_MAYBE_UNUSED __attribute__((__unused__))
 #define CEE_ABSENT() __builtin_trap()
 
+/* What the units of a split program share among themselves. */
+#define CEE_SHARED __attribute__((__visibility__("hidden")))
+
 /* callerAddress(), in the function behind an export's symbol. */
 #define CEE_CALLER() ((uint64_t)(uintptr_t)__builtin_return_address(0))
 

@@ -17,7 +17,8 @@ bool may_be_in_header(const Program *program, const Function *function) {
 
 const char *origin_of(Unit *unit, Span span) {
     const Location at = source_locate(unit->program->sources, span.start);
-    return arena_format(unit->arena, "%s:%u", source_file(unit->program->sources, at.file)->path, at.line);
+    const char *path = source_file(unit->program->sources, at.file)->path;
+    return PRESENT(unit->file) ? path : arena_format(unit->arena, "%s:%u", path, at.line);
 }
 
 // As a string, the path can neither end the line nor continue it.

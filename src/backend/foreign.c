@@ -149,12 +149,18 @@ static void write_entry_from_c(Buffer *out, Unit *unit, const Function *function
     buffer_text(out, ";\n}\n\n");
 }
 
+void declare_export(Unit *unit, InstanceId instance) {
+    if (unit->options->exports_header || map_get(&unit->declared_exports, instance.index))
+        return;
+    map_put(unit->arena, &unit->declared_exports, instance.index, 1);
+    declare_extern(unit, program_function(unit->program, instances_get(unit->instances, instance)->callee.function));
+}
+
 void define_export(Unit *unit, InstanceId instance) {
     const Function *function =
         program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
     const char *callee = c_function_for_c(unit, instance);
-    if (!unit->options->exports_header)
-        declare_extern(unit, function);
+    declare_export(unit, instance);
     begin_configured(&unit->functions, unit->program, function->symbol_condition);
     write_entry_from_c(&unit->functions, unit, function, callee);
     end_configured(&unit->functions, function->symbol_condition);
@@ -164,10 +170,13 @@ void define_callback(Unit *unit, InstanceId instance, const char *name) {
     Function entry = *program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
     entry.c_name = intern_text(unit->program->interner, name);
     entry.symbol_condition = (BuildCondition){0};
-    const char *callee = c_function_for_c(unit, instance);
-    buffer_text(&unit->prototypes, c_static_keyword(unit));
+    const SharedName *shared = unit->shared ? &unit->shared->callbacks[instance.index] : NULL;
+    const char *callee = is_defined_elsewhere(unit, shared) ? NULL : c_function_for_c(unit, instance);
+    buffer_text(&unit->prototypes, shared ? "CEE_SHARED " : c_static_keyword(unit));
     declare_extern(unit, &entry);
-    buffer_text(&unit->functions, "static ");
+    if (!callee)
+        return;
+    buffer_text(&unit->functions, shared ? "" : "static ");
     write_entry_from_c(&unit->functions, unit, &entry, callee);
 }
 

@@ -1,8 +1,9 @@
 // A whole function: its signature, the steps that make its body, and what keeps a C compiler content with it.
 #include "backend/function.h"
 
-// A C compiler counts each check as a call, and without a hint would not inline what it does inline in unchecked C.
-enum { INLINE_MAX_STATEMENTS = 96 };
+static const SharedName *shared_name(const Unit *unit, InstanceId id) {
+    return unit->shared && unit->shared->functions[id.index].name ? &unit->shared->functions[id.index] : NULL;
+}
 
 static bool never_returns(const Unit *unit, const Instance *instance) {
     const FunctionId function = instance->callee.function;
@@ -18,10 +19,10 @@ static bool reads_caller(const Unit *unit, const Instance *instance) {
 static void write_signature(Buffer *out, Unit *unit, InstanceId id, const LocalFacts *locals) {
     const Instance *instance = instances_get(unit->instances, id);
     const NirBody *body = instance->body;
-    buffer_text(out, c_static_keyword(unit));
-    buffer_text(out, never_returns(unit, instance)                     ? "_Noreturn "
-                     : body->statements.count <= INLINE_MAX_STATEMENTS ? "inline "
-                                                                       : "");
+    buffer_text(out, shared_name(unit, id) ? "CEE_SHARED " : c_static_keyword(unit));
+    buffer_text(out, never_returns(unit, instance)                                               ? "_Noreturn "
+                     : body->statements.count <= INLINE_MAX_STATEMENTS && !shared_name(unit, id) ? "inline "
+                                                                                                 : "");
     write_type_before_name(out, c_complete_type(unit, nir_local(body, NIR_RESULT)->type));
     buffer_text(out, unit->function_names[id.index]);
     const char *separator = "(";
@@ -53,10 +54,12 @@ const char *c_function_for_c(Unit *unit, InstanceId id) {
         return *name;
     const Instance *instance = instances_get(unit->instances, id);
     if (instance->body) {
-        *name = name_instance(unit, instance);
+        const SharedName *shared = shared_name(unit, id);
+        *name = shared ? shared->name : name_instance(unit, instance);
         write_signature(&unit->prototypes, unit, id, NULL);
         buffer_text(&unit->prototypes, ";\n");
-        VEC_PUSH(unit->arena, &unit->wanted, id);
+        if (!is_defined_elsewhere(unit, shared))
+            VEC_PUSH(unit->arena, &unit->wanted, id);
     } else {
         const Function *function = program_function(unit->program, instance->callee.function);
         *name = program_text(unit->program, function->c_name);

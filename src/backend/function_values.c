@@ -83,7 +83,9 @@ static const char *c_entry(Unit *unit, InstanceId instance, TypeId environment) 
     const uint32_t known = map_get(&unit->entries_by_instance, key);
     if (known)
         return unit->entry_names.items[known - 1];
-    const char *name = name_entry(unit, PRESENT(instance) ? c_function_for_c(unit, instance) : "_adapter");
+    const char *name = unit->shared && !PRESENT(environment)
+                           ? unit->shared->callbacks[instance.index].name
+                           : name_entry(unit, PRESENT(instance) ? c_function_for_c(unit, instance) : "_adapter");
     VEC_PUSH(unit->arena, &unit->entry_names, name);
     map_put(unit->arena, &unit->entries_by_instance, key, unit->entry_names.count);
     if (PRESENT(environment))
@@ -97,11 +99,21 @@ const char *c_closure_code(Unit *unit, InstanceId instance, TypeId environment) 
     return c_entry(unit, instance, environment);
 }
 
+const char *c_callback(Unit *unit, InstanceId instance) {
+    return c_entry(unit, instance, NO_TYPE);
+}
+
+bool has_callback(const Unit *unit, InstanceId instance) {
+    return map_get(&unit->entries_by_instance, map_pair(instance.index, NO_TYPE.index)) != 0;
+}
+
 const char *c_function_address(Unit *unit, InstanceId instance, TypeId type) {
     const Function *function =
         program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
     if (!type_is_c_function(unit->program, type) || function->kind == FUNCTION_EXTERN)
         return c_function(unit, instance);
-    const bool has_symbol = function->is_exported && !PRESENT(function->symbol_condition.name);
-    return has_symbol ? program_text(unit->program, function->c_name) : c_entry(unit, instance, NO_TYPE);
+    if (!function->is_exported || PRESENT(function->symbol_condition.name))
+        return c_callback(unit, instance);
+    declare_export(unit, instance);
+    return program_text(unit->program, function->c_name);
 }

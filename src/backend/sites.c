@@ -31,8 +31,7 @@ static const uint32_t *write_files(Buffer *out, const Unit *unit) {
     return numbers;
 }
 
-void write_site_table(Buffer *out, const Unit *unit) {
-    buffer_text(out, "static cee_loc cee_locate(uint32_t cee_site) {\n");
+static void write_lookup(Buffer *out, const Unit *unit) {
     const uint32_t *file_numbers = write_files(out, unit);
     buffer_text(out, "    static const uint32_t cee_sites[][3] = { /* File, line and column. */\n        {0, 0, 0},");
     for (uint32_t i = 0; i < unit->sites.count; i++) {
@@ -49,4 +48,18 @@ void write_site_table(Buffer *out, const Unit *unit) {
                      "    const uint32_t *cee_row = cee_sites[cee_site];\n"
                      "    return (cee_loc){cee_files[cee_row[0]], cee_row[1], cee_row[2]};\n"
                      "}\n");
+}
+
+void write_site_table(Buffer *out, const Unit *unit) {
+    buffer_text(out, "static cee_loc cee_locate(uint32_t cee_site) {\n");
+    write_lookup(out, unit);
+}
+
+void write_distant_site_table(Buffer *out, Buffer *elsewhere, const Unit *unit, const char *name) {
+    const char *head = arena_format(unit->arena, "CEE_SHARED cee_loc %s(uint32_t cee_site)", name);
+    buffer_format(out, "%s;\n\nstatic cee_loc cee_locate(uint32_t cee_site) {\n    return %s(cee_site);\n}\n", head,
+                  name);
+    buffer_format(elsewhere, "%s;\n%s {\n", head, head);
+    write_lookup(elsewhere, unit);
+    buffer_char(elsewhere, '\n');
 }

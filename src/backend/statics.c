@@ -7,6 +7,10 @@ static const char *name_of(const Unit *unit, StaticId id) {
     return unit->statics[id.index].name;
 }
 
+static bool is_shared(const Unit *unit, const Static *record) {
+    return unit->shared && record->kind != STATIC_IMPORTED && record->kind != STATIC_C_VALUE;
+}
+
 static void write_declaration(Buffer *out, Unit *unit, const Static *record, const char *name) {
     if (PRESENT(record->c_name)) {
         write_foreign_object(out, unit, record->type, record->is_read_only, name);
@@ -14,7 +18,7 @@ static void write_declaration(Buffer *out, Unit *unit, const Static *record, con
     }
     const char *type = c_complete_type(unit, record->type);
     const bool is_pointer = type[strlen(type) - 1] == '*';
-    buffer_text(out, c_static_keyword(unit));
+    buffer_text(out, is_shared(unit, record) ? "CEE_SHARED " : c_static_keyword(unit));
     buffer_text(out, record->is_read_only && !is_pointer ? "const " : "");
     write_type_before_name(out, type);
     buffer_text(out, record->is_read_only && is_pointer ? "const " : "");
@@ -26,7 +30,8 @@ static void declare(Buffer *out, Unit *unit, const Static *record, const char *n
     Buffer line = {.arena = unit->arena};
     write_declaration(&line, unit, record, name);
     begin_configured(out, unit->program, record->condition);
-    buffer_format(out, "%s%s;\n", PRESENT(record->c_name) ? "extern " : "", buffer_string(&line));
+    buffer_format(out, "%s%s;\n", PRESENT(record->c_name) || is_shared(unit, record) ? "extern " : "",
+                  buffer_string(&line));
     end_configured(out, record->condition);
 }
 
@@ -66,14 +71,28 @@ static void assert_c_value(Unit *unit, const Static *record) {
     end_claim(unit, record->declaration.span, record->declaration.name, type_name(unit->program, record->type));
 }
 
+static const char *c_shared_static(Unit *unit, StaticId id) {
+    const Static *record = program_static(unit->program, id);
+    const SharedName *shared = &unit->shared->statics[id.index];
+    const char *name = PRESENT(record->c_name) ? program_text(unit->program, record->c_name) : shared->name;
+    unit->statics[id.index] = (CStatic){name, true};
+    if (!PRESENT(record->c_name) || !unit->options->exports_header)
+        declare(&unit->data, unit, record, name);
+    if (!is_defined_elsewhere(unit, shared))
+        VEC_PUSH(unit->arena, &unit->wanted_statics, id);
+    return name;
+}
+
 const char *c_static(Unit *unit, StaticId id) {
     CStatic *state = &unit->statics[id.index];
     if (state->name)
         return state->name;
     const Static *record = program_static(unit->program, id);
+    want_header_of(unit, &record->declaration);
+    if (is_shared(unit, record))
+        return c_shared_static(unit, id);
     state->name = PRESENT(record->c_name) ? program_text(unit->program, record->c_name) : name_static(unit, record);
     state->is_declared = PRESENT(record->c_name);
-    want_header_of(unit, &record->declaration);
     if (record->kind != STATIC_IMPORTED)
         VEC_PUSH(unit->arena, &unit->wanted_statics, id);
     else if (record->has_header)

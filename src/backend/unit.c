@@ -21,6 +21,12 @@ void unit_init(Unit *unit, Arena *arena, Program *program, const BackendOptions 
     interner_init(&unit->stems, arena);
 }
 
+void unit_start(Unit *unit, Arena *arena, Program *program, const Instances *instances, const BackendOptions *options) {
+    unit_init(unit, arena, program, options);
+    unit->instances = instances;
+    unit->function_names = ARENA_ARRAY(arena, const char *, instances->list.count);
+}
+
 static void define_main(Unit *unit, InstanceId instance) {
     const Program *program = unit->program;
     const char *name = c_function(unit, instance);
@@ -52,7 +58,7 @@ static Span user_of(const Unit *unit, const Declaration *declaration, Span inher
     return program_is_library(unit->program, declaration) ? inherited : declaration->span;
 }
 
-static void define_wanted(Unit *unit) {
+void define_wanted(Unit *unit) {
     Arena scratch = {0};
     Users users = {0};
     note_user(unit, &users, (Span){0});
@@ -76,14 +82,26 @@ static void define_wanted(Unit *unit) {
     arena_free(&scratch);
 }
 
-static void define_functions(Unit *unit) {
-    FOR_EACH (const InstanceId, root, unit->instances->roots) {
-        if (!SAME(instances_get(unit->instances, *root)->callee.function, unit->program->main))
-            define_export(unit, *root);
-        else if (unit->options->defines_main)
-            define_main(unit, *root);
-    }
-    define_wanted(unit);
+void define_root(Unit *unit, InstanceId root) {
+    if (!SAME(instances_get(unit->instances, root)->callee.function, unit->program->main))
+        define_export(unit, root);
+    else if (unit->options->defines_main)
+        define_main(unit, root);
+}
+
+void take_types_from_exports_header(Unit *unit) {
+    define_repr_structs(unit);
+    unit->types.length = 0;
+}
+
+void define_program_facts(Unit *unit) {
+    if (unit->options->exports_header)
+        take_types_from_exports_header(unit);
+    else
+        define_repr_structs(unit);
+    assert_c_integers(unit);
+    assert_imported_types(unit);
+    define_exported_constants(unit);
 }
 
 static void write_section(Buffer *out, const Buffer *section) {
@@ -92,37 +110,39 @@ static void write_section(Buffer *out, const Buffer *section) {
         buffer_char(out, '\n');
 }
 
-CLayouts backend_write_unit(Buffer *out, Program *program, const Instances *instances, const BackendOptions *options) {
+void write_sections(Buffer *out, const Unit *unit) {
+    buffer_text(out, GENERATED_BANNER "#define CEE_UNIT\n#include \"ceesafe/rt.h\"\n");
+    write_header_includes(out, unit);
+    write_implied_includes(out, unit);
+    if (unit->options->exports_header)
+        buffer_format(out, "#include \"%s\"\n", unit->options->exports_header);
+    buffer_char(out, '\n');
+    if (unit->computes_floats)
+        buffer_text(out, "#define CEE_FLOATS\n#include \"ceesafe/rt.h\"\n\n");
+    write_section(out, &unit->types);
+    write_section(out, &unit->assertions);
+    write_section(out, &unit->data);
+    write_section(out, &unit->prototypes);
+    write_section(out, &unit->static_definitions);
+    write_section(out, &unit->functions);
+}
+
+CLayouts backend_write_unit(Buffer *out, CParts *parts, Program *program, const Instances *instances,
+                            const BackendOptions *options) {
     Arena arena = {0};
     Unit unit;
-    unit_init(&unit, &arena, program, options);
-    unit.instances = instances;
-    unit.function_names = ARENA_ARRAY(&arena, const char *, instances->list.count);
-
-    define_repr_structs(&unit);
-    if (options->exports_header)
-        unit.types.length = 0; // The header has these.
-    assert_c_integers(&unit);
-    assert_imported_types(&unit);
-    define_exported_constants(&unit);
+    unit_start(&unit, &arena, program, instances, options);
+    define_program_facts(&unit);
     want_exported_statics(&unit);
-    define_functions(&unit);
-
-    buffer_text(out, GENERATED_BANNER "#define CEE_UNIT\n#include \"ceesafe/rt.h\"\n");
-    write_header_includes(out, &unit);
-    write_implied_includes(out, &unit);
-    if (options->exports_header)
-        buffer_format(out, "#include \"%s\"\n", options->exports_header);
-    buffer_char(out, '\n');
-    if (unit.computes_floats)
-        buffer_text(out, "#define CEE_FLOATS\n#include \"ceesafe/rt.h\"\n\n");
-    write_section(out, &unit.types);
-    write_section(out, &unit.assertions);
-    write_section(out, &unit.data);
-    write_section(out, &unit.prototypes);
-    write_section(out, &unit.static_definitions);
-    write_section(out, &unit.functions);
-    write_site_table(out, &unit);
+    FOR_EACH (const InstanceId, root, instances->roots)
+        define_root(&unit, *root);
+    define_wanted(&unit);
+    if (options->splits) {
+        write_split(out, parts, &unit);
+    } else {
+        write_sections(out, &unit);
+        write_site_table(out, &unit);
+    }
     arena_free(&arena);
     return unit.c_layouts;
 }

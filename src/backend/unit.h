@@ -15,11 +15,29 @@ typedef struct {
     bool is_declared;
 } CStatic;
 
+// A C compiler counts each check as a call, and without a hint would not inline what it does inline in unchecked C.
+enum { INLINE_MAX_STATEMENTS = 96 };
+
+// Of something that only one unit of a split program defines.
+typedef struct {
+    const char *name; // Null if it is not shared.
+    FileId home;      // None for main.c.
+} SharedName;
+
+typedef struct {
+    SharedName *functions, *callbacks; // By InstanceId.
+    SharedName *statics;               // By StaticId.
+} SharedNames;
+
 typedef struct {
     Program *program;
     const Instances *instances;
     const BackendOptions *options;
     Arena *arena;
+
+    const SharedNames *shared; // Null unless the program is split.
+    FileId file;               // The source file that this unit is for, if any.
+    Map declared_exports;
 
     Buffer types, assertions, data, prototypes, functions;
 
@@ -121,6 +139,9 @@ bool write_static_value(Buffer *out, Unit *unit, StaticId id);
 uint32_t site_at(Unit *unit, Span span);
 void write_site_table(Buffer *out, const Unit *unit);
 
+// The table goes to `elsewhere`, in a function called `name`.
+void write_distant_site_table(Buffer *out, Buffer *elsewhere, const Unit *unit, const char *name);
+
 // includes.c
 
 // Something that the library declares from a header is used. Any other declaration is ignored.
@@ -143,7 +164,7 @@ void write_foreign_type(Buffer *out, Unit *unit, TypeId id);
 void begin_crossing(Buffer *out, Unit *unit, TypeId type, Crossing crossing);
 void end_crossing(Buffer *out, Unit *unit, TypeId type, Crossing crossing, Span site);
 
-// A static function called `name`, in C's types, that calls the instance.
+// A function called `name`, in C's types, that calls the instance. One that another unit has is only declared.
 void define_callback(Unit *unit, InstanceId instance, const char *name);
 
 // `T name[2][3]` in C's own types. The name may be empty.
@@ -156,6 +177,7 @@ void declare_extern(Unit *unit, const Function *function);
 
 // Defines the program's `@repr(C)` structs, in source order but for what each contains.
 void define_repr_structs(Unit *unit);
+void declare_export(Unit *unit, InstanceId instance);
 void define_export(Unit *unit, InstanceId instance);
 void define_exported_constants(Unit *unit);
 
@@ -166,7 +188,11 @@ const char *spell_function_type(Unit *unit, TypeId id);
 // The name of a C function that leads to the instance, and whose address has `type`, a plain or a C function type.
 const char *c_function_address(Unit *unit, InstanceId instance, TypeId type);
 
-// The same for the first field of an environment. Without an instance it leads to the function in the second.
+// The function in C's types that leads to the instance, and whether the unit has needed it.
+const char *c_callback(Unit *unit, InstanceId instance);
+bool has_callback(const Unit *unit, InstanceId instance);
+
+// What the first field of an environment holds. Without an instance it leads to the function in the second.
 const char *c_closure_code(Unit *unit, InstanceId instance, TypeId environment);
 
 // configured.c
@@ -189,7 +215,7 @@ void assert_c_integers(Unit *unit);
 
 // c_types.c
 
-// `file.cee:12`
+// `file.cee:12`, but without the line in the unit of one source file, which must not change when lines move.
 const char *origin_of(Unit *unit, Span span);
 
 const char *declare_imported_type(Unit *unit, const Adt *adt);
@@ -225,5 +251,27 @@ void define_function(Unit *unit, InstanceId id, Arena *scratch);
 // unit.c
 
 void unit_init(Unit *unit, Arena *arena, Program *program, const BackendOptions *options);
+
+// The same for a unit that has functions.
+void unit_start(Unit *unit, Arena *arena, Program *program, const Instances *instances, const BackendOptions *options);
+
+void take_types_from_exports_header(Unit *unit);
+
+// What one unit must hold whatever it uses: the assertions about C, and the exported constants.
+void define_program_facts(Unit *unit);
+void define_root(Unit *unit, InstanceId root);
+void define_wanted(Unit *unit);
+
+// All but the table of sites.
+void write_sections(Buffer *out, const Unit *unit);
+
+// split.c
+
+// `whole` has been made as if it were the only unit.
+void write_split(Buffer *out, CParts *parts, Unit *whole);
+
+static inline bool is_defined_elsewhere(const Unit *unit, const SharedName *shared) {
+    return shared && shared->name && !SAME(shared->home, unit->file);
+}
 
 #endif

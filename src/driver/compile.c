@@ -242,7 +242,7 @@ static void optimise_instances(Passes *passes) {
         .explained = check_classes(options->explain_bounds, options->explain_overflow),
         .versions_loops = !options->no_loop_versioning && !options->debug,
         .uses_block_operations = !options->no_block_operations && !options->debug,
-        .places_boxes = options_generate_c(options) && !options->no_placement,
+        .places_boxes = options_generate_c(options) && !options->no_placement && !options->sweep,
         .explains_allocations = options->explain_allocations,
         .specialises_closure_calls = options_generate_c(options) && !options->no_closure_specialisation,
         .explains_closure_calls = options->explain_closure_calls,
@@ -262,9 +262,11 @@ static void write_c(Passes *passes) {
         .exports_header = options->exports_header,
         .line_directives = options->line_directives || options->debug,
         .defines_main = PRESENT(program->main) && (options->emit != EMIT_LIB || options->lib_main),
+        .splits = options->split,
+        .program_name = options->split ? options_program_name(options) : NULL,
     };
-    passes->compilation->c_layouts =
-        backend_write_unit(&passes->compilation->unit, program, &passes->compilation->instances, &backend);
+    passes->compilation->c_layouts = backend_write_unit(&passes->compilation->unit, &passes->compilation->parts,
+                                                        program, &passes->compilation->instances, &backend);
     if (options->exports_header || backend_has_exports(program))
         backend_write_exports_header(&passes->compilation->exports_header, program, &backend);
 }

@@ -19,6 +19,7 @@ typedef struct {
     Program *program;
     Instances instances;   // For `build` and `run` when there is no error.
     Buffer unit;           // main.c, for `build` and `run` when there is no error.
+    CParts parts;          // The other C files, with `--split`.
     CLayouts c_layouts;    // The imported types whose layouts main.c depends on.
     Buffer exports_header; // Empty when there is none to write.
 

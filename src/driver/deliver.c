@@ -69,6 +69,8 @@ static bool uses_runtime(const Compilation *compilation, const char *prefix) {
 static bool gather_files(Delivery *delivery, const Compilation *compilation) {
     const Options *options = delivery->options;
     add_file(delivery->arena, &delivery->units, "main.c", &compilation->unit);
+    FOR_EACH (const CPart, part, compilation->parts)
+        add_file(delivery->arena, &delivery->units, part->name, &part->text);
     add_embedded_as(delivery, "include/ceesafe/", "ceesafe");
     add_embedded(delivery, "runtime/core/");
     if (options->profile == PROFILE_HOSTED)
@@ -270,7 +272,11 @@ static bool build_in(const Delivery *delivery, const char *folder, ChildEnd *end
 
 static bool build_with_tools(const Delivery *delivery, ChildEnd *end) {
     const char *folder = NULL;
-    const HostError error = host_make_temporary_folder(delivery->arena, &folder);
+    const Options *options = delivery->options;
+    // A compiler cache takes a file in another folder for another file.
+    const HostError error =
+        options->split ? host_make_recurring_folder(delivery->arena, hash_text(options_program_name(options)), &folder)
+                       : host_make_temporary_folder(delivery->arena, &folder);
     if (error)
         return driver_fail(delivery->arena, "cannot make a temporary folder in '%s': %s", host_temporary_root(),
                            host_error_text(error));

@@ -8,6 +8,8 @@
 #include "driver/report.h"
 #include "driver/test.h"
 
+#include <stdlib.h>
+
 typedef struct {
     const char *name, *operands, *summary;
 } CommandInfo;
@@ -52,6 +54,7 @@ typedef enum {
     STORE_FLAG,
     STORE_TEXT,
     STORE_WORD,
+    STORE_JOBS,
     STORE_EMIT,
     STORE_PROFILE,
     STORE_KERNEL,
@@ -94,6 +97,8 @@ static const Option table[] = {
     {"--depfile", "PATH", STORE_TEXT, BUILD, AT(depfile), "list the files that were read, as a rule for make"},
     {"--cc", "COMMAND", STORE_TEXT, COMPILING, AT(cc), "the C compiler (default: $CC, or else cc)"},
     {"--cflag", "FLAG", STORE_WORD, COMPILING, AT(cflags), "a C compiler flag, after the defaults; repeatable"},
+    {"--split", NULL, STORE_FLAG, COMPILING, AT(split), "write a C file for each source, and compile them in parallel"},
+    {"--jobs", "N", STORE_JOBS, COMPILING, AT(jobs), "how many C compilers, or tests, run at a time"},
     {"--ld", "COMMAND", STORE_TEXT, BUILD, AT(ld), "with '--emit obj', the linker that joins the objects"},
     {"--ar", "COMMAND", STORE_TEXT, BUILD, AT(ar), "with '--emit lib', the archiver (default: ar)"},
     {"--lib-main", NULL, STORE_FLAG, BUILD, AT(lib_main), "with '--emit lib', keep the program's 'main'"},
@@ -123,7 +128,6 @@ static const Option table[] = {
     {"--cfg", "NAME", STORE_WORD, RUN | TEST, AT(macros), "with '--interp', a macro that is set; repeatable"},
     {"--filter", "TEXT", STORE_TEXT, TEST, AT(filter), "only the tests whose names contain this"},
     {"--list", NULL, STORE_FLAG, TEST, AT(only_lists), "print the tests' names, and run nothing"},
-    {"--jobs", "N", STORE_TEXT, TEST, AT(jobs), "how many tests run at a time (default: 1)"},
     {"--timeout", "SECONDS", STORE_TEXT, TEST, AT(timeout), "the limit for each test; 0 for none (default: 60)"},
     {"--sweep", "alloc", STORE_TEXT, TEST, AT(sweep), "run each test again with each of its allocations failing"},
     {"--allow", "SYMBOL", STORE_WORD, VERIFY, AT(allowed), "a symbol that may be undefined; repeatable"},
@@ -252,6 +256,15 @@ static bool find_choice(const Parser *parser, const Option *option, const char *
     }
 }
 
+static bool store_jobs(const Parser *parser, const char *value, uint32_t *jobs) {
+    enum { MAX_JOBS = 1024, DECIMAL = 10 };
+    const unsigned long count = value[strspn(value, "0123456789")] == '\0' ? strtoul(value, NULL, DECIMAL) : 0;
+    if (count == 0 || count > MAX_JOBS)
+        return driver_fail(parser->arena, "'--jobs' takes a number from 1 to %d, not '%s'", MAX_JOBS, value);
+    *jobs = (uint32_t)count;
+    return true;
+}
+
 static bool store(Parser *parser, const Option *option, const char *value) {
     unsigned choice = 0;
     if (value && strchr(option->value, '|') && !find_choice(parser, option, value, &choice))
@@ -267,6 +280,8 @@ static bool store(Parser *parser, const Option *option, const char *value) {
     case STORE_WORD:
         VEC_PUSH(parser->arena, (Words *)field, value);
         break;
+    case STORE_JOBS:
+        return value && store_jobs(parser, value, field);
     case STORE_EMIT:
         *(Emit *)field = (Emit)choice;
         break;

@@ -50,6 +50,8 @@ typedef struct {
     Arch arch;
     const char *cc, *ld, *ar;
     Words cflags;
+    bool split;
+    uint32_t jobs; // 0 if it was not given.
     bool debug, line_directives, lib_main;
     bool debug_assertions, no_debug_assertions;
 
@@ -61,7 +63,7 @@ typedef struct {
     bool interpret;
     Words macros; // What `--cfg` sets.
 
-    const char *filter, *jobs, *timeout, *sweep; // For `test`.
+    const char *filter, *timeout, *sweep; // For `test`.
     bool only_lists;
     bool has_harness; // No option: `test` sets it for its second compilation.
 
@@ -87,6 +89,10 @@ void options_write_help(Buffer *out, Command command);
 
 static inline bool options_generate_c(const Options *options) {
     return options->command == COMMAND_BUILD || options->command == COMMAND_RUN;
+}
+
+static inline const char *options_program_name(const Options *options) {
+    return options->module ? options->module : options->sources.items[0];
 }
 
 #endif

@@ -12,7 +12,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { DEFAULT_SECONDS = 60, MOST_SECONDS = 1000000, MOST_JOBS = 1024, MOST_STREAM_MIB = 16, DECIMAL = 10 };
+enum { DEFAULT_SECONDS = 60, MOST_SECONDS = 1000000, MOST_STREAM_MIB = 16, DECIMAL = 10 };
 
 typedef struct {
     Arena *arena;
@@ -51,8 +51,7 @@ bool test_check_options(const Options *options, Arena *arena) {
         return driver_fail(arena, "'--sweep' needs compiled code, so it cannot go with '--interp'");
     if (options->sweep && strcmp(options->sweep, "alloc") != 0)
         return driver_fail(arena, "'--sweep' takes alloc, not '%s'", options->sweep);
-    return check_number(arena, "--jobs", options->jobs, 1, MOST_JOBS) &&
-           check_number(arena, "--timeout", options->timeout, 0, MOST_SECONDS);
+    return check_number(arena, "--timeout", options->timeout, 0, MOST_SECONDS);
 }
 
 // Running.
@@ -145,7 +144,7 @@ static bool run_tests(void *context, const HeldInterrupts *held, const char *fol
     Session *session = context;
     session->executable = executable;
     session->held = held;
-    const uint32_t count = number_of(session->options->jobs, 1);
+    const uint32_t count = session->options->jobs != 0 ? session->options->jobs : 1;
     Job *jobs = ARENA_ARRAY(session->arena, Job, count);
     for (uint32_t i = 0; i < count; i++)
         jobs[i] = job_in(session, folder, i);

@@ -1,4 +1,5 @@
-// An executable is one command. An object or a library compiles each file alone, and joins the results (profiles §4.3).
+// An executable is one command, unless it is built in parallel. Otherwise each file is compiled alone, and the results
+// are joined (profiles §4.3).
 #include "driver/toolchain.h"
 
 #include "driver/cosmo_flags.h"
@@ -8,6 +9,9 @@
 #include "object/text.h"
 
 #define BLANKS " \t"
+
+// An executable's flags are for compiling and linking at once, and clang warns of those that one step does not need.
+#define ALLOW_UNUSED_FLAGS "-Wno-unused-command-line-argument"
 
 typedef struct {
     Arena *arena;
@@ -62,12 +66,9 @@ static Invocation invoke_cc(const Toolchain *toolchain) {
     return invoke(toolchain, "C compiler", "--cc", cc_command(toolchain->options));
 }
 
-// A tool's words go to standard error, since standard output may carry JSON.
-static bool run(const Toolchain *toolchain, const Invocation *invocation) {
-    Arena *arena = toolchain->arena;
+static bool has_succeeded(const Invocation *invocation, HostError error, ChildEnd end) {
+    Arena *arena = invocation->arena;
     const char *name = invocation->words.items[0];
-    ChildEnd end;
-    const HostError error = host_run(arena, toolchain->held, &invocation->words, STREAM_ERROR, &end);
     if (error)
         return driver_fail(arena, "cannot run the %s '%s': %s; choose one with '%s'", invocation->role, name,
                            host_error_text(error), invocation->option);
@@ -75,6 +76,46 @@ static bool run(const Toolchain *toolchain, const Invocation *invocation) {
         return driver_fail(arena, "the %s '%s' was ended by signal %d", invocation->role, name, end.signal);
     if (end.status)
         return driver_fail(arena, "the %s '%s' failed with status %d", invocation->role, name, end.status);
+    return true;
+}
+
+// A tool's words go to standard error, since standard output may carry JSON.
+static bool run(const Toolchain *toolchain, const Invocation *invocation) {
+    ChildEnd end = {0};
+    const HostError error = host_run(toolchain->arena, toolchain->held, &invocation->words, STREAM_ERROR, &end);
+    return has_succeeded(invocation, error, end);
+}
+
+static uint32_t job_limit(const Options *options) {
+    return options->jobs != 0 ? options->jobs : options->split ? host_processor_count() : 1;
+}
+
+// What the tools print is shown in their order, whichever ends first, up to the first that failed.
+static bool run_together(const Toolchain *toolchain, const Invocation *invocations, uint32_t count) {
+    Arena *arena = toolchain->arena;
+    Tool *tools = ARENA_ARRAY(arena, Tool, count);
+    for (uint32_t i = 0; i < count; i++)
+        tools[i] =
+            (Tool){.command = invocations[i].words, .log = arena_format(arena, "%s/%u.log", toolchain->folder, i)};
+    host_run_tools(arena, toolchain->held, tools, count, job_limit(toolchain->options));
+    for (uint32_t i = 0; i < count; i++) {
+        if (!tools[i].was_tried)
+            return driver_fail(arena, "interrupted");
+        Buffer log = {.arena = arena};
+        if (!host_read_file(&log, tools[i].log, SIZE_MAX))
+            (void)host_print(STREAM_ERROR, &log);
+        if (!has_succeeded(&invocations[i], tools[i].error, tools[i].end))
+            return false;
+    }
+    return true;
+}
+
+static bool run_all(const Toolchain *toolchain, const Invocation *invocations, uint32_t count) {
+    if (job_limit(toolchain->options) > 1)
+        return run_together(toolchain, invocations, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (!run(toolchain, &invocations[i]))
+            return false;
     return true;
 }
 
@@ -100,10 +141,16 @@ static Invocation invoke_cc_with_defaults(const Toolchain *toolchain) {
     return cc;
 }
 
+static bool links_separately(const Options *options) {
+    return options->emit == EMIT_EXE && (options->split || job_limit(options) > 1);
+}
+
 // The user's flags follow the files, where a `-l` has to be.
-static bool link_executable(const Toolchain *toolchain, const Words *c_files, const char *product) {
+static bool link_executable(const Toolchain *toolchain, const Words *files, const char *product) {
     Invocation cc = invoke_cc_with_defaults(toolchain);
-    FOR_EACH (const Word, file, *c_files)
+    if (links_separately(toolchain->options))
+        add(&cc, ALLOW_UNUSED_FLAGS);
+    FOR_EACH (const Word, file, *files)
         add_path(&cc, *file);
     if (toolchain->uses_threads)
         add(&cc, "-pthread");
@@ -117,21 +164,41 @@ static const char *unit_output(const Toolchain *toolchain, const char *c_file, u
     return arena_format(toolchain->arena, "%s/%s-%u.%s", toolchain->folder, stem, number, extension);
 }
 
+// A file that is given as a flag belongs to the link.
+static bool is_link_input(const char *flag) {
+    static const char *const suffixes[] = {".c", ".s", ".S", ".o", ".a", ".so"};
+    for (size_t i = 0; flag[0] != '-' && i < COUNT_OF(suffixes); i++)
+        if (path_has_suffix(flag, suffixes[i]))
+            return true;
+    return false;
+}
+
+static Invocation invoke_cc_on(const Toolchain *toolchain, const char *c_file, const char *object) {
+    const Options *options = toolchain->options;
+    Invocation cc = invoke_cc_with_defaults(toolchain);
+    if (options->emit == EMIT_OBJ)
+        add(&cc, "-fstack-usage");
+    if (options->emit == EMIT_EXE)
+        add(&cc, ALLOW_UNUSED_FLAGS);
+    if (options->emit == EMIT_EXE && toolchain->uses_threads)
+        add(&cc, "-pthread");
+    add(&cc, "-c");
+    add_path(&cc, c_file);
+    FOR_EACH (const Word, flag, options->cflags)
+        if (options->emit != EMIT_EXE || !is_link_input(*flag))
+            add(&cc, *flag);
+    add(&cc, "-o");
+    add(&cc, object);
+    return cc;
+}
+
 static bool compile_each(const Toolchain *toolchain, const Words *c_files, Words *objects) {
-    Arena *arena = toolchain->arena;
-    FOR_EACH (const Word, file, *c_files) {
-        const char *object = unit_output(toolchain, *file, objects->count, "o");
-        VEC_PUSH(arena, objects, object);
-        Invocation cc = invoke_cc_with_defaults(toolchain);
-        if (toolchain->options->emit == EMIT_OBJ)
-            add(&cc, "-fstack-usage");
-        add(&cc, "-c");
-        add_path(&cc, *file);
-        add_all(&cc, &toolchain->options->cflags);
-        if (!run_to(toolchain, &cc, object))
-            return false;
+    Invocation *invocations = ARENA_ARRAY(toolchain->arena, Invocation, c_files->count);
+    for (uint32_t i = 0; i < c_files->count; i++) {
+        VEC_PUSH(toolchain->arena, objects, unit_output(toolchain, c_files->items[i], i, "o"));
+        invocations[i] = invoke_cc_on(toolchain, c_files->items[i], objects->items[i]);
     }
-    return true;
+    return run_all(toolchain, invocations, c_files->count);
 }
 
 static bool chooses_linker(const char *flag) {
@@ -180,7 +247,9 @@ static bool make_product(const Toolchain *toolchain, const Words *c_files, const
     Words objects = {0};
     switch (toolchain->options->emit) {
     case EMIT_EXE:
-        return link_executable(toolchain, c_files, product);
+        if (!links_separately(toolchain->options))
+            return link_executable(toolchain, c_files, product);
+        return compile_each(toolchain, c_files, &objects) && link_executable(toolchain, &objects, product);
     case EMIT_OBJ:
         return compile_each(toolchain, c_files, &objects) && join_objects(toolchain, &objects, product);
     case EMIT_LIB:

@@ -108,6 +108,18 @@ HostError host_make_temporary_folder(Arena *arena, const char **path) {
     return *path ? 0 : errno;
 }
 
+// `mkdir` fails on whatever is there already, a link included, so a name that can be guessed is as safe as mkdtemp's.
+HostError host_make_recurring_folder(Arena *arena, uint32_t key, const char **path) {
+    enum { NAMES_TRIED = 16 };
+    for (unsigned i = 0; i < NAMES_TRIED; i++) {
+        *path = arena_format(arena, "%s/ceesafec-%lu-%08x-%u", host_temporary_root(), (unsigned long)getuid(),
+                             (unsigned)key, i);
+        if (mkdir(*path, S_IRWXU) == 0)
+            return 0;
+    }
+    return host_make_temporary_folder(arena, path);
+}
+
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position) {
     (void)status, (void)kind, (void)position;
     (void)remove(path);

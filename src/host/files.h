@@ -38,6 +38,9 @@ const char *host_temporary_root(void);
 // A new folder under host_temporary_root, which only this user can enter.
 HostError host_make_temporary_folder(Arena *arena, const char **path);
 
+// The same, but with the name that it had the last time for this `key`, unless that is taken.
+HostError host_make_recurring_folder(Arena *arena, uint32_t key, const char **path);
+
 // Removes as much of the folder as it can, without following links.
 void host_remove_folder(const char *path);
 

@@ -81,7 +81,10 @@ void host_release_interrupts(const HeldInterrupts *held) {
     sigprocmask(SIG_SETMASK, &held->previous_mask, NULL);
 }
 
-static HostError spawn(pid_t *child, char *const *argv, const HeldInterrupts *held, int output) {
+static HostError spawn(pid_t *child, Arena *arena, const Words *command, const HeldInterrupts *held, int output,
+                       int errors) {
+    char **argv = ARENA_ARRAY(arena, char *, (size_t)command->count + 1);
+    memcpy(argv, command->items, command->count * sizeof *argv);
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_t actions;
     if (posix_spawnattr_init(&attributes) != 0 || posix_spawn_file_actions_init(&actions) != 0)
@@ -91,6 +94,8 @@ static HostError spawn(pid_t *child, char *const *argv, const HeldInterrupts *he
     HostError error = 0;
     if (output != STDOUT_FILENO)
         error = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    if (!error && errors != STDERR_FILENO)
+        error = posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
     if (!error)
         error = posix_spawnp(child, argv[0], &actions, &attributes, argv, environ);
     posix_spawn_file_actions_destroy(&actions);
@@ -124,10 +129,8 @@ static ChildEnd await_child(pid_t child) {
 }
 
 static HostError run(Arena *arena, const HeldInterrupts *held, const Words *command, int output, ChildEnd *end) {
-    char **argv = ARENA_ARRAY(arena, char *, (size_t)command->count + 1);
-    memcpy(argv, command->items, command->count * sizeof *argv);
     pid_t child = 0;
-    const HostError error = spawn(&child, argv, held, output);
+    const HostError error = spawn(&child, arena, command, held, output, STDERR_FILENO);
     if (!error)
         *end = await_child(child);
     return error;
@@ -145,6 +148,78 @@ HostError host_run_into(Arena *arena, const HeldInterrupts *held, const Words *c
     const HostError error = run(arena, held, command, output, end);
     close(output);
     return error;
+}
+
+typedef struct {
+    pid_t process;
+    Tool *tool;
+} Child;
+
+typedef struct {
+    VEC(Child) running;
+    int interrupt;
+    bool stops;
+} Pool;
+
+static void start_tool(Pool *pool, Arena *arena, const HeldInterrupts *held, Tool *tool) {
+    Child child = {.tool = tool};
+    const int log = open(tool->log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    tool->was_tried = true;
+    tool->error = log < 0 ? errno : spawn(&child.process, arena, &tool->command, held, log, log);
+    if (log >= 0)
+        close(log);
+    if (tool->error)
+        pool->stops = true;
+    else
+        VEC_PUSH(arena, &pool->running, child);
+}
+
+static bool reap_tool(Pool *pool) {
+    FOR_EACH (Child, child, pool->running) {
+        int status = 0;
+        if (waitpid(child->process, &status, WNOHANG) == 0)
+            continue;
+        child->tool->end = host_child_end(status);
+        pool->stops |= child->tool->end.signal != 0 || child->tool->end.status != 0;
+        *child = VEC_POP(&pool->running);
+        return true;
+    }
+    return false;
+}
+
+// A blocked signal arrives even if it is ignored, as SIGHUP is under `nohup`.
+static bool is_ignored(int number) {
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+static void await_any_tool(Pool *pool) {
+    while (pool->running.count != 0 && !reap_tool(pool)) {
+        const int number = host_await_signal();
+        if (number == 0 || is_ignored(number))
+            continue;
+        pool->interrupt = number;
+        pool->stops = true;
+        FOR_EACH (const Child, child, pool->running)
+            kill(child->process, number);
+    }
+}
+
+void host_run_tools(Arena *arena, const HeldInterrupts *held, Tool *tools, uint32_t count, uint32_t limit) {
+    Pool pool = {0};
+    for (uint32_t next = 0; pool.running.count != 0 || (next < count && !pool.stops);) {
+        if (next < count && !pool.stops && pool.running.count < limit)
+            start_tool(&pool, arena, held, &tools[next++]);
+        else
+            await_any_tool(&pool);
+    }
+    if (pool.interrupt)
+        (void)raise(pool.interrupt);
+}
+
+uint32_t host_processor_count(void) {
+    const long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count < 1 ? 1 : (uint32_t)count;
 }
 
 _Noreturn void host_end_by_signal(int number) {

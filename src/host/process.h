@@ -52,6 +52,20 @@ HostError host_run(Arena *arena, const HeldInterrupts *held, const Words *comman
 HostError host_run_into(Arena *arena, const HeldInterrupts *held, const Words *command, const char *path,
                         ChildEnd *end);
 
+typedef struct {
+    Words command;
+    const char *log; // The file that gets both of its streams.
+    bool was_tried;
+    HostError error; // Why it could not be started.
+    ChildEnd end;
+} Tool;
+
+// Starts the tools in order, at most `limit` at once, and waits for all that it started. It starts no more after one
+// has failed or an interrupt has come. That is passed on to each, and stays pending here.
+void host_run_tools(Arena *arena, const HeldInterrupts *held, Tool *tools, uint32_t count, uint32_t limit);
+
+uint32_t host_processor_count(void);
+
 // Ends this process as that signal does, but without a core file.
 _Noreturn void host_end_by_signal(int number);
 

@@ -35,3 +35,11 @@ void map_put(Arena *arena, Map *map, uint64_t key, uint32_t value) {
     map->count += slot->value == 0;
     *slot = (MapSlot){key, value};
 }
+
+// FNV-1a.
+uint32_t hash_text(const char *text) {
+    uint32_t hash = 0x811C9DC5U;
+    for (const char *c = text; *c; c++)
+        hash = (hash ^ (unsigned char)*c) * 0x01000193U;
+    return hash;
+}

@@ -23,4 +23,7 @@ static inline uint64_t map_pair(uint32_t high, uint32_t low) {
     return (uint64_t)high << 32 | low;
 }
 
+// The same for the same text in every run, so it may reach the output.
+uint32_t hash_text(const char *text);
+
 #endif
