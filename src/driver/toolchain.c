@@ -93,10 +93,10 @@ static uint32_t job_limit(const Options *options) {
 // What the tools print is shown in their order, whichever ends first, up to the first that failed.
 static bool run_together(const Toolchain *toolchain, const Invocation *invocations, uint32_t count) {
     Arena *arena = toolchain->arena;
-    Tool *tools = ARENA_ARRAY(arena, Tool, count);
+    ToolRun *tools = ARENA_ARRAY(arena, ToolRun, count);
     for (uint32_t i = 0; i < count; i++)
         tools[i] =
-            (Tool){.command = invocations[i].words, .log = arena_format(arena, "%s/%u.log", toolchain->folder, i)};
+            (ToolRun){.command = invocations[i].words, .log = arena_format(arena, "%s/%u.log", toolchain->folder, i)};
     host_run_tools(arena, toolchain->held, tools, count, job_limit(toolchain->options));
     for (uint32_t i = 0; i < count; i++) {
         if (!tools[i].was_tried)

@@ -152,7 +152,7 @@ HostError host_run_into(Arena *arena, const HeldInterrupts *held, const Words *c
 
 typedef struct {
     pid_t process;
-    Tool *tool;
+    ToolRun *tool;
 } Child;
 
 typedef struct {
@@ -161,7 +161,7 @@ typedef struct {
     bool stops;
 } Pool;
 
-static void start_tool(Pool *pool, Arena *arena, const HeldInterrupts *held, Tool *tool) {
+static void start_tool(Pool *pool, Arena *arena, const HeldInterrupts *held, ToolRun *tool) {
     Child child = {.tool = tool};
     const int log = open(tool->log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
     tool->was_tried = true;
@@ -205,7 +205,7 @@ static void await_any_tool(Pool *pool) {
     }
 }
 
-void host_run_tools(Arena *arena, const HeldInterrupts *held, Tool *tools, uint32_t count, uint32_t limit) {
+void host_run_tools(Arena *arena, const HeldInterrupts *held, ToolRun *tools, uint32_t count, uint32_t limit) {
     Pool pool = {0};
     for (uint32_t next = 0; pool.running.count != 0 || (next < count && !pool.stops);) {
         if (next < count && !pool.stops && pool.running.count < limit)

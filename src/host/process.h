@@ -58,11 +58,11 @@ typedef struct {
     bool was_tried;
     HostError error; // Why it could not be started.
     ChildEnd end;
-} Tool;
+} ToolRun;
 
 // Starts the tools in order, at most `limit` at once, and waits for all that it started. It starts no more after one
 // has failed or an interrupt has come. That is passed on to each, and stays pending here.
-void host_run_tools(Arena *arena, const HeldInterrupts *held, Tool *tools, uint32_t count, uint32_t limit);
+void host_run_tools(Arena *arena, const HeldInterrupts *held, ToolRun *tools, uint32_t count, uint32_t limit);
 
 uint32_t host_processor_count(void);
 
