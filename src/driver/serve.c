@@ -17,7 +17,10 @@ static const Options *options_for(Arena *arena, const Options *given, const Comp
                                                    : COMMAND_CHECK;
     options->emit = request->goal == GOAL_C ? EMIT_C : EMIT_EXE;
     options->interpret = request->goal == GOAL_RUN;
-    options->profile = request->is_freestanding ? PROFILE_FREESTANDING : given->profile;
+    options->profile = request->is_freestanding ? PROFILE_FREESTANDING
+                       : request->is_hosted     ? PROFILE_HOSTED
+                                                : given->profile;
+    options->kernel = request->is_hosted ? KERNEL_NONE : given->kernel;
     options->no_float |= request->no_float;
     options->explain_bounds = request->explain_bounds;
     options->explain_overflow = request->explain_overflow;

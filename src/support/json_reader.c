@@ -79,7 +79,7 @@ static bool is_surrogate(uint32_t unit, uint32_t first) {
 
 static bool read_escape(Reader *reader) {
     static const char WRITTEN[] = "\"\\/bfnrt", MEANT[] = "\"\\/\b\f\n\r\t";
-    const char *simple = memchr(WRITTEN, reader->at[1], strlen(WRITTEN));
+    const char *simple = reader->at[1] ? strchr(WRITTEN, reader->at[1]) : NULL;
     if (simple) {
         buffer_char(&reader->string, MEANT[simple - WRITTEN]);
         reader->at += 2;

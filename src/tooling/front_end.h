@@ -17,7 +17,7 @@ typedef enum { GOAL_CHECK, GOAL_FIX, GOAL_INDEX, GOAL_C, GOAL_RUN } Goal;
 typedef struct {
     Goal goal;
     SourceTexts files;
-    bool is_freestanding, no_float;
+    bool is_hosted, is_freestanding, no_float;
     bool explain_bounds, explain_overflow;
     uint32_t completed_offset; // In the first file, for NameIndex.completed; 0 for none.
 } CompileRequest;

@@ -72,6 +72,12 @@ there is no code 'N9999'"
     finds '[data("bare", "float").diagnostics[0].code] | join(" ")' 'N0293 N0297'
 }
 
+a_call_may_choose_another_profile() {
+    exchange 'source("fn f(lock: borrow SpinLock<u8>) {}") as $code | call("given"; "check"; $code),
+        call("hosted"; "check"; $code + {profile: "hosted"})' --profile freestanding --kernel cosmoos
+    finds '[data("given", "hosted").errors] | tojson' '[0,1]'
+}
+
 a_run_has_outcomes_and_limits() {
     exchange 'run("echo"; "var line = String.create(); while (Console.readLine(mut line)!) { Console.write(line.view()); }
             Console.write(Process.argument(1)!); Process.exit(70);"; {stdin: "a\nb\u0000\n", args: ["é"]}),
@@ -150,4 +156,4 @@ bad_requests_get_errors() {
 }
 
 run_tests the_version_decides_the_form_of_results tools_agree_with_the_commands a_run_has_outcomes_and_limits \
-    a_run_cannot_reach_the_host the_specification_is_embedded bad_requests_get_errors
+    a_call_may_choose_another_profile a_run_cannot_reach_the_host the_specification_is_embedded bad_requests_get_errors

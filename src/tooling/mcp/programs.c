@@ -1,4 +1,5 @@
 // The tools that take source code.
+#include "backend/backend.h"
 #include "diagnostics/render.h"
 #include "interpreter/interpreter.h"
 #include "tooling/fix.h"
@@ -36,7 +37,8 @@ static bool read_program(ToolCall *call, CompileRequest *request) {
     if ((files->parts.count == 0) == (paths->parts.count == 0))
         return refuse(call, "give the program either as 'files' or as 'paths'");
     const char *profile = json_name(argument(call, "profile"));
-    request->is_freestanding = profile && strcmp(profile, "freestanding") == 0;
+    request->is_hosted = profile && strcmp(profile, "hosted") == 0;
+    request->is_freestanding = profile && !request->is_hosted;
     request->no_float = argument(call, "noFloat")->is_true;
     FOR_EACH (const Json, file, files->parts) {
         const JsonText text = json_member(file, "text")->text;
@@ -243,7 +245,7 @@ static bool emit_c(ToolCall *call) {
     json_write(out, "{'files':[");
     write_file(out, "main.c", compiled.unit);
     if (compiled.exports_header->length != 0)
-        write_file(out, "ceesafe_exports.h", compiled.exports_header);
+        write_file(out, DEFAULT_EXPORTS_HEADER, compiled.exports_header);
     json_write(out, "],'explanations':%s}", buffer_string(compiled.explanations));
     return true;
 }
