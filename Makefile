@@ -27,7 +27,7 @@ RELEASE = ceesafec-$(shell sed -n 's/.*CEESAFEC_VERSION "\(.*\)"/\1/p' src/drive
 DISTRIBUTED := $(wildcard Makefile README.md LICENSE .ci .clang-format .clang-tidy .gitignore \
                           docs include lib runtime spec src tests tools)
 
-.PHONY: all coverage demo deps docs test fuzz lint install dist clean help sanitized unit-tests
+.PHONY: all bench coverage demo deps docs test fuzz lint install dist clean help sanitized unit-tests
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -62,6 +62,13 @@ install_data = install -d '$(DESTDIR)$(PREFIX)/$(dir $(2))' && install -m 644 $(
 
 install: $(COMPILER) $(BUILD)/ceesafec.1 ## copy the compiler, ceesafe.mk, the man page and the editor files to DESTDIR/PREFIX
 	install -d '$(DESTDIR)$(PREFIX)/bin'
+
+bench: $(COMPILER) $(BUILD)/race ## measure the compiler and its output; BENCH=compiler, pairs or lz4 for one part
+	@sh tools/bench/run.sh $(COMPILER) $(BUILD)/race $(BUILD)/bench $(BENCH)
+
+install: $(COMPILER) ## copy the compiler to DESTDIR/PREFIX/bin, and ceesafe.mk to DESTDIR/PREFIX/include
+	install -d '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/include'
+	install -m 644 tools/ceesafe.mk '$(DESTDIR)$(PREFIX)/include/ceesafe.mk'
 	install -m 755 $(COMPILER) '$(DESTDIR)$(PREFIX)/bin/ceesafec'
 	$(call install_data,tools/ceesafe.mk,include/ceesafe.mk)
 	$(call install_data,$(BUILD)/ceesafec.1,share/man/man1/ceesafec.1)
@@ -111,6 +118,9 @@ $(BUILD)/rules.c: $(BUILD)/embed $(wildcard tools/generate/*.rules tools/generat
 $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/objects/tests/%.o $(filter-out %/driver/main.o,$(OBJECTS))
 	@mkdir -p $(@D)
 	@$(LINK) -lcmocka
+
+$(BUILD)/race: $(call objects,tools/bench/race.c)
+	@$(LINK)
 
 $(BUILD)/embed: $(call objects,tools/embed.c)
 	@$(LINK)

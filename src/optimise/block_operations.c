@@ -290,7 +290,7 @@ void use_block_operations(Optimiser *optimiser, InstanceId id, Arena *scratch) {
     const BlockId *loop_ends = body ? find_loop_ends(body, scratch) : NULL;
     if (!loop_ends)
         return;
-    const InnerLoops loops = find_inner_loops(body, loop_ends, scratch);
+    const InnerLoops loops = find_inner_loops(body, loop_ends, NULL, scratch);
     Recogniser *found = ARENA_ARRAY(scratch, Recogniser, loops.list.count);
     Stride *strides = ARENA_ARRAY(scratch, Stride, body->locals.count);
     bool has_found = false;

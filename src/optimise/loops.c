@@ -48,6 +48,12 @@ static void add_loop(InnerLoops *loops, BlockId head, BlockId last) {
     VEC_PUSH(loops->arena, &loops->list, loop);
 }
 
+static void add_straight_block(InnerLoops *loops, BlockId id) {
+    const BlockList blocks = {arena_copy(loops->arena, &id, 1, sizeof id), 1};
+    VEC_PUSH(loops->arena, &loops->list, (InnerLoop){blocks, nir_block(loops->body, id)->count, true});
+    loops->loop_of[id.index] = loops->list.count;
+}
+
 static void note_local(const InnerLoops *loops, uint32_t local, uint32_t loop) {
     uint32_t *owner = &loops->owner_of[local];
     *owner = loop != 0 && (*owner == 0 || *owner == loop) ? loop : NAMED_ELSEWHERE;
@@ -77,7 +83,7 @@ static void find_owners(const InnerLoops *loops) {
     }
 }
 
-InnerLoops find_inner_loops(NirBody *body, const BlockId *loop_ends, Arena *arena) {
+InnerLoops find_inner_loops(NirBody *body, const BlockId *loop_ends, const bool *straight_blocks, Arena *arena) {
     InnerLoops loops = {body,
                         arena,
                         body->blocks.count,
@@ -85,15 +91,21 @@ InnerLoops find_inner_loops(NirBody *body, const BlockId *loop_ends, Arena *aren
                         {0},
                         ARENA_ARRAY(arena, uint32_t, body->blocks.count),
                         ARENA_ARRAY(arena, uint32_t, body->locals.count)};
-    for (BlockId head = NIR_ENTRY; head.index < body->blocks.count; head.index++)
-        if (PRESENT(loop_ends[head.index]) && !has_inner_loop(loop_ends, head))
-            add_loop(&loops, head, loop_ends[head.index]);
+    for (BlockId id = NIR_ENTRY; id.index < body->blocks.count; id.index++) {
+        const bool is_head = loop_ends && PRESENT(loop_ends[id.index]);
+        if (is_head && !has_inner_loop(loop_ends, id))
+            add_loop(&loops, id, loop_ends[id.index]);
+        else if (!is_head && straight_blocks && straight_blocks[id.index] && loops.loop_of[id.index] == 0)
+            add_straight_block(&loops, id);
+    }
     find_owners(&loops);
     return loops;
 }
 
 Span loop_span(const InnerLoops *loops, const InnerLoop *loop) {
-    return nir_terminator(loops->body, loop->blocks.items[0])->span;
+    const BlockId head = loop->blocks.items[0];
+    return loop->is_straight ? loops->body->statements.items[nir_block(loops->body, head)->first].span
+                             : nir_terminator(loops->body, head)->span;
 }
 
 NirOperand integer_literal(const Writer *writer, TypeId type, uint64_t value) {

@@ -11,6 +11,7 @@ const BlockId *find_loop_ends(const NirBody *body, Arena *arena);
 typedef struct {
     BlockList blocks; // Those that lead back to the head, in order, from the head on.
     uint32_t statement_count;
+    bool is_straight; // It is no loop, but one block that is treated as a single pass.
 } InnerLoop;
 
 typedef struct {
@@ -25,7 +26,8 @@ typedef struct {
 
 enum { NAMED_ELSEWHERE = INT32_MAX };
 
-InnerLoops find_inner_loops(NirBody *body, const BlockId *loop_ends, Arena *arena);
+// `straight_blocks`, by BlockId, adds those of them that are in no innermost loop. Either table may be null.
+InnerLoops find_inner_loops(NirBody *body, const BlockId *loop_ends, const bool *straight_blocks, Arena *arena);
 
 static inline bool loop_has_block(const InnerLoops *loops, const InnerLoop *loop, BlockId block) {
     return loops->loop_of[block.index] == (uint32_t)(loop - loops->list.items) + 1;
@@ -36,7 +38,7 @@ static inline bool loop_owns_local(const InnerLoops *loops, const InnerLoop *loo
     return loops->owner_of[local.index] == (uint32_t)(loop - loops->list.items) + 1;
 }
 
-// Where the loop's test is.
+// Where the loop's test is, or where a straight block starts.
 Span loop_span(const InnerLoops *loops, const InnerLoop *loop);
 
 // Writing statements at the end of a block.

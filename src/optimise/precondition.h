@@ -5,10 +5,17 @@
 #include "optimise/loops.h"
 #include "optimise/prover/linear.h"
 
+// What an unknown stands for: an integer place, an unsized one for its length, or else the product of two sums of those.
+// The loop reads each place before it writes it.
 typedef struct {
-    // By UnknownId: an integer place, or an unsized one for its length. The loop reads each before it writes it.
-    const PlaceId *places;
-    VEC(Linear) claims; // Each is to be at least 0.
+    PlaceId place;
+    const Linear *left, *right;
+} Meaning;
+
+typedef struct {
+    const Meaning *meanings; // By UnknownId.
+    VEC(Linear) claims;      // Each is to be at least 0.
+    uint32_t checks_served;
 } Precondition;
 
 // A guess: it is for the prover to say what a copy of the loop that tests it is spared.

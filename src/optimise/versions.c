@@ -1,6 +1,7 @@
 // Giving a small loop whose checks remain a second copy, behind a test of what they need. The copy starts with every
 // check too: the prover then runs again, and removes those that the test makes needless. So a wrong guess costs only
 // space.
+// A block with many neighbouring checks is treated as a loop of one pass.
 #include "optimise/passes.h"
 #include "optimise/precondition.h"
 #include "types/integer.h"
@@ -8,6 +9,7 @@
 enum {
     MAX_LOOP_WEIGHT = 160, // With its callees. In a heavier loop the checks are too small a part to matter.
     MAX_LOOPS = 32,        // In one function.
+    LEAST_CHECKS_MERGED = 4, // In straight code, for each claim that is tested in their place.
     ADDEND_BITS = 60,      // So that the sums in a test cannot overflow.
 };
 
@@ -43,20 +45,36 @@ static void go_on_if(Tester *tester, Operator op, NirOperand left, NirOperand ri
     nir_begin_block(body, writer->block = next);
 }
 
+static NirOperand write_side(Tester *tester, const Linear *claim, int sign);
+
+static NirOperand at_most(Tester *tester, NirOperand value, uint64_t known, uint64_t most) {
+    if (most < known)
+        go_on_if(tester, OP_LE, value, integer_literal(&tester->writer, TY(USIZE), most));
+    return value;
+}
+
+static NirOperand read_product(Tester *tester, const Meaning *meaning, uint64_t most) {
+    const uint64_t largest = (uint64_t)1 << ADDEND_BITS / 2;
+    const NirOperand left = at_most(tester, write_side(tester, meaning->left, 1), UINT64_MAX, largest);
+    const NirOperand right = at_most(tester, write_side(tester, meaning->right, 1), UINT64_MAX, largest);
+    return at_most(tester, write_binary(&tester->writer, OP_MUL, left, right), largest * largest, most);
+}
+
 // As a `usize`, if it is no larger than `most`.
 static NirOperand read_term(Tester *tester, UnknownId unknown, uint64_t most) {
     const Writer *writer = &tester->writer;
-    const PlaceId place = tester->precondition->places[unknown.index];
-    NirOperand value = place_operand(writer, place);
+    const Meaning *meaning = &tester->precondition->meanings[unknown.index];
+    if (meaning->left)
+        return read_product(tester, meaning, most);
+    const NirOperand value = place_operand(writer, meaning->place);
     const Type *type = type_get(tester->program, value.type);
-    if (type->kind != TYPE_INT)
-        value = write_temporary(writer, TY(USIZE), (NirStatement){.kind = NIR_LENGTH, .source = place}, NULL, 0);
-    else if (type->is_signed)
+    if (type->kind != TYPE_INT) {
+        const NirStatement length = {.kind = NIR_LENGTH, .source = meaning->place};
+        return at_most(tester, write_temporary(writer, TY(USIZE), length, NULL, 0), UINT64_MAX, most);
+    }
+    if (type->is_signed)
         go_on_if(tester, OP_GE, value, integer_literal(writer, value.type, 0));
-    value = write_integer_cast(writer, TY(USIZE), value);
-    if (most < (type->kind == TYPE_INT ? integer_max(type) : UINT64_MAX))
-        go_on_if(tester, OP_LE, value, integer_literal(writer, TY(USIZE), most));
-    return value;
+    return at_most(tester, write_integer_cast(writer, TY(USIZE), value), integer_max(type), most);
 }
 
 // The parts of a claim that have that sign, without it.
@@ -129,7 +147,7 @@ static NirStatement copy_statement(const Versioner *versioner, const InnerLoop *
             operand.place = copy_place(versioner, loop, operand.place);
         nir_add_operands(body, &operand, 1);
     }
-    if (!nir_is_terminator(copy.kind))
+    if (!nir_is_terminator(copy.kind) || copy.kind > NIR_SWITCH)
         return copy;
     copy.edges.first = body->edges.count;
     for (uint32_t i = 0; i < copy.edges.count; i++) {
@@ -156,8 +174,11 @@ static void write_version(const Versioner *versioner, const InnerLoop *loop, Tes
     }
 }
 
-static void enter_through(const InnerLoops *loops, const InnerLoop *loop, BlockId test) {
-    const BlockId head = loop->blocks.items[0];
+// No edge leads back to a straight block, so the test can take its id, as it must the entry's.
+static void enter_through(const InnerLoops *loops, const InnerLoop *loop, Tester *tester) {
+    const BlockId head = loop->blocks.items[0], added = nir_add_block(loops->body);
+    const BlockId test = tester->writer.block = loop->is_straight ? head : added;
+    tester->otherwise = loop->is_straight ? added : head;
     FOR_EACH (const BlockId, from, loops->predecessors[head.index]) {
         const NirRange edges = nir_terminator(loops->body, *from)->edges;
         for (uint32_t i = edges.first; from->index < head.index && i < edges.first + edges.count; i++)
@@ -180,16 +201,19 @@ static void rewrite(const Program *program, const InnerLoops *loops, Tester *tes
         ARENA_ARRAY(arena, BlockId, body->blocks.count)};
     for (uint32_t i = 0; i < loops->list.count; i++)
         if (testers[i].precondition)
-            enter_through(loops, &loops->list.items[i], testers[i].writer.block = nir_add_block(body));
+            enter_through(loops, &loops->list.items[i], &testers[i]);
     body->statements.count = 0;
     for (BlockId id = NIR_ENTRY; id.index < loops->block_count; id.index++) {
         const uint32_t number = loops->loop_of[id.index];
-        if (number != 0 && SAME(testers[number - 1].otherwise, id))
+        BlockId original = id;
+        if (number != 0 && testers[number - 1].precondition && SAME(loops->list.items[number - 1].blocks.items[0], id)) {
             write_version(&versioner, &loops->list.items[number - 1], &testers[number - 1]);
+            original = testers[number - 1].otherwise;
+        }
         const NirBlock block = versioner.old_blocks[id.index];
-        nir_begin_block(body, id);
+        nir_begin_block(body, original);
         for (uint32_t i = block.first; i < block.first + block.count; i++)
-            nir_append(body, id, &versioner.old[i]);
+            nir_append(body, original, &versioner.old[i]);
     }
     nir_finish(body, arena);
 }
@@ -216,19 +240,39 @@ static bool is_worth_a_guess(const Optimiser *optimiser, const Summary *summary,
     return has_obstacle && weight <= MAX_LOOP_WEIGHT;
 }
 
-static bool can_be_tested(const Precondition *precondition) {
+static bool is_worth_testing(const Precondition *precondition, const InnerLoop *loop) {
+    if (loop->is_straight && precondition->checks_served < LEAST_CHECKS_MERGED * precondition->claims.count)
+        return false;
     FOR_EACH (const Linear, claim, precondition->claims)
         if (claim->constant < -((Wide)1 << ADDEND_BITS))
             return false;
     return precondition->claims.count != 0;
 }
 
+// By BlockId: whether it has many bounds checks left. Null if none has.
+static const bool *find_crowded_blocks(const Summary *summary, const NirBody *body, Arena *arena) {
+    bool *is_crowded = NULL;
+    for (BlockId id = NIR_ENTRY; id.index < body->blocks.count; id.index++) {
+        uint32_t count = 0;
+        for (uint32_t i = nir_block(body, id)->first; i < nir_block(body, id)->first + nir_block(body, id)->count; i++)
+            count += summary->obstacles[i] && innermost_obstacle(summary->obstacles[i])->kind == PANIC_INDEX;
+        if (count < LEAST_CHECKS_MERGED)
+            continue;
+        is_crowded = is_crowded ? is_crowded : ARENA_ARRAY(arena, bool, body->blocks.count);
+        is_crowded[id.index] = true;
+    }
+    return is_crowded;
+}
+
 void version_loops(Optimiser *optimiser, InstanceId id, Arena *scratch) {
     const Summary *summary = summary_of(optimiser, id);
-    if (!summary->loop_ends || !summary->first_obstacle)
+    if (!summary->first_obstacle)
         return;
     NirBody *body = instances_get(optimiser->instances, id)->body;
-    const InnerLoops loops = find_inner_loops(body, summary->loop_ends, scratch);
+    const bool *is_crowded = find_crowded_blocks(summary, body, scratch);
+    if (!summary->loop_ends && !is_crowded)
+        return;
+    const InnerLoops loops = find_inner_loops(body, summary->loop_ends, is_crowded, scratch);
     Tester *testers = ARENA_ARRAY(scratch, Tester, loops.list.count);
     bool has_versions = false;
     for (uint32_t i = 0, guesses = 0; i < loops.list.count && guesses < MAX_LOOPS; i++) {
@@ -237,13 +281,12 @@ void version_loops(Optimiser *optimiser, InstanceId id, Arena *scratch) {
             continue;
         guesses++;
         const Precondition precondition = guess_precondition(optimiser, id, &loops, loop);
-        if (!can_be_tested(&precondition))
+        if (!is_worth_testing(&precondition, loop))
             continue;
         testers[i] = (Tester){{.body = body, .span = loop_span(&loops, loop)},
                               optimiser->program,
-                              arena_copy(scratch, &precondition, 1, sizeof precondition),
-                              loop->blocks.items[0]};
-        add_remark(optimiser, id, loop_span(&loops, loop), "one test before the loop chooses a copy with fewer checks");
+                              arena_copy(scratch, &precondition, 1, sizeof precondition), {0}};
+        add_remark(optimiser, id, loop_span(&loops, loop), loop->is_straight ? "one test stands for the neighbouring checks" : "one test before the loop chooses a copy with fewer checks");
         has_versions = true;
     }
     if (!has_versions)

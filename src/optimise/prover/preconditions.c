@@ -3,7 +3,7 @@
 #include "optimise/precondition.h"
 #include "optimise/prover/prover.h"
 
-enum { MAX_STEPS = 6, MAX_CLAIMS = 4, LOOP_FUEL = 2048 };
+enum { MAX_STEPS = 6, MAX_CLAIMS = 6, LOOP_FUEL = 2048 };
 
 // The oldest is the loop's own test or invariant, where a later one would be some other check.
 static const Linear *bounding_fact(const State *state, Term term) {
@@ -26,14 +26,35 @@ static bool eliminate(const State *state, Linear *claim, Term term) {
     return wide_abs(worst) <= UINT16_MAX;
 }
 
+static bool is_named_sum(const Prover *prover, const Linear *form) {
+    for (uint32_t i = 0; i < form->count; i++)
+        if (form->terms[i].unknown.index >= prover->first_unnamed || form->terms[i].factor < 0)
+            return false;
+    return form->constant >= 0 && form->constant <= INT32_MAX;
+}
+
+static const Derived *named_product(const Prover *prover, UnknownId unknown) {
+    FOR_EACH (const Derived, derived, prover->derived)
+        if (SAME(derived->unknown, unknown) && derived->op == OP_MUL && is_named_sum(prover, &derived->left) &&
+            is_named_sum(prover, &derived->right))
+            return derived;
+    return NULL;
+}
+
+static const Term *newest_unnamed(const Prover *prover, const Linear *form) {
+    for (uint32_t i = form->count; i-- != 0;)
+        if (form->terms[i].unknown.index >= prover->first_unnamed && !named_product(prover, form->terms[i].unknown))
+            return &form->terms[i];
+    return NULL;
+}
+
 void wish_for(Prover *prover, const Linear *claim) {
     const Activation *outermost = prover->activation;
     while (outermost->caller)
         outermost = outermost->caller;
     Linear wish = *claim;
-    for (uint32_t steps = 0; wish.count != 0 && wish.terms[wish.count - 1].unknown.index >= prover->first_unnamed;
-         steps++)
-        if (steps == MAX_STEPS || !eliminate(&prover->state, &wish, wish.terms[wish.count - 1]))
+    for (uint32_t steps = 0; newest_unnamed(prover, &wish); steps++)
+        if (steps == MAX_STEPS || !eliminate(&prover->state, &wish, *newest_unnamed(prover, &wish)))
             return;
     linear_tighten(&wish);
     if (outermost->summary->obstacles[outermost->statement] && wish.count != 0 && assume(&prover->state, &wish))
@@ -89,10 +110,30 @@ static Names name_places(Prover *prover, const InnerLoops *loops, const InnerLoo
 
 static bool follows_from_others(Prover *prover, uint32_t position, const bool *is_dropped) {
     state_go(&prover->state, (Point){0});
+    FOR_EACH (const Derived, derived, prover->derived)
+        if (named_product(prover, derived->unknown))
+            state_set_bounds(&prover->state, derived->unknown, (Interval){0, INT64_MAX});
     for (uint32_t i = 0; i < prover->wishes.count; i++)
         if (i != position && !is_dropped[i])
             assume(&prover->state, &prover->wishes.items[i]);
     return prove(&prover->state, &prover->wishes.items[position]);
+}
+
+static bool has_meaning(const Meaning *meanings, const Linear *form) {
+    for (uint32_t i = 0; i < form->count; i++)
+        if (!PRESENT(meanings[form->terms[i].unknown.index].place) && !meanings[form->terms[i].unknown.index].left)
+            return false;
+    return true;
+}
+
+static const Meaning *find_meanings(const Prover *prover, const Names *names) {
+    Meaning *meanings = ARENA_ARRAY(prover->arena, Meaning, prover->state.unknowns.count);
+    for (uint32_t i = 0; i < names->count; i++)
+        meanings[i].place = names->items[i];
+    FOR_EACH (const Derived, derived, prover->derived)
+        if (named_product(prover, derived->unknown) && has_meaning(meanings, &derived->left) && has_meaning(meanings, &derived->right))
+            meanings[derived->unknown.index] = (Meaning){.left = &derived->left, .right = &derived->right};
+    return meanings;
 }
 
 Precondition guess_precondition(Optimiser *optimiser, InstanceId id, const InnerLoops *loops, const InnerLoop *loop) {
@@ -102,16 +143,18 @@ Precondition guess_precondition(Optimiser *optimiser, InstanceId id, const Inner
     prover.fuel = LOOP_FUEL;
     const Names names = name_places(&prover, loops, loop);
     prover.first_unnamed = names.count;
-    if (names.count != 0)
-        run_loop(&prover, loop->blocks.items[0]);
+    const BlockId head = loop->blocks.items[0];
+    if (names.count != 0 && loop->is_straight)
+        run_block(&prover, head, nir_block(loops->body, head)->first, 1);
+    else if (names.count != 0)
+        run_loop(&prover, head);
 
-    Precondition precondition = {.places = names.items};
+    const Meaning *meanings = find_meanings(&prover, &names);
+    Precondition precondition = {.meanings = meanings, .checks_served = prover.wishes.count};
     bool *is_dropped = ARENA_ARRAY(prover.arena, bool, prover.wishes.count);
     for (uint32_t i = 0; i < prover.wishes.count && precondition.claims.count < MAX_CLAIMS; i++) {
         const Linear *wish = &prover.wishes.items[i];
-        is_dropped[i] = follows_from_others(&prover, i, is_dropped);
-        for (uint32_t term = 0; term < wish->count; term++)
-            is_dropped[i] |= !PRESENT(names.items[wish->terms[term].unknown.index]);
+        is_dropped[i] = !has_meaning(meanings, wish) || follows_from_others(&prover, i, is_dropped);
         if (!is_dropped[i])
             VEC_PUSH(prover.arena, &precondition.claims, *wish);
     }

@@ -1,0 +1,102 @@
+#!/bin/sh
+# Prints the figures of docs/performance.md: run.sh COMPILER RACE FOLDER [pairs|lz4|compiler]...
+# shellcheck disable=SC2086 # Flags are separate words.
+set -eu
+
+absolute() {
+    echo "$(cd "$(dirname "$1")" && pwd)/$(basename "$1")"
+}
+
+here=$(dirname "$(absolute "$0")")
+compiler=$(absolute "$1")
+race=$(absolute "$2")
+rounds=${BENCH_ROUNDS:-9}
+mkdir -p "$3"
+cd "$3"
+shift 3
+
+# As a kernel is built: without vector registers.
+kernel='-O2 -mgeneral-regs-only -fno-strict-aliasing'
+
+pairs() {
+    for cc in gcc clang; do
+        echo "Safe CeeSafe's time against unchecked C's, with $cc $kernel"
+        : >ratios
+        for source in "$here"/pairs/*.cee; do
+            # shellcheck disable=SC2046
+            "$compiler" build --cc $cc $(printf ' --cflag %s' $kernel) -o safe "$source" "$here/common.cee"
+            $cc -std=c11 $kernel -o plain "${source%ee}"
+            [ "$(./safe)" = "$(./plain)" ] || { echo "$source: the checksums differ" >&2 && exit 1; }
+            times=$("$race" "$rounds" ./safe -- ./plain)
+            echo "$(basename "$source" .cee) $times" >>ratios
+        done
+        awk '{ printf "  %-16s %.2f\n", $1, $2; sum += log($2) } END { printf "  %-16s %.2f\n", "geometric mean", exp(sum / NR) }' ratios
+    done
+}
+
+lz4() {
+    "$compiler" build --profile freestanding --exports-header tuned_lz4.h --emit c -o tuned "$here/tuned_lz4.cee"
+    for cc in gcc clang; do
+        echo "The tuned LZ4 against liblz4, with $cc -O2"
+        $cc -O2 -Ituned tuned/*.c "$here/lz4_speed.c" -llz4 -o lz4_speed
+        ./lz4_speed
+    done
+}
+
+# program LANGUAGE LINES
+program() {
+    awk -v language="$1" -v lines="$2" '
+        /^---/ { is_wanted = $2 == language; next }
+        is_wanted { unit[count++] = $0 }
+        END {
+            print unit[0]
+            for (i = 0; i < lines / (count - 1); i++)
+                for (line = 1; line < count; line++) {
+                    parts = split(unit[line], part, "#")
+                    for (j = 1; j < parts; j++) printf "%s%d", part[j], i
+                    print part[parts]
+                }
+        }' "$here/program.txt" >"$2.$1"
+}
+
+# compare TITLE COMMAND... -- COMMAND...
+compare() {
+    title=$1
+    shift
+    times=$("$race" "$rounds" "$@")
+    echo "$times" | awk -v title="$title" \
+        '{ printf "  %-44s %5.2f  (%.0f and %.0f ms, %d and %d MiB)\n", title, $1, $2, $3, $4, $5 }'
+}
+
+compiler() {
+    check='check --profile freestanding'
+    emit='build --profile freestanding --emit c -o out'
+    gcc='gcc -std=c11 -fsyntax-only'
+    for language in cee c rs; do program $language 100000; done
+    program cee 1000000
+    echo 'fn main() { Console.writeLine("hello"); }' >hello.cee
+    head -n 7 100000.c >ten.c
+    printf 'int main(void) {\n    return 0;\n}\n' >>ten.c
+    echo "The compiler's time"
+    compare 'check, to gcc parsing 100,000 lines' "$compiler" $check 100000.cee -- $gcc 100000.c
+    compare 'build --emit c, to the same' "$compiler" $emit 100000.cee -- $gcc 100000.c
+    echo "  $(($(wc -c <out/main.c) / 100000)) bytes of C for each line"
+    rounds=101 compare 'check of hello world, to gcc on ten lines' "$compiler" check hello.cee -- $gcc ten.c
+    rounds=3
+    compare 'check, 1,000,000 lines to 100,000' "$compiler" $check 1000000.cee -- "$compiler" $check 100000.cee
+    compare 'build --emit c, likewise' "$compiler" $emit 1000000.cee -- "$compiler" $emit 100000.cee
+    if command -v rustc >/dev/null; then
+        compare 'check, to rustc checking 100,000 lines' "$compiler" $check 100000.cee -- \
+            rustc --crate-name large --crate-type lib --emit metadata 100000.rs
+    else
+        echo '  rustc is not installed, so there is no figure for it'
+    fi
+}
+
+[ $# -ne 0 ] || set -- compiler pairs lz4
+for part; do
+    case $part in
+    pairs | lz4 | compiler) $part ;;
+    *) echo "run.sh: '$part' is not pairs, lz4 or compiler" >&2 && exit 2 ;;
+    esac
+done
