@@ -57,18 +57,14 @@ lint: $(COMPILER) ## check formatting, clang-tidy's findings, and warnings under
 docs: $(COMPILER) ## write docs/library anew from the doc comments of lib/
 	@sh tools/reference.sh $(COMPILER) docs/library
 
+bench: $(COMPILER) $(BUILD)/race ## measure the compiler and its output; BENCH=compiler, pairs or lz4 for one part
+	@sh tools/bench/run.sh $(COMPILER) $(BUILD)/race $(BUILD)/bench $(BENCH)
+
 # $(call install_data,FILE,PATH below PREFIX)
 install_data = install -d '$(DESTDIR)$(PREFIX)/$(dir $(2))' && install -m 644 $(1) '$(DESTDIR)$(PREFIX)/$(2)'
 
 install: $(COMPILER) $(BUILD)/ceesafec.1 ## copy the compiler, ceesafe.mk, the man page and the editor files to DESTDIR/PREFIX
 	install -d '$(DESTDIR)$(PREFIX)/bin'
-
-bench: $(COMPILER) $(BUILD)/race ## measure the compiler and its output; BENCH=compiler, pairs or lz4 for one part
-	@sh tools/bench/run.sh $(COMPILER) $(BUILD)/race $(BUILD)/bench $(BENCH)
-
-install: $(COMPILER) ## copy the compiler to DESTDIR/PREFIX/bin, and ceesafe.mk to DESTDIR/PREFIX/include
-	install -d '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/include'
-	install -m 644 tools/ceesafe.mk '$(DESTDIR)$(PREFIX)/include/ceesafe.mk'
 	install -m 755 $(COMPILER) '$(DESTDIR)$(PREFIX)/bin/ceesafec'
 	$(call install_data,tools/ceesafe.mk,include/ceesafe.mk)
 	$(call install_data,$(BUILD)/ceesafec.1,share/man/man1/ceesafec.1)

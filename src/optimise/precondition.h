@@ -1,12 +1,12 @@
-// What would have to hold on entering a loop for its checks to pass (prover/preconditions.c).
+// What would have to hold on entering a loop for its checks to pass.
 #ifndef OPTIMISE_PRECONDITION_H
 #define OPTIMISE_PRECONDITION_H
 
 #include "optimise/loops.h"
 #include "optimise/prover/linear.h"
 
-// What an unknown stands for: an integer place, an unsized one for its length, or else the product of two sums of those.
-// The loop reads each place before it writes it.
+// What an unknown stands for: an integer place, an unsized one for its length, or else the product of two sums of
+// those. The loop reads each place before it writes it.
 typedef struct {
     PlaceId place;
     const Linear *left, *right;
@@ -20,5 +20,11 @@ typedef struct {
 
 // A guess: it is for the prover to say what a copy of the loop that tests it is spared.
 Precondition guess_precondition(Optimiser *optimiser, InstanceId id, const InnerLoops *loops, const InnerLoop *loop);
+
+bool precondition_can_be_tested(const Precondition *precondition);
+
+// Begins the writer's block with a test that leads to `holds` only if every claim does.
+void write_precondition(const Program *program, const Precondition *precondition, Writer writer, BlockId holds,
+                        BlockId fails);
 
 #endif

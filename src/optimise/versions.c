@@ -4,13 +4,11 @@
 // A block with many neighbouring checks is treated as a loop of one pass.
 #include "optimise/passes.h"
 #include "optimise/precondition.h"
-#include "types/integer.h"
 
 enum {
-    MAX_LOOP_WEIGHT = 160, // With its callees. In a heavier loop the checks are too small a part to matter.
-    MAX_LOOPS = 32,        // In one function.
+    MAX_LOOP_WEIGHT = 160,   // With its callees. In a heavier loop the checks are too small a part to matter.
+    MAX_LOOPS = 32,          // In one function.
     LEAST_CHECKS_MERGED = 4, // In straight code, for each claim that is tested in their place.
-    ADDEND_BITS = 60,      // So that the sums in a test cannot overflow.
 };
 
 typedef struct {
@@ -23,92 +21,11 @@ typedef struct {
     BlockId *block_copies; // By BlockId.
 } Versioner;
 
-// The test.
-
 typedef struct {
-    Writer writer;
-    const Program *program;
-    const Precondition *precondition;
-    BlockId otherwise;
-} Tester;
-
-static void go_on_if(Tester *tester, Operator op, NirOperand left, NirOperand right) {
-    Writer *writer = &tester->writer;
-    NirBody *body = writer->body;
-    const NirOperand holds = write_binary(writer, op, left, right);
-    const BlockId next = nir_add_block(body);
-    nir_append(body, writer->block,
-               &(NirStatement){.kind = NIR_BRANCH,
-                               .span = writer->span,
-                               .operands = nir_add_operands(body, &holds, 1),
-                               .edges = nir_add_edges(body, (NirEdge[]){{0, next}, {0, tester->otherwise}}, 2)});
-    nir_begin_block(body, writer->block = next);
-}
-
-static NirOperand write_side(Tester *tester, const Linear *claim, int sign);
-
-static NirOperand at_most(Tester *tester, NirOperand value, uint64_t known, uint64_t most) {
-    if (most < known)
-        go_on_if(tester, OP_LE, value, integer_literal(&tester->writer, TY(USIZE), most));
-    return value;
-}
-
-static NirOperand read_product(Tester *tester, const Meaning *meaning, uint64_t most) {
-    const uint64_t largest = (uint64_t)1 << ADDEND_BITS / 2;
-    const NirOperand left = at_most(tester, write_side(tester, meaning->left, 1), UINT64_MAX, largest);
-    const NirOperand right = at_most(tester, write_side(tester, meaning->right, 1), UINT64_MAX, largest);
-    return at_most(tester, write_binary(&tester->writer, OP_MUL, left, right), largest * largest, most);
-}
-
-// As a `usize`, if it is no larger than `most`.
-static NirOperand read_term(Tester *tester, UnknownId unknown, uint64_t most) {
-    const Writer *writer = &tester->writer;
-    const Meaning *meaning = &tester->precondition->meanings[unknown.index];
-    if (meaning->left)
-        return read_product(tester, meaning, most);
-    const NirOperand value = place_operand(writer, meaning->place);
-    const Type *type = type_get(tester->program, value.type);
-    if (type->kind != TYPE_INT) {
-        const NirStatement length = {.kind = NIR_LENGTH, .source = meaning->place};
-        return at_most(tester, write_temporary(writer, TY(USIZE), length, NULL, 0), UINT64_MAX, most);
-    }
-    if (type->is_signed)
-        go_on_if(tester, OP_GE, value, integer_literal(writer, value.type, 0));
-    return at_most(tester, write_integer_cast(writer, TY(USIZE), value), integer_max(type), most);
-}
-
-// The parts of a claim that have that sign, without it.
-static NirOperand write_side(Tester *tester, const Linear *claim, int sign) {
-    const Writer *writer = &tester->writer;
-    const uint64_t largest = (uint64_t)1 << ADDEND_BITS;
-    const uint64_t constant = (uint64_t)wide_min(wide_max(sign * claim->constant, 0), largest);
-    uint32_t addends = constant != 0;
-    for (uint32_t i = 0; i < claim->count; i++)
-        addends += sign * claim->terms[i].factor > 0;
-    NirOperand sum = integer_literal(writer, TY(USIZE), constant);
-    for (const Term *term = claim->terms; term != claim->terms + claim->count; term++) {
-        if (sign * term->factor < 0)
-            continue;
-        const uint64_t factor = (uint64_t)wide_abs(term->factor);
-        NirOperand value =
-            read_term(tester, term->unknown, addends == 1 && factor == 1 ? UINT64_MAX : largest / factor);
-        if (factor != 1)
-            value = write_binary(writer, OP_MUL, value, integer_literal(writer, TY(USIZE), factor));
-        sum = sum.kind == OPERAND_INT && sum.integer == 0 ? value : write_binary(writer, OP_ADD, sum, value);
-    }
-    return sum;
-}
-
-static void write_test(Tester *tester, BlockId copy) {
-    NirBody *body = tester->writer.body;
-    nir_begin_block(body, tester->writer.block);
-    FOR_EACH (const Linear, claim, tester->precondition->claims) {
-        const NirOperand needed = write_side(tester, claim, -1);
-        go_on_if(tester, OP_LE, needed, write_side(tester, claim, 1));
-    }
-    nir_append(body, tester->writer.block,
-               &(NirStatement){.kind = NIR_GOTO, .edges = nir_add_edges(body, &(NirEdge){0, copy}, 1)});
-}
+    const Precondition *precondition; // Null for a loop that gets no copy.
+    Writer writer;                    // At the start of the test.
+    BlockId original;                 // The head of the loop as it was written.
+} Version;
 
 // The copy. It has its own locals, so that each temporary is still written once.
 
@@ -159,11 +76,12 @@ static NirStatement copy_statement(const Versioner *versioner, const InnerLoop *
     return copy;
 }
 
-static void write_version(const Versioner *versioner, const InnerLoop *loop, Tester *tester) {
+static void write_version(const Versioner *versioner, const InnerLoop *loop, Version *version) {
     NirBody *body = versioner->body;
     FOR_EACH (const BlockId, id, loop->blocks)
         versioner->block_copies[id->index] = nir_add_block(body);
-    write_test(tester, versioner->block_copies[loop->blocks.items[0].index]);
+    write_precondition(versioner->program, version->precondition, version->writer,
+                       versioner->block_copies[loop->blocks.items[0].index], version->original);
     FOR_EACH (const BlockId, id, loop->blocks) {
         const NirBlock block = versioner->old_blocks[id->index];
         nir_begin_block(body, versioner->block_copies[id->index]);
@@ -175,10 +93,10 @@ static void write_version(const Versioner *versioner, const InnerLoop *loop, Tes
 }
 
 // No edge leads back to a straight block, so the test can take its id, as it must the entry's.
-static void enter_through(const InnerLoops *loops, const InnerLoop *loop, Tester *tester) {
+static void enter_through(const InnerLoops *loops, const InnerLoop *loop, Version *version) {
     const BlockId head = loop->blocks.items[0], added = nir_add_block(loops->body);
-    const BlockId test = tester->writer.block = loop->is_straight ? head : added;
-    tester->otherwise = loop->is_straight ? added : head;
+    const BlockId test = version->writer.block = loop->is_straight ? head : added;
+    version->original = loop->is_straight ? added : head;
     FOR_EACH (const BlockId, from, loops->predecessors[head.index]) {
         const NirRange edges = nir_terminator(loops->body, *from)->edges;
         for (uint32_t i = edges.first; from->index < head.index && i < edges.first + edges.count; i++)
@@ -187,8 +105,8 @@ static void enter_through(const InnerLoops *loops, const InnerLoop *loop, Tester
     }
 }
 
-// `testers` is by loop. Each copy is written just before its original, which is where the layout will leave it.
-static void rewrite(const Program *program, const InnerLoops *loops, Tester *testers) {
+// `versions` is by loop. Each copy is written just before its original, which is where the layout will leave it.
+static void rewrite(const Program *program, const InnerLoops *loops, Version *versions) {
     NirBody *body = loops->body;
     Arena *arena = loops->arena;
     const Versioner versioner = {
@@ -200,15 +118,16 @@ static void rewrite(const Program *program, const InnerLoops *loops, Tester *tes
         ARENA_ARRAY(arena, LocalId, body->locals.count),
         ARENA_ARRAY(arena, BlockId, body->blocks.count)};
     for (uint32_t i = 0; i < loops->list.count; i++)
-        if (testers[i].precondition)
-            enter_through(loops, &loops->list.items[i], &testers[i]);
+        if (versions[i].precondition)
+            enter_through(loops, &loops->list.items[i], &versions[i]);
     body->statements.count = 0;
     for (BlockId id = NIR_ENTRY; id.index < loops->block_count; id.index++) {
         const uint32_t number = loops->loop_of[id.index];
         BlockId original = id;
-        if (number != 0 && testers[number - 1].precondition && SAME(loops->list.items[number - 1].blocks.items[0], id)) {
-            write_version(&versioner, &loops->list.items[number - 1], &testers[number - 1]);
-            original = testers[number - 1].otherwise;
+        if (number != 0 && versions[number - 1].precondition &&
+            SAME(loops->list.items[number - 1].blocks.items[0], id)) {
+            write_version(&versioner, &loops->list.items[number - 1], &versions[number - 1]);
+            original = versions[number - 1].original;
         }
         const NirBlock block = versioner.old_blocks[id.index];
         nir_begin_block(body, original);
@@ -243,10 +162,7 @@ static bool is_worth_a_guess(const Optimiser *optimiser, const Summary *summary,
 static bool is_worth_testing(const Precondition *precondition, const InnerLoop *loop) {
     if (loop->is_straight && precondition->checks_served < LEAST_CHECKS_MERGED * precondition->claims.count)
         return false;
-    FOR_EACH (const Linear, claim, precondition->claims)
-        if (claim->constant < -((Wide)1 << ADDEND_BITS))
-            return false;
-    return precondition->claims.count != 0;
+    return precondition_can_be_tested(precondition);
 }
 
 // By BlockId: whether it has many bounds checks left. Null if none has.
@@ -273,7 +189,7 @@ void version_loops(Optimiser *optimiser, InstanceId id, Arena *scratch) {
     if (!summary->loop_ends && !is_crowded)
         return;
     const InnerLoops loops = find_inner_loops(body, summary->loop_ends, is_crowded, scratch);
-    Tester *testers = ARENA_ARRAY(scratch, Tester, loops.list.count);
+    Version *versions = ARENA_ARRAY(scratch, Version, loops.list.count);
     bool has_versions = false;
     for (uint32_t i = 0, guesses = 0; i < loops.list.count && guesses < MAX_LOOPS; i++) {
         const InnerLoop *loop = &loops.list.items[i];
@@ -283,16 +199,17 @@ void version_loops(Optimiser *optimiser, InstanceId id, Arena *scratch) {
         const Precondition precondition = guess_precondition(optimiser, id, &loops, loop);
         if (!is_worth_testing(&precondition, loop))
             continue;
-        testers[i] = (Tester){{.body = body, .span = loop_span(&loops, loop)},
-                              optimiser->program,
-                              arena_copy(scratch, &precondition, 1, sizeof precondition), {0}};
-        add_remark(optimiser, id, loop_span(&loops, loop), loop->is_straight ? "one test stands for the neighbouring checks" : "one test before the loop chooses a copy with fewer checks");
+        versions[i].precondition = arena_copy(scratch, &precondition, 1, sizeof precondition);
+        versions[i].writer = (Writer){.body = body, .span = loop_span(&loops, loop)};
+        add_remark(optimiser, id, loop_span(&loops, loop),
+                   loop->is_straight ? "one test stands for the neighbouring checks"
+                                     : "one test before the loop chooses a copy with fewer checks");
         has_versions = true;
     }
     if (!has_versions)
         return;
     optimiser->summaries[id.index].unversioned = nir_copy(body, optimiser->arena);
-    rewrite(optimiser->program, &loops, testers);
+    rewrite(optimiser->program, &loops, versions);
     summarise_changed_body(optimiser, id);
     find_obstacles(optimiser, id, scratch);
 }

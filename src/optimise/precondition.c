@@ -1,0 +1,149 @@
+// A precondition as NIR. Each claim becomes a comparison of two sums of `usize`. The places that they are made of are
+// first tested to be small enough for no sum to overflow, which real sizes and offsets are.
+#include "optimise/precondition.h"
+
+#include "types/integer.h"
+
+static const uint64_t LARGEST_ADDEND = (uint64_t)1 << 60, LARGEST_ADDEND_OF_FACTOR = (uint64_t)1 << 27;
+
+typedef struct {
+    PlaceId place;
+    uint64_t most;
+} Limit;
+
+typedef struct {
+    const Program *program;
+    const Meaning *meanings;
+    Writer writer;
+    BlockId fails;
+    VEC(Limit) limits;
+} Tester;
+
+static bool is_testable(const Precondition *precondition, const Linear *form, uint64_t largest) {
+    for (uint32_t i = 0; i < form->count; i++) {
+        const Meaning *meaning = &precondition->meanings[form->terms[i].unknown.index];
+        if (meaning->left && !(is_testable(precondition, meaning->left, LARGEST_ADDEND_OF_FACTOR) &&
+                               is_testable(precondition, meaning->right, LARGEST_ADDEND_OF_FACTOR) &&
+                               wide_abs(form->terms[i].factor) == 1))
+            return false;
+    }
+    return (largest == LARGEST_ADDEND ? -form->constant : form->constant) <= largest;
+}
+
+bool precondition_can_be_tested(const Precondition *precondition) {
+    FOR_EACH (const Linear, claim, precondition->claims)
+        if (!is_testable(precondition, claim, LARGEST_ADDEND))
+            return false;
+    return precondition->claims.count != 0;
+}
+
+// Limits.
+
+static void limit_place(Tester *tester, PlaceId place, uint64_t most) {
+    FOR_EACH (Limit, limit, tester->limits) {
+        if (SAME(limit->place, place)) {
+            limit->most = most < limit->most ? most : limit->most;
+            return;
+        }
+    }
+    VEC_PUSH(tester->writer.body->arena, &tester->limits, (Limit){place, most});
+}
+
+// Of the terms with that sign. One that is the whole of its side needs no limit.
+static void limit_side(Tester *tester, const Linear *form, int sign, uint64_t largest) {
+    uint32_t addends = largest != LARGEST_ADDEND || sign * form->constant > 0;
+    for (uint32_t i = 0; i < form->count; i++)
+        addends += sign * form->terms[i].factor > 0;
+    for (const Term *term = form->terms; term != form->terms + form->count; term++) {
+        const Meaning *meaning = &tester->meanings[term->unknown.index];
+        const uint64_t factor = (uint64_t)wide_abs(term->factor);
+        if (sign * term->factor < 0)
+            continue;
+        if (meaning->left) {
+            limit_side(tester, meaning->left, 1, LARGEST_ADDEND_OF_FACTOR);
+            limit_side(tester, meaning->right, 1, LARGEST_ADDEND_OF_FACTOR);
+        } else {
+            limit_place(tester, meaning->place, addends == 1 && factor == 1 ? UINT64_MAX : largest / factor);
+        }
+    }
+}
+
+// Writing.
+
+static void go_on_if(Tester *tester, Operator op, NirOperand left, NirOperand right) {
+    Writer *writer = &tester->writer;
+    NirBody *body = writer->body;
+    const NirOperand holds = write_binary(writer, op, left, right);
+    const BlockId next = nir_add_block(body);
+    nir_append(body, writer->block,
+               &(NirStatement){.kind = NIR_BRANCH,
+                               .span = writer->span,
+                               .operands = nir_add_operands(body, &holds, 1),
+                               .edges = nir_add_edges(body, (NirEdge[]){{0, next}, {0, tester->fails}}, 2)});
+    nir_begin_block(body, writer->block = next);
+}
+
+static NirOperand read_size(const Tester *tester, PlaceId place) {
+    const Writer *writer = &tester->writer;
+    const NirOperand value = place_operand(writer, place);
+    return type_kind(tester->program, value.type) == TYPE_INT
+               ? write_integer_cast(writer, TY(USIZE), value)
+               : write_temporary(writer, TY(USIZE), (NirStatement){.kind = NIR_LENGTH, .source = place}, NULL, 0);
+}
+
+static void test_limit(Tester *tester, const Limit *limit) {
+    const NirOperand value = place_operand(&tester->writer, limit->place);
+    const Type *type = type_get(tester->program, value.type);
+    if (type->is_signed)
+        go_on_if(tester, OP_GE, value, integer_literal(&tester->writer, value.type, 0));
+    if (limit->most < (type->kind == TYPE_INT ? integer_max(type) : UINT64_MAX))
+        go_on_if(tester, OP_LE, read_size(tester, limit->place),
+                 integer_literal(&tester->writer, TY(USIZE), limit->most));
+}
+
+static NirOperand add_to(const Writer *writer, NirOperand sum, NirOperand addend) {
+    return sum.kind == OPERAND_UNIT ? addend : write_binary(writer, OP_ADD, sum, addend);
+}
+
+// The parts of a form that have that sign, without it. A constant beside other addends is cut down, which only makes
+// the claim stronger.
+static NirOperand write_side(const Tester *tester, const Linear *form, int sign) {
+    const Writer *writer = &tester->writer;
+    NirOperand sum = {.kind = OPERAND_UNIT};
+    for (const Term *term = form->terms; term != form->terms + form->count; term++) {
+        const Meaning *meaning = &tester->meanings[term->unknown.index];
+        if (sign * term->factor < 0)
+            continue;
+        NirOperand value = meaning->left ? write_side(tester, meaning->left, 1) : read_size(tester, meaning->place);
+        if (meaning->left)
+            value = write_binary(writer, OP_MUL, value, write_side(tester, meaning->right, 1));
+        else if (sign * term->factor != 1)
+            value = write_binary(writer, OP_MUL, value,
+                                 integer_literal(writer, TY(USIZE), (uint64_t)wide_abs(term->factor)));
+        sum = add_to(writer, sum, value);
+    }
+    const Wide constant =
+        wide_min(wide_max(sign * form->constant, 0), sum.kind == OPERAND_UNIT ? UINT64_MAX : LARGEST_ADDEND);
+    return constant != 0 || sum.kind == OPERAND_UNIT
+               ? add_to(writer, sum, integer_literal(writer, TY(USIZE), (uint64_t)constant))
+               : sum;
+}
+
+void write_precondition(const Program *program, const Precondition *precondition, Writer writer, BlockId holds,
+                        BlockId fails) {
+    Tester tester = {program, precondition->meanings, writer, fails, {0}};
+    nir_begin_block(writer.body, writer.block);
+    FOR_EACH (const Linear, claim, precondition->claims) {
+        limit_side(&tester, claim, -1, LARGEST_ADDEND);
+        limit_side(&tester, claim, 1, LARGEST_ADDEND);
+    }
+    FOR_EACH (const Limit, limit, tester.limits)
+        test_limit(&tester, limit);
+    FOR_EACH (const Linear, claim, precondition->claims) {
+        const NirOperand needed = write_side(&tester, claim, -1), available = write_side(&tester, claim, 1);
+        if (available.kind != OPERAND_INT || available.integer < UINT64_MAX - LARGEST_ADDEND)
+            go_on_if(&tester, OP_LE, needed, available);
+    }
+    nir_append(writer.body, tester.writer.block,
+               &(NirStatement){.kind = NIR_GOTO, .edges = nir_add_edges(writer.body, &(NirEdge){0, holds}, 1)});
+}
