@@ -51,7 +51,7 @@ static void limit_place(Tester *tester, PlaceId place, uint64_t most) {
 
 // Of the terms with that sign. One that is the whole of its side needs no limit.
 static void limit_side(Tester *tester, const Linear *form, int sign, uint64_t largest) {
-    uint32_t addends = largest != LARGEST_ADDEND || sign * form->constant > 0;
+    uint32_t addends = largest != LARGEST_ADDEND || sign * form->constant > 0 || form->constant > LARGEST_ADDEND;
     for (uint32_t i = 0; i < form->count; i++)
         addends += sign * form->terms[i].factor > 0;
     for (const Term *term = form->terms; term != form->terms + form->count; term++) {
@@ -141,7 +141,7 @@ void write_precondition(const Program *program, const Precondition *precondition
         test_limit(&tester, limit);
     FOR_EACH (const Linear, claim, precondition->claims) {
         const NirOperand needed = write_side(&tester, claim, -1), available = write_side(&tester, claim, 1);
-        if (available.kind != OPERAND_INT || available.integer < UINT64_MAX - LARGEST_ADDEND)
+        if (available.kind != OPERAND_INT || available.integer < LINEAR_MAX_TERMS * LARGEST_ADDEND)
             go_on_if(&tester, OP_LE, needed, available);
     }
     nir_append(writer.body, tester.writer.block,
