@@ -1,5 +1,6 @@
 #!/bin/sh
-# Runs every suite against what `make test` built in the folder $1, and counts their `ok` and `FAIL` lines.
+# Runs every suite against what `make test` built in the folder $1, two at a time, and counts their `ok` and `FAIL`
+# lines. With a suite's name as $2, it runs that one.
 set -u
 
 build=$(cd "$1" && pwd) || exit 2
@@ -8,21 +9,8 @@ export CEESAFEC="$build/ceesafec" CEESAFEC_SANITIZED="$build/sanitized/ceesafec"
 [ -z "${COVERED:-}" ] || CEESAFEC_SANITIZED=$CEESAFEC
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 unset MAKEFLAGS MFLAGS MAKELEVEL BUILD CFLAGS PREFIX DESTDIR
+logs=$build/test-logs
 results=$build/test-results
-log=$build/suite-log
-: >"$results"
-
-# suite NAME COMMAND...: one that runs no test, or fails without saying which test did, is itself a failure.
-suite() {
-    name=$1
-    shift
-    { "$@" 2>&1 </dev/null; echo $? >"$log.status"; } | tee "$log"
-    status=$(cat "$log.status")
-    if ! grep -q '^FAIL ' "$log" && { [ "$status" -ne 0 ] || ! grep -q '^ok ' "$log"; }; then
-        echo "FAIL $name (status $status)" | tee -a "$log"
-    fi
-    cat "$log" >>"$results"
-}
 
 unit_tests() {
     output=$(CMOCKA_MESSAGE_OUTPUT=TAP "$build/sanitized/unit/$1" 2>&1)
@@ -36,15 +24,42 @@ check_library() {
     "$CEESAFEC_SANITIZED" check --check-library --verify --deny-warnings && echo 'ok library'
 }
 
-for source in tests/unit/*_test.c; do
-    program=$(basename "$source" .c)
-    suite "unit/$program" unit_tests "$program"
-done
-suite library check_library
-suite cases "$RUNNER" "$CEESAFEC" "$CEESAFEC_SANITIZED" tests/cases
-for script in tests/*/run.sh; do
-    suite "$script" sh "$script"
-done
+run_suite() {
+    case $1 in
+    unit/*) unit_tests "${1#unit/}" ;;
+    library) check_library ;;
+    cases) "$RUNNER" "$CEESAFEC" "$CEESAFEC_SANITIZED" tests/cases ;;
+    *) sh "tests/$1/run.sh" ;;
+    esac
+}
+
+# A suite that runs no test, or fails without saying which test did, is itself a failure.
+report_suite() {
+    log=$logs/$(echo "$1" | tr / -)
+    start=$(date +%s)
+    run_suite "$1" >"$log" 2>&1 </dev/null
+    status=$?
+    if ! grep -q '^FAIL ' "$log" && { [ "$status" -ne 0 ] || ! grep -q '^ok ' "$log"; }; then
+        echo "FAIL $1 (status $status)" >>"$log"
+    fi
+    echo "# $1 took $(($(date +%s) - start)) s" >>"$log"
+    cat "$log"
+}
+
+list_suites() {
+    printf '%s\n' cases library
+    for script in tests/*/run.sh; do basename "$(dirname "$script")"; done
+    for source in tests/unit/*_test.c; do echo "unit/$(basename "$source" .c)"; done
+}
+
+if [ $# -gt 1 ]; then
+    mkdir -p "$logs" && report_suite "$2"
+    exit
+fi
+rm -rf "$logs"
+mkdir "$logs" || exit 2
+list_suites | xargs -n 1 -P 2 sh tests/run.sh "$build"
+cat "$logs"/* >"$results"
 
 failed=$(grep -c '^FAIL ' "$results")
 if [ "$failed" -ne 0 ]; then
