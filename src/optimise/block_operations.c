@@ -87,6 +87,10 @@ static bool is_arithmetic(const Recogniser *recogniser, const NirStatement *stat
     const NirBody *body = recogniser->body;
     Stride *result = &recogniser->strides[nir_place(body, statement->destination)->root.index];
     int64_t left, right = 0;
+    // A copy of an array, or of a struct with one in it, changes from pass to pass with the elements that are written.
+    const TypeKind copied = type_kind(recogniser->optimiser->program, nir_place(body, statement->destination)->type);
+    if (copied == TYPE_ARRAY || copied == TYPE_ADT)
+        return false;
     if (statement->kind == NIR_LENGTH ? !stride_of_place(recogniser, statement->source, &left)
                                       : !stride_of(recogniser, statement, 0, &left))
         return false;

@@ -42,6 +42,9 @@ InstanceId glue_of_contents(const Optimiser *optimiser, InstanceId glue, const B
     FOR_EACH (const NirStatement, call, instance->body->statements) {
         if (call->kind != NIR_CALL)
             continue;
+        if (SAME(instance->dropped, site->box) &&
+            !calls_library_function(optimiser, call, type_adt_of(optimiser->program, site->box)->drop))
+            break;
         const Instance *callee = instances_get(optimiser->instances, call->instance);
         if (PRESENT(instance->dropped) || PRESENT(callee->dropped))
             return glue_of_contents(optimiser, call->instance, site);
@@ -102,6 +105,13 @@ static StayReason reason_for_use(const BoxFlow *flow, const NirStatement *statem
     return SAME(nir_place(flow->body, statement->destination)->root, NIR_RESULT) ? STAYS_RETURNED : STAYS_STORED;
 }
 
+// The glue of a list's box frees every node itself, so there is none for the first node's contents alone (§18.5).
+static bool ends_as_list(const Optimiser *optimiser, const BoxSite *site, const NirStatement *call) {
+    return !calls_library_function(optimiser, call, optimiser->program->lang.releaseBox) &&
+           type_needs_drop(optimiser->program, site->contents) &&
+           !PRESENT(glue_of_contents(optimiser, call->instance, site));
+}
+
 static void find_escapes(const BoxFlow *flow, const NirStatement *statement, const NirStatement **definitions) {
     const bool defines = definitions[nir_place(flow->body, statement->destination)->root.index] == statement;
     if (defines)
@@ -109,7 +119,10 @@ static void find_escapes(const BoxFlow *flow, const NirStatement *statement, con
     keep_on_heap(site_in(flow, statement->destination), STAYS_REPLACED, statement);
     for (uint32_t i = 0; i < statement->operands.count; i++)
         keep_on_heap(site_in_operand(flow, statement, i), reason_for_use(flow, statement), statement);
-    if (statement->kind == NIR_BORROW && statement->borrow == BORROW_MUTABLE && !site_ended_after(flow, statement))
+    BoxSite *ended = site_ended_after(flow, statement);
+    if (ended && ends_as_list(flow->optimiser, ended, statement + 1))
+        keep_on_heap(ended, STAYS_IN_LIST, NULL);
+    if (statement->kind == NIR_BORROW && statement->borrow == BORROW_MUTABLE && !ended)
         keep_on_heap(site_in(flow, statement->source), STAYS_LENT, statement);
 }
 

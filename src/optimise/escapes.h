@@ -19,6 +19,7 @@ typedef enum {
     STAYS_LENT,
     STAYS_REPLACED,
     STAYS_PAST_ITERATION,
+    STAYS_IN_LIST,
 } StayReason;
 
 // A call of `reserveBox`.
@@ -45,7 +46,8 @@ BoxFlow follow_boxes(const Optimiser *optimiser, const NirBody *body, Arena *are
 // The site whose box this statement lends to the next, which destroys or releases it. Null for any other statement.
 BoxSite *site_ended_after(const BoxFlow *flow, const NirStatement *loan);
 
-// The drop glue that `glue`, a box's or its result's, runs on the contents. None if there is nothing to destroy.
+// The drop glue that `glue`, a box's or its result's, runs on the contents. None if there is nothing to destroy, or
+// if the box is a list's.
 InstanceId glue_of_contents(const Optimiser *optimiser, InstanceId glue, const BoxSite *site);
 
 static inline void keep_on_heap(BoxSite *site, StayReason reason, const NirStatement *cause) {

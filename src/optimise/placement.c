@@ -87,6 +87,7 @@ static const char *describe_decision(const Optimiser *optimiser, const BoxSite *
         [STAYS_LENT] = "lent mutably",
         [STAYS_REPLACED] = "held by a local that is assigned again",
         [STAYS_PAST_ITERATION] = "may outlive its loop iteration",
+        [STAYS_IN_LIST] = "it heads a list, which one loop frees",
     };
     Arena *arena = optimiser->arena;
     if (site->reason == STAYS_NOWHERE)
