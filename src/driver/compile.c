@@ -20,6 +20,7 @@ typedef struct {
     Diagnostics *diagnostics;
     Arena function_arena; // One function's HIR, with that of its closures.
     Arena body_arena;     // One body's NIR.
+    Arena syntax_arena;   // The AST, if it is not wanted once every body has been checked.
     Interner interner;
     Ast ast;
     Program program;
@@ -79,7 +80,7 @@ static void parse_files(Passes *passes) {
     Compilation *compilation = passes->compilation;
     const SourceMap *sources = &compilation->sources;
     interner_init(&passes->interner, compilation->arena);
-    ast_init(&passes->ast, compilation->arena);
+    ast_init(&passes->ast, options_generate_c(passes->options) ? &passes->syntax_arena : compilation->arena);
     passes->has_whole_library =
         parse_needed_files(&passes->ast, &passes->interner, sources, passes->has_whole_library, passes->diagnostics);
     FOR_EACH (const AstFile, file, passes->ast.files)
@@ -307,6 +308,7 @@ static void run_passes(Passes *passes) {
         entry_points_check(&passes->program, passes->options, passes->diagnostics);
     if (!has_failed(passes))
         collect_instances(passes);
+    arena_free(&passes->syntax_arena);
     if (!has_failed(passes))
         optimise_instances(passes);
     if (!has_failed(passes) && generates_c && !passes->options->interpret)
@@ -328,6 +330,7 @@ static bool compile(Compilation *compilation, bool wants_whole_library) {
     run_passes(passes);
     arena_free(&passes->function_arena);
     arena_free(&passes->body_arena);
+    arena_free(&passes->syntax_arena);
     return passes->has_whole_library;
 }
 

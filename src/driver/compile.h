@@ -25,7 +25,7 @@ typedef struct {
 
     // For an editor, which sets `index`. The diagnostics of such a run are not fit to show.
     NameIndex *index;
-    const Ast *ast;
+    const Ast *ast;           // Unless the command generates C.
     InferredEffects *effects; // By FunctionId. Null if an error stands in the way.
 } Compilation;
 
