@@ -247,6 +247,7 @@ static void optimise_instances(Passes *passes) {
         .explains_allocations = options->explain_allocations,
         .specialises_closure_calls = options_generate_c(options) && !options->no_closure_specialisation,
         .explains_closure_calls = options->explain_closure_calls,
+        .passes_by_reference = options_generate_c(options) && !options->debug,
     };
     optimise(&passes->program, &compilation->instances, wanted, passes->diagnostics, &compilation->dumps);
     if (options->verify)

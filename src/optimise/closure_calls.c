@@ -43,6 +43,7 @@ static Routine routine_of(const Program *program, const NirBody *body) {
 }
 
 static void reach(Specialiser *specialiser, InstanceId id) {
+    INVARIANT(id.index < specialiser->routines.count);
     Routine *routine = &specialiser->routines.items[id.index];
     if (routine->body && !routine->is_reached)
         VEC_PUSH(specialiser->arena, &specialiser->reached, id);

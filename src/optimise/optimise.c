@@ -69,6 +69,8 @@ void optimise(Program *program, Instances *instances, OptimiseOptions options, D
     optimiser.wants_remarks = options.explains_closure_calls;
     if (options.specialises_closure_calls || options.explains_closure_calls)
         specialise_closure_calls(&optimiser, options);
+    if (options.passes_by_reference && !program->has_conditions) // A call under `#if` must stay one statement.
+        pass_large_values_by_reference(&optimiser);
     write_remarks(&optimiser, report);
     arena_free(&arena);
 }

@@ -16,6 +16,7 @@ typedef struct {
     bool versions_loops, uses_block_operations;
     bool places_boxes, explains_allocations;
     bool specialises_closure_calls, explains_closure_calls;
+    bool passes_by_reference;
 } OptimiseOptions;
 
 // Reports each `@noPanic` function that may panic, whatever the options are. Explanations go to `report`.

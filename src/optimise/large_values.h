@@ -1,0 +1,33 @@
+// Which copies of large values a body can do without. C compilers keep most of them, and each takes room in the frame.
+#ifndef OPTIMISE_LARGE_VALUES_H
+#define OPTIMISE_LARGE_VALUES_H
+
+#include "instances/instances.h"
+
+typedef struct {
+    uint32_t write_count, last_write, last_mention; // The last two are statements.
+    BlockId block;                                  // Of its first mention.
+    bool spans_blocks, has_storage_marks, is_lent, is_lent_mutably;
+} LocalUses;
+
+bool type_is_large(Program *program, TypeId type);
+
+// By LocalId.
+const LocalUses *find_local_uses(const NirBody *body, Arena *arena);
+
+// A temporary without storage marks that is used in one block, and so can be ended at its last mention.
+bool is_brief(const NirBody *body, const LocalUses *uses, LocalId local);
+
+// Whether a loan of the place is allowed in C, and keeps no storage alive for longer than it is now.
+bool may_lend(const Program *program, const NirBody *body, const LocalUses *uses, PlaceId id);
+
+// Whether nothing can change the operand while the call runs.
+bool is_stable_during(const NirBody *body, const LocalUses *uses, const NirStatement *call, const NirOperand *operand);
+
+// For a local that is only ever a copy of a constant: the reference to that constant. Otherwise none.
+LocalId constant_behind(Program *program, const NirBody *body, const LocalUses *uses, LocalId local);
+
+// The local whose value every path returns, if it is left alone from there on. Otherwise none.
+LocalId find_returned_local(const NirBody *body);
+
+#endif

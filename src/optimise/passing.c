@@ -1,0 +1,279 @@
+// Passing large values by reference. A function that is only ever called directly writes a large result through one
+// more parameter, and takes a reference to each large parameter that it does not change. A local that is only a copy of
+// a constant, or that is the result in the making, is replaced by that.
+#include "optimise/large_values.h"
+#include "optimise/passes.h"
+
+typedef struct {
+    const LocalUses *uses; // Null if the body has no large place.
+    bool is_fixed;         // Something other than a call knows its signature.
+    bool keeps_result;     // A caller cannot lend its destination.
+    bool writes_result;
+    bool *is_by_reference; // By parameter; null if none is.
+} Convention;
+
+typedef struct {
+    Program *program;
+    const Convention *conventions, *own; // The first is by InstanceId.
+    const NirBody *old;
+    NirBody *body;
+    LocalId *locals; // By the old LocalId.
+    PlaceId *places; // By the old PlaceId.
+    bool *must_end;  // By the old LocalId: a brief temporary that is now lent.
+    BlockId block;
+} Rewriter;
+
+// Conventions.
+
+static bool has_large_place(Program *program, const NirBody *body) {
+    for (PlaceId id = {1}; id.index < body->places.count; id.index++)
+        if (type_is_large(program, nir_place(body, id)->type))
+            return true;
+    return false;
+}
+
+static void note_callees(const Program *program, Convention *conventions, const NirBody *body, const LocalUses *uses) {
+    FOR_EACH (const NirStatement, statement, body->statements) {
+        if (!nir_names_function(statement->kind))
+            continue;
+        Convention *callee = &conventions[statement->instance.index];
+        callee->is_fixed |= statement->kind != NIR_CALL;
+        callee->keeps_result |=
+            !uses || !PRESENT(statement->destination) || !may_lend(program, body, uses, statement->destination);
+    }
+}
+
+static void choose_convention(const Optimiser *optimiser, Convention *convention, const NirBody *body) {
+    convention->writes_result =
+        !convention->keeps_result && type_is_large(optimiser->program, nir_local(body, NIR_RESULT)->type);
+    convention->is_by_reference = ARENA_ARRAY(optimiser->arena, bool, body->parameter_count);
+    for (uint32_t i = 0; i < body->parameter_count; i++) {
+        const LocalUses *uses = &convention->uses[nir_parameter(i).index];
+        convention->is_by_reference[i] = uses->write_count == 0 && !uses->is_lent_mutably &&
+                                         type_is_large(optimiser->program, nir_local(body, nir_parameter(i))->type);
+    }
+}
+
+static const Convention *choose_conventions(const Optimiser *optimiser) {
+    const Instances *instances = optimiser->instances;
+    Convention *conventions = ARENA_ARRAY(optimiser->arena, Convention, instances->list.count);
+    FOR_EACH (const InstanceId, id, instances->roots)
+        conventions[id->index].is_fixed = true;
+    FOR_EACH (const InstanceId, id, instances->addressed)
+        conventions[id->index].is_fixed = true;
+    for (uint32_t i = 1; i < instances->list.count; i++) {
+        const NirBody *body = instances->list.items[i].body;
+        if (body && has_large_place(optimiser->program, body))
+            conventions[i].uses = find_local_uses(body, optimiser->arena);
+        if (body)
+            note_callees(optimiser->program, conventions, body, conventions[i].uses);
+    }
+    for (uint32_t i = 1; i < instances->list.count; i++)
+        if (conventions[i].uses && !conventions[i].is_fixed)
+            choose_convention(optimiser, &conventions[i], instances->list.items[i].body);
+    return conventions;
+}
+
+static bool is_by_reference(const Convention *convention, uint32_t position) {
+    return convention->is_by_reference && convention->is_by_reference[position];
+}
+
+// Places.
+
+static PlaceId referent(const Rewriter *rewriter, LocalId reference, TypeId type) {
+    return nir_project(rewriter->body, nir_local(rewriter->body, reference)->place, PLACE_DEREF, 0, type);
+}
+
+// Gives the parameter that leads to the result, if there is one.
+static LocalId add_locals(const Rewriter *rewriter) {
+    const NirBody *old = rewriter->old;
+    Program *program = rewriter->program;
+    LocalId id = nir_parameter(0), result = {0};
+    rewriter->locals[NIR_RESULT.index] = NIR_RESULT;
+    for (uint32_t i = 0; i < old->parameter_count; i++, id.index++) {
+        const NirLocal *local = nir_local(old, id);
+        const TypeId type =
+            is_by_reference(rewriter->own, i) ? type_reference(program, local->type, false) : local->type;
+        rewriter->locals[id.index] = nir_add_local(rewriter->body, LOCAL_PARAMETER, type, local->name, local->span);
+    }
+    if (rewriter->own->writes_result)
+        result = nir_add_local(rewriter->body, LOCAL_PARAMETER,
+                               type_reference(program, nir_local(old, NIR_RESULT)->type, true),
+                               intern_text(program->interner, "result"), (Span){0});
+    for (; id.index < old->locals.count; id.index++) {
+        const NirLocal *local = nir_local(old, id);
+        rewriter->locals[id.index] = nir_add_local(rewriter->body, local->kind, local->type, local->name, local->span);
+    }
+    return result;
+}
+
+static PlaceId place_of_local(const Rewriter *rewriter, LocalId id, LocalId result, LocalId returned) {
+    const TypeId type = nir_local(rewriter->old, id)->type;
+    const LocalId constant = constant_behind(rewriter->program, rewriter->old, rewriter->own->uses, id);
+    if (PRESENT(constant))
+        return referent(rewriter, rewriter->locals[constant.index], type);
+    if (PRESENT(result) && (SAME(id, NIR_RESULT) || SAME(id, returned)))
+        return referent(rewriter, result, type);
+    const NirLocal *local = nir_local(rewriter->body, rewriter->locals[id.index]);
+    return local->kind == LOCAL_PARAMETER && !SAME(local->type, type)
+               ? referent(rewriter, rewriter->locals[id.index], type)
+               : local->place;
+}
+
+static void add_places(const Rewriter *rewriter) {
+    const LocalId result = add_locals(rewriter), returned = find_returned_local(rewriter->old);
+    for (PlaceId id = {1}; id.index < rewriter->old->places.count; id.index++) {
+        const NirPlace *place = nir_place(rewriter->old, id);
+        const uint32_t index = place->kind == PLACE_INDEX ? rewriter->locals[place->index].index : place->index;
+        rewriter->places[id.index] =
+            place->kind == PLACE_LOCAL
+                ? place_of_local(rewriter, place->root, result, returned)
+                : nir_project(rewriter->body, rewriter->places[place->base.index], place->kind, index, place->type);
+    }
+}
+
+// Statements.
+
+static void append(const Rewriter *rewriter, NirStatement statement) {
+    nir_append(rewriter->body, rewriter->block, &statement);
+}
+
+static PlaceId add_temporary(const Rewriter *rewriter, TypeId type, Span span) {
+    const LocalId local = nir_add_local(rewriter->body, LOCAL_TEMPORARY, type, (Symbol){0}, span);
+    return nir_local(rewriter->body, local)->place;
+}
+
+static NirOperand lend(const Rewriter *rewriter, PlaceId place, BorrowKind borrow, Span span) {
+    const TypeId type =
+        type_reference(rewriter->program, nir_place(rewriter->body, place)->type, borrow == BORROW_MUTABLE);
+    const PlaceId loan = add_temporary(rewriter, type, span);
+    append(rewriter,
+           (NirStatement){.kind = NIR_BORROW, .span = span, .destination = loan, .source = place, .borrow = borrow});
+    return (NirOperand){.kind = OPERAND_MOVE, .type = type, .span = span, .place = loan};
+}
+
+static NirOperand lend_original(const Rewriter *rewriter, PlaceId id, BorrowKind borrow, Span span) {
+    const NirPlace *place = nir_place(rewriter->old, id);
+    const PlaceId lent = rewriter->places[id.index];
+    rewriter->must_end[place->root.index] |=
+        !nir_place(rewriter->body, lent)->is_indirect && is_brief(rewriter->old, rewriter->own->uses, place->root);
+    return lend(rewriter, lent, borrow, span);
+}
+
+static PlaceId copy_argument(const Rewriter *rewriter, const NirOperand *argument) {
+    const PlaceId copy = add_temporary(rewriter, argument->type, argument->span);
+    append(rewriter, (NirStatement){.kind = NIR_STORAGE_LIVE, .span = argument->span, .source = copy});
+    append(rewriter, (NirStatement){.kind = NIR_USE,
+                                    .span = argument->span,
+                                    .destination = copy,
+                                    .operands = nir_add_operands(rewriter->body, argument, 1)});
+    return copy;
+}
+
+// `operands` has room for one more.
+static void rewrite_call(const Rewriter *rewriter, const NirStatement *old, NirStatement call, NirOperand *operands) {
+    const Convention *callee = &rewriter->conventions[old->instance.index];
+    const LocalUses *uses = rewriter->own->uses;
+    VEC(PlaceId) copies = {0};
+    uint32_t count = old->operands.count;
+    for (uint32_t i = 0; i < count; i++) {
+        const NirOperand *argument = nir_operand(rewriter->old, old, i);
+        if (!is_by_reference(callee, i))
+            continue;
+        if (is_stable_during(rewriter->old, uses, old, argument) &&
+            may_lend(rewriter->program, rewriter->old, uses, argument->place)) {
+            operands[i] = lend_original(rewriter, argument->place, BORROW_SHARED, argument->span);
+        } else {
+            const PlaceId copy = copy_argument(rewriter, &operands[i]);
+            VEC_PUSH(rewriter->body->arena, &copies, copy);
+            operands[i] = lend(rewriter, copy, BORROW_SHARED, argument->span);
+        }
+    }
+    if (callee->writes_result) {
+        operands[count++] = lend_original(rewriter, old->destination, BORROW_MUTABLE, old->span);
+        call.destination = (PlaceId){0};
+    }
+    call.operands = nir_add_operands(rewriter->body, operands, count);
+    append(rewriter, call);
+    FOR_EACH (const PlaceId, copy, copies)
+        append(rewriter, (NirStatement){.kind = NIR_STORAGE_DEAD, .span = old->span, .source = *copy});
+}
+
+static bool has_become_idle(const Rewriter *rewriter, const NirStatement *statement, const NirOperand *operands) {
+    if (statement->kind == NIR_STORAGE_LIVE || statement->kind == NIR_STORAGE_DEAD)
+        return nir_place(rewriter->body, statement->source)->is_indirect;
+    return statement->kind == NIR_USE && nir_operand_is_place(operands) &&
+           SAME(operands->place, statement->destination);
+}
+
+static void end_if_last(const Rewriter *rewriter, PlaceId id, uint32_t index) {
+    const LocalId local = nir_place(rewriter->old, id)->root;
+    if (!rewriter->must_end[local.index] || rewriter->own->uses[local.index].last_mention != index)
+        return;
+    rewriter->must_end[local.index] = false;
+    append(rewriter, (NirStatement){.kind = NIR_STORAGE_DEAD,
+                                    .span = rewriter->old->statements.items[index].span,
+                                    .source = rewriter->places[nir_local(rewriter->old, local)->place.index]});
+}
+
+static void rewrite_statement(const Rewriter *rewriter, uint32_t index) {
+    const NirStatement *old = &rewriter->old->statements.items[index];
+    NirStatement statement = *old;
+    statement.destination = rewriter->places[old->destination.index];
+    statement.source = rewriter->places[old->source.index];
+    NirOperand *operands = ARENA_ARRAY(rewriter->body->arena, NirOperand, old->operands.count + 1);
+    for (uint32_t i = 0; i < old->operands.count; i++) {
+        operands[i] = *nir_operand(rewriter->old, old, i);
+        if (nir_operand_is_place(&operands[i]))
+            operands[i].place = rewriter->places[operands[i].place.index];
+    }
+    if (old->kind == NIR_CALL) {
+        rewrite_call(rewriter, old, statement, operands);
+    } else if (!has_become_idle(rewriter, &statement, operands)) {
+        statement.operands = nir_add_operands(rewriter->body, operands, old->operands.count);
+        append(rewriter, statement);
+    }
+    end_if_last(rewriter, old->destination, index);
+    for (uint32_t i = 0; i < old->operands.count; i++)
+        if (nir_operand_is_place(nir_operand(rewriter->old, old, i)))
+            end_if_last(rewriter, nir_operand(rewriter->old, old, i)->place, index);
+}
+
+static NirBody *rewrite(Program *program, const Convention *conventions, InstanceId id, const NirBody *old,
+                        Arena *scratch) {
+    NirBody body;
+    Rewriter rewriter = {
+        .program = program,
+        .conventions = conventions,
+        .own = &conventions[id.index],
+        .old = old,
+        .body = &body,
+        .locals = ARENA_ARRAY(scratch, LocalId, old->locals.count),
+        .places = ARENA_ARRAY(scratch, PlaceId, old->places.count),
+        .must_end = ARENA_ARRAY(scratch, bool, old->locals.count),
+    };
+    nir_init(&body, scratch, old->function, rewriter.own->writes_result ? TY(VOID) : nir_local(old, NIR_RESULT)->type);
+    add_places(&rewriter);
+    nir_add_edges(&body, old->edges.items, old->edges.count);
+    while (body.blocks.count < old->blocks.count) {
+        rewriter.block = nir_add_block(&body);
+        nir_begin_block(&body, rewriter.block);
+        const NirBlock *block = nir_block(old, rewriter.block);
+        for (uint32_t i = 0; i < block->count; i++)
+            rewrite_statement(&rewriter, block->first + i);
+    }
+    return nir_copy(&body, program->arena);
+}
+
+void pass_large_values_by_reference(Optimiser *optimiser) {
+    const Convention *conventions = choose_conventions(optimiser);
+    Arena scratch = {0};
+    for (InstanceId id = {1}; id.index < optimiser->instances->list.count; id.index++) {
+        Instance *instance = &optimiser->instances->list.items[id.index];
+        if (!conventions[id.index].uses)
+            continue;
+        instance->body = rewrite(optimiser->program, conventions, id, instance->body, &scratch);
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+}
