@@ -69,7 +69,7 @@ static const Convention *choose_conventions(const Optimiser *optimiser) {
             note_callees(optimiser->program, conventions, body, conventions[i].uses);
     }
     for (uint32_t i = 1; i < instances->list.count; i++)
-        if (conventions[i].uses && !conventions[i].is_fixed)
+        if (instances->list.items[i].body && conventions[i].uses && !conventions[i].is_fixed)
             choose_convention(optimiser, &conventions[i], instances->list.items[i].body);
     return conventions;
 }
@@ -270,7 +270,7 @@ void pass_large_values_by_reference(Optimiser *optimiser) {
     Arena scratch = {0};
     for (InstanceId id = {1}; id.index < optimiser->instances->list.count; id.index++) {
         Instance *instance = &optimiser->instances->list.items[id.index];
-        if (!conventions[id.index].uses)
+        if (!instance->body || !conventions[id.index].uses)
             continue;
         instance->body = rewrite(optimiser->program, conventions, id, instance->body, &scratch);
         arena_reset(&scratch);
