@@ -74,6 +74,9 @@ static void find_owners(const InnerLoops *loops) {
         const NirBlock *block = nir_block(body, id);
         for (uint32_t i = block->first; i < block->first + block->count; i++) {
             const NirStatement *statement = &body->statements.items[i];
+            const NirPlace *source = nir_place(body, statement->source);
+            loops->is_lent[source->root.index] |=
+                statement->kind == NIR_BORROW && statement->borrow == BORROW_MUTABLE && source->kind == PLACE_LOCAL;
             note_place(loops, statement->destination, loops->loop_of[id.index]);
             note_place(loops, statement->source, loops->loop_of[id.index]);
             for (uint32_t position = 0; position < statement->operands.count; position++)
@@ -90,7 +93,8 @@ InnerLoops find_inner_loops(NirBody *body, const BlockId *loop_ends, const bool 
                         nir_predecessors(body, arena),
                         {0},
                         ARENA_ARRAY(arena, uint32_t, body->blocks.count),
-                        ARENA_ARRAY(arena, uint32_t, body->locals.count)};
+                        ARENA_ARRAY(arena, uint32_t, body->locals.count),
+                        ARENA_ARRAY(arena, bool, body->locals.count)};
     for (BlockId id = NIR_ENTRY; id.index < body->blocks.count; id.index++) {
         const bool is_head = loop_ends && PRESENT(loop_ends[id.index]);
         if (is_head && !has_inner_loop(loop_ends, id))

@@ -22,6 +22,7 @@ typedef struct {
     VEC(InnerLoop) list;
     uint32_t *loop_of;  // By BlockId: its position in the list plus 1, or 0.
     uint32_t *owner_of; // By LocalId: the same for the one loop that names it, or NAMED_ELSEWHERE.
+    bool *is_lent;      // By LocalId: the whole of it is borrowed mutably somewhere.
 } InnerLoops;
 
 enum { NAMED_ELSEWHERE = INT32_MAX };

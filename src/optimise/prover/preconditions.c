@@ -87,6 +87,12 @@ static void name_place(Prover *prover, NirBody *body, Names *names, PlaceId id) 
     names->items[unknown.index] = is_view ? nir_project(body, id, PLACE_DEREF, 0, type_get(program, type)->inner) : id;
 }
 
+// The prover takes the use of a scalar by name to end its loans, so a test must not name one that may still have any.
+static bool is_nameable(const Program *program, const InnerLoops *loops, const InnerLoop *loop, LocalId local) {
+    const bool is_scalar = type_kind(program, nir_local(loops->body, local)->type) != TYPE_ADT;
+    return !loop_owns_local(loops, loop, local) && !(is_scalar && loops->is_lent[local.index]);
+}
+
 static Names name_places(Prover *prover, const InnerLoops *loops, const InnerLoop *loop) {
     NirBody *body = loops->body;
     Names names = {0};
@@ -100,7 +106,7 @@ static Names name_places(Prover *prover, const InnerLoops *loops, const InnerLoo
                 const PlaceId place = !operand                        ? statement->source
                                       : nir_operand_is_place(operand) ? operand->place
                                                                       : (PlaceId){0};
-                if (PRESENT(place) && !loop_owns_local(loops, loop, nir_place(body, place)->root))
+                if (PRESENT(place) && is_nameable(prover->program, loops, loop, nir_place(body, place)->root))
                     name_place(prover, body, &names, place);
             }
         }
@@ -131,7 +137,8 @@ static const Meaning *find_meanings(const Prover *prover, const Names *names) {
     for (uint32_t i = 0; i < names->count; i++)
         meanings[i].place = names->items[i];
     FOR_EACH (const Derived, derived, prover->derived)
-        if (named_product(prover, derived->unknown) && has_meaning(meanings, &derived->left) && has_meaning(meanings, &derived->right))
+        if (named_product(prover, derived->unknown) && has_meaning(meanings, &derived->left) &&
+            has_meaning(meanings, &derived->right))
             meanings[derived->unknown.index] = (Meaning){.left = &derived->left, .right = &derived->right};
     return meanings;
 }
