@@ -19,4 +19,7 @@ void suggest_offer(Suggester *suggester, const char *candidate);
 // Adds the help line, and a fix of `span` when there is one best name. False when nothing was close.
 bool suggest_attach(const Suggester *suggester, Diagnostic *diagnostic, Span span);
 
+// Adds a help line for an unknown name that is C's, or that an option would bring. False for any other name.
+bool suggest_for_known_name(Diagnostic *diagnostic, const char *name);
+
 #endif

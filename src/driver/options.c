@@ -232,6 +232,11 @@ static bool parse_command(Parser *parser, const char *name) {
     return fail_unknown(parser, "command", &suggester);
 }
 
+// Such as `-O2`, `-Iinclude` or `-mno-red-zone`.
+static bool is_c_compiler_flag(const char *name) {
+    return name[1] != '\0' && strchr("DILOWflm", name[1]) && name[2] != '\0';
+}
+
 static const Option *find_option(const Parser *parser, const char *name) {
     Suggester suggester = {.wanted = name};
     for (const Option *option = table; option != table + COUNT_OF(table); option++) {
@@ -240,7 +245,10 @@ static const Option *find_option(const Parser *parser, const char *name) {
         if (option->name[1] == '-' && applies(option, parser->options->command))
             suggest_offer(&suggester, option->name);
     }
-    fail_unknown(parser, "option", &suggester);
+    if (suggester.count == 0 && is_c_compiler_flag(name))
+        driver_fail(parser->arena, "unknown option '%s'; a build gives a flag to the C compiler with '--cflag'", name);
+    else
+        fail_unknown(parser, "option", &suggester);
     return NULL;
 }
 

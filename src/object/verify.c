@@ -92,7 +92,7 @@ void object_verify(ObjectReport *report, const ElfObject *object, const ObjectRe
     if (metadata)
         object_check_metadata(report, object, metadata);
     else
-        give_up(report, OBJECT_CHECK_METADATA, false, "none: this is not a module");
+        give_up(report, OBJECT_CHECK_METADATA, false, "none: this is not a CosmoOS module");
     object_check_symbols(report, object, request);
     object_check_sections(report, object);
     check_code(report, object, request);

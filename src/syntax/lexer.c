@@ -166,7 +166,11 @@ static const char *lex_unexpected(Lexer *lexer, const char *start) {
     if (lexer->has_bad_encoding)
         return end;
     if (character.scalar > ' ' && character.scalar <= '~') {
-        lex_error(lexer, DIAG_UNEXPECTED_CHARACTER, start, end, "unexpected character '%c'", *start);
+        Diagnostic *diagnostic =
+            lex_error(lexer, DIAG_UNEXPECTED_CHARACTER, start, end, "unexpected character '%c'", *start);
+        if (*start == '#')
+            diag_help(diagnostic, "there is no preprocessor: write 'const' for '#define', '@header' on an extern block "
+                                  "for '#include', and '@cfg' for '#if'");
         return end;
     }
     Diagnostic *diagnostic =

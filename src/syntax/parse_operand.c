@@ -168,8 +168,6 @@ static const char *advice_for_operand(const Parser *parser) {
     switch (peek(parser)) {
     case TOKEN_AMPERSAND:
         return "a reference is made with 'borrow x' or 'borrow mut x'";
-    case TOKEN_PLUS:
-        return peek_ahead(parser, -1) == TOKEN_PLUS ? "there is no '++': write '+= 1'" : NULL;
     case TOKEN_MUT:
         return "'mut' marks an argument; elsewhere, write 'borrow mut'";
     case TOKEN_CONST:

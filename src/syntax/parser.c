@@ -25,6 +25,7 @@ static bool abandon(Parser *parser) {
         parser->at != parser->failure && !at(parser, TOKEN_ERROR) && peek_ahead(parser, -1) != TOKEN_ERROR;
     parser->has_failed = true;
     parser->failure = parser->at;
+    parser->reported = NULL;
     parser->at = parser->end;
     return is_new;
 }
@@ -34,9 +35,9 @@ Diagnostic *fail_at(Parser *parser, DiagCode code, Span span, const char *format
         return NULL;
     va_list arguments;
     va_start(arguments, format);
-    Diagnostic *diagnostic = diag_vreport(parser->diagnostics, code, span, format, arguments);
+    parser->reported = diag_vreport(parser->diagnostics, code, span, format, arguments);
     va_end(arguments);
-    return diagnostic;
+    return parser->reported;
 }
 
 void add_help(Diagnostic *diagnostic, const char *help) {
@@ -120,7 +121,7 @@ void expect_closing_angle(Parser *parser) {
     parser->at[-1].span.end = ++parser->at->span.start; // The type ends after its `>`.
 }
 
-static bool starts_line(const Parser *parser, const Token *token) {
+bool starts_line(const Parser *parser, const Token *token) {
     const char *gap = parser->file->text + (token[-1].span.end - parser->file->base);
     const size_t length = token->span.start - token[-1].span.end;
     return memchr(gap, '\n', length) || memchr(gap, '\r', length);
@@ -260,6 +261,8 @@ static bool resumes(const Parser *parser, const Token *token, RecoveryLevel leve
 void recover(Parser *parser, const Token *start, RecoveryLevel level) {
     if (!parser->has_failed || parser->has_stopped)
         return;
+    if (parser->reported)
+        add_help(parser->reported, advice_for_c_habit(parser, start, level));
     const Token *token = start;
     while (token != parser->end && (token == start || token < parser->failure || !resumes(parser, token, level)))
         token = after_group(token);

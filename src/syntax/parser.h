@@ -28,6 +28,7 @@ typedef struct {
     ContextualWords words;
     Token *at, *end;
     const Token *failure; // Where the latest syntax error was found.
+    Diagnostic *reported; // That error; null if another had shown the fault.
     bool has_failed;      // That error has not been recovered from yet.
     bool has_stopped;     // The nesting limit was passed.
     uint32_t errors_before_file;
@@ -135,6 +136,11 @@ typedef enum { AMONG_STATEMENTS, AMONG_MEMBERS, AMONG_ITEMS } RecoveryLevel;
 
 // After a failure in the construct that began at `start`: goes to where the next one may begin.
 void recover(Parser *parser, const Token *start, RecoveryLevel level);
+
+// How CeeSafe writes that construct, if it looks like C; otherwise null.
+const char *advice_for_c_habit(const Parser *parser, const Token *start, RecoveryLevel level);
+
+bool starts_line(const Parser *parser, const Token *token);
 
 // A function or a visibility, either of which shows that a block was left open.
 bool starts_function_or_visibility(const Token *token);

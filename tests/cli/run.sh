@@ -1,5 +1,5 @@
 #!/bin/sh
-# The command line, as docs/command-line.md describes it. Each topic file ends by running audit its tests.
+# The command line, as docs/command-line.md describes it. Each topic file ends by running its tests.
 # shellcheck source=tests/lib.sh disable=SC2317
 . "$(dirname "$0")/../lib.sh"
 
@@ -44,7 +44,7 @@ write_twice() {
     echo '@export("twice") fn twice(n: i32) -> i32 => n * 2;' >twice.cee
 }
 
-for topic in usage diagnostics sources building outputs failures running testing limits; do
+for topic in usage diagnostics habits sources building outputs failures running testing limits; do
     # shellcheck source=/dev/null
     . "$root/tests/cli/$topic.sh"
 done

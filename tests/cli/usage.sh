@@ -36,6 +36,8 @@ unknown_words_get_a_suggestion() {
     refuses "unknown option '--profiel'; did you mean '--profile'?" check --profiel=hosted a.cee
     refuses "unknown option '--frobnicate'; see 'ceesafec check --help'" check --frobnicate a.cee
     refuses "'ceesafec run a.cee'" a.cee
+    refuses "unknown option '-O2'; a build gives a flag to the C compiler with '--cflag'" build -O2 a.cee
+    refuses "unknown option '-x'; see" build -x a.cee
 }
 
 values_are_checked() {

@@ -175,7 +175,8 @@ static void check_safety_comment(Body *body, FunctionId id) {
         report(body, DIAG_MISSING_SAFETY, function->declaration.span,
                "'%s' contains 'unsafe' but has no 'Safety:' comment", program_function_name(body->program, id));
     diag_note(diagnostic, body->first_unsafe, "the unsafe code begins here");
-    diag_help(diagnostic, "say why it is sound in a doc comment line that starts with '/// Safety:'");
+    diag_help(diagnostic,
+              "say why it is sound above the function, in a line that starts with '/// Safety:' (three slashes)");
 }
 
 static const HirBody *check_function(Checker *checker, FunctionId id, Arena *arena) {

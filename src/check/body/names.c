@@ -37,7 +37,7 @@ HirId fail_unknown_name(Body *body, AstName name) {
     if (is_field_of_this(body, name.symbol)) {
         diag_help(diagnostic, "the field is 'this.%s'", text);
         diag_fix(diagnostic, "name the field", (Span){name.span.start, name.span.start}, "this.");
-    } else if (wants_suggestions(body)) {
+    } else if (!suggest_for_known_name(diagnostic, text) && wants_suggestions(body)) {
         Suggester suggester = {.wanted = text};
         FOR_EACH (const HirLocalId, local, body->visible)
             suggest_offer(&suggester, text_of(body, hir_local(body->hir, *local)->name));

@@ -243,6 +243,8 @@ void report_wrong_item(Checker *checker, const Scope *scope, AstName name, Item 
     }
     Diagnostic *diagnostic =
         REPORT(checker, DIAG_UNKNOWN_TYPE, name.span, "cannot find the %s '%s' in this scope", wanted, text);
+    if (suggest_for_known_name(diagnostic, text))
+        return;
     Suggester suggester = {.wanted = text};
     if (checker->diagnostics->error_count <= MOST_ERRORS_WITH_SUGGESTIONS)
         suggest_items(checker, scope, SUGGEST_TYPES, &suggester);
