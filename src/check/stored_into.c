@@ -5,12 +5,54 @@
 
 enum { MAX_SEARCHED_TYPES = 256 };
 
+// The generic types that a value of the type has in it or names, itself included.
+static TypeList types_within(Program *program, Arena *arena, TypeId whole) {
+    VEC(TypeId) pending = {0}, found = {0};
+    Map seen = {0};
+    VEC_PUSH(arena, &pending, whole);
+    for (uint32_t i = 0; i < pending.count && found.count < MAX_SEARCHED_TYPES; i++) {
+        const TypeId id = pending.items[i];
+        const Type *type = type_get(program, id);
+        if (!type->has_generic || map_get(&seen, id.index))
+            continue;
+        map_put(arena, &seen, id.index, 1);
+        VEC_PUSH(arena, &found, id);
+        if (PRESENT(type->inner))
+            VEC_PUSH(arena, &pending, type->inner);
+        const TypeList arguments = type_list(program, type->arguments);
+        FOR_EACH (const TypeId, argument, arguments)
+            VEC_PUSH(arena, &pending, *argument);
+        for (uint32_t at = 0; type->kind == TYPE_ADT && at < type_adt_of(program, id)->variants.count; at++) {
+            const TypeList fields = type_fields(program, id, at);
+            FOR_EACH (const TypeId, field, fields)
+                VEC_PUSH(arena, &pending, *field);
+        }
+    }
+    return (TypeList){found.items, found.count};
+}
+
+static void mark(Program *program, TypeId parameter) {
+    program->generics.items[type_get(program, parameter)->generic.index]->is_stored_into = true;
+}
+
+// A field may be an associated type, which is none of the arguments.
+static void mark_projections_in(Program *program, TypeId adt) {
+    Arena arena = {0};
+    const TypeList within = types_within(program, &arena, adt);
+    FOR_EACH (const TypeId, part, within)
+        if (type_is_projection(program, *part))
+            mark(program, *part);
+    arena_free(&arena);
+}
+
 static void mark_all(Program *program, TypeId id) {
     const Type *type = type_get(program, id);
     if (!type->has_generic || type->kind == TYPE_FUNCTION || type->kind == TYPE_POINTER)
         return;
+    if (type->kind == TYPE_ADT && program->has_associated_types)
+        mark_projections_in(program, id);
     if (type->kind == TYPE_GENERIC) {
-        program->generics.items[type->generic.index]->is_stored_into = true;
+        mark(program, id);
     } else if (type->kind == TYPE_ADT || PRESENT(type->interface)) {
         const TypeList arguments = type_list(program, type->arguments);
         FOR_EACH (const TypeId, argument, arguments)
@@ -33,9 +75,27 @@ static void mark_parts(Program *program, TypeId id) {
         mark_all(program, id);
 }
 
-static void mark_for_method(Program *program, const Function *method, TypeListId arguments) {
-    FOR_EACH (const Parameter, parameter, method->parameters)
-        mark_parts(program, type_substitute(program, parameter->type, arguments));
+// The function values may be anywhere in the type.
+static void mark_for_function_values(Program *program, Arena *arena, TypeId whole) {
+    const TypeList within = types_within(program, arena, whole);
+    FOR_EACH (const TypeId, id, within) {
+        const Type *type = type_get(program, *id);
+        if (PRESENT(type->interface))
+            mark_all(program, *id);
+        const TypeList parameters = type_list(program, type->kind == TYPE_FUNCTION ? type->arguments : (TypeListId){0});
+        FOR_EACH (const TypeId, parameter, parameters)
+            mark_parts(program, *parameter);
+    }
+}
+
+// A method may hand out a function value, in its result or through a parameter.
+static void mark_for_method(Program *program, Arena *arena, const Function *method, TypeListId arguments) {
+    mark_for_function_values(program, arena, type_substitute(program, method->result, arguments));
+    FOR_EACH (const Parameter, parameter, method->parameters) {
+        const TypeId type = type_substitute(program, parameter->type, arguments);
+        mark_parts(program, type);
+        mark_for_function_values(program, arena, type);
+    }
     FOR_EACH (const Flow, flow, method->flows)
         if (flow->to != FLOW_TO_RESULT)
             mark_all(program, type_substitute(program, method->parameters.items[flow->to].type, arguments));
@@ -51,7 +111,7 @@ static void mark_for_bound(Program *program, Arena *arena, TypeId self, const Bo
         TypeId *arguments = ARENA_ARRAY(arena, TypeId, method->generics.count);
         for (uint32_t i = 0; i < method->generics.count; i++)
             arguments[i] = i == 0 ? self : i <= given.count ? given.items[i - 1] : TY(VOID);
-        mark_for_method(program, method, type_list_intern(program, arguments, method->generics.count));
+        mark_for_method(program, arena, method, type_list_intern(program, arguments, method->generics.count));
     }
 }
 
@@ -61,36 +121,6 @@ static void mark_for_projections(Program *program, Arena *arena, TypeId base, co
         const TypeId projection = type_project(program, base, *bound, i);
         FOR_EACH (const Bound, own, program_generic(program, type_get(program, projection)->generic)->bounds)
             mark_for_bound(program, arena, projection, own);
-    }
-}
-
-// The function values may be anywhere in the parameters.
-static void mark_for_function_values(Program *program, Arena *arena, const Function *function) {
-    VEC(TypeId) found = {0};
-    Map seen = {0};
-    FOR_EACH (const Parameter, parameter, function->parameters)
-        VEC_PUSH(arena, &found, parameter->type);
-    for (uint32_t i = 0; i < found.count && seen.count < MAX_SEARCHED_TYPES; i++) {
-        const TypeId id = found.items[i];
-        const Type *type = type_get(program, id);
-        if (!type->has_generic || map_get(&seen, id.index))
-            continue;
-        map_put(arena, &seen, id.index, 1);
-        if (PRESENT(type->interface))
-            mark_all(program, id);
-        if (PRESENT(type->inner))
-            VEC_PUSH(arena, &found, type->inner);
-        const TypeList arguments = type_list(program, type->arguments);
-        FOR_EACH (const TypeId, argument, arguments) {
-            VEC_PUSH(arena, &found, *argument);
-            if (type->kind == TYPE_FUNCTION)
-                mark_parts(program, *argument);
-        }
-        for (uint32_t at = 0; type->kind == TYPE_ADT && at < type_adt_of(program, id)->variants.count; at++) {
-            const TypeList fields = type_fields(program, id, at);
-            FOR_EACH (const TypeId, field, fields)
-                VEC_PUSH(arena, &found, *field);
-        }
     }
 }
 
@@ -106,6 +136,7 @@ void mark_stored_into(Checker *checker, FunctionId id) {
             mark_for_projections(program, &arena, program_generic(program, *generic)->type, bound);
         }
     if (!program_is_library(program, &function->declaration))
-        mark_for_function_values(program, &arena, function);
+        FOR_EACH (const Parameter, parameter, function->parameters)
+            mark_for_function_values(program, &arena, parameter->type);
     arena_free(&arena);
 }

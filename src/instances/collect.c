@@ -104,6 +104,20 @@ static bool admit_places(Collector *collector, const NirBody *body, Span span) {
     return true;
 }
 
+// The walk of `check` does not come by what only the library calls, such as the body of a thread.
+static bool admit_opaque_calls(Collector *collector, InstanceId id, const NirBody *generic, Span span) {
+    Program *program = collector->program;
+    const TypeListId arguments = instance_at(collector, id)->callee.arguments;
+    if (!PRESENT(arguments) || is_library_code(collector, id))
+        return true;
+    OpaqueCall call;
+    FOR_EACH (const NirStatement, statement, generic->statements)
+        if (find_opaque_call(program, generic, statement, &call) &&
+            !admit_opaque_call(program, &call, arguments, span, collector->diagnostics))
+            return false;
+    return true;
+}
+
 static bool make_instance(Collector *collector, InstanceId id) {
     Program *program = collector->program;
     const Instance instance = *instance_at(collector, id);
@@ -116,7 +130,7 @@ static bool make_instance(Collector *collector, InstanceId id) {
     arena_reset(&collector->scratch);
     NirBody *body = PRESENT(function) ? body_for(collector, instance.callee)
                                       : build_drop_glue(program, instance.dropped, &collector->scratch);
-    if (!body)
+    if (!body || !admit_opaque_calls(collector, id, body, span))
         return false;
     specialise(program, body, instance.callee.arguments, &collector->scratch);
     lower_dyn(&collector->families, body, &collector->scratch);

@@ -65,6 +65,23 @@ NirBody *build_drop_glue(Program *program, TypeId type, Arena *scratch);
 // Ends the block with a switch on an enum. Gives an edge for each variant that needs drop, and one for the others.
 NirEdgeList switch_on_variants(Program *program, NirBody *body, BlockId block, PlaceId value);
 
+// opaque_calls.c
+
+// A call of a function value or through a bound, that may move loans.
+typedef struct {
+    FunctionId method; // Absent for a function value.
+    TypeList operands;
+    TypeId result;
+    Span span;
+} OpaqueCall;
+
+// False if the statement, in a generic body, is no such call.
+bool find_opaque_call(Program *program, const NirBody *body, const NirStatement *statement, OpaqueCall *call);
+
+// Reports at `span` an instance in which the call gives out a writable reference that the body was checked without.
+bool admit_opaque_call(Program *program, const OpaqueCall *call, TypeListId arguments, Span span,
+                       Diagnostics *diagnostics);
+
 // chain.c
 
 // Writes the rest of the glue if `box` is a box whose contents can end in one of its own type. False otherwise.

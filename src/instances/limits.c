@@ -138,6 +138,7 @@ typedef struct {
     VEC(TypeId) types;   // Of its places, where the size depends on the arguments.
     VEC(Holding) values; // What it holds or reads by value, where the arguments decide whether that is C state.
     VEC(TypeId) sized;   // All that it needs the size of, or a raw pointer to, where that may be a `dyn`.
+    VEC(OpaqueCall) opaque_calls;
     bool is_known;
 } Needs;
 
@@ -190,6 +191,10 @@ void instances_summarise(InstanceSummary *summary, const NirBody *body) {
         note_statement(program, needs, body, statement);
     if (program_function(program, body->function)->generics.count == 0)
         return;
+    OpaqueCall call;
+    FOR_EACH (const NirStatement, statement, body->statements)
+        if (is_in_program(program, body->function) && find_opaque_call(program, body, statement, &call))
+            VEC_PUSH(program->arena, &needs->opaque_calls, call);
     FOR_EACH (const NirOperand, operand, body->operands) {
         note_value(program, needs, operand->type, operand->span);
         note_sized(program, needs, operand->type);
@@ -275,6 +280,9 @@ static bool visit(Walk *walk, Callee instance, Request request) {
     for (uint32_t i = 0; may_name_dyn && i < needs->sized.count; i++)
         if (!admit_sized(program, type_substitute(program, needs->sized.items[i], instance.arguments), request.span,
                          walk->diagnostics))
+            return true;
+    FOR_EACH (const OpaqueCall, call, needs->opaque_calls)
+        if (!admit_opaque_call(program, call, instance.arguments, request.span, walk->diagnostics))
             return true;
     FOR_EACH (const TypeId, type, needs->types)
         if (!admit_type(program, type_substitute(program, *type, instance.arguments), request.span, walk->diagnostics))

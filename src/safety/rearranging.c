@@ -14,6 +14,15 @@ static bool library_calls_out(const Program *program, const Function *function) 
     return false;
 }
 
+// An associated type may be writable though no type argument is.
+static bool has_associated_types(const Program *program, const Function *function) {
+    FOR_EACH (const GenericId, generic, function->generics)
+        FOR_EACH (const Bound, bound, program_generic(program, *generic)->bounds)
+            if (program_interface(program, bound->interface)->associated_types.count != 0)
+                return true;
+    return false;
+}
+
 // How the statement could come to rearrange. A generic body does not show what its type arguments bring.
 static Means means_of(Writability *types, const NirStatement *statement) {
     Program *program = types->program;
@@ -30,7 +39,7 @@ static Means means_of(Writability *types, const NirStatement *statement) {
     FOR_EACH (const TypeId, argument, arguments)
         if (is_writable(types, *argument))
             return BY_ANYTHING;
-    return BY_ITS_BODY;
+    return has_associated_types(program, callee) ? BY_ANYTHING : BY_ITS_BODY;
 }
 
 bool statement_may_rearrange(const Rearranging *table, Writability *types, const NirStatement *statement, TypeId type) {

@@ -1,0 +1,110 @@
+// Calls in generic code that go through a function value or a bound (§25.7). The body was checked without knowing of
+// the writable references that its type arguments bring. That holds while it only passes them on, but such a call can
+// hand one back to be stored through, or put one in a value beside other loans that a drop or a later call then stores.
+#include "instances/collector.h"
+#include "safety/writable.h"
+
+// A type as the generic code has it, and as the instance has.
+typedef struct {
+    TypeId generic, actual;
+} Seen;
+
+typedef struct {
+    Writability types;
+    const OpaqueCall *call;
+    TypeListId arguments;
+} Judge;
+
+bool find_opaque_call(Program *program, const NirBody *body, const NirStatement *statement, OpaqueCall *call) {
+    const bool is_through_bound =
+        statement->kind == NIR_CALL && PRESENT(program_function(program, statement->callee.function)->interface);
+    if (!is_through_bound && statement->kind != NIR_CALL_INDIRECT)
+        return false;
+    const TypeId result = PRESENT(statement->destination) ? nir_place(body, statement->destination)->type : TY(VOID);
+    if (is_through_bound ? program_function(program, statement->callee.function)->flows.count == 0
+                         : !holds_loans(program, result))
+        return false;
+    // A closure's result borrows from no capture.
+    const uint32_t first = !is_through_bound, count = statement->operands.count - first;
+    TypeId *operands = ARENA_ARRAY(program->arena, TypeId, count);
+    for (uint32_t i = 0; i < count; i++)
+        operands[i] = nir_operand(body, statement, first + i)->type;
+    *call = (OpaqueCall){
+        is_through_bound ? statement->callee.function : (FunctionId){0}, {operands, count}, result, statement->span};
+    return true;
+}
+
+static Seen see(const Judge *judge, TypeId type) {
+    return (Seen){type, type_substitute(judge->types.program, type, judge->arguments)};
+}
+
+static bool has_flow(const Judge *judge, uint32_t from, int32_t to) {
+    if (!PRESENT(judge->call->method))
+        return to == FLOW_TO_RESULT;
+    FOR_EACH (const Flow, flow, program_function(judge->types.program, judge->call->method)->flows)
+        if (flow->from == from && flow->to == to)
+            return true;
+    return false;
+}
+
+// Whether the result takes loans from another operand, which the generic code did not count as stored through this one.
+static bool is_joined_unseen(Judge *judge, uint32_t position, Seen operand, Seen result) {
+    Writability *types = &judge->types;
+    const bool is_known = is_writable(types, operand.generic);
+    if (type_kind(types->program, result.actual) == TYPE_REFERENCE || (is_known && is_writable(types, result.generic)))
+        return false;
+    for (uint32_t i = 0; i < judge->call->operands.count; i++)
+        if (i != position && has_flow(judge, i, FLOW_TO_RESULT) &&
+            !(is_known && has_flow(judge, i, (int32_t)position)) &&
+            holds_loans(types->program, see(judge, judge->call->operands.items[i]).actual))
+            return true;
+    return false;
+}
+
+static bool has_unseen_reference(Writability *types, Seen operand) {
+    return type_kind(types->program, operand.generic) == TYPE_REFERENCE
+               ? is_writable_inside(types, operand.actual) && !is_writable_inside(types, operand.generic)
+               : is_writable(types, operand.actual) && !is_writable(types, operand.generic);
+}
+
+static bool is_stored_in_another(Judge *judge, uint32_t position) {
+    for (uint32_t i = 0; i < judge->call->operands.count; i++)
+        if (has_flow(judge, position, (int32_t)i) &&
+            is_writable_inside(&judge->types, see(judge, judge->call->operands.items[i]).actual))
+            return true;
+    return false;
+}
+
+// The type of the operand that is at fault, if any.
+static TypeId find_unseen_reference(Judge *judge) {
+    Writability *types = &judge->types;
+    const Seen result = see(judge, judge->call->result);
+    for (uint32_t i = 0; i < judge->call->operands.count; i++) {
+        const Seen operand = see(judge, judge->call->operands.items[i]);
+        if (!is_writable(types, operand.actual))
+            continue;
+        const bool is_returned = has_flow(judge, i, FLOW_TO_RESULT) && is_writable(types, result.actual);
+        const bool is_used = is_stored_in_another(judge, i) || (is_returned && is_writable(types, result.generic));
+        if ((is_used && has_unseen_reference(types, operand)) ||
+            (is_returned && is_joined_unseen(judge, i, operand, result)))
+            return operand.actual;
+    }
+    return NO_TYPE;
+}
+
+bool admit_opaque_call(Program *program, const OpaqueCall *call, TypeListId arguments, Span span,
+                       Diagnostics *diagnostics) {
+    Arena arena = {0};
+    Judge judge = {{.program = program, .arena = &arena}, call, arguments};
+    const TypeId unseen = find_unseen_reference(&judge);
+    arena_free(&arena);
+    if (!PRESENT(unseen))
+        return true;
+    Diagnostic *diagnostic = diag_report(diagnostics, DIAG_SCOPED_ARGUMENT, span,
+                                         "with these type arguments, loans could be stored through a '%s' unseen",
+                                         type_name(program, unseen));
+    diag_note(diagnostic, call->span,
+              "this call can hand on a mutable reference that the generic code does not know of");
+    diag_help(diagnostic, "write the type that has the mutable reference in the generic function's signature");
+    return false;
+}
