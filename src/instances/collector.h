@@ -67,9 +67,9 @@ NirEdgeList switch_on_variants(Program *program, NirBody *body, BlockId block, P
 
 // opaque_calls.c
 
-// A call of a function value or through a bound, that may move loans.
+// A call of a function value or through a bound, that may move loans. Making a `dyn` counts as one.
 typedef struct {
-    FunctionId method; // Absent for a function value.
+    FunctionId method; // Of the bound, if any.
     TypeList operands;
     TypeId result;
     Span span;

@@ -18,14 +18,14 @@ typedef struct {
 bool find_opaque_call(Program *program, const NirBody *body, const NirStatement *statement, OpaqueCall *call) {
     const bool is_through_bound =
         statement->kind == NIR_CALL && PRESENT(program_function(program, statement->callee.function)->interface);
-    if (!is_through_bound && statement->kind != NIR_CALL_INDIRECT)
+    if (!is_through_bound && statement->kind != NIR_CALL_INDIRECT && !nir_makes_dyn(statement))
         return false;
     const TypeId result = PRESENT(statement->destination) ? nir_place(body, statement->destination)->type : TY(VOID);
     if (is_through_bound ? program_function(program, statement->callee.function)->flows.count == 0
                          : !holds_loans(program, result))
         return false;
     // A closure's result borrows from no capture.
-    const uint32_t first = !is_through_bound, count = statement->operands.count - first;
+    const uint32_t first = statement->kind == NIR_CALL_INDIRECT, count = statement->operands.count - first;
     TypeId *operands = ARENA_ARRAY(program->arena, TypeId, count);
     for (uint32_t i = 0; i < count; i++)
         operands[i] = nir_operand(body, statement, first + i)->type;
@@ -103,8 +103,7 @@ bool admit_opaque_call(Program *program, const OpaqueCall *call, TypeListId argu
     Diagnostic *diagnostic = diag_report(diagnostics, DIAG_SCOPED_ARGUMENT, span,
                                          "with these type arguments, loans could be stored through a '%s' unseen",
                                          type_name(program, unseen));
-    diag_note(diagnostic, call->span,
-              "this call can hand on a mutable reference that the generic code does not know of");
+    diag_note(diagnostic, call->span, "this can hand on a mutable reference that the generic code does not know of");
     diag_help(diagnostic, "write the type that has the mutable reference in the generic function's signature");
     return false;
 }
