@@ -50,7 +50,7 @@ locks_hold_under_contention() {
     # The model does not order its threads so much that a race would be hidden.
     clang -std=c11 -O1 -fsanitize=thread -DRACE -c out/main.c
     clang -fsanitize=thread ./*.o -o racy
-    exits 66 env TSAN_OPTIONS=halt_on_error=1:symbolize=0 ./racy
+    exits 66 env -u UBSAN_OPTIONS TSAN_OPTIONS=halt_on_error=1:symbolize=0 ./racy
     has "$stderr" 'data race'
 }
 

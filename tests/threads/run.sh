@@ -34,7 +34,7 @@ fn main() {
 }
 END
     build race.cee
-    exits 66 ./program
+    exits 66 env -u UBSAN_OPTIONS ./program
     has "$stderr" 'data race'
 }
 
