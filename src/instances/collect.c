@@ -104,7 +104,7 @@ static bool admit_places(Collector *collector, const NirBody *body, Span span) {
     return true;
 }
 
-// The walk of `check` does not come by what only the library calls, such as the body of a thread.
+// The walk of `check` does not come by what only the library calls, such as the `hash` of a key.
 static bool admit_opaque_calls(Collector *collector, InstanceId id, const NirBody *generic, Span span) {
     Program *program = collector->program;
     const TypeListId arguments = instance_at(collector, id)->callee.arguments;

@@ -176,6 +176,10 @@ static void note_statement(Program *program, Needs *needs, const NirBody *body, 
         if (!type_is_dyn(program, concrete))
             note_sized(program, needs, concrete);
     }
+    // Only the library calls the body of a thread.
+    const TypeId made = statement->kind == NIR_AGGREGATE ? nir_place(body, statement->destination)->type : TY(VOID);
+    if (type_is_owning_closure(program, made))
+        VEC_PUSH(program->arena, &needs->calls, (Use){owning_closure_code(program, made), statement->span});
     if (!nir_names_function(statement->kind) || !PRESENT(statement->callee.arguments))
         return;
     VEC_PUSH(program->arena, &needs->calls, (Use){statement->callee, statement->span});
