@@ -15,7 +15,7 @@ static const KnownNames KNOWN[] = {
     {"char ", "a byte is a 'u8', text is a 'StringView', and C's own 'char' is 'CChar'"},
     {"float double ", "C's 'float' is 'f32', and its 'double' is 'f64'"},
     {"NULL ", "an absent optional is 'null', and a null raw pointer is '0 as *T'"},
-    {"sizeof ", "the size of a type is 'sizeOf<T>()'"},
+    {"sizeof ", "the size of a type is 'layoutOf<T>().size'"},
     {"printf printk pr_info pr_err ", "print with 'Console.writeLine', or in a kernel with 'KernelLog.write'"},
     {"SpinLock IrqSpinLock KernelHeap KernelLog LogLevel ",
      "it is in the kernel library: pass '--profile freestanding' and '--kernel cosmoos' or '--kernel linux'"},

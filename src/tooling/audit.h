@@ -53,7 +53,7 @@ Audit audit_program(Arena *arena, const Ast *ast, const Interner *interner, cons
 // N0901 at each `unsafe`.
 void audit_forbid_unsafe(const Audit *audit, Diagnostics *diagnostics);
 
-// The reports of docs/command-line.md.
+// The reports of docs/audit.md.
 void audit_write_text(Buffer *out, const Audit *audit);
 void audit_write_json(Buffer *out, const Audit *audit);
 

@@ -33,7 +33,8 @@ no 'do'|fn f() { do {} while (true); }
 'int' is 'i32'|fn f(x: int) {}
 'usize'|fn f(x: size_t) {}
 'null'|fn f() -> u8? => NULL;
-'sizeOf<T>()'|fn f() -> usize => sizeof(u32);
+'layoutOf<T>().size'|fn f() -> usize => sizeof(u32);
+write 'Cell<u64>' in full|fn f() -> Cell<u64> => Cell.create(0);
 '--kernel linux'|fn f(lock: borrow SpinLock<u8>) {}
 END
 }

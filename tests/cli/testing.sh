@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# `ceesafec test`, as docs/tests.md describes it.
+# `ceesafec test`, as docs/test-functions.md describes it.
 
 write_outcomes() {
     mkdir -p suite/deep
@@ -97,9 +97,9 @@ tests_are_chosen_and_shown() {
 }
 
 a_build_has_no_tests() {
-    awk '/^```/ { block++; next } block == 1' "$root/docs/tests.md" >half.cee
+    awk '/^```/ { block++; next } block == 1' "$root/docs/test-functions.md" >half.cee
     exits 0 cee test half.cee
-    is "$stdout" "$(awk '/^```/ { block++; next } block == 3 && !/^\$/' "$root/docs/tests.md")"
+    is "$stdout" "$(awk '/^```/ { block++; next } block == 3 && !/^\$/' "$root/docs/test-functions.md")"
     echo 'fn main() { Console.writeLine(half(2)); }' >>half.cee
     exits 0 cee build --emit c -o c half.cee
     has c/main.c half

@@ -65,6 +65,17 @@ static bool is_reference_to_optional(const Body *body, TypeId type) {
     return type_is_thin_reference(body->program, type) && type_is_optional(body->program, shape(body, type)->inner);
 }
 
+// As `Lock<i32>` does from `Lock<u64>`, when `Lock.create(0)` has inferred it (§20.2).
+static bool differs_by_default_integer(const Body *body, TypeId have, TypeId wanted) {
+    const Program *program = body->program;
+    const Type *from = shape(body, have);
+    const Type *to = shape(body, wanted);
+    return from->kind == TYPE_ADT && to->kind == TYPE_ADT && SAME(from->adt, to->adt) &&
+           !type_is_optional(program, have) && !type_is_result(program, have) &&
+           SAME(type_argument(program, have, 0), TY(I32)) && !SAME(type_argument(program, wanted, 0), TY(I32)) &&
+           type_is_integer(program, type_argument(program, wanted, 0));
+}
+
 static void suggest_conversion(Body *body, Diagnostic *diagnostic, TypeId have, TypeId wanted) {
     const Program *program = body->program;
     const Type *to = shape(body, wanted);
@@ -91,6 +102,9 @@ static void suggest_conversion(Body *body, Diagnostic *diagnostic, TypeId have, 
     else if (to->kind == TYPE_REFERENCE &&
              (SAME(to->inner, have) || (type_is_wide(program, wanted) && shape(body, have)->kind == TYPE_ADT)))
         diag_help(diagnostic, "lend the value with '%s'", to->is_mutable ? "borrow mut" : "borrow");
+    else if (differs_by_default_integer(body, have, wanted))
+        diag_help(diagnostic, "a literal makes a type argument 'i32': give it a suffix, or write '%s' in full",
+                  name_of(body, wanted));
 }
 
 // Whether the place is a local of this function, or lies in one.
