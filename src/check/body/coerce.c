@@ -70,7 +70,7 @@ static bool differs_by_default_integer(const Body *body, TypeId have, TypeId wan
     const Program *program = body->program;
     const Type *from = shape(body, have);
     const Type *to = shape(body, wanted);
-    return from->kind == TYPE_ADT && to->kind == TYPE_ADT && SAME(from->adt, to->adt) &&
+    return from->kind == TYPE_ADT && to->kind == TYPE_ADT && SAME(from->adt, to->adt) && !SAME(have, wanted) &&
            !type_is_optional(program, have) && !type_is_result(program, have) &&
            SAME(type_argument(program, have, 0), TY(I32)) && !SAME(type_argument(program, wanted, 0), TY(I32)) &&
            type_is_integer(program, type_argument(program, wanted, 0));
