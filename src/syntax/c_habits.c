@@ -11,13 +11,15 @@ static bool is_step(const Token *token) {
            token->span.end == token[1].span.start;
 }
 
-// Whether `( Name )` or `( Name * )` ends just before `token`, and is no call.
+// Whether `( Name )` or `( Name * )` ends just before `token`, and is neither a call nor a condition.
 static bool follows_cast(const Token *start, const Token *token) {
     const ptrdiff_t length = token - start >= 4 && token[-2].kind == TOKEN_STAR ? 4 : 3;
     if (token - start <= length || token[-1].kind != TOKEN_CLOSE_PAREN)
         return false;
     const Token *opening = token - length;
-    return opening->kind == TOKEN_OPEN_PAREN && opening[1].kind == TOKEN_NAME && opening[-1].kind != TOKEN_NAME;
+    const TokenKind previous = kind_of(opening - 1);
+    return opening->kind == TOKEN_OPEN_PAREN && opening[1].kind == TOKEN_NAME && previous != TOKEN_NAME &&
+           previous != TOKEN_IF && previous != TOKEN_WHILE && previous != TOKEN_MATCH;
 }
 
 // Whether `: Name` or `-> Name` ends just before `token`.
@@ -41,7 +43,7 @@ static const char *advice_for_expression(const Parser *parser, const Token *star
     const TokenKind previous = kind_of(failure - 1);
     if (is_step(failure) || is_step(failure - 1) || (failure - start >= 2 && is_step(failure - 2)))
         return "there is no '++' or '--': write '+= 1' or '-= 1'";
-    if (failure->kind == TOKEN_ARROW && previous == TOKEN_NAME)
+    if (failure->kind == TOKEN_ARROW && previous == TOKEN_NAME && failure[-1].span.end == failure->span.start)
         return "a field is reached with '.', through a reference too";
     if (failure->kind == TOKEN_OPEN_BRACE && previous == TOKEN_EQUAL)
         return "an array is written '[1, 2]' or '[0; N]', and a struct 'Name { field: value }'";
@@ -79,7 +81,9 @@ static const char *advice_for_item(const Parser *parser, const Token *start, con
         return "there is no 'typedef': a struct or an enum is used by its own name";
     if (start->kind == TOKEN_SEMICOLON && start[-1].kind == TOKEN_CLOSE_BRACE)
         return "no ';' follows the '}' of an item";
-    if (failure <= type + 1 && type->kind == TOKEN_NAME && (type[1].kind == TOKEN_NAME || type[1].kind == TOKEN_STAR))
+    const bool has_declarator =
+        type[1].kind == TOKEN_STAR || (type[1].kind == TOKEN_NAME && type[2].kind != TOKEN_OPEN_BRACE);
+    if (failure <= type + 1 && type->kind == TOKEN_NAME && has_declarator)
         return "the name comes before the type: 'fn name(x: u32) -> i32', or 'static NAME: u32 = 0;'";
     return advice_for_expression(parser, start, failure);
 }

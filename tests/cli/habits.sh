@@ -31,6 +31,7 @@ in braces|fn f(x: bool) { if (x) return; }
 no 'goto'|fn f() { goto out; }
 no 'do'|fn f() { do {} while (true); }
 'int' is 'i32'|fn f(x: int) {}
+variant is 'K.A'|enum K { A, B } fn f() -> K => A;
 'usize'|fn f(x: size_t) {}
 'null'|fn f() -> u8? => NULL;
 'layoutOf<T>().size'|fn f() -> usize => sizeof(u32);
@@ -40,12 +41,20 @@ END
 }
 
 other_faults_get_no_such_answer() {
-    for source in 'fn f(x: u32) { g(x) x; }' 'fn f(x: in8) {}' 'fn f() { let a = 1 + + 2; }' 'fn f() { let a = b?
-        c(); }'; do
-        printf '%s\n' "$source" >a.cee
+    while IFS='|' read -r advice source; do
+        printf '%b\n' "$source" >a.cee
         exits 1 cee check a.cee
-        for advice in 'a cast' 'integer types' "'++'" 'c ? a'; do lacks "$stderr" "$advice"; done
-    done
+        lacks "$stderr" "$advice"
+    done <<'END'
+a cast|fn f(x: u32) { g(x) x; }
+a cast|fn f(x: bool) { if (x) {} else if (x) g(); }
+integer types|fn f(x: in8) {}
+'++'|fn f() { let a = 1 + + 2; }
+c ? a|fn f() { let a = b?\nc(); }
+a field|fn f(x: u8) { match (x) { n -> {} } }
+before the type|class Ring {}
+the variant|struct S { a: u8; } fn f() -> u8 => a;
+END
 }
 
 run_tests c_is_answered_with_ceesafe other_faults_get_no_such_answer

@@ -31,13 +31,28 @@ static bool is_field_of_this(const Body *body, Symbol name) {
            adt_find(body->program, shape(body, self)->adt, name, &index);
 }
 
+// C's enumerators stand alone; a variant needs its enum's name.
+static bool suggest_variant(const Body *body, Diagnostic *diagnostic, Symbol name) {
+    const Program *program = body->program;
+    for (AdtId id = {1}; id.index < program->adts.count; id.index++) {
+        const Adt *adt = program_adt(program, id);
+        uint32_t index = 0;
+        if (adt->is_enum && !program_is_library(program, &adt->declaration) && adt_find(program, id, name, &index)) {
+            diag_help(diagnostic, "the variant is '%s.%s'", text_of(body, adt->declaration.name), text_of(body, name));
+            return true;
+        }
+    }
+    return false;
+}
+
 HirId fail_unknown_name(Body *body, AstName name) {
     const char *text = text_of(body, name.symbol);
     Diagnostic *diagnostic = report(body, DIAG_UNKNOWN_NAME, name.span, "cannot find '%s' in this scope", text);
     if (is_field_of_this(body, name.symbol)) {
         diag_help(diagnostic, "the field is 'this.%s'", text);
         diag_fix(diagnostic, "name the field", (Span){name.span.start, name.span.start}, "this.");
-    } else if (!suggest_for_known_name(diagnostic, text) && wants_suggestions(body)) {
+    } else if (!suggest_for_known_name(diagnostic, text) && wants_suggestions(body) &&
+               !suggest_variant(body, diagnostic, name.symbol)) {
         Suggester suggester = {.wanted = text};
         FOR_EACH (const HirLocalId, local, body->visible)
             suggest_offer(&suggester, text_of(body, hir_local(body->hir, *local)->name));
