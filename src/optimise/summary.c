@@ -11,6 +11,11 @@ const Function *bodiless_callee(const Optimiser *optimiser, InstanceId id) {
 PanicKind bodiless_panic(const Program *program, const Function *function) {
     if (function->kind == FUNCTION_INTRINSIC)
         return function->intrinsic == INTRINSIC_PANIC ? PANIC_EXPLICIT : 0;
+    // The runtime starts a thread with code of the program's, which is not followed.
+    FOR_EACH (const Parameter, parameter, function->parameters)
+        if (type_is_c_function(program, parameter->type) &&
+            source_file(program->sources, function->declaration.file)->origin == ORIGIN_STD)
+            return PANIC_EXPLICIT;
     return type_is_enum(program, function->result) ? PANIC_FFI_ENUM : 0;
 }
 

@@ -30,7 +30,12 @@ static const struct {
                     "-fsanitize-address-outline-instrumentation"}},
 };
 
-static const char *const switches_off[] = {"--no-bce", "--no-oce", "--no-loop-versioning", "--no-block-operations"};
+static const char *const switches_off[] = {"--no-bce",
+                                           "--no-oce",
+                                           "--no-loop-versioning",
+                                           "--no-block-operations",
+                                           "--no-placement",
+                                           "--no-closure-specialisation"};
 
 const char *way_name(Way way) {
     return ways[way].name;
