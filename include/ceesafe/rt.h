@@ -326,8 +326,17 @@ CEE_INLINE void cee_set_bytes(void *cee_to, uint8_t cee_value, uint64_t cee_coun
         __builtin_memset(cee_to, cee_value, cee_count);
 }
 
+/* GCC would compare the objects and counts that it can see with the paths below that are not taken for them, and warn.
+ */
+#ifdef __clang__
+#define CEE_HIDE(a, b, count) ((void)0)
+#else
+#define CEE_HIDE(a, b, count) __asm__("" : "+r"(a), "+r"(b), "+r"(count))
+#endif
+
 /* As one byte after another. Once a word lies between the two, whole words give the same result. */
 static inline void cee_copy_forward(uint8_t *cee_to, const uint8_t *cee_from, uint64_t cee_count) {
+    CEE_HIDE(cee_to, cee_from, cee_count);
     const uint64_t cee_ahead = (uintptr_t)cee_to - (uintptr_t)cee_from;
     uint64_t cee_i = 0;
     if (0 - cee_ahead < cee_count || (cee_count > 64 && cee_ahead >= cee_count)) {
@@ -346,6 +355,7 @@ static inline void cee_copy_forward(uint8_t *cee_to, const uint8_t *cee_from, ui
 }
 
 static inline uint64_t cee_common_prefix(const uint8_t *cee_a, const uint8_t *cee_b, uint64_t cee_count) {
+    CEE_HIDE(cee_a, cee_b, cee_count);
     uint64_t cee_i = 0;
     for (uint64_t cee_x, cee_y; cee_count - cee_i >= 8; cee_i += 8) {
         cee_copy_bytes(&cee_x, cee_a + cee_i, 8);
