@@ -1,6 +1,6 @@
 #!/bin/sh
 # `lint.sh COMPILER FOLDER` holds the project's C to clang-format, to the warnings of gcc and clang, and to clang-tidy,
-# and its CeeSafe to `ceesafec fmt`.
+# its CeeSafe to `ceesafec fmt`, and its folders to their order.
 # The Makefile gives DIALECT and WARNINGS. Every check runs, even after another has failed.
 set -u
 
@@ -8,9 +8,10 @@ compiler=$1
 generated=$2
 status=0
 
-# The C halves of the cases are left to the runner, which builds them with their generated headers, and Linux's
+# The C halves of test programs are left to the tests, which build them with their generated headers, and Linux's
 # runtime to tests/linux, which builds it with Kbuild.
-units=$(find src tools runtime docs tests -name '*.c' ! -path 'tests/cases/*' ! -path 'runtime/linux/*' | sort)
+units=$(find src tools runtime docs tests -name '*.c' ! -path 'tests/cases/*' ! -path 'tests/optimise/split/*' \
+    ! -path 'runtime/linux/*' | sort)
 flags="$DIALECT $WARNINGS -Werror -Iinclude -Iinclude/cosmoos -I$generated"
 
 step() {
@@ -27,6 +28,7 @@ for_each_unit() {
 # clang-tidy counts aloud what it ignores in system headers, unless carets are off.
 # shellcheck disable=SC2086 # The flags are separate words.
 check_all() {
+    step layers sh tools/layers.sh
     step fmt "$compiler" fmt --check lib docs/examples
     step clang-format find src tools include runtime docs tests -name '*.[ch]' -exec clang-format --dry-run -Werror {} +
     step gcc for_each_unit gcc $flags -O2 -S -o /dev/null @
