@@ -59,14 +59,24 @@ long entry(long n) {
 #define CASE(k)                        \
     case k:                            \
         bytes[k * 3] = (char)(n << k); \
-        return bytes[k + n] % (k + 2);
+        return bytes[k + n] % (k + 2)
 long entry(long n) {
     volatile char bytes[800];
     switch (n) {
-        CASE(0)
-        CASE(1)
-            CASE(2) CASE(3) CASE(4) CASE(5) CASE(6) CASE(7) CASE(8) CASE(9) CASE(10) CASE(11) case 12 : return deep(n) +
-                                                                                                        bytes[0];
+        CASE(0);
+        CASE(1);
+        CASE(2);
+        CASE(3);
+        CASE(4);
+        CASE(5);
+        CASE(6);
+        CASE(7);
+        CASE(8);
+        CASE(9);
+        CASE(10);
+        CASE(11);
+    case 12:
+        return deep(n) + bytes[0];
     default:
         return 0;
     }

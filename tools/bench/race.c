@@ -79,7 +79,7 @@ int main(int argc, char **argv) {
         second_times[i] = second.milliseconds;
         ratios[i] = first.milliseconds / second.milliseconds;
     }
-    printf("%.3f %.1f %.1f %.0f %.0f\n", median(ratios, rounds), median(first_times, rounds), median(second_times, rounds),
-           first.mebibytes, second.mebibytes);
+    printf("%.3f %.1f %.1f %.0f %.0f\n", median(ratios, rounds), median(first_times, rounds),
+           median(second_times, rounds), first.mebibytes, second.mebibytes);
     return EXIT_SUCCESS;
 }

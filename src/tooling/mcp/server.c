@@ -5,7 +5,7 @@
 
 static const char *const VERSIONS[] = {"2025-06-18", "2025-03-26", "2024-11-05"}; // The newest first.
 
-static const Tool *const TOOLS[] = {&CHECK_TOOL,  &FIX_TOOL, &FORMAT_TOOL, &RUN_TOOL,    &EMIT_C_TOOL,
+static const Tool *const TOOLS[] = {&CHECK_TOOL,  &FIX_TOOL,     &FORMAT_TOOL, &RUN_TOOL,    &EMIT_C_TOOL,
                                     &SYMBOL_TOOL, &EXPLAIN_TOOL, &SEARCH_TOOL, &SECTION_TOOL};
 
 static const char INSTRUCTIONS[] =

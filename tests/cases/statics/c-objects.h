@@ -26,8 +26,9 @@ struct unit {
 
 #define UNIT_LIMIT 12u
 #define UNIT_VERSION "v1"
-#define LINK_AT(place) {.next = (place)}
-#define TWICE(n) ((n) * 2u)
+#define LINK_AT(place) \
+    { .next = (place) }
+#define TWICE(n) ((n)*2u)
 
 extern const char *const unit_names[2];
 extern const char unit_banner[];
