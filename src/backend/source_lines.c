@@ -1,6 +1,7 @@
 // `#line`. C counts on from a directive, so a line without its own would claim to be a later line of the source,
 // perhaps of another function, and a breakpoint there would stop in the wrong place.
 #include "backend/function.h"
+#include "support/text.h"
 
 #define DIRECTIVE "#line "
 
@@ -24,7 +25,7 @@ void pin_source_lines(Buffer *out, size_t start, const SourceMap *sources, Span 
     for (size_t length = 0; *line; line += length + 1) {
         length = strcspn(line, "\n");
         const bool is_code = length != 0 && *line != '#';
-        if (strncmp(line, DIRECTIVE, strlen(DIRECTIVE)) == 0) {
+        if (text_starts(line, DIRECTIVE)) {
             directive = line;
             continue;
         }

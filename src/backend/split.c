@@ -5,7 +5,7 @@
 // source file, under a name that depends on that file alone. Everything else is `static` in each unit that uses it, and
 // so can be inlined. Line numbers are kept out of the units: their tables of sites are in main.c.
 #include "backend/unit.h"
-#include "host/files.h"
+#include "support/path.h"
 
 // A function is repeated only if it has at most this many statements with the small functions that it calls.
 enum { REPEATED_MAX_STATEMENTS = 4 * INLINE_MAX_STATEMENTS };

@@ -1,6 +1,7 @@
 // Statics as C objects (§39.5, §39.6). One that C cannot see is defined only if the code that is written names it. One
 // that C can see has C's type, and is reached through a pointer that is cast to ours.
 #include "backend/unit.h"
+#include "support/text.h"
 #include "types/sharing.h"
 
 static const char *name_of(const Unit *unit, StaticId id) {
@@ -49,7 +50,7 @@ static void assert_imported(Unit *unit, const Static *record, const char *name) 
     Buffer type = {.arena = unit->arena};
     write_foreign_object(&type, unit, record->type, false, "");
     const char *spelled = buffer_string(&type);
-    const bool is_bytes = strcmp(spelled, "uint8_t") == 0 || strncmp(spelled, "uint8_t [", strlen("uint8_t [")) == 0;
+    const bool is_bytes = strcmp(spelled, "uint8_t") == 0 || text_starts(spelled, "uint8_t [");
     const bool is_volatile = PRESENT(type_wrapped_scalar(program, record->type));
     const char *qualifiers =
         arena_format(unit->arena, "%s%s", record->is_read_only ? "const" : "", is_volatile ? " volatile" : "");

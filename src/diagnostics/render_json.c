@@ -13,8 +13,7 @@ void diag_write_placed_text(Buffer *out, const SourceMap *sources, Span span, co
     json_string(out, source_file(sources, start.file)->path);
     write_position(out, "start", start);
     write_position(out, "end", span.end > span.start ? source_locate(sources, span.end) : start);
-    buffer_format(out, ",\"%s\":", key);
-    json_string(out, text);
+    json_text_member(out, key, text);
 }
 
 static void write_note(Buffer *out, const SourceMap *sources, Span span, const char *message) {
@@ -27,8 +26,7 @@ static void write_note(Buffer *out, const SourceMap *sources, Span span, const c
 
 static void write_fix(Buffer *out, const SourceMap *sources, const DiagFix *fix) {
     json_open_element(out);
-    buffer_text(out, "\"title\":");
-    json_string(out, fix->title);
+    json_text_member(out, "title", fix->title);
     buffer_text(out, ",\"edits\":[");
     FOR_EACH (const DiagEdit, edit, fix->edits) {
         json_open_element(out);
@@ -43,8 +41,7 @@ static void write_diagnostic(Buffer *out, const SourceMap *sources, const Diagno
     buffer_format(out, "\"code\":\"N%04d\",\"severity\":\"%s\",", (int)diagnostic->code,
                   diagnostic->is_error ? "error" : "warning");
     diag_write_placed_text(out, sources, diagnostic->span, "message", diagnostic->message);
-    buffer_text(out, ",\"summary\":");
-    json_string(out, diag_summary(diagnostic->code));
+    json_text_member(out, "summary", diag_summary(diagnostic->code));
     buffer_text(out, ",\"notes\":[");
     FOR_EACH (const DiagNote, note, diagnostic->notes)
         write_note(out, sources, note->span.start ? note->span : diagnostic->span, note->message);

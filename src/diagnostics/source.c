@@ -2,6 +2,7 @@
 // builds none. A look-up is two binary searches and a scan of two blocks, however long the line.
 #include "diagnostics/source.h"
 
+#include "support/text.h"
 #include "support/utf8.h"
 
 enum { BLOCK_BYTES = 64 };
@@ -16,7 +17,7 @@ void source_map_init(SourceMap *sources, Arena *arena) {
 }
 
 FileId source_add(SourceMap *sources, const char *path, const char *text, size_t length, SourceOrigin origin) {
-    const size_t skipped = strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
+    const size_t skipped = text_starts(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
     const SourceFile *last = VEC_LAST(&sources->files);
     const uint32_t base = last->base + last->length + 1; // The end of a file is a position of its own.
     if (length > SOURCE_MAX_BYTES || base + length > SOURCE_MAX_BYTES)
@@ -101,6 +102,11 @@ Span source_line(const SourceMap *sources, Location location) {
     while (end > start && (file->text[end - 1] == '\n' || file->text[end - 1] == '\r'))
         end--;
     return (Span){file->base + start, file->base + end};
+}
+
+const char *source_describe(const SourceMap *sources, uint32_t position, Arena *arena) {
+    const Location at = source_locate(sources, position);
+    return arena_format(arena, "%s:%u:%u", source_file(sources, at.file)->path, at.line, at.column);
 }
 
 uint32_t source_position(const SourceMap *sources, Location location) {

@@ -52,7 +52,10 @@ const char *source_mark(const SourceFile *file);
 FileId source_file_at(const SourceMap *sources, uint32_t position);
 Location source_locate(const SourceMap *sources, uint32_t position);
 
-// The inverse. A line past the last gives the file's end, and a column past its line's end gives that.
+// `path:line:column`.
+const char *source_describe(const SourceMap *sources, uint32_t position, Arena *arena);
+
+// The inverse of source_locate. A line past the last gives the file's end, and a column past its line's end gives that.
 uint32_t source_position(const SourceMap *sources, Location location);
 
 // The line that `location`, from source_locate, is in, without its terminator.

@@ -1,6 +1,8 @@
 // The kernel's `-Werror` is left out: a newer C compiler's warning about the user's own C should not stop a build.
 #include "driver/cosmo_flags.h"
 
+#include "support/text.h"
+
 #define COMMON_FLAGS                                                                                         \
     "-fno-omit-frame-pointer -mgeneral-regs-only -fno-pic -fno-pie -fstack-protector-strong "                \
     "-DPERCPU_CANARY_OFFSET=24 -mstack-protector-guard-offset=24 "                                           \
@@ -22,7 +24,7 @@ static const struct {
 static bool is_defined(const Options *options, const char *macro) {
     const size_t length = strlen(macro);
     FOR_EACH (const Word, flag, options->cflags) {
-        const char *name = strncmp(*flag, "-D", 2) == 0 ? *flag + 2 : *flag;
+        const char *name = text_starts(*flag, "-D") ? *flag + 2 : *flag;
         if (strncmp(name, macro, length) == 0 && (name[length] == '=' || name[length] == '\0'))
             return true;
     }

@@ -3,6 +3,7 @@
 
 #include "driver/report.h"
 #include "support/interner.h"
+#include "support/text.h"
 
 // gcc and clang write a blank or '#' after a backslash, and '$' twice. Some versions of gcc escape ':' too.
 static const char *read_path(Buffer *path, const char *at) {
@@ -29,9 +30,9 @@ void depfile_read(Arena *arena, const char *text, Words *prerequisites) {
 // `~user` would be a home folder, and `archive(member)` a member.
 static bool can_spell(const char *path) {
     const char *start = path;
-    while (strncmp(start, "./", 2) == 0)
+    while (text_starts(start, "./"))
         start += 1 + strspn(start + 1, "/");
-    return *start != '~' && !path_has_suffix(path, ")") && !strpbrk(path, ";\\\t\n\v\f\r");
+    return *start != '~' && !text_ends(path, ")") && !strpbrk(path, ";\\\t\n\v\f\r");
 }
 
 typedef enum { AS_TARGET, AS_PREREQUISITE } Position;
@@ -70,7 +71,7 @@ bool depfile_write(Buffer *out, const char *target, const Words *prerequisites) 
     if (!check_path(out->arena, target))
         return false;
     write_path(out, target, AS_TARGET);
-    buffer_text(out, path_has_suffix(target, "&") ? " :" : ":");
+    buffer_text(out, text_ends(target, "&") ? " :" : ":");
     FOR_EACH (const Word, path, paths) {
         if (!check_path(out->arena, *path))
             return false;
@@ -80,7 +81,7 @@ bool depfile_write(Buffer *out, const char *target, const Words *prerequisites) 
     buffer_char(out, '\n');
     FOR_EACH (const Word, path, paths) {
         write_path(out, *path, AS_TARGET);
-        buffer_text(out, path_has_suffix(*path, "&") ? " :\n" : ":\n");
+        buffer_text(out, text_ends(*path, "&") ? " :\n" : ":\n");
     }
     return true;
 }

@@ -59,11 +59,10 @@ void kernel_headers_add_flags(Arena *arena, const Options *options, const char *
 }
 
 static bool refuse_layout(const SourceMap *sources, const CLayout *layout) {
-    const Location at = source_locate(sources, layout->user.start);
     return driver_fail(sources->arena,
-                       "%s:%u:%u: this code depends on the layout of '%s', which only the kernel's own headers know; "
+                       "%s: this code depends on the layout of '%s', which only the kernel's own headers know; "
                        "name its source tree with '--kernel-src DIR', or build for this host with '--kernel-model'",
-                       source_file(sources, at.file)->path, at.line, at.column, layout->spelling);
+                       source_describe(sources, layout->user.start, sources->arena), layout->spelling);
 }
 
 bool kernel_headers_check_layouts(const SourceMap *sources, const Options *options, const CLayouts *layouts) {

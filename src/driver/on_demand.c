@@ -1,12 +1,14 @@
 // Every name that has been parsed is in the interner, so that says what is needed, by the program or by the library.
 #include "driver/on_demand.h"
 
+#include "support/text.h"
+
 #include <stdlib.h>
 
 static const char MARK[] = "// Needed by:";
 
 static bool is_marked(const char *line) {
-    return strncmp(line, MARK, strlen(MARK)) == 0;
+    return text_starts(line, MARK);
 }
 
 static bool is_needed(const Interner *interner, const char *text) {

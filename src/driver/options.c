@@ -7,6 +7,7 @@
 #include "driver/kernel_headers.h"
 #include "driver/report.h"
 #include "driver/test.h"
+#include "support/text.h"
 
 #include <stdlib.h>
 
@@ -227,7 +228,7 @@ static bool parse_command(Parser *parser, const char *name) {
         }
         suggest_offer(&suggester, commands[command].name);
     }
-    if (path_has_suffix(name, ".cee"))
+    if (text_ends(name, ".cee"))
         return driver_fail(parser->arena, "a command comes before the files, as in 'ceesafec run %s'", name);
     return fail_unknown(parser, "command", &suggester);
 }
@@ -334,7 +335,7 @@ static bool parse_option(Parser *parser, const char *argument) {
 }
 
 static void add_file(Parser *parser, const char *path) {
-    Words *files = path_has_suffix(path, ".c") ? &parser->options->c_files : &parser->options->sources;
+    Words *files = text_ends(path, ".c") ? &parser->options->c_files : &parser->options->sources;
     VEC_PUSH(parser->arena, files, path);
 }
 

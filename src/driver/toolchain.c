@@ -6,7 +6,7 @@
 #include "driver/depfile.h"
 #include "driver/kernel_headers.h"
 #include "driver/report.h"
-#include "object/text.h"
+#include "support/text.h"
 
 #define BLANKS " \t"
 
@@ -168,7 +168,7 @@ static const char *unit_output(const Toolchain *toolchain, const char *c_file, u
 static bool is_link_input(const char *flag) {
     static const char *const suffixes[] = {".c", ".s", ".S", ".o", ".a", ".so"};
     for (size_t i = 0; flag[0] != '-' && i < COUNT_OF(suffixes); i++)
-        if (path_has_suffix(flag, suffixes[i]))
+        if (text_ends(flag, suffixes[i]))
             return true;
     return false;
 }
@@ -204,7 +204,7 @@ static bool compile_each(const Toolchain *toolchain, const Words *c_files, Words
 static bool chooses_linker(const char *flag) {
     static const char *const prefixes[] = {"--target=", "-m32", "-m64", "-fuse-ld=", "--ld-path=", "-B", "-flto"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (strncmp(flag, prefixes[i], strlen(prefixes[i])) == 0)
+        if (text_starts(flag, prefixes[i]))
             return true;
     return false;
 }

@@ -5,8 +5,8 @@
 #include "driver/toolchain.h"
 #include "host/output.h"
 #include "object/figures.h"
-#include "object/text.h"
 #include "object/verify.h"
+#include "support/text.h"
 
 #include <stdlib.h>
 

@@ -19,31 +19,6 @@ const char *host_error_text(HostError error) {
     return strerror(error);
 }
 
-const char *path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-const char *path_stem(Arena *arena, const char *path) {
-    const char *name = path_name(path);
-    const char *dot = strrchr(name, '.');
-    return dot && dot != name ? arena_text(arena, name, (size_t)(dot - name)) : name;
-}
-
-const char *path_beside(Arena *arena, const char *path, const char *name) {
-    return arena_format(arena, "%.*s%s", (int)(path_name(path) - path), path, name);
-}
-
-const char *path_join(Arena *arena, const char *folder, const char *name) {
-    return arena_format(arena, "%s%s%s", folder, path_has_suffix(folder, "/") ? "" : "/", name);
-}
-
-bool path_has_suffix(const char *path, const char *suffix) {
-    const size_t length = strlen(path);
-    const size_t suffix_length = strlen(suffix);
-    return length >= suffix_length && strcmp(path + length - suffix_length, suffix) == 0;
-}
-
 static HostError read_all(Buffer *out, int descriptor, size_t limit) {
     struct stat status;
     if (fstat(descriptor, &status) != 0)

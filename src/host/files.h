@@ -1,25 +1,14 @@
-// Paths, reading files, and temporary folders.
+// Reading files, and temporary folders.
 #ifndef HOST_FILES_H
 #define HOST_FILES_H
 
 #include "support/buffer.h"
+#include "support/path.h"
 
 // Zero for success, otherwise an `errno` value.
 typedef int HostError;
 
 const char *host_error_text(HostError error);
-
-// `c.x` of `a/b/c.x`.
-const char *path_name(const char *path);
-
-// `c` of `a/b/c.x`.
-const char *path_stem(Arena *arena, const char *path);
-
-// `a/b/name` for `a/b/c.x`.
-const char *path_beside(Arena *arena, const char *path, const char *name);
-
-const char *path_join(Arena *arena, const char *folder, const char *name);
-bool path_has_suffix(const char *path, const char *suffix);
 
 // Appends the file to `out`. One longer than `limit` is an error, so that reading an endless device ends.
 HostError host_read_file(Buffer *out, const char *path, size_t limit);

@@ -1,6 +1,8 @@
 // A worklist of folders, of which one is open at a time.
 #include "host/folders.h"
 
+#include "support/text.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -42,7 +44,7 @@ HostError host_find_files(Arena *arena, Words *found, const char *folder, const 
             error = errno;
         else if (S_ISDIR(status.st_mode))
             error = host_list_folder(arena, &pending, path);
-        else if (path_has_suffix(path, suffix) && host_path_kind(path) == PATH_FILE)
+        else if (text_ends(path, suffix) && host_path_kind(path) == PATH_FILE)
             VEC_PUSH(arena, found, path);
     }
     sort_from(found, first);

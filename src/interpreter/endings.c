@@ -48,12 +48,7 @@ Span current_site(const Machine *machine) {
 }
 
 const char *describe_position(Machine *machine, Span span) {
-    if (span.start == 0)
-        return ":0:0";
-    const SourceMap *sources = machine->program->sources;
-    const Location location = source_locate(sources, span.start);
-    return arena_format(&machine->arena, "%s:%u:%u", source_file(sources, location.file)->path, location.line,
-                        location.column);
+    return span.start == 0 ? ":0:0" : source_describe(machine->program->sources, span.start, &machine->arena);
 }
 
 static void write_frame(Machine *machine, Buffer *out, const Frame *frame) {

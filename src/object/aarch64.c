@@ -1,6 +1,6 @@
 // AArch64 instructions as steps, from their encodings (Arm ARM, C4.1).
 #include "object/step.h"
-#include "object/text.h"
+#include "support/text.h"
 
 enum { FRAME_POINTER = 29, STACK_POINTER = 31, STACK_ALIGNMENT = 16 };
 

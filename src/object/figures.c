@@ -1,8 +1,8 @@
 // A line is `PLACE:NAME <tab> BYTES <tab> KIND`. The place is a path, which may hold anything, so it is read backwards.
 #include "object/figures.h"
 
-#include "host/files.h"
-#include "object/text.h"
+#include "support/path.h"
+#include "support/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -26,7 +26,7 @@ void figures_seal(Buffer *text, const ElfObject *object) {
 }
 
 const char *figures_path(Arena *arena, const char *object_path) {
-    const char *stem = path_has_suffix(object_path, ".su") ? path_name(object_path) : path_stem(arena, object_path);
+    const char *stem = text_ends(object_path, ".su") ? path_name(object_path) : path_stem(arena, object_path);
     return path_beside(arena, object_path, arena_format(arena, "%s.su", stem));
 }
 

@@ -5,8 +5,8 @@
 #include "object/frames.h"
 
 #include "object/step.h"
-#include "object/text.h"
 #include "support/map.h"
+#include "support/text.h"
 
 #define INDIRECT_THUNKS                                                                                   \
     "__x86_indirect_* __llvm_retpoline_* __llvm_external_retpoline_* __llvm_lvi_thunk_* __llvm_slsblr_* " \

@@ -1,7 +1,7 @@
 // What an object must not expect of a kernel: symbols that nobody gives it, start-up code, and a hosted runtime.
 #include "object/checks.h"
-#include "object/text.h"
 #include "support/interner.h"
+#include "support/text.h"
 
 #define MEMORY_FUNCTIONS "memcpy memmove memset memcmp"
 

@@ -2,7 +2,7 @@
 // known by its address starting again.
 #include "object/listing.h"
 
-#include "object/text.h"
+#include "support/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

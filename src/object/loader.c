@@ -1,7 +1,7 @@
 // The rules of CosmoOS's module loader for sections and relocations, beyond those that elf_read holds any object to.
 #include "object/checks.h"
 #include "object/metadata.h"
-#include "object/text.h"
+#include "support/text.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 // Floating-point and vector registers, which a kernel does not save for its own code.
 #include "object/checks.h"
-#include "object/text.h"
+#include "support/text.h"
 
 #include <inttypes.h>
 

@@ -56,24 +56,9 @@ void object_write_table(Buffer *out, const ObjectReport *report, const char *pat
 
 // JSON.
 
-// Starts an element or a member: a comma, unless it is the first.
-static void separate(Buffer *out) {
-    if (!strchr("[{", out->bytes[out->length - 1]))
-        buffer_char(out, ',');
-}
-
 static void open_with(Buffer *out, const char *text) {
-    separate(out);
+    json_separate(out);
     buffer_text(out, text);
-}
-
-static void text_member(Buffer *out, const char *key, const char *text) {
-    separate(out);
-    buffer_format(out, "\"%s\":", key);
-    if (text)
-        json_string(out, text);
-    else
-        buffer_text(out, "null");
 }
 
 static void bytes_member(Buffer *out, bool is_bounded, uint64_t bytes) {
@@ -83,7 +68,7 @@ static void bytes_member(Buffer *out, bool is_bounded, uint64_t bytes) {
 static void names_member(Buffer *out, const char *key, const ObjectNames *names) {
     open_with(out, arena_format(out->arena, "\"%s\":[", key));
     FOR_EACH (const ObjectName, name, *names) {
-        separate(out);
+        json_separate(out);
         json_string(out, *name);
     }
     buffer_char(out, ']');
@@ -93,14 +78,17 @@ static void checks_member(Buffer *out, const ObjectReport *report) {
     open_with(out, "\"checks\":{");
     for (ObjectCheck check = 0; check < OBJECT_CHECK_COUNT; check++) {
         const ObjectOutcome *outcome = &report->outcomes[check];
-        text_member(out, check_names[check], outcome->has_failed ? "failed" : outcome->has_run ? "passed" : "skipped");
+        json_text_member(out, check_names[check],
+                         outcome->has_failed ? "failed"
+                         : outcome->has_run  ? "passed"
+                                             : "skipped");
     }
     buffer_text(out, "},\"failures\":[");
     FOR_EACH (const ObjectFailure, failure, report->failures) {
-        open_with(out, "{");
-        text_member(out, "check", check_names[failure->check]);
-        text_member(out, "subject", failure->subject);
-        text_member(out, "message", failure->message);
+        json_open_element(out);
+        json_text_member(out, "check", check_names[failure->check]);
+        json_text_member(out, "subject", failure->subject);
+        json_text_member(out, "message", failure->message);
         buffer_char(out, '}');
     }
     buffer_char(out, ']');
@@ -108,22 +96,22 @@ static void checks_member(Buffer *out, const ObjectReport *report) {
 
 static void stack_members(Buffer *out, const StackReport *stack) {
     open_with(out, "\"frame\":{");
-    text_member(out, "function", stack->are_frames_bounded ? stack->largest_frame.function : NULL);
+    json_text_member(out, "function", stack->are_frames_bounded ? stack->largest_frame.function : NULL);
     bytes_member(out, stack->are_frames_bounded, stack->largest_frame.bytes);
     buffer_text(out, "},\"stack\":{");
     bytes_member(out, stack->unbounded.count == 0, stack->depth);
     open_with(out, "\"chain\":[");
     FOR_EACH (const StackShare, share, stack->chain) {
-        open_with(out, "{");
-        text_member(out, "function", share->function);
+        json_open_element(out);
+        json_text_member(out, "function", share->function);
         bytes_member(out, true, share->bytes);
         buffer_char(out, '}');
     }
     buffer_text(out, "],\"unbounded\":[");
     FOR_EACH (const StackUnknown, unknown, stack->unbounded) {
-        open_with(out, "{");
-        text_member(out, "function", unknown->function);
-        text_member(out, "reason", unknown->reason);
+        json_open_element(out);
+        json_text_member(out, "function", unknown->function);
+        json_text_member(out, "reason", unknown->reason);
         buffer_char(out, '}');
     }
     buffer_char(out, ']');
@@ -133,8 +121,8 @@ static void stack_members(Buffer *out, const StackReport *stack) {
 
 void object_write_json(Buffer *out, const ObjectReport *report, const char *path) {
     buffer_format(out, "{\"version\":1,\"passed\":%s", report->failures.count ? "false" : "true");
-    text_member(out, "file", path);
-    text_member(out, "machine", report->machine);
+    json_text_member(out, "file", path);
+    json_text_member(out, "machine", report->machine);
     checks_member(out, report);
     names_member(out, "undefined", &report->undefined);
     if (report->stack.is_measured)

@@ -1,6 +1,6 @@
 // x86-64 instructions as steps, from their AT&T text. Targets come from the bytes and the relocations.
 #include "object/step.h"
-#include "object/text.h"
+#include "support/text.h"
 
 #include <stdlib.h>
 

@@ -92,9 +92,6 @@ void write_remarks(const Optimiser *optimiser, Buffer *out) {
     if (optimiser->remarks.count != 0)
         qsort(optimiser->remarks.items, optimiser->remarks.count, sizeof(Remark), compare_remarks);
     const SourceMap *sources = optimiser->program->sources;
-    FOR_EACH (const Remark, remark, optimiser->remarks) {
-        const Location location = source_locate(sources, remark->position);
-        buffer_format(out, "%s:%u:%u: %s\n", source_file(sources, location.file)->path, location.line, location.column,
-                      remark->text);
-    }
+    FOR_EACH (const Remark, remark, optimiser->remarks)
+        buffer_format(out, "%s: %s\n", source_describe(sources, remark->position, out->arena), remark->text);
 }

@@ -57,10 +57,6 @@ static Graph *graph_of(Analysis *analysis) {
     return graph;
 }
 
-BlockId block_of_statement(Analysis *analysis, uint32_t statement) {
-    return graph_of(analysis)->block_of[statement];
-}
-
 BlockRange dataflow_range(Analysis *analysis, Events events) {
     if (events.count == 0)
         return (BlockRange){NIR_ENTRY.index, 0};

@@ -38,6 +38,4 @@ typedef SearchStep SearchTest(const Analysis *analysis, const Access *access, co
 AccessId search_forward(Analysis *analysis, uint32_t statement, SearchTest *test, const void *context);
 AccessId search_backward(Analysis *analysis, AccessId access, SearchTest *test, const void *context);
 
-BlockId block_of_statement(Analysis *analysis, uint32_t statement);
-
 #endif

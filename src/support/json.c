@@ -54,6 +54,15 @@ void json_separate(Buffer *out) {
         buffer_char(out, ',');
 }
 
+void json_text_member(Buffer *out, const char *key, const char *text) {
+    json_separate(out);
+    buffer_format(out, "\"%s\":", key);
+    if (text)
+        json_string(out, text);
+    else
+        buffer_text(out, "null");
+}
+
 void json_open_element(Buffer *out) {
     json_separate(out);
     buffer_char(out, '{');

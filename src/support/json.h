@@ -17,6 +17,9 @@ void json_write(Buffer *out, const char *form, ...) PRINTF_LIKE(2, 3);
 // Appends the comma that comes before an element or a member, unless that is the first.
 void json_separate(Buffer *out);
 
+// Appends `"key":"text"` to the object being written, or `"key":null` for no text.
+void json_text_member(Buffer *out, const char *key, const char *text);
+
 // Starts an object in the array being written.
 void json_open_element(Buffer *out);
 

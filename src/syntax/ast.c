@@ -1,6 +1,8 @@
 // An empty tree, and the walk over a node's children.
 #include "syntax/ast.h"
 
+#include "support/text.h"
+
 #include <string.h>
 
 void ast_init(Ast *ast, Arena *arena) {
@@ -131,7 +133,7 @@ const char *ast_safety_text(const Interner *interner, const AstItem *item) {
     static const char LABEL[] = "Safety:";
     for (const char *line = symbol_text(interner, item->doc); line; line = strchr(line, '\n')) {
         line += strspn(line, " \t\r\n");
-        if (strncmp(line, LABEL, sizeof LABEL - 1) == 0)
+        if (text_starts(line, LABEL))
             return line + sizeof LABEL - 1;
     }
     return NULL;

@@ -1,4 +1,5 @@
 // The parts that declarations share: doc comments, attributes, generic parameters and parameters (grammar §1.2, §2).
+#include "support/text.h"
 #include "syntax/parser.h"
 
 // Doc comments.
@@ -10,7 +11,7 @@ static const char *comment_text(const Parser *parser, uint32_t index) {
 }
 
 static bool is_doc_comment(const char *text) {
-    return strncmp(text, DOC_MARK, strlen(DOC_MARK)) == 0 && text[strlen(DOC_MARK)] != '/';
+    return text_starts(text, DOC_MARK) && text[strlen(DOC_MARK)] != '/';
 }
 
 static uint32_t comments_before(const Parser *parser, uint32_t position) {

@@ -40,9 +40,8 @@ static void show(Buffer *out, const char *before, const char *text) {
 }
 
 static void show_finding(Buffer *out, const Audit *audit, const AuditFinding *finding) {
-    const Location place = source_locate(audit->sources, finding->span.start);
-    show(out, "", path_of(audit, place.file));
-    buffer_format(out, ":%u:%u: %s", place.line, place.column, KIND_TEXTS[finding->kind]);
+    show(out, "", source_describe(audit->sources, finding->span.start, out->arena));
+    buffer_format(out, ": %s", KIND_TEXTS[finding->kind]);
     show(out, finding->kind == AUDIT_UNSAFE_BLOCK ? " in " : " ", finding->name);
     for (uint32_t i = 0; i < finding->claims.count; i++)
         show(out, i == 0 ? ": " : " ", finding->claims.items[i]);
@@ -73,14 +72,10 @@ void audit_write_text(Buffer *out, const Audit *audit) {
 static void write_finding(Buffer *out, const Audit *audit, const AuditFinding *finding) {
     buffer_format(out, "{\"kind\":\"%s\",", KIND_TEXTS[finding->kind]);
     diag_write_placed_text(out, audit->sources, finding->span, "name", finding->name);
-    buffer_text(out, ",\"safety\":");
-    if (finding->safety)
-        json_string(out, finding->safety);
-    else
-        buffer_text(out, "null");
+    json_text_member(out, "safety", finding->safety);
     buffer_text(out, ",\"claims\":[");
     for (uint32_t i = 0; i < finding->claims.count; i++) {
-        buffer_text(out, i == 0 ? "" : ",");
+        json_separate(out);
         json_string(out, finding->claims.items[i]);
     }
     buffer_text(out, "]}");
@@ -96,14 +91,14 @@ void audit_write_json(Buffer *out, const Audit *audit) {
     write_share(out, total_of(audit));
     buffer_text(out, ",\"files\":[");
     for (uint32_t i = 0; i < audit->files.count; i++) {
-        buffer_text(out, i == 0 ? "{\"file\":" : ",{\"file\":");
-        json_string(out, path_of(audit, audit->files.items[i].file));
+        json_open_element(out);
+        json_text_member(out, "file", path_of(audit, audit->files.items[i].file));
         write_share(out, audit->files.items[i]);
         buffer_char(out, '}');
     }
     buffer_text(out, "],\"findings\":[");
     for (uint32_t i = 0; i < audit->findings.count; i++) {
-        buffer_text(out, i == 0 ? "" : ",");
+        json_separate(out);
         write_finding(out, audit, &audit->findings.items[i]);
     }
     buffer_text(out, "]}\n");

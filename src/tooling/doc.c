@@ -3,6 +3,7 @@
 
 #include "check/check.h"
 #include "support/map.h"
+#include "support/text.h"
 #include "tooling/heads.h"
 
 typedef VEC(const AstItem *) Items;
@@ -132,7 +133,7 @@ static void write_source(Buffer *out, const Outline *outline, Span span, uint32_
     buffer_repeat(out, ' ', indent);
     for (const char *line = text_of(outline, span); *line;) {
         const size_t length = strcspn(line, "\n");
-        if (strncmp(line + strspn(line, " "), "//", 2) != 0) {
+        if (!text_starts(line + strspn(line, " "), "//")) {
             buffer_bytes(out, line, length);
             buffer_char(out, '\n');
             buffer_repeat(out, ' ', indent);

@@ -2,6 +2,8 @@
 // program, and those with `+` only in the right one. What follows `diff` is the command, if that is not `check`.
 #include "tooling/explain.h"
 
+#include "support/text.h"
+
 #include <stdlib.h>
 
 static const char FENCE[] = "```diff";
@@ -21,13 +23,8 @@ DiagCode explain_find_code(const char *text) {
     return DIAG_NONE;
 }
 
-static const char *next_line(const char *line) {
-    const char *end = line + strcspn(line, "\n");
-    return end + (*end == '\n');
-}
-
 static void write_example(Buffer *out, const char *line, char left_out) {
-    for (; *line && *line != '`'; line = next_line(line)) {
+    for (; *line && *line != '`'; line = text_next_line(line)) {
         const size_t length = strcspn(line, "\n");
         if (*line != left_out)
             buffer_format(out, "%s%.*s\n", length > 1 ? "    " : "", length ? (int)length - 1 : 0, line + 1);
@@ -38,7 +35,7 @@ bool explain_write_page(Buffer *out, const char *chapter, DiagCode code) {
     const char *heading = strstr(chapter, arena_format(out->arena, "\n## N%04d\n", (int)code));
     if (!heading)
         return false;
-    const char *prose = next_line(heading + 1);
+    const char *prose = text_next_line(heading + 1);
     const char *fence = strstr(prose, FENCE);
     INVARIANT(fence);
     const char *command = fence + strlen(FENCE);
@@ -48,8 +45,8 @@ bool explain_write_page(Buffer *out, const char *chapter, DiagCode code) {
         buffer_format(out, "Wrong, for 'ceesafec%.*s':\n\n", length, command);
     else
         buffer_text(out, "Wrong:\n\n");
-    write_example(out, next_line(fence), '+');
+    write_example(out, text_next_line(fence), '+');
     buffer_text(out, "\nRight:\n\n");
-    write_example(out, next_line(fence), '-');
+    write_example(out, text_next_line(fence), '-');
     return true;
 }

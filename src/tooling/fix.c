@@ -69,9 +69,8 @@ void fix_describe(Buffer *out, const FixRound *round, const SourceMap *sources) 
     for (uint32_t i = 0; i < round->fixed.count; i++) {
         const Diagnostic *diagnostic = round->fixed.items[i];
         const DiagFix *fix = diagnostic->fixes.items;
-        const Location place = source_locate(sources, diagnostic->span.start);
-        buffer_format(out, "%s:%u:%u: fix[N%04d]: %s\n", source_file(sources, place.file)->path, place.line,
-                      place.column, (int)diagnostic->code, fix->title);
+        buffer_format(out, "%s: fix[N%04d]: %s\n", source_describe(sources, diagnostic->span.start, out->arena),
+                      (int)diagnostic->code, fix->title);
         FOR_EACH (const DiagEdit, edit, fix->edits)
             describe_edit(out, edit, sources);
     }

@@ -1,6 +1,8 @@
 // The tree keeps no tokens, so the `=>` or `{` that ends a head is looked for in the text.
 #include "tooling/heads.h"
 
+#include "support/text.h"
+
 #include <string.h>
 
 enum { LONGEST_CONSTANT_SHOWN = 200 };
@@ -14,7 +16,7 @@ uint32_t item_head_end(const Ast *ast, const SourceMap *sources, const AstItem *
     uint32_t end = item->span.end;
     if (item->kind == AST_ITEM_FUNCTION && PRESENT(item->function.body)) {
         const AstNode *body = ast_node(ast, item->function.body);
-        for (end = body->span.start; body->kind != AST_BLOCK && strncmp(source_text_at(sources, end), "=>", 2) != 0;)
+        for (end = body->span.start; body->kind != AST_BLOCK && !text_starts(source_text_at(sources, end), "=>");)
             end--;
     } else if (item->kind == AST_ITEM_STATIC && PRESENT(item->value.value)) {
         end = end_of_type(ast, sources, item);

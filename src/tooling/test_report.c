@@ -95,22 +95,16 @@ void tests_write_summary(Buffer *out, const Tests *tests) {
     buffer_char(out, '\n');
 }
 
-static void write_member(Buffer *out, const char *key, const char *text) {
-    buffer_format(out, "\"%s\":", key);
-    json_string(out, text);
-    buffer_char(out, ',');
-}
-
 void tests_write_json(Buffer *out, const Tests *tests) {
     buffer_text(out, "{\"version\":1,\"tests\":[");
     FOR_EACH (const Test, test, *tests) {
         json_open_element(out);
-        write_member(out, "name", test->name);
-        write_member(out, "outcome", OUTCOME_NAMES[test->run.outcome]);
-        write_member(out, "message", test->run.message);
-        write_member(out, "stdout", test->run.output);
-        write_member(out, "stderr", test->run.errors);
-        buffer_format(out, "\"milliseconds\":%" PRIu64 ",\"sweepRuns\":%" PRIu64 ",\"failingAllocation\":%" PRIu64 "}",
+        json_text_member(out, "name", test->name);
+        json_text_member(out, "outcome", OUTCOME_NAMES[test->run.outcome]);
+        json_text_member(out, "message", test->run.message);
+        json_text_member(out, "stdout", test->run.output);
+        json_text_member(out, "stderr", test->run.errors);
+        buffer_format(out, ",\"milliseconds\":%" PRIu64 ",\"sweepRuns\":%" PRIu64 ",\"failingAllocation\":%" PRIu64 "}",
                       test->run.milliseconds, test->sweep_runs, test->failing_allocation);
     }
     buffer_text(out, "],\"counts\":{");

@@ -1,6 +1,8 @@
 // The target systems that a condition may name, and what follows from a condition (§28.4).
 #include "types/conditions.h"
 
+#include "support/text.h"
+
 #include <string.h>
 
 #define IS_IPHONE "defined(__ENVIRONMENT_IPHONE_OS_VERSION_MIN_REQUIRED__)"
@@ -16,7 +18,7 @@ static const TargetSystem TARGETS[] = {
 };
 
 const TargetSystem *target_named(const char *name) {
-    if (strncmp(name, TARGET_PREFIX, strlen(TARGET_PREFIX)) != 0)
+    if (!text_starts(name, TARGET_PREFIX))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(TARGETS); i++)
         if (strcmp(name + strlen(TARGET_PREFIX), TARGETS[i].name) == 0)

@@ -1,6 +1,8 @@
 // Reading expectations out of a case's comments, and diagnostics out of the compiler's text, line by line.
 #include "case.h"
 
+#include "support/text.h"
+
 #include <stdlib.h>
 
 enum { DECIMAL = 10 };
@@ -16,7 +18,7 @@ static const char *take_line(Arena *arena, const char **text) {
 }
 
 static const char *after(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+    return text_starts(text, prefix) ? text + strlen(prefix) : NULL;
 }
 
 // Adds the `error[N…]` or `warning[N…]` that `text` starts with, if there is one.

@@ -8,6 +8,7 @@
 #include "hook/failing_allocation.h"
 #include "interpreter/interpreter.h"
 #include "strict_flags.h"
+#include "support/text.h"
 
 #include <stdlib.h>
 
@@ -200,7 +201,7 @@ static const char *interpret_case(const Trial *trial) {
     if (!has_word(&trial->test->options, "--debug-assertions"))
         VEC_PUSH(trial->arena, &command, "--no-debug-assertions");
     FOR_EACH (const Word, flag, trial->test->cflags)
-        if (strncmp(*flag, "-D", 2) == 0 && !path_has_suffix(*flag, "=0"))
+        if (text_starts(*flag, "-D") && !text_ends(*flag, "=0"))
             add_option(trial, &command, "--cfg", arena_text(trial->arena, *flag + 2, strcspn(*flag + 2, "=")));
     const char *failure = run(trial, &command);
     return failure ? arena_format(trial->arena, "in the interpreter, %s", failure) : NULL;

@@ -5,6 +5,7 @@
 #include "capture.h"
 #include "hook/failing_allocation.h"
 #include "judge.h"
+#include "support/text.h"
 
 #include <dirent.h>
 #include <limits.h>
@@ -22,7 +23,7 @@ static void find_cases(Arena *arena, Words *cases, const char *path) {
         VEC_PUSH(arena, cases, path);
     for (int i = 0; i < count; i++) {
         const char *entry = path_join(arena, path, entries[i]->d_name);
-        if (entries[i]->d_name[0] != '.' && (path_has_suffix(entry, ".cee") || host_path_kind(entry) == PATH_FOLDER))
+        if (entries[i]->d_name[0] != '.' && (text_ends(entry, ".cee") || host_path_kind(entry) == PATH_FOLDER))
             find_cases(arena, cases, entry);
         free(entries[i]);
     }

@@ -1,5 +1,6 @@
 // Paths, and the promises of reading and writing files that the command line cannot show by itself.
 #include "host/output.h"
+#include "support/text.h"
 
 #include <errno.h>
 #include <setjmp.h>
@@ -41,7 +42,7 @@ static void paths_are_taken_apart(void **state) {
     assert_string_equal(path_beside(arena, "c", "x"), "x");
     assert_string_equal(path_beside(arena, "/c", "x"), "/x");
     assert_string_equal(path_join(arena, "a/", "x"), "a/x");
-    assert_false(path_has_suffix("c", ".c"));
+    assert_false(text_ends("c", ".c"));
 }
 
 static void reading_stops_at_the_limit(void **state) {

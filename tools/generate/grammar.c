@@ -2,6 +2,7 @@
 
 #include "driver/embedded.h"
 #include "host/files.h"
+#include "support/text.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -35,9 +36,9 @@ static Rule read_heading(const char *name) {
 static void read_line(Arena *arena, Grammar *grammar, Text line) {
     static const char heading[] = "rule ";
     const char *first = line.start + strspn(line.start, " ");
-    if (first == line.end || strncmp(first, "//", 2) == 0)
+    if (first == line.end || text_starts(first, "//"))
         return;
-    if (strncmp(line.start, heading, strlen(heading)) == 0) {
+    if (text_starts(line.start, heading)) {
         VEC_PUSH(arena, &grammar->rules, read_heading(line.start + strlen(heading)));
         return;
     }
@@ -65,7 +66,7 @@ static void read_rules(Arena *arena, Grammar *grammar, const char *text) {
 Grammar grammar_load(Arena *arena) {
     Grammar grammar = {0};
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {
-        if (path_has_suffix(file->path, ".rules"))
+        if (text_ends(file->path, ".rules"))
             read_rules(arena, &grammar, file->text);
         else
             grammar.prelude = file->text;

@@ -1,6 +1,7 @@
 #include "trace.h"
 
 #include "expand.h"
+#include "support/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -68,13 +69,13 @@ const char *trace_fault(Arena *arena, const char *output, bool has_returned) {
 }
 
 static bool ends_with(const char *start, const char *end, const char *suffix) {
-    return (size_t)(end - start) >= strlen(suffix) && strncmp(end - strlen(suffix), suffix, strlen(suffix)) == 0;
+    return (size_t)(end - start) >= strlen(suffix) && text_starts(end - strlen(suffix), suffix);
 }
 
 const char *trace_wrong_removal(Arena *arena, const char *output, const char *report, const char *path) {
     const char *lines = arena_format(arena, "\n%s", output);
     for (const char *end = strchr(report, '\n'); end; report = end + 1, end = strchr(report, '\n')) {
-        if (strncmp(report, path, strlen(path)) != 0 || !ends_with(report, end, "check removed"))
+        if (!text_starts(report, path) || !ends_with(report, end, "check removed"))
             continue;
         if (strstr(lines, arena_format(arena, "\n?%lu\n", strtoul(report + strlen(path) + 1, NULL, 10))))
             return arena_text(arena, report, (size_t)(end - report));

@@ -5,6 +5,7 @@
 #include "../../tests/runner/capture.h"
 #include "../../tests/runner/strict_flags.h"
 #include "host/output.h"
+#include "support/text.h"
 #include "trace.h"
 
 #include <errno.h>
@@ -180,7 +181,7 @@ static bool uses(const Bench *bench, Way way) {
 static const char *take_report(Arena *arena, const Bench *bench, Captured *run) {
     const char *report = buffer_string(&run->output);
     const char *rest = report;
-    while (strncmp(rest, bench->scratch, strlen(bench->scratch)) == 0 && strchr(rest, '\n'))
+    while (text_starts(rest, bench->scratch) && strchr(rest, '\n'))
         rest = strchr(rest, '\n') + 1;
     run->output = (Buffer){.arena = arena};
     buffer_text(&run->output, rest);

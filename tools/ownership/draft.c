@@ -3,15 +3,12 @@
 #include "draft.h"
 
 #include "forms.h"
+#include "support/text.h"
 
 enum {
     MAX_DEPTH = 5, // Forms within this many others are the plainest.
     MAX_NESTING = 24,
 };
-
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 bool line_opens(const Line *line) {
     return line->text[strlen(line->text) - 1] == '{';
@@ -25,10 +22,10 @@ static Block block_opened_by(const Draft *draft, const Line *line) {
     Block block = line->signature ? (Block){.can_return = true} : VEC_LAST(&draft->blocks);
     block.first_variable = draft->variables.count;
     block.is_bare = line->text[0] == '{';
-    block.holds_arms = starts_with(line->text, "match");
-    if (starts_with(line->text, "for") || starts_with(line->text, "while"))
+    block.holds_arms = text_starts(line->text, "match");
+    if (text_starts(line->text, "for") || text_starts(line->text, "while"))
         block.is_in_loop = true;
-    if (starts_with(line->text, "defer") || starts_with(line->text, "let"))
+    if (text_starts(line->text, "defer") || text_starts(line->text, "let"))
         block.is_in_loop = block.can_return = false;
     return block;
 }
@@ -44,7 +41,7 @@ void draft_pass(Draft *draft, const Line *line) {
     }
     FOR_EACH (const Variable, variable, line->declared)
         VEC_PUSH(draft->arena, &draft->variables, *variable);
-    draft->has_returned = starts_with(line->text, "return");
+    draft->has_returned = text_starts(line->text, "return");
 }
 
 bool draft_can_hold_statement(const Draft *draft) {

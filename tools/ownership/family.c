@@ -1,6 +1,7 @@
 #include "family.h"
 
 #include "forms.h"
+#include "support/text.h"
 
 #include <inttypes.h>
 
@@ -186,7 +187,7 @@ static uint32_t choose_later_position(Family *family, uint32_t line) {
     for (uint32_t at = line + 1;; at++) {
         if (depth == 0 && (is_last || chance(family, ++count)))
             chosen = at;
-        if (depth == 0 && (line_closes(&lines[at]) || strncmp(lines[at].text, "return", strlen("return")) == 0))
+        if (depth == 0 && (line_closes(&lines[at]) || text_starts(lines[at].text, "return")))
             return chosen;
         depth = depth + line_opens(&lines[at]) - line_closes(&lines[at]);
     }

@@ -3,6 +3,7 @@
 #include "diagnostics/render.h"
 #include "driver/compile.h"
 #include "interpreter/interpreter.h"
+#include "support/text.h"
 
 // Every loop is short and no function is recursive, so passing either is a fault too.
 enum { MAX_STEPS = 10000000, MAX_OUTPUT_BYTES = 4096 };
@@ -59,8 +60,8 @@ static size_t end_of_statement(const char *text, size_t start) {
     int depth = 0;
     for (size_t at = start; text[at] && depth >= 0; at++) {
         depth += (strchr("([{", text[at]) != NULL) - (strchr(")]}", text[at]) != NULL);
-        if (depth == 0 && (text[at] == ';' || (text[at] == '}' && strncmp(text + at, "} else", strlen("} else")) != 0 &&
-                                               strchr(" \n", text[at + 1]))))
+        if (depth == 0 &&
+            (text[at] == ';' || (text[at] == '}' && !text_starts(text + at, "} else") && strchr(" \n", text[at + 1]))))
             return at + 1;
     }
     return start;

@@ -1,5 +1,6 @@
 // `@cfg` on declarations (§28.4). A condition's name goes into `#if` as it is, so it is a C name or a known target.
 #include "check/decl/decl.h"
+#include "support/text.h"
 
 static bool check_condition_name(Checker *checker, AstName name) {
     const char *text = spelling(checker, name.symbol);
@@ -10,7 +11,7 @@ static bool check_condition_name(Checker *checker, AstName name) {
         diag_help(
             REPORT(checker, DIAG_BAD_C_NAME, name.span, "'%s' means different things to different C compilers", text),
             "write \"" TARGET_PREFIX "%s\"", meant->name);
-    else if (strncmp(text, TARGET_PREFIX, strlen(TARGET_PREFIX)) == 0)
+    else if (text_starts(text, TARGET_PREFIX))
         diag_help(REPORT(checker, DIAG_BAD_C_NAME, name.span, "there is no such target"),
                   "the targets are 'linux', 'android', 'macos', 'ios', 'windows', 'freebsd' and 'unix'");
     else if (strcmp(text, "defined") == 0)

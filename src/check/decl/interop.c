@@ -2,6 +2,7 @@
 // generated C from here is checked character by character, so none can be anything but the name or path it stands for.
 #include "check/decl/decl.h"
 
+#include "support/text.h"
 #include "types/integer.h"
 
 #define WORD_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789"
@@ -21,10 +22,6 @@ static bool is_made_of(const Checker *checker, Symbol symbol, const char *charac
     return length != 0 && strspn(spelling(checker, symbol), characters) == length;
 }
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool is_upper_case(char c) {
     return c >= 'A' && c <= 'Z';
 }
@@ -36,8 +33,8 @@ static const char *reservation(const char *name, bool in_library) {
             return "has a meaning of its own in C";
     if (name[0] == '_' && (name[1] == '_' || is_upper_case(name[1])))
         return "is reserved by C";
-    const bool is_ours = starts_with(name, "ceesafe_") || starts_with(name, "cee_") || starts_with(name, "CEE_") ||
-                         (starts_with(name, "cee") && is_upper_case(name[3]));
+    const bool is_ours = text_starts(name, "ceesafe_") || text_starts(name, "cee_") || text_starts(name, "CEE_") ||
+                         (text_starts(name, "cee") && is_upper_case(name[3]));
     return is_ours && !in_library ? "is reserved for the runtime and the generated code" : NULL;
 }
 

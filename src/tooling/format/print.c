@@ -1,5 +1,6 @@
 // Writes settled pieces with their comments and blank lines (formatting §2, §5). Trailing comments are aligned last,
 // when the lines around each are known.
+#include "support/text.h"
 #include "tooling/format/page.h"
 
 typedef struct {
@@ -53,7 +54,7 @@ static void start_line(Printer *printer, uint32_t level, bool follows_blank) {
 
 static bool is_doc_comment(const Page *page, Span comment) {
     const char *text = page_text(page, comment.start);
-    return strncmp(text, "///", 3) == 0 && text[3] != '/';
+    return text_starts(text, "///") && text[3] != '/';
 }
 
 // The comments that stay on the line before a broken gap, or inside an unbroken one. Gives how many there are.

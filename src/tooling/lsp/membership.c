@@ -2,6 +2,7 @@
 // starting from the document, a file beside it joins if one of the two sides uses a name that only the other declares,
 // and no name is declared by both. Files that are needed join before those that only use the program.
 #include "host/folders.h"
+#include "support/text.h"
 #include "syntax/parse.h"
 #include "tooling/lsp/server.h"
 
@@ -67,7 +68,7 @@ static void add_neighbours(Search *search, const char *path) {
     Words paths = {0};
     (void)host_list_folder(search->arena, &paths, path_beside(search->arena, path, ""));
     FOR_EACH (const Word, entry, paths)
-        if (*path_name(*entry) != '.' && path_has_suffix(*entry, ".cee"))
+        if (*path_name(*entry) != '.' && text_ends(*entry, ".cee"))
             add_file(search, *entry);
 }
 

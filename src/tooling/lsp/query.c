@@ -1,9 +1,10 @@
 // Compiling for a question, and the protocol's positions: lines and UTF-16 columns, both from 0.
+#include "support/text.h"
 #include "tooling/lsp/server.h"
 
 static bool asks_for_freestanding(const char *text) {
     static const char MARK[] = "// profile: freestanding";
-    return strncmp(text, MARK, strlen(MARK)) == 0 && strchr(" \r\n", text[strlen(MARK)]);
+    return text_starts(text, MARK) && strchr(" \r\n", text[strlen(MARK)]);
 }
 
 void compile_document(Query *query, Goal goal, uint32_t completed_offset) {

@@ -1,5 +1,6 @@
 // The tools and resources that give documentation: the specification, and the pages of the codes.
 #include "host/process.h"
+#include "support/text.h"
 #include "tooling/explain.h"
 #include "tooling/mcp/tools.h"
 
@@ -21,25 +22,20 @@ typedef struct {
 } Section;
 typedef VEC(Section) Sections;
 
-static const char *next_line(const char *line) {
-    line += strcspn(line, "\n");
-    return line + (*line == '\n');
-}
-
 static void add_sections(Arena *arena, Sections *sections, const SourceText *page) {
     const uint32_t first = sections->count;
     bool in_code = false;
-    for (const char *line = page->text; *line; line = next_line(line)) {
+    for (const char *line = page->text; *line; line = text_next_line(line)) {
         const size_t level = strspn(line, "#");
-        in_code ^= strncmp(line, "```", 3) == 0;
+        in_code ^= text_starts(line, "```");
         if (in_code || level == 0 || line[level] != ' ')
             continue;
         if (sections->count != first)
             VEC_LAST(sections).end = line;
         const char *title = line + level + 1;
         VEC_PUSH(arena, sections,
-                 (Section){page, (unsigned)level, arena_text(arena, title, strcspn(title, "\n")), line, next_line(line),
-                           .end = page->text + page->length});
+                 (Section){page, (unsigned)level, arena_text(arena, title, strcspn(title, "\n")), line,
+                           text_next_line(line), .end = page->text + page->length});
     }
 }
 
@@ -73,7 +69,7 @@ void write_resources(Buffer *out, SourceTexts spec) {
 
 const SourceText *find_resource(SourceTexts spec, const char *uri) {
     FOR_EACH (const SourceText, page, spec)
-        if (strncmp(uri, SCHEME, strlen(SCHEME)) == 0 && strcmp(uri + strlen(SCHEME), page->path) == 0)
+        if (text_starts(uri, SCHEME) && strcmp(uri + strlen(SCHEME), page->path) == 0)
             return page;
     return NULL;
 }
@@ -118,7 +114,7 @@ static const char *snippet(Arena *arena, const Section *section, const char *wor
         start--;
     const char *end = start;
     while (end < section->end && end - start < SNIPPET_BYTES)
-        end = next_line(end);
+        end = text_next_line(end);
     return arena_text(arena, start, (size_t)(end - start));
 }
 
@@ -175,7 +171,7 @@ static bool is_of_document(Arena *arena, const Section *section, const char *doc
 }
 
 static const char *without_sign(const char *text) {
-    return strncmp(text, "§", strlen("§")) == 0 ? text + strlen("§") : text;
+    return text_starts(text, "§") ? text + strlen("§") : text;
 }
 
 // By its number, its title or both.
@@ -227,7 +223,7 @@ static bool explain(ToolCall *call) {
         return refuse(call, "there is no code '%s'", written);
     const DiagCode code = explain_find_code(written);
     // A title, then prose, then the example, with an empty line after each paragraph.
-    const char *at = next_line(buffer_string(&page));
+    const char *at = text_next_line(buffer_string(&page));
     json_write(&call->result, "{'code':%s,'meaning':%s,'paragraphs':[", arena_format(call->arena, "N%04d", (int)code),
                diag_summary(code));
     const char *example = strstr(at, "\n\nWrong");

@@ -2,6 +2,7 @@
 #include "backend/backend.h"
 #include "diagnostics/render.h"
 #include "interpreter/interpreter.h"
+#include "support/text.h"
 #include "tooling/fix.h"
 #include "tooling/format/format.h"
 #include "tooling/mcp/tools.h"
@@ -20,7 +21,7 @@ const Property PROGRAM_INPUTS[] = {
 };
 
 static bool read_source(ToolCall *call, const char *path, SourceTexts *files) {
-    if (!path_has_suffix(path, ".cee"))
+    if (!text_ends(path, ".cee"))
         return refuse(call, "'%s' is not a .cee file", path);
     if (host_path_kind(path) == PATH_SPECIAL)
         return refuse(call, "'%s' is not a regular file", path);

@@ -1,4 +1,10 @@
-#include "object/text.h"
+#include "support/text.h"
+
+bool text_ends(const char *text, const char *suffix) {
+    const size_t length = strlen(text);
+    const size_t suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
 
 bool text_matches(const char *text, const char *patterns) {
     for (const char *word = patterns; *word; word += strspn(word, " ")) {

@@ -1,0 +1,18 @@
+// Paths as text. Nothing here looks at a file.
+#ifndef SUPPORT_PATH_H
+#define SUPPORT_PATH_H
+
+#include "support/arena.h"
+
+// `c.x` of `a/b/c.x`.
+const char *path_name(const char *path);
+
+// `c` of `a/b/c.x`.
+const char *path_stem(Arena *arena, const char *path);
+
+// `a/b/name` for `a/b/c.x`.
+const char *path_beside(Arena *arena, const char *path, const char *name);
+
+const char *path_join(Arena *arena, const char *folder, const char *name);
+
+#endif
