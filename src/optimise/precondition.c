@@ -57,7 +57,7 @@ static void limit_side(Tester *tester, const Linear *form, int sign, uint64_t la
     for (const Term *term = form->terms; term != form->terms + form->count; term++) {
         const Meaning *meaning = &tester->meanings[term->unknown.index];
         const uint64_t factor = (uint64_t)wide_abs(term->factor);
-        if (sign * term->factor < 0)
+        if (factor == 0 || sign * term->factor < 0)
             continue;
         if (meaning->left) {
             limit_side(tester, meaning->left, 1, LARGEST_ADDEND_OF_FACTOR);
