@@ -4,8 +4,8 @@
 
 #include "backend/backend.h"
 #include "check/check.h"
-#include "driver/embedded.h"
 #include "driver/entry_points.h"
+#include "driver/libraries.h"
 #include "driver/on_demand.h"
 #include "instances/effects/effects.h"
 #include "nir/build.h"
@@ -33,17 +33,6 @@ typedef struct {
     bool has_whole_library;   // Before parsing: it is asked for.
 } Passes;
 
-// A kernel has its own `Mutex`.
-static bool is_replaced(const Options *options, const EmbeddedFile *file) {
-    return options->kernel != KERNEL_NONE && strcmp(file->path, "lib/std/locks.cee") == 0;
-}
-
-static void add_library(Compilation *compilation, const char *folder, SourceOrigin origin) {
-    for (const EmbeddedFile *file = embedded_files; file->path; file++)
-        if (embedded_path_below(file, folder) && !is_replaced(compilation->options, file))
-            source_add(&compilation->sources, file->path, file->text, file->length, origin);
-}
-
 void compilation_init(Compilation *compilation, Arena *arena, const Options *options) {
     *compilation = (Compilation){
         .arena = arena,
@@ -56,15 +45,8 @@ void compilation_init(Compilation *compilation, Arena *arena, const Options *opt
     if (options->time_passes)
         timing_start(&compilation->timing);
     source_map_init(&compilation->sources, arena);
-    if (options->command == COMMAND_PARSE)
-        return;
-    add_library(compilation, "lib/core/", ORIGIN_CORE);
-    add_library(compilation, "lib/std/", ORIGIN_STD);
-    if (options->kernel == KERNEL_NONE)
-        return;
-    add_library(compilation, "lib/kernel/common/", ORIGIN_KERNEL);
-    add_library(compilation, options->kernel == KERNEL_LINUX ? "lib/kernel/linux/" : "lib/kernel/cosmoos/",
-                ORIGIN_KERNEL);
+    if (options->command != COMMAND_PARSE)
+        libraries_add(&compilation->sources, options);
 }
 
 static bool has_failed(const Passes *passes) {

@@ -2,15 +2,12 @@
 // kinds write them to a temporary folder, run the C tools there, and then copy the product out.
 #include "driver/deliver.h"
 
-#include "backend/backend.h"
-#include "driver/cosmo_module.h"
 #include "driver/depfile.h"
-#include "driver/embedded.h"
-#include "driver/kbuild.h"
+#include "driver/generated.h"
 #include "driver/kernel_headers.h"
+#include "driver/outputs.h"
 #include "driver/report.h"
 #include "driver/toolchain.h"
-#include "host/output.h"
 #include "object/figures.h"
 #include "support/text.h"
 
@@ -22,91 +19,8 @@ typedef struct {
     const Options *options;
     HeldInterrupts held;
     Recipient recipient;
-    bool uses_threads;
-    OutputFiles units, headers; // With paths relative to the folder they go to.
+    Generated generated;
 } Delivery;
-
-static void add_file(Arena *arena, OutputFiles *files, const char *path, const Buffer *text) {
-    VEC_PUSH(arena, files, (OutputFile){.path = path, .bytes = text->bytes, .length = text->length});
-}
-
-// The files below `folder` go below `destination`, if there is one.
-static void add_embedded_as(Delivery *delivery, const char *folder, const char *destination) {
-    for (const EmbeddedFile *file = embedded_files; file->path; file++) {
-        const char *name = embedded_path_below(file, folder);
-        if (!name)
-            continue;
-        if (destination)
-            name = path_join(delivery->arena, destination, name);
-        OutputFiles *files = text_ends(name, ".c") ? &delivery->units : &delivery->headers;
-        VEC_PUSH(delivery->arena, files,
-                 (OutputFile){.path = name, .bytes = file->text, .length = file->length, .is_shared = true});
-    }
-}
-
-static void add_embedded(Delivery *delivery, const char *folder) {
-    add_embedded_as(delivery, folder, NULL);
-}
-
-static bool has_file(const OutputFiles *files, const char *path) {
-    FOR_EACH (const OutputFile, file, *files)
-        if (strcmp(file->path, path) == 0)
-            return true;
-    return false;
-}
-
-// Whether the program reaches one of the library's extern functions whose names start so.
-static bool uses_runtime(const Compilation *compilation, const char *prefix) {
-    FOR_EACH (const Instance, instance, compilation->instances.list) {
-        if (!PRESENT(instance->callee.function))
-            continue;
-        const Symbol name = program_function(compilation->program, instance->callee.function)->c_name;
-        if (PRESENT(name) && text_starts(program_text(compilation->program, name), prefix))
-            return true;
-    }
-    return false;
-}
-
-static bool gather_files(Delivery *delivery, const Compilation *compilation) {
-    const Options *options = delivery->options;
-    add_file(delivery->arena, &delivery->units, "main.c", &compilation->unit);
-    FOR_EACH (const CPart, part, compilation->parts)
-        add_file(delivery->arena, &delivery->units, part->name, &part->text);
-    add_embedded_as(delivery, "include/ceesafe/", "ceesafe");
-    add_embedded(delivery, "runtime/core/");
-    if (options->profile == PROFILE_HOSTED)
-        add_embedded(delivery, "runtime/hosted/");
-    if (uses_runtime(compilation, "ceesafe_float_"))
-        add_embedded(delivery, "runtime/floats/");
-    if (uses_runtime(compilation, "ceesafe_host_"))
-        add_embedded(delivery, "runtime/io/");
-    delivery->uses_threads = uses_runtime(compilation, "ceesafe_thread_");
-    if (delivery->uses_threads)
-        add_embedded(delivery, "runtime/threads/");
-    if (options->has_harness)
-        add_embedded(delivery, "runtime/test/");
-    if (options->kernel_model) {
-        add_embedded(delivery, "include/cosmoos/");
-        add_embedded(delivery, "runtime/model/");
-    }
-    if (options->kernel == KERNEL_LINUX)
-        add_embedded(delivery, "runtime/linux/");
-    if (options->kernel == KERNEL_LINUX && options->module)
-        kbuild_add_files(delivery->arena, options, &delivery->units);
-    if (options->kernel == KERNEL_COSMOOS && options->module) {
-        Buffer unit = {.arena = delivery->arena};
-        cosmo_module_write_unit(&unit, options);
-        add_file(delivery->arena, &delivery->units, "ceesafe_module.c", &unit);
-    }
-    if (compilation->exports_header.length == 0)
-        return true;
-    const char *name = options->exports_header ? options->exports_header : DEFAULT_EXPORTS_HEADER;
-    if (has_file(&delivery->units, name) || has_file(&delivery->headers, name))
-        return driver_fail(delivery->arena, "the exports header cannot be '%s': another generated file is", name);
-    add_file(delivery->arena, &delivery->headers, name, &compilation->exports_header);
-    VEC_LAST(&delivery->headers).is_shared = true;
-    return true;
-}
 
 static bool is_one_of(const char *path, const Words *paths) {
     FOR_EACH (const Word, other, *paths)
@@ -119,27 +33,11 @@ static bool write_files(const Delivery *delivery, const OutputFiles *files) {
     FOR_EACH (const OutputFile, file, *files)
         if (is_one_of(file->path, &delivery->options->sources) || is_one_of(file->path, &delivery->options->c_files))
             return driver_fail(delivery->arena, "cannot write '%s': it is one of the input files", file->path);
-    const char *path = NULL;
-    const HostError error = host_write_files(delivery->arena, files, &path);
-    return !error || driver_fail(delivery->arena, "cannot write '%s': %s", path, host_error_text(error));
+    return outputs_write_held(delivery->arena, files);
 }
 
-static void place_in(Arena *arena, OutputFiles *placed, const OutputFiles *files, const char *folder) {
-    FOR_EACH (const OutputFile, file, *files) {
-        VEC_PUSH(arena, placed, *file);
-        VEC_LAST(placed).path = path_join(arena, folder, file->path);
-    }
-}
-
-static OutputFiles generated_in(const Delivery *delivery, const char *folder) {
-    OutputFiles files = {0};
-    place_in(delivery->arena, &files, &delivery->headers, folder);
-    place_in(delivery->arena, &files, &delivery->units, folder);
-    return files;
-}
-
-static bool write_generated(const Delivery *delivery, const char *folder) {
-    const OutputFiles files = generated_in(delivery, folder);
+static bool write_generated(const Delivery *delivery, const Generated *generated, const char *folder) {
+    const OutputFiles files = generated_in(generated, folder);
     return write_files(delivery, &files);
 }
 
@@ -149,7 +47,7 @@ static bool add_depfile(const Delivery *delivery, OutputFiles *files, const char
     const char *path = delivery->options->depfile;
     if (!path)
         return true;
-    if (has_file(files, path))
+    if (outputs_have(files, path))
         return driver_fail(arena, "the dependency file cannot be '%s': another output is", path);
     Words inputs = {0};
     FOR_EACH (const Word, source, delivery->options->sources)
@@ -159,12 +57,12 @@ static bool add_depfile(const Delivery *delivery, OutputFiles *files, const char
     Buffer text = {.arena = arena};
     if (!depfile_write(&text, target, &inputs))
         return false;
-    add_file(arena, files, path, &text);
+    outputs_add(arena, files, path, &text);
     return true;
 }
 
 static bool write_c_folder(const Delivery *delivery, const char *folder) {
-    OutputFiles files = generated_in(delivery, folder);
+    OutputFiles files = generated_in(&delivery->generated, folder);
     return add_depfile(delivery, &files, path_join(delivery->arena, folder, "main.c"), &(Words){0}) &&
            write_files(delivery, &files);
 }
@@ -190,7 +88,7 @@ static bool may_replace(Arena *arena, const char *path) {
 
 // The user named the object and not its headers, so a file of theirs in a header's place is kept.
 static void place_headers_beside(const Delivery *delivery, OutputFiles *placed, const char *output) {
-    FOR_EACH (const OutputFile, header, delivery->headers) {
+    FOR_EACH (const OutputFile, header, delivery->generated.headers) {
         OutputFile file = *header;
         file.path = path_beside(delivery->arena, output, header->path);
         if (may_replace(delivery->arena, file.path))
@@ -206,7 +104,7 @@ static void place_figures_beside(OutputFiles *placed, const char *output, const 
     ElfObject object;
     if (!elf_read(&object, arena, bytes->bytes, bytes->length))
         figures_seal(figures, &object);
-    add_file(arena, placed, figures_path(arena, output), figures);
+    outputs_add(arena, placed, figures_path(arena, output), figures);
 }
 
 static bool copy_out(const Delivery *delivery, const char *product, const Words *c_inputs, Buffer *figures) {
@@ -221,7 +119,7 @@ static bool copy_out(const Delivery *delivery, const char *product, const Words 
         place_headers_beside(delivery, &files, output);
     if (delivery->options->emit == EMIT_OBJ && host_path_kind(output) != PATH_SPECIAL)
         place_figures_beside(&files, output, &bytes, figures);
-    add_file(delivery->arena, &files, output, &bytes);
+    outputs_add(delivery->arena, &files, output, &bytes);
     VEC_LAST(&files).is_executable = is_executable;
     return add_depfile(delivery, &files, output, c_inputs) && write_files(delivery, &files);
 }
@@ -235,28 +133,21 @@ static bool run_program(const Delivery *delivery, const char *program, ChildEnd 
     return !error || driver_fail(delivery->arena, "cannot run '%s': %s", program, host_error_text(error));
 }
 
-// Only the C compiler sees these: beside an object they could hide the kernel's own.
-static bool write_fallback_headers(const Delivery *delivery, const char *folder) {
-    Delivery fallback = {.arena = delivery->arena, .options = delivery->options};
-    if (kernel_headers_are_fallback(delivery->options))
-        add_embedded_as(&fallback, "include/cosmoos/", KERNEL_HEADERS_FOLDER);
-    return write_generated(&fallback, folder);
-}
-
 static bool build_in(const Delivery *delivery, const char *folder, ChildEnd *end) {
     Arena *arena = delivery->arena;
     const Recipient recipient = delivery->recipient;
     if (recipient.use && delivery->options->interpret)
         return recipient.use(recipient.context, &delivery->held, folder, NULL);
-    if (!write_generated(delivery, folder) || !write_fallback_headers(delivery, folder))
+    const Generated fallback = generated_fallback_headers(arena, delivery->options);
+    if (!write_generated(delivery, &delivery->generated, folder) || !write_generated(delivery, &fallback, folder))
         return false;
     Words c_files = {0};
-    FOR_EACH (const OutputFile, unit, delivery->units)
+    FOR_EACH (const OutputFile, unit, delivery->generated.units)
         VEC_PUSH(arena, &c_files, path_join(arena, folder, unit->path));
     FOR_EACH (const Word, path, delivery->options->c_files)
         VEC_PUSH(arena, &c_files, *path);
 
-    const Toolchain toolchain = {arena, delivery->options, &delivery->held, folder, delivery->uses_threads};
+    const Toolchain toolchain = {arena, delivery->options, &delivery->held, folder, delivery->generated.uses_threads};
     const char *product = toolchain_build(&toolchain, &c_files);
     Words c_inputs = {0};
     if (!product || (delivery->options->depfile && !toolchain_list_inputs(&toolchain, &c_files, &c_inputs)))
@@ -288,7 +179,7 @@ static bool build_with_tools(const Delivery *delivery, ChildEnd *end) {
 static bool make_delivery(const Compilation *compilation, Recipient recipient, ChildEnd *end) {
     Delivery delivery = {.arena = compilation->arena, .options = compilation->options, .recipient = recipient};
     if (!kernel_headers_check_layouts(&compilation->sources, delivery.options, &compilation->c_layouts) ||
-        !gather_files(&delivery, compilation))
+        !generated_gather(&delivery.generated, compilation))
         return false;
     delivery.held = host_hold_interrupts();
     const bool is_delivered = delivery.options->emit == EMIT_C ? write_c_folder(&delivery, output_path(&delivery))

@@ -2,6 +2,7 @@
 #include "driver/doc.h"
 
 #include "driver/inputs.h"
+#include "driver/outputs.h"
 #include "driver/report.h"
 #include "syntax/parse.h"
 #include "tooling/doc.h"
@@ -56,7 +57,7 @@ static bool write_output(const Buffer *text, const char *path, const Words *inpu
             return driver_fail(text->arena, "cannot write '%s': it is one of the input files", path);
     OutputFiles files = {0};
     VEC_PUSH(text->arena, &files, (OutputFile){.path = path, .bytes = text->bytes, .length = text->length});
-    return inputs_write_files(text->arena, &files);
+    return outputs_write(text->arena, &files);
 }
 
 bool doc_command(Arena *arena, const Options *options, ChildEnd *end) {
@@ -71,7 +72,7 @@ bool doc_command(Arena *arena, const Options *options, ChildEnd *end) {
     documenting.title = options->title ? options->title : path_stem(arena, paths.items[0]);
     if (!inputs_call_on_large_stack(arena, document, &documenting))
         return false;
-    inputs_print_diagnostics(&documenting.diagnostics, &documenting.sources);
+    driver_print_diagnostics(&documenting.diagnostics, &documenting.sources);
     if (documenting.diagnostics.error_count != 0 || (options->lists_missing && documenting.text.length != 0))
         end->status = EXIT_PROGRAM_ERRORS;
     if (options->output && documenting.diagnostics.error_count == 0)

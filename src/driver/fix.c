@@ -2,6 +2,7 @@
 #include "driver/fix.h"
 
 #include "driver/inputs.h"
+#include "driver/outputs.h"
 #include "driver/report.h"
 #include "tooling/fix.h"
 
@@ -61,9 +62,9 @@ static bool write_changed_files(const SourceMap *before, const SourceMap *after)
         if (source_is_library(after, id))
             continue;
         fix_write_file(&text, &(FixRound){0}, source_file(after, id));
-        inputs_add_rewritten(&changed, source_file(before, id), &text);
+        outputs_add_rewritten(&changed, source_file(before, id), &text);
     }
-    return inputs_write_files(arena, &changed);
+    return outputs_write(arena, &changed);
 }
 
 bool fix_command(Arena *arena, const Options *options, ChildEnd *end) {
@@ -79,8 +80,8 @@ bool fix_command(Arena *arena, const Options *options, ChildEnd *end) {
     if (compilation->diagnostics.error_count != 0)
         end->status = EXIT_PROGRAM_ERRORS;
     if (options->format != FORMAT_TEXT)
-        return inputs_print_document(&compilation->diagnostics, &compilation->sources, options->format);
+        return driver_print_document(&compilation->diagnostics, &compilation->sources, options->format);
     const bool is_printed = driver_print(&fixing.log);
-    inputs_print_diagnostics(&compilation->diagnostics, &compilation->sources);
+    driver_print_diagnostics(&compilation->diagnostics, &compilation->sources);
     return is_printed;
 }

@@ -2,6 +2,7 @@
 #include "driver/fmt.h"
 
 #include "driver/inputs.h"
+#include "driver/outputs.h"
 #include "driver/report.h"
 #include "tooling/format/format.h"
 
@@ -25,7 +26,7 @@ static void format_one(Formatting *formatting, FileId id) {
                     file->path);
     } else if (formatting->options->to_stdout) {
         formatting->printed = text;
-    } else if (outcome == FORMATTED && inputs_add_rewritten(&formatting->changed, file, &text) &&
+    } else if (outcome == FORMATTED && outputs_add_rewritten(&formatting->changed, file, &text) &&
                formatting->options->only_checks) {
         buffer_format(&formatting->printed, "%s\n", file->path);
     }
@@ -50,11 +51,10 @@ bool fmt_command(Arena *arena, const Options *options, ChildEnd *end) {
     if (!inputs_read_sources(&formatting.sources, &paths) ||
         !inputs_call_on_large_stack(arena, format_all, &formatting))
         return false;
-    inputs_print_diagnostics(&formatting.diagnostics, &formatting.sources);
+    driver_print_diagnostics(&formatting.diagnostics, &formatting.sources);
     if (formatting.is_unfaithful)
         end->status = EXIT_INTERNAL;
     else if (formatting.diagnostics.error_count != 0 || (options->only_checks && formatting.changed.count != 0))
         end->status = EXIT_PROGRAM_ERRORS;
-    return driver_print(&formatting.printed) &&
-           (options->only_checks || inputs_write_files(arena, &formatting.changed));
+    return driver_print(&formatting.printed) && (options->only_checks || outputs_write(arena, &formatting.changed));
 }

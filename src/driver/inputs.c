@@ -1,9 +1,7 @@
 // Between the host's errors and the driver's messages.
 #include "driver/inputs.h"
 
-#include "diagnostics/render.h"
 #include "driver/report.h"
-#include "driver/version.h"
 #include "host/folders.h"
 
 static bool add_folder(Arena *arena, Words *files, const char *folder) {
@@ -50,37 +48,4 @@ bool inputs_read_sources(SourceMap *sources, const Words *paths) {
 bool inputs_call_on_large_stack(Arena *arena, void (*work)(void *context), void *context) {
     const HostError error = host_call_on_large_stack(work, context);
     return !error || driver_fail(arena, "cannot reserve the compiler's stack: %s", host_error_text(error));
-}
-
-void inputs_print_diagnostics(const Diagnostics *diagnostics, const SourceMap *sources) {
-    Buffer text = {.arena = diagnostics->arena};
-    diag_render_text(&text, diagnostics, sources, host_wants_colour(STREAM_ERROR));
-    (void)host_print(STREAM_ERROR, &text);
-}
-
-bool inputs_print_document(const Diagnostics *diagnostics, const SourceMap *sources, DiagnosticsFormat format) {
-    Buffer text = {.arena = diagnostics->arena};
-    if (format == FORMAT_SARIF)
-        diag_render_sarif(&text, diagnostics, sources, CEESAFEC_VERSION);
-    else
-        diag_render_json(&text, diagnostics, sources);
-    return driver_print(&text);
-}
-
-bool inputs_add_rewritten(OutputFiles *files, const SourceFile *file, const Buffer *text) {
-    const size_t mark = strlen(source_mark(file));
-    if (text->length == mark + file->length &&
-        (file->length == 0 || memcmp(text->bytes + mark, file->text, file->length) == 0))
-        return false;
-    VEC_PUSH(text->arena, files,
-             (OutputFile){.path = file->path, .bytes = text->bytes, .length = text->length, .keeps_mode = true});
-    return true;
-}
-
-bool inputs_write_files(Arena *arena, const OutputFiles *files) {
-    const HeldInterrupts held = host_hold_interrupts();
-    const char *path = NULL;
-    const HostError error = host_write_files(arena, files, &path);
-    host_release_interrupts(&held);
-    return !error || driver_fail(arena, "cannot write '%s': %s", path, host_error_text(error));
 }

@@ -84,6 +84,9 @@ typedef struct {
 // `arguments` does not include the program's name. False after reporting a usage error.
 bool options_parse(Options *options, Arena *arena, const Words *arguments);
 
+// Null for COMMAND_NONE.
+const char *options_command_name(Command command);
+
 // The summary, for COMMAND_NONE.
 void options_write_help(Buffer *out, Command command);
 

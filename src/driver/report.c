@@ -1,6 +1,8 @@
 // Each message is written whole, so those of parallel builds do not mix.
 #include "driver/report.h"
 
+#include "diagnostics/render.h"
+#include "driver/version.h"
 #include "host/process.h"
 
 static void say(Arena *arena, const char *severity, const char *message) {
@@ -27,4 +29,19 @@ void driver_warn(Arena *arena, const char *format, ...) {
 bool driver_print(const Buffer *text) {
     const HostError error = host_print(STREAM_OUTPUT, text);
     return !error || driver_fail(text->arena, "cannot write to standard output: %s", host_error_text(error));
+}
+
+void driver_print_diagnostics(const Diagnostics *diagnostics, const SourceMap *sources) {
+    Buffer text = {.arena = diagnostics->arena};
+    diag_render_text(&text, diagnostics, sources, host_wants_colour(STREAM_ERROR));
+    (void)host_print(STREAM_ERROR, &text);
+}
+
+bool driver_print_document(const Diagnostics *diagnostics, const SourceMap *sources, DiagnosticsFormat format) {
+    Buffer text = {.arena = diagnostics->arena};
+    if (format == FORMAT_SARIF)
+        diag_render_sarif(&text, diagnostics, sources, CEESAFEC_VERSION);
+    else
+        diag_render_json(&text, diagnostics, sources);
+    return driver_print(&text);
 }

@@ -21,11 +21,11 @@ typedef struct {
     Tests tests;
     const char *executable; // Null with `--interp`.
     const HeldInterrupts *held;
-} Session;
+} Suite;
 
 // What a job is running.
 typedef struct {
-    const Session *session;
+    const Suite *suite;
     uint32_t position;
     uint64_t failing_allocation;
 } Task;
@@ -58,13 +58,13 @@ bool test_check_options(const Options *options, Arena *arena) {
 
 static ChildEnd work(void *context) {
     const Task *task = context;
-    const Session *session = task->session;
-    if (session->executable)
-        return host_become(session->executable, "CEESAFE_TEST",
-                           arena_format(session->arena, "%u %" PRIu64, task->position, task->failing_allocation));
-    InterpreterOptions run = {.macros = session->options->macros, .test_number = task->position};
-    VEC_PUSH(session->arena, &run.arguments, session->options->sources.items[0]);
-    return interpret(session->harness.program, &session->harness.instances, &run);
+    const Suite *suite = task->suite;
+    if (suite->executable)
+        return host_become(suite->executable, "CEESAFE_TEST",
+                           arena_format(suite->arena, "%u %" PRIu64, task->position, task->failing_allocation));
+    InterpreterOptions run = {.macros = suite->options->macros, .test_number = task->position};
+    VEC_PUSH(suite->arena, &run.arguments, suite->options->sources.items[0]);
+    return interpret(suite->harness.program, &suite->harness.instances, &run);
 }
 
 static const char *read_stream(Arena *arena, const Job *job, JobStream stream) {
@@ -79,9 +79,9 @@ static const char *read_stream(Arena *arena, const Job *job, JobStream stream) {
 }
 
 // Gives whether the test is to run again, with the next allocation failing.
-static bool record(Session *session, Task *task, const Job *job) {
-    Arena *arena = session->arena;
-    Test *test = &session->tests.items[task->position];
+static bool record(Suite *suite, Task *task, const Job *job) {
+    Arena *arena = suite->arena;
+    Test *test = &suite->tests.items[task->position];
     TestRun run = {.output = read_stream(arena, job, JOB_OUTPUT),
                    .errors = read_stream(arena, job, JOB_ERRORS),
                    .milliseconds = job->milliseconds};
@@ -94,61 +94,61 @@ static bool record(Session *session, Task *task, const Job *job) {
         test->failing_allocation = task->failing_allocation;
     }
     task->failing_allocation++;
-    return session->options->sweep && has_coped && (is_first || run.met_failing_allocation);
+    return suite->options->sweep && has_coped && (is_first || run.met_failing_allocation);
 }
 
-static bool start(const Session *session, Job *job, Task *task) {
-    const HostError error = host_start_job(job, session->held, work, task);
-    return !error || driver_fail(session->arena, "cannot start a test: %s", host_error_text(error));
+static bool start(const Suite *suite, Job *job, Task *task) {
+    const HostError error = host_start_job(job, suite->held, work, task);
+    return !error || driver_fail(suite->arena, "cannot start a test: %s", host_error_text(error));
 }
 
-static Job job_in(const Session *session, const char *folder, uint32_t number) {
-    Job job = {.seconds = number_of(session->options->timeout, DEFAULT_SECONDS)};
+static Job job_in(const Suite *suite, const char *folder, uint32_t number) {
+    Job job = {.seconds = number_of(suite->options->timeout, DEFAULT_SECONDS)};
     for (int stream = 0; stream < JOB_STREAM_COUNT; stream++)
-        job.paths[stream] = arena_format(session->arena, "%s/job-%u.%d", folder, number, stream);
+        job.paths[stream] = arena_format(suite->arena, "%s/job-%u.%d", folder, number, stream);
     return job;
 }
 
 // A test is shown once all before it have been, so the order does not depend on `--jobs`.
-static bool show_finished(const Session *session, const bool *is_finished, uint32_t *shown) {
-    Buffer text = {.arena = session->arena};
-    for (; *shown < session->tests.count && is_finished[*shown]; ++*shown)
-        if (session->options->report_format == FORMAT_TEXT)
-            test_write_text(&text, &session->tests.items[*shown]);
+static bool show_finished(const Suite *suite, const bool *is_finished, uint32_t *shown) {
+    Buffer text = {.arena = suite->arena};
+    for (; *shown < suite->tests.count && is_finished[*shown]; ++*shown)
+        if (suite->options->report_format == FORMAT_TEXT)
+            test_write_text(&text, &suite->tests.items[*shown]);
     return driver_print(&text);
 }
 
-static bool run_jobs(Session *session, Job *jobs, uint32_t count) {
-    Task *tasks = ARENA_ARRAY(session->arena, Task, count);
-    bool *is_finished = ARENA_ARRAY(session->arena, bool, session->tests.count);
-    for (uint32_t next = 0, shown = 0; shown < session->tests.count;) {
-        for (uint32_t i = 0; i < count && next < session->tests.count; i++) {
+static bool run_jobs(Suite *suite, Job *jobs, uint32_t count) {
+    Task *tasks = ARENA_ARRAY(suite->arena, Task, count);
+    bool *is_finished = ARENA_ARRAY(suite->arena, bool, suite->tests.count);
+    for (uint32_t next = 0, shown = 0; shown < suite->tests.count;) {
+        for (uint32_t i = 0; i < count && next < suite->tests.count; i++) {
             if (jobs[i].process != 0)
                 continue;
-            tasks[i] = (Task){session, next++, 0};
-            if (!start(session, &jobs[i], &tasks[i]))
+            tasks[i] = (Task){suite, next++, 0};
+            if (!start(suite, &jobs[i], &tasks[i]))
                 return false;
         }
         Job *ended = host_await_job(jobs, count);
         if (!ended)
             return false;
         Task *task = &tasks[ended - jobs];
-        is_finished[task->position] = !record(session, task, ended);
-        if (!(is_finished[task->position] ? show_finished(session, is_finished, &shown) : start(session, ended, task)))
+        is_finished[task->position] = !record(suite, task, ended);
+        if (!(is_finished[task->position] ? show_finished(suite, is_finished, &shown) : start(suite, ended, task)))
             return false;
     }
     return true;
 }
 
 static bool run_tests(void *context, const HeldInterrupts *held, const char *folder, const char *executable) {
-    Session *session = context;
-    session->executable = executable;
-    session->held = held;
-    const uint32_t count = session->options->jobs != 0 ? session->options->jobs : 1;
-    Job *jobs = ARENA_ARRAY(session->arena, Job, count);
+    Suite *suite = context;
+    suite->executable = executable;
+    suite->held = held;
+    const uint32_t count = suite->options->jobs != 0 ? suite->options->jobs : 1;
+    Job *jobs = ARENA_ARRAY(suite->arena, Job, count);
     for (uint32_t i = 0; i < count; i++)
-        jobs[i] = job_in(session, folder, i);
-    const bool have_run = run_jobs(session, jobs, count);
+        jobs[i] = job_in(suite, folder, i);
+    const bool have_run = run_jobs(suite, jobs, count);
     host_stop_jobs(jobs, count);
     return have_run;
 }
@@ -179,55 +179,55 @@ static void run_compilation(void *compilation) {
     compilation_run(compilation);
 }
 
-static bool compile_harness(Session *session, const Compilation *checked) {
-    Compilation *harness = &session->harness;
-    compilation_init(harness, session->arena, harness_options(session->arena, session->options));
+static bool compile_harness(Suite *suite, const Compilation *checked) {
+    Compilation *harness = &suite->harness;
+    compilation_init(harness, suite->arena, harness_options(suite->arena, suite->options));
     for (FileId id = {1}; id.index < checked->sources.files.count; id.index++) {
         const SourceFile *file = source_file(&checked->sources, id);
         if (file->origin == ORIGIN_PROGRAM)
             source_add(&harness->sources, file->path, file->text, file->length, ORIGIN_PROGRAM);
     }
-    Buffer text = {.arena = session->arena};
-    tests_write_harness(&text, checked->program, &session->tests);
+    Buffer text = {.arena = suite->arena};
+    tests_write_harness(&text, checked->program, &suite->tests);
     if (!PRESENT(source_add(&harness->sources, "<test harness>", buffer_string(&text), text.length, ORIGIN_PROGRAM)))
-        return driver_fail(session->arena, "the sources exceed %d MiB", SOURCE_MAX_BYTES >> 20);
-    return inputs_call_on_large_stack(session->arena, run_compilation, harness) && driver_print(&harness->dumps);
+        return driver_fail(suite->arena, "the sources exceed %d MiB", SOURCE_MAX_BYTES >> 20);
+    return inputs_call_on_large_stack(suite->arena, run_compilation, harness) && driver_print(&harness->dumps);
 }
 
-static bool list_tests(const Session *session) {
-    Buffer text = {.arena = session->arena};
-    FOR_EACH (const Test, test, session->tests)
+static bool list_tests(const Suite *suite) {
+    Buffer text = {.arena = suite->arena};
+    FOR_EACH (const Test, test, suite->tests)
         buffer_format(&text, "%s\n", test->name);
     return driver_print(&text);
 }
 
-static bool sum_up(const Session *session, ChildEnd *end) {
-    FOR_EACH (const Test, test, session->tests)
+static bool sum_up(const Suite *suite, ChildEnd *end) {
+    FOR_EACH (const Test, test, suite->tests)
         if (!test_is_good(test))
             end->status = EXIT_PROGRAM_ERRORS;
-    Buffer text = {.arena = session->arena};
-    (session->options->report_format == FORMAT_JSON ? tests_write_json : tests_write_summary)(&text, &session->tests);
+    Buffer text = {.arena = suite->arena};
+    (suite->options->report_format == FORMAT_JSON ? tests_write_json : tests_write_summary)(&text, &suite->tests);
     return driver_print(&text);
 }
 
 bool test_program(const Compilation *checked, ChildEnd *end) {
     const Options *options = checked->options;
-    Session session = {.arena = checked->arena, .options = options};
-    session.tests = tests_find(checked->program, options->filter ? options->filter : "");
-    if (options->filter && session.tests.count == 0) {
-        driver_fail(session.arena, "no test's name contains '%s'", options->filter);
+    Suite suite = {.arena = checked->arena, .options = options};
+    suite.tests = tests_find(checked->program, options->filter ? options->filter : "");
+    if (options->filter && suite.tests.count == 0) {
+        driver_fail(suite.arena, "no test's name contains '%s'", options->filter);
         end->status = EXIT_PROGRAM_ERRORS;
         return true;
     }
     if (options->only_lists)
-        return list_tests(&session);
-    if (session.tests.count == 0)
-        return sum_up(&session, end);
-    if (!compile_harness(&session, checked))
+        return list_tests(&suite);
+    if (suite.tests.count == 0)
+        return sum_up(&suite, end);
+    if (!compile_harness(&suite, checked))
         return false;
-    if (session.harness.diagnostics.error_count == 0)
-        return deliver_to(&session.harness, (Recipient){run_tests, &session}) && sum_up(&session, end);
-    inputs_print_diagnostics(&session.harness.diagnostics, &session.harness.sources);
+    if (suite.harness.diagnostics.error_count == 0)
+        return deliver_to(&suite.harness, (Recipient){run_tests, &suite}) && sum_up(&suite, end);
+    driver_print_diagnostics(&suite.harness.diagnostics, &suite.harness.sources);
     end->status = EXIT_PROGRAM_ERRORS;
     return true;
 }

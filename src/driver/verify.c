@@ -121,7 +121,7 @@ static ObjectInput disassemble(Arena *arena, const Options *options, const Buffe
     return listing;
 }
 
-bool verify_object(Arena *arena, const Options *options, ChildEnd *end) {
+bool verify_command(Arena *arena, const Options *options, ChildEnd *end) {
     const char *path = options->sources.items[0];
     ObjectRequest request;
     Buffer bytes = {.arena = arena};

@@ -5,6 +5,6 @@
 #include "driver/options.h"
 
 // False after a fault of usage or of the environment. Otherwise `end` says whether the object passed.
-bool verify_object(Arena *arena, const Options *options, ChildEnd *end);
+bool verify_command(Arena *arena, const Options *options, ChildEnd *end);
 
 #endif

@@ -1,0 +1,87 @@
+// The rules of a kernel, a module or `test` are beside the code that they protect, and are called from here.
+#include "driver/combinations.h"
+
+#include "driver/cosmo_module.h"
+#include "driver/kbuild.h"
+#include "driver/kernel_headers.h"
+#include "driver/report.h"
+#include "driver/test.h"
+
+// The name goes between the quotes of an `#include`, and must stay inside the output folder.
+static bool is_header_name(const char *name) {
+    for (const char *part = name;; part += strcspn(part, "/") + 1) {
+        const size_t length = strcspn(part, "/");
+        if (strspn(part, ".") == length || strcspn(part, "\"'\\*?\t\r\n") < length)
+            return false;
+        if (part[length] == '\0')
+            return true;
+    }
+}
+
+enum { MODULE_NAME_LIMIT = 31 };
+
+// The name starts C identifiers, and must fit the loader's record.
+static bool is_module_name(const char *name) {
+    const size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");
+    return name[length] == '\0' && length <= MODULE_NAME_LIMIT && strspn(name, "0123456789") == 0;
+}
+
+static bool check_module(const Options *options, Arena *arena) {
+    if (!options->module)
+        return true;
+    if (options->kernel == KERNEL_NONE)
+        return driver_fail(arena, "'--module' needs '--kernel'");
+    if (!is_module_name(options->module))
+        return driver_fail(arena, "'--module' takes a C identifier of at most %d characters, not '%s'",
+                           MODULE_NAME_LIMIT, options->module);
+    return true;
+}
+
+static bool check_files(const Options *options, Arena *arena) {
+    const char *command = options_command_name(options->command);
+    if (options->command == COMMAND_MCP)
+        return options->sources.count + options->c_files.count == 0 ||
+               driver_fail(arena, "'mcp' takes no file: each call of a tool names its own");
+    if (options->sources.count == 0 && !options->check_library && options->command != COMMAND_LSP)
+        return driver_fail(arena, "'%s' needs a CeeSafe source file", command);
+    const bool runs_cc = options_generate_c(options) || options->command == COMMAND_TEST;
+    if (options->c_files.count != 0 && (!runs_cc || options->emit == EMIT_C))
+        return driver_fail(arena, "'%s' is a C file, which '%s' does not compile", options->c_files.items[0],
+                           options->emit == EMIT_C ? "--emit c" : command);
+    return true;
+}
+
+static bool check_verify(const Options *options, Arena *arena) {
+    if (options->format == FORMAT_SARIF)
+        return driver_fail(arena, "'verify' reports as text or JSON: its findings have no place in a source file");
+    if (options->kernel == KERNEL_LINUX)
+        return driver_fail(arena, "'verify' knows the loader of '--kernel cosmoos' only; Kbuild checks Linux modules");
+    return (options->sources.count == 1 && options->c_files.count == 0) ||
+           driver_fail(arena, "'verify' takes one object file");
+}
+
+bool combinations_check(const Options *options, Arena *arena) {
+    if (options->command == COMMAND_NONE)
+        return driver_fail(arena, "no command given; see 'ceesafec --help'");
+    if (options->command == COMMAND_VERIFY)
+        return check_verify(options, arena);
+    if (options->command == COMMAND_EXPLAIN)
+        return (options->sources.count == 1 && options->c_files.count == 0) ||
+               driver_fail(arena, "'explain' takes one code, such as N0249");
+    if (options->kernel != KERNEL_NONE && options->profile != PROFILE_FREESTANDING)
+        return driver_fail(arena, "'--kernel' needs '--profile freestanding'");
+    if (options->macros.count != 0 && !options->interpret)
+        return driver_fail(arena, "'--cfg' needs '--interp'; for the C compiler, write '--cflag -DNAME'");
+    if (options->interpret && options->c_files.count != 0)
+        return driver_fail(arena, "'%s' is a C file, which '--interp' cannot run", options->c_files.items[0]);
+    if (options->ld && options->emit != EMIT_OBJ)
+        return driver_fail(arena, "'--ld' needs '--emit obj'");
+    if ((options->ar || options->lib_main) && options->emit != EMIT_LIB)
+        return driver_fail(arena, "'%s' needs '--emit lib'", options->ar ? "--ar" : "--lib-main");
+    if (options->exports_header && !is_header_name(options->exports_header))
+        return driver_fail(arena, "'--exports-header' takes a plain relative path such as 'kernel/types.h', not '%s'",
+                           options->exports_header);
+    return check_module(options, arena) && cosmo_module_check_options(options, arena) &&
+           kbuild_check_options(options, arena) && kernel_headers_check_options(options, arena) &&
+           test_check_options(options, arena) && check_files(options, arena);
+}
