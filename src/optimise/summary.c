@@ -70,6 +70,7 @@ static void absorb_callee(Summary *summary, const Summary *callee) {
 static Summary summarise_body(const Optimiser *optimiser, const Instance *instance) {
     const Program *program = optimiser->program;
     const NirBody *body = instance->body;
+    INVARIANT(body);
     Summary summary = {
         .promises =
             PRESENT(instance->callee.function) && program_function(program, instance->callee.function)->no_panic,

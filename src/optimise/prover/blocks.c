@@ -78,6 +78,7 @@ static void run_switch(Prover *prover, NirEdgeList edges) {
 
 static void run_terminator(Prover *prover, BlockId block, const NirStatement *terminator) {
     const NirEdgeList edges = nir_successors(prover->activation->body, block);
+    INVARIANT(edges.items || terminator->kind > NIR_SWITCH);
     if (terminator->kind == NIR_GOTO)
         arrive(prover, edges.items[0].target);
     else if (terminator->kind == NIR_BRANCH)

@@ -148,6 +148,7 @@ static Points group_returns(Prover *prover, Points returns, VariableId result, u
         while (group < count && outcomes[group] != outcome)
             group++;
         if (group == count && (count == MAX_GROUPS || count == most_ways)) {
+            INVARIANT(count != 0);
             group--;
         } else if (group == count) {
             groups[count].items = ARENA_ARRAY(prover->arena, Point, returns.count);
