@@ -55,8 +55,7 @@ void write_string(Buffer *out, const char *bytes, size_t length) {
     buffer_char(out, '"');
 }
 
-// Goes between two elements of a list whose current line began at `*line_start`.
-static void separate(Buffer *out, size_t *line_start) {
+void separate_elements(Buffer *out, size_t *line_start) {
     if (out->length - *line_start < LINE_WIDTH) {
         buffer_text(out, ", ");
         return;
@@ -72,7 +71,7 @@ static void define_long_text(Unit *unit, Symbol text, uint32_t number) {
     size_t line_start = out->length;
     for (uint32_t i = 0; i < symbol_length(unit->program->interner, text); i++) {
         if (i != 0)
-            separate(out, &line_start);
+            separate_elements(out, &line_start);
         buffer_decimal(out, (unsigned char)bytes[i]);
     }
     buffer_text(out, "};\n");
@@ -127,7 +126,7 @@ static void write_elements(Buffer *out, Unit *unit, const Value *value, bool are
     buffer_char(out, '{');
     for (uint64_t i = 0; i < count; i++) {
         if (i != 0)
-            separate(out, &line_start);
+            separate_elements(out, &line_start);
         write_initialiser(out, unit, value->elements.items[is_repeat ? 0 : i], are_bare);
     }
     buffer_text(out, count == 0 ? "0}" : "}");

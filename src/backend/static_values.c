@@ -2,7 +2,7 @@
 // no knowledge of the members that CeeSafe does not declare. The path to the part being written is kept, for `here`.
 #include "backend/unit.h"
 
-enum { LONGEST_SPELLED_REPEAT = 8, LINE_WIDTH = 100 };
+enum { LONGEST_SPELLED_REPEAT = 8 };
 
 typedef struct {
     Unit *unit;
@@ -127,11 +127,8 @@ static void write_c_expression(Writer *writer, Symbol expression, TypeId type) {
 
 static void separate(Writer *writer) {
     Buffer *out = writer->out;
-    if (out->bytes[out->length - 1] == '{')
-        return;
-    const bool is_full = out->length - writer->line_start >= LINE_WIDTH;
-    buffer_text(out, is_full ? ",\n    " : ", ");
-    writer->line_start = is_full ? out->length : writer->line_start;
+    if (out->bytes[out->length - 1] != '{')
+        separate_elements(out, &writer->line_start);
 }
 
 static void write_part(Writer *writer, const Value *part, Target whole, uint64_t index) {

@@ -114,6 +114,9 @@ void write_integer(Buffer *out, const Program *program, TypeId id, uint64_t valu
 void write_text(Buffer *out, Unit *unit, Symbol text);
 void write_text_storage(Buffer *out, Unit *unit, Symbol text); // A string literal, or the name of an array.
 
+// Goes between two elements of a list whose current line began at `*line_start`.
+void separate_elements(Buffer *out, size_t *line_start);
+
 // An array that `is_bare` has no wrapper.
 void write_initialiser(Buffer *out, Unit *unit, const Value *value, bool is_bare);
 const char *c_constant(Unit *unit, ConstantId id);

@@ -123,3 +123,8 @@ uint32_t source_position(const SourceMap *sources, Location location) {
     }
     return position;
 }
+
+int span_compare_starts(const void *left, const void *right) {
+    const Span *a = left, *b = right;
+    return (a->start > b->start) - (a->start < b->start);
+}

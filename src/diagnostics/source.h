@@ -75,6 +75,9 @@ static inline bool source_is_library(const SourceMap *sources, FileId file) {
     return source_file(sources, file)->origin != ORIGIN_PROGRAM;
 }
 
+// For `qsort`.
+int span_compare_starts(const void *left, const void *right);
+
 static inline Span span_join(Span first, Span last) {
     return (Span){first.start, last.end};
 }

@@ -2,6 +2,7 @@
 // function pointers: its second word numbers the types that ever become it, and a call is a switch over direct calls.
 // That leaves a kernel no indirect branch to harden, and shows every callee to the passes that follow.
 #include "instances/collector.h"
+#include "nir/writer.h"
 
 Family *family_of(Families *families, TypeId dyn) {
     const TypeId key = type_unmarked(families->program, dyn);
@@ -26,33 +27,11 @@ static uint32_t number_of(Families *families, TypeId member, TypeId dyn) {
 
 typedef struct {
     Program *program;
-    NirBody *body;
-    BlockId block;
-    Span span;
+    NirWriter nir;
 } Writer;
 
-static NirOperand copy_of(const Writer *writer, PlaceId place) {
-    return (NirOperand){
-        .kind = OPERAND_COPY, .type = nir_place(writer->body, place)->type, .span = writer->span, .place = place};
-}
-
-static void put(const Writer *writer, NirStatement statement, const NirOperand *operands, uint32_t count) {
-    statement.span = writer->span;
-    statement.operands = nir_add_operands(writer->body, operands, count);
-    nir_append(writer->body, writer->block, &statement);
-}
-
-// Gives the statement a new temporary as its destination.
-static NirOperand compute(const Writer *writer, TypeId type, NirStatement statement, const NirOperand *operands,
-                          uint32_t count) {
-    const LocalId local = nir_add_local(writer->body, LOCAL_TEMPORARY, type, (Symbol){0}, writer->span);
-    statement.destination = nir_local(writer->body, local)->place;
-    put(writer, statement, operands, count);
-    return copy_of(writer, statement.destination);
-}
-
 static NirOperand cast(const Writer *writer, CastKind kind, NirOperand operand, TypeId type) {
-    return compute(writer, type, (NirStatement){.kind = NIR_CAST, .cast = kind}, &operand, 1);
+    return nir_write_temporary(&writer->nir, type, (NirStatement){.kind = NIR_CAST, .cast = kind}, &operand, 1);
 }
 
 static NirStatement call_of(const Writer *writer, FunctionId function, TypeId argument) {
@@ -60,30 +39,31 @@ static NirStatement call_of(const Writer *writer, FunctionId function, TypeId ar
 }
 
 static PlaceId referent_of(const Writer *writer, NirOperand pointer) {
-    return nir_project(writer->body, pointer.place, PLACE_DEREF, 0, type_target(writer->program, pointer.type));
+    return nir_project(writer->nir.body, pointer.place, PLACE_DEREF, 0, type_target(writer->program, pointer.type));
 }
 
 // Lowering.
 
 static void put_wide(const Writer *writer, PlaceId destination, NirOperand value) {
-    put(writer, (NirStatement){.kind = NIR_CAST, .destination = destination, .cast = CAST_DYN}, &value, 1);
+    nir_write(&writer->nir, (NirStatement){.kind = NIR_CAST, .destination = destination, .cast = CAST_DYN}, &value, 1);
 }
 
 static void widen(const Writer *writer, Families *families, const NirStatement *statement) {
     Program *program = writer->program;
-    NirOperand thin = *nir_operand(writer->body, statement, 0);
+    NirOperand thin = *nir_operand(writer->nir.body, statement, 0);
     const TypeId member = type_target(program, thin.type);
-    const TypeId dyn = type_target(program, nir_place(writer->body, statement->destination)->type);
+    const TypeId dyn = type_target(program, nir_place(writer->nir.body, statement->destination)->type);
     if (type_is_box(program, thin.type))
-        thin = compute(
-            writer, type_reference(program, member, true),
+        thin = nir_write_temporary(
+            &writer->nir, type_reference(program, member, true),
             (NirStatement){.kind = NIR_BORROW, .source = referent_of(writer, thin), .borrow = BORROW_MUTABLE}, NULL, 0);
     const NirOperand words[] = {
         cast(writer, CAST_TO_POINTER, thin, type_pointer(program, TY(VOID), true)),
-        {.kind = OPERAND_INT, .type = TY(USIZE), .span = writer->span, .integer = number_of(families, member, dyn)},
+        {.kind = OPERAND_INT, .type = TY(USIZE), .span = writer->nir.span, .integer = number_of(families, member, dyn)},
     };
     put_wide(writer, statement->destination,
-             compute(writer, type_wide_view(program), call_of(writer, program->lang.makeSliceMut, TY(VOID)), words, 2));
+             nir_write_temporary(&writer->nir, type_wide_view(program),
+                                 call_of(writer, program->lang.makeSliceMut, TY(VOID)), words, 2));
 }
 
 static bool looks_behind_dyn(const Program *program, const NirBody *body, const NirStatement *statement) {
@@ -95,19 +75,20 @@ static bool looks_behind_dyn(const Program *program, const NirBody *body, const 
 }
 
 static void lower_statement(Writer *writer, Families *families, NirStatement statement) {
-    NirBody *body = writer->body;
-    writer->span = statement.span;
+    NirBody *body = writer->nir.body;
+    writer->nir.span = statement.span;
     if (!looks_behind_dyn(writer->program, body, &statement)) {
-        nir_append(body, writer->block, &statement);
+        nir_append(body, writer->nir.block, &statement);
     } else if (statement.kind == NIR_BORROW) {
-        put_wide(writer, statement.destination, copy_of(writer, nir_place(body, statement.source)->base));
+        put_wide(writer, statement.destination,
+                 nir_copy_operand(&writer->nir, nir_place(body, statement.source)->base));
     } else if (statement.kind == NIR_CAST) {
         widen(writer, families, &statement);
     } else {
         const TypeId dyn = type_target(writer->program, nir_operand(body, &statement, 0)->type);
         statement.kind = NIR_CALL;
         statement.callee = call_of(writer, writer->program->lang.callClosure, dyn).callee;
-        nir_append(body, writer->block, &statement);
+        nir_append(body, writer->nir.block, &statement);
     }
 }
 
@@ -119,10 +100,10 @@ void lower_dyn(Families *families, NirBody *body, Arena *scratch) {
         return;
     const NirStatement *old = arena_copy(scratch, body->statements.items, body->statements.count, sizeof *old);
     body->statements.count = 0;
-    Writer writer = {.program = families->program, .body = body};
-    for (writer.block = NIR_ENTRY; writer.block.index < body->blocks.count; writer.block.index++) {
-        const NirBlock block = *nir_block(body, writer.block);
-        nir_begin_block(body, writer.block);
+    Writer writer = {.program = families->program, .nir = {.body = body}};
+    for (writer.nir.block = NIR_ENTRY; writer.nir.block.index < body->blocks.count; writer.nir.block.index++) {
+        const NirBlock block = *nir_block(body, writer.nir.block);
+        nir_begin_block(body, writer.nir.block);
         for (uint32_t i = block.first; i < block.first + block.count; i++)
             lower_statement(&writer, families, old[i]);
     }
@@ -161,47 +142,48 @@ static void begin_dispatcher(Program *program, NirBody *body, Callee dynamic, Ty
 // A closure takes its captures last.
 static void call_member(const Writer *writer, Callee dynamic, TypeId member, NirOperand view) {
     Program *program = writer->program;
-    NirBody *body = writer->body;
+    NirBody *body = writer->nir.body;
     const uint32_t count = body->parameter_count;
     const bool is_mutable = type_get(program, nir_local(body, nir_parameter(0))->type)->is_mutable;
     const NirOperand pointer = cast(writer, CAST_TO_POINTER, view, type_pointer(program, member, is_mutable));
     NirOperand *operands = ARENA_ARRAY(body->arena, NirOperand, count + 1);
-    operands[0] = operands[count] =
-        compute(writer, type_reference(program, member, is_mutable),
-                call_of(writer, is_mutable ? program->lang.toBorrowMut : program->lang.toBorrow, member), &pointer, 1);
+    operands[0] = operands[count] = nir_write_temporary(
+        &writer->nir, type_reference(program, member, is_mutable),
+        call_of(writer, is_mutable ? program->lang.toBorrowMut : program->lang.toBorrow, member), &pointer, 1);
     for (uint32_t i = 1; i < count; i++) {
-        operands[i] = copy_of(writer, nir_local(body, nir_parameter(i))->place);
+        operands[i] = nir_copy_operand(&writer->nir, nir_local(body, nir_parameter(i))->place);
         operands[i].kind = type_is_copy(program, operands[i].type) ? OPERAND_COPY : OPERAND_MOVE;
     }
     const NirLocal *result = nir_local(body, NIR_RESULT);
     const NirStatement call = {.kind = NIR_CALL,
                                .destination = SAME(result->type, TY(VOID)) ? (PlaceId){0} : result->place,
                                .callee = callee_for_member(program, dynamic, member)};
-    put(writer, call, operands + SAME(dynamic.function, program->lang.callClosure), count);
+    nir_write(&writer->nir, call, operands + SAME(dynamic.function, program->lang.callClosure), count);
 }
 
 static void choose_member(Writer *writer, Callee dynamic, const Family *family) {
-    NirBody *body = writer->body;
+    NirBody *body = writer->nir.body;
     const uint32_t count = family->members.count;
-    const NirOperand view = cast(writer, CAST_DYN, copy_of(writer, nir_local(body, nir_parameter(0))->place),
-                                 type_wide_view(writer->program));
+    const NirOperand view =
+        cast(writer, CAST_DYN, nir_copy_operand(&writer->nir, nir_local(body, nir_parameter(0))->place),
+             type_wide_view(writer->program));
     NirEdge *edges = ARENA_ARRAY(body->arena, NirEdge, count);
     for (uint32_t i = 0; i < count; i++)
         edges[i] = (NirEdge){i, nir_add_block(body)};
     const NirRange choices = nir_add_edges(body, edges, count);
     if (count == 1) {
-        put(writer, (NirStatement){.kind = NIR_GOTO, .edges = choices}, NULL, 0);
+        nir_write(&writer->nir, (NirStatement){.kind = NIR_GOTO, .edges = choices}, NULL, 0);
     } else {
-        const NirOperand number = compute(
-            writer, TY(USIZE), (NirStatement){.kind = NIR_LENGTH, .source = referent_of(writer, view)}, NULL, 0);
-        put(writer, (NirStatement){.kind = NIR_SWITCH, .edges = choices}, &number, 1);
+        const NirOperand number = nir_write_temporary(
+            &writer->nir, TY(USIZE), (NirStatement){.kind = NIR_LENGTH, .source = referent_of(writer, view)}, NULL, 0);
+        nir_write(&writer->nir, (NirStatement){.kind = NIR_SWITCH, .edges = choices}, &number, 1);
     }
     for (uint32_t i = 0; i < count; i++) {
-        writer->block = edges[i].target;
-        nir_begin_block(body, writer->block);
+        writer->nir.block = edges[i].target;
+        nir_begin_block(body, writer->nir.block);
         if (PRESENT(dynamic.function) || type_needs_drop(writer->program, family->members.items[i]))
             call_member(writer, dynamic, family->members.items[i], view);
-        put(writer, (NirStatement){.kind = NIR_RETURN}, NULL, 0);
+        nir_write(&writer->nir, (NirStatement){.kind = NIR_RETURN}, NULL, 0);
     }
 }
 
@@ -211,10 +193,10 @@ NirBody *build_dispatcher(Families *families, Callee dynamic, Arena *scratch) {
     const Family *family = family_of(families, dyn);
     NirBody *body = ARENA_NEW(scratch, NirBody);
     begin_dispatcher(program, body, dynamic, dyn, scratch);
-    Writer writer = {.program = program, .body = body, .block = nir_add_block(body)};
-    nir_begin_block(body, writer.block);
+    Writer writer = {.program = program, .nir = {.body = body, .block = nir_add_block(body)}};
+    nir_begin_block(body, writer.nir.block);
     if (family->members.count == 0) // No value of the type is ever made.
-        put(&writer, (NirStatement){.kind = NIR_UNREACHABLE}, NULL, 0);
+        nir_write(&writer.nir, (NirStatement){.kind = NIR_UNREACHABLE}, NULL, 0);
     else
         choose_member(&writer, dynamic, family);
     nir_finish(body, scratch);

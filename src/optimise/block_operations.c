@@ -4,6 +4,7 @@
 // Such a loop is a straight line: its test, index arithmetic, the access, and counters that each take one step. The
 // first pass is kept. It finds from the test how many passes there are, accesses that many elements, and moves each
 // counter by as many steps, after which the test fails.
+#include "nir/writer.h"
 #include "optimise/loops.h"
 #include "optimise/passes.h"
 
@@ -215,23 +216,23 @@ static InstanceId intrinsic_instance(Optimiser *optimiser, LoopForm form) {
     return *id;
 }
 
-static NirOperand write_address(const Writer *writer, Program *program, PlaceId element, bool is_written) {
-    const NirOperand reference = write_temporary(
+static NirOperand write_address(const NirWriter *writer, Program *program, PlaceId element, bool is_written) {
+    const NirOperand reference = nir_write_temporary(
         writer, type_reference(program, nir_place(writer->body, element)->type, is_written),
         (NirStatement){.kind = NIR_BORROW, .source = element, .borrow = is_written ? BORROW_MUTABLE : BORROW_SHARED},
         NULL, 0);
-    return write_temporary(writer, type_pointer(program, TY(U8), is_written),
-                           (NirStatement){.kind = NIR_CAST, .cast = CAST_TO_POINTER}, &reference, 1);
+    return nir_write_temporary(writer, type_pointer(program, TY(U8), is_written),
+                               (NirStatement){.kind = NIR_CAST, .cast = CAST_TO_POINTER}, &reference, 1);
 }
 
 // Writes the operation and the steps.
-static void write_access(const Recogniser *loop, const Writer *writer, const NirStatement *access,
+static void write_access(const Recogniser *loop, const NirWriter *writer, const NirStatement *access,
                          const NirStatement *test) {
     Program *program = loop->optimiser->program;
     NirBody *body = writer->body;
     const NirOperand first = *nir_operand(body, access, 0);
-    const NirOperand passes = write_binary(writer, OP_SUB, *nir_operand(body, test, !loop->is_test_reversed),
-                                           *nir_operand(body, test, loop->is_test_reversed));
+    const NirOperand passes = nir_write_binary(writer, OP_SUB, *nir_operand(body, test, !loop->is_test_reversed),
+                                               *nir_operand(body, test, loop->is_test_reversed));
     const uint64_t size = type_get(program, first.type)->bits / 8U;
     const bool compares = loop->form == FORM_COMPARE;
     NirOperand arguments[3];
@@ -239,13 +240,14 @@ static void write_access(const Recogniser *loop, const Writer *writer, const Nir
         write_address(writer, program, compares ? nir_operand(body, access, 1)->place : access->destination, !compares);
     arguments[1] = loop->form != FORM_FILL ? write_address(writer, program, first.place, false)
                    : size == 1             ? first
-                                           : integer_literal(writer, TY(U8), 0);
-    arguments[2] = size == 1 ? passes : write_binary(writer, OP_MUL, passes, integer_literal(writer, TY(USIZE), size));
+                                           : nir_integer_operand(writer, TY(U8), 0);
+    arguments[2] =
+        size == 1 ? passes : nir_write_binary(writer, OP_MUL, passes, nir_integer_operand(writer, TY(USIZE), size));
     NirStatement call = {
         .kind = NIR_CALL, .span = writer->span, .instance = intrinsic_instance(loop->optimiser, loop->form)};
     NirOperand done = passes;
     if (compares) {
-        done = write_temporary(writer, TY(USIZE), call, arguments, 3);
+        done = nir_write_temporary(writer, TY(USIZE), call, arguments, 3);
     } else {
         call.operands = nir_add_operands(body, arguments, 3);
         nir_append(body, writer->block, &call);
@@ -279,7 +281,7 @@ static void rewrite(const InnerLoops *loops, const Recogniser *found) {
         for (const NirStatement *statement = old + block.first; statement != old + block.first + block.count;
              statement++) {
             if (loop && statement == loop->access)
-                write_access(loop, &(Writer){body, id, statement->span}, statement, loop->test);
+                write_access(loop, &(NirWriter){body, id, statement->span}, statement, loop->test);
             else if (!loop || !is_step_of(loop, statement))
                 nir_append(body, id, statement);
         }

@@ -111,36 +111,3 @@ Span loop_span(const InnerLoops *loops, const InnerLoop *loop) {
     return loop->is_straight ? loops->body->statements.items[nir_block(loops->body, head)->first].span
                              : nir_terminator(loops->body, head)->span;
 }
-
-NirOperand integer_literal(const Writer *writer, TypeId type, uint64_t value) {
-    return (NirOperand){.kind = OPERAND_INT, .type = type, .span = writer->span, .integer = value};
-}
-
-NirOperand place_operand(const Writer *writer, PlaceId place) {
-    return (NirOperand){
-        .kind = OPERAND_COPY, .type = nir_place(writer->body, place)->type, .span = writer->span, .place = place};
-}
-
-NirOperand write_temporary(const Writer *writer, TypeId type, NirStatement statement, const NirOperand *operands,
-                           uint32_t count) {
-    NirBody *body = writer->body;
-    const LocalId temporary = nir_add_local(body, LOCAL_TEMPORARY, type, (Symbol){0}, writer->span);
-    statement.span = writer->span;
-    statement.destination = nir_local(body, temporary)->place;
-    statement.operands = nir_add_operands(body, operands, count);
-    nir_append(body, writer->block, &statement);
-    return place_operand(writer, statement.destination);
-}
-
-NirOperand write_binary(const Writer *writer, Operator op, NirOperand left, NirOperand right) {
-    const bool compares = operator_is_comparison(op);
-    return write_temporary(writer, compares ? TY(BOOL) : left.type,
-                           (NirStatement){.kind = NIR_BINARY, .op = op, .cannot_fail = !compares},
-                           (NirOperand[]){left, right}, 2);
-}
-
-NirOperand write_integer_cast(const Writer *writer, TypeId type, NirOperand value) {
-    return SAME(type, value.type)
-               ? value
-               : write_temporary(writer, type, (NirStatement){.kind = NIR_CAST, .cast = CAST_INTEGER}, &value, 1);
-}

@@ -42,23 +42,4 @@ static inline bool loop_owns_local(const InnerLoops *loops, const InnerLoop *loo
 // Where the loop's test is, or where a straight block starts.
 Span loop_span(const InnerLoops *loops, const InnerLoop *loop);
 
-// Writing statements at the end of a block.
-
-typedef struct {
-    NirBody *body;
-    BlockId block;
-    Span span;
-} Writer;
-
-NirOperand integer_literal(const Writer *writer, TypeId type, uint64_t value);
-NirOperand place_operand(const Writer *writer, PlaceId place);
-
-// Gives the statement a new temporary as its destination, and gives that.
-NirOperand write_temporary(const Writer *writer, TypeId type, NirStatement statement, const NirOperand *operands,
-                           uint32_t count);
-
-// Unchecked, or a comparison.
-NirOperand write_binary(const Writer *writer, Operator op, NirOperand left, NirOperand right);
-NirOperand write_integer_cast(const Writer *writer, TypeId type, NirOperand value);
-
 #endif

@@ -2,6 +2,7 @@
 // first tested to be small enough for no sum to overflow, which real sizes and offsets are.
 #include "optimise/precondition.h"
 
+#include "nir/writer.h"
 #include "types/integer.h"
 
 static const uint64_t LARGEST_ADDEND = (uint64_t)1 << 60, LARGEST_ADDEND_OF_FACTOR = (uint64_t)1 << 27;
@@ -14,7 +15,7 @@ typedef struct {
 typedef struct {
     const Program *program;
     const Meaning *meanings;
-    Writer writer;
+    NirWriter writer;
     BlockId fails;
     VEC(Limit) limits;
 } Tester;
@@ -71,9 +72,9 @@ static void limit_side(Tester *tester, const Linear *form, int sign, uint64_t la
 // Writing.
 
 static void go_on_if(Tester *tester, Operator op, NirOperand left, NirOperand right) {
-    Writer *writer = &tester->writer;
+    NirWriter *writer = &tester->writer;
     NirBody *body = writer->body;
-    const NirOperand holds = write_binary(writer, op, left, right);
+    const NirOperand holds = nir_write_binary(writer, op, left, right);
     const BlockId next = nir_add_block(body);
     nir_append(body, writer->block,
                &(NirStatement){.kind = NIR_BRANCH,
@@ -84,31 +85,31 @@ static void go_on_if(Tester *tester, Operator op, NirOperand left, NirOperand ri
 }
 
 static NirOperand read_size(const Tester *tester, PlaceId place) {
-    const Writer *writer = &tester->writer;
-    const NirOperand value = place_operand(writer, place);
+    const NirWriter *writer = &tester->writer;
+    const NirOperand value = nir_copy_operand(writer, place);
     return type_kind(tester->program, value.type) == TYPE_INT
-               ? write_integer_cast(writer, TY(USIZE), value)
-               : write_temporary(writer, TY(USIZE), (NirStatement){.kind = NIR_LENGTH, .source = place}, NULL, 0);
+               ? nir_write_integer_cast(writer, TY(USIZE), value)
+               : nir_write_temporary(writer, TY(USIZE), (NirStatement){.kind = NIR_LENGTH, .source = place}, NULL, 0);
 }
 
 static void test_limit(Tester *tester, const Limit *limit) {
-    const NirOperand value = place_operand(&tester->writer, limit->place);
+    const NirOperand value = nir_copy_operand(&tester->writer, limit->place);
     const Type *type = type_get(tester->program, value.type);
     if (type->is_signed)
-        go_on_if(tester, OP_GE, value, integer_literal(&tester->writer, value.type, 0));
+        go_on_if(tester, OP_GE, value, nir_integer_operand(&tester->writer, value.type, 0));
     if (limit->most < (type->kind == TYPE_INT ? integer_max(type) : UINT64_MAX))
         go_on_if(tester, OP_LE, read_size(tester, limit->place),
-                 integer_literal(&tester->writer, TY(USIZE), limit->most));
+                 nir_integer_operand(&tester->writer, TY(USIZE), limit->most));
 }
 
-static NirOperand add_to(const Writer *writer, NirOperand sum, NirOperand addend) {
-    return sum.kind == OPERAND_UNIT ? addend : write_binary(writer, OP_ADD, sum, addend);
+static NirOperand add_to(const NirWriter *writer, NirOperand sum, NirOperand addend) {
+    return sum.kind == OPERAND_UNIT ? addend : nir_write_binary(writer, OP_ADD, sum, addend);
 }
 
 // The parts of a form that have that sign, without it. A constant beside other addends is cut down, which only makes
 // the claim stronger.
 static NirOperand write_side(const Tester *tester, const Linear *form, int sign) {
-    const Writer *writer = &tester->writer;
+    const NirWriter *writer = &tester->writer;
     NirOperand sum = {.kind = OPERAND_UNIT};
     for (const Term *term = form->terms; term != form->terms + form->count; term++) {
         const Meaning *meaning = &tester->meanings[term->unknown.index];
@@ -116,20 +117,20 @@ static NirOperand write_side(const Tester *tester, const Linear *form, int sign)
             continue;
         NirOperand value = meaning->left ? write_side(tester, meaning->left, 1) : read_size(tester, meaning->place);
         if (meaning->left)
-            value = write_binary(writer, OP_MUL, value, write_side(tester, meaning->right, 1));
+            value = nir_write_binary(writer, OP_MUL, value, write_side(tester, meaning->right, 1));
         else if (sign * term->factor != 1)
-            value = write_binary(writer, OP_MUL, value,
-                                 integer_literal(writer, TY(USIZE), (uint64_t)wide_abs(term->factor)));
+            value = nir_write_binary(writer, OP_MUL, value,
+                                     nir_integer_operand(writer, TY(USIZE), (uint64_t)wide_abs(term->factor)));
         sum = add_to(writer, sum, value);
     }
     const Wide constant =
         wide_min(wide_max(sign * form->constant, 0), sum.kind == OPERAND_UNIT ? UINT64_MAX : LARGEST_ADDEND);
     return constant != 0 || sum.kind == OPERAND_UNIT
-               ? add_to(writer, sum, integer_literal(writer, TY(USIZE), (uint64_t)constant))
+               ? add_to(writer, sum, nir_integer_operand(writer, TY(USIZE), (uint64_t)constant))
                : sum;
 }
 
-void write_precondition(const Program *program, const Precondition *precondition, Writer writer, BlockId holds,
+void write_precondition(const Program *program, const Precondition *precondition, NirWriter writer, BlockId holds,
                         BlockId fails) {
     Tester tester = {program, precondition->meanings, writer, fails, {0}};
     nir_begin_block(writer.body, writer.block);

@@ -2,6 +2,7 @@
 #ifndef OPTIMISE_PRECONDITION_H
 #define OPTIMISE_PRECONDITION_H
 
+#include "nir/writer.h"
 #include "optimise/loops.h"
 #include "optimise/prover/linear.h"
 
@@ -24,7 +25,7 @@ Precondition guess_precondition(Optimiser *optimiser, InstanceId id, const Inner
 bool precondition_can_be_tested(const Precondition *precondition);
 
 // Begins the writer's block with a test that leads to `holds` only if every claim does.
-void write_precondition(const Program *program, const Precondition *precondition, Writer writer, BlockId holds,
+void write_precondition(const Program *program, const Precondition *precondition, NirWriter writer, BlockId holds,
                         BlockId fails);
 
 #endif

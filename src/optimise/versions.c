@@ -2,6 +2,7 @@
 // check too: the prover then runs again, and removes those that the test makes needless. So a wrong guess costs only
 // space.
 // A block with many neighbouring checks is treated as a loop of one pass.
+#include "nir/writer.h"
 #include "optimise/passes.h"
 #include "optimise/precondition.h"
 
@@ -23,7 +24,7 @@ typedef struct {
 
 typedef struct {
     const Precondition *precondition; // Null for a loop that gets no copy.
-    Writer writer;                    // At the start of the test.
+    NirWriter writer;                 // At the start of the test.
     BlockId original;                 // The head of the loop as it was written.
 } Version;
 
@@ -200,7 +201,7 @@ void version_loops(Optimiser *optimiser, InstanceId id, Arena *scratch) {
         if (!is_worth_testing(&precondition, loop))
             continue;
         versions[i].precondition = arena_copy(scratch, &precondition, 1, sizeof precondition);
-        versions[i].writer = (Writer){.body = body, .span = loop_span(&loops, loop)};
+        versions[i].writer = (NirWriter){.body = body, .span = loop_span(&loops, loop)};
         add_remark(optimiser, id, loop_span(&loops, loop),
                    loop->is_straight ? "one test stands for the neighbouring checks"
                                      : "one test before the loop chooses a copy with fewer checks");

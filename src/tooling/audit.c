@@ -15,18 +15,13 @@ typedef struct {
     uint32_t next_block;
 } Auditor;
 
-static int compare_starts(const void *left, const void *right) {
-    const Span *a = left, *b = right;
-    return (a->start > b->start) - (a->start < b->start);
-}
-
 static void find_blocks(Auditor *auditor) {
     const SourceMap *sources = auditor->audit.sources;
     FOR_EACH (const AstNode, node, auditor->ast->nodes)
         if (node->kind == AST_UNSAFE && !source_is_library(sources, source_file_at(sources, node->span.start)))
             VEC_PUSH(auditor->arena, &auditor->blocks, node->span);
     if (auditor->blocks.count != 0)
-        qsort(auditor->blocks.items, auditor->blocks.count, sizeof(Span), compare_starts);
+        qsort(auditor->blocks.items, auditor->blocks.count, sizeof(Span), span_compare_starts);
 }
 
 // Texts.

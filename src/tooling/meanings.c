@@ -119,11 +119,6 @@ static Spans declarations_of(const Program *program, Span declared) {
     return spans;
 }
 
-static int compare_spans(const void *left, const void *right) {
-    const Span *a = left, *b = right;
-    return (a->start > b->start) - (a->start < b->start);
-}
-
 Spans meaning_references(const Compiled *compiled, Meaning meaning, bool with_declarations) {
     Arena *arena = compiled->program->arena;
     Spans found = {0};
@@ -145,6 +140,6 @@ Spans meaning_references(const Compiled *compiled, Meaning meaning, bool with_de
         VEC_PUSH(arena, &found, use->span);
     }
     if (found.count > 1)
-        qsort(found.items, found.count, sizeof(Span), compare_spans);
+        qsort(found.items, found.count, sizeof(Span), span_compare_starts);
     return found;
 }
