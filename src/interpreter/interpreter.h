@@ -1,5 +1,5 @@
 // Runs final NIR without a C compiler, and stops at the first invalid use of memory. It is the reference that the
-// backend and the optimiser are compared with, so it shares no code with the runtime and evaluates every check.
+// backend and the optimiser are compared with, so it shares no arithmetic with the runtime and evaluates every check.
 #ifndef INTERPRETER_INTERPRETER_H
 #define INTERPRETER_INTERPRETER_H
 
