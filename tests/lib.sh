@@ -35,6 +35,10 @@ run_tests() {
     return "$suite_status"
 }
 
+cee() {
+    "$CEESAFEC_SANITIZED" "$@"
+}
+
 fail() {
     printf '%s\n' "$@"
     exit 1

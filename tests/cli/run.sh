@@ -3,10 +3,6 @@
 # shellcheck source=tests/lib.sh disable=SC2317
 . "$(dirname "$0")/../lib.sh"
 
-cee() {
-    "$CEESAFEC_SANITIZED" "$@"
-}
-
 # refuses TEXT ARGUMENT...: a fault of usage or the environment is status 2 and one line.
 refuses() {
     refusal=$1

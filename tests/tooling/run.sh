@@ -5,10 +5,6 @@
 
 samples=$root/tests/tooling
 
-cee() {
-    "$CEESAFEC_SANITIZED" "$@"
-}
-
 for topic in fmt fix explain doc; do
     # shellcheck source=/dev/null
     . "$samples/$topic.sh"
