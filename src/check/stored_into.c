@@ -5,7 +5,7 @@
 
 enum { MAX_SEARCHED_TYPES = 256 };
 
-// The generic types that a value of the type has in it or names, itself included.
+// The generic types that a value of the type has in it or names, itself included. The list may be cut short.
 static TypeList types_within(Program *program, Arena *arena, TypeId whole) {
     VEC(TypeId) pending = {0}, found = {0};
     Map seen = {0};
@@ -35,10 +35,31 @@ static void mark(Program *program, TypeId parameter) {
     program->generics.items[type_get(program, parameter)->generic.index]->is_stored_into = true;
 }
 
+// For a type with too many parts to search.
+static void mark_all_named(Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    if (!type->has_generic)
+        return;
+    if (type->kind == TYPE_GENERIC) {
+        mark(program, id);
+        FOR_EACH (const Bound, bound, program_generic(program, type->generic)->bounds)
+            for (uint32_t i = 0; i < program_interface(program, bound->interface)->associated_types.count; i++)
+                mark(program, type_project(program, id, *bound, i));
+        return;
+    }
+    const TypeList arguments = type_list(program, type->arguments);
+    FOR_EACH (const TypeId, argument, arguments)
+        mark_all_named(program, *argument);
+    if (PRESENT(type->inner))
+        mark_all_named(program, type->inner);
+}
+
 // A field may be an associated type, which is none of the arguments.
 static void mark_projections_in(Program *program, TypeId adt) {
     Arena arena = {0};
     const TypeList within = types_within(program, &arena, adt);
+    if (within.count == MAX_SEARCHED_TYPES)
+        mark_all_named(program, adt);
     FOR_EACH (const TypeId, part, within)
         if (type_is_projection(program, *part))
             mark(program, *part);
@@ -78,6 +99,8 @@ static void mark_parts(Program *program, TypeId id) {
 // The function values may be anywhere in the type.
 static void mark_for_function_values(Program *program, Arena *arena, TypeId whole) {
     const TypeList within = types_within(program, arena, whole);
+    if (within.count == MAX_SEARCHED_TYPES)
+        mark_all_named(program, whole);
     FOR_EACH (const TypeId, id, within) {
         const Type *type = type_get(program, *id);
         if (PRESENT(type->interface))
@@ -88,7 +111,16 @@ static void mark_for_function_values(Program *program, Arena *arena, TypeId whol
     }
 }
 
-// A method may hand out a function value, in its result or through a parameter.
+// For bounds that are not looked into, whose methods may hand out a function value over any type that they name.
+static void mark_bound_arguments(Program *program, GenericId generic, TypeListId arguments) {
+    FOR_EACH (const Bound, bound, program_generic(program, generic)->bounds) {
+        const TypeList named = type_list(program, type_list_substitute(program, bound->arguments, arguments));
+        FOR_EACH (const TypeId, type, named)
+            mark_all_named(program, *type);
+    }
+}
+
+// A method may hand out a function value, in its result, through a parameter, or to a method of its own type arguments.
 static void mark_for_method(Program *program, Arena *arena, const Function *method, TypeListId arguments) {
     mark_for_function_values(program, arena, type_substitute(program, method->result, arguments));
     FOR_EACH (const Parameter, parameter, method->parameters) {
@@ -111,16 +143,27 @@ static void mark_for_bound(Program *program, Arena *arena, TypeId self, const Bo
         TypeId *arguments = ARENA_ARRAY(arena, TypeId, method->generics.count);
         for (uint32_t i = 0; i < method->generics.count; i++)
             arguments[i] = i == 0 ? self : i <= given.count ? given.items[i - 1] : TY(VOID);
-        mark_for_method(program, arena, method, type_list_intern(program, arguments, method->generics.count));
+        const TypeListId list = type_list_intern(program, arguments, method->generics.count);
+        mark_for_method(program, arena, method, list);
+        for (uint32_t i = 1 + given.count; i < method->generics.count; i++)
+            mark_bound_arguments(program, method->generics.items[i], list);
     }
 }
 
-// The associated types of associated types count as stored into from the start.
+// The associated types of associated types count as stored into from the start, and so does all that their bounds can
+// name.
 static void mark_for_projections(Program *program, Arena *arena, TypeId base, const Bound *bound) {
     for (uint32_t i = 0; i < program_interface(program, bound->interface)->associated_types.count; i++) {
         const TypeId projection = type_project(program, base, *bound, i);
-        FOR_EACH (const Bound, own, program_generic(program, type_get(program, projection)->generic)->bounds)
+        FOR_EACH (const Bound, own, program_generic(program, type_get(program, projection)->generic)->bounds) {
             mark_for_bound(program, arena, projection, own);
+            if (program_interface(program, own->interface)->associated_types.count == 0)
+                continue;
+            mark(program, projection);
+            const TypeList named = type_list(program, own->arguments);
+            FOR_EACH (const TypeId, type, named)
+                mark_all_named(program, *type);
+        }
     }
 }
 
@@ -135,8 +178,10 @@ void mark_stored_into(Checker *checker, FunctionId id) {
             mark_for_bound(program, &arena, program_generic(program, *generic)->type, bound);
             mark_for_projections(program, &arena, program_generic(program, *generic)->type, bound);
         }
-    if (!program_is_library(program, &function->declaration))
+    if (!program_is_library(program, &function->declaration)) {
         FOR_EACH (const Parameter, parameter, function->parameters)
             mark_for_function_values(program, &arena, parameter->type);
+        mark_for_function_values(program, &arena, function->result); // A literal that is returned may be given one.
+    }
     arena_free(&arena);
 }

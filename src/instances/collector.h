@@ -67,9 +67,10 @@ NirEdgeList switch_on_variants(Program *program, NirBody *body, BlockId block, P
 
 // opaque_calls.c
 
-// A call of a function value or through a bound, that may move loans. Making a `dyn` counts as one.
+// A call that may move loans: of a function value, through a bound, or of a generic function of the program, which may
+// make such calls. Making a `dyn` counts as one.
 typedef struct {
-    FunctionId method; // Of the bound, if any.
+    FunctionId callee; // Absent for a function value.
     TypeList operands;
     TypeId result;
     Span span;

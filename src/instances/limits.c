@@ -274,6 +274,54 @@ static bool is_followed(Walk *walk, Callee callee) {
     return true;
 }
 
+static bool visit(Walk *walk, Callee instance, Request request);
+
+static bool enter(Walk *walk, Callee callee, Request request) {
+    map_put(&walk->arena, &walk->seen, map_pair(callee.function.index, callee.arguments.index), 1);
+    return admit_instance(walk->summary->program, callee, request, walk->seen.count, walk->diagnostics) &&
+           visit(walk, callee, request);
+}
+
+static bool is_seen(const Walk *walk, Callee callee) {
+    return map_get(&walk->seen, map_pair(callee.function.index, callee.arguments.index)) != 0;
+}
+
+// The methods that the program's generic impls give to `self` for the bound.
+static bool visit_methods(Walk *walk, TypeId self, Bound bound, Request request) {
+    Program *program = walk->summary->program;
+    const TypeListId arguments = arguments_with_self(program, self, bound);
+    FOR_EACH (const FunctionId, method, program_interface(program, bound.interface)->methods) {
+        if (program_function(program, *method)->generics.count != type_list(program, arguments).count)
+            continue;
+        const Callee callee = program_dispatch(program, (Callee){*method, arguments});
+        if (is_in_program(program, callee.function) && PRESENT(callee.arguments) && !is_seen(walk, callee) &&
+            !enter(walk, callee, nested_request(program, request, (FunctionId){0}, callee, request.span)))
+            return false;
+    }
+    return true;
+}
+
+// Library code that is not followed may call any method of its bounds, as a map does the `hash` of its keys.
+static bool visit_bounds(Walk *walk, Callee callee, Request request) {
+    Program *program = walk->summary->program;
+    const Function *function = program_function(program, callee.function);
+    if (is_in_program(program, callee.function) || PRESENT(function->interface))
+        return true;
+    const TypeList arguments = type_list(program, callee.arguments);
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        const Type *argument = type_get(program, arguments.items[i]);
+        if (argument->kind != TYPE_ADT || !PRESENT(argument->arguments))
+            continue;
+        FOR_EACH (const Bound, declared, program_generic(program, function->generics.items[i])->bounds) {
+            Bound bound = *declared;
+            bound.arguments = type_list_substitute(program, bound.arguments, callee.arguments);
+            if (!visit_methods(walk, arguments.items[i], bound, request))
+                return false;
+        }
+    }
+    return true;
+}
+
 // Depth first, so that an endless chain meets its limit at once. Only the program's generic functions recurse.
 static bool visit(Walk *walk, Callee instance, Request request) {
     Program *program = walk->summary->program;
@@ -295,16 +343,14 @@ static bool visit(Walk *walk, Callee instance, Request request) {
         const Callee written = {use->callee.function,
                                 type_list_substitute(program, use->callee.arguments, instance.arguments)};
         const Callee callee = program_dispatch(program, written);
-        const uint64_t key = map_pair(callee.function.index, callee.arguments.index);
         if (!admit_cell(program, callee, request.span, walk->diagnostics))
             return false;
-        if (map_get(&walk->seen, key) || !(stores_loan_unseen(program, callee) || is_followed(walk, callee)))
+        if (is_seen(walk, callee))
             continue;
-        map_put(&walk->arena, &walk->seen, key, 1);
         const Span blamed = type_list_has_dyn(program, instance.arguments) ? request.span : use->span;
         const Request nested = nested_request(program, request, instance.function, callee, blamed);
-        if (!admit_instance(program, callee, nested, walk->seen.count, walk->diagnostics) ||
-            !visit(walk, callee, nested))
+        if (!visit_bounds(walk, callee, (Request){request.depth, nested.span}) ||
+            ((stores_loan_unseen(program, callee) || is_followed(walk, callee)) && !enter(walk, callee, nested)))
             return false;
     }
     return true;
@@ -330,8 +376,7 @@ static bool visit_drop_block(Walk *walk, TypeId id, uint32_t depth) {
         return true;
     const Callee block = {adt->drop, type->arguments};
     const Request request = {.depth = depth, .span = program_function(program, adt->drop)->declaration.span};
-    map_put(&walk->arena, &walk->seen, map_pair(block.function.index, block.arguments.index), 1);
-    return admit_instance(program, block, request, walk->seen.count, walk->diagnostics) && visit(walk, block, request);
+    return enter(walk, block, request);
 }
 
 // No statement calls a drop block, but every type that an instance destroys has been made by now, or is a field of one,

@@ -15,13 +15,18 @@ typedef struct {
     TypeListId arguments;
 } Judge;
 
+static bool may_convert(const Program *program, const Function *callee) {
+    return PRESENT(callee->interface) ||
+           (callee->generics.count != 0 && !program_is_library(program, &callee->declaration));
+}
+
 bool find_opaque_call(Program *program, const NirBody *body, const NirStatement *statement, OpaqueCall *call) {
-    const bool is_through_bound =
-        statement->kind == NIR_CALL && PRESENT(program_function(program, statement->callee.function)->interface);
-    if (!is_through_bound && statement->kind != NIR_CALL_INDIRECT && !nir_makes_dyn(statement))
+    const bool is_named =
+        statement->kind == NIR_CALL && may_convert(program, program_function(program, statement->callee.function));
+    if (!is_named && statement->kind != NIR_CALL_INDIRECT && !nir_makes_dyn(statement))
         return false;
     const TypeId result = PRESENT(statement->destination) ? nir_place(body, statement->destination)->type : TY(VOID);
-    if (is_through_bound ? program_function(program, statement->callee.function)->flows.count == 0
+    if (is_named ? program_function(program, statement->callee.function)->flows.count == 0
                          : !holds_loans(program, result))
         return false;
     // A closure's result borrows from no capture.
@@ -30,7 +35,7 @@ bool find_opaque_call(Program *program, const NirBody *body, const NirStatement 
     for (uint32_t i = 0; i < count; i++)
         operands[i] = nir_operand(body, statement, first + i)->type;
     *call = (OpaqueCall){
-        is_through_bound ? statement->callee.function : (FunctionId){0}, {operands, count}, result, statement->span};
+        is_named ? statement->callee.function : (FunctionId){0}, {operands, count}, result, statement->span};
     return true;
 }
 
@@ -39,18 +44,17 @@ static Seen see(const Judge *judge, TypeId type) {
 }
 
 static bool has_flow(const Judge *judge, uint32_t from, int32_t to) {
-    if (!PRESENT(judge->call->method))
+    if (!PRESENT(judge->call->callee))
         return to == FLOW_TO_RESULT;
-    FOR_EACH (const Flow, flow, program_function(judge->types.program, judge->call->method)->flows)
+    FOR_EACH (const Flow, flow, program_function(judge->types.program, judge->call->callee)->flows)
         if (flow->from == from && flow->to == to)
             return true;
     return false;
 }
 
 // Whether the result takes loans from another operand, which the generic code did not count as stored through this one.
-static bool is_joined_unseen(Judge *judge, uint32_t position, Seen operand, Seen result) {
+static bool is_joined_unseen(Judge *judge, uint32_t position, bool is_known, Seen result) {
     Writability *types = &judge->types;
-    const bool is_known = is_writable(types, operand.generic);
     if (type_kind(types->program, result.actual) == TYPE_REFERENCE || (is_known && is_writable(types, result.generic)))
         return false;
     for (uint32_t i = 0; i < judge->call->operands.count; i++)
@@ -61,17 +65,20 @@ static bool is_joined_unseen(Judge *judge, uint32_t position, Seen operand, Seen
     return false;
 }
 
-static bool has_unseen_reference(Writability *types, Seen operand) {
-    return type_kind(types->program, operand.generic) == TYPE_REFERENCE
-               ? is_writable_inside(types, operand.actual) && !is_writable_inside(types, operand.generic)
-               : is_writable(types, operand.actual) && !is_writable(types, operand.generic);
+// The body of such a callee is judged in its turn, by the types that it knows. What is left to judge here is what this
+// body can do with what it gets back.
+static bool has_known_body(const Judge *judge) {
+    const Function *callee = program_function(judge->types.program, judge->call->callee);
+    return callee && !PRESENT(callee->interface);
 }
 
 static bool is_stored_in_another(Judge *judge, uint32_t position) {
-    for (uint32_t i = 0; i < judge->call->operands.count; i++)
+    for (uint32_t i = 0; i < judge->call->operands.count; i++) {
+        const Seen target = see(judge, judge->call->operands.items[i]);
         if (has_flow(judge, position, (int32_t)i) &&
-            is_writable_inside(&judge->types, see(judge, judge->call->operands.items[i]).actual))
+            is_writable_inside(&judge->types, has_known_body(judge) ? target.generic : target.actual))
             return true;
+    }
     return false;
 }
 
@@ -83,10 +90,11 @@ static TypeId find_unseen_reference(Judge *judge) {
         const Seen operand = see(judge, judge->call->operands.items[i]);
         if (!is_writable(types, operand.actual))
             continue;
+        const bool is_unseen = brings_unseen_writable(types, operand.generic, judge->arguments);
         const bool is_returned = has_flow(judge, i, FLOW_TO_RESULT) && is_writable(types, result.actual);
         const bool is_used = is_stored_in_another(judge, i) || (is_returned && is_writable(types, result.generic));
-        if ((is_used && has_unseen_reference(types, operand)) ||
-            (is_returned && is_joined_unseen(judge, i, operand, result)))
+        if ((is_used && is_unseen) ||
+            (is_returned && !has_known_body(judge) && is_joined_unseen(judge, i, !is_unseen, result)))
             return operand.actual;
     }
     return NO_TYPE;

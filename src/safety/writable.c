@@ -94,7 +94,6 @@ static bool has_argument(Writability *types, TypeListId list, PartTest *test) {
 // Only an interface gives a loan a way into a value whose type is unknown (§25.6). In `K: HashKey<K>` the
 // argument is no more than `Self`.
 static bool bounds_take_loans(Writability *types, TypeId id) {
-    const Generic *generic = program_generic(types->program, type_get(types->program, id)->generic);
     const Bounds bounds = type_bounds(types->program, id);
     FOR_EACH (const Bound, bound, bounds) {
         const TypeList arguments = type_list(types->program, bound->arguments);
@@ -102,7 +101,7 @@ static bool bounds_take_loans(Writability *types, TypeId id) {
             if (!SAME(*argument, id) && holds_loans(types->program, *argument))
                 return true;
     }
-    return generic && generic->is_stored_into;
+    return false;
 }
 
 // Writable references.
@@ -118,7 +117,8 @@ static bool is_writable_part(Writability *types, TypeId id) {
     const Type *type = type_get(types->program, id);
     if (type->kind != TYPE_GENERIC && type->kind != TYPE_DYN)
         return is_writable_reference(types, id);
-    return !type_is_copy(types->program, id) && bounds_take_loans(types, id);
+    const Generic *generic = program_generic(types->program, type->generic);
+    return !type_is_copy(types->program, id) && (bounds_take_loans(types, id) || (generic && generic->is_stored_into));
 }
 
 bool is_writable(Writability *types, TypeId id) {
@@ -157,6 +157,15 @@ static bool is_opaque_part(Writability *types, TypeId id) {
 
 bool may_hide_writable(Writability *types, TypeId id) {
     return holds_loans(types->program, id) && has_part(types, id, is_opaque_part);
+}
+
+bool brings_unseen_writable(Writability *types, TypeId generic, TypeListId arguments) {
+    const Parts parts = parts_of(types, generic, PARTS_IN_REACH);
+    FOR_EACH (const TypeId, part, parts.list)
+        if (type_kind(types->program, *part) == TYPE_GENERIC && !bounds_take_loans(types, *part) &&
+            is_writable(types, type_substitute(types->program, *part, arguments)))
+            return true;
+    return parts.list.count >= MAX_PARTS;
 }
 
 // One behind another.

@@ -27,6 +27,10 @@ bool drop_may_store(Writability *types, TypeId id);
 // Whether a type parameter in the type may stand for something with a writable reference in it.
 bool may_hide_writable(Writability *types, TypeId id);
 
+// Whether the arguments put a writable reference in the type by way of a parameter that some caller may take for plain.
+// Only the arguments of its bounds rule that out: a generic caller need not have what set Generic.is_stored_into.
+bool brings_unseen_writable(Writability *types, TypeId generic, TypeListId arguments);
+
 // Whether one writable reference in the value, or in its referent, can be moved behind another.
 bool nests_inside(Writability *types, TypeId id);
 
