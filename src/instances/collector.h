@@ -70,7 +70,7 @@ NirEdgeList switch_on_variants(Program *program, NirBody *body, BlockId block, P
 // A call that may move loans: of a function value, through a bound, or of a generic function of the program, which may
 // make such calls. Making a `dyn` counts as one.
 typedef struct {
-    FunctionId callee; // Absent for a function value.
+    FunctionId caller, callee; // A function value has no callee.
     TypeList operands;
     TypeId result;
     Span span;

@@ -1,6 +1,7 @@
 // Calls in generic code that go through a function value or a bound (§25.7). The body was checked without knowing of
 // the writable references that its type arguments bring. That holds while it only passes them on, but such a call can
-// hand one back to be stored through, or put one in a value beside other loans that a drop or a later call then stores.
+// hand one back to be stored through, put one in a value beside other loans that a drop or a later call then stores, or
+// make a plain reference from one.
 #include "instances/collector.h"
 #include "safety/writable.h"
 
@@ -27,15 +28,18 @@ bool find_opaque_call(Program *program, const NirBody *body, const NirStatement 
         return false;
     const TypeId result = PRESENT(statement->destination) ? nir_place(body, statement->destination)->type : TY(VOID);
     if (is_named ? program_function(program, statement->callee.function)->flows.count == 0
-                         : !holds_loans(program, result))
+                 : !holds_loans(program, result))
         return false;
     // A closure's result borrows from no capture.
     const uint32_t first = statement->kind == NIR_CALL_INDIRECT, count = statement->operands.count - first;
     TypeId *operands = ARENA_ARRAY(program->arena, TypeId, count);
     for (uint32_t i = 0; i < count; i++)
         operands[i] = nir_operand(body, statement, first + i)->type;
-    *call = (OpaqueCall){
-        is_named ? statement->callee.function : (FunctionId){0}, {operands, count}, result, statement->span};
+    *call = (OpaqueCall){body->function,
+                         is_named ? statement->callee.function : (FunctionId){0},
+                         {operands, count},
+                         result,
+                         statement->span};
     return true;
 }
 
@@ -43,13 +47,15 @@ static Seen see(const Judge *judge, TypeId type) {
     return (Seen){type, type_substitute(judge->types.program, type, judge->arguments)};
 }
 
-static bool has_flow(const Judge *judge, uint32_t from, int32_t to) {
+// Null if there is none.
+static const Flow *find_flow(const Judge *judge, uint32_t from, int32_t to) {
+    static const Flow of_any_argument = {.to = FLOW_TO_RESULT};
     if (!PRESENT(judge->call->callee))
-        return to == FLOW_TO_RESULT;
+        return to == FLOW_TO_RESULT ? &of_any_argument : NULL;
     FOR_EACH (const Flow, flow, program_function(judge->types.program, judge->call->callee)->flows)
         if (flow->from == from && flow->to == to)
-            return true;
-    return false;
+            return flow;
+    return NULL;
 }
 
 // Whether the result takes loans from another operand, which the generic code did not count as stored through this one.
@@ -58,8 +64,8 @@ static bool is_joined_unseen(Judge *judge, uint32_t position, bool is_known, See
     if (type_kind(types->program, result.actual) == TYPE_REFERENCE || (is_known && is_writable(types, result.generic)))
         return false;
     for (uint32_t i = 0; i < judge->call->operands.count; i++)
-        if (i != position && has_flow(judge, i, FLOW_TO_RESULT) &&
-            !(is_known && has_flow(judge, i, (int32_t)position)) &&
+        if (i != position && find_flow(judge, i, FLOW_TO_RESULT) &&
+            !(is_known && find_flow(judge, i, (int32_t)position)) &&
             holds_loans(types->program, see(judge, judge->call->operands.items[i]).actual))
             return true;
     return false;
@@ -75,11 +81,31 @@ static bool has_known_body(const Judge *judge) {
 static bool is_stored_in_another(Judge *judge, uint32_t position) {
     for (uint32_t i = 0; i < judge->call->operands.count; i++) {
         const Seen target = see(judge, judge->call->operands.items[i]);
-        if (has_flow(judge, position, (int32_t)i) &&
+        if (find_flow(judge, position, (int32_t)i) &&
             is_writable_inside(&judge->types, has_known_body(judge) ? target.generic : target.actual))
             return true;
     }
     return false;
+}
+
+// Whether the body could put a plain reference where its own caller expects only those that it gave as plain.
+static bool can_misplace_plain(Judge *judge) {
+    const Function *caller = program_function(judge->types.program, judge->call->caller);
+    FOR_EACH (const Parameter, parameter, caller->parameters)
+        if (is_writable(&judge->types, parameter->type))
+            return true;
+    return is_writable(&judge->types, see(judge, caller->result).actual);
+}
+
+// Whether the result may have a plain reference made from a writable one of the operand, to the harm of generic code
+// that misses either that writable one, or the one beside it in the result.
+static bool is_split_unseen(Judge *judge, Seen operand, bool is_unseen, Seen result) {
+    Writability *types = &judge->types;
+    if (!may_become_plain(types, operand.actual, result.actual))
+        return false;
+    if (is_writable(types, result.actual) && !is_writable(types, result.generic) && !has_known_body(judge))
+        return true;
+    return is_unseen && type_kind(types->program, operand.generic) != TYPE_REFERENCE && can_misplace_plain(judge);
 }
 
 // The type of the operand that is at fault, if any.
@@ -91,9 +117,10 @@ static TypeId find_unseen_reference(Judge *judge) {
         if (!is_writable(types, operand.actual))
             continue;
         const bool is_unseen = brings_unseen_writable(types, operand.generic, judge->arguments);
-        const bool is_returned = has_flow(judge, i, FLOW_TO_RESULT) && is_writable(types, result.actual);
+        const Flow *flow = find_flow(judge, i, FLOW_TO_RESULT);
+        const bool is_returned = flow && is_writable(types, result.actual);
         const bool is_used = is_stored_in_another(judge, i) || (is_returned && is_writable(types, result.generic));
-        if ((is_used && is_unseen) ||
+        if ((is_used && is_unseen) || (flow && !flow->is_deep && is_split_unseen(judge, operand, is_unseen, result)) ||
             (is_returned && !has_known_body(judge) && is_joined_unseen(judge, i, !is_unseen, result)))
             return operand.actual;
     }

@@ -215,6 +215,12 @@ static bool takes_pieces(Writability *types, TypeId from, TypeId to) {
     return has_slot;
 }
 
+bool may_become_plain(Writability *types, TypeId from, TypeId to) {
+    if (!is_writable(types, to))
+        return holds_loans(types->program, to);
+    return type_kind(types->program, to) != TYPE_REFERENCE && takes_pieces(types, from, to);
+}
+
 bool flow_stays_writable(Writability *types, const Function *function, const Flow *flow) {
     const TypeId from = function->parameters.items[flow->from].type;
     const TypeId to =

@@ -37,6 +37,9 @@ bool nests_inside(Writability *types, TypeId id);
 // Whether generic code, to which an argument has the type `declared`, may make such a move without knowing.
 bool nests_unseen(Writability *types, TypeId id, TypeId declared);
 
+// Whether a function from `from`, which is writable, may give a plain reference made from a writable one in its `to`.
+bool may_become_plain(Writability *types, TypeId from, TypeId to);
+
 // Whether a writable reference that follows the flow arrives as nothing but a writable reference. The body is held to
 // this, and the caller relies on it.
 bool flow_stays_writable(Writability *types, const Function *function, const Flow *flow);
