@@ -92,13 +92,16 @@ static bool has_argument(Writability *types, TypeListId list, PartTest *test) {
 }
 
 // Only an interface gives a loan a way into a value whose type is unknown (§25.6). In `K: HashKey<K>` the
-// argument is no more than `Self`.
-static bool bounds_take_loans(Writability *types, TypeId id) {
-    const Bounds bounds = type_bounds(types->program, id);
+// argument is no more than `Self`. The bounds are read with `given` for the type parameters, if it is present.
+static bool bounds_take_loans(Writability *types, TypeId id, TypeListId given) {
+    Program *program = types->program;
+    const TypeId self = PRESENT(given) ? type_substitute(program, id, given) : id;
+    const Bounds bounds = type_bounds(program, id);
     FOR_EACH (const Bound, bound, bounds) {
-        const TypeList arguments = type_list(types->program, bound->arguments);
+        const TypeList arguments = type_list(
+            program, PRESENT(given) ? type_list_substitute(program, bound->arguments, given) : bound->arguments);
         FOR_EACH (const TypeId, argument, arguments)
-            if (!SAME(*argument, id) && holds_loans(types->program, *argument))
+            if (!SAME(*argument, self) && holds_loans(program, *argument))
                 return true;
     }
     return false;
@@ -118,7 +121,8 @@ static bool is_writable_part(Writability *types, TypeId id) {
     if (type->kind != TYPE_GENERIC && type->kind != TYPE_DYN)
         return is_writable_reference(types, id);
     const Generic *generic = program_generic(types->program, type->generic);
-    return !type_is_copy(types->program, id) && (bounds_take_loans(types, id) || (generic && generic->is_stored_into));
+    return !type_is_copy(types->program, id) &&
+           (bounds_take_loans(types, id, (TypeListId){0}) || (generic && generic->is_stored_into));
 }
 
 bool is_writable(Writability *types, TypeId id) {
@@ -162,7 +166,7 @@ bool may_hide_writable(Writability *types, TypeId id) {
 bool brings_unseen_writable(Writability *types, TypeId generic, TypeListId arguments) {
     const Parts parts = parts_of(types, generic, PARTS_IN_REACH);
     FOR_EACH (const TypeId, part, parts.list)
-        if (type_kind(types->program, *part) == TYPE_GENERIC && !bounds_take_loans(types, *part) &&
+        if (type_kind(types->program, *part) == TYPE_GENERIC && !bounds_take_loans(types, *part, arguments) &&
             is_writable(types, type_substitute(types->program, *part, arguments)))
             return true;
     return parts.list.count >= MAX_PARTS;

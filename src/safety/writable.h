@@ -28,7 +28,7 @@ bool drop_may_store(Writability *types, TypeId id);
 bool may_hide_writable(Writability *types, TypeId id);
 
 // Whether the arguments put a writable reference in the type by way of a parameter that some caller may take for plain.
-// Only the arguments of its bounds rule that out: a generic caller need not have what set Generic.is_stored_into.
+// Only loans in what its bounds are given rule that out: a generic caller need not have what set is_stored_into.
 bool brings_unseen_writable(Writability *types, TypeId generic, TypeListId arguments);
 
 // Whether one writable reference in the value, or in its referent, can be moved behind another.
