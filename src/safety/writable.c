@@ -163,11 +163,17 @@ bool may_hide_writable(Writability *types, TypeId id) {
     return holds_loans(types->program, id) && has_part(types, id, is_opaque_part);
 }
 
+// The caller may know an optional as a `T?`, which a function value can open while `T` counts as plain.
+static bool is_unseen_writable(Writability *types, TypeId parameter, TypeListId arguments) {
+    const TypeId actual = type_substitute(types->program, parameter, arguments);
+    return is_writable(types, actual) &&
+           (!bounds_take_loans(types, parameter, arguments) || type_is_optional(types->program, actual));
+}
+
 bool brings_unseen_writable(Writability *types, TypeId generic, TypeListId arguments) {
     const Parts parts = parts_of(types, generic, PARTS_IN_REACH);
     FOR_EACH (const TypeId, part, parts.list)
-        if (type_kind(types->program, *part) == TYPE_GENERIC && !bounds_take_loans(types, *part, arguments) &&
-            is_writable(types, type_substitute(types->program, *part, arguments)))
+        if (type_kind(types->program, *part) == TYPE_GENERIC && is_unseen_writable(types, *part, arguments))
             return true;
     return parts.list.count >= MAX_PARTS;
 }
