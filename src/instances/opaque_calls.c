@@ -101,9 +101,10 @@ static bool can_misplace_plain(Judge *judge) {
 // that misses either that writable one, or the one beside it in the result.
 static bool is_split_unseen(Judge *judge, Seen operand, bool is_unseen, Seen result) {
     Writability *types = &judge->types;
-    if (!may_become_plain(types, operand.actual, result.actual))
+    const bool gives_writable = is_writable(types, result.actual);
+    if ((gives_writable && has_known_body(judge)) || !may_become_plain(types, operand.actual, result.actual))
         return false;
-    if (is_writable(types, result.actual) && !is_writable(types, result.generic) && !has_known_body(judge))
+    if (gives_writable && !is_writable(types, result.generic))
         return true;
     return is_unseen && type_kind(types->program, operand.generic) != TYPE_REFERENCE && can_misplace_plain(judge);
 }

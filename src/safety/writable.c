@@ -208,27 +208,38 @@ static TypeId element_or_referent(const Program *program, TypeId reference) {
     return type_kind(program, referent) == TYPE_SLICE ? type_get(program, referent)->inner : referent;
 }
 
-// Whether `to` looks made for pieces of what the writable references of `from` refer to, rather than for the whole.
-static bool takes_pieces(Writability *types, TypeId from, TypeId to) {
-    const Parts given = parts_of(types, from, PARTS_WITH_LOANS), slots = parts_of(types, to, PARTS_IN_REACH);
-    bool has_slot = false;
+// What one type has room for, of what the writable references of another refer to.
+typedef struct {
+    bool for_whole, for_piece;
+} Room;
+
+static Room room_in(Writability *types, TypeId to, PartsKind searched, TypeId from) {
+    const Parts given = parts_of(types, from, PARTS_WITH_LOANS), slots = parts_of(types, to, searched);
+    Room room = {0};
     FOR_EACH (const TypeId, reference, given.list) {
         if (!is_writable_reference(types, *reference))
             continue;
-        if (type_is_thin_reference(types->program, *reference) && map_get(&slots.seen, reference->index))
-            return false;
+        room.for_whole |= type_is_thin_reference(types->program, *reference) && map_get(&slots.seen, reference->index);
         const Parts pieces = parts_of(types, *reference, PARTS_IN_REACH);
         FOR_EACH (const TypeId, slot, slots.list)
-            has_slot |= type_kind(types->program, *slot) == TYPE_REFERENCE && !is_writable_reference(types, *slot) &&
-                        map_get(&pieces.seen, element_or_referent(types->program, *slot).index);
+            room.for_piece |= type_kind(types->program, *slot) == TYPE_REFERENCE &&
+                              !is_writable_reference(types, *slot) &&
+                              map_get(&pieces.seen, element_or_referent(types->program, *slot).index);
     }
-    return has_slot;
+    return room;
 }
 
+static bool takes_pieces(Writability *types, TypeId from, TypeId to) {
+    const Room room = room_in(types, to, PARTS_IN_REACH, from);
+    return room.for_piece && !room.for_whole;
+}
+
+// A generic function may have been checked without the room for the whole, and have put a piece beside it.
 bool may_become_plain(Writability *types, TypeId from, TypeId to) {
     if (!is_writable(types, to))
         return holds_loans(types->program, to);
-    return type_kind(types->program, to) != TYPE_REFERENCE && takes_pieces(types, from, to);
+    return type_kind(types->program, to) != TYPE_REFERENCE &&
+           (takes_pieces(types, from, to) || room_in(types, to, PARTS_WITH_LOANS, from).for_piece);
 }
 
 bool flow_stays_writable(Writability *types, const Function *function, const Flow *flow) {
