@@ -102,6 +102,9 @@ $(COMPILER): $(OBJECTS)
 	@echo 'link $@'
 	@$(LINK)
 
+# The hook is linked into the cases, which know nothing of coverage.
+$(call objects,tests/runner/hook/failing_allocation.c): override CFLAGS := $(filter-out --coverage,$(CFLAGS))
+
 $(BUILD)/runner: $(call objects,$(RUNNER_SOURCES)) | $(call objects,tests/runner/hook/failing_allocation.c)
 	@$(LINK)
 
