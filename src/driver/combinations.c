@@ -60,6 +60,24 @@ static bool check_verify(const Options *options, Arena *arena) {
            driver_fail(arena, "'verify' takes one object file");
 }
 
+// The interpreter would run another build than the one meant if it passed over a C flag or a misspelled macro.
+static bool check_interpreter(const Options *options, Arena *arena) {
+    if (!options->interpret)
+        return options->macros.count == 0 ||
+               driver_fail(arena, "'--cfg' needs '--interp'; for the C compiler, write '--cflag -DNAME'");
+    if (options->c_files.count != 0)
+        return driver_fail(arena, "'%s' is a C file, which '--interp' cannot run", options->c_files.items[0]);
+    if (options->cflags.count != 0)
+        return driver_fail(arena, "'--interp' runs no C compiler to take '--cflag'; set a macro with '--cfg NAME'");
+    if (options->cc || options->split)
+        return driver_fail(arena, "'--interp' runs no C compiler, so it takes no '%s'",
+                           options->cc ? "--cc" : "--split");
+    FOR_EACH (const Word, macro, options->macros)
+        if (strpbrk(*macro, "=!,- "))
+            return driver_fail(arena, "'--cfg' takes the name of a macro, not '%s'", *macro);
+    return true;
+}
+
 bool combinations_check(const Options *options, Arena *arena) {
     if (options->command == COMMAND_NONE)
         return driver_fail(arena, "no command given; see 'ceesafec --help'");
@@ -70,10 +88,8 @@ bool combinations_check(const Options *options, Arena *arena) {
                driver_fail(arena, "'explain' takes one code, such as N0249");
     if (options->kernel != KERNEL_NONE && options->profile != PROFILE_FREESTANDING)
         return driver_fail(arena, "'--kernel' needs '--profile freestanding'");
-    if (options->macros.count != 0 && !options->interpret)
-        return driver_fail(arena, "'--cfg' needs '--interp'; for the C compiler, write '--cflag -DNAME'");
-    if (options->interpret && options->c_files.count != 0)
-        return driver_fail(arena, "'%s' is a C file, which '--interp' cannot run", options->c_files.items[0]);
+    if (!check_interpreter(options, arena))
+        return false;
     if (options->ld && options->emit != EMIT_OBJ)
         return driver_fail(arena, "'--ld' needs '--emit obj'");
     if ((options->ar || options->lib_main) && options->emit != EMIT_LIB)

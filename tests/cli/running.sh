@@ -21,4 +21,15 @@ a_signal_is_passed_on() {
     has "$stderr" 'on purpose'
 }
 
-run_tests arguments_and_status_are_passed_on a_signal_is_passed_on
+the_interpreter_ignores_no_option() {
+    echo 'fn main() { if (cfg("CHOSEN")) { Console.writeLine("chosen"); } }' >chosen.cee
+    exits 0 cee run --interp --cfg CHOSEN chosen.cee
+    is "$stdout" chosen
+    refuses "'--cfg NAME'" run --interp --cflag -DCHOSEN chosen.cee
+    refuses "no '--cc'" run --interp --cc clang chosen.cee
+    refuses "no '--split'" run --interp --split chosen.cee
+    refuses "not 'CHOSEN=1'" run --interp --cfg CHOSEN=1 chosen.cee
+    refuses "'--cfg' needs '--interp'" run --cfg CHOSEN chosen.cee
+}
+
+run_tests arguments_and_status_are_passed_on a_signal_is_passed_on the_interpreter_ignores_no_option
