@@ -75,19 +75,22 @@ static Symbolic *merge_part(Join *join, Symbolic **records, uint32_t part) {
             holders++;
         }
     }
-    return holders == 1 ? only : merge(join, parts);
+    return holders == 1 ? as_conditional(prover, only) : merge(join, parts);
 }
 
 // Null when nothing is known.
 static Symbolic *merge(Join *join, Symbolic **values) {
-    bool are_same = true;
+    bool are_same = true, has_conditional = false;
     for (uint32_t i = 0; i < join->points.count; i++) {
         if (!values[i] || values[i]->kind != values[0]->kind)
             return NULL;
         are_same &= is_same_value(values[0], values[i]);
+        has_conditional |= is_conditional_payload(values[i]);
     }
     if (are_same)
-        return values[0];
+        return has_conditional ? as_conditional(join->prover, values[0]) : values[0];
+    if (has_conditional)
+        return NULL;
     if (values[0]->kind == SYMBOLIC_INTEGER)
         return merge_integers(join, values);
     Symbolic *merged = any_value_like(join->prover, values[0]);

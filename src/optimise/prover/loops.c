@@ -36,7 +36,8 @@ static Symbolic *generalise(Loop *loop, Symbolic *head, Symbolic *next) {
     }
     if (head->kind == SYMBOLIC_OPAQUE || is_same_value(head, next))
         return head;
-    if (head->kind != SYMBOLIC_RECORD || !is_filled_record(next))
+    if (head->kind != SYMBOLIC_RECORD || !is_filled_record(next) || is_conditional_payload(head) ||
+        is_conditional_payload(next))
         return stand_in_for(loop, head);
     for (uint32_t i = 0; i < head->parts.count; i++) {
         Symbolic *part = part_of(prover, head, i), *general = generalise(loop, part, part_of(prover, next, i));

@@ -14,6 +14,11 @@
 #include "optimise/summary.h"
 
 // Values (symbolic.c). One never changes, except that a part or a referent is made when it is first asked for.
+//
+// Facts have no conditions, so the form of every integer must be a value of its type, even in the payload of a variant
+// that is absent. The one exception is a *conditional* payload. After `if (x >= 5) Some(x - 5) else null` the payload
+// is `x - 5`, which is right whenever the program can read it, and negative otherwise. Such a payload may be read and
+// copied, but no join or loop may name it with an unknown: that unknown's range would say that `x >= 5`.
 
 typedef enum {
     SYMBOLIC_OPAQUE,
@@ -62,12 +67,17 @@ struct Symbolic {
         struct {
             LIST(Symbolic *) parts;
             uint32_t payload_of; // A variant plus 1, or 0.
+            bool is_conditional; // A payload whose parts mean nothing unless the enum holds that variant.
         };
         Target target;
         TypeId element;
         InstanceId function;
     };
 };
+
+static inline bool is_conditional_payload(const Symbolic *value) {
+    return value && value->kind == SYMBOLIC_RECORD && value->is_conditional;
+}
 
 // One call that is being run.
 typedef struct Activation {
@@ -148,6 +158,10 @@ Symbolic *part_of(Prover *prover, Symbolic *whole, uint32_t index);
 // A copy with one part replaced.
 Symbolic *with_part(Prover *prover, Symbolic *whole, uint32_t index, Symbolic *part);
 
+// What one path knew of a payload, for a point that other paths reach too. The payload may be null.
+Symbolic *as_conditional(Prover *prover, Symbolic *payload);
+
+// A payload is the same as its conditional copy.
 bool is_same_value(const Symbolic *a, const Symbolic *b);
 
 // Whether it is a constant integer or `bool`. The value may be null.

@@ -153,9 +153,22 @@ Symbolic *with_part(Prover *prover, Symbolic *whole, uint32_t index, Symbolic *p
     return copy;
 }
 
+Symbolic *as_conditional(Prover *prover, Symbolic *payload) {
+    if (!payload || payload->kind != SYMBOLIC_RECORD || payload->parts.count == 0 || payload->is_conditional)
+        return payload;
+    Symbolic *copy = any_value_like(prover, payload);
+    for (uint32_t i = 0; i < payload->parts.count; i++)
+        copy->parts.items[i] = part_of(prover, payload, i);
+    copy->is_blank = false;
+    copy->is_conditional = true;
+    return copy;
+}
+
 bool is_same_value(const Symbolic *a, const Symbolic *b) {
     if (a == b || !a || !b)
         return a == b;
+    if (a->kind == b->kind && (is_conditional_payload(a) || is_conditional_payload(b)))
+        return memcmp(a->parts.items, b->parts.items, a->parts.count * sizeof(Symbolic *)) == 0;
     if (a->kind == SYMBOLIC_REFERENCE && b->kind == SYMBOLIC_REFERENCE)
         return PRESENT(a->target.variable) && SAME(a->target.variable, b->target.variable) &&
                a->target.depth == b->target.depth && memcmp(a->target.path, b->target.path, a->target.depth) == 0;
