@@ -76,7 +76,9 @@ static void write_kbuild(Buffer *out, const Options *options, const OutputFiles 
     FOR_EACH (const OutputFile, unit, *units)
         buffer_format(out, " %s.o", path_stem(out->arena, unit->path));
     buffer_text(out, "\n\n# Generated C declares a local where it is first needed.\n"
-                     "ccflags-y := -I$(src) -Wno-declaration-after-statement\n");
+                     "ccflags-y := -I$(src) -Wno-declaration-after-statement\n"
+                     "# Linux has none of libgcc's functions for atomics.\n"
+                     "ccflags-$(CONFIG_ARM64) += $(call cc-option,-mno-outline-atomics)\n");
     FOR_EACH (const Word, flag, options->cflags) {
         buffer_text(out, "ccflags-y += ");
         write_argument(out, *flag);

@@ -125,14 +125,17 @@ static bool run_to(const Toolchain *toolchain, Invocation *invocation, const cha
     return run(toolchain, invocation);
 }
 
+static bool is_for_bare_machine(const Options *options) {
+    return options->profile == PROFILE_FREESTANDING && !options->kernel_model;
+}
+
 static Invocation invoke_cc_with_defaults(const Toolchain *toolchain) {
     const Options *options = toolchain->options;
     Invocation cc = invoke_cc(toolchain);
     add_split(&cc, options->debug ? "-std=c11 -g -O0 -fno-strict-aliasing" : "-std=c11 -O2 -fno-strict-aliasing");
-    if (options->profile == PROFILE_FREESTANDING && !options->kernel_model)
+    if (is_for_bare_machine(options))
         add_split(&cc, "-ffreestanding -fno-stack-protector -fno-asynchronous-unwind-tables -fno-unwind-tables");
-    if (options->arch != ARCH_UNNAMED)
-        add_split(&cc, cosmo_compile_flags(cc.arena, options, cc_command(options)));
+    add_split(&cc, toolchain->target_flags);
     add(&cc, "-ffp-contract=off");
     add(&cc, arena_format(cc.arena, "-I%s", toolchain->folder));
     kernel_headers_add_flags(cc.arena, options, toolchain->folder, &cc.words);
@@ -221,6 +224,35 @@ static Invocation invoke_cc_as_linker(const Toolchain *toolchain) {
     }
     add(&cc, "-nostdlib");
     return cc;
+}
+
+// An interrupt overwrites x86-64's red zone, and AArch64's outlined atomics are calls into libgcc. Each flag is an
+// error for the other architecture, so the C compiler is asked which one it compiles for.
+static bool ask_for_target(Toolchain *toolchain) {
+    Arena *arena = toolchain->arena;
+    const char *answer = path_join(arena, toolchain->folder, "target");
+    Invocation cc = invoke_cc_as_linker(toolchain);
+    add(&cc, "-dumpmachine");
+    ChildEnd end = {0};
+    HostError error = host_run_into(arena, toolchain->held, &cc.words, answer, &end);
+    if (!has_succeeded(&cc, error, end))
+        return false;
+    Buffer triple = {.arena = arena};
+    error = host_read_file(&triple, answer, SIZE_MAX);
+    if (error)
+        return driver_fail(arena, "cannot read the C compiler's target: %s", host_error_text(error));
+    if (text_matches(buffer_string(&triple), "x86_64* amd64*"))
+        toolchain->target_flags = "-mno-red-zone";
+    else if (text_matches(buffer_string(&triple), "aarch64* arm64*"))
+        toolchain->target_flags = "-mno-outline-atomics";
+    return true;
+}
+
+bool toolchain_find_target(Toolchain *toolchain) {
+    const Options *options = toolchain->options;
+    const bool is_named = options->arch != ARCH_UNNAMED;
+    toolchain->target_flags = is_named ? cosmo_compile_flags(toolchain->arena, options, cc_command(options)) : "";
+    return is_named || !is_for_bare_machine(options) || ask_for_target(toolchain);
 }
 
 static bool join_objects(const Toolchain *toolchain, const Words *objects, const char *product) {

@@ -10,7 +10,11 @@ typedef struct {
     const HeldInterrupts *held;
     const char *folder; // Temporary. It holds the generated files, and gets everything that the tools write.
     bool uses_threads;
+    const char *target_flags; // Set by toolchain_find_target.
 } Toolchain;
+
+// Comes before anything is compiled. False after reporting a failure.
+bool toolchain_find_target(Toolchain *toolchain);
 
 // Makes what `--emit` asks for from these C files, and gives its path. Null after reporting a failure.
 const char *toolchain_build(const Toolchain *toolchain, const Words *c_files);

@@ -158,6 +158,11 @@ static void decode_control(const CodeRun *run, uint32_t at, Step *step) {
 
 void step_decode_aarch64(const CodeRun *run, Step *steps) {
     for (uint32_t i = run->first; i < run->end; i++) {
+        // Data between functions, such as kCFI's hash of the next one's type.
+        if (!run->listing->labels[run->first] && strcmp(instruction_at(run, i)->mnemonic, ".word") == 0) {
+            steps[i] = (Step){.control = CONTROL_PADDING};
+            continue;
+        }
         steps[i] = decode_stack(run, i);
         decode_control(run, i, &steps[i]);
     }

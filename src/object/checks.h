@@ -2,7 +2,7 @@
 #ifndef OBJECT_CHECKS_H
 #define OBJECT_CHECKS_H
 
-#include "object/listing.h"
+#include "object/frames.h"
 #include "object/verify.h"
 
 // Records that a check ran, and what the table says of it unless it failed.
@@ -18,7 +18,8 @@ void object_check_symbols(ObjectReport *report, const ElfObject *object, const O
 void object_check_sections(ObjectReport *report, const ElfObject *object);
 void object_check_registers(ObjectReport *report, const Listing *listing);
 
-// Fills in `report->stack`. Null, or why it cannot be measured.
-const char *object_measure_stack(ObjectReport *report, const Listing *listing, const ObjectRequest *request);
+// Fills in `report->stack`. Null, or what is wrong with the figures, to follow their file's name.
+const char *object_measure_stack(ObjectReport *report, const ElfObject *object, const Frames *frames,
+                                 const Figures *figures, uint64_t max_frame);
 
 #endif

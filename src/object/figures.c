@@ -73,7 +73,6 @@ static bool read_figure(Figures *figures, char *line) {
     if (bytes > figure->most)
         figure->most = bytes;
     figure->name = name;
-    figure->varies |= strcmp(kind, "dynamic,bounded") == 0;
     figure->is_unbounded |= strcmp(kind, "dynamic") == 0;
     return true;
 }

@@ -10,7 +10,7 @@
 typedef struct {
     const char *name;
     uint64_t least, most;
-    bool varies, is_unbounded; // `dynamic,bounded` and `dynamic`.
+    bool is_unbounded; // `dynamic`, as opposed to `static` or `dynamic,bounded`.
     bool is_used;
 } Figure;
 

@@ -1,12 +1,13 @@
-// The figures of `-fstack-usage` are no bound by themselves: both compilers leave out the red zone, and clang also the
-// return address, pushed arguments and realignment. So the depth of the stack pointer is followed through each
-// function, and the deeper one is kept where paths meet. Every instruction is reached, whether or not a path to it is
-// seen.
+// The figures of `-fstack-usage` are no bound by themselves: they may be stale, and clang leaves out the return
+// address, pushed arguments and realignment. So the depth of the stack pointer is followed through each function, and
+// the deeper one is kept where paths meet. Every instruction is reached, whether or not a path to it is seen.
 #include "object/frames.h"
 
 #include "object/step.h"
 #include "support/map.h"
 #include "support/text.h"
+
+#include <inttypes.h>
 
 #define INDIRECT_THUNKS                                                                                   \
     "__x86_indirect_* __llvm_retpoline_* __llvm_external_retpoline_* __llvm_lvi_thunk_* __llvm_slsblr_* " \
@@ -14,9 +15,13 @@
 #define RETURN_THUNKS "__x86_return_thunk*"
 
 // A depth that is raised more often than this grows in a loop.
-enum { MAX_VISITS = 16, RED_ZONE = 128, X86_RETURN_ADDRESS = 8 };
+enum { MAX_VISITS = 16, X86_RETURN_ADDRESS = 8 };
 
-// A function, or the cold part that gcc split from one. It ends where the next starts.
+// How far under the stack pointer the lowest local is addressed when all 128 bytes of the red zone are in use, give or
+// take its alignment and an element's size.
+enum { FULL_RED_ZONE_LEAST = 104, FULL_RED_ZONE_MOST = 160 };
+
+// A function, or the cold part that gcc split from one. It ends with its symbol, or where the next starts.
 typedef struct {
     uint32_t first, end;
     uint32_t next_part; // Of the same function, or zero.
@@ -27,6 +32,7 @@ typedef struct {
     int64_t depth; // Before the instruction.
     uint8_t visits;
     bool is_branched_to;
+    bool is_guessed; // No path from the entry is seen, so the depth may be too small.
 } State;
 
 typedef VEC(uint32_t) Indices;
@@ -49,19 +55,24 @@ typedef struct {
     uint32_t function;
     int64_t entry_depth, frame_pointer, switch_depth;
     bool has_frame_pointer;
+    bool calls, reserves, reuses_frame_pointer; // Whether any of its steps does.
 } Walk;
 
 // Finding the functions.
 
 static void find_parts(Survey *survey) {
     const Listing *listing = survey->listing;
+    uint64_t end = UINT64_MAX; // Of the current symbol, if it has a size.
     for (uint32_t i = 0; i < listing->instructions.count; i++) {
         const CodePlace place = listing->instructions.items[i].place;
         const ElfSymbol *label = listing->labels[i];
-        if (label || place.offset == 0) {
-            const char *name = label ? label->name : listing->object->sections.items[place.section].name;
+        if (label || place.offset == 0 || place.offset >= end) {
+            const char *section = listing->object->sections.items[place.section].name;
+            const char *name =
+                label ? label->name : arena_format(survey->arena, "%s+0x%" PRIx64, section, place.offset);
+            end = label && label->size != 0 ? place.offset + label->size : UINT64_MAX;
             VEC_PUSH(survey->arena, &survey->parts, (Part){.first = i});
-            VEC_PUSH(survey->arena, &survey->frames.list, (Frame){.name = name});
+            VEC_PUSH(survey->arena, &survey->frames.list, (Frame){.name = name, .is_nameless = !label});
         }
         VEC_LAST(&survey->parts).end = i + 1;
         survey->functions[i] = survey->parts.count - 1;
@@ -147,18 +158,14 @@ static void reach(Walk *walk, uint32_t at, int64_t depth) {
 static bool has_next(const Survey *survey, uint32_t at) {
     const Listing *listing = survey->listing;
     return at + 1 < listing->instructions.count && !listing->labels[at + 1] &&
-           listing->instructions.items[at + 1].place.offset != 0;
+           survey->functions[at + 1] == survey->functions[at];
 }
 
 static int64_t apply(Walk *walk, const Step *step, int64_t depth) {
     Frame *frame = walk->frame;
     switch (step->change) {
-    case STACK_KEEP: {
-        const int64_t by_frame = walk->has_frame_pointer ? walk->frame_pointer + step->below_frame - depth : 0;
-        const int64_t below = larger(step->below_stack, by_frame);
-        take(walk, depth + (below < RED_ZONE ? below : RED_ZONE));
+    case STACK_KEEP:
         return depth;
-    }
     case STACK_GROW:
         frame->largest_reservation = (uint64_t)larger((int64_t)frame->largest_reservation, step->bytes);
         return depth + step->bytes;
@@ -224,7 +231,10 @@ static void visit(Walk *walk, uint32_t at) {
     const Step *step = &survey->steps[at];
     const int64_t depth = apply(walk, step, survey->states[at].depth);
     take(walk, depth);
-    walk->frame->needs_figure |= step->control != CONTROL_PADDING;
+    walk->frame->has_code |= step->control != CONTROL_PADDING;
+    walk->calls |= step->control == CONTROL_CALL;
+    walk->reserves |= step->reserves;
+    walk->reuses_frame_pointer |= step->reuses_frame_pointer;
     if (step->control == CONTROL_CALL || step->control == CONTROL_JUMP || step->control == CONTROL_BRANCH)
         transfer(walk, step, depth);
     if (step->control == CONTROL_SWITCH)
@@ -262,6 +272,9 @@ static void follow_from(Walk *walk, uint32_t at, int64_t depth) {
 // are themselves found only in a case.
 static void follow_cases(Walk *walk) {
     Survey *survey = walk->survey;
+    for (uint32_t part = walk->function; part; part = survey->parts.items[part].next_part)
+        for (uint32_t i = survey->parts.items[part].first; i < survey->parts.items[part].end; i++)
+            survey->states[i].is_guessed = survey->states[i].visits == 0;
     Indices cases = {0};
     for (uint32_t part = walk->function; part; part = survey->parts.items[part].next_part) {
         for (uint32_t i = survey->parts.items[part].first; i < survey->parts.items[part].end; i++) {
@@ -276,6 +289,48 @@ static void follow_cases(Walk *walk) {
         follow_from(walk, *start, deepest);
 }
 
+// Whether an instruction of a function that has been followed uses memory below the stack pointer.
+//
+// An operand such as `-8(%rsp)` plainly does. A biased one need not: `-1(%rsp,%rax)` is `a[i - 1]` for an array at the
+// bottom of an honest frame. Compilers use the red zone only in a function that calls nothing, and reserve a frame
+// there only for what does not fit in the zone. So a biased operand counts in such a function if there is no frame for
+// it to lead back into, or if it starts where a full red zone would.
+static bool uses_red_zone(const Walk *walk, uint32_t at) {
+    const Step *step = &walk->survey->steps[at];
+    const State *state = &walk->survey->states[at];
+    int64_t below = step->below_stack;
+    if (step->below_frame > 0 && walk->has_frame_pointer && !walk->reuses_frame_pointer && !walk->frame->is_dynamic)
+        below =
+            walk->frame_pointer + step->below_frame - (state->is_guessed ? (int64_t)walk->frame->bytes : state->depth);
+    if (below <= 0 || !step->is_biased)
+        return below > 0;
+    return !walk->calls && (!walk->reserves || (below >= FULL_RED_ZONE_LEAST && below <= FULL_RED_ZONE_MOST));
+}
+
+static const Instruction *find_red_zone_use(const Walk *walk) {
+    const Survey *survey = walk->survey;
+    for (uint32_t part = walk->function; part; part = survey->parts.items[part].next_part)
+        for (uint32_t i = survey->parts.items[part].first; i < survey->parts.items[part].end; i++)
+            if (uses_red_zone(walk, i))
+                return &survey->listing->instructions.items[i];
+    return NULL;
+}
+
+// On x86-64, kCFI puts the hash of a function's type in front of it, as a `mov` that has a symbol and never runs.
+static bool is_cfi_preamble(const Survey *survey, uint32_t function) {
+    const Part *part = &survey->parts.items[function];
+    if (!text_starts(survey->frames.list.items[function].name, "__cfi_"))
+        return false;
+    for (uint32_t i = part->first; i < part->end; i++) {
+        const Instruction *instruction = &survey->listing->instructions.items[i];
+        const bool is_hash = text_matches(instruction->mnemonic, "mov movl") && instruction->operands[0] == '$' &&
+                             text_ends(instruction->operands, ",%eax");
+        if (!is_hash && survey->steps[i].control != CONTROL_PADDING)
+            return false;
+    }
+    return true;
+}
+
 static void measure(Survey *survey, uint32_t function) {
     const int64_t entry_depth = survey->listing->object->machine == ELF_X86_64 ? X86_RETURN_ADDRESS : 0;
     Walk walk = {.survey = survey,
@@ -283,10 +338,11 @@ static void measure(Survey *survey, uint32_t function) {
                  .function = function,
                  .entry_depth = entry_depth,
                  .switch_depth = entry_depth};
-    if (text_matches(walk.frame->name, INDIRECT_THUNKS " " RETURN_THUNKS))
+    if (text_matches(walk.frame->name, INDIRECT_THUNKS " " RETURN_THUNKS) || is_cfi_preamble(survey, function))
         return;
     follow_from(&walk, survey->parts.items[function].first, entry_depth);
     follow_cases(&walk);
+    walk.frame->red_zone_use = find_red_zone_use(&walk);
 }
 
 Frames frames_measure(Arena *arena, const Listing *listing, Figures *figures) {

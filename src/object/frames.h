@@ -14,16 +14,18 @@ typedef struct {
 typedef struct {
     const char *name;
     const Figure *figure; // Null if the `.su` file lacks it.
-    bool needs_figure;    // False for padding and for the compiler's thunks.
-    uint64_t bytes;       // With the return address and the red zone.
+    bool has_code;        // False for padding, and for the compiler's thunks and preambles.
+    bool is_nameless;     // No symbol covers it, as with a weak function that `ld -r` has overridden.
+    uint64_t bytes;       // With the return address.
     uint64_t largest_reservation;
     bool is_dynamic;
-    const char *unknown_call; // Why a callee is unknown, to follow the name; or null.
+    const Instruction *red_zone_use; // The first, or null.
+    const char *unknown_call;        // Why a callee is unknown, to follow the name; or null.
     VEC(FrameCall) calls;
 } Frame;
 
 typedef struct {
-    VEC(Frame) list; // The first is unused, and so is that of a cold part: neither needs a figure.
+    VEC(Frame) list; // The first is unused, and so is that of a cold part: neither has code.
     bool *is_called; // For each undefined symbol.
 } Frames;
 

@@ -38,6 +38,8 @@ static void trim_operands(char *text, ElfMachine machine) {
 }
 
 static Instruction parse_instruction(char *text, ElfMachine machine) {
+    char *data = machine == ELF_AARCH64 ? strstr(text, "\t.word\t") : NULL; // LLVM shows its bytes first.
+    text = data ? data : text;
     const char *mnemonic = take_word(&text);
     while (machine == ELF_X86_64 && text_matches(mnemonic, X86_PREFIXES) && text[strspn(text, BLANKS)] != '\0')
         mnemonic = take_word(&text);

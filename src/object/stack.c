@@ -1,7 +1,7 @@
 // The largest frame and the deepest chain of calls. A frame is the larger of the C compiler's figure and what its
-// instructions take. One depth-first search finds each function's deepest chain, and every cycle.
+// instructions take, so a wrong figure cannot lower it or give it a bound. One depth-first search finds each function's
+// deepest chain, and every cycle.
 #include "object/checks.h"
-#include "object/frames.h"
 
 #include <inttypes.h>
 
@@ -22,7 +22,7 @@ typedef struct {
 static const char *find_mismatch(Arena *arena, const Frames *frames, const Figures *figures) {
     FOR_EACH (const Frame, frame, frames->list) {
         const Figure *figure = frame->figure;
-        if (!frame->needs_figure)
+        if (!frame->has_code || frame->is_nameless)
             continue;
         if (!figure)
             return arena_format(arena, "is stale or incomplete: it has no figure for '%s'", frame->name);
@@ -44,13 +44,13 @@ static void add_unknown(ObjectReport *report, const Frame *frame, const char *re
 
 static void settle_frame(ObjectReport *report, Frame *frame, uint64_t limit) {
     StackReport *stack = &report->stack;
-    if (frame->bytes < frame->figure->most)
+    if (frame->figure && frame->bytes < frame->figure->most)
         frame->bytes = frame->figure->most;
     if (!stack->largest_frame.function || frame->bytes > stack->largest_frame.bytes)
         stack->largest_frame = (StackShare){frame->name, frame->bytes};
     if (frame->unknown_call)
         add_unknown(report, frame, frame->unknown_call);
-    if (frame->figure->is_unbounded || (frame->is_dynamic && !frame->figure->varies)) {
+    if (frame->is_dynamic || (frame->figure && frame->figure->is_unbounded)) {
         stack->are_frames_bounded = false;
         add_unknown(report, frame, "has a dynamic frame");
         if (limit)
@@ -108,7 +108,7 @@ static void find_deepest_chain(ObjectReport *report, const Frames *frames) {
     Node *nodes = ARENA_ARRAY(report->arena, Node, frames->list.count);
     uint32_t deepest = 0;
     for (uint32_t function = 1; function < frames->list.count; function++) {
-        if (!frames->list.items[function].needs_figure)
+        if (!frames->list.items[function].has_code)
             continue;
         search(report, frames, nodes, function);
         if (!deepest || nodes[function].depth > nodes[deepest].depth)
@@ -119,26 +119,18 @@ static void find_deepest_chain(ObjectReport *report, const Frames *frames) {
         VEC_PUSH(report->arena, &report->stack.chain, (StackShare){frames->list.items[at].name, nodes[at].share});
 }
 
-const char *object_measure_stack(ObjectReport *report, const Listing *listing, const ObjectRequest *request) {
-    Arena *arena = report->arena;
-    const ElfObject *object = listing->object;
-    Figures figures;
-    Frames frames = {0};
-    const char *fault = figures_read(&figures, arena, object, request->figures.text);
-    if (!fault) {
-        frames = frames_measure(arena, listing, &figures);
-        fault = find_mismatch(arena, &frames, &figures);
-    }
+const char *object_measure_stack(ObjectReport *report, const ElfObject *object, const Frames *frames,
+                                 const Figures *figures, uint64_t max_frame) {
+    const char *fault = find_mismatch(report->arena, frames, figures);
     if (fault)
-        return arena_format(arena, "'%s' %s", request->figures_path, fault);
-
+        return fault;
     report->stack = (StackReport){.is_measured = true, .are_frames_bounded = true};
-    FOR_EACH (Frame, frame, frames.list)
-        if (frame->needs_figure)
-            settle_frame(report, frame, request->max_frame);
-    find_deepest_chain(report, &frames);
+    FOR_EACH (Frame, frame, frames->list)
+        if (frame->has_code)
+            settle_frame(report, frame, max_frame);
+    find_deepest_chain(report, frames);
     for (uint32_t i = 0; i < object->symbols.count; i++)
-        if (frames.is_called[i])
-            VEC_PUSH(arena, &report->stack.external_calls, object->symbols.items[i].name);
+        if (frames->is_called[i])
+            VEC_PUSH(report->arena, &report->stack.external_calls, object->symbols.items[i].name);
     return NULL;
 }

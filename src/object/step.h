@@ -30,7 +30,12 @@ typedef struct {
 
     StackChange change;
     int64_t bytes;
-    int64_t below_stack, below_frame; // How far under each pointer it addresses memory.
+
+    // These are for x86-64's red zone.
+    int64_t below_stack, below_frame; // How far under each pointer its memory operand starts.
+    bool is_biased;                   // An index, or a later instruction, may add to that address.
+    bool reserves;                    // It makes room for locals, as opposed to saving a register.
+    bool reuses_frame_pointer;        // It puts some other value in that register.
 } Step;
 
 // The instructions of a function, or of its cold part. `functions` gives each instruction's function.

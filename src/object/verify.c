@@ -57,6 +57,46 @@ static void judge_chains(ObjectReport *report, uint64_t limit) {
                     stack->chain.items[0].function, stack->depth, limit);
 }
 
+// An interrupt pushes its frame at the stack pointer, over whatever is kept below it.
+static void judge_red_zone(ObjectReport *report, const ElfObject *object, const Frames *frames) {
+    FOR_EACH (const Frame, frame, frames->list) {
+        const Instruction *use = frame->red_zone_use;
+        if (use)
+            object_fail(report, OBJECT_CHECK_RED_ZONE, frame->name,
+                        "'%s' uses memory below the stack pointer: '%s %s' at %s+0x%" PRIx64
+                        "; compile it with -mno-red-zone",
+                        frame->name, use->mnemonic, use->operands, object->sections.items[use->place.section].name,
+                        use->place.offset);
+    }
+    object_conclude(report, OBJECT_CHECK_RED_ZONE, object->machine == ELF_X86_64 ? "not used" : "AArch64 has none");
+}
+
+static void give_up_on_stack(ObjectReport *report, const ObjectRequest *request, const char *fault) {
+    give_up(report, OBJECT_CHECK_FRAME, request->max_frame != 0, fault);
+    give_up(report, OBJECT_CHECK_STACK, request->max_stack != 0, fault);
+}
+
+static void check_stack(ObjectReport *report, const Listing *listing, const ObjectRequest *request) {
+    const ElfObject *object = listing->object;
+    Figures figures;
+    const char *fault =
+        figures_read(&figures, report->arena, object, request->figures.fault ? "" : request->figures.text);
+    const Frames frames = frames_measure(report->arena, listing, &figures);
+    judge_red_zone(report, object, &frames);
+    if (request->figures.fault) {
+        give_up_on_stack(report, request, request->figures.fault);
+        return;
+    }
+    if (!fault)
+        fault = object_measure_stack(report, object, &frames, &figures, request->max_frame);
+    if (fault) {
+        give_up_on_stack(report, request, arena_format(report->arena, "'%s' %s", request->figures_path, fault));
+        return;
+    }
+    judge_frames(report, request->max_frame);
+    judge_chains(report, request->max_stack);
+}
+
 static void check_code(ObjectReport *report, const ElfObject *object, const ObjectRequest *request) {
     Listing listing;
     const char *fault = request->listing.fault;
@@ -64,18 +104,12 @@ static void check_code(ObjectReport *report, const ElfObject *object, const Obje
         fault = listing_read(&listing, report->arena, object, request->listing.text);
     if (fault) {
         give_up(report, OBJECT_CHECK_REGISTERS, true, fault);
-        fault = "there is no disassembly";
-    } else {
-        object_check_registers(report, &listing);
-        fault = request->figures.fault ? request->figures.fault : object_measure_stack(report, &listing, request);
-    }
-    if (fault) {
-        give_up(report, OBJECT_CHECK_FRAME, request->max_frame != 0, fault);
-        give_up(report, OBJECT_CHECK_STACK, request->max_stack != 0, fault);
+        give_up(report, OBJECT_CHECK_RED_ZONE, true, "there is no disassembly");
+        give_up_on_stack(report, request, "there is no disassembly");
         return;
     }
-    judge_frames(report, request->max_frame);
-    judge_chains(report, request->max_stack);
+    object_check_registers(report, &listing);
+    check_stack(report, &listing, request);
 }
 
 void object_verify(ObjectReport *report, const ElfObject *object, const ObjectRequest *request) {

@@ -14,6 +14,7 @@
     X(SYMBOLS, "symbols")         \
     X(SECTIONS, "sections")       \
     X(REGISTERS, "registers")     \
+    X(RED_ZONE, "red-zone")       \
     X(FRAME, "frame")             \
     X(STACK, "stack")
 

@@ -76,8 +76,17 @@ static Step decode_stack(const Instruction *instruction) {
         return changing(STACK_DYNAMIC, 0);
     if (text_starts(mnemonic, "mov") && strcmp(instruction->operands, "%rsp,%rbp") == 0)
         return changing(STACK_MARK, 0);
-    return (Step){.below_stack = -displacement(instruction, "(%rsp"),
-                  .below_frame = -displacement(instruction, "(%rbp")};
+    return (Step){.reuses_frame_pointer = writes(instruction, "%rbp %ebp %bp %bpl")};
+}
+
+// Adding zero below the stack pointer is how Linux writes a memory barrier. It keeps nothing there.
+static void decode_stack_operand(const Instruction *instruction, Step *step) {
+    const char *mnemonic = instruction->mnemonic, *operands = instruction->operands;
+    if (writes(instruction, "%rsp") || (text_matches(mnemonic, "add* or*") && text_matches(operands, "$0,* $0x0,*")))
+        return;
+    step->below_stack = -displacement(instruction, "(%rsp");
+    step->below_frame = -displacement(instruction, "(%rbp");
+    step->is_biased = text_starts(mnemonic, "lea") || strstr(operands, "(%rsp,") || strstr(operands, "(%rbp,");
 }
 
 // What a relocation that is relative to the next instruction names.
@@ -188,6 +197,9 @@ void step_decode_x86_64(const CodeRun *run, Step *steps) {
     for (uint32_t i = run->first; i < run->end; i++) {
         Step *step = &steps[i];
         *step = decode_stack(&all[i]);
+        decode_stack_operand(&all[i], step);
+        step->reserves = step->change == STACK_GROW && step->bytes > 0 &&
+                         !text_matches(all[i].operands, "%rbx %rbp %r12 %r13 %r14 %r15");
         step->control = decode_control(&all[i]);
         if (step->control == CONTROL_JUMP && all[i].operands[0] == '*' && is_switch(run, steps, i, table_registers))
             step->control = CONTROL_SWITCH;

@@ -160,6 +160,26 @@ bad_usage_writes_nothing() {
     holds_only .
 }
 
+# Debian has no arm64 headers for this machine, so the Kbuild file is read with Linux's `cc-option` alone.
+atomics_need_no_libgcc_on_arm64() {
+    cat >count.cee <<'END'
+static COUNT: AtomicU32 = AtomicU32.constant(0);
+@export("count_module_init") fn start() -> i32 => truncate<i32>(COUNT.fetchAdd(1));
+@export("count_module_shutdown") fn stop() {}
+END
+    for_linux 0 --emit c -o module --module count --license GPL count.cee
+    "$CEESAFEC" build --profile freestanding --emit c -o plain count.cee
+    # shellcheck disable=SC2016 # The variables are make's.
+    printf '%s\n' "include /usr/src/linux-headers-${release%-cloud-amd64}-common/scripts/Makefile.compiler" \
+        'include module/Kbuild' 'all: ; $(CC) -O2 $(ccflags-y) -c plain/main.c' >Makefile
+    make CC=aarch64-linux-gnu-gcc src=plain CONFIG_ARM64=y
+    nm -u main.o >undefined
+    lacks undefined __aarch64_
+    make CC=aarch64-linux-gnu-gcc src=plain
+    nm -u main.o >undefined
+    has undefined __aarch64_
+}
+
 library_is_checked_and_guards_hold() {
     exits 0 "$CEESAFEC_SANITIZED" check --profile freestanding --kernel linux --check-library --verify --deny-warnings
     cat >bad.cee <<'END'
@@ -176,4 +196,4 @@ END
 
 run_tests bad_usage_writes_nothing library_is_checked_and_guards_hold modules_load_work_and_unload \
     one_source_runs_on_cosmoos_too failed_check_is_a_kernel_report code_joins_a_c_module_and_can_halt_the_kernel \
-    manual_runs_as_written
+    manual_runs_as_written atomics_need_no_libgcc_on_arm64

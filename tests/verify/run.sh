@@ -8,7 +8,7 @@ here=$root/tests/verify
 kernel_flags='-O2 -ffreestanding -mgeneral-regs-only -fno-pic -fno-pie -fno-common -fno-stack-protector
     -fno-asynchronous-unwind-tables -fno-unwind-tables'
 
-# choose TOOLCHAIN: sets $cc, $arch and the objdump that goes with them.
+# choose TOOLCHAIN: sets $cc, $arch, and the flags and the objdump that go with them.
 choose() {
     echo "with $1"
     arch=${1#*-}
@@ -17,6 +17,7 @@ choose() {
     clang-*) cc="clang --target=$arch-linux-gnu" OBJDUMP=llvm-objdump ;;
     esac
     export OBJDUMP
+    if [ "$arch" = x86_64 ]; then arch_flags=-mno-red-zone; else arch_flags=''; fi
 }
 
 with_each_toolchain() {
@@ -30,7 +31,7 @@ with_each_toolchain() {
 compile() {
     rm -f m.su
     # shellcheck disable=SC2086 # The flags are separate words.
-    $cc $kernel_flags -fstack-usage -c -o m.o "$@"
+    $cc $kernel_flags $arch_flags -fstack-usage -c -o m.o "$@"
 }
 
 # verdict STATUS OPTION...: verifies ./m.o, and leaves the JSON in "$stdout".
@@ -177,7 +178,7 @@ registers_are_told_from_names_and_addresses() {
 # The object is run on a painted stack, and must not touch more of it than its bound.
 bound_covers_run() {
     $arch-linux-gnu-gcc -O1 -c -o painter.o "$here/painter.c"
-    for shape in RED_ZONE ARGUMENTS REALIGNED COLD TAIL SWITCH LARGE; do
+    for shape in LEAF ARGUMENTS REALIGNED COLD TAIL SWITCH LARGE; do
         compile "$here/shapes.c" "-D$shape" "$@"
         verdict 0 --max-stack 100000 --allow rare
         $arch-linux-gnu-gcc -static -o painter painter.o m.o
@@ -188,6 +189,95 @@ bound_covers_run() {
 
 the_bound_covers_what_a_run_uses() {
     with_each_toolchain bound_covers_run
+}
+
+red_zone_users() {
+    jq -r '[.failures[] | select(.check == "red-zone").subject] | sort | join(" ")' "$stdout" >users
+    is users "$*"
+}
+
+the_red_zone_is_refused() {
+    for family in gcc clang; do
+        choose "$family-x86_64"
+        for level in -O0 -O2 '-O2 -fno-omit-frame-pointer' -Os; do
+            # shellcheck disable=SC2086 # The flags are separate words.
+            compile "$here/leaves.c" $level
+            accepts
+            # shellcheck disable=SC2086
+            compile "$here/leaves.c" $level -mred-zone
+            rm m.su # The check needs neither figures nor a limit.
+            verdict 1 --allow use
+            red_zone_users indexed larger_than_the_zone scalar walked
+        done
+    done
+}
+
+# in_function LINE...: assembles them as the body of `f`.
+in_function() {
+    assemble '.globl f' 'f:' "$@"
+}
+
+the_red_zone_is_told_from_what_resembles_it() {
+    frame='push %rbp; mov %rsp, %rbp; sub $16, %rsp'
+    for family in gcc clang; do
+        choose "$family-x86_64"
+        while IFS='|' read -r expected code; do
+            in_function "$code"
+            verdict "$expected"
+            [ "$expected" -eq 0 ] || red_zone_users f
+        done <<END
+1|movb \$1, -1(%rsp); ret
+0|movb \$1, (%rsp); ret
+1|call memcpy; push -16(%rsp); pop %rax; ret
+1|$frame; movb \$1, -17(%rbp); leave; ret
+0|$frame; movb \$1, -16(%rbp); leave; ret
+1|$frame; add \$16, %rsp; mov -8(%rbp), %rax; pop %rbp; ret
+0|$frame; 1: leave; ret; movb \$1, -16(%rbp); jmp 1b
+0|$frame; mov %rdi, %rbp; movb \$1, -17(%rbp); add \$16, %rsp; pop %rbp; ret
+1|lock addl \$1, -4(%rsp); ret
+0|lock addl \$0, -4(%rsp); ret
+END
+    done
+}
+
+# These are the instructions that clang gives a function under -fsanitize=kcfi.
+kcfi_preambles_are_no_functions() {
+    for family in gcc clang; do
+        printf 'm.c:1:f\t8\tstatic\nm.c:2:g\t8\tstatic\n' >m.su
+        choose "$family-x86_64"
+        typed='.type __cfi_N, @function; __cfi_N: .rept 11; nop; .endr; mov $0x56e5b5a5, %eax; .size __cfi_N, 16
+            .type N, @function; N: ret; .size N, 1'
+        assemble "$(echo "$typed" | sed s/N/f/g)" '.balign 16' "$(echo "$typed" | sed s/N/g/g)"
+        accepts
+        assemble "$(echo "$typed" | sed s/N/f/g)" "$(echo "$typed" | sed 's/N/g/g; s/nop/push %rax/')"
+        rejects stack '' "no figure for '__cfi_g'"
+        choose "$family-aarch64"
+        typed='.word 0xd63f0000; .type N, @function; N: ret; .size N, 4' # As an instruction, the hash is `blr x0`.
+        assemble "$(echo "$typed" | sed s/N/f/g)" "$(echo "$typed" | sed s/N/g/g)"
+        accepts
+    done
+}
+
+# After `ld -r`, the weak function's code is still there, without a symbol, right after the function that it calls.
+overridden_weak_function() {
+    echo 'void use(void *); void first(void) { use(0); }
+        __attribute__((weak)) int hook(void) { first(); return 1; }' >weak.c
+    echo 'int hook(void) { return 2; }' >strong.c
+    for name in weak strong; do
+        compile "$name.c" -O0
+        mv m.o "$name.o"
+        mv m.su "$name.su"
+    done
+    cat weak.su strong.su >m.su
+    for order in 'weak.o strong.o' 'strong.o weak.o'; do
+        # shellcheck disable=SC2086 # Two files.
+        ld.lld -r -o m.o $order
+        accepts
+    done
+}
+
+an_overridden_weak_function_is_no_part_of_its_neighbour() {
+    with_each_toolchain overridden_weak_function
 }
 
 unbounded_shapes() {
@@ -248,6 +338,13 @@ stale_figures() {
         cp good.su m.su
         rejects frame '' "stale: it gives 'wide'"
     done
+    echo 'void use(void *); void grown(unsigned long n) { use(__builtin_alloca(n)); }' >m.c
+    compile m.c
+    for kind in static dynamic,bounded; do
+        printf 'm.c:1:grown\t32\t%s\n' "$kind" >m.su
+        rejects frame grown 'dynamic frame'
+        rejects stack grown 'dynamic frame'
+    done
 }
 
 missing_or_stale_figures_fail() {
@@ -288,6 +385,35 @@ built_object() {
 
 build_writes_figures_that_fit_only_its_object() {
     with_each_toolchain built_object
+}
+
+# Nothing here asks for -mno-red-zone or -mno-outline-atomics, and each is an error for the other architecture.
+default_flags() {
+    cat >m.cee <<'END'
+static COUNT: AtomicU32 = AtomicU32.constant(0);
+@export fn count() -> u32 => COUNT.fetchAdd(1);
+@export fn pick(at: u8, from: u8) -> u8 { var bytes: [u8; 8] = [0; 8]; bytes[at as usize & 7] = 1; return bytes[from as usize & 7]; }
+END
+    set -- build --profile freestanding --emit obj --ld ld.lld --cc "${cc%% *}" --cflag -mgeneral-regs-only --cflag -Werror
+    [ "$cc" = "${cc%% *}" ] || set -- "$@" --cflag "${cc#* }"
+    "$CEESAFEC_SANITIZED" "$@" -o m.o m.cee
+    verdict 0
+    printf '%s\n' 'CEE_SOURCES = m.cee' 'include ceesafe.mk' >Makefile
+    make -B -I "$root/tools" CEESAFEC="'$CEESAFEC'" CC="$cc" CFLAGS="$(echo "$kernel_flags" | xargs) -Werror" \
+        build/cee/m.o
+    "$CEESAFEC_SANITIZED" verify build/cee/m.o
+    if [ "$arch" = x86_64 ]; then
+        "$CEESAFEC" "$@" --cflag -mred-zone -o m.o m.cee
+        verdict 1
+        holds '.checks["red-zone"] == "failed"'
+    else
+        "$CEESAFEC" "$@" --cflag -moutline-atomics -o m.o m.cee
+        rejects symbols '__aarch64_ldadd.*' undefined
+    fi
+}
+
+freestanding_code_is_fit_by_default() {
+    with_each_toolchain default_flags
 }
 
 an_export_list_replaces_the_assumed_one() {
@@ -362,4 +488,6 @@ run_tests each_fault_of_a_module_is_rejected metadata_is_checked_field_by_field 
     registers_are_told_from_names_and_addresses the_bound_covers_what_a_run_uses what_has_no_bound_is_named \
     retpolines_are_indirect_calls limits_are_exact missing_or_stale_figures_fail a_check_that_cannot_run_fails \
     build_writes_figures_that_fit_only_its_object an_export_list_replaces_the_assumed_one the_table_and_the_usage \
-    truncated_objects_get_an_error corrupt_objects_get_a_verdict
+    truncated_objects_get_an_error corrupt_objects_get_a_verdict the_red_zone_is_refused \
+    the_red_zone_is_told_from_what_resembles_it kcfi_preambles_are_no_functions \
+    an_overridden_weak_function_is_no_part_of_its_neighbour freestanding_code_is_fit_by_default

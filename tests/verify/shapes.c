@@ -16,7 +16,7 @@ APART long deep(long n) {
     return fill(bytes, sizeof bytes, n) + 1;
 }
 
-#if defined(RED_ZONE)
+#if defined(LEAF)
 long entry(long n) {
     volatile char bytes[100];
     bytes[n] = 1;
