@@ -94,6 +94,11 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "CeeSafe needs a littl
 /* Generated C has no pointers to const: that nothing writes through a shared reference was checked in CeeSafe. */
 #define CEE_UNCONST(pointer) ((void *)(uintptr_t)(pointer))
 
+/* The same for a member of a header's type. GCC sees through casts, and would warn if the member is packed. */
+CEE_INLINE void *cee_member_address(const volatile void *cee_member) {
+    return CEE_UNCONST(cee_member);
+}
+
 /* Configured code: what a build may leave unused, and what stands where it lacks a statement and never comes. */
 #define CEE_MAYBE_UNUSED __attribute__((__unused__))
 #define CEE_ABSENT() __builtin_trap()
@@ -115,6 +120,30 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "CeeSafe needs a littl
      CEE_MEMBER_IS(owner, member, unsigned chars))
 #define CEE_MEMBER_IS_ALIGNED(owner, member, type) \
     (_Alignof(owner) >= _Alignof(type) && offsetof(owner, member) % _Alignof(type) == 0)
+#define CEE_IS_QUALIFIED(object, qualifier) \
+    __builtin_types_compatible_p(__typeof__(object) *, qualifier __typeof__(object) *)
+#define CEE_MEMBER_LACKS(owner, member, qualifier) (!CEE_IS_QUALIFIED(CEE_MEMBER(owner, member), qualifier))
+#define CEE_ELEMENTS_LACK(owner, member, qualifier) (!CEE_IS_QUALIFIED(CEE_MEMBER(owner, member)[0], qualifier))
+
+/* Members must not overlap. The bytes of each are a range of `case` labels, or one negative label if it has none. */
+#define CEE_MEMBERS_APART(name) \
+    __extension__ CEE_MAYBE_UNUSED static __inline__ void cee_apart_##name(ptrdiff_t cee_byte)
+#define CEE_MEMBER_END(owner, member) (offsetof(owner, member) + sizeof(CEE_MEMBER(owner, member)))
+#define CEE_MEMBER_REST(owner, member) (sizeof(owner) - offsetof(owner, member))
+#define CEE_BYTES(number, start, end) \
+    ((start) < (end) ? (start) : -1 - (number))...((start) < (end) ? -1 + (end) : -1 - (number))
+#define CEE_BYTES_OF_MEMBER(number, owner, member) \
+    CEE_BYTES(number, (ptrdiff_t)offsetof(owner, member), (ptrdiff_t)CEE_MEMBER_END(owner, member))
+#define CEE_BYTES_OF_UNION(number, owner, rest, end) \
+    CEE_BYTES(number, (ptrdiff_t)(sizeof(owner) + 1 - sizeof(union rest)), (ptrdiff_t)(sizeof(union end) - 1))
+
+/* An array member as one value of `type`, the struct that wraps such arrays. It may be packed or volatile. */
+#define CEE_WHOLE_ARRAY(type, member)                                                                   \
+    (((struct __attribute__((__packed__, __may_alias__)) {                                              \
+         __typeof__(*__builtin_choose_expr(CEE_IS_QUALIFIED((member)[0], volatile), (volatile type *)0, \
+                                           (type *)0)) cee_whole;                                       \
+     } *)CEE_UNCONST(&(member)))                                                                        \
+         ->cee_whole)
 
 /* Whether the header declares `name` as a `type`, with all of the qualifiers or none. */
 #define CEE_DATA_IS(name, qualifiers, type)                                   \

@@ -2,6 +2,8 @@
 // assertions that name the declaration, and the questions about layout that only C can answer.
 #include "backend/unit.h"
 
+typedef LIST(const Field) Fields;
+
 const char *declare_imported_type(Unit *unit, const Adt *adt) {
     const char *name = program_text(unit->program, adt->c_spelling);
     want_header_of(unit, &adt->declaration);
@@ -34,11 +36,14 @@ static void begin_assertion(Unit *unit, const char *test, const Adt *adt, const 
                   program_text(unit->program, field->c_name));
 }
 
-static void end_assertion(Unit *unit, const Adt *adt, const Field *field, const char *complaint) {
+static const char *complain_of(Unit *unit, const Adt *adt, const Field *field, const char *complaint) {
     const Program *program = unit->program;
-    const char *message =
-        arena_format(unit->arena, "%s: %s.%s %s", origin_of(unit, field->span),
-                     program_text(program, adt->declaration.name), program_text(program, field->name), complaint);
+    return arena_format(unit->arena, "%s: %s.%s %s", origin_of(unit, field->span),
+                        program_text(program, adt->declaration.name), program_text(program, field->name), complaint);
+}
+
+static void end_assertion(Unit *unit, const Adt *adt, const Field *field, const char *complaint) {
+    const char *message = complain_of(unit, adt, field, complaint);
     buffer_text(&unit->assertions, "), ");
     write_string(&unit->assertions, message, strlen(message));
     buffer_text(&unit->assertions, ");\n");
@@ -67,9 +72,78 @@ static void assert_member(Unit *unit, const Adt *adt, const Field *field) {
         arena_format(unit->arena, "is declared %s, and the header differs", type_name(unit->program, field->type)));
 }
 
+// Members that overlap.
+//
+// The fields of a struct are separate places to the borrow checker and the optimiser, so they must be separate in C,
+// except for those that are declared in one `union`. Their order is unknown, and comparing each pair would be
+// quadratic. So each becomes a range of `case` labels in a function that is never called, and C refuses labels that
+// overlap. The members of a union make one range, whose ends are found as the sizes of two unions of byte arrays.
+
+// The declared members of one union, or one member that is in none.
+static Fields group_at(Fields fields, uint32_t first) {
+    Fields group = {fields.items + first, 1};
+    while (group.items->overlay != 0 && first + group.count < fields.count &&
+           group.items[group.count].overlay == group.items->overlay)
+        group.count++;
+    return group;
+}
+
+static void write_greatest(Unit *unit, const char *owner, Fields group, const char *measure, const char *name) {
+    Buffer *out = &unit->assertions;
+    buffer_format(out, "    union %s {\n        char cee_none;\n", name);
+    for (uint32_t i = 0; i < group.count; i++) {
+        begin_configured(out, unit->program, group.items[i].condition);
+        buffer_format(out, "        char cee_%u[1 + %s(%s, %s)];\n", i, measure, owner,
+                      program_text(unit->program, group.items[i].c_name));
+        end_configured(out, group.items[i].condition);
+    }
+    buffer_text(out, "    };\n");
+}
+
+// The C compiler shows the line of a label that it refuses, so the complaint is a comment there.
+static void write_range(Unit *unit, const Adt *adt, Fields group, uint32_t number) {
+    Buffer *out = &unit->assertions;
+    const Field *field = group.items;
+    const char *owner = c_type(unit, adt->type);
+    const BuildCondition condition = group.count == 1 ? field->condition : (BuildCondition){0};
+    begin_configured(out, unit->program, condition);
+    if (group.count == 1)
+        buffer_format(out, "    case CEE_BYTES_OF_MEMBER(%u, %s, %s): // ", number, owner,
+                      program_text(unit->program, field->c_name));
+    else
+        buffer_format(out, "    case CEE_BYTES_OF_UNION(%u, %s, cee_rest_%u, cee_end_%u): // ", number, owner, number,
+                      number);
+    const char *complaint = complain_of(unit, adt, field, "overlaps another member: declare both in one 'union'");
+    write_string(out, complaint, strlen(complaint));
+    buffer_char(out, '\n');
+    end_configured(out, condition);
+}
+
+static void assert_apart(Unit *unit, const Adt *adt, Fields fields) {
+    Buffer *out = &unit->assertions;
+    const char *owner = c_type(unit, adt->type);
+    buffer_format(out, "CEE_MEMBERS_APART(%s%s) {\n",
+                  program_is_library(unit->program, &adt->declaration) ? "library_" : "program_",
+                  program_text(unit->program, adt->declaration.name));
+    for (uint32_t i = 0; i < fields.count; i += group_at(fields, i).count) {
+        const Fields group = group_at(fields, i);
+        if (group.count == 1)
+            continue;
+        write_greatest(unit, owner, group, "CEE_MEMBER_REST", arena_format(unit->arena, "cee_rest_%u", i));
+        write_greatest(unit, owner, group, "CEE_MEMBER_END", arena_format(unit->arena, "cee_end_%u", i));
+    }
+    buffer_text(out, "    switch (cee_byte) {\n");
+    for (uint32_t i = 0; i < fields.count; i += group_at(fields, i).count)
+        write_range(unit, adt, group_at(fields, i), i);
+    buffer_text(out, "    default:\n        break;\n    }\n}\n");
+}
+
 void assert_members(Unit *unit, const Adt *adt) {
-    FOR_EACH (const Field, field, adt->variants.items[0].fields)
-        assert_member(unit, adt, field);
+    const Fields fields = {adt->variants.items[0].fields.items, adt->variants.items[0].fields.count};
+    for (uint32_t i = 0; i < fields.count; i++)
+        assert_member(unit, adt, &fields.items[i]);
+    if (fields.count != 0 && group_at(fields, 0).count != fields.count)
+        assert_apart(unit, adt, fields);
 }
 
 void assert_imported_types(Unit *unit) {
@@ -81,17 +155,42 @@ void assert_imported_types(Unit *unit) {
     }
 }
 
-void assert_member_alignment(Unit *unit, TypeId owner, uint32_t index) {
-    const uint64_t key = map_pair(owner.index, index);
-    const Adt *adt = type_adt_of(unit->program, owner);
-    const Field *field = &adt->variants.items[0].fields.items[index];
-    if (type_kind(unit->program, field->type) == TYPE_ARRAY || map_get(&unit->borrowed_members, key))
+// What the way in which a member is used asks of it.
+
+// False if the unit has this assertion already. `subject` tells those about one member apart.
+static bool is_new_demand(Unit *unit, MemberOf member, uint32_t subject) {
+    const uint64_t key = map_pair(member.owner.index, member.field);
+    if (!map_get(&unit->member_numbers, key))
+        map_put(unit->arena, &unit->member_numbers, key, unit->member_numbers.count + 1);
+    const uint64_t demand = map_pair(map_get(&unit->member_numbers, key), subject);
+    const bool is_new = !map_get(&unit->member_demands, demand);
+    map_put(unit->arena, &unit->member_demands, demand, 1);
+    return is_new;
+}
+
+void assert_member_aligned(Unit *unit, MemberOf member, TypeId referent) {
+    const Adt *adt = type_adt_of(unit->program, member.owner);
+    const Field *field = &adt->variants.items[0].fields.items[member.field];
+    if (!is_new_demand(unit, member, QUALIFIER_COUNT + referent.index))
         return;
-    map_put(unit->arena, &unit->borrowed_members, key, 1);
-    const char *type = c_complete_type(unit, field->type);
+    const char *type = c_complete_type(unit, referent);
     begin_assertion(unit, "CEE_MEMBER_IS_ALIGNED", adt, field);
     buffer_text(&unit->assertions, type);
     end_assertion(unit, adt, field, "is borrowed, and the header packs it");
+}
+
+void assert_member_lacks(Unit *unit, MemberOf member, Qualifier qualifier) {
+    const Adt *adt = type_adt_of(unit->program, member.owner);
+    const Field *field = &adt->variants.items[0].fields.items[member.field];
+    if (!is_new_demand(unit, member, qualifier))
+        return;
+    const bool is_array = type_kind(unit->program, field->type) == TYPE_ARRAY;
+    begin_assertion(unit, is_array ? "CEE_ELEMENTS_LACK" : "CEE_MEMBER_LACKS", adt, field);
+    buffer_text(&unit->assertions, qualifier == QUALIFIER_CONST ? "const" : "volatile");
+    end_assertion(unit, adt, field,
+                  qualifier == QUALIFIER_CONST
+                      ? "is changed, and the header makes it const"
+                      : "is borrowed, and the header makes it volatile: copy it, or declare it 'Volatile'");
 }
 
 void write_layout_query(Buffer *out, Unit *unit, Intrinsic query, TypeId type, uint32_t field) {

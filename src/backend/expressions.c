@@ -279,9 +279,11 @@ void write_value(Emitter *emitter, const NirStatement *statement, Binding bindin
         write_conversion(emitter, statement, binding);
         break;
     case NIR_BORROW:
+        assert_lendable(emitter, statement);
         write_address(emitter, statement->source, binding);
         break;
     case NIR_SLICE:
+        assert_lendable(emitter, statement);
         write_slice(emitter, statement);
         break;
     case NIR_LENGTH:

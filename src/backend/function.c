@@ -165,6 +165,7 @@ void define_function(Unit *unit, InstanceId id, Arena *scratch) {
     if (only_recurses(&emitter, id))
         write_way_out(&emitter);
     fold_temporaries(&emitter);
+    assert_assigned_arrays(&emitter);
     simplify_flow(&emitter);
     structure_lines(&emitter);
     declare_locals(&emitter);

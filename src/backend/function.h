@@ -205,6 +205,14 @@ uint32_t last_written(const Emitter *emitter, BlockId block, uint32_t end);
 void structure_lines(Emitter *emitter);
 void declare_locals(Emitter *emitter);
 
+// member_uses.c
+
+// For a BORROW or a SLICE that is written: that a reference may point to its source, if that is in an imported type.
+void assert_lendable(Emitter *emitter, const NirStatement *loan);
+
+// That no array that is assigned whole is a `const` member. C refuses the other assignments by itself.
+void assert_assigned_arrays(Emitter *emitter);
+
 // places.c
 
 // How tightly an expression must bind where it is written. Binary operators are always parenthesised within others.

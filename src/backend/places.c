@@ -211,15 +211,21 @@ void write_place(Emitter *emitter, PlaceId id, Binding binding) {
         write_object(emitter, place, binding);
         return;
     }
+    if (is_c_member(emitter, place)) {
+        buffer_format(emitter->out, "CEE_WHOLE_ARRAY(%s, ", c_type(emitter->unit, place->type));
+        write_object(emitter, place, BINDS_LOOSELY);
+        put(emitter, ")");
+        return;
+    }
     const bool group = open_group(emitter, BINDS_AS_PREFIX, binding);
     put(emitter, "*");
     write_address(emitter, id, BINDS_AS_PREFIX);
     close_group(emitter, group);
 }
 
-static void begin_recast(Emitter *emitter, TypeId pointee) {
+static void begin_recast(Emitter *emitter, const NirPlace *place, TypeId pointee) {
     write_cast(emitter, type_pointer(emitter->program, pointee, true));
-    put(emitter, "CEE_UNCONST(");
+    put(emitter, is_c_member(emitter, place) ? "cee_member_address(" : "CEE_UNCONST(");
 }
 
 void write_address(Emitter *emitter, PlaceId id, Binding binding) {
@@ -229,8 +235,6 @@ void write_address(Emitter *emitter, PlaceId id, Binding binding) {
         return;
     }
     const bool is_recast = is_bare(emitter, place) || is_c_member(emitter, place) || is_within_constant(emitter, place);
-    if (place->kind == PLACE_FIELD && is_c_member(emitter, place))
-        assert_member_alignment(emitter->unit, place_at(emitter, place->base)->type, place->index);
     if (place->kind == PLACE_DEREF && !is_recast && !named_object(emitter, place)) {
         write_place(emitter, place->base, binding);
         return;
@@ -238,7 +242,7 @@ void write_address(Emitter *emitter, PlaceId id, Binding binding) {
     const bool group = open_group(emitter, BINDS_AS_PREFIX, binding);
     c_complete_type(emitter->unit, place->type);
     if (is_recast)
-        begin_recast(emitter, place->type);
+        begin_recast(emitter, place, place->type);
     put(emitter, "&");
     write_object(emitter, place, BINDS_AS_PREFIX);
     close_group(emitter, is_recast);
@@ -263,7 +267,7 @@ void write_first_element_address(Emitter *emitter, PlaceId sequence) {
                            (is_bare(emitter, place) && type_kind(emitter->program, element) == TYPE_ARRAY);
     c_complete_type(emitter->unit, element);
     if (is_recast)
-        begin_recast(emitter, element);
+        begin_recast(emitter, place, element);
     write_elements(emitter, sequence);
     close_group(emitter, is_recast);
 }

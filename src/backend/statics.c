@@ -57,6 +57,8 @@ static void assert_imported(Unit *unit, const Static *record, const char *name) 
     begin_configured(&unit->assertions, program, record->condition);
     buffer_format(&unit->assertions, "_Static_assert(CEE_DATA_IS%s(%s, %s, %s%s)", is_bytes ? "_BYTES" : "", name,
                   qualifiers, is_bytes ? "char" : "", spelled + (is_bytes ? strlen("uint8_t") : 0));
+    if (unit->options->forbids_unsafe) // `extern char name[];` is compatible with an array of any length.
+        buffer_format(&unit->assertions, " && sizeof(%s) == sizeof(%s)", name, spelled);
     end_claim(
         unit, record->declaration.span, record->declaration.name,
         arena_format(unit->arena, "%s%s", record->is_read_only ? "" : "a writable ", type_name(program, record->type)));

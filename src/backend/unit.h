@@ -53,7 +53,8 @@ typedef struct {
     Map entries_by_instance;     // An instance and its environment, if any, to a position in entry_names plus one.
     Map entries_without_caller;  // An instance that `reads_caller`, likewise.
     VEC(const char *) entry_names;
-    Map borrowed_members; // An imported type and a field whose alignment is asserted.
+    Map member_numbers; // An imported type and a field, to a small number.
+    Map member_demands; // That number and what has been asserted of the member.
 
     bool computes_floats;
     CLayouts c_layouts;
@@ -233,8 +234,16 @@ void write_origin_comment(Buffer *out, Unit *unit, Span span);
 void assert_members(Unit *unit, const Adt *adt);
 void assert_imported_types(Unit *unit);
 
-// That a reference may point to the member, which it may not in a packed struct.
-void assert_member_alignment(Unit *unit, TypeId owner, uint32_t index);
+typedef struct {
+    TypeId owner; // Imported.
+    uint32_t field;
+} MemberOf;
+
+typedef enum { QUALIFIER_CONST, QUALIFIER_VOLATILE, QUALIFIER_COUNT } Qualifier;
+
+// That the member is aligned for a reference to a `referent` within it, which it may not be in a packed struct.
+void assert_member_aligned(Unit *unit, MemberOf member, TypeId referent);
+void assert_member_lacks(Unit *unit, MemberOf member, Qualifier qualifier);
 
 // What the intrinsic `sizeOf`, `alignOf` or `fieldOffset` gives, as a constant expression that C works out.
 void write_layout_query(Buffer *out, Unit *unit, Intrinsic query, TypeId type, uint32_t field);

@@ -278,7 +278,11 @@ const char *diag_summary(DiagCode code) {
     case DIAG_MAY_PANIC:
         return "a '@noPanic' function may panic";
     case DIAG_UNSAFE_FORBIDDEN:
-        return "'unsafe' in a program that is compiled with '--forbid-unsafe'";
+        return "'unsafe', or C's data without a header, in a program that is compiled with '--forbid-unsafe'";
+    case DIAG_DIRECTION_CONTROL:
+        return "an invisible character that changes the direction of text";
+    case DIAG_LEADING_ZERO:
+        return "a decimal literal that C would read as octal";
     case DIAG_LIMIT:
         return "the program passes a limit of this compiler";
     case DIAG_NONE:

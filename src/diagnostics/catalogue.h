@@ -1,4 +1,4 @@
-// Every diagnostic the compiler can give. The numbers are the language's public codes; 400 to 499 are warnings.
+// Every diagnostic the compiler can give. The numbers below 900 are the language's public codes.
 #ifndef DIAGNOSTICS_CATALOGUE_H
 #define DIAGNOSTICS_CATALOGUE_H
 
@@ -140,7 +140,9 @@
     X(MAY_PANIC, 900)                \
     X(UNSAFE_FORBIDDEN, 901)         \
     X(LIMIT, 902)                    \
-    X(BAD_MODULE_ENTRY, 903)
+    X(BAD_MODULE_ENTRY, 903)         \
+    X(DIRECTION_CONTROL, 904)        \
+    X(LEADING_ZERO, 905)
 
 typedef enum {
     DIAG_NONE = 0,

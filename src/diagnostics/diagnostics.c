@@ -4,7 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_WARNING = 400, LAST_WARNING = 499 };
+static bool is_warning(DiagCode code) {
+    enum { FIRST_PUBLIC = 400, LAST_PUBLIC = 499 };
+    return ((int)code >= FIRST_PUBLIC && (int)code <= LAST_PUBLIC) || code == DIAG_LEADING_ZERO;
+}
 
 static uint64_t hash_of(const Diagnostic *diagnostic) {
     uint64_t hash = map_pair(diagnostic->span.start, (uint32_t)diagnostic->code);
@@ -30,7 +33,7 @@ Diagnostic *diag_vreport(Diagnostics *diagnostics, DiagCode code, Span span, con
     *diagnostic = (Diagnostic){
         .arena = diagnostics->arena,
         .code = code,
-        .is_error = diagnostics->deny_warnings || (int)code < FIRST_WARNING || (int)code > LAST_WARNING,
+        .is_error = diagnostics->deny_warnings || !is_warning(code),
         .span = span,
         .message = arena_vformat(diagnostics->arena, format, arguments),
     };

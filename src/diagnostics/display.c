@@ -15,7 +15,8 @@ static const struct {
 
 static bool is_invisible(uint32_t scalar) {
     return (scalar > DELETE && scalar < 0xA0) || (scalar >= 0x200B && scalar <= 0x200F) ||
-           (scalar >= 0x2028 && scalar <= 0x202E) || (scalar >= 0x2060 && scalar <= 0x2069) || scalar == 0xFEFF;
+           (scalar >= 0x2028 && scalar <= 0x202E) || (scalar >= 0x2060 && scalar <= 0x2069) || scalar == 0x061C ||
+           scalar == 0xFEFF;
 }
 
 static uint32_t stand_in(uint32_t scalar) {

@@ -1,5 +1,6 @@
 // Where guards may be live (§32.3). Each holder is one fact of a forward dataflow: an assignment sets it, and a move, a
-// drop or the end of its storage clears it. A struct that fields are moved out of is followed field by field.
+// drop or the end of its storage clears it. A struct that fields are moved out of is followed field by field, and a box
+// that is emptied by its contents.
 #include "safety/dataflow.h"
 #include "safety/safety.h"
 
@@ -19,7 +20,13 @@ typedef struct {
 static bool may_hold_guard(Program *program, TypeId type) {
     const Type *shape = type_get(program, type);
     const bool may_embed = shape->kind == TYPE_GENERIC || shape->kind == TYPE_ADT || shape->kind == TYPE_ARRAY;
-    return type_holds_guard(program, type) || (shape->has_generic && may_embed && !type_is_integer(program, type));
+    return (shape->has_generic && may_embed && !type_is_integer(program, type)) || type_owns_guard(program, type);
+}
+
+enum { CONTENTS = INT32_MAX }; // In place of a field's index.
+
+static bool is_owned_part(const NirPlace *place) {
+    return place->kind == PLACE_FIELD || place->kind == PLACE_CONTENTS;
 }
 
 static void find_split_places(Finder *finder) {
@@ -27,9 +34,10 @@ static void find_split_places(Finder *finder) {
     FOR_EACH (const Access, access, analysis->accesses) {
         if (access->kind != ACCESS_MOVE)
             continue;
-        for (PlaceId id = access->place; nir_place(analysis->body, id)->kind == PLACE_FIELD;) {
+        for (PlaceId id = access->place; is_owned_part(nir_place(analysis->body, id));) {
             const NirPlace *field = nir_place(analysis->body, id);
-            map_put(analysis->arena, &finder->moved_fields, map_pair(field->base.index, field->index), id.index);
+            map_put(analysis->arena, &finder->moved_fields,
+                    map_pair(field->base.index, field->kind == PLACE_FIELD ? field->index : CONTENTS), id.index);
             id = field->base;
             finder->is_split[id.index] = true;
         }
@@ -48,6 +56,11 @@ static void add_holder(Finder *finder, PlaceId place, TypeId type) {
 static void add_holders(Finder *finder, PlaceId place) {
     Program *program = finder->analysis.program;
     const TypeId type = nir_place(finder->analysis.body, place)->type;
+    const PlaceId contents = {map_get(&finder->moved_fields, map_pair(place.index, CONTENTS))};
+    if (PRESENT(contents)) {
+        add_holders(finder, contents);
+        return;
+    }
     if (!finder->is_split[place.index] || !type_is_struct(program, type) || type_adt_of(program, type)->is_guard) {
         add_holder(finder, place, type);
         return;

@@ -1,6 +1,8 @@
 // Integer and float literals (grammar §1.4, §1.5). A malformed one gets one error and is still a token of its kind.
 #include "syntax/lexer.h"
 
+#include <inttypes.h>
+
 typedef struct {
     char prefix;
     unsigned radix;
@@ -86,6 +88,20 @@ static void report_suffix(Lexer *lexer, const Number *number, const char *end) {
         diag_help(diagnostic, "a suffix is the name of an integer type, as in '10u64'");
 }
 
+// C reads `0644` as octal. `07` has the same value in both languages, and `09` has none in C.
+static bool looks_octal(const Number *number, const char *start) {
+    return *start == '0' && !number->is_float && number->value >= 10 &&
+           start + strspn(start, "01234567_") == number->at;
+}
+
+static void report_leading_zero(Lexer *lexer, const Number *number, const char *start, const char *end) {
+    const char *digits = start + strspn(start, "0_");
+    const int count = (int)(end - digits);
+    diag_help(lex_error(lexer, DIAG_LEADING_ZERO, start, end,
+                        "this is the decimal number %" PRIu64 ": a leading zero does not mean octal", number->value),
+              "write '0o%.*s' for octal, or '%.*s' for decimal", count, digits, count, digits);
+}
+
 static void report_fault(Lexer *lexer, const Number *number, const char *start, const char *end) {
     if (!number->has_digits)
         lex_error(lexer, DIAG_BAD_DIGIT, start, end, "no %s digit follows '%.2s'", number->base->name, start);
@@ -99,6 +115,8 @@ static void report_fault(Lexer *lexer, const Number *number, const char *start, 
         report_suffix(lexer, number, end);
     else if (number->is_too_wide && !number->is_float)
         lex_error(lexer, DIAG_LITERAL_TOO_WIDE, start, end, "this integer does not fit in 64 bits");
+    else if (looks_octal(number, start))
+        report_leading_zero(lexer, number, start, end);
 }
 
 const char *lex_number(Lexer *lexer, const char *start) {

@@ -21,8 +21,34 @@ Diagnostic *lex_error(Lexer *lexer, DiagCode code, const char *start, const char
     return diagnostic;
 }
 
+// The characters with Unicode's property Bidi_Control. With one, an editor shows a line in another order than it is
+// compiled in, so that code can look like part of a comment or a string. Null for any other character.
+static const char *direction_control_name(uint32_t scalar) {
+    static const struct {
+        uint32_t scalar;
+        const char *name;
+    } CONTROLS[] = {
+        {0x061C, "ARABIC LETTER MARK"},      {0x200E, "LEFT-TO-RIGHT MARK"},
+        {0x200F, "RIGHT-TO-LEFT MARK"},      {0x202A, "LEFT-TO-RIGHT EMBEDDING"},
+        {0x202B, "RIGHT-TO-LEFT EMBEDDING"}, {0x202C, "POP DIRECTIONAL FORMATTING"},
+        {0x202D, "LEFT-TO-RIGHT OVERRIDE"},  {0x202E, "RIGHT-TO-LEFT OVERRIDE"},
+        {0x2066, "LEFT-TO-RIGHT ISOLATE"},   {0x2067, "RIGHT-TO-LEFT ISOLATE"},
+        {0x2068, "FIRST STRONG ISOLATE"},    {0x2069, "POP DIRECTIONAL ISOLATE"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CONTROLS) && CONTROLS[i].scalar <= scalar; i++)
+        if (CONTROLS[i].scalar == scalar)
+            return CONTROLS[i].name;
+    return NULL;
+}
+
 Utf8Character lex_scalar(Lexer *lexer, const char *at) {
     const Utf8Character character = utf8_decode(at);
+    const char *control = direction_control_name(character.scalar);
+    if (control)
+        diag_help(lex_error(lexer, DIAG_DIRECTION_CONTROL, at, at + character.length,
+                            "U+%04X %s can make this line look different from how it is compiled", character.scalar,
+                            control),
+                  "remove it; a string or character literal that needs it can use '\\u{%X}'", character.scalar);
     if (!character.is_valid && !lexer->has_bad_encoding) {
         lexer->has_bad_encoding = true;
         Diagnostic *diagnostic = lex_error(lexer, DIAG_UNEXPECTED_CHARACTER, at, at + 1,
@@ -163,7 +189,7 @@ static const char *lex_unexpected(Lexer *lexer, const char *start) {
         return end;
     }
     add_token(lexer, TOKEN_ERROR, start, end);
-    if (lexer->has_bad_encoding)
+    if (lexer->has_bad_encoding || direction_control_name(character.scalar))
         return end;
     if (character.scalar > ' ' && character.scalar <= '~') {
         Diagnostic *diagnostic =

@@ -100,6 +100,12 @@ static AuditKind extern_kind(const AstItem *item) {
                                            : AUDIT_EXTERN_TYPE;
 }
 
+static void add_imported(Auditor *auditor, const AstItem *item, const char *name, const AstItem *block) {
+    add_item(auditor, extern_kind(item), item, name);
+    VEC_LAST(&auditor->audit.findings).is_unchecked =
+        item->kind == AST_ITEM_STATIC && !item->value.is_mutable && !find_attribute(auditor, block, "header");
+}
+
 // The compiler trusts what `allocate` returns, though that method is not `unsafe`.
 static bool implements_allocator(const Auditor *auditor, const AstItem *item) {
     if (item->kind != AST_ITEM_IMPL || item->container.interfaces.count == 0)
@@ -137,23 +143,24 @@ static void add_blocks_before(Auditor *auditor, uint32_t end, const AstItem *ite
     }
 }
 
-// `owner` is the name of the type that the item is a member of, or null.
-static void audit_item(Auditor *auditor, const AstItem *item, const char *owner, bool is_extern) {
+// `owner` is the name of the type that the item is a member of, and `block` the `extern` block that it is directly in.
+// Each may be null.
+static void audit_item(Auditor *auditor, const AstItem *item, const char *owner, const AstItem *block) {
     const bool is_block = item->kind == AST_ITEM_EXTERN_BLOCK;
     const char *name = own_name(auditor, item);
     if (owner)
         name = arena_format(auditor->arena, "%s.%s", owner, name);
     if (is_block)
         add_headers(auditor, item);
-    else if (is_extern)
-        add_item(auditor, extern_kind(item), item, name);
+    else if (block)
+        add_imported(auditor, item, name, block);
     else
         add_defined(auditor, item, name);
     if (has_members(item)) {
         FOR_EACH (const AstItemId, id, item->container.members) {
             const AstItem *member = ast_item(auditor->ast, *id);
             add_blocks_before(auditor, member->span.start, item, name);
-            audit_item(auditor, member, is_block ? NULL : name, is_block);
+            audit_item(auditor, member, is_block ? NULL : name, is_block ? item : NULL);
         }
     }
     add_blocks_before(auditor, item->span.end, item, name);
@@ -197,7 +204,7 @@ Audit audit_program(Arena *arena, const Ast *ast, const Interner *interner, cons
             continue;
         const uint32_t first_finding = auditor.audit.findings.count;
         FOR_EACH (const AstItemId, item, file->items)
-            audit_item(&auditor, ast_item(ast, *item), NULL, false);
+            audit_item(&auditor, ast_item(ast, *item), NULL, NULL);
         VEC_PUSH(arena, &auditor.audit.files, count_lines(&auditor.audit, file, first_finding));
     }
     INVARIANT(auditor.next_block == auditor.blocks.count);
@@ -206,6 +213,11 @@ Audit audit_program(Arena *arena, const Ast *ast, const Interner *interner, cons
 
 void audit_forbid_unsafe(const Audit *audit, Diagnostics *diagnostics) {
     FOR_EACH (const AuditFinding, finding, audit->findings) {
+        if (finding->is_unchecked)
+            diag_help(diag_report(diagnostics, DIAG_UNSAFE_FORBIDDEN, (Span){finding->span.start, finding->span.start},
+                                  "nothing checks the type of '%s', which '--forbid-unsafe' does not allow",
+                                  finding->name),
+                      "name the header that declares it: write '@header(\"path.h\")' before the 'extern' block");
         if (!is_unsafe(finding))
             continue;
         const Span keyword = {finding->span.start, finding->span.start + (uint32_t)strlen("unsafe")};

@@ -32,6 +32,7 @@ typedef struct {
     Span span;
     const char *name;         // What it is, or for a block what it is in.
     const char *safety;       // The `Safety:` text on one line, or null.
+    bool is_unchecked;        // An extern static that safe code may read, and whose type no header confirms.
     VEC(const char *) claims; // What it asserts about C, such as `@effects(alloc)`.
 } AuditFinding;
 
@@ -50,7 +51,7 @@ typedef struct {
 // The tree has no syntax error.
 Audit audit_program(Arena *arena, const Ast *ast, const Interner *interner, const SourceMap *sources);
 
-// N0901 at each `unsafe`.
+// N0901 at each `unsafe`, and at each static of C's that is unchecked.
 void audit_forbid_unsafe(const Audit *audit, Diagnostics *diagnostics);
 
 // The reports of docs/audit.md.

@@ -162,7 +162,6 @@ static void absorb(Program *program, Adt *adt, TypeId id, uint32_t times) {
     adt->holds_move |= (own_properties(held) & PROPERTY_MOVES) != 0;
     adt->holds_drop |= (own_properties(held) & PROPERTY_NEEDS_DROP) != 0;
     adt->holds_c_state |= held->holds_c_state;
-    adt->holds_guard |= held->holds_guard;
     adt->field_weight = add_times(adt->field_weight, times, held->field_weight);
     FOR_EACH (const TypeId, projection, held->held_projections)
         hold_projection(program, adt, type_substitute(program, *projection, type->arguments));
@@ -232,17 +231,6 @@ static uint32_t weight_of_signature(const Program *program, const Type *type) {
     return weight;
 }
 
-static unsigned derive_guard(const Program *program, const Type *type) {
-    if (type->kind != TYPE_ADT)
-        return type->kind == TYPE_ARRAY && type_holds_guard(program, type->inner) ? PROPERTY_HOLDS_GUARD : 0U;
-    const Adt *adt = program_adt(program, type->adt);
-    bool holds = adt->holds_guard;
-    const TypeList arguments = type_list(program, type->arguments);
-    for (uint32_t i = 0; i < arguments.count; i++)
-        holds |= uses_of(program, adt, i) != 0 && type_holds_guard(program, arguments.items[i]);
-    return holds ? PROPERTY_HOLDS_GUARD : 0U;
-}
-
 static unsigned derive_c_state(const Program *program, const Type *type) {
     enum { BOTH = PROPERTY_HOLDS_C_STATE | PROPERTY_NAMES_C_STATE };
     const Adt *adt = type->kind == TYPE_ADT ? program_adt(program, type->adt) : NULL;
@@ -291,7 +279,6 @@ void type_derive_facts(Program *program, Type *type) {
     type->weight = derive_weight(program, type);
     if (program->is_complete)
         type->facts->properties = derive_properties(program, type) | derive_c_state(program, type) |
-                                  derive_guard(program, type) |
                                   (misplaces_dyn(program, type) ? PROPERTY_MISPLACES_DYN : 0U);
 }
 
@@ -312,7 +299,7 @@ static bool holds_unsettled(const Program *program, TypeId id) {
 }
 
 static void add_held_projections(Program *program, Type *type, const Adt *adt) {
-    enum { INHERITED = OWNERSHIP | PROPERTY_HOLDS_C_STATE | PROPERTY_NAMES_C_STATE | PROPERTY_HOLDS_GUARD };
+    enum { INHERITED = OWNERSHIP | PROPERTY_HOLDS_C_STATE | PROPERTY_NAMES_C_STATE };
     TypeTable *table = program->type_table;
     table->is_endless |= ++table->holding_depth > DEEPEST_HOLDING;
     for (uint32_t i = 0; i < adt->held_projections.count && !table->is_endless; i++) {
@@ -367,10 +354,6 @@ bool type_is_scoped(Program *program, TypeId type) {
 
 bool type_may_hold_loans(Program *program, TypeId type) {
     return (properties_of(program, type) & PROPERTY_MAY_HOLD_LOANS) != 0;
-}
-
-bool type_holds_guard(const Program *program, TypeId type) {
-    return (type_get(program, type)->facts->properties & PROPERTY_HOLDS_GUARD) != 0;
 }
 
 bool type_holds_c_state(Program *program, TypeId type) {

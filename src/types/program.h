@@ -111,7 +111,7 @@ typedef struct {
     uint32_t align;    // `@align`, or 0.
 
     // What every instance has from its fields, whatever the arguments: see adt_absorb_field.
-    bool holds_move, holds_drop, holds_c_state, holds_guard;
+    bool holds_move, holds_drop, holds_c_state;
     uint32_t field_weight;
     VEC(TypeId) held_projections; // The associated types that it holds by value.
 } Adt;

@@ -36,6 +36,8 @@ static Verdict judge_crossing(Program *program, TypeId id, Question question) {
     if (type->kind != TYPE_ADT)
         return type->kind == TYPE_ARRAY ? ASK_PARTS : PASSES;
     const Adt *adt = program_adt(program, type->adt);
+    if (adt->is_guard) // The atomic context is that of one thread.
+        return FAILS;
     if (adt->is_thread_safe)
         return PASSES;
     if (adt->has_allocator && !is_hosted_heap(program, type_allocator(program, id)))

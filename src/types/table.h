@@ -11,7 +11,6 @@ typedef enum {
     PROPERTY_MAY_HOLD_LOANS = 1 << 3,
     PROPERTY_HOLDS_C_STATE = 1 << 8,
     PROPERTY_NAMES_C_STATE = 1 << 9,
-    PROPERTY_HOLDS_GUARD = 1 << 12,
     PROPERTY_MISPLACES_DYN = 1 << 16,
 } Property;
 
@@ -27,6 +26,7 @@ struct TypeFacts {
     unsigned sharing;    // The questions of sharing.c that it is known to pass.
     LayoutState layout_state;
     enum { FACTS_UNSETTLED, FACTS_SETTLING, FACTS_SETTLED } state;
+    enum { GUARD_UNKNOWN, GUARD_ABSENT, GUARD_OWNED } guard;
     Layout layout;
     VariantFacts *variants;
     Bounds bounds; // Of a `dyn`, once they are asked for.

@@ -177,8 +177,8 @@ bool type_needs_drop(Program *program, TypeId type);     // §14.1
 bool type_is_scoped(Program *program, TypeId type);      // §25.3: certainly may hold loans.
 bool type_may_hold_loans(Program *program, TypeId type); // §25.7 rule 5: scoped, or so in some instance.
 
-// §32.3: it is a `@context(atomic)` struct, or has one in it by value.
-bool type_holds_guard(const Program *program, TypeId type);
+// §32.3: it is a `@context(atomic)` struct or owns one: by value, or in a box, a collection or the like.
+bool type_owns_guard(Program *program, TypeId type);
 
 // §33.1: it is an imported type or has one in it by value, so only C knows its layout and a value of it never moves.
 bool type_holds_c_state(Program *program, TypeId type);

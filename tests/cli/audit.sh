@@ -93,4 +93,20 @@ unsafe_can_be_forbidden() {
     is "$stdout" hello
 }
 
+c_data_needs_a_header_when_unsafe_is_forbidden() {
+    printf '%s\n' 'extern "C" { static table: [u8; 64]; static mut count: u32; }' \
+        '@export("last") fn last() -> u8 => table[63];' >bare.cee
+    exits 0 cee check bare.cee
+    exits 1 cee check --forbid-unsafe --diagnostics-format json bare.cee
+    json '[.diagnostics[] | [.code, .start.column]] == [["N0901", 21]]'
+    { echo '@header("table.h")' && cat bare.cee; } >named.cee
+    echo 'extern const unsigned char table[64];' >table.h
+    exits 0 cee build --forbid-unsafe --emit obj --cflag -I. -o named.o named.cee
+    echo 'extern const unsigned char table[];' >table.h
+    exits 0 cee build --emit obj --cflag -I. -o named.o named.cee
+    exits 2 cee build --forbid-unsafe --emit obj --cflag -I. -o named.o named.cee
+    has "$stderr" 'incomplete type'
+}
+
+run_tests c_data_needs_a_header_when_unsafe_is_forbidden
 run_tests audit_lists_all_that_is_trusted audit_needs_a_program_that_checks unsafe_can_be_forbidden

@@ -131,6 +131,32 @@ sarif_has_rules_places_notes_and_fixes() {
     refuses "'verify' reports as text or JSON" verify --diagnostics-format=sarif hello.o
 }
 
+# The sources are made here, so that no file of the project holds such a character.
+direction_controls_are_named() {
+    override=$(printf '\342\200\256') isolate=$(printf '\342\201\247') mark=$(printf '\330\234')
+    printf '%s\n' "// $override" "/* $isolate */" "const A: StringView = \"$mark\";" "const B: u32 = '$override';" \
+        'const C: StringView = """' "$isolate" '""";' "$override" >hidden.cee
+    exits 1 cee check --diagnostics-format json hidden.cee
+    json '[.diagnostics[] | select(.code == "N0904") | .start.line] == [1, 2, 3, 4, 6, 8]'
+    exits 1 cee check hidden.cee
+    has "$stderr" 'U+202E RIGHT-TO-LEFT OVERRIDE'
+    for control in "$override" "$isolate" "$mark"; do
+        lacks "$stderr" "$control"
+    done
+    printf '%s\n' '// שלום' 'const A: StringView = "\u{202E}";' >plain.cee
+    exits 0 cee check plain.cee
+}
+
+a_leading_zero_gets_a_hint_and_no_fix() {
+    echo 'const MODE: u32 = 0644u32;' >mode.cee
+    cp mode.cee before
+    exits 0 cee check mode.cee
+    has "$stderr" "write '0o644u32' for octal, or '644u32' for decimal"
+    exits 0 cee fix mode.cee
+    cmp before mode.cee
+}
+
+run_tests direction_controls_are_named a_leading_zero_gets_a_hint_and_no_fix
 run_tests sarif_has_rules_places_notes_and_fixes
 run_tests success_is_silent errors_are_status_1 a_terminal_gets_colour each_stage_hides_the_next \
     warnings_fail_only_when_denied json_is_one_line_on_standard_output json_after_success an_executable_needs_main \

@@ -96,13 +96,10 @@ bool require_lendable(Body *body, const HirNode *loan) {
                name_of(body, shape(body, node->type)->inner));
         return false;
     }
-    if (node->kind == HIR_INDEX)
-        node = node_at(body, node->binary.left);
     if (node->kind != HIR_FIELD || !type_is_imported(body->program, type_of(body, node->field.base)))
         return true;
-    const Type *type = shape(body, node->type);
     const bool is_size = SAME(node->type, TY(USIZE)) || SAME(node->type, TY(ISIZE));
-    if (!is_size && (type->kind == TYPE_ARRAY ? shape(body, type->inner) : type)->kind != TYPE_POINTER)
+    if (!is_size && shape(body, node->type)->kind != TYPE_POINTER)
         return true;
     diag_help(report(body, DIAG_C_STATE, span, "a '%s' member of a C type can be read and assigned, but not borrowed",
                      name_of(body, node->type)),

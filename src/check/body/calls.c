@@ -193,8 +193,9 @@ HirId call_method(Body *body, HirId receiver, AstName name, AstTypeList type_arg
     note_member(body, (MemberUse){{.type = type_of(body, receiver)}, name, true, arguments.count});
     receiver = receiving_part(body, receiver, name);
     if (is_valueless(body, receiver)) {
-        check_for_errors(body, arguments);
-        return receiver;
+        if (!is_error(body, receiver))
+            fail_no_function(body, TY(NEVER), name);
+        return abandon(body, arguments, span);
     }
     Call call = {
         .receiver = receiver, .name = name, .type_arguments = type_arguments, .arguments = arguments, .span = span};

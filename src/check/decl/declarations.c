@@ -66,10 +66,10 @@ Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagn
     check_namesakes(checker);
     check_constants(checker);
     check_associated_members(checker);
+    program_reserve_closures(program, ast->closure_count); // A static's initialiser may have a body checked.
     resolve_all_statics(checker);
     check_foreign_types(checker);
     program->names_debug_assert = names_debug_assert(program, ast);
     program->has_effect_lists = has_effect_lists(ast);
-    program_reserve_closures(program, ast->closure_count);
     return checker;
 }

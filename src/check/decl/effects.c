@@ -40,7 +40,7 @@ void declare_struct_context(Checker *checker, Adt *adt, const AstAttribute *attr
     const EffectContext context = read_context(checker, attribute);
     if (context == CONTEXT_IRQ)
         REPORT(checker, DIAG_BAD_ATTRIBUTE, attribute->span, "the only context of a struct is 'atomic'");
-    adt->is_guard = adt->holds_guard = context == CONTEXT_ATOMIC;
+    adt->is_guard = context == CONTEXT_ATOMIC;
 }
 
 static Parameter *find_parameter(const Function *function, Symbol name) {

@@ -120,7 +120,7 @@ static void check_node(EffectGraph *graph, const Node *node, const NodeId *culpr
     for (uint32_t i = 0; i < node->summary->operations.count; i++) {
         const Operation *operation = &node->summary->operations.items[i];
         const NodeId culprit = culprits[node->targets[i].index];
-        if (operation->kind == OPERATION_VALUE || !PRESENT(culprit) || !is_in_assertion(function, operation->span) ||
+        if (!operation_runs(operation) || !PRESENT(culprit) || !is_in_assertion(function, operation->span) ||
             !claim_blame(graph, operation->span))
             continue;
         Diagnostic *diagnostic = diag_report(graph->diagnostics, DIAG_IMPURE_DEBUG_ASSERT, operation->span,

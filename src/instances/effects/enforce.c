@@ -15,6 +15,9 @@ typedef struct {
     bool spares_counted_calls; // Those through an `@effectsOf` parameter.
 } Rule;
 
+static const Rule UNDER_GUARD = {.forbidden = EFFECT_SLEEP | EFFECT_SUSPEND,
+                                 .reason = "while an atomic guard may be live"};
+
 bool claim_blame(EffectGraph *graph, Span span) {
     const uint64_t key = map_pair(span.start, span.end);
     if (map_get(&graph->blamed, key))
@@ -41,7 +44,7 @@ static Diagnostic *report(EffectGraph *graph, Span span, const char *subject, No
 // An operation of the library's is reported where the program asked for it.
 static Diagnostic *check_operation(EffectGraph *graph, const Node *node, uint32_t index, Rule rule) {
     const Operation *operation = &node->summary->operations.items[index];
-    if (operation->kind == OPERATION_VALUE || (operation->is_counted_by_caller && rule.spares_counted_calls) ||
+    if (!operation_runs(operation) || (operation->is_counted_by_caller && rule.spares_counted_calls) ||
         !broken_by(graph, node->targets[index], rule))
         return NULL;
     const FunctionId function = node->target.callee.function;
@@ -109,14 +112,14 @@ static void note_holder(EffectGraph *graph, Diagnostic *diagnostic, const GuardH
 
 static void check_guards(EffectGraph *graph, const Node *node, const Function *function) {
     Program *program = graph->program;
-    const Rule rule = {.forbidden = FORBIDDEN_IN[CONTEXT_ATOMIC], .reason = "while an atomic guard may be live"};
     FOR_EACH (const LiveGuards, live, node->summary->live) {
-        for (Bits bits = broken_by(graph, node->targets[live->at], rule) ? live->holders : 0; bits; bits &= bits - 1) {
+        for (Bits bits = broken_by(graph, node->targets[live->at], UNDER_GUARD) ? live->holders : 0; bits;
+             bits &= bits - 1) {
             const GuardHolder *holder = &node->summary->holders.items[live->first + bits_lowest(bits)];
             const TypeId type = type_substitute(program, holder->type, node->target.callee.arguments);
-            if (!type_holds_guard(program, type))
+            if (!type_owns_guard(program, type))
                 continue;
-            Diagnostic *diagnostic = check_operation(graph, node, live->at, rule);
+            Diagnostic *diagnostic = check_operation(graph, node, live->at, UNDER_GUARD);
             if (diagnostic && !program_is_library(program, &function->declaration))
                 note_holder(graph, diagnostic, holder, type);
             break;
@@ -124,8 +127,46 @@ static void check_guards(EffectGraph *graph, const Node *node, const Function *f
     }
 }
 
+// No holder is live during its own drop, but the fields that are still to be destroyed are.
+static void check_glue(EffectGraph *graph, const Node *node) {
+    Program *program = graph->program;
+    const TypeId type = type_list(program, node->target.callee.arguments).items[0];
+    const bool is_library = program_is_library(program, &type_adt_of(program, type)->declaration);
+    for (uint32_t i = 0; i < node->summary->operations.count; i++) {
+        const Operation *operation = &node->summary->operations.items[i];
+        if (!PRESENT(operation->later_guard) || !broken_by(graph, node->targets[i], UNDER_GUARD))
+            continue;
+        const char *subject = arena_format(&graph->arena, "when a '%s' is dropped, %s", type_name(program, type),
+                                           describe_operation(graph, node, i));
+        Diagnostic *diagnostic =
+            report(graph, is_library ? node->request.span : operation->span, subject, node->targets[i], UNDER_GUARD);
+        if (diagnostic && !is_library)
+            diag_note(diagnostic, (Span){0}, "its '%s' holds the guard, and is destroyed later",
+                      type_name(program, operation->later_guard));
+    }
+}
+
+// The type of a `dyn` does not say that it owns a guard, so nothing would forbid sleeping while it does.
+static void check_erasure(EffectGraph *graph, const Node *node, const Operation *erasure) {
+    Program *program = graph->program;
+    const Callee callee = node->target.callee;
+    const TypeId type =
+        type_substitute(program, type_list(program, erasure->target.callee.arguments).items[0], callee.arguments);
+    if (!type_owns_guard(program, type) || !claim_blame(graph, erasure->span))
+        return;
+    const char *subject = type_is_owning_closure(program, type)
+                              ? "this closure"
+                              : arena_format(&graph->arena, "a '%s'", type_name(program, type));
+    diag_help(diag_report(graph->diagnostics, DIAG_FORBIDDEN_EFFECT, erasure->span,
+                          "%s holds an atomic guard, which a boxed 'dyn' would hide from the check for sleeping",
+                          subject),
+              "keep the guard in a local, and lend it");
+}
+
 static void check_node(EffectGraph *graph, NodeId id) {
     const Node *node = node_get(graph, id);
+    if (node->summary && target_is_drop(node->target))
+        check_glue(graph, node);
     const Function *function = program_function(graph->program, node->target.callee.function);
     if (!function || !node->summary)
         return;
@@ -135,6 +176,8 @@ static void check_node(EffectGraph *graph, NodeId id) {
         const Operation *operation = &node->summary->operations.items[i];
         if (operation->kind == OPERATION_VALUE)
             check_value(graph, node->targets[i], operation->allowed, operation->span);
+        else if (operation->kind == OPERATION_ERASURE && graph->summaries->has_guards)
+            check_erasure(graph, node, operation);
     }
 }
 

@@ -17,6 +17,7 @@ typedef enum {
     OPERATION_CALL,     // Also a drop, and a call through a value.
     OPERATION_ARGUMENT, // A function given to the call before it, which counts if `@effectsOf` names the parameter.
     OPERATION_VALUE,    // A function is made a value. It does not run, and must keep to the list of the value's type.
+    OPERATION_ERASURE,  // A box becomes that of a `dyn`. The target, the drop of its contents, does not run either.
 } OperationKind;
 
 typedef struct {
@@ -25,8 +26,13 @@ typedef struct {
     Target target;
     bool is_counted_by_caller; // It runs the function's own `@effectsOf` parameter.
     Effects allowed;           // Of a value.
+    TypeId later_guard;        // In drop glue: the type of a field that owns a guard and is destroyed after this.
     uint32_t call, position;   // Of an argument: the index of the call's operation, and that of the parameter.
 } Operation;
+
+static inline bool operation_runs(const Operation *operation) {
+    return operation->kind != OPERATION_VALUE && operation->kind != OPERATION_ERASURE;
+}
 
 typedef struct {
     LIST(Operation) operations;
@@ -57,7 +63,7 @@ Callable callable_of(const Callables *callables, const NirOperand *operand);
 
 // summary.c
 
-const Summary *summarise_glue(Program *program, TypeId type, Arena *arena);
+const Summary *summarise_glue(const EffectSummaries *summaries, TypeId type, Arena *arena);
 
 // What an `@effectsOf` function may do besides its own effects, when it is called through a value.
 Effects effects_of_counted_parameters(const Program *program, FunctionId id);

@@ -76,7 +76,7 @@ static void link_operation(EffectGraph *graph, NodeId id, uint32_t index) {
         target.callee = program_dispatch(program, target.callee);
     const NodeId found = node->targets[index] = find_node(
         graph, target, nested_request(program, node->request, caller.function, target.callee, operation->span));
-    if (!PRESENT(found) || operation->kind == OPERATION_VALUE || operation->is_counted_by_caller)
+    if (!PRESENT(found) || !operation_runs(operation) || operation->is_counted_by_caller)
         return;
     VEC_PUSH(&graph->arena, &graph->uses, (NodeUse){id, index, node_get(graph, found)->first_use});
     node_get(graph, found)->first_use = graph->uses.count - 1;
@@ -90,7 +90,7 @@ static void open_node(EffectGraph *graph, Node *node) {
     if (callee_is_dynamic(program, callee) && !SAME(callee.function, program->lang.releaseBox))
         node->effects = function && function->has_effect_list ? function->effect_list : EFFECTS_UNKNOWN;
     else if (target_is_drop(node->target))
-        node->summary = summarise_glue(program, type_list(program, callee.arguments).items[0], &graph->arena);
+        node->summary = summarise_glue(graph->summaries, type_list(program, callee.arguments).items[0], &graph->arena);
     else if (!function)
         node->effects = node->target.list;
     else if (function->kind == FUNCTION_DEFINED)

@@ -121,10 +121,10 @@ static void add_dyn(Summariser *summariser, const NirStatement *statement) {
                         .span = statement->span,
                         .target.callee = *callee,
                         .allowed = PRESENT(dyn->inner) ? type_get(program, dyn->inner)->effects : UINT8_MAX});
-    add(summariser, (Operation){.kind = OPERATION_VALUE,
+    const TypeId converted = nir_operand(summariser->body, statement, 0)->type;
+    add(summariser, (Operation){.kind = type_is_box(program, converted) ? OPERATION_ERASURE : OPERATION_VALUE,
                                 .span = statement->span,
-                                .target = drop_target(
-                                    program, type_target(program, nir_operand(summariser->body, statement, 0)->type)),
+                                .target = drop_target(program, type_target(program, converted)),
                                 .allowed = UINT8_MAX});
 }
 
@@ -189,21 +189,33 @@ void effects_summarise(EffectSummaries *summaries, const NirBody *body, Arena *s
         keep_guards(&summariser, summary);
 }
 
-const Summary *summarise_glue(Program *program, TypeId type, Arena *arena) {
+// The fields are destroyed in order, after the drop block.
+static void add_field_drops(Summariser *summariser, TypeId type, uint32_t variant, bool has_guards) {
+    Program *program = summariser->program;
+    const Field *declared = type_adt_of(program, type)->variants.items[variant].fields.items;
+    const TypeList fields = type_fields(program, type, variant);
+    uint32_t unguarded = variant == 0 ? 0 : summariser->operations.count;
+    for (uint32_t i = 0; i < fields.count; i++) {
+        if (has_guards && type_owns_guard(program, fields.items[i]))
+            while (unguarded < summariser->operations.count)
+                summariser->operations.items[unguarded++].later_guard = fields.items[i];
+        if (type_needs_drop(program, fields.items[i]))
+            add(summariser, (Operation){.kind = OPERATION_CALL,
+                                        .span = declared[i].span,
+                                        .target = drop_target(program, fields.items[i])});
+    }
+}
+
+const Summary *summarise_glue(const EffectSummaries *summaries, TypeId type, Arena *arena) {
+    Program *program = summaries->program;
     const Adt *adt = type_adt_of(program, type);
     Summariser summariser = {.program = program, .scratch = arena};
     if (PRESENT(adt->drop))
         add(&summariser, (Operation){.kind = OPERATION_CALL,
                                      .span = program_function(program, adt->drop)->declaration.span,
                                      .target.callee = {adt->drop, type_get(program, type)->arguments}});
-    for (uint32_t variant = 0; variant < adt->variants.count; variant++) {
-        const TypeList fields = type_fields(program, type, variant);
-        for (uint32_t i = 0; i < fields.count; i++)
-            if (type_needs_drop(program, fields.items[i]))
-                add(&summariser, (Operation){.kind = OPERATION_CALL,
-                                             .span = adt->variants.items[variant].fields.items[i].span,
-                                             .target = drop_target(program, fields.items[i])});
-    }
+    for (uint32_t variant = 0; variant < adt->variants.count; variant++)
+        add_field_drops(&summariser, type, variant, summaries->has_guards);
     Summary *summary = ARENA_NEW(arena, Summary);
     summary->operations.items = summariser.operations.items;
     summary->operations.count = summariser.operations.count;
