@@ -14,8 +14,12 @@
 
 enum { LEAST_ALIGNMENT = 16, POISON = 0xA5 };
 
+/* The kernel's limits. Its largest slab is eight pages, and starts with a header and a word of its bitmap. */
+enum { LARGEST_BLOCK = 4 << 20, LARGEST_SLAB = 8 * 4096, SLAB_HEADER = 56 };
+
 static atomic_size_t live_blocks;
 static _Atomic uint64_t allowance = UINT64_MAX;
+static _Thread_local const void *newest_block; /* What kmalloc last gave this thread, until it is freed. */
 
 void cosmo_model_fail_after(uint64_t count) {
     atomic_store_explicit(&allowance, count, memory_order_relaxed);
@@ -36,14 +40,16 @@ static bool take_allowance(void) {
 
 static void *allocate(size_t size, size_t align, unsigned flags) {
     void *block = NULL;
-    if (size == 0 || size > INT32_MAX || !take_allowance() || posix_memalign(&block, align, size) != 0)
+    if (size == 0 || size > LARGEST_BLOCK || !take_allowance() || posix_memalign(&block, align, size) != 0)
         return NULL;
     atomic_fetch_add_explicit(&live_blocks, 1, memory_order_relaxed);
     return memset(block, flags & KMEM_ZERO ? 0 : POISON, size);
 }
 
 void *kmalloc(size_t size, unsigned flags) {
-    return allocate(size, LEAST_ALIGNMENT, flags);
+    void *block = allocate(size, LEAST_ALIGNMENT, flags);
+    newest_block = block;
+    return block;
 }
 
 void *kzalloc(size_t size) {
@@ -53,6 +59,8 @@ void *kzalloc(size_t size) {
 void kfree(void *block) {
     if (!block)
         return;
+    if (block == newest_block)
+        newest_block = NULL;
     free(block);
     if (atomic_fetch_sub_explicit(&live_blocks, 1, memory_order_relaxed) == 0)
         ceesafe_model_fail("more blocks are freed than were allocated");
@@ -69,26 +77,40 @@ __attribute__((__destructor__)) static void check_at_exit(void) {
         ceesafe_model_fail("%zu block%s leaked", count, count == 1 ? " is" : "s are");
 }
 
-/* Caches. One that is never destroyed is no leak, but an object in it is. */
+/* Caches. One that is never destroyed is no leak, and nor is a block that was allocated just before it to hold its
+ * name. An object in it is. */
 
 struct kmem_cache {
     const char *name;
     size_t size, align;
+    bool keeps_block;
     atomic_size_t live_objects;
 };
 
+static size_t round_up(size_t size, size_t align) {
+    return (size + align - 1) & ~(align - 1);
+}
+
+static bool fits_in_slab(size_t size, size_t align) {
+    return size != 0 && size <= LARGEST_SLAB && align >= LEAST_ALIGNMENT && align <= LARGEST_SLAB &&
+           (align & (align - 1)) == 0 && round_up(SLAB_HEADER, align) + round_up(size, align) <= LARGEST_SLAB;
+}
+
 struct kmem_cache *kmem_cache_create(const char *name, size_t size, size_t align) {
-    if (size == 0 || (align & (align - 1)) != 0)
-        ceesafe_model_fail("the cache '%s' cannot have size %zu and alignment %zu", name, size, align);
-    struct kmem_cache *cache = take_allowance() ? malloc(sizeof *cache) : NULL;
-    if (cache)
-        *cache = (struct kmem_cache){name, size, align > LEAST_ALIGNMENT ? align : LEAST_ALIGNMENT, 0};
+    align = align == 0 ? LEAST_ALIGNMENT : align;
+    struct kmem_cache *cache = fits_in_slab(size, align) && take_allowance() ? malloc(sizeof *cache) : NULL;
+    if (!cache)
+        return NULL;
+    *cache = (struct kmem_cache){name, size, align, name && name == newest_block, 0};
+    newest_block = NULL;
+    atomic_fetch_sub_explicit(&live_blocks, cache->keeps_block, memory_order_relaxed);
     return cache;
 }
 
 void kmem_cache_destroy(struct kmem_cache *cache) {
     if (atomic_load_explicit(&cache->live_objects, memory_order_relaxed) != 0)
         ceesafe_model_fail("the cache '%s' is destroyed with objects in use", cache->name);
+    atomic_fetch_add_explicit(&live_blocks, cache->keeps_block, memory_order_relaxed);
     free(cache);
 }
 
@@ -99,7 +121,7 @@ void *kmem_cache_alloc(struct kmem_cache *cache, unsigned flags) {
 }
 
 void kmem_cache_free(struct kmem_cache *cache, void *object) {
-    if (object && atomic_fetch_sub_explicit(&cache->live_objects, 1, memory_order_relaxed) == 0)
+    if (!object || atomic_fetch_sub_explicit(&cache->live_objects, 1, memory_order_relaxed) == 0)
         ceesafe_model_fail("the cache '%s' is given back an object that is not its own", cache->name);
     kfree(object);
 }

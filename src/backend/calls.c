@@ -233,6 +233,9 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     case INTRINSIC_IS_CONFIGURED:
         put(emitter, c_condition(emitter->unit, argument(emitter, call, 0)->text));
         break;
+    case INTRINSIC_LITERAL_OR:
+        write_helper_call(emitter, call, c_literal_or(emitter->unit));
+        break;
     case INTRINSIC_RETURN_ADDRESS:
         put(emitter, "cee_caller");
         break;
@@ -274,7 +277,7 @@ void write_call(Emitter *emitter, const NirStatement *call, Binding binding) {
     } else {
         const bool is_helper =
             (function->intrinsic >= INTRINSIC_ADD_OVERFLOWS && function->intrinsic <= INTRINSIC_MUL_HIGH) ||
-            function->intrinsic == INTRINSIC_IS_CONFIGURED || function->intrinsic == INTRINSIC_RETURN_ADDRESS;
+            (function->intrinsic >= INTRINSIC_IS_CONFIGURED && function->intrinsic <= INTRINSIC_RETURN_ADDRESS);
         const bool group = open_group(emitter, is_helper ? BINDS_AS_POSTFIX : BINDS_LOOSELY, binding);
         write_intrinsic(emitter, call, function->intrinsic);
         close_group(emitter, group);

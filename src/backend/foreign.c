@@ -131,7 +131,10 @@ void declare_extern(Unit *unit, const Function *function) {
 static void write_entry_from_c(Buffer *out, Unit *unit, const Function *function, const char *callee) {
     buffer_text(out, function->reads_caller ? "__attribute__((__noinline__)) " : "");
     write_prototype(out, unit, function);
-    buffer_text(out, type_is_erased(unit->program, function->result) ? " {\n    " : " {\n    return ");
+    const ModuleRole role = unloading_role(unit, function);
+    buffer_text(out, " {\n    ");
+    if (!type_is_erased(unit->program, function->result))
+        buffer_text(out, role == MODULE_INIT ? "const int32_t cee_status = " : "return ");
     begin_crossing(out, unit, function->result, TO_C);
     buffer_text(out, callee);
     buffer_char(out, '(');
@@ -146,7 +149,9 @@ static void write_entry_from_c(Buffer *out, Unit *unit, const Function *function
         buffer_text(out, function->parameters.count == 0 ? "CEE_CALLER()" : ", CEE_CALLER()");
     buffer_char(out, ')');
     end_crossing(out, unit, function->result, TO_C, function->declaration.span);
-    buffer_text(out, ";\n}\n\n");
+    buffer_text(out, ";\n");
+    write_unloading(out, unit, role);
+    buffer_text(out, "}\n\n");
 }
 
 void declare_export(Unit *unit, InstanceId instance) {

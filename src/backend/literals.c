@@ -2,10 +2,7 @@
 #include "backend/unit.h"
 #include "types/integer.h"
 
-enum {
-    STRING_MAX_LENGTH = 4095, // What C11 5.2.4.1 promises for one literal.
-    LINE_WIDTH = 100,
-};
+enum { LINE_WIDTH = 100 };
 
 static void write_hexadecimal(Buffer *out, uint64_t value) {
     buffer_text(out, "0x");
@@ -79,7 +76,9 @@ static void define_long_text(Unit *unit, Symbol text, uint32_t number) {
 
 void write_text_storage(Buffer *out, Unit *unit, Symbol text) {
     const uint32_t length = symbol_length(unit->program->interner, text);
-    if (length <= STRING_MAX_LENGTH) {
+    if (is_pooled(unit, text)) {
+        write_pooled_text(out, unit, text);
+    } else if (length <= STRING_MAX_LENGTH) {
         write_string(out, program_text(unit->program, text), length);
     } else {
         if (!map_get(&unit->long_texts, text.index)) {
@@ -107,7 +106,7 @@ void write_text(Buffer *out, Unit *unit, Symbol text) {
         return;
     }
     buffer_text(out, "CEE_TEXT(");
-    write_string(out, program_text(unit->program, text), length);
+    write_text_storage(out, unit, text);
     buffer_char(out, ')');
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     Arena *arena;
     SharedNames names;
     Contents *contents; // By FileId; main.c has the first.
+    CNames literal_ors; // Of the parts that have been written.
     Map tags;
 } Splitter;
 
@@ -143,7 +144,11 @@ static void define_contents(Unit *unit, const Contents *contents) {
     define_wanted(unit);
 }
 
-static void write_part(Buffer *out, Buffer *site_tables, const Splitter *splitter, FileId file) {
+static const char *name_literal_or(const Splitter *splitter, FileId file) {
+    return arena_format(splitter->arena, "%sliteral_or", splitter->contents[file.index].prefix);
+}
+
+static void write_part(Buffer *out, Buffer *site_tables, Splitter *splitter, FileId file) {
     const Contents *contents = &splitter->contents[file.index];
     Arena arena = {0};
     Unit unit;
@@ -152,6 +157,8 @@ static void write_part(Buffer *out, Buffer *site_tables, const Splitter *splitte
         take_types_from_exports_header(&unit);
     define_contents(&unit, contents);
     write_sections(out, &unit);
+    VEC_PUSH(splitter->arena, &splitter->literal_ors, name_literal_or(splitter, file));
+    write_literal_or(out, &unit, VEC_LAST(&splitter->literal_ors), &(CNames){0});
     if (unit.sites.count == 0)
         write_site_table(out, &unit);
     else
@@ -166,6 +173,7 @@ static void write_main(Buffer *out, const Buffer *site_tables, const Splitter *s
     define_program_facts(&unit);
     define_contents(&unit, &splitter->contents[0]);
     write_sections(out, &unit);
+    write_literal_or(out, &unit, c_literal_or(&unit), &splitter->literal_ors);
     buffer_bytes(out, site_tables->bytes, site_tables->length);
     write_site_table(out, &unit);
     arena_free(&arena);
@@ -193,7 +201,7 @@ void write_split(Buffer *out, CParts *parts, Unit *whole) {
         .arena = arena,
         .names = {ARENA_ARRAY(arena, SharedName, whole->instances->list.count),
                   ARENA_ARRAY(arena, SharedName, whole->instances->list.count),
-                  ARENA_ARRAY(arena, SharedName, program->statics.count)},
+                  ARENA_ARRAY(arena, SharedName, program->statics.count), NULL},
         .contents = ARENA_ARRAY(arena, Contents, program->sources->files.count),
     };
     assign_functions(&splitter);
@@ -201,6 +209,7 @@ void write_split(Buffer *out, CParts *parts, Unit *whole) {
     for (FileId file = {0}; file.index < program->sources->files.count; file.index++)
         if (!PRESENT(file) || !source_is_library(program->sources, file))
             name_contents(&splitter, file);
+    splitter.names.literal_or = name_literal_or(&splitter, (FileId){0});
 
     Buffer site_tables = {.arena = arena};
     Map name_uses = {0};

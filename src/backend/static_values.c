@@ -209,7 +209,8 @@ static void write_value(Writer *writer, const Value *value, Target target) {
         break;
     case VALUE_TEXT:
         if (target.is_member)
-            write_text_storage(writer->out, writer->unit, value->text);
+            write_string(writer->out, program_text(writer->program, value->text),
+                         symbol_length(writer->program->interner, value->text));
         else
             write_initialiser(writer->out, writer->unit, value, false);
         break;

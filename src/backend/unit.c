@@ -25,6 +25,7 @@ void unit_start(Unit *unit, Arena *arena, Program *program, const Instances *ins
     unit_init(unit, arena, program, options);
     unit->instances = instances;
     unit->function_names = ARENA_ARRAY(arena, const char *, instances->list.count);
+    start_literal_pool(unit);
 }
 
 static void define_main(Unit *unit, InstanceId instance) {
@@ -121,6 +122,7 @@ void write_sections(Buffer *out, const Unit *unit) {
         buffer_text(out, "#define CEE_FLOATS\n#include \"ceesafe/rt.h\"\n\n");
     write_section(out, &unit->types);
     write_section(out, &unit->assertions);
+    write_literal_pool(out, unit);
     write_section(out, &unit->data);
     write_section(out, &unit->prototypes);
     write_section(out, &unit->static_definitions);
@@ -141,6 +143,7 @@ CLayouts backend_write_unit(Buffer *out, CParts *parts, Program *program, const 
         write_split(out, parts, &unit);
     } else {
         write_sections(out, &unit);
+        write_literal_or(out, &unit, c_literal_or(&unit), &(CNames){0});
         write_site_table(out, &unit);
     }
     arena_free(&arena);

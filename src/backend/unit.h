@@ -18,6 +18,8 @@ typedef struct {
 // A C compiler counts each check as a call, and without a hint would not inline what it does inline in unchecked C.
 enum { INLINE_MAX_STATEMENTS = 96 };
 
+enum { STRING_MAX_LENGTH = 4095 }; // What C11 5.2.4.1 promises for one literal.
+
 // Of something that only one unit of a split program defines.
 typedef struct {
     const char *name; // Null if it is not shared.
@@ -27,7 +29,15 @@ typedef struct {
 typedef struct {
     SharedName *functions, *callbacks; // By InstanceId.
     SharedName *statics;               // By StaticId.
+    const char *literal_or;            // main.c's, which asks every unit.
 } SharedNames;
+
+// The literals that a unit keeps together, so that a pointer to one can be told from any other.
+typedef struct {
+    bool is_needed;
+    VEC(Symbol) texts;
+    Map numbers; // A Symbol to its position in `texts` plus one.
+} LiteralPool;
 
 typedef struct {
     Program *program;
@@ -56,6 +66,7 @@ typedef struct {
     Map member_numbers; // An imported type and a field, to a small number.
     Map member_demands; // That number and what has been asserted of the member.
 
+    LiteralPool literals;
     bool computes_floats;
     CLayouts c_layouts;
     Map wanted_headers; // The paths of library headers.
@@ -121,6 +132,32 @@ void separate_elements(Buffer *out, size_t *line_start);
 // An array that `is_bare` has no wrapper.
 void write_initialiser(Buffer *out, Unit *unit, const Value *value, bool is_bare);
 const char *c_constant(Unit *unit, ConstantId id);
+
+// literal_pool.c
+
+void start_literal_pool(Unit *unit);
+bool is_pooled(const Unit *unit, Symbol text);
+void write_pooled_text(Buffer *out, Unit *unit, Symbol text);
+
+// The function that does the work of the intrinsic `literalOr` for the whole program.
+const char *c_literal_or(const Unit *unit);
+
+// Goes ahead of all data, once the unit is complete.
+void write_literal_pool(Buffer *out, const Unit *unit);
+
+// Defines `literalOr`, as `name`, for this unit's literals and those of the functions that `others` names.
+typedef VEC(const char *) CNames;
+void write_literal_or(Buffer *out, const Unit *unit, const char *name, const CNames *others);
+
+// unloading.c
+
+typedef enum { MODULE_NONE, MODULE_INIT, MODULE_SHUTDOWN } ModuleRole;
+
+// MODULE_NONE unless the export is a kernel module's entry point, and the library has something to give back after it.
+ModuleRole unloading_role(const Unit *unit, const Function *export);
+
+// The statements that follow the call of the program's own function, whose result is in `cee_status`.
+void write_unloading(Buffer *out, Unit *unit, ModuleRole role);
 
 // floats.c
 

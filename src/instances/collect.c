@@ -135,6 +135,12 @@ static bool make_instance(Collector *collector, InstanceId id) {
     specialise(program, body, instance.callee.arguments, &collector->scratch);
     lower_dyn(&collector->families, body, &collector->scratch);
     instance_at(collector, id)->body = body;
+    if (PRESENT(function) && SAME(function, program->lang.openCache)) {
+        const Callee close = {.function = program->lang.closeCaches};
+        collector->instances->close_caches = find_instance(collector, close, (Request){.span = span});
+        if (!PRESENT(collector->instances->close_caches))
+            return false;
+    }
     return admit_places(collector, body, span) && resolve_calls(collector, id, body);
 }
 

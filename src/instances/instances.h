@@ -24,6 +24,7 @@ typedef struct {
     VEC(Instance) list;        // By InstanceId, in an order that depends on the source alone.
     VEC(InstanceId) roots;     // `main` and the exports, in source order.
     VEC(InstanceId) addressed; // For each of Program.function_addresses.
+    InstanceId close_caches;   // What a kernel module calls as it goes. None unless the program can open a cache.
 } Instances;
 
 // Gives a function's built NIR, or null after reporting why not. It is asked at most once for each function, and the

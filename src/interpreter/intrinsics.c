@@ -245,6 +245,9 @@ void run_intrinsic(Machine *machine, const Instance *callee) {
     case INTRINSIC_IS_CONFIGURED:
         give_scalar(machine, is_configured(machine));
         break;
+    case INTRINSIC_LITERAL_OR: // Only a kernel would read the result.
+        give_scalar(machine, take_scalar(machine, 1));
+        break;
     case INTRINSIC_IS_X86_64:
     case INTRINSIC_IS_AARCH64:
     case INTRINSIC_RETURN_ADDRESS:

@@ -352,7 +352,7 @@ typedef struct {
     X(chunkOf)            \
     X(offsetInChunk)      \
     X(bytes)
-#define LANG_KERNEL_FUNCTIONS(X) X(kernelPanic) // Absent unless the kernel has it.
+#define LANG_KERNEL_FUNCTIONS(X) X(kernelPanic) X(openCache) X(closeCaches) // Absent unless the kernel has them.
 
 typedef struct {
 #define X(name) AdtId name;
@@ -479,6 +479,10 @@ static inline const Member *program_member(const Program *program, MemberId id) 
 
 static inline const char *program_text(const Program *program, Symbol symbol) {
     return symbol_text(program->interner, symbol);
+}
+
+static inline bool program_text_has_nul(const Program *program, Symbol text) {
+    return strlen(program_text(program, text)) < symbol_length(program->interner, text);
 }
 
 static inline bool program_is_library(const Program *program, const Declaration *declaration) {

@@ -85,6 +85,52 @@ lent-twice     kernel panic: ceesafe panic: unwrapped null at $here/misuse.cee:$
 END
 }
 
+only_literals_become_names() {
+    printf '%s\n' 'fn nameFromAnotherFile() -> *CChar {' "$(seq 200 | sed 's/.*/assert(c"padding".length() != 1&);/')" \
+        'return "elsewhere\0".ptr as *CChar; }' >large.cee
+    printf '%s\n' spin constant mutex unnamed unnamed unnamed >wanted
+    for name in literal c-text constant first second static tail elsewhere unnamed unnamed unnamed unnamed unnamed; do
+        printf '%s\n' "$name" "$name" "$name" "$name" >>wanted
+    done
+    for mode in --verify --split; do
+        for compiler in 'clang -fsanitize=address,undefined -fno-sanitize-recover=all' gcc; do
+            exits 0 on_model run "$compiler" "$mode" "$here/names.cee" large.cee "$here/names.c"
+            diff wanted "$stdout"
+        done
+    done
+}
+
+# unloads HOW STARTED UNLOADED
+unloads() {
+    exits 0 ./loader "$1"
+    is "$stdout" "started: $2
+$3"
+}
+
+# The C is made as the kernel's own build makes it, without `--module`.
+a_module_gives_its_caches_back() {
+    both='small unnamed (2 blocks)'
+    for mode in --verify --split; do
+        kernel build "$mode" --emit c -o "c$mode" "$here/unloading.cee"
+        set -- -std=c11 -O2 "-Ic$mode" "-I$root/include/cosmoos"
+        gcc "$@" -rdynamic -o loader "$here/loader.c" -ldl
+        # shellcheck disable=SC2086 # The flags are separate words.
+        gcc "$@" $warnings -shared -fPIC -DCOSMO_MODULE_BUILD=1 -o m.so "c$mode"/*.c
+        unloads clean "$both" 'unloaded: (0 blocks)'
+        unloads failing '(0 blocks)' 'unloaded: (0 blocks)'
+        unloads late "$both" 'unloaded: (0 blocks)'
+        unloads leaking "$both" 'still usable
+unloaded: small unnamed (4 blocks)'
+    done
+    # Built into the kernel, or run on the model, the same code is never unloaded.
+    # shellcheck disable=SC2086
+    gcc "$@" $warnings -shared -fPIC -o m.so "c$mode"/*.c
+    unloads clean "$both" "still usable
+unloaded: $both"
+    kernel build --arch aarch64 --module m --emit obj --cflag -Werror -o m.ko "$here/unloading.cee"
+    "$CEESAFEC" verify --allow status_to_give --max-frame 2048 --max-stack 16384 m.ko
+}
+
 # includes FILE HEADER...: all that it includes between quotes.
 includes() {
     sed -n 's/^#include "\(.*\)"/\1/p' "$1" | tr '\n' ' ' >included
@@ -246,4 +292,5 @@ options_must_agree() {
 
 run_tests library_is_checked every_type_works locks_hold_under_contention model_stops_each_misuse \
     includes_only_what_is_used programs_may_take_the_same_names private_layouts_need_the_tree \
-    the_tree_gives_the_layouts options_must_agree imports_reach_the_library_headers
+    the_tree_gives_the_layouts options_must_agree imports_reach_the_library_headers only_literals_become_names \
+    a_module_gives_its_caches_back

@@ -8,14 +8,14 @@
 
 #define KMEM_ZERO 1U
 
-/* A block is aligned to 16. */
+/* A block has 1 byte to 4 MiB, and is aligned to 16. */
 void *kmalloc(size_t size, unsigned flags);
 void *kzalloc(size_t size);
 void kfree(void *block);
 
 struct kmem_cache;
 
-/* An `align` of 0 means 16. */
+/* `align` is a power of two from 16 up, or 0 for 16. An object must fit in a slab of 32 KiB, after its header. */
 struct kmem_cache *kmem_cache_create(const char *name, size_t size, size_t align);
 void kmem_cache_destroy(struct kmem_cache *cache);
 void *kmem_cache_alloc(struct kmem_cache *cache, unsigned flags);

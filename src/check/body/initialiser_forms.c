@@ -75,8 +75,8 @@ static bool is_constant_call(Judge *judge, HirId id) {
     const HirNode *node = node_at(body, id);
     const Function *callee = program_function(body->program, node->call.callee.function);
     const bool asks_layout = callee->intrinsic >= INTRINSIC_SIZE_OF && callee->intrinsic <= INTRINSIC_OFFSET_OF;
-    if (!callee->is_constant && !asks_layout && !reads_const_parameter(body, id) &&
-        !SAME(node->call.callee.function, body->program->lang.bytes))
+    if (!callee->is_constant && !asks_layout && callee->intrinsic != INTRINSIC_LITERAL_OR &&
+        !reads_const_parameter(body, id) && !SAME(node->call.callee.function, body->program->lang.bytes))
         return refuse(judge, id, "only a '@constant' function can be called at compile time");
     if (callee->is_compile_time && !body->is_static_data && type_is_struct(body->program, node->type))
         return refuse(judge, id, "this gives a C initialiser, which a function that can run at run time cannot use");

@@ -146,6 +146,10 @@ static const Value *evaluate_layout(Body *body, const HirNode *node, Intrinsic q
     return answer;
 }
 
+static const Value *literal_or(const Program *program, const Value *text, const Value *otherwise) {
+    return text->kind == VALUE_TEXT_ADDRESS && program_text_has_nul(program, text->text) ? text : otherwise;
+}
+
 static const Value *evaluate_call(Body *body, const HirNode *node) {
     const FunctionId callee = node->call.callee.function;
     if (SAME(callee, body->program->lang.valueOf)) {
@@ -159,6 +163,8 @@ static const Value *evaluate_call(Body *body, const HirNode *node) {
     if (!call || SAME(callee, body->program->lang.bytes))
         return call ? call->elements.items[0] : NULL;
     const Function *function = program_function(body->program, callee);
+    if (function->intrinsic == INTRINSIC_LITERAL_OR)
+        return literal_or(body->program, call->elements.items[0], call->elements.items[1]);
     if (function->kind == FUNCTION_INTRINSIC)
         return evaluate_layout(body, node, function->intrinsic,
                                call->elements.count ? (uint32_t)call->elements.items[0]->integer : 0);
