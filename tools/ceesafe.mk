@@ -39,8 +39,10 @@ CEE_KOS := $(CEE_MODULES:%.cee=$(CEE_OUT)/$(CEE_ARCH)/%.ko)
 cee_build = $(CEESAFEC) build $(CEEFLAGS) $($*_CEEFLAGS) \
             $(call cee_quote,--depfile $@.d --exports-header $*_exports.h $1 -- $< $($*_SOURCES))
 # Freestanding code keeps out of x86-64's red zone, and has no libgcc for AArch64's atomics.
-cee_target = $(if $(findstring freestanding,$(CEEFLAGS) $($*_CEEFLAGS)),$(shell $(CC) $(CPPFLAGS) $(CFLAGS) -dumpmachine))
-cee_target_flags = $(if $(filter x86_64% amd64%,$1),-mno-red-zone)$(if $(filter aarch64% arm64%,$1),-mno-outline-atomics)
+cee_target = $(if $(findstring freestanding,$(CEEFLAGS) $($*_CEEFLAGS)), \
+               $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -dumpmachine))
+cee_target_flags = $(if $(filter x86_64% amd64%,$1),-mno-red-zone) \
+                   $(if $(filter aarch64% arm64%,$1),-mno-outline-atomics)
 cee_compile = $(CC) -fno-strict-aliasing -ffp-contract=off $(call cee_target_flags,$(cee_target)) $(CEE_CPPFLAGS) \
               $(CPPFLAGS) $(CFLAGS) -MMD -MP $(call cee_quote,-MF $@.d -c $< -o $@)
 

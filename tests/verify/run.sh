@@ -392,9 +392,14 @@ default_flags() {
     cat >m.cee <<'END'
 static COUNT: AtomicU32 = AtomicU32.constant(0);
 @export fn count() -> u32 => COUNT.fetchAdd(1);
-@export fn pick(at: u8, from: u8) -> u8 { var bytes: [u8; 8] = [0; 8]; bytes[at as usize & 7] = 1; return bytes[from as usize & 7]; }
+@export fn pick(at: u8, from: u8) -> u8 {
+    var bytes: [u8; 8] = [0; 8];
+    bytes[at as usize & 7] = 1;
+    return bytes[from as usize & 7];
+}
 END
-    set -- build --profile freestanding --emit obj --ld ld.lld --cc "${cc%% *}" --cflag -mgeneral-regs-only --cflag -Werror
+    set -- build --profile freestanding --emit obj --ld ld.lld --cc "${cc%% *}" \
+        --cflag -mgeneral-regs-only --cflag -Werror
     [ "$cc" = "${cc%% *}" ] || set -- "$@" --cflag "${cc#* }"
     "$CEESAFEC_SANITIZED" "$@" -o m.o m.cee
     verdict 0
