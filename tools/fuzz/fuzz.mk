@@ -4,12 +4,13 @@ FUZZ_SEED ?= 1
 FUZZ_VALID ?= 10000
 FUZZ_JOBS ?= 2
 FUZZ_OWNERSHIP ?= 200000
+FUZZ_MUTANTS ?= 200000
 FUZZ_PLANTS ?=
 FUZZ_SECONDS ?= 900
 
 FUZZ := $(BUILD)/fuzz
 FUZZ_TARGETS := $(patsubst tools/fuzz/%_target.c,%,$(wildcard tools/fuzz/*_target.c))
-FUZZ_PARTS := valid ownership plants $(FUZZ_TARGETS)
+FUZZ_PARTS := valid ownership mutants plants $(FUZZ_TARGETS)
 # Tracing comparisons makes each input several times slower, and the dictionary already has the words.
 FUZZ_FLAGS := $(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
 PASSES := $(filter-out %/driver/main.o,$(OBJECTS))
@@ -17,7 +18,7 @@ PASSES := $(filter-out %/driver/main.o,$(OBJECTS))
 .PHONY: $(FUZZ_PARTS:%=fuzz-%) instrumented
 
 # Without this, glibc gives the heap back after each program, which takes a quarter of the time.
-fuzz-ownership fuzz-plants: export MALLOC_TOP_PAD_ := 16777216
+fuzz-ownership fuzz-mutants fuzz-plants: export MALLOC_TOP_PAD_ := 16777216
 
 fuzz-valid: $(COMPILER) $(BUILD)/generate
 	@$(BUILD)/generate $(COMPILER) $(FUZZ_SEED) $(FUZZ_VALID) --jobs $(FUZZ_JOBS) --save $(FUZZ)/valid
@@ -30,6 +31,12 @@ fuzz-ownership: $(BUILD)/ownership
 	@$< $(FUZZ)/ownership $(FUZZ_SEED) $(FUZZ_OWNERSHIP)
 
 $(BUILD)/ownership: $(call objects,$(wildcard tools/ownership/*.c)) $(PASSES)
+	@$(LINK)
+
+fuzz-mutants: $(BUILD)/mutants
+	@$< $(FUZZ)/mutants $(FUZZ_SEED) $(FUZZ_MUTANTS) $(sort $(wildcard tests/cases/*/*.cee))
+
+$(BUILD)/mutants: $(call objects,$(addprefix tools/fuzz/,mutants.c mutation.c compiler_target.c)) $(PASSES)
 	@$(LINK)
 
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: instrumented
