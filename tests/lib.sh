@@ -75,3 +75,10 @@ holds_only() {
     shift
     [ "${found_files% }" = "$*" ] || fail "found: $found_files" "wanted: $*"
 }
+
+# holds_output FOLDER PATH...: the same, for a folder that also has the manifest of one build.
+holds_output() {
+    output_folder=$1
+    shift
+    holds_only "$output_folder" "$(cd "$output_folder" && echo .????????.generated)" "$@"
+}

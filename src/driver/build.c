@@ -45,6 +45,8 @@ static ChildEnd interpret_program(const Compilation *compilation) {
 bool build_command(Arena *arena, Options *options, ChildEnd *end) {
     if (options->command == COMMAND_TEST && !inputs_expand_folders(arena, &options->sources))
         return false;
+    inputs_drop_repeats(arena, &options->sources);
+    inputs_drop_repeats(arena, &options->c_files);
 
     Compilation compilation;
     compilation_init(&compilation, arena, options);

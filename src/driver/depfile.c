@@ -85,3 +85,19 @@ bool depfile_write(Buffer *out, const char *target, const Words *prerequisites) 
     }
     return true;
 }
+
+// One prerequisite a line, and then as many empty rules, where a C compiler's `-MP` writes one fewer. No recipe.
+bool depfile_is_written_form(const char *text) {
+    const char *line = text_next_line(text);
+    if (!text_ends(text, ":\n") || strchr(text, '\t') || !memchr(text, ':', (size_t)(line - text)))
+        return false;
+    uint32_t prerequisites = 1;
+    for (; text_starts(line, "  ") && line[-2] == '\\'; line = text_next_line(line))
+        prerequisites++;
+    for (; prerequisites != 0 && *line; prerequisites--) {
+        line = text_next_line(line);
+        if (line[-2] != ':')
+            return false;
+    }
+    return prerequisites == 0 && *line == '\0';
+}

@@ -11,4 +11,7 @@ void depfile_read(Arena *arena, const char *text, Words *prerequisites);
 // after reporting a path that make's syntax cannot hold.
 bool depfile_write(Buffer *out, const char *target, const Words *prerequisites);
 
+// Whether depfile_write could have written this text.
+bool depfile_is_written_form(const char *text);
+
 #endif

@@ -3,6 +3,7 @@
 
 #include "driver/inputs.h"
 #include "driver/outputs.h"
+#include "driver/provenance.h"
 #include "driver/report.h"
 #include "syntax/parse.h"
 #include "tooling/doc.h"
@@ -51,13 +52,14 @@ static void document(void *context) {
         doc_write_page(&documenting->text, &from, documenting->title);
 }
 
-static bool write_output(const Buffer *text, const char *path, const Words *inputs) {
+static bool write_output(Buffer *text, const char *path, const Words *inputs) {
+    Outputs outputs;
+    outputs_init(&outputs, text->arena);
     FOR_EACH (const Word, input, *inputs)
-        if (host_is_same_file(path, *input))
-            return driver_fail(text->arena, "cannot write '%s': it is one of the input files", path);
-    OutputFiles files = {0};
-    VEC_PUSH(text->arena, &files, (OutputFile){.path = path, .bytes = text->bytes, .length = text->length});
-    return outputs_write(text->arena, &files);
+        file_set_add(&outputs.inputs, *input);
+    buffer_text(text, GENERATED_PAGE_FOOTER);
+    outputs_add(text->arena, &outputs.files, path, text);
+    return outputs_publish(&outputs);
 }
 
 bool doc_command(Arena *arena, const Options *options, ChildEnd *end) {

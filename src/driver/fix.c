@@ -64,7 +64,7 @@ static bool write_changed_files(const SourceMap *before, const SourceMap *after)
         fix_write_file(&text, &(FixRound){0}, source_file(after, id));
         outputs_add_rewritten(&changed, source_file(before, id), &text);
     }
-    return outputs_write(arena, &changed);
+    return outputs_overwrite(arena, &changed);
 }
 
 bool fix_command(Arena *arena, const Options *options, ChildEnd *end) {

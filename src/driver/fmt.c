@@ -56,5 +56,5 @@ bool fmt_command(Arena *arena, const Options *options, ChildEnd *end) {
         end->status = EXIT_INTERNAL;
     else if (formatting.diagnostics.error_count != 0 || (options->only_checks && formatting.changed.count != 0))
         end->status = EXIT_PROGRAM_ERRORS;
-    return driver_print(&formatting.printed) && (options->only_checks || outputs_write(arena, &formatting.changed));
+    return driver_print(&formatting.printed) && (options->only_checks || outputs_overwrite(arena, &formatting.changed));
 }

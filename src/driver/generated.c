@@ -38,6 +38,29 @@ static bool uses_runtime(const Compilation *compilation, const char *prefix) {
     return false;
 }
 
+const char *generated_header_name(Arena *arena, const Program *program, const Header *header) {
+    const char *path = program_text(program, header->path);
+    return *path == '<' ? arena_text(arena, path + 1, strcspn(path + 1, ">")) : path;
+}
+
+// Under the name of a `@header`, it would be included in that one's place, even if it did not replace it.
+static bool add_exports_header(Generated *generated, const Compilation *compilation) {
+    Arena *arena = generated->arena;
+    const Options *options = compilation->options;
+    const char *name = options->exports_header ? options->exports_header : DEFAULT_EXPORTS_HEADER;
+    if (outputs_have(&generated->units, name) || outputs_have(&generated->headers, name))
+        return driver_fail(arena, "the exports header cannot be '%s': another generated file is", name);
+    FOR_EACH (const Header, header, compilation->program->headers)
+        if (strcmp(generated_header_name(arena, compilation->program, header), name) == 0)
+            return driver_fail(arena,
+                               "%s: '@header' reads '%s', so the exports header needs another name; choose one with "
+                               "'--exports-header'",
+                               source_describe(&compilation->sources, header->span.start, arena), name);
+    outputs_add(arena, &generated->headers, name, &compilation->exports_header);
+    VEC_LAST(&generated->headers).is_shared = true;
+    return true;
+}
+
 bool generated_gather(Generated *generated, const Compilation *compilation) {
     const Options *options = compilation->options;
     *generated = (Generated){.arena = compilation->arena};
@@ -70,14 +93,7 @@ bool generated_gather(Generated *generated, const Compilation *compilation) {
         cosmo_module_write_unit(&unit, options);
         outputs_add(generated->arena, &generated->units, "ceesafe_module.c", &unit);
     }
-    if (compilation->exports_header.length == 0)
-        return true;
-    const char *name = options->exports_header ? options->exports_header : DEFAULT_EXPORTS_HEADER;
-    if (outputs_have(&generated->units, name) || outputs_have(&generated->headers, name))
-        return driver_fail(generated->arena, "the exports header cannot be '%s': another generated file is", name);
-    outputs_add(generated->arena, &generated->headers, name, &compilation->exports_header);
-    VEC_LAST(&generated->headers).is_shared = true;
-    return true;
+    return compilation->exports_header.length == 0 || add_exports_header(generated, compilation);
 }
 
 Generated generated_fallback_headers(Arena *arena, const Options *options) {
@@ -87,16 +103,18 @@ Generated generated_fallback_headers(Arena *arena, const Options *options) {
     return fallback;
 }
 
-static void place_in(Arena *arena, OutputFiles *placed, const OutputFiles *files, const char *folder) {
-    FOR_EACH (const OutputFile, file, *files) {
-        VEC_PUSH(arena, placed, *file);
-        VEC_LAST(placed).path = path_join(arena, folder, file->path);
-    }
+OutputFiles generated_files(const Generated *generated) {
+    OutputFiles files = {0};
+    FOR_EACH (const OutputFile, file, generated->headers)
+        VEC_PUSH(generated->arena, &files, *file);
+    FOR_EACH (const OutputFile, file, generated->units)
+        VEC_PUSH(generated->arena, &files, *file);
+    return files;
 }
 
 OutputFiles generated_in(const Generated *generated, const char *folder) {
-    OutputFiles files = {0};
-    place_in(generated->arena, &files, &generated->headers, folder);
-    place_in(generated->arena, &files, &generated->units, folder);
+    const OutputFiles files = generated_files(generated);
+    FOR_EACH (OutputFile, file, files)
+        file->path = path_join(generated->arena, folder, file->path);
     return files;
 }

@@ -18,7 +18,11 @@ bool generated_gather(Generated *generated, const Compilation *compilation);
 // ones.
 Generated generated_fallback_headers(Arena *arena, const Options *options);
 
-// Every file, with its path in `folder`.
+// The path in a `@header`, without its angle brackets.
+const char *generated_header_name(Arena *arena, const Program *program, const Header *header);
+
+// Every file, and every file with its path in `folder`.
+OutputFiles generated_files(const Generated *generated);
 OutputFiles generated_in(const Generated *generated, const char *folder);
 
 #endif

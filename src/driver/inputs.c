@@ -2,7 +2,18 @@
 #include "driver/inputs.h"
 
 #include "driver/report.h"
+#include "host/file_set.h"
 #include "host/folders.h"
+
+void inputs_drop_repeats(Arena *arena, Words *paths) {
+    FileSet seen;
+    file_set_init(&seen, arena);
+    Words kept = {0};
+    FOR_EACH (const Word, path, *paths)
+        if (file_set_add(&seen, *path))
+            VEC_PUSH(arena, &kept, *path);
+    *paths = kept;
+}
 
 static bool add_folder(Arena *arena, Words *files, const char *folder) {
     const uint32_t count_before = files->count;
@@ -21,6 +32,7 @@ bool inputs_expand_folders(Arena *arena, Words *paths) {
         else if (!add_folder(arena, &files, *path))
             return false;
     }
+    inputs_drop_repeats(arena, &files);
     *paths = files;
     return true;
 }

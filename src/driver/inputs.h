@@ -6,7 +6,10 @@
 #include "diagnostics/source.h"
 #include "host/process.h"
 
-// Replaces each folder by the `.cee` files below it, in bytewise order.
+// Keeps only the first mention of each file, however its path is spelled.
+void inputs_drop_repeats(Arena *arena, Words *paths);
+
+// Replaces each folder by the `.cee` files below it, in bytewise order, and drops repeats.
 bool inputs_expand_folders(Arena *arena, Words *paths);
 
 bool inputs_read_file(Buffer *text, const char *path);

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -49,6 +50,17 @@ HostError host_read_file(Buffer *out, const char *path, size_t limit) {
     return error;
 }
 
+HostError host_read_head(Buffer *out, const char *path, size_t count) {
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return errno;
+    buffer_grow(out, count);
+    out->length += fread(out->bytes + out->length, 1, count, file);
+    const HostError error = ferror(file) ? EIO : 0;
+    (void)fclose(file);
+    return error;
+}
+
 PathKind host_path_kind(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0)
@@ -74,6 +86,28 @@ HostError host_absolute_path(Arena *arena, const char *path, const char **absolu
     return 0;
 }
 
+// A path stays relative if this user may not search a folder above the current one.
+static const char *prefer_absolute(Arena *arena, const char *path) {
+    const char *absolute = path;
+    return !host_absolute_path(arena, path, &absolute) && host_path_kind(absolute) != PATH_MISSING ? absolute : path;
+}
+
+// Name by name, because `missing/../main.c` leads nowhere now, and to `main.c` once `missing` is made.
+const char *host_resolve_path(Arena *arena, const char *path) {
+    if (host_path_kind(path) != PATH_MISSING || strlen(path) >= PATH_MAX)
+        return prefer_absolute(arena, path);
+    const char *resolved = *path == '/' ? "/" : prefer_absolute(arena, ".");
+    for (const char *at = path + strspn(path, "/"); *at; at += strspn(at, "/")) {
+        const char *name = arena_text(arena, at, strcspn(at, "/"));
+        at += strlen(name);
+        if (strcmp(name, "..") == 0 && host_path_kind(resolved) == PATH_MISSING)
+            resolved = path_folder(arena, resolved);
+        else if (strcmp(name, ".") != 0)
+            resolved = prefer_absolute(arena, path_join(arena, resolved, name));
+    }
+    return resolved;
+}
+
 const char *host_temporary_root(void) {
     return host_variable("TMPDIR", "/tmp");
 }
@@ -93,6 +127,17 @@ HostError host_make_recurring_folder(Arena *arena, uint32_t key, const char **pa
             return 0;
     }
     return host_make_temporary_folder(arena, path);
+}
+
+HostError host_remove_below(Arena *arena, const char *folder, const char *name) {
+    if (unlink(path_join(arena, folder, name)) != 0)
+        return errno == ENOENT ? 0 : errno;
+    while (strchr(name, '/')) {
+        name = path_folder(arena, name);
+        if (rmdir(path_join(arena, folder, name)) != 0)
+            break;
+    }
+    return 0;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position) {

@@ -10,6 +10,9 @@ const char *path_name(const char *path);
 // `c` of `a/b/c.x`.
 const char *path_stem(Arena *arena, const char *path);
 
+// `a/b` of `a/b/c.x`, `/` of `/c.x`, and `.` of `c.x`.
+const char *path_folder(Arena *arena, const char *path);
+
 // `a/b/name` for `a/b/c.x`.
 const char *path_beside(Arena *arena, const char *path, const char *name);
 

@@ -20,7 +20,7 @@ default_outputs_go_under_out() {
 hosted_c_builds_by_itself() {
     write_hello
     exits 0 cee build --emit c -o c --cc absent-cc hello.cee
-    holds_only c "$headers" ceesafe_rt_core.c ceesafe_rt_hosted.c main.c
+    holds_output c "$headers" ceesafe_rt_core.c ceesafe_rt_hosted.c main.c
     cc -std=c11 c/*.c -o hello
     exits 0 ./hello
     is "$stdout" hello
@@ -29,7 +29,7 @@ hosted_c_builds_by_itself() {
 freestanding_c_has_the_kernels_files() {
     write_twice
     exits 0 cee build --profile freestanding --no-float --exports-header kernel/twice.h --emit c -o "$PWD/a/b" twice.cee
-    holds_only a/b "$headers" ceesafe_rt_core.c kernel/twice.h main.c
+    holds_output a/b "$headers" ceesafe_rt_core.c kernel/twice.h main.c
     has a/b/kernel/twice.h KERNEL_TWICE_H
     has a/b/main.c kernel/twice.h
     exits 0 cee build --profile freestanding --emit c -o plain twice.cee
@@ -43,7 +43,7 @@ an_object_imports_only_the_panic_hook() {
     for cc in gcc clang; do
         exits 0 cee build --profile freestanding --emit obj --cc "$cc" --cflag -Werror -o "$cc/twice.o" twice.cee
         is "$stderr" ''
-        holds_only "$cc" "$headers" ceesafe_exports.h twice.o twice.su
+        holds_output "$cc" "$headers" ceesafe_exports.h twice.o twice.su
         [ "$(nm -u "$cc/twice.o" | awk '{ print $2 }')" = ceesafe_panic ]
     done
 }

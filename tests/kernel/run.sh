@@ -154,7 +154,7 @@ END
     includes mixed/main.c ceesafe/rt.h kernel/log.h kernel/kmalloc.h kernel/list.h job.h
     includes mixed/job.h kernel/log.h kernel/list.h
     kernel build --emit obj -o objects/mixed.o mixed.cee
-    holds_only objects ceesafe/embed.h ceesafe/foreign.h ceesafe/rt.h ceesafe_exports.h mixed.o mixed.su
+    holds_output objects ceesafe/embed.h ceesafe/foreign.h ceesafe/rt.h ceesafe_exports.h mixed.o mixed.su
     nm -u objects/mixed.o | awk '$2 !~ /^mem|^_GLOBAL|^ceesafe_panic/ { printf "%s ", $2 }' >undefined
     is undefined 'kfree klog kmalloc '
 }

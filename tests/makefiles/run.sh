@@ -11,10 +11,10 @@ age() {
     find . -type f -exec touch -t 200101010000 {} +
 }
 
-# remade PATH...: the products that changed since `age`, other than dependency files.
+# remade PATH...: the products that changed since `age`, other than dependency files and manifests.
 remade() {
     touch -t 200201010000 "$scratch/then"
-    found=$(find build -type f -newer "$scratch/then" ! -name '*.d' | LC_ALL=C sort | tr '\n' ' ')
+    found=$(find build -type f -newer "$scratch/then" ! -name '*.d' ! -name '*.generated' | LC_ALL=C sort | tr '\n' ' ')
     [ "${found% }" = "$*" ] || fail "remade: $found" "wanted: $*"
     age
 }
@@ -166,7 +166,7 @@ what_make_cannot_name_is_refused() {
     done
     echo 'fn main() {}' >plain.cee
     exits 2 ceesafec build --emit c --depfile out/main.c -o out plain.cee
-    has "$stderr" 'another output is'
+    has "$stderr" 'another output goes there'
     exits 2 ceesafec build --emit c --depfile plain.cee -o out plain.cee
     has "$stderr" 'one of the input files'
     [ ! -e out ]
