@@ -16,8 +16,15 @@ typedef struct {
     const char *replacement;
 } DiagEdit;
 
-// A repair that `fix` may make unasked (tooling §5.2). Its edits are made together, and do not overlap.
+// Whether a repair may be made without being looked at (tooling §5.2).
+typedef enum {
+    REPAIR_CERTAIN, // It only spells out the one thing that the code can mean, even if a file of the program is missing.
+    REPAIR_GUESS,   // It chooses what the program does: which name is meant, or what happens to a value.
+} Applicability;
+
+// Its edits are made together, and do not overlap.
 typedef struct {
+    Applicability applicability;
     const char *title;
     VEC(DiagEdit) edits;
 } DiagFix;
@@ -39,6 +46,7 @@ typedef struct {
     VEC(Diagnostic *) list; // In the order found.
     uint32_t error_count;   // Also counts repeats, so a pass can tell whether it failed by comparing two readings.
     bool deny_warnings;
+    bool is_for_fixing; // A pass may go on as if a certain repair were made, so that one round finds them all.
     Map seen;
 } Diagnostics;
 
@@ -51,7 +59,7 @@ Diagnostic *diag_vreport(Diagnostics *diagnostics, DiagCode code, Span span, con
 void diag_label(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2, 3);
 void diag_note(Diagnostic *diagnostic, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 void diag_help(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2, 3);
-void diag_fix(Diagnostic *diagnostic, const char *title, Span span, const char *replacement);
+void diag_fix(Diagnostic *diagnostic, Applicability applicability, const char *title, Span span, const char *replacement);
 
 // Another edit of the latest fix.
 void diag_edit(Diagnostic *diagnostic, Span span, const char *replacement);

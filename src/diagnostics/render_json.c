@@ -36,6 +36,15 @@ static void write_fix(Buffer *out, const SourceMap *sources, const DiagFix *fix)
     buffer_text(out, "]}");
 }
 
+// A program may apply all of `fixes` unseen, so guesses have a list of their own.
+static void write_fixes(Buffer *out, const SourceMap *sources, const Diagnostic *diagnostic, Applicability wanted) {
+    buffer_format(out, ",\"%s\":[", wanted == REPAIR_CERTAIN ? "fixes" : "guesses");
+    FOR_EACH (const DiagFix, fix, diagnostic->fixes)
+        if (fix->applicability == wanted)
+            write_fix(out, sources, fix);
+    buffer_char(out, ']');
+}
+
 static void write_diagnostic(Buffer *out, const SourceMap *sources, const Diagnostic *diagnostic) {
     json_open_element(out);
     buffer_format(out, "\"code\":\"N%04d\",\"severity\":\"%s\",", (int)diagnostic->code,
@@ -47,10 +56,10 @@ static void write_diagnostic(Buffer *out, const SourceMap *sources, const Diagno
         write_note(out, sources, note->span.start ? note->span : diagnostic->span, note->message);
     write_note(out, sources, diagnostic->span, diagnostic->label);
     write_note(out, sources, diagnostic->span, diagnostic->help);
-    buffer_text(out, "],\"fixes\":[");
-    FOR_EACH (const DiagFix, fix, diagnostic->fixes)
-        write_fix(out, sources, fix);
-    buffer_text(out, "]}");
+    buffer_char(out, ']');
+    write_fixes(out, sources, diagnostic, REPAIR_CERTAIN);
+    write_fixes(out, sources, diagnostic, REPAIR_GUESS);
+    buffer_char(out, '}');
 }
 
 void diag_render_json(Buffer *out, const Diagnostics *diagnostics, const SourceMap *sources) {

@@ -10,6 +10,14 @@ static void write_text(Buffer *out, const char *key, const char *text) {
     buffer_char(out, '}');
 }
 
+// In a message, `{0}` is a placeholder, so a brace that is meant is doubled (§3.11.5).
+static void write_message(Buffer *out, const char *key, const char *text) {
+    Buffer escaped = {.arena = out->arena};
+    for (; *text; text++)
+        buffer_repeat(&escaped, *text, *text == '{' || *text == '}' ? 2 : 1);
+    write_text(out, key, buffer_string(&escaped));
+}
+
 // A relative path stays relative, which is what a service that shows results beside a repository needs.
 static void write_artifact(Buffer *out, const SourceMap *sources, Span span) {
     const char *path = source_file(sources, source_file_at(sources, span.start))->path;
@@ -46,13 +54,13 @@ static void write_related(Buffer *out, const SourceMap *sources, uint32_t id, Sp
     buffer_format(out, "\"id\":%u,", id);
     write_place(out, sources, span);
     buffer_char(out, ',');
-    write_text(out, "message", message);
+    write_message(out, "message", message);
     buffer_char(out, '}');
 }
 
 static void write_fix(Buffer *out, const SourceMap *sources, const DiagFix *fix) {
     json_open_element(out);
-    write_text(out, "description", fix->title);
+    write_message(out, "description", fix->title);
     buffer_text(out, ",\"artifactChanges\":[");
     FileId current = {0};
     FOR_EACH (const DiagEdit, edit, fix->edits) {
@@ -76,7 +84,7 @@ static void write_result(Buffer *out, const SourceMap *sources, const Diagnostic
     json_open_element(out);
     buffer_format(out, "\"ruleId\":\"N%04d\",\"level\":\"%s\",", (int)diagnostic->code,
                   diagnostic->is_error ? "error" : "warning");
-    write_text(out, "message", diagnostic->message);
+    write_message(out, "message", diagnostic->message);
     buffer_text(out, ",\"locations\":[{");
     write_place(out, sources, diagnostic->span);
     buffer_text(out, "}],\"relatedLocations\":[");
@@ -100,7 +108,7 @@ static void write_rules(Buffer *out, DiagnosticList list) {
         map_put(out->arena, &written, code, true);
         json_open_element(out);
         buffer_format(out, "\"id\":\"N%04d\",", (int)code);
-        write_text(out, "shortDescription", diag_summary(code));
+        write_message(out, "shortDescription", diag_summary(code));
         buffer_char(out, '}');
     }
 }

@@ -74,7 +74,7 @@ bool suggest_attach(const Suggester *suggester, Diagnostic *diagnostic, Span spa
         buffer_format(&names, "%s'%s'", i == 0 ? "" : i + 1 == tied ? " or " : ", ", suggester->best[i]);
     diag_help(diagnostic, "did you mean %s?", buffer_string(&names));
     if (tied == 1)
-        diag_fix(diagnostic, arena_format(diagnostic->arena, "write %s", buffer_string(&names)), span,
+        diag_fix(diagnostic, REPAIR_GUESS, arena_format(diagnostic->arena, "write %s", buffer_string(&names)), span,
                  suggester->best[0]);
     return true;
 }

@@ -16,7 +16,7 @@ typedef struct {
 
 void suggest_offer(Suggester *suggester, const char *candidate);
 
-// Adds the help line, and a fix of `span` when there is one best name. False when nothing was close.
+// Adds the help line, and a guessed repair of `span` when there is one best name. False when nothing was close.
 bool suggest_attach(const Suggester *suggester, Diagnostic *diagnostic, Span span);
 
 // Adds a help line for an unknown name that is C's, or that an option would bring. False for any other name.

@@ -8,6 +8,11 @@
 
 enum { MOST_ROUNDS = 8 };
 
+static void check(Compilation *compilation) {
+    compilation->diagnostics.is_for_fixing = true;
+    compilation_run(compilation);
+}
+
 // False if the sources have grown past their limit.
 static bool start_next_round(Compilation *next, const Compilation *previous, const FixRound *round) {
     compilation_init(next, previous->arena, previous->options);
@@ -23,7 +28,7 @@ static bool start_next_round(Compilation *next, const Compilation *previous, con
 
 uint32_t fix_compilation(Compilation *compilation, Buffer *log) {
     uint32_t count = 0;
-    compilation_run(compilation);
+    check(compilation);
     for (int i = 0; i < MOST_ROUNDS; i++) {
         const FixRound round = fix_choose(compilation->arena, &compilation->diagnostics, &compilation->sources);
         Compilation next;
@@ -32,7 +37,7 @@ uint32_t fix_compilation(Compilation *compilation, Buffer *log) {
         fix_describe(log, &round, &compilation->sources);
         count += round.fixed.count;
         *compilation = next;
-        compilation_run(compilation);
+        check(compilation);
     }
     return count;
 }
@@ -49,7 +54,7 @@ static void run_rounds(void *context) {
         fix_compilation(compilation, &fixing->log);
         return;
     }
-    compilation_run(compilation);
+    check(compilation);
     const FixRound round = fix_choose(compilation->arena, &compilation->diagnostics, &compilation->sources);
     fix_describe(&fixing->log, &round, &compilation->sources);
 }

@@ -38,6 +38,15 @@ static void format_all(void *context) {
         format_one(formatting, id);
 }
 
+// Nothing may follow the text that `--stdout` prints, which is empty after an error.
+static bool print_results(const Formatting *formatting) {
+    const Options *options = formatting->options;
+    const bool has_document =
+        options->format != FORMAT_TEXT && (!options->to_stdout || formatting->diagnostics.error_count != 0);
+    return driver_print(&formatting->printed) &&
+           (!has_document || driver_print_document(&formatting->diagnostics, &formatting->sources, options->format));
+}
+
 bool fmt_command(Arena *arena, const Options *options, ChildEnd *end) {
     Formatting formatting = {.options = options, .diagnostics = {.arena = arena}, .printed = {.arena = arena}};
     Words paths = options->sources;
@@ -51,10 +60,11 @@ bool fmt_command(Arena *arena, const Options *options, ChildEnd *end) {
     if (!inputs_read_sources(&formatting.sources, &paths) ||
         !inputs_call_on_large_stack(arena, format_all, &formatting))
         return false;
-    driver_print_diagnostics(&formatting.diagnostics, &formatting.sources);
+    if (options->format == FORMAT_TEXT)
+        driver_print_diagnostics(&formatting.diagnostics, &formatting.sources);
     if (formatting.is_unfaithful)
         end->status = EXIT_INTERNAL;
     else if (formatting.diagnostics.error_count != 0 || (options->only_checks && formatting.changed.count != 0))
         end->status = EXIT_PROGRAM_ERRORS;
-    return driver_print(&formatting.printed) && (options->only_checks || outputs_overwrite(arena, &formatting.changed));
+    return print_results(&formatting) && (options->only_checks || outputs_overwrite(arena, &formatting.changed));
 }

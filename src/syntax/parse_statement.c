@@ -128,7 +128,7 @@ static void fail_let_mut(Parser *parser, AstLocalKind kind) {
     Diagnostic *diagnostic = fail_expecting(parser, DIAG_EXPECTED_TOKEN, "a variable name");
     add_help(diagnostic, "a variable that can change is declared with 'var' alone");
     if (diagnostic && kind != AST_USING)
-        diag_fix(diagnostic, "declare it with 'var'", keywords, "var");
+        diag_fix(diagnostic, REPAIR_CERTAIN, "declare it with 'var'", keywords, "var");
 }
 
 static AstId parse_local(Parser *parser, AstLocalKind kind) {

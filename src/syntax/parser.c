@@ -49,7 +49,7 @@ void offer_borrow(Diagnostic *diagnostic, const Token *token) {
     const TokenKind next = kind_of(token + 1);
     if (diagnostic && token->kind == TOKEN_AMPERSAND && token->span.end == token[1].span.start &&
         (next == TOKEN_NAME || next == TOKEN_MUT || next == TOKEN_THIS))
-        diag_fix(diagnostic, "write 'borrow'", token->span, "borrow ");
+        diag_fix(diagnostic, REPAIR_CERTAIN, "write 'borrow'", token->span, "borrow ");
 }
 
 static const char *describe(const Parser *parser, const Token *token) {
@@ -127,16 +127,21 @@ bool starts_line(const Parser *parser, const Token *token) {
     return memchr(gap, '\n', length) || memchr(gap, '\r', length);
 }
 
-// The fix is offered only where nothing else can have been meant (tooling §5.2).
+// The fix is offered only where nothing else can have been meant (tooling §5.2), so not after any other kind of error.
+// Recovery skips to the next `;`, which would hide all but the first of many lines without one from a round of `fix`.
 void expect_semicolon(Parser *parser) {
     if (accept(parser, TOKEN_SEMICOLON) || parser->has_failed)
         return;
-    const bool is_sure = parser->diagnostics->error_count == parser->errors_before_file &&
+    const bool is_sure = parser->diagnostics->error_count == parser->harmless_errors &&
                          (starts_line(parser, parser->at) || at(parser, TOKEN_CLOSE_BRACE) || at(parser, TOKEN_END));
-    Diagnostic *diagnostic = fail_missing(parser, TOKEN_SEMICOLON);
+    Diagnostic *diagnostic = is_sure && parser->diagnostics->is_for_fixing
+                                 ? complain(parser, DIAG_EXPECTED_TOKEN, end_of_previous(parser), "expected ';', found %s",
+                                            describe(parser, parser->at))
+                                 : fail_missing(parser, TOKEN_SEMICOLON);
     if (diagnostic && is_sure) {
         diag_label(diagnostic, "add ';' here");
-        diag_fix(diagnostic, "insert ';'", diagnostic->span, ";");
+        diag_fix(diagnostic, REPAIR_CERTAIN, "insert ';'", diagnostic->span, ";");
+        parser->harmless_errors++;
     }
 }
 
@@ -285,7 +290,7 @@ void syntax_parse_file(Ast *ast, Interner *interner, const SourceMap *sources, F
                      .diagnostics = diagnostics,
                      .file = source_file(sources, file),
                      .scratch = &scratch,
-                     .errors_before_file = diagnostics->error_count,
+                     .harmless_errors = diagnostics->error_count,
                      .pending = {.arena = &scratch}};
     parser.words.class = intern_text(interner, "class");
     parser.words.dyn = intern_text(interner, "dyn");

@@ -16,6 +16,13 @@ static bool is_free(const bool *claimed, const DiagFix *fix, const SourceMap *so
     return true;
 }
 
+static const DiagFix *certain_fix(const Diagnostic *diagnostic) {
+    FOR_EACH (const DiagFix, fix, diagnostic->fixes)
+        if (fix->applicability == REPAIR_CERTAIN)
+            return fix;
+    return NULL;
+}
+
 static int compare_edits(const void *left, const void *right) {
     const DiagEdit *a = left, *b = right;
     return (a->span.start > b->span.start) - (a->span.start < b->span.start);
@@ -28,10 +35,11 @@ FixRound fix_choose(Arena *arena, const Diagnostics *diagnostics, const SourceMa
     const DiagnosticList sorted = diag_sorted(diagnostics, arena);
     for (uint32_t i = 0; i < sorted.count; i++) {
         const Diagnostic *diagnostic = sorted.items[i];
-        if (diagnostic->fixes.count != 1 || !is_free(claimed, diagnostic->fixes.items, sources))
+        const DiagFix *fix = certain_fix(diagnostic);
+        if (!fix || !is_free(claimed, fix, sources))
             continue;
         VEC_PUSH(arena, &round.fixed, diagnostic);
-        FOR_EACH (const DiagEdit, edit, diagnostic->fixes.items[0].edits) {
+        FOR_EACH (const DiagEdit, edit, fix->edits) {
             memset(claimed + edit->span.start, true, (size_t)(edit->span.end - edit->span.start) + 1);
             VEC_PUSH(arena, &round.edits, *edit);
         }
@@ -41,12 +49,24 @@ FixRound fix_choose(Arena *arena, const Diagnostics *diagnostics, const SourceMa
     return round;
 }
 
+static uint32_t count_edits_before(const FixRound *round, uint32_t position) {
+    uint32_t low = 0;
+    for (uint32_t high = round->edits.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (round->edits.items[middle].span.start < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 void fix_write_file(Buffer *out, const FixRound *round, const SourceFile *file) {
     uint32_t written = 0;
     buffer_text(out, source_mark(file));
-    FOR_EACH (const DiagEdit, edit, round->edits) {
-        if (edit->span.start < file->base || edit->span.start > file->base + file->length)
-            continue;
+    const uint32_t end = count_edits_before(round, file->base + file->length + 1);
+    for (uint32_t i = count_edits_before(round, file->base); i < end; i++) {
+        const DiagEdit *edit = &round->edits.items[i];
         buffer_bytes(out, file->text + written, edit->span.start - file->base - written);
         buffer_text(out, edit->replacement);
         written = edit->span.end - file->base;
@@ -68,7 +88,7 @@ static void describe_edit(Buffer *out, const DiagEdit *edit, const SourceMap *so
 void fix_describe(Buffer *out, const FixRound *round, const SourceMap *sources) {
     for (uint32_t i = 0; i < round->fixed.count; i++) {
         const Diagnostic *diagnostic = round->fixed.items[i];
-        const DiagFix *fix = diagnostic->fixes.items;
+        const DiagFix *fix = certain_fix(diagnostic);
         buffer_format(out, "%s: fix[N%04d]: %s\n", source_describe(sources, diagnostic->span.start, out->arena),
                       (int)diagnostic->code, fix->title);
         FOR_EACH (const DiagEdit, edit, fix->edits)

@@ -6,11 +6,11 @@
 #include "support/buffer.h"
 
 typedef struct {
-    VEC(const Diagnostic *) fixed; // By place. Each has one fix.
+    VEC(const Diagnostic *) fixed; // By place. Each has a certain fix.
     VEC(DiagEdit) edits;           // Theirs, by place. No two touch.
 } FixRound;
 
-// A fix that touches an earlier one is left for the next round.
+// No guess is chosen. A fix that touches an earlier one is left for the next round.
 FixRound fix_choose(Arena *arena, const Diagnostics *diagnostics, const SourceMap *sources);
 
 // The file with its edits made, and its byte-order mark.

@@ -157,7 +157,29 @@ a_leading_zero_gets_a_hint_and_no_fix() {
 }
 
 run_tests direction_controls_are_named a_leading_zero_gets_a_hint_and_no_fix
-run_tests sarif_has_rules_places_notes_and_fixes
+
+sarif_doubles_braces_in_messages_only() {
+    write_warned
+    exits 0 cee check --diagnostics-format=sarif warned.cee
+    json '.runs[0].results[0] | (.message.text | contains("{{n}}")) and (.relatedLocations[0].message.text | contains("{{"))
+        and .fixes[0].artifactChanges[0].replacements[0].insertedContent.text == "\\{"'
+}
+
+fmt_reports_as_json() {
+    echo 'fn f( {' >broken.cee
+    echo 'fn  g( ){ }' >untidy.cee
+    exits 0 cee fmt --stdout --diagnostics-format=json untidy.cee
+    is "$stdout" 'fn g() {}'
+    for options in --stdout untidy.cee; do
+        exits 1 cee fmt --diagnostics-format=json "$options" broken.cee
+        is "$stderr" ''
+        json '.errors > 0 and .diagnostics[0].file == "broken.cee"'
+    done
+    exits 0 cee fmt --check --diagnostics-format=json untidy.cee
+    json '.diagnostics == []'
+}
+
+run_tests sarif_has_rules_places_notes_and_fixes sarif_doubles_braces_in_messages_only fmt_reports_as_json
 run_tests success_is_silent errors_are_status_1 a_terminal_gets_colour each_stage_hides_the_next \
     warnings_fail_only_when_denied json_is_one_line_on_standard_output json_after_success an_executable_needs_main \
     profile_and_no_float_reach_the_checker dumps_show_the_program

@@ -151,14 +151,14 @@ static void json_has_its_keys_in_order(void **state) {
     const Span span = span_of(add_file(*state, "f", "ab"), "b");
     Diagnostic *diagnostic = report(*state, DIAG_UNKNOWN_NAME, span);
     diag_help(diagnostic, "h");
-    diag_fix(diagnostic, "t", span, "\"");
+    diag_fix(diagnostic, REPAIR_CERTAIN, "t", span, "\"");
 #define PLACE "\"file\":\"f\",\"start\":{\"line\":1,\"column\":2},\"end\":{\"line\":1,\"column\":3},"
     assert_string_equal(
         rendered_json(*state),
         "{\"version\":1,\"errors\":1,\"warnings\":0,\"diagnostics\":[{\"code\":\"N0200\",\"severity\":\"error\"," PLACE
         "\"message\":\"wrong\",\"summary\":\"a name that nothing in scope has\",\"notes\":[{" PLACE
         "\"message\":\"h\"}],"
-        "\"fixes\":[{\"title\":\"t\",\"edits\":[{" PLACE "\"newText\":\"\\\"\"}]}]}]}\n");
+        "\"fixes\":[{\"title\":\"t\",\"edits\":[{" PLACE "\"newText\":\"\\\"\"}]}],\"guesses\":[]}]}\n");
 #undef PLACE
 }
 

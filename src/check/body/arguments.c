@@ -158,7 +158,8 @@ HirId pass_argument(Body *body, HirId value, const AstNode *written, TypeId para
         Diagnostic *diagnostic =
             report(body, DIAG_MUT_MARKER, written->span,
                    "the parameter is a '%s', which does not take a 'mut' argument", name_of(body, parameter));
-        diag_fix(diagnostic, "remove the marker",
+        diag_help(diagnostic, "remove 'mut', or make the parameter 'borrow mut' if the call is to change it");
+        diag_fix(diagnostic, REPAIR_GUESS, "remove the marker",
                  (Span){written->span.start, syntax(body, written->unary.operand)->span.start}, "");
         return poison(body, written->span);
     }

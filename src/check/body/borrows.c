@@ -54,7 +54,7 @@ void offer_mutable_loan(const Body *body, Diagnostic *diagnostic, HirId place, c
     if (part && keyword.start == 0)
         return;
     diag_fix(
-        diagnostic,
+        diagnostic, REPAIR_CERTAIN,
         arena_format(diagnostic->arena, "write '%s' before it%s", marker, part ? ", and declare it with 'var'" : ""),
         (Span){span.start, span.start}, arena_format(diagnostic->arena, "%s ", marker));
     if (part)
@@ -64,7 +64,7 @@ void offer_mutable_loan(const Body *body, Diagnostic *diagnostic, HirId place, c
 static void explain_local(Body *body, Diagnostic *diagnostic, const HirLocal *local) {
     const char *name = text_of(body, local->name);
     if (local->keyword.start != 0)
-        diag_fix(diagnostic, "declare it with 'var'", local->keyword, "var");
+        diag_fix(diagnostic, REPAIR_CERTAIN, "declare it with 'var'", local->keyword, "var");
     if (local->kind != HIR_LOCAL_PARAMETER)
         diag_note(diagnostic, local->span, "'%s' is declared without 'var'", name);
     else if (is_named(body, local->name, "this"))

@@ -166,7 +166,7 @@ static void offer_arm(Body *body, Gap gap, const AstNode *match, bool is_stateme
     const int margin = (int)strspn(line, " \t");
     const char *arm =
         arena_format(body->arena, is_statement ? "%s => { %s; }" : "%s => %s,", gap.pattern, "panic(\"not handled\")");
-    diag_fix(gap.diagnostic, "add an arm that panics", (Span){brace, brace},
+    diag_fix(gap.diagnostic, REPAIR_GUESS, "add an arm that panics", (Span){brace, brace},
              line_start + (uint32_t)margin == brace
                  ? arena_format(body->arena, "    %s%s%.*s", arm, line[-2] == '\r' ? "\r\n" : "\n", margin, line)
                  : arena_format(body->arena, "%s ", arm));

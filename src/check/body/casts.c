@@ -38,7 +38,7 @@ static HirId fail_narrowing(Body *body, const AstNode *cast, TypeId from, TypeId
               target, target);
     const AstNode *operand = syntax(body, cast->cast.operand);
     const bool has_parentheses = operand->kind == AST_PAREN;
-    diag_fix(diagnostic, "wrap the value with 'truncate'", (Span){cast->span.start, cast->span.start},
+    diag_fix(diagnostic, REPAIR_GUESS, "wrap the value with 'truncate'", (Span){cast->span.start, cast->span.start},
              arena_format(body->arena, has_parentheses ? "truncate<%s>" : "truncate<%s>(", target));
     diag_edit(diagnostic, (Span){operand->span.end, cast->span.end}, has_parentheses ? "" : ")");
     return poison(body, cast->span);

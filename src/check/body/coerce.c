@@ -126,10 +126,10 @@ static void offer_loan(Body *body, Diagnostic *diagnostic, HirId value, TypeId w
     if (SAME(to->inner, type_of(body, value)) && to->is_mutable)
         offer_mutable_loan(body, diagnostic, value, "borrow mut");
     else if (SAME(to->inner, type_of(body, value)))
-        diag_fix(diagnostic, "write 'borrow' before it", (Span){span.start, span.start}, "borrow ");
+        diag_fix(diagnostic, REPAIR_CERTAIN, "write 'borrow' before it", (Span){span.start, span.start}, "borrow ");
     else if (have->kind == TYPE_ARRAY && node_at(body, value)->kind != HIR_DEREF &&
              SAME(type_slice(body->program, have->inner, false), wanted))
-        diag_fix(diagnostic, "take a slice of it", (Span){span.end, span.end}, "[..]");
+        diag_fix(diagnostic, REPAIR_CERTAIN, "take a slice of it", (Span){span.end, span.end}, "[..]");
 }
 
 HirId fail_mismatch(Body *body, HirId value, TypeId wanted) {

@@ -151,7 +151,7 @@ static void warn_of_interpolation(Body *body, Span span) {
             report(body, DIAG_UNINTERPOLATED_NAME, (Span){brace, brace + (uint32_t)length + 2},
                    "'{%s}' stays as it is written: strings are not interpolated", text_of(body, name));
         diag_help(diagnostic, "write the value separately, or '\\{' if the brace is meant");
-        diag_fix(diagnostic, "keep the brace as text", (Span){brace, brace + 1}, "\\{");
+        diag_fix(diagnostic, REPAIR_CERTAIN, "keep the brace as text", (Span){brace, brace + 1}, "\\{");
     }
 }
 

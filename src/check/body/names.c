@@ -50,7 +50,7 @@ HirId fail_unknown_name(Body *body, AstName name) {
     Diagnostic *diagnostic = report(body, DIAG_UNKNOWN_NAME, name.span, "cannot find '%s' in this scope", text);
     if (is_field_of_this(body, name.symbol)) {
         diag_help(diagnostic, "the field is 'this.%s'", text);
-        diag_fix(diagnostic, "name the field", (Span){name.span.start, name.span.start}, "this.");
+        diag_fix(diagnostic, REPAIR_GUESS, "name the field", (Span){name.span.start, name.span.start}, "this.");
     } else if (!suggest_for_known_name(diagnostic, text) && wants_suggestions(body) &&
                !suggest_variant(body, diagnostic, name.symbol)) {
         Suggester suggester = {.wanted = text};

@@ -57,7 +57,7 @@ static void fail_let_without_value(Body *body, const AstNode *node, TypeId type)
         report(body, DIAG_LET_WITHOUT_VALUE, name.span, "'%s' needs a value: only a 'var' can be assigned later",
                text_of(body, name.symbol));
     if (PRESENT(type) && !type_is_scoped(body->program, type))
-        diag_fix(diagnostic, "declare it with 'var'", let_keyword(node), "var");
+        diag_fix(diagnostic, REPAIR_CERTAIN, "declare it with 'var'", let_keyword(node), "var");
 }
 
 static TypeId check_uninitialised(Body *body, const AstNode *node, TypeId type) {

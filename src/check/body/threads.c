@@ -74,7 +74,7 @@ static HirId check_both(Body *body, const AstNode *call) {
 static HirId fail_borrowing_body(Body *body, const AstNode *literal) {
     Diagnostic *diagnostic = report(body, DIAG_MISPLACED_MOVE_CLOSURE, literal->span,
                                     "a thread may outlive this function, so its closure must own what it captures");
-    diag_fix(diagnostic, "move the captures", (Span){literal->span.start, literal->span.start}, "move ");
+    diag_fix(diagnostic, REPAIR_GUESS, "move the captures", (Span){literal->span.start, literal->span.start}, "move ");
     diag_help(diagnostic, "write 'move () => …', or use 'Thread.both', whose closures may borrow");
     return poison(body, literal->span);
 }

@@ -86,7 +86,7 @@ static void write_action(Buffer *out, const Query *query, const Diagnostic *diag
         if (!is_in_document(query, edit->span))
             return;
     json_separate(out);
-    json_write(out, "{'title':%s,'kind':'quickfix','isPreferred':true,'diagnostics':[", fix->title);
+    json_write(out, "{'title':%s,'kind':'quickfix','diagnostics':[", fix->title);
     write_diagnostic(out, query, diagnostic);
     json_write(out, "],'edit':{'changes':{%s:[", query->document->uri);
     FOR_EACH (const DiagEdit, edit, fix->edits) {

@@ -95,7 +95,7 @@ static bool check(ToolCall *call) {
 
 const Tool CHECK_TOOL = {
     "ceesafe_check",
-    "Check a program's syntax, types and ownership. Each diagnostic has its code, place, notes and fixes.",
+    "Check a program's syntax, types and ownership. Each diagnostic has its code, place, notes, fixes and guesses.",
     .takes_program = true,
     .outputs = (const Property[]){{"version", SHAPE_COUNT, .is_required = true},
                                   {"errors", SHAPE_COUNT, .is_required = true},
@@ -125,7 +125,7 @@ static bool fix(ToolCall *call) {
 
 const Tool FIX_TOOL = {
     "ceesafe_fix",
-    "Make every repair that the diagnostics offer, and give the new texts and what is still wrong. Writes no file.",
+    "Make every repair that cannot change the meaning, and give the new texts and what is still wrong. Writes no file.",
     .takes_program = true,
     .outputs = (const Property[]){{"files", SHAPE_FILES, .is_required = true},
                                   {"applied", SHAPE_COUNT, .is_required = true},
