@@ -64,7 +64,7 @@ typedef struct {
     Words macros; // What `--cfg` sets.
 
     const char *filter, *timeout, *sweep; // For `test`.
-    bool only_lists;
+    bool only_lists, sweeps_strictly;
     bool has_harness; // No option: `test` sets it for its second compilation.
 
     Words allowed; // For `verify`, whose object is the one source.
@@ -75,7 +75,8 @@ typedef struct {
     bool lists_missing;          // For `doc`.
     const char *title;
 
-    bool uses_stdio; // For `lsp`, which knows no other way.
+    bool uses_stdio; // For `lsp`, which needs neither: clients pass them unasked.
+    const char *client_process;
 
     bool dump_ast, dump_hir, dump_nir;
     bool check_library, verify;

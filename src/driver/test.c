@@ -17,6 +17,7 @@ enum { DEFAULT_SECONDS = 60, MOST_SECONDS = 1000000, MOST_STREAM_MIB = 16, DECIM
 typedef struct {
     Arena *arena;
     const Options *options;
+    const Compilation *checked;
     Compilation harness;
     Tests tests;
     const char *executable; // Null with `--interp`.
@@ -51,6 +52,8 @@ bool test_check_options(const Options *options, Arena *arena) {
         return driver_fail(arena, "'--sweep' needs compiled code, so it cannot go with '--interp'");
     if (options->sweep && strcmp(options->sweep, "alloc") != 0)
         return driver_fail(arena, "'--sweep' takes alloc, not '%s'", options->sweep);
+    if (options->sweeps_strictly && !options->sweep)
+        return driver_fail(arena, "'--sweep-strict' needs '--sweep alloc'");
     return check_number(arena, "--timeout", options->timeout, 0, MOST_SECONDS);
 }
 
@@ -88,7 +91,10 @@ static bool record(Suite *suite, Task *task, const Job *job) {
     test_judge(arena, &run, read_stream(arena, job, JOB_REPORT), job->end);
     test->sweep_runs += run.met_failing_allocation;
     const bool is_first = task->failing_allocation == 0;
-    const bool has_coped = run.outcome == TEST_PASSED || (run.outcome == TEST_FAILED && !is_first);
+    const bool is_excused = run.met_failing_allocation && !suite->options->sweeps_strictly &&
+                            test_is_own_unwrap(suite->checked->program, suite->checked->ast, test, &run);
+    test->own_unwraps += is_excused;
+    const bool has_coped = is_excused || run.outcome == TEST_PASSED || (run.outcome == TEST_FAILED && !is_first);
     if (is_first || !has_coped) {
         test->run = run;
         test->failing_allocation = task->failing_allocation;
@@ -212,7 +218,7 @@ static bool sum_up(const Suite *suite, ChildEnd *end) {
 
 bool test_program(const Compilation *checked, ChildEnd *end) {
     const Options *options = checked->options;
-    Suite suite = {.arena = checked->arena, .options = options};
+    Suite suite = {.arena = checked->arena, .options = options, .checked = checked};
     suite.tests = tests_find(checked->program, options->filter ? options->filter : "");
     if (options->filter && suite.tests.count == 0) {
         driver_fail(suite.arena, "no test's name contains '%s'", options->filter);

@@ -88,10 +88,19 @@ static uint32_t count_of(const Tests *tests, TestOutcome outcome) {
     return count;
 }
 
+static uint64_t count_own_unwraps(const Tests *tests) {
+    uint64_t count = 0;
+    FOR_EACH (const Test, test, *tests)
+        count += test->own_unwraps;
+    return count;
+}
+
 void tests_write_summary(Buffer *out, const Tests *tests) {
     for (TestOutcome outcome = 0; outcome < TEST_OUTCOME_COUNT; outcome++)
         if (outcome <= TEST_FAILED || count_of(tests, outcome) != 0)
             buffer_format(out, "%s%u %s", outcome != 0 ? ", " : "", count_of(tests, outcome), OUTCOME_NAMES[outcome]);
+    if (count_own_unwraps(tests) != 0)
+        buffer_format(out, " (%" PRIu64 " unwrapped by the test itself)", count_own_unwraps(tests));
     buffer_char(out, '\n');
 }
 
@@ -107,7 +116,7 @@ void tests_write_json(Buffer *out, const Tests *tests) {
         buffer_format(out, ",\"milliseconds\":%" PRIu64 ",\"sweepRuns\":%" PRIu64 ",\"failingAllocation\":%" PRIu64 "}",
                       test->run.milliseconds, test->sweep_runs, test->failing_allocation);
     }
-    buffer_text(out, "],\"counts\":{");
+    buffer_format(out, "],\"sweepUnwrappedByTest\":%" PRIu64 ",\"counts\":{", count_own_unwraps(tests));
     for (TestOutcome outcome = 0; outcome < TEST_OUTCOME_COUNT; outcome++)
         buffer_format(out, "%s\"%s\":%u", outcome != 0 ? "," : "", OUTCOME_NAMES[outcome], count_of(tests, outcome));
     buffer_text(out, "}}\n");

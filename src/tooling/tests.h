@@ -35,6 +35,7 @@ typedef struct {
     FunctionId function;
     TestRun run;                 // The first, unless one of a sweep went wrong.
     uint64_t sweep_runs;         // Those in which an allocation failed.
+    uint64_t own_unwraps;        // Those of them that were excused for ending at the test's own `!`.
     uint64_t failing_allocation; // Not 0 if `run` is of a sweep.
 } Test;
 typedef VEC(Test) Tests;
@@ -47,6 +48,9 @@ void tests_write_harness(Buffer *out, Program *program, const Tests *tests);
 
 // Fills in the outcome and the message, from the harness's report and `run->errors`.
 void test_judge(Arena *arena, TestRun *run, const char *report, ChildEnd end);
+
+// Whether the run ended at a `!` in test code: in the test's function, or in a file below the folder `tests`.
+bool test_is_own_unwrap(const Program *program, const Ast *ast, const Test *test, const TestRun *run);
 
 static inline bool test_is_good(const Test *test) {
     return test->run.outcome == TEST_PASSED || test->run.outcome == TEST_SKIPPED;

@@ -118,7 +118,7 @@ sweeps_find_bad_recovery() {
 END
     for kernel in '' '--profile freestanding --kernel cosmoos'; do
         # shellcheck disable=SC2086
-        exits 1 cee test $kernel --sweep alloc sweep.cee
+        exits 1 cee test $kernel --sweep alloc --sweep-strict sweep.cee
         grep -v '^ ' "$stdout" >found
         sed 's/Box.create(/Box.createIn(KernelHeap {}, /g' sweep.cee >next && mv next sweep.cee
         is found 'passed    copes (and with each of 2 allocations failing)
@@ -126,6 +126,35 @@ leaked    leaks when allocation 2 fails
 panicked  unwraps when allocation 1 fails
 1 passed, 0 failed, 1 panicked, 1 leaked'
     done
+}
+
+a_sweep_excuses_only_the_unwraps_of_tests() {
+    mkdir tests
+    echo 'fn helper() { let a = Box.createIn(Heap {}, 1)!; }' >helper.txt
+    cat >code.txt <<'END'
+fn product() { let a = Box.createIn(Heap {}, 1)!; }
+@test fn callsHelper() { helper(); }
+@test fn callsProduct() { let a = Box.createIn(Heap {}, 1)!; product(); }
+@test fn panics() { if (Box.createIn(Heap {}, 1).isErr()) { panic("no"); } }
+@test fn unwraps() { let a = Box.createIn(Heap {}, 1)!; let b = Box.createIn(Heap {}, 2).ok()!; }
+END
+    for heap in SystemHeap 'KernelHeap --profile freestanding --kernel cosmoos'; do
+        # shellcheck disable=SC2086
+        set -- $heap
+        sed "s/Heap/$1/g" helper.txt >tests/helper.cee
+        sed "s/Heap/$1/g" code.txt >code.cee
+        shift
+        exits 1 cee test "$@" --sweep alloc code.cee tests
+        grep -v '^ ' "$stdout" >found
+        is found 'passed    callsHelper (and with each of 1 allocations failing)
+panicked  callsProduct when allocation 2 fails
+panicked  panics when allocation 1 fails
+passed    unwraps (and with each of 2 allocations failing)
+2 passed, 0 failed, 2 panicked (4 unwrapped by the test itself)'
+    done
+    exits 0 cee test "$@" --sweep alloc --filter unwraps --format json code.cee tests
+    json '.sweepUnwrappedByTest == 2'
+    refuses "'--sweep-strict' needs" test --sweep-strict code.cee
 }
 
 freestanding_code_is_tested_with_its_c() {
@@ -145,4 +174,4 @@ an_interrupt_ends_the_tests() {
 }
 
 run_tests every_outcome_is_told_apart tests_are_chosen_and_shown a_build_has_no_tests sweeps_find_bad_recovery \
-    freestanding_code_is_tested_with_its_c an_interrupt_ends_the_tests
+    a_sweep_excuses_only_the_unwraps_of_tests freestanding_code_is_tested_with_its_c an_interrupt_ends_the_tests

@@ -9,7 +9,13 @@ def place($text; $mark): ($mark | split("|")) as $sides | ($text | split($sides 
 
 def notify($method; $params): {jsonrpc: "2.0", method: $method, params: $params};
 def request($id; $method; $params): notify($method; $params) + {id: $id};
-def start: request("start"; "initialize"; {capabilities: {}}), notify("initialized"; {});
+def start_with($features): request("start"; "initialize"; {capabilities: {textDocument: $features}}), notify("initialized"; {});
+def start: start_with({
+    publishDiagnostics: {relatedInformation: true, versionSupport: true},
+    hover: {contentFormat: ["markdown", "plaintext"]},
+    completion: {completionItem: {documentationFormat: ["markdown"]}, completionItemKind: {valueSet: [range(1; 26)]}},
+    documentSymbol: {hierarchicalDocumentSymbolSupport: true, symbolKind: {valueSet: [range(1; 27)]}},
+    codeAction: {codeActionLiteralSupport: {codeActionKind: {valueSet: ["quickfix"]}}, isPreferredSupport: true}});
 def stop: request("stop"; "shutdown"; null), notify("exit"; null);
 def open($uri; $text): notify("textDocument/didOpen"; {textDocument: {uri: $uri, version: 1, text: $text}});
 def change($uri; $text): notify("textDocument/didChange"; {textDocument: {uri: $uri, version: 2}, contentChanges: [{text: $text}]});

@@ -120,6 +120,31 @@ impl Sized for Point:19(size:6) twice:12 report:12 main:12"
 []'
 }
 
+a_plain_client_gets_only_what_it_declared() {
+    script 'start_with({hover: {contentFormat: ["plaintext", "markdown"]}}), open("a:"; $shapes),
+        ask_at("hover"; "a:"; $shapes; "at.s|um"), ask_at("completion"; "a:"; $shapes; "Shape.|Nothing", "point.|x"),
+        ask("symbols"; "documentSymbol"; "a:"; {}), ("fn f() { let a = 1; a = 2; }" as $text | open("b:"; $text),
+        ask("fix"; "codeAction"; "b:"; {range: (place($text; "|a = 2") | {start: ., end: .})})), stop' >requests
+    serve 0
+    finds 'reply("at.s|um").result.contents | "\(.kind) \(.value | split("\n")[0])"' 'plaintext fn sum(borrow this) -> i32'
+    finds 'reply("Shape.|Nothing").result[:2] | map(.kind) | tojson' '[12,12]'
+    finds 'reply("point.|x").result[2].documentation' 'Both coordinates.'
+    finds 'reply("symbols").result[:7] | map("\(.containerName // "").\(.name):\(.kind)") | join(" ")' \
+        '.Point:5 Point.x:8 Point.y:8 Point.origin:6 Point.sum:6 .Shape:10 Shape.Dot:14'
+    finds '[reply("symbols").result[1].location] | places' 'a: 2:4-2:11'
+    finds 'map(select(.params.uri == "b:"))[0].params | [has("version"), (.diagnostics[0]
+        | has("relatedInformation"), (.message | contains("b::1:14: note: ")))] | tojson' '[false,false,true]'
+    finds '[reply("start").result.capabilities.codeActionProvider, reply("fix").result] | tojson' '[null,[]]'
+}
+
+actions_include_guesses_and_obey_only() {
+    exchange '"fn f(n: u32) -> u8 { let a = 1; a = 2; return n as u8; }" as $text | open("a:"; $text),
+        ((null, ["quickfix"], ["refactor", ""], ["source.fixAll"], ["quickfix.x"]) as $only | ask($only | tojson; "codeAction";
+            "a:"; {range: {start: place($text; "|fn"), end: ($text | end_of)}, context: {only: $only}}))'
+    finds 'map(.result | arrays | length) | tojson' '[2,2,2,0,0]'
+    finds 'reply("null").result | map([.diagnostics[0].code, .isPreferred]) | tojson' '[["N0211",true],["N0208",null]]'
+}
+
 # codes_are CODES FILE [OPTION...]: of the diagnostics when the file is opened as it is on disk.
 codes_are() {
     wanted=$1 file=$2
@@ -153,7 +178,7 @@ helper.cee 0:26-0:31, limit%20%C3%A9.cee 0:6-0:11'
 
 options_choose_the_profile() {
     echo 'fn f() { Console.writeLine(1); }' >hosted.cee
-    codes_are '' hosted.cee --stdio
+    codes_are '' hosted.cee --stdio --clientProcessId=$$
     codes_are N0293 hosted.cee --profile freestanding
     { echo '// profile: freestanding' && cat hosted.cee; } >marked.cee
     codes_are N0293 marked.cee
@@ -240,4 +265,5 @@ hits'
 
 run_tests hover_has_types_docs_and_effects definitions_and_references_count_utf16_units completion_works_in_broken_code \
     hover_works_in_broken_code diagnostics_follow_the_text symbols_and_formatting names_decide_which_files_are_one_program \
+    a_plain_client_gets_only_what_it_declared actions_include_guesses_and_obey_only \
     options_choose_the_profile bad_messages_get_errors every_prefix_is_survived memory_does_not_grow neovim_is_a_client

@@ -4,9 +4,10 @@
 #include "tooling/heads.h"
 #include "tooling/lsp/server.h"
 
-// Of the protocol's SymbolKind.
+// Of the protocol's SymbolKind. Its first version lacks those from SYMBOL_OBJECT on.
 enum {
     SYMBOL_MODULE = 2,
+    SYMBOL_CLASS = 5,
     SYMBOL_METHOD = 6,
     SYMBOL_FIELD = 8,
     SYMBOL_ENUM = 10,
@@ -56,30 +57,54 @@ static const char *title_of(const Outline *outline, const AstItem *item, const c
     return has_no_name && !PRESENT(item->name.symbol) ? signature : symbol_text(&outline->interner, item->name.symbol);
 }
 
-static void write_items(const Outline *outline, AstItemList items, bool are_members) {
+static unsigned kind_of(const Outline *outline, const AstItem *item, const AstItem *container) {
+    const unsigned kind = OUTLINED[item->kind].symbol_kind;
+    if (kind == SYMBOL_FUNCTION && container && container->kind != AST_ITEM_EXTERN_BLOCK)
+        return SYMBOL_METHOD;
+    if (kind < SYMBOL_OBJECT || outline->query->workspace->client.takes_any_symbol_kind)
+        return kind;
+    return kind == SYMBOL_VARIANT ? SYMBOL_CONSTANT : SYMBOL_CLASS;
+}
+
+static void write_tree_fields(const Outline *outline, const AstItem *item, const char *signature) {
+    json_write(outline->out, "'detail':%s,'range':", signature);
+    write_range(outline->out, outline->query, item->span);
+    json_write(outline->out, ",'selectionRange':");
+    write_range(outline->out, outline->query, item->name.span);
+}
+
+static void write_list_fields(const Outline *outline, const AstItem *item, const char *container_title) {
+    if (container_title)
+        json_write(outline->out, "'containerName':%s,", container_title);
+    json_write(outline->out, "'location':{'uri':%s,'range':", outline->query->document->uri);
+    write_range(outline->out, outline->query, item->span);
+    buffer_char(outline->out, '}');
+}
+
+// As a tree of DocumentSymbol, or else as one list of SymbolInformation, each of which names its container.
+static void write_items(const Outline *outline, AstItemList items, const AstItem *container, const char *container_title) {
     Buffer *out = outline->out;
     const Query *query = outline->query;
-    buffer_char(out, '[');
+    const bool is_tree = query->workspace->client.takes_symbol_tree;
     FOR_EACH (const AstItemId, id, items) {
         const AstItem *item = ast_item(&outline->ast, *id);
         const char *signature = item_signature(query->arena, &outline->ast, query->compiled.sources, item);
         const char *title = title_of(outline, item, signature);
-        const unsigned kind = OUTLINED[item->kind].symbol_kind;
+        const unsigned kind = kind_of(outline, item, container);
         if (kind == 0 || *title == '\0' || item->name.span.end > item->span.end)
             continue;
         json_separate(out);
-        json_write(out, "{'name':%s,'detail':%s,'kind':%u,'range':", title, signature,
-                   kind == SYMBOL_FUNCTION && are_members ? SYMBOL_METHOD : kind);
-        write_range(out, query, item->span);
-        json_write(out, ",'selectionRange':");
-        write_range(out, query, item->name.span);
-        if (OUTLINED[item->kind].has_members) {
-            json_write(out, ",'children':");
-            write_items(outline, item->container.members, item->kind != AST_ITEM_EXTERN_BLOCK);
-        }
-        buffer_char(out, '}');
+        json_write(out, "{'name':%s,'kind':%u,", title, kind);
+        if (is_tree)
+            write_tree_fields(outline, item, signature);
+        else
+            write_list_fields(outline, item, container_title);
+        const bool has_members = OUTLINED[item->kind].has_members;
+        buffer_text(out, is_tree && has_members ? ",\"children\":[" : "}");
+        if (has_members)
+            write_items(outline, item->container.members, item, title);
+        buffer_text(out, is_tree && has_members ? "]}" : "");
     }
-    buffer_char(out, ']');
 }
 
 void write_symbols(Buffer *out, Query *query) {
@@ -89,7 +114,9 @@ void write_symbols(Buffer *out, Query *query) {
     interner_init(&outline.interner, query->arena);
     syntax_parse_file(&outline.ast, &outline.interner, query->compiled.sources, query->compiled.first_file,
                       &(Diagnostics){.arena = query->arena});
-    write_items(&outline, outline.ast.files.items[0].items, false);
+    buffer_char(out, '[');
+    write_items(&outline, outline.ast.files.items[0].items, NULL, NULL);
+    buffer_char(out, ']');
 }
 
 void write_formatting(Buffer *out, Query *query) {

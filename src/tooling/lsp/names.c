@@ -4,8 +4,8 @@
 #include "tooling/lsp/server.h"
 #include "tooling/meanings.h"
 
-// Of the protocol's CompletionItemKind.
-enum { COMPLETES_METHOD = 2, COMPLETES_FIELD = 5, COMPLETES_VARIANT = 20, COMPLETES_CONSTANT = 21 };
+// Of the protocol's CompletionItemKind. Its first version lacks the last two.
+enum { COMPLETES_METHOD = 2, COMPLETES_FIELD = 5, COMPLETES_VALUE = 12, COMPLETES_VARIANT = 20, COMPLETES_CONSTANT = 21 };
 
 static uint32_t cursor(const Query *query) {
     return read_position(query, json_member(query->params, "position"));
@@ -24,12 +24,13 @@ void write_hover(Buffer *out, Query *query) {
     }
     const Description description = meaning_describe(&query->compiled, meaning);
     Buffer text = {.arena = query->arena};
-    buffer_format(&text, "```ceesafe\n%s\n```", description.signature);
+    const bool is_markdown = query->workspace->client.takes_markdown_hover;
+    buffer_format(&text, is_markdown ? "```ceesafe\n%s\n```" : "%s", description.signature);
     if (description.effects)
         buffer_format(&text, "\n\nEffects: %s", description.effects);
     if (description.doc)
         buffer_format(&text, "\n\n%s", description.doc);
-    json_write(out, "{'contents':{'kind':'markdown','value':%s},'range':", buffer_string(&text));
+    json_write(out, "{'contents':{'kind':%s,'value':%s},'range':", is_markdown ? "markdown" : "plaintext", buffer_string(&text));
     write_range(out, query, meaning.span);
     buffer_char(out, '}');
 }
@@ -92,12 +93,16 @@ static void write_candidate(Buffer *out, const Query *query, const Candidate *ca
     const Compiled *compiled = &query->compiled;
     const Program *program = compiled->program;
     const AstItem *item = item_declared_at(compiled->ast, candidate->declared);
+    const Client *client = &query->workspace->client;
+    const unsigned kind = completion_kind(compiled, candidate, item);
     json_separate(out);
     json_write(out, "{'label':%s,'kind':%u,'detail':%s", program_text(program, candidate->name),
-               completion_kind(compiled, candidate, item),
+               kind < COMPLETES_VARIANT || client->takes_any_completion_kind ? kind : COMPLETES_VALUE,
                item ? item_signature(query->arena, compiled->ast, compiled->sources, item) : candidate->signature);
-    if (item && PRESENT(item->doc))
+    if (item && PRESENT(item->doc) && client->takes_markdown_completion)
         json_write(out, ",'documentation':{'kind':'markdown','value':%s}", program_text(program, item->doc));
+    else if (item && PRESENT(item->doc))
+        json_write(out, ",'documentation':%s", program_text(program, item->doc));
     buffer_char(out, '}');
 }
 

@@ -4,22 +4,30 @@
 // Of the protocol's DiagnosticSeverity.
 enum { SEVERITY_ERROR = 1, SEVERITY_WARNING = 2, SEVERITY_INFORMATION = 3 };
 
-// With all that has no place of its own in the program's files.
+static bool can_relate(const Query *query, Span span) {
+    return query->workspace->client.takes_related_information && uri_at(query, span);
+}
+
+// With all that cannot be shown at a place of its own.
 static const char *full_message(const Query *query, const Diagnostic *diagnostic) {
     Buffer text = {.arena = query->arena};
     buffer_text(&text, diagnostic->message);
     if (diagnostic->label)
         buffer_format(&text, "\n%s", diagnostic->label);
-    FOR_EACH (const DiagNote, note, diagnostic->notes)
+    FOR_EACH (const DiagNote, note, diagnostic->notes) {
         if (!uri_at(query, note->span))
             buffer_format(&text, "\nnote: %s", note->message);
+        else if (!can_relate(query, note->span))
+            buffer_format(&text, "\n%s: note: %s",
+                          source_describe(query->compiled.sources, note->span.start, query->arena), note->message);
+    }
     if (diagnostic->help)
         buffer_format(&text, "\nhelp: %s", diagnostic->help);
     return buffer_string(&text);
 }
 
 static void write_related(Buffer *out, const Query *query, Span span, const char *message) {
-    if (!uri_at(query, span))
+    if (!can_relate(query, span))
         return;
     json_separate(out);
     json_write(out, "{'message':%s,'location':", message);
@@ -27,14 +35,20 @@ static void write_related(Buffer *out, const Query *query, Span span, const char
     buffer_char(out, '}');
 }
 
-// The caller adds the related information, and closes that list and the object.
+// The caller adds the related information, and calls end_diagnostic.
 static void begin_diagnostic(Buffer *out, const Query *query, const Diagnostic *diagnostic, Span span,
                              unsigned severity, const char *message) {
     json_separate(out);
     json_write(out, "{'range':");
     write_range(out, query, span);
-    json_write(out, ",'severity':%u,'code':%s,'source':'ceesafec','message':%s,'relatedInformation':[", severity,
+    json_write(out, ",'severity':%u,'code':%s,'source':'ceesafec','message':%s", severity,
                arena_format(query->arena, "N%04d", (int)diagnostic->code), message);
+    if (query->workspace->client.takes_related_information)
+        json_write(out, ",'relatedInformation':[");
+}
+
+static void end_diagnostic(Buffer *out, const Query *query) {
+    buffer_text(out, query->workspace->client.takes_related_information ? "]}" : "}");
 }
 
 static void write_diagnostic(Buffer *out, const Query *query, const Diagnostic *diagnostic) {
@@ -42,7 +56,7 @@ static void write_diagnostic(Buffer *out, const Query *query, const Diagnostic *
                      full_message(query, diagnostic));
     FOR_EACH (const DiagNote, note, diagnostic->notes)
         write_related(out, query, note->span, note->message);
-    buffer_text(out, "]}");
+    end_diagnostic(out, query);
 }
 
 // An error elsewhere may have kept the later checks from this document, so it must not look clean.
@@ -58,7 +72,7 @@ static void write_distant_error(Buffer *out, const Query *query, const Diagnosti
     begin_diagnostic(out, query, diagnostic, (Span){top, top},
                      uri_at(query, diagnostic->span) ? SEVERITY_INFORMATION : SEVERITY_ERROR, message);
     write_related(out, query, diagnostic->span, diagnostic->message);
-    buffer_text(out, "]}");
+    end_diagnostic(out, query);
 }
 
 static DiagnosticList check(Query *query) {
@@ -86,7 +100,10 @@ static void write_action(Buffer *out, const Query *query, const Diagnostic *diag
         if (!is_in_document(query, edit->span))
             return;
     json_separate(out);
-    json_write(out, "{'title':%s,'kind':'quickfix','diagnostics':[", fix->title);
+    json_write(out, "{'title':%s,'kind':'quickfix',", fix->title);
+    if (fix->applicability == REPAIR_CERTAIN && query->workspace->client.takes_preferred_actions)
+        json_write(out, "'isPreferred':true,");
+    json_write(out, "'diagnostics':[");
     write_diagnostic(out, query, diagnostic);
     json_write(out, "],'edit':{'changes':{%s:[", query->document->uri);
     FOR_EACH (const DiagEdit, edit, fix->edits) {
@@ -96,7 +113,20 @@ static void write_action(Buffer *out, const Query *query, const Diagnostic *diag
     buffer_text(out, "]}}}");
 }
 
+// A kind in `only` includes those below it, and the empty kind is above all.
+static bool wants_quick_fixes(const Query *query) {
+    const Json *only = json_member(json_member(query->params, "context"), "only");
+    FOR_EACH (const Json, kind, only->parts)
+        if (json_name(kind) && (*json_name(kind) == '\0' || strcmp(json_name(kind), "quickfix") == 0))
+            return true;
+    return only->kind != JSON_ARRAY;
+}
+
 void write_code_actions(Buffer *out, Query *query) {
+    if (!query->workspace->client.takes_actions || !wants_quick_fixes(query)) {
+        buffer_text(out, "[]");
+        return;
+    }
     const DiagnosticList list = check(query);
     const Json *range = json_member(query->params, "range");
     const Span asked = {read_position(query, json_member(range, "start")),

@@ -56,9 +56,9 @@ static bool receive(Server *server, Buffer *message) {
 
 // Diagnostics.
 
-static void begin_publishing(Buffer *out, const Document *document) {
+static void begin_publishing(Buffer *out, const Server *server, const Document *document) {
     json_write(out, "{'jsonrpc':'2.0','method':'textDocument/publishDiagnostics','params':{'uri':%s,", document->uri);
-    if (document->version)
+    if (document->version && server->workspace.client.takes_versions)
         buffer_format(out, "\"version\":%s,", document->version);
     json_write(out, "'diagnostics':");
 }
@@ -72,7 +72,7 @@ static void publish(Server *server, Document *document) {
     Buffer list = {.arena = server->arena}, message = {.arena = server->arena};
     const char *failure = host_call_isolated(
         check_document, &(Query){.arena = server->arena, .workspace = &server->workspace, .document = document}, &list);
-    begin_publishing(&message, document);
+    begin_publishing(&message, server, document);
     if (failure)
         json_write(&message,
                    "[{'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':0}},'severity':1,"
@@ -112,7 +112,7 @@ static void store(Server *server, const RpcCall *call, const Json *holder) {
 
 static void forget(Server *server, Document *document) {
     Buffer message = {.arena = server->arena};
-    begin_publishing(&message, document);
+    begin_publishing(&message, server, document);
     buffer_text(&message, "[]}}");
     send(server, &message);
     close_document(&server->workspace, document);
@@ -159,13 +159,15 @@ static const Feature FEATURES[] = {
 
 static void initialise(Server *server, const RpcCall *call, Buffer *reply) {
     server->phase = RUNNING;
+    server->workspace.client = read_client(json_member(call->params, "capabilities"));
     rpc_begin_result(reply, call);
     json_write(reply,
                "{'serverInfo':{'name':'ceesafec','version':%s},'capabilities':{'positionEncoding':'utf-16',"
                "'textDocumentSync':{'openClose':true,'change':1,'save':true}",
                server->workspace.front_end->version);
     for (size_t i = 0; i < COUNT_OF(FEATURES); i++)
-        buffer_format(reply, ",%s", FEATURES[i].capability);
+        if (FEATURES[i].write != write_code_actions || server->workspace.client.takes_actions)
+            buffer_format(reply, ",%s", FEATURES[i].capability);
     buffer_text(reply, "}}}");
 }
 

@@ -6,6 +6,19 @@
 #include "tooling/lsp/lsp.h"
 #include "tooling/rpc.h"
 
+// client.c
+
+// What the client understands beyond the protocol's first version.
+typedef struct {
+    bool takes_related_information, takes_versions; // In diagnostics.
+    bool takes_markdown_hover, takes_markdown_completion;
+    bool takes_any_completion_kind, takes_any_symbol_kind;
+    bool takes_symbol_tree;
+    bool takes_actions, takes_preferred_actions;
+} Client;
+
+Client read_client(const Json *capabilities);
+
 // documents.c
 
 typedef struct {
@@ -20,6 +33,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const FrontEnd *front_end;
+    Client client;
     Words program;
     VEC(Document) documents; // The latest to change is last.
 } Workspace;
