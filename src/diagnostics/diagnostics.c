@@ -72,7 +72,8 @@ void diag_help(Diagnostic *diagnostic, const char *format, ...) {
     va_end(arguments);
 }
 
-void diag_fix(Diagnostic *diagnostic, Applicability applicability, const char *title, Span span, const char *replacement) {
+void diag_fix(Diagnostic *diagnostic, Applicability applicability, const char *title, Span span,
+              const char *replacement) {
     Arena *arena = diagnostic->arena;
     VEC_PUSH(arena, &diagnostic->fixes, (DiagFix){applicability, .title = arena_format(arena, "%s", title)});
     diag_edit(diagnostic, span, replacement);

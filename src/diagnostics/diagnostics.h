@@ -18,7 +18,8 @@ typedef struct {
 
 // Whether a repair may be made without being looked at (tooling §5.2).
 typedef enum {
-    REPAIR_CERTAIN, // It only spells out the one thing that the code can mean, even if a file of the program is missing.
+    REPAIR_CERTAIN, // It only spells out the one thing that the code can mean, even if a file of the program is
+                    // missing.
     REPAIR_GUESS,   // It chooses what the program does: which name is meant, or what happens to a value.
 } Applicability;
 
@@ -59,7 +60,8 @@ Diagnostic *diag_vreport(Diagnostics *diagnostics, DiagCode code, Span span, con
 void diag_label(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2, 3);
 void diag_note(Diagnostic *diagnostic, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 void diag_help(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2, 3);
-void diag_fix(Diagnostic *diagnostic, Applicability applicability, const char *title, Span span, const char *replacement);
+void diag_fix(Diagnostic *diagnostic, Applicability applicability, const char *title, Span span,
+              const char *replacement);
 
 // Another edit of the latest fix.
 void diag_edit(Diagnostic *diagnostic, Span span, const char *replacement);

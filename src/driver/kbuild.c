@@ -72,8 +72,7 @@ static void write_argument(Buffer *out, const char *text) {
 }
 
 static void write_kbuild(Buffer *out, const Options *options, const OutputFiles *units) {
-    buffer_format(out, GENERATED_HASH_BANNER "obj-m := %s.o\n%s-objs :=", options->module,
-                  options->module);
+    buffer_format(out, GENERATED_HASH_BANNER "obj-m := %s.o\n%s-objs :=", options->module, options->module);
     FOR_EACH (const OutputFile, unit, *units)
         buffer_format(out, " %s.o", path_stem(out->arena, unit->path));
     buffer_text(out, "\n\n# Generated C declares a local where it is first needed.\n"

@@ -73,10 +73,9 @@ typedef struct {
     bool only_checks, to_stdout; // For `fmt`.
     bool dry_run;                // For `fix`.
     bool lists_missing;          // For `doc`.
-    const char *title;
-
-    bool uses_stdio; // For `lsp`, which needs neither: clients pass them unasked.
+    bool uses_stdio;             // For `lsp`, whose clients pass this and the next unasked.
     const char *client_process;
+    const char *title; // For `doc`.
 
     bool dump_ast, dump_hir, dump_nir;
     bool check_library, verify;

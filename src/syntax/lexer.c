@@ -174,7 +174,8 @@ static const char *lex_double_colon(Lexer *lexer, const char *start) {
     const bool before_arguments = end[strspn(end, " \t")] == '<';
     Diagnostic *diagnostic = lex_error(lexer, DIAG_EXPECTED_TOKEN, start, end, "there is no '::': %s",
                                        before_arguments ? "type arguments follow a name directly" : "write '.'");
-    diag_fix(diagnostic, REPAIR_CERTAIN, before_arguments ? "remove '::'" : "write '.'", diagnostic->span, before_arguments ? "" : ".");
+    diag_fix(diagnostic, REPAIR_CERTAIN, before_arguments ? "remove '::'" : "write '.'", diagnostic->span,
+             before_arguments ? "" : ".");
     return before_arguments ? end : lex_fixed(lexer, start, 2, TOKEN_DOT);
 }
 

@@ -135,8 +135,8 @@ void expect_semicolon(Parser *parser) {
     const bool is_sure = parser->diagnostics->error_count == parser->harmless_errors &&
                          (starts_line(parser, parser->at) || at(parser, TOKEN_CLOSE_BRACE) || at(parser, TOKEN_END));
     Diagnostic *diagnostic = is_sure && parser->diagnostics->is_for_fixing
-                                 ? complain(parser, DIAG_EXPECTED_TOKEN, end_of_previous(parser), "expected ';', found %s",
-                                            describe(parser, parser->at))
+                                 ? complain(parser, DIAG_EXPECTED_TOKEN, end_of_previous(parser),
+                                            "expected ';', found %s", describe(parser, parser->at))
                                  : fail_missing(parser, TOKEN_SEMICOLON);
     if (diagnostic && is_sure) {
         diag_label(diagnostic, "add ';' here");

@@ -27,10 +27,10 @@ typedef struct {
     Tokens tokens;
     ContextualWords words;
     Token *at, *end;
-    const Token *failure; // Where the latest syntax error was found.
-    Diagnostic *reported; // That error; null if another had shown the fault.
-    bool has_failed;      // That error has not been recovered from yet.
-    bool has_stopped;     // The nesting limit was passed.
+    const Token *failure;     // Where the latest syntax error was found.
+    Diagnostic *reported;     // That error; null if another had shown the fault.
+    bool has_failed;          // That error has not been recovered from yet.
+    bool has_stopped;         // The nesting limit was passed.
     uint32_t harmless_errors; // Those of earlier files, and each `;` that is surely missing from this one.
     uint32_t depth, peak;
     Buffer pending;       // The elements of the lists being parsed, innermost last.

@@ -1,5 +1,5 @@
-// A test may say `!` where a failed allocation is of no interest to it; the code that it tests may not. The two are told
-// apart by the place in the panic's message (ADR 0129).
+// A test may say `!` where a failed allocation is of no interest to it; the code that it tests may not. The two are
+// told apart by the place in the panic's message (ADR 0129).
 #include "host/files.h"
 #include "support/text.h"
 #include "tooling/tests.h"

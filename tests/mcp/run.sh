@@ -47,7 +47,7 @@ true'
 tools_agree_with_the_commands() {
     echo 'fn main() {   let a = [1, 2]; a[0] = 2; Console.writeLine(a[Process.argumentCount()]) }' >main.cee
     cp main.cee original
-    exchange '{paths: ["main.cee"]} as $disk | call("check"; "check"; $disk), call("fix"; "fix"; $disk),
+    exchange '{paths: ["main.cee", "./main.cee"]} as $disk | call("check"; "check"; $disk), call("fix"; "fix"; $disk),
         call("no c"; "emit_c"; $disk), call("no format"; "format"; {text: "fn {", path: "x.cee"}),
         call("explain"; "explain"; {code: "N0249"}), call("no code"; "explain"; {code: "N9999"})'
     cmp main.cee original

@@ -82,7 +82,8 @@ static void write_list_fields(const Outline *outline, const AstItem *item, const
 }
 
 // As a tree of DocumentSymbol, or else as one list of SymbolInformation, each of which names its container.
-static void write_items(const Outline *outline, AstItemList items, const AstItem *container, const char *container_title) {
+static void write_items(const Outline *outline, AstItemList items, const AstItem *container,
+                        const char *container_title) {
     Buffer *out = outline->out;
     const Query *query = outline->query;
     const bool is_tree = query->workspace->client.takes_symbol_tree;

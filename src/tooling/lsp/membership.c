@@ -1,6 +1,7 @@
 // Which files are one program. A folder may hold one program in many files, or many programs, so the names decide:
 // starting from the document, a file beside it joins if one of the two sides uses a name that only the other declares,
 // and no name is declared by both. Files that are needed join before those that only use the program.
+#include "host/file_set.h"
 #include "host/folders.h"
 #include "support/text.h"
 #include "syntax/parse.h"
@@ -19,6 +20,7 @@ typedef struct {
     Arena *arena;
     const Workspace *workspace;
     VEC(File) files; // The document is first.
+    FileSet seen;
     Interner interner;
     Map declared, used; // By the files that have joined.
     Members members;
@@ -31,7 +33,7 @@ static bool is_same_path(const char *first, const char *second) {
 }
 
 static void add_file(Search *search, const char *path) {
-    if (is_same_path(path, search->files.items[0].source.path))
+    if (is_same_path(path, search->files.items[0].source.path) || !file_set_add(&search->seen, path))
         return;
     FOR_EACH (const Document, open, search->workspace->documents) {
         if (open->is_file && is_same_path(open->source.path, path)) {
@@ -196,6 +198,7 @@ static bool join_more(Search *search, bool takes_user) {
 
 Members find_members(Arena *arena, const Workspace *workspace, const Document *document) {
     Search search = {.arena = arena, .workspace = workspace};
+    file_set_init(&search.seen, arena);
     VEC_PUSH(arena, &search.files, (File){.source = document->source, .uri = document->uri});
     if (document->is_file && !add_named_files(&search)) {
         add_neighbours(&search, document->source.path);

@@ -5,7 +5,13 @@
 #include "tooling/meanings.h"
 
 // Of the protocol's CompletionItemKind. Its first version lacks the last two.
-enum { COMPLETES_METHOD = 2, COMPLETES_FIELD = 5, COMPLETES_VALUE = 12, COMPLETES_VARIANT = 20, COMPLETES_CONSTANT = 21 };
+enum {
+    COMPLETES_METHOD = 2,
+    COMPLETES_FIELD = 5,
+    COMPLETES_VALUE = 12,
+    COMPLETES_VARIANT = 20,
+    COMPLETES_CONSTANT = 21
+};
 
 static uint32_t cursor(const Query *query) {
     return read_position(query, json_member(query->params, "position"));
@@ -30,7 +36,8 @@ void write_hover(Buffer *out, Query *query) {
         buffer_format(&text, "\n\nEffects: %s", description.effects);
     if (description.doc)
         buffer_format(&text, "\n\n%s", description.doc);
-    json_write(out, "{'contents':{'kind':%s,'value':%s},'range':", is_markdown ? "markdown" : "plaintext", buffer_string(&text));
+    json_write(out, "{'contents':{'kind':%s,'value':%s},'range':", is_markdown ? "markdown" : "plaintext",
+               buffer_string(&text));
     write_range(out, query, meaning.span);
     buffer_char(out, '}');
 }

@@ -1,4 +1,5 @@
 // The tools that take source code.
+#include "host/file_set.h"
 #include "backend/backend.h"
 #include "diagnostics/render.h"
 #include "interpreter/interpreter.h"
@@ -46,8 +47,10 @@ static bool read_program(ToolCall *call, CompileRequest *request) {
         VEC_PUSH(call->arena, &request->files,
                  (SourceText){json_name(json_member(file, "path")), text.bytes, text.length});
     }
+    FileSet seen;
+    file_set_init(&seen, call->arena);
     FOR_EACH (const Json, path, paths->parts)
-        if (!read_source(call, json_name(path), &request->files))
+        if (file_set_add(&seen, json_name(path)) && !read_source(call, json_name(path), &request->files))
             return false;
     return true;
 }
