@@ -28,10 +28,12 @@ cee_header = $(cee_folder)/$1_exports.h
 # Every program's folder has the same runtime. The first one's is compiled.
 cee_runtime := $(if $(cee_stems),ceesafe_rt_core $(if $(findstring freestanding,$(CEEFLAGS)),,ceesafe_rt_hosted))
 cee_runtime_objects := $(cee_runtime:%=$(CEE_OUT)/%.o)
+cee_optional := $(if $(filter ceesafe_rt_hosted,$(cee_runtime)),ceesafe_rt_floats ceesafe_rt_io ceesafe_rt_threads)
+cee_optional_objects := $(cee_optional:%=$(CEE_OUT)/%.o)
 cee_program_objects := $(cee_stems:%=$(CEE_OUT)/%.o)
 cee_units := $(cee_stems:%=$(CEE_OUT)/%-c/main.c)
 
-CEE_OBJECTS := $(cee_program_objects) $(cee_runtime_objects)
+CEE_OBJECTS := $(cee_program_objects) $(cee_runtime_objects) $(cee_optional_objects)
 CEE_HEADERS := $(foreach stem,$(cee_stems),$(call cee_header,$(stem)))
 CEE_CPPFLAGS := $(call cee_quote,$(cee_stems:%=-I$(CEE_OUT)/%-c))
 CEE_KOS := $(CEE_MODULES:%.cee=$(CEE_OUT)/$(CEE_ARCH)/%.ko)
@@ -46,20 +48,47 @@ cee_target_flags = $(if $(filter x86_64% amd64%,$1),-mno-red-zone) \
 cee_compile = $(CC) -fno-strict-aliasing -ffp-contract=off $(call cee_target_flags,$(cee_target)) $(CEE_CPPFLAGS) \
               $(CPPFLAGS) $(CFLAGS) -MMD -MP $(call cee_quote,-MF $@.d -c $< -o $@)
 
+# A target's settings are kept beside it, in TARGET.settings. If they are no longer the same, it is made again.
+cee_compiler := $(CEESAFEC) $(shell cksum 2>/dev/null <"$$(command -v $(CEESAFEC))")
+cee_is_same = $(and $(findstring $1,$2),$(findstring $2,$1))
+cee_keep_settings = @printf '%s\n' '$(subst ','\'',$(cee_settings_$@))' >$(call cee_quote,$@.settings)
+define cee_settings_rule
+cee_settings_$$(cee_target) := $$(strip $$2)
+$$(cee_target): $$(if $$(call cee_is_same,$$(cee_settings_$$(cee_target)),$$(strip $$(file <$$(cee_target).settings))),,cee-force)
+endef
+cee_track = $(foreach cee_target,$(patsubst ./%,%,$1),$(eval $(cee_settings_rule)))
+cee_track_program = $(call cee_track,$1,$(cee_compiler) $(CEEFLAGS) $($2_CEEFLAGS) $($2_SOURCES))
+
 $(cee_units): $(CEE_OUT)/%-c/main.c: %.cee
 	$(call cee_build,--emit c -o $(@D))
+	$(cee_keep_settings)
 
 $(cee_program_objects): $(CEE_OUT)/%.o: $(CEE_OUT)/%-c/main.c | $(CEE_HEADERS)
 	$(cee_compile)
+	$(cee_keep_settings)
 
 $(cee_runtime_objects): $(CEE_OUT)/%.o: $(call cee_folder,$(firstword $(cee_stems)))/%.c
 	$(cee_compile)
+	$(cee_keep_settings)
+
+# A hosted program has these parts of the runtime only if it uses them. One that no program has is an empty unit.
+$(cee_optional_objects): $(CEE_OUT)/%.o: $(CEE_OUT)/%.c
+	$(cee_compile)
+	$(cee_keep_settings)
+
+$(cee_optional_objects:.o=.c): $(CEE_OUT)/%.c: $(cee_units)
+	@{ for part in $(call cee_quote,$(cee_units:main.c=$*.c)); do [ ! -f "$$part" ] || exec cat "$$part"; done; \
+	   echo 'typedef int cee_unused;'; } >$(call cee_quote,$@)
 
 $(CEE_KOS): $(CEE_OUT)/$(CEE_ARCH)/%.ko: %.cee
 	$(call cee_build,--profile freestanding --no-float --kernel cosmoos --arch $(CEE_ARCH) --module $(*F) --emit obj -o $@)
+	$(cee_keep_settings)
 
 $(foreach stem,$(cee_stems),$(eval $$(call cee_folder,$$(stem))/main.c: $$($$(stem)_SOURCES)))
 $(foreach stem,$(CEE_MODULES:.cee=),$(eval $$(CEE_OUT)/$$(CEE_ARCH)/$$(stem).ko: $$($$(stem)_SOURCES)))
+$(foreach stem,$(cee_stems),$(call cee_track_program,$(call cee_folder,$(stem))/main.c,$(stem)))
+$(foreach stem,$(CEE_MODULES:.cee=),$(call cee_track_program,$(CEE_OUT)/$(CEE_ARCH)/$(stem).ko,$(stem)))
+$(call cee_track,$(CEE_OBJECTS),$(CC) $(CPPFLAGS) $(CFLAGS))
 
 # What is written beside main.c keeps its date unless its text changes. The empty recipe has make look at that date
 # again, by its `+` under -n and -q too. A file that has gone has main.c made again.

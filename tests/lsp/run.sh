@@ -172,7 +172,7 @@ helper.cee 0:26-0:31, limit%20%C3%A9.cee 0:6-0:11'
     echo 'fn main() { far(); }' >main.cee
     echo 'fn far() {}' >deep/far.cee
     codes_are N0200 main.cee
-    codes_are '' main.cee main.cee deep
+    codes_are '' main.cee main.cee deep deep/far.cee
     exits 2 "$CEESAFEC" lsp missing
 }
 

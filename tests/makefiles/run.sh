@@ -11,10 +11,11 @@ age() {
     find . -type f -exec touch -t 200101010000 {} +
 }
 
-# remade PATH...: the products that changed since `age`, other than dependency files and manifests.
+# remade PATH...: the products that changed since `age`, other than dependency files, manifests and settings.
 remade() {
     touch -t 200201010000 "$scratch/then"
-    found=$(find build -type f -newer "$scratch/then" ! -name '*.d' ! -name '*.generated' | LC_ALL=C sort | tr '\n' ' ')
+    found=$(find build -type f -newer "$scratch/then" ! -name '*.d' ! -name '*.generated' ! -name '*.settings' |
+        LC_ALL=C sort | tr '\n' ' ')
     [ "${found% }" = "$*" ] || fail "remade: $found" "wanted: $*"
     age
 }
@@ -116,6 +117,30 @@ a_hosted_program_gets_its_runtime() {
         'build/program: $(CEE_OBJECTS) ; $(CC) $^ -o $@' >Makefile
     build
     prints 42
+    echo 'fn main() { Clock.now(); Console.writeLine(4.5); }' >answer.cee
+    age
+    touch answer.cee
+    build
+    prints 4.5
+}
+
+a_changed_setting_rebuilds_what_it_must() {
+    write_project
+    echo 'fn factor() -> i32 => 5;' >other.cee
+    build
+    age
+    build math/twice_SOURCES=other.cee
+    prints 'it is 105'
+    remade build/cee/math/twice-c/main.c build/cee/math/twice.o build/program
+    build math/twice_SOURCES=other.cee "CFLAGS=-DNOTE='a#\$\$b,c'"
+    remade build/cee/ceesafe_rt_core.o build/cee/math/twice.o build/cee/next.o build/program
+    for version in 1 2; do
+        printf '#!/bin/sh\n# Version %s.\nexec ceesafec "$@"\n' $version >compiler
+        chmod +x compiler
+        age
+        build CEESAFEC=./compiler
+        [ build/cee/next-c/main.c -nt next.cee ] || fail "version $version rebuilt nothing"
+    done
 }
 
 parallel_builds_share_one_folder() {
@@ -175,5 +200,5 @@ what_make_cannot_name_is_refused() {
 }
 
 run_tests an_edit_rebuilds_what_it_must removed_files_do_not_stop_a_build an_error_fails_every_build_until_it_is_fixed \
-    a_generated_source_is_made_first a_hosted_program_gets_its_runtime \
+    a_generated_source_is_made_first a_changed_setting_rebuilds_what_it_must a_hosted_program_gets_its_runtime \
     parallel_builds_share_one_folder odd_paths_reach_make_intact what_make_cannot_name_is_refused

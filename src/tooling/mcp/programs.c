@@ -1,7 +1,7 @@
 // The tools that take source code.
-#include "host/file_set.h"
 #include "backend/backend.h"
 #include "diagnostics/render.h"
+#include "host/file_set.h"
 #include "interpreter/interpreter.h"
 #include "support/text.h"
 #include "tooling/fix.h"
