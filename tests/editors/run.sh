@@ -38,7 +38,7 @@ man_page_has_every_command_and_option() {
     is "$stderr" ''
     sed -n '/^COMMANDS/,/^OPTIONS/s/^       \([a-z][a-z]*\).*/\1/p' "$stdout" >listed
     is listed "$(commands)"
-    sed -n '/^OPTIONS/,/^EXIT/s/^       \(-[a-z-]*\).*/\1/p' "$stdout" | sort >listed
+    sed -n '/^OPTIONS/,/^EXIT/s/^       \(-[A-Za-z-]*\).*/\1/p' "$stdout" | sort >listed
     diff shown listed
     has "$stdout" '--diagnostics-format text|json|sarif'
     has "$stdout" "Run each '@test' function"
@@ -50,7 +50,7 @@ manual_has_every_command_and_no_other_option() {
         grep '^| `' "$root/docs/command-line.md" | cut -d '|' -f 2 | grep -q "\`${command}[ \`]" || fail "no '$command'"
     done
     sed -n '/^## Options/,/^## Outputs/p' "$root/docs/command-line.md" | sed 's/\\|//g' | grep '^| `-' | cut -d '|' -f 2 |
-        grep -o '`-[a-z-]*' | tr -d '`' | sort -u | comm -23 - known >unknown
+        grep -o '`-[A-Za-z-]*' | tr -d '`' | sort -u | comm -23 - known >unknown
     is unknown ''
 }
 
