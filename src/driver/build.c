@@ -35,7 +35,7 @@ static void print_timing(Compilation *compilation) {
 
 static ChildEnd interpret_program(const Compilation *compilation) {
     const Options *options = compilation->options;
-    InterpreterOptions run = {.macros = options->macros};
+    InterpreterOptions run = {.macros = options->macros, .checks_facts = options->verify};
     VEC_PUSH(compilation->arena, &run.arguments, options->sources.items[0]);
     FOR_EACH (const Word, argument, options->program_arguments)
         VEC_PUSH(compilation->arena, &run.arguments, *argument);

@@ -65,7 +65,8 @@ static ChildEnd work(void *context) {
     if (suite->executable)
         return host_become(suite->executable, "CEESAFE_TEST",
                            arena_format(suite->arena, "%u %" PRIu64, task->position, task->failing_allocation));
-    InterpreterOptions run = {.macros = suite->options->macros, .test_number = task->position};
+    InterpreterOptions run = {
+        .macros = suite->options->macros, .test_number = task->position, .checks_facts = suite->options->verify};
     VEC_PUSH(suite->arena, &run.arguments, suite->options->sources.items[0]);
     return interpret(suite->harness.program, &suite->harness.instances, &run);
 }

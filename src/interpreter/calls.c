@@ -10,7 +10,7 @@ static const Routine *routine_of(Machine *machine, InstanceId id) {
     const NirBody *body = instance->body;
     Shape *shapes = ARENA_ARRAY(&machine->arena, Shape, body->places.count);
     Routine *routine = ARENA_NEW(&machine->arena, Routine);
-    *routine = (Routine){instance, body, shapes, 0};
+    *routine = (Routine){id, instance, body, shapes, 0};
     for (PlaceId at = {1}; at.index < body->places.count; at.index++) {
         const NirPlace *place = nir_place(body, at), *base = nir_place(body, place->base);
         Shape *shape = &shapes[at.index];
@@ -49,6 +49,8 @@ Frame *push_frame(Machine *machine, Thread *thread, InstanceId instance) {
     frame->routine = routine;
     frame->statement = &routine->body->statements.items[nir_block(routine->body, NIR_ENTRY)->first];
     frame->caller = thread->frame;
+    if (machine->oracle)
+        oracle_begin_frame(machine, frame);
     return thread->frame = frame;
 }
 
@@ -103,6 +105,7 @@ static void enter(Machine *machine) {
     machine->entering.frame->caller = current_frame(machine);
     machine->thread->frame = machine->entering.frame;
     machine->entering.frame = NULL;
+    oracle_enter_callee(current_frame(machine));
 }
 
 // The arguments are the operands from `first`.
@@ -173,6 +176,7 @@ void run_call(Machine *machine, const NirStatement *call) {
 
 // The callee's frame waits in the same place while its result is copied out.
 void run_return(Machine *machine) {
+    oracle_return(machine);
     Frame *frame = current_frame(machine);
     const TypeId type = nir_local(frame->routine->body, NIR_RESULT)->type;
     const Bytes result = local_bytes(frame, NIR_RESULT);

@@ -68,6 +68,8 @@ ChildEnd interpret(Program *program, const Instances *instances, const Interpret
     machine->statics = ARENA_ARRAY(&machine->arena, Address, program->statics.count);
     machine->constants = ARENA_ARRAY(&machine->arena, Address, program->constants.count);
     machine->nowhere = memory_add(&machine->memory, (Allocation){.kind = MEMORY_CONSTANT});
+    if (options->checks_facts)
+        machine->oracle = oracle_start(machine);
     if (setjmp(machine->stop) == 0)
         run(machine);
     release(machine);

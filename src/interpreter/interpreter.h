@@ -27,6 +27,7 @@ typedef struct {
     Words arguments;      // The program's name is the first.
     Words macros;         // Those that `cfg` finds set.
     uint32_t test_number; // For the harness of `ceesafec test`.
+    bool checks_facts;    // It evaluates what the prover holds, and faults on a false fact (oracle.h).
     Sandbox *sandbox;     // Null to use this process's streams, files and environment.
 } InterpreterOptions;
 

@@ -19,7 +19,11 @@ typedef struct {
     bool is_unsized;
 } Shape;
 
+typedef struct Oracle Oracle;
+typedef struct Follower Follower;
+
 typedef struct {
+    InstanceId id;
     const Instance *instance;
     const NirBody *body;
     const Shape *shapes; // By PlaceId.
@@ -32,6 +36,7 @@ typedef struct Frame {
     const NirStatement *statement; // The one that is running, or the call that has not returned.
     Span site;                     // Where it was called, as a panic in library code reports it.
     Bytes locals;
+    Follower *followers; // Of the proofs that speak of this call.
     uint32_t address_count;
     Address addresses[]; // By LocalId. A local is given one when it is first borrowed.
 } Frame;
@@ -63,6 +68,7 @@ typedef struct {
     const InterpreterOptions *options;
     Arena arena;
     Memory memory;
+    Oracle *oracle; // Null unless the prover's facts are evaluated.
 
     const Routine **routines;    // By InstanceId, made at the first call.
     const struct Model **models; // By FunctionId, likewise.
@@ -208,6 +214,17 @@ void end_storage(Machine *machine, Frame *frame, LocalId local);
 // These leave the thread at the next statement that it is to run.
 void run_call(Machine *machine, const NirStatement *call);
 void run_return(Machine *machine);
+
+// oracle.c. Each faults if the prover holds something that is false of this run.
+
+Oracle *oracle_start(Machine *machine);
+void oracle_begin_frame(Machine *machine, Frame *frame);
+
+// These do nothing to a frame without followers. The first three come before the statement has any effect.
+void oracle_check_statement(Machine *machine);
+void oracle_take_edge(Machine *machine, uint32_t position);
+void oracle_return(Machine *machine);
+void oracle_enter_callee(Frame *callee);
 
 // statements.c, operators.c, intrinsics.c and foreign.c
 

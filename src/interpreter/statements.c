@@ -111,12 +111,16 @@ static void jump(Machine *machine, const NirStatement *terminator) {
         edge += !value;
     while (terminator->kind == NIR_SWITCH && edge != last && edge->value != value)
         edge++;
+    if (machine->oracle)
+        oracle_take_edge(machine, (uint32_t)(edge - body->edges.items) - terminator->edges.first);
     current_frame(machine)->statement = &body->statements.items[nir_block(body, edge->target)->first];
 }
 
 void run_statement(Machine *machine) {
     Frame *frame = current_frame(machine);
     const NirStatement *statement = frame->statement;
+    if (machine->oracle)
+        oracle_check_statement(machine);
     switch (statement->kind) {
     case NIR_USE:
         take_value(machine, 0, locate(machine, statement->destination, ACCESS_WRITE).bytes);

@@ -1,6 +1,6 @@
 // A case is tried twice: by the plain compiler with gcc, and by the sanitized compiler with clang, ASan and UBSan. Each
-// trial checks it, builds it unless it is to be rejected, and runs it if it has an outcome. The sanitized program is
-// then run again for each of its allocations, with that one failing, and the sanitized compiler interprets it.
+// trial checks it, builds it unless it is to be rejected, and runs and interprets it if it has an outcome. The
+// sanitized program is also run again for each of its allocations, with that one failing.
 #include "judge.h"
 
 #include "capture.h"
@@ -40,11 +40,13 @@ static bool exited_with(const Captured *result, int status) {
     return result->end.signal == 0 && result->end.status == status;
 }
 
-static Words compiler_command(const Trial *trial, const char *command) {
-    const Word fixed[] = {trial->compiler, command, "--verify", trial->name};
+static Words compiler_command(const Trial *trial, const char *command, bool verifies) {
+    const Word fixed[] = {trial->compiler, command, trial->name};
     Words words = {0};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         VEC_PUSH(trial->arena, &words, fixed[i]);
+    if (verifies)
+        VEC_PUSH(trial->arena, &words, "--verify");
     FOR_EACH (const Word, option, trial->test->options)
         VEC_PUSH(trial->arena, &words, *option);
     return words;
@@ -66,7 +68,7 @@ static void list_unmatched(Buffer *out, const char *adjective, const Marks *mark
 }
 
 static const char *check(const Trial *trial) {
-    const Words command = compiler_command(trial, "check");
+    const Words command = compiler_command(trial, "check", true);
     const Captured result = capture(trial->arena, &command, trial->scratch);
     if (!exited_with(&result, EXIT_OK) && !exited_with(&result, EXIT_PROGRAM_ERRORS))
         return describe(trial, "check", &result);
@@ -91,7 +93,7 @@ static void add_cflags(const Trial *trial, Words *command, const Word *flags, si
 
 static const char *build(const Trial *trial, const char *product) {
     const Case *test = trial->test;
-    Words command = compiler_command(trial, "build");
+    Words command = compiler_command(trial, "build", true);
     const char *c_half = case_c_half(trial->arena, trial->name);
     if (host_path_kind(c_half) == PATH_FILE)
         VEC_PUSH(trial->arena, &command, c_half);
@@ -194,9 +196,10 @@ static bool has_word(const Words *words, const char *wanted) {
     return false;
 }
 
-// With the macros and the assertions that the compiled program had.
+// With the macros and the assertions that the compiled program had. The fact oracle and the sanitizers each make a run
+// several times slower, so it has only one of them.
 static const char *interpret_case(const Trial *trial) {
-    Words command = compiler_command(trial, "run");
+    Words command = compiler_command(trial, "run", !trial->is_sanitized);
     VEC_PUSH(trial->arena, &command, "--interp");
     if (!has_word(&trial->test->options, "--debug-assertions"))
         VEC_PUSH(trial->arena, &command, "--no-debug-assertions");
@@ -218,7 +221,7 @@ static const char *attempt(const Trial *trial) {
         failure = run(trial, &(Words){.items = &product, .count = 1});
     if (!failure && is_compiled && test->is_run && trial->hook)
         failure = run_with_failing_allocations(trial, product);
-    if (!failure && test->is_run && trial->is_sanitized && (!test->calls_c || test->interpreter_fault))
+    if (!failure && test->is_run && (!test->calls_c || test->interpreter_fault))
         failure = interpret_case(trial);
     return failure && trial->is_sanitized ? arena_format(trial->arena, "with sanitizers, %s", failure) : failure;
 }

@@ -37,7 +37,8 @@ static void run(const Compilation *compilation) {
                        .errors = {.arena = arena},
                        .max_output_bytes = MAX_OUTPUT_BYTES,
                        .max_steps = MAX_STEPS};
-    const InterpreterOptions options = {.arguments = compilation->options->sources, .sandbox = &sandbox};
+    const InterpreterOptions options = {
+        .arguments = compilation->options->sources, .checks_facts = true, .sandbox = &sandbox};
     (void)interpret(compilation->program, &compilation->instances, &options);
 }
 

@@ -59,6 +59,10 @@ by_interpreted() {
     by_valid --interp-only
 }
 
+by_facts() {
+    by_valid --facts-only
+}
+
 try() {
     folder=$plants/$name
     rm -rf "$folder"

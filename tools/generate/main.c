@@ -15,6 +15,7 @@ enum { BATCH_SIZE = 100, MOST_JOBS = 256, EXIT_FAILURES = 1 };
 static const char usage[] = "usage: generate COMPILER FIRST-SEED COUNT [OPTION...]\n"
                             "       generate --print SEED\n"
                             "  --interp-only  use no C compiler\n"
+                            "  --facts-only   run only the first way, for its fact oracle\n"
                             "  --jobs N       run N processes; 1 by default\n"
                             "  --save FOLDER  where failing programs go; build/failures by default\n"
                             "  --shrink N     shrink the first N failures of each job; 1 by default\n"
@@ -49,6 +50,8 @@ static void read_options(Options *options, char **words) {
     for (; *words; words++) {
         if (strcmp(*words, "--interp-only") == 0)
             options->bench.ways = WAYS_INTERPRETED;
+        else if (strcmp(*words, "--facts-only") == 0)
+            options->bench.ways = 1 << WAY_PLAIN;
         else if (strcmp(*words, "--stop") == 0)
             options->stops = true;
         else if (strcmp(*words, "--jobs") == 0 && words[1])

@@ -1,6 +1,6 @@
 // The walk over a body. Blocks are run in order, so every path to one has arrived before it runs. A few paths stay
 // apart for a short while, where one is about to test what tells them apart.
-#include "optimise/prover/prover.h"
+#include "optimise/prover/proof.h"
 
 enum {
     MAX_WAYS = 4,
@@ -22,21 +22,21 @@ enum {
 
 // Arrivals.
 
-static void arrive(Prover *prover, BlockId block) {
+static void arrive(Prover *prover, BlockId block, Path path) {
     uint32_t *list = &prover->activation->last_arrival[block.index];
-    VEC_PUSH(prover->arena, &prover->arrivals, (Arrival){prover->state.point, list, *list});
+    VEC_PUSH(prover->arena, &prover->arrivals, (Arrival){path, list, *list});
     *list = prover->arrivals.count - 1;
 }
 
-Points arrivals_at(Prover *prover, BlockId block, uint32_t since) {
+Paths arrivals_at(Prover *prover, BlockId block, uint32_t since) {
     const uint32_t last = prover->activation->last_arrival[block.index];
     uint32_t count = 0;
     for (uint32_t i = last; i >= since; i = prover->arrivals.items[i].previous)
         count++;
-    Points points = {count != 0 ? ARENA_ARRAY(prover->arena, Point, count) : NULL, count};
+    Paths paths = {count != 0 ? ARENA_ARRAY(prover->arena, Path, count) : NULL, count};
     for (uint32_t i = last; count != 0; i = prover->arrivals.items[i].previous)
-        points.items[--count] = prover->arrivals.items[i].point;
-    return points;
+        paths.items[--count] = prover->arrivals.items[i].path;
+    return paths;
 }
 
 void take_back_arrivals(Prover *prover, uint32_t count) {
@@ -48,13 +48,17 @@ void take_back_arrivals(Prover *prover, uint32_t count) {
 
 // Terminators.
 
+static void take_edge(Prover *prover, NirEdgeList edges, uint32_t position) {
+    arrive(prover, edges.items[position].target, record_edge(prover, position));
+}
+
 static void run_branch(Prover *prover, NirEdgeList edges) {
     const Symbolic *truth = read_operand(prover, 0);
     const Point before = prover->state.point;
     for (uint32_t i = edges.count; i-- != 0;) {
         state_go(&prover->state, before);
         if (assume_truth(prover, truth, i == 0))
-            arrive(prover, edges.items[i].target);
+            take_edge(prover, edges, i);
     }
 }
 
@@ -67,26 +71,26 @@ static void run_switch(Prover *prover, NirEdgeList edges) {
         const Wide value = is_signed ? (Wide)(int64_t)edges.items[i].value : (Wide)edges.items[i].value;
         const Symbolic *differs = test_outside(prover, &form, (Interval){value, value});
         if (assume_truth(prover, differs, false))
-            arrive(prover, edges.items[i].target);
+            take_edge(prover, edges, i);
         state_go(&prover->state, rest);
         if (i < CASES_EXCLUDED && !assume_truth(prover, differs, true))
             return;
         rest = prover->state.point;
     }
-    arrive(prover, edges.items[edges.count - 1].target);
+    take_edge(prover, edges, edges.count - 1);
 }
 
 static void run_terminator(Prover *prover, BlockId block, const NirStatement *terminator) {
     const NirEdgeList edges = nir_successors(prover->activation->body, block);
     INVARIANT(edges.items || terminator->kind > NIR_SWITCH);
     if (terminator->kind == NIR_GOTO)
-        arrive(prover, edges.items[0].target);
+        take_edge(prover, edges, 0);
     else if (terminator->kind == NIR_BRANCH)
         run_branch(prover, edges);
     else if (terminator->kind == NIR_SWITCH)
         run_switch(prover, edges);
     else if (terminator->kind == NIR_RETURN)
-        arrive(prover, RETURNS);
+        arrive(prover, RETURNS, record_edge(prover, 0));
     else if (terminator->kind == NIR_PANIC)
         add_obstacle(prover, terminator->panic, NULL);
 }
@@ -97,10 +101,10 @@ static bool has_given_up(const Prover *prover) {
     return prover->state.distance > prover->max_distance;
 }
 
-static void run_each_way(Prover *prover, Points points, BlockId block, uint32_t from, uint32_t ways) {
-    FOR_EACH (const Point, point, points) {
-        state_go(&prover->state, *point);
-        run_block(prover, block, from, ways * points.count);
+static void run_each_way(Prover *prover, Paths paths, BlockId block, uint32_t from, uint32_t ways) {
+    FOR_EACH (const Path, path, paths) {
+        resume_path(prover, *path);
+        run_block(prover, block, from, ways * paths.count);
     }
 }
 
@@ -109,6 +113,7 @@ void run_block(Prover *prover, BlockId block, uint32_t from, uint32_t ways) {
     for (uint32_t index = from; !has_given_up(prover); index++) {
         const NirStatement *statement = &activation->body->statements.items[index];
         activation->statement = index;
+        record_statement(prover);
         prover->fuel--;
         if (!activation->caller)
             prover->is_reached[index] = true;
@@ -121,7 +126,7 @@ void run_block(Prover *prover, BlockId block, uint32_t from, uint32_t ways) {
                 return;
             continue;
         }
-        const Points ends = run_symbolic_call(prover, statement, MAX_WAYS / ways);
+        const Paths ends = run_symbolic_call(prover, statement, MAX_WAYS / ways);
         if (ends.count != 1) {
             run_each_way(prover, ends, block, index + 1, ways);
             return;
@@ -149,17 +154,17 @@ void run_blocks(Prover *prover, BlockId first, BlockId last) {
     const Activation *activation = prover->activation;
     const BlockId *loop_ends = activation->summary->loop_ends;
     for (BlockId block = first; block.index <= last.index && !has_given_up(prover); block.index++) {
-        const Points points = arrivals_at(prover, block, 1);
-        if (points.count == 0)
+        const Paths paths = arrivals_at(prover, block, 1);
+        if (paths.count == 0)
             continue;
         if (loop_ends && PRESENT(loop_ends[block.index])) {
-            join_points(prover, points);
+            join_paths(prover, paths);
             run_loop(prover, block);
             block = loop_ends[block.index];
-        } else if (points.count > 1 && points.count <= MAX_WAYS && tells_paths_apart(activation->body, block)) {
-            run_each_way(prover, points, block, nir_block(activation->body, block)->first, 1);
+        } else if (paths.count > 1 && paths.count <= MAX_WAYS && tells_paths_apart(activation->body, block)) {
+            run_each_way(prover, paths, block, nir_block(activation->body, block)->first, 1);
         } else {
-            join_points(prover, points);
+            join_paths(prover, paths);
             run_block(prover, block, nir_block(activation->body, block)->first, 1);
         }
     }
@@ -182,11 +187,11 @@ void begin_activation(Prover *prover, Activation *activation, InstanceId instanc
         state_add_variable(&prover->state, nir_local(body, local)->type, true);
 }
 
-Points run_activation(Prover *prover) {
+Paths run_activation(Prover *prover) {
     const uint32_t arrivals = prover->arrivals.count;
-    arrive(prover, NIR_ENTRY);
+    arrive(prover, NIR_ENTRY, current_path(prover));
     run_blocks(prover, NIR_ENTRY, (BlockId){prover->activation->body->blocks.count - 1});
-    const Points returns = arrivals_at(prover, RETURNS, arrivals);
+    const Paths returns = arrivals_at(prover, RETURNS, arrivals);
     take_back_arrivals(prover, arrivals);
     return returns;
 }
@@ -244,16 +249,22 @@ void begin_proof(Prover *prover, Optimiser *optimiser, Activation *activation, I
     prover->activation = activation;
 }
 
-void find_obstacles(Optimiser *optimiser, InstanceId id, Arena *scratch) {
+// False if it was given up. `proof` may be null.
+static bool prove_function(Optimiser *optimiser, InstanceId id, Arena *scratch, Proof *proof) {
     Summary *summary = &optimiser->summaries[id.index];
     Prover prover;
     Activation activation;
     begin_proof(&prover, optimiser, &activation, id, scratch);
     const uint32_t size = activation.body->statements.count;
+    prover.proof = proof;
+    record_activation(&prover, &activation);
     take_any_arguments(&prover);
     run_activation(&prover);
-    if (has_given_up(&prover))
+    const bool is_complete = !has_given_up(&prover);
+    if (!is_complete)
         give_up(&prover);
+    else if (proof)
+        record_end(&prover);
 
     const Obstacle **obstacles = ARENA_ARRAY(optimiser->arena, const Obstacle *, size), *first = NULL;
     for (uint32_t i = 0; i < prover.obstacles.count; i++) {
@@ -266,4 +277,14 @@ void find_obstacles(Optimiser *optimiser, InstanceId id, Arena *scratch) {
     summary->first_obstacle = first;
     summary->is_reached = arena_copy(optimiser->arena, prover.is_reached, size, sizeof(bool));
     summary->is_analysed = true;
+    return is_complete;
+}
+
+void find_obstacles(Optimiser *optimiser, InstanceId id, Arena *scratch) {
+    prove_function(optimiser, id, scratch, NULL);
+}
+
+const Proof *find_obstacles_with_proof(Optimiser *optimiser, InstanceId id) {
+    Proof *proof = ARENA_NEW(optimiser->arena, Proof);
+    return prove_function(optimiser, id, optimiser->arena, proof) ? proof : NULL;
 }

@@ -11,8 +11,9 @@ typedef struct {
     Symbolic *environment;
 } Call;
 
-static Points just_here(Prover *prover) {
-    return (Points){arena_copy(prover->arena, &prover->state.point, 1, sizeof(Point)), 1};
+static Paths just_here(Prover *prover) {
+    const Path path = current_path(prover);
+    return (Paths){arena_copy(prover->arena, &path, 1, sizeof path), 1};
 }
 
 // Intrinsics.
@@ -82,7 +83,7 @@ static void forget_what_intrinsic_writes(Prover *prover, Intrinsic intrinsic, co
         forget_memory(prover);
 }
 
-static Points run_bodiless(Prover *prover, const Function *function, const Summary *summary) {
+static Paths run_bodiless(Prover *prover, const Function *function, const Summary *summary) {
     const PanicKind panic = bodiless_panic(prover->program, function);
     const PlaceId destination = running_statement(prover)->destination;
     if (panic)
@@ -96,7 +97,7 @@ static Points run_bodiless(Prover *prover, const Function *function, const Summa
 
 // Callees that are not entered.
 
-static Points pass_over(Prover *prover, const Call *call) {
+static Paths pass_over(Prover *prover, const Call *call) {
     const Summary *summary = PRESENT(call->callee) ? summary_of(prover->optimiser, call->callee) : NULL;
     if (!summary || summary_may_panic(summary))
         add_obstacle(prover, 0, summary ? summary->first_obstacle : NULL);
@@ -136,14 +137,14 @@ static Wide outcome_at(Prover *prover, Point point, VariableId result) {
 }
 
 // The caller will test the result, so returns that give different answers are kept apart if they can be.
-static Points group_returns(Prover *prover, Points returns, VariableId result, uint32_t most_ways) {
+static Paths group_returns(Prover *prover, Paths returns, VariableId result, uint32_t most_ways) {
     if (returns.count <= most_ways && returns.count <= 2)
         return returns;
-    Points groups[MAX_GROUPS] = {0};
+    Paths groups[MAX_GROUPS] = {0};
     Wide outcomes[MAX_GROUPS] = {0};
     uint32_t count = 0;
-    FOR_EACH (const Point, point, returns) {
-        const Wide outcome = outcome_at(prover, *point, result);
+    FOR_EACH (const Path, path, returns) {
+        const Wide outcome = outcome_at(prover, path->point, result);
         uint32_t group = 0;
         while (group < count && outcomes[group] != outcome)
             group++;
@@ -151,14 +152,14 @@ static Points group_returns(Prover *prover, Points returns, VariableId result, u
             INVARIANT(count != 0);
             group--;
         } else if (group == count) {
-            groups[count].items = ARENA_ARRAY(prover->arena, Point, returns.count);
+            groups[count].items = ARENA_ARRAY(prover->arena, Path, returns.count);
             outcomes[count++] = outcome;
         }
-        groups[group].items[groups[group].count++] = *point;
+        groups[group].items[groups[group].count++] = *path;
     }
     for (returns.count = 0; returns.count < count; returns.count++) {
-        join_points(prover, groups[returns.count]);
-        returns.items[returns.count] = prover->state.point;
+        join_paths(prover, groups[returns.count]);
+        returns.items[returns.count] = current_path(prover);
     }
     return returns;
 }
@@ -172,13 +173,14 @@ static void pass_arguments(Prover *prover, const Call *call, const Activation *c
     }
 }
 
-static Points enter(Prover *prover, const Call *call, uint32_t most_ways) {
+static Paths enter(Prover *prover, const Call *call, uint32_t most_ways) {
     State *state = &prover->state;
     Activation *caller = prover->activation, callee;
     begin_activation(prover, &callee, call->callee);
+    record_activation(prover, &callee);
     pass_arguments(prover, call, &callee);
     prover->activation = &callee;
-    Points returns = run_activation(prover);
+    Paths returns = run_activation(prover);
     prover->activation = caller;
 
     const VariableId result = variable_of(&callee, NIR_RESULT);
@@ -186,11 +188,12 @@ static Points enter(Prover *prover, const Call *call, uint32_t most_ways) {
         state_variable(state, variable_of(&callee, local))->is_over = true;
     stop_watching(prover, (VariableId){UINT32_MAX});
     returns = group_returns(prover, returns, result, most_ways);
-    FOR_EACH (Point, point, returns) {
-        state_go(state, *point);
+    FOR_EACH (Path, path, returns) {
+        resume_path(prover, *path);
+        record_result(prover);
         write_result(prover,
                      state_variable(state, result)->is_untracked ? NULL : state_variable(state, result)->binding.value);
-        *point = state->point;
+        *path = current_path(prover);
     }
     state_variable(state, result)->is_over = true;
     return returns;
@@ -209,8 +212,9 @@ static Call resolve_indirect(Prover *prover) {
     return (Call){is_known ? called->function : (InstanceId){0}, 1, environment};
 }
 
-Points run_symbolic_call(Prover *prover, const NirStatement *statement, uint32_t most_ways) {
+Paths run_symbolic_call(Prover *prover, const NirStatement *statement, uint32_t most_ways) {
     const Call call = statement->kind == NIR_CALL ? (Call){.callee = statement->instance} : resolve_indirect(prover);
+    record_callee(prover, call.callee);
     if (!PRESENT(call.callee))
         return pass_over(prover, &call);
     const Summary *summary = summary_of(prover->optimiser, call.callee);

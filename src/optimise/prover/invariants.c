@@ -169,7 +169,7 @@ bool guess_invariants(Loop *loop, Point first_change) {
     State *state = &loop->prover->state;
     FOR_EACH (Varying, varying, loop->varyings)
         guess_from_change(loop, varying);
-    state_go(state, loop->entry);
+    state_go(state, loop->entry.point);
     for (Point at = first_change; at.index < state->changes.count && at.index < first_change.index + CHANGES_SEARCHED;
          at.index++) {
         const Change *change = state_change(state, at);

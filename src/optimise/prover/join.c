@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     Prover *prover;
     State *state;
-    Points points;
+    Paths paths;
     Point ancestor;
     VEC(Choice) choices;
     Map choice_by_unknown; // Its position, plus 1.
@@ -52,7 +52,7 @@ static Symbolic *merge_integers(Join *join, Symbolic **values) {
              (Choice){merged->form.terms[0].unknown,
                       range,
                       {range.high, range.low},
-                      arena_copy(prover->arena, values, join->points.count, sizeof *values)});
+                      arena_copy(prover->arena, values, join->paths.count, sizeof *values)});
     map_put(prover->arena, &join->choice_by_unknown, VEC_LAST(&join->choices).unknown.index, join->choices.count);
     return merged;
 }
@@ -66,9 +66,9 @@ static bool lacks_payload(const Program *program, const Symbolic *record, uint32
 
 static Symbolic *merge_part(Join *join, Symbolic **records, uint32_t part) {
     Prover *prover = join->prover;
-    Symbolic **parts = ARENA_ARRAY(prover->arena, Symbolic *, join->points.count), *only = NULL;
+    Symbolic **parts = ARENA_ARRAY(prover->arena, Symbolic *, join->paths.count), *only = NULL;
     uint32_t holders = 0;
-    for (uint32_t i = 0; i < join->points.count; i++) {
+    for (uint32_t i = 0; i < join->paths.count; i++) {
         parts[i] = records[i]->parts.items[part];
         if (!lacks_payload(prover->program, records[i], part)) {
             only = parts[i];
@@ -81,7 +81,7 @@ static Symbolic *merge_part(Join *join, Symbolic **records, uint32_t part) {
 // Null when nothing is known.
 static Symbolic *merge(Join *join, Symbolic **values) {
     bool are_same = true, has_conditional = false;
-    for (uint32_t i = 0; i < join->points.count; i++) {
+    for (uint32_t i = 0; i < join->paths.count; i++) {
         if (!values[i] || values[i]->kind != values[0]->kind)
             return NULL;
         are_same &= is_same_value(values[0], values[i]);
@@ -104,7 +104,7 @@ static Symbolic *merge(Join *join, Symbolic **values) {
 // Gives the merged binding of each variable.
 static Binding *merge_variables(Join *join, const VariableIds *variables) {
     Prover *prover = join->prover;
-    const uint32_t paths = join->points.count;
+    const uint32_t paths = join->paths.count;
     Binding *merged = ARENA_ARRAY(prover->arena, Binding, variables->count);
     if ((uint64_t)variables->count * paths > MAX_CELLS) {
         for (uint32_t i = 0; i < variables->count; i++)
@@ -113,7 +113,7 @@ static Binding *merge_variables(Join *join, const VariableIds *variables) {
     }
     Symbolic **values = ARENA_ARRAY(prover->arena, Symbolic *, (size_t)variables->count * paths);
     for (uint32_t path = paths; path-- != 0;) {
-        state_go(join->state, join->points.items[path]);
+        state_go(join->state, join->paths.items[path].point);
         for (uint32_t i = 0; i < variables->count; i++) {
             const Binding binding = state_variable(join->state, variables->items[i])->binding;
             values[i * paths + path] = binding.value;
@@ -132,7 +132,7 @@ static bool is_from_before(const Join *join, const Linear *form) {
 }
 
 static void propose(Join *join, const Linear *claim) {
-    if (join->proposals.count == MAX_PROPOSALS || join->points.count > MAX_RELATED_PATHS)
+    if (join->proposals.count == MAX_PROPOSALS || join->paths.count > MAX_RELATED_PATHS)
         return;
     FOR_EACH (const Proposal, known, join->proposals)
         if (linear_equals(&known->claim, claim))
@@ -164,7 +164,7 @@ static void examine_choice(Join *join, uint32_t index, uint32_t path) {
     const Linear *value = &choice->values[path]->form, nothing = linear_constant(0);
     const Interval bounds = bounds_of(join->state, value);
     choice->hull = (Interval){wide_min(choice->hull.low, bounds.low), wide_max(choice->hull.high, bounds.high)};
-    if (join->proposals.count == MAX_PROPOSALS || join->points.count > MAX_RELATED_PATHS)
+    if (join->proposals.count == MAX_PROPOSALS || join->paths.count > MAX_RELATED_PATHS)
         return;
     for (uint32_t i = 0; i < join->choices.count && i < CHOICES_ORDERED; i++)
         propose_order(join, choice, &join->choices.items[i], path);
@@ -200,7 +200,7 @@ static void propose_about_several(Join *join, const Linear *fact, uint32_t path)
 
 // Of older unknowns, what holds on all paths holds on the first.
 static void propose_what_was_learnt(Join *join, uint32_t path) {
-    Point point = join->points.items[path];
+    Point point = join->paths.items[path].point;
     for (uint32_t i = 0; i < CHANGES_PROPOSED && !SAME(point, join->ancestor); i++) {
         const Change *change = state_change(join->state, point);
         const Linear unknown = linear_unknown(change->unknown);
@@ -216,10 +216,10 @@ static void propose_what_was_learnt(Join *join, uint32_t path) {
 }
 
 static void examine_path(Join *join, uint32_t path) {
-    state_go(join->state, join->points.items[path]);
+    state_go(join->state, join->paths.items[path].point);
     for (uint32_t i = 0; i < join->choices.count; i++)
         examine_choice(join, i, path);
-    if (path == 0 || (join->choices.count > 1 && join->points.count <= MAX_RELATED_PATHS))
+    if (path == 0 || (join->choices.count > 1 && join->paths.count <= MAX_RELATED_PATHS))
         propose_what_was_learnt(join, path);
     FOR_EACH (Narrowed, narrowed, join->narrowed) {
         const Interval bounds = state_unknown(join->state, narrowed->unknown)->bounds;
@@ -260,27 +260,27 @@ static void keep_what_holds(Join *join) {
             assume(join->state, &proposal->claim);
 }
 
-void join_points(Prover *prover, Points points) {
+void join_paths(Prover *prover, Paths paths) {
     State *state = &prover->state;
-    state_go(state, points.items[0]);
-    if (points.count == 1)
+    resume_path(prover, paths.items[0]);
+    if (paths.count == 1)
         return;
-    Join join = {.prover = prover, .state = state, .points = points, .ancestor = points.items[0]};
-    FOR_EACH (const Point, point, points) {
-        const Point highest = state_go(state, *point);
+    Join join = {.prover = prover, .state = state, .paths = paths, .ancestor = paths.items[0].point};
+    FOR_EACH (const Path, path, paths) {
+        const Point highest = state_go(state, path->point);
         if (state_change(state, highest)->depth < state_change(state, join.ancestor)->depth)
             join.ancestor = highest;
     }
     VariableIds variables = {0};
     state_begin_listing(state);
-    FOR_EACH (const Point, point, points)
-        state_list_bound(state, *point, join.ancestor, &variables);
+    FOR_EACH (const Path, path, paths)
+        state_list_bound(state, path->point, join.ancestor, &variables);
     const Binding *merged = merge_variables(&join, &variables);
 
-    for (uint32_t path = 0; path < points.count; path++)
+    for (uint32_t path = 0; path < paths.count; path++)
         examine_path(&join, path);
-    for (uint32_t path = points.count; join.proposals.count != 0 && path-- != 0;) {
-        state_go(state, points.items[path]);
+    for (uint32_t path = paths.count; join.proposals.count != 0 && path-- != 0;) {
+        state_go(state, paths.items[path].point);
         FOR_EACH (Proposal, proposal, join.proposals)
             if (!proposal->is_refuted)
                 try_proposal(&join, proposal, path);
@@ -292,4 +292,7 @@ void join_points(Prover *prover, Points points) {
         state_bind(state, variables.items[i], (Binding){merged[i].value, is_local ? merged[i].lending : LENT_FOR_GOOD});
     }
     keep_what_holds(&join);
+    record_join(prover, paths);
+    FOR_EACH (const Choice, choice, join.choices)
+        record_choice(prover, paths, choice->unknown, choice->values);
 }

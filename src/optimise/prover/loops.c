@@ -139,18 +139,22 @@ static bool try_run(Loop *loop, bool *has_guessed) {
     const Point head = state->point, first_change = {state->changes.count};
     run_pass(loop);
 
-    const Points ends = arrivals_at(prover, loop->head, arrivals);
-    if (ends.count == 0)
+    const Paths ends = arrivals_at(prover, loop->head, arrivals);
+    if (ends.count == 0) {
+        record_repetition(loop, ends);
         return true;
-    join_points(prover, ends);
+    }
+    join_paths(prover, ends);
+    Path end = current_path(prover);
     loop->has_grown = false;
     find_what_changed(loop, head);
     if (loop->has_grown)
         return false;
-    if (*has_guessed)
-        return confirm_invariants(loop);
+    const bool is_induction = *has_guessed ? confirm_invariants(loop) : !guess_invariants(loop, first_change);
     *has_guessed = true;
-    return !guess_invariants(loop, first_change);
+    if (is_induction)
+        record_repetition(loop, (Paths){&end, 1});
+    return is_induction;
 }
 
 void run_loop(Prover *prover, BlockId head) {
@@ -159,9 +163,10 @@ void run_loop(Prover *prover, BlockId head) {
     *loop = (Loop){.prover = prover,
                    .head = head,
                    .last = prover->activation->summary->loop_ends[head.index],
-                   .entry = state->point,
+                   .entry = current_path(prover),
                    .time = ++state->time};
     loop->passes = new_unknown(prover, (Interval){0, UINT64_MAX}).terms[0].unknown;
+    record_loop_entry(loop);
     const uint32_t arrivals = prover->arrivals.count, obstacles = prover->obstacles.count,
                    wishes = prover->wishes.count;
     if (prover->fuel > 0)
@@ -172,7 +177,7 @@ void run_loop(Prover *prover, BlockId head) {
         const VariableId first_variable = {state->variables.count};
         if (try_run(loop, &has_guessed))
             return;
-        state_go(state, loop->entry);
+        resume_path(prover, loop->entry);
         take_back_arrivals(prover, arrivals);
         prover->obstacles.count = obstacles;
         prover->wishes.count = wishes;
@@ -180,5 +185,7 @@ void run_loop(Prover *prover, BlockId head) {
     }
     visit_changed_locals(loop, fear_change);
     forget_memory(prover);
+    loop->varyings.count = 0;
     run_pass(loop);
+    record_repetition(loop, arrivals_at(prover, head, arrivals));
 }

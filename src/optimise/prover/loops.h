@@ -22,7 +22,7 @@ typedef struct {
 struct Loop {
     Prover *prover;
     BlockId head, last;
-    Point entry;
+    Path entry;
     uint32_t time;    // Whatever is older is the same in every pass.
     UnknownId passes; // How many have been completed.
     VEC(General) generals;
@@ -38,5 +38,9 @@ bool guess_invariants(Loop *loop, Point first_change);
 bool confirm_invariants(Loop *loop);
 
 void assume_invariants(Loop *loop);
+
+// proof.c. The second is for the last run, with the paths on which its pass ends.
+void record_loop_entry(Loop *loop);
+void record_repetition(const Loop *loop, Paths ends);
 
 #endif

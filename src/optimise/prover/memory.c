@@ -178,7 +178,9 @@ static void end_loans_by_naming(Prover *prover, PlaceId id) {
 Symbolic *read_place(Prover *prover, PlaceId place) {
     end_loans_by_naming(prover, place);
     const Target target = locate_place(prover, place);
-    return read_target(prover, &target, nir_place(prover->activation->body, place)->type);
+    Symbolic *value = read_target(prover, &target, nir_place(prover->activation->body, place)->type);
+    record_reading(prover, place, value);
+    return value;
 }
 
 Symbolic *read_operand(Prover *prover, uint32_t position) {

@@ -79,6 +79,11 @@ static inline bool is_conditional_payload(const Symbolic *value) {
     return value && value->kind == SYMBOLIC_RECORD && value->is_conditional;
 }
 
+// The record of a proof (proof.h), which is made only for the interpreter's oracle.
+typedef struct Proof Proof;
+typedef struct Step Step;
+typedef struct Scope Scope;
+
 // One call that is being run.
 typedef struct Activation {
     const struct Activation *caller;
@@ -89,16 +94,23 @@ typedef struct Activation {
     uint32_t statement;      // The one that is running.
     uint32_t depth;
     uint32_t *last_arrival; // By BlockId, in Prover.arrivals. Returns arrive at block 0.
+    const Scope *scope;
 } Activation;
+
+// One way through the code, as far as it has been run.
+typedef struct {
+    Point point;
+    Step *step; // Its last in the record, if there is one.
+} Path;
+
+typedef LIST(Path) Paths;
 
 // A path that has reached a block.
 typedef struct {
-    Point point;
+    Path path;
     uint32_t *list; // The block's entry in `last_arrival`.
     uint32_t previous;
 } Arrival;
-
-typedef LIST(Point) Points;
 
 // A result that is no linear form of its operands. It has one unknown wherever it is computed.
 typedef struct {
@@ -126,7 +138,19 @@ typedef struct {
     int64_t fuel;          // In statements. Without it, no call is entered and no loop is run twice.
     uint64_t max_distance; // Past this, the function is given up.
     uint32_t max_weight;   // Of a callee that is entered though it is not small.
+
+    Proof *proof; // Null unless it is being recorded.
+    Step *step;
 } Prover;
+
+static inline Path current_path(const Prover *prover) {
+    return (Path){prover->state.point, prover->step};
+}
+
+static inline void resume_path(Prover *prover, Path path) {
+    state_go(&prover->state, path.point);
+    prover->step = path.step;
+}
 
 static inline VariableId variable_of(const Activation *activation, LocalId local) {
     return (VariableId){activation->first_variable + local.index};
@@ -226,15 +250,36 @@ static inline bool is_about_overflow(const Linear *fact) {
 // join.c
 
 // Leaves the state at a point that stands for all of them.
-void join_points(Prover *prover, Points points);
+void join_paths(Prover *prover, Paths paths);
+
+// proof.c
+
+void record_activation(Prover *prover, Activation *activation);
+void record_statement(Prover *prover);
+void record_reading(Prover *prover, PlaceId place, const Symbolic *value);
+void record_callee(Prover *prover, InstanceId callee);
+void record_result(Prover *prover);
+
+// Gives the path that leaves the running terminator by that edge, at the current point.
+Path record_edge(Prover *prover, uint32_t position);
+
+// At the joined point; then each unknown that the join made, with its value by path.
+void record_join(Prover *prover, Paths paths);
+void record_choice(Prover *prover, Paths paths, UnknownId unknown, const Symbolic *const *values);
+
+void record_end(Prover *prover);
 
 // blocks.c, loops.c, statements.c and calls.c
 
 void begin_proof(Prover *prover, Optimiser *optimiser, Activation *activation, InstanceId instance, Arena *scratch);
+
+// As find_obstacles, but all is kept in the optimiser's arena. Null if the function was given up.
+const Proof *find_obstacles_with_proof(Optimiser *optimiser, InstanceId id);
+
 void begin_activation(Prover *prover, Activation *activation, InstanceId instance);
 
-// Runs the activation's body from the current point, and gives the points at which it returns.
-Points run_activation(Prover *prover);
+// Runs the activation's body from the current point, and gives the paths on which it returns.
+Paths run_activation(Prover *prover);
 
 // The blocks from `first` to `last` that some path has reached.
 void run_blocks(Prover *prover, BlockId first, BlockId last);
@@ -243,7 +288,7 @@ void run_blocks(Prover *prover, BlockId first, BlockId last);
 void run_block(Prover *prover, BlockId block, uint32_t from, uint32_t ways);
 
 // Those that are at `since` or later in Prover.arrivals.
-Points arrivals_at(Prover *prover, BlockId block, uint32_t since);
+Paths arrivals_at(Prover *prover, BlockId block, uint32_t since);
 void take_back_arrivals(Prover *prover, uint32_t count);
 
 // From the current point, at which the loop is entered.
@@ -252,7 +297,7 @@ void run_loop(Prover *prover, BlockId head);
 // One that is neither a call nor a terminator.
 bool run_plain_statement(Prover *prover, const NirStatement *statement);
 
-// Gives a point for each way in which the call may end, at most `most_ways`, with the result written.
-Points run_symbolic_call(Prover *prover, const NirStatement *call, uint32_t most_ways);
+// Gives a path for each way in which the call may end, at most `most_ways`, with the result written.
+Paths run_symbolic_call(Prover *prover, const NirStatement *call, uint32_t most_ways);
 
 #endif
