@@ -39,7 +39,7 @@ static const char *verdict(const Explainer *explainer, const Summary *summary, u
     if (is_proved(summary, index))
         return "removed";
     if (!obstacle)
-        return "kept: it is never reached";
+        return summary->reach[index] == REACHED_NEVER ? "kept: it is never reached" : "kept: its loop never repeats";
     const Obstacle *cause = innermost_obstacle(obstacle);
     const char *missing = describe_obstacle(explainer->optimiser, cause, explainer->arena);
     return cause == obstacle

@@ -13,12 +13,6 @@ const NirStatement *obstacle_statement(const Optimiser *optimiser, const Obstacl
     return &instances_get(optimiser->instances, obstacle->instance)->body->statements.items[obstacle->statement];
 }
 
-const Obstacle *innermost_obstacle(const Obstacle *obstacle) {
-    while (obstacle->inner)
-        obstacle = obstacle->inner;
-    return obstacle;
-}
-
 const char *describe_instance(const Optimiser *optimiser, InstanceId id, Arena *arena) {
     Buffer name = {.arena = arena};
     instance_write_name(&name, optimiser->program, instances_get(optimiser->instances, id));

@@ -8,11 +8,12 @@
 // 0 unless the statement has a check of its own.
 CheckClass class_of_check(const NirStatement *statement);
 
-// A check on a path that cannot be taken is kept unless it is its function's last: it costs nothing there, and without
-// it a C compiler that cannot see as much might warn.
+// A check on a path that cannot be taken, or in a loop that cannot repeat, is kept unless it is its function's last. It
+// costs next to nothing there, and without it a C compiler that cannot see as much might warn about the impossible
+// path.
 static inline bool is_proved(const Summary *summary, uint32_t statement) {
     return summary->is_analysed && !summary->obstacles[statement] &&
-           (summary->is_reached[statement] || !summary->first_obstacle);
+           (summary->reach[statement] == REACHED || !summary->first_obstacle);
 }
 
 void check_promises(const Optimiser *optimiser, Diagnostics *diagnostics);
@@ -35,7 +36,6 @@ void pass_large_values_by_reference(Optimiser *optimiser);
 // obstacles.c: what was missing, in the program's own words.
 
 const NirStatement *obstacle_statement(const Optimiser *optimiser, const Obstacle *obstacle);
-const Obstacle *innermost_obstacle(const Obstacle *obstacle);
 
 // As "index out of bounds: 'i < bytes.length' is not known", for an obstacle that has no inner one.
 const char *describe_obstacle(const Optimiser *optimiser, const Obstacle *obstacle, Arena *arena);

@@ -5,18 +5,27 @@ enum { MOST_CALLS_SHOWN = 8 };
 
 static void note_chain(const Optimiser *optimiser, Diagnostic *diagnostic, const Obstacle *obstacle) {
     Arena *arena = diagnostic->arena;
-    for (uint32_t shown = 0; obstacle->inner; obstacle = obstacle->inner) {
-        const Obstacle *inner = obstacle->inner;
-        const Span span = obstacle_statement(optimiser, inner)->span;
-        const bool has_place = is_written_by_user(optimiser->program, span);
-        const char *name = describe_instance(optimiser, inner->instance, arena);
-        if (!inner->inner)
-            diag_note(diagnostic, has_place ? span : (Span){0}, "in '%s', %s", name,
-                      describe_obstacle(optimiser, inner, arena));
-        else if (has_place && shown++ < MOST_CALLS_SHOWN)
-            diag_note(diagnostic, span, "'%s' calls '%s'", name,
-                      describe_instance(optimiser, inner->inner->instance, arena));
+    const Obstacle *call = obstacle->inner, *cause = obstacle->cause;
+    for (uint32_t position = 2, shown = 0; call != cause && position < EXACT_OBSTACLES && shown < MOST_CALLS_SHOWN;
+         position++, call = call->inner) {
+        const Span span = obstacle_statement(optimiser, call)->span;
+        if (!is_written_by_user(optimiser->program, span))
+            continue;
+        diag_note(diagnostic, span, "'%s' calls '%s'", describe_instance(optimiser, call->instance, arena),
+                  describe_instance(optimiser, call->inner->instance, arena));
+        shown++;
     }
+    const Span span = obstacle_statement(optimiser, cause)->span;
+    diag_note(diagnostic, is_written_by_user(optimiser->program, span) ? span : (Span){0}, "in '%s', %s",
+              describe_instance(optimiser, cause->instance, arena), describe_obstacle(optimiser, cause, arena));
+}
+
+static void note_size(const Optimiser *optimiser, Diagnostic *diagnostic, InstanceId callee) {
+    if (summary_of(optimiser, callee)->weight > PROMISED_WEIGHT)
+        diag_note(diagnostic, (Span){0},
+                  "this call's arguments were not used in the proof: '%s' leads to a recursion, or to more than %d "
+                  "statements",
+                  describe_instance(optimiser, callee, diagnostic->arena), PROMISED_WEIGHT);
 }
 
 static void report(const Optimiser *optimiser, Diagnostics *diagnostics, const Obstacle *obstacle) {
@@ -32,7 +41,10 @@ static void report(const Optimiser *optimiser, Diagnostics *diagnostics, const O
         diag_label(diagnostic, "a value is destroyed here");
     else
         diag_label(diagnostic, "this calls '%s'", describe_instance(optimiser, obstacle->inner->instance, arena));
-    note_chain(optimiser, diagnostic, obstacle);
+    if (obstacle->inner) {
+        note_chain(optimiser, diagnostic, obstacle);
+        note_size(optimiser, diagnostic, obstacle->inner->instance);
+    }
     if (PRESENT(instance->callee.arguments))
         diag_note(diagnostic, (Span){0}, "this is in '%s'", describe_instance(optimiser, obstacle->instance, arena));
     if (class_of_check(obstacle_statement(optimiser, innermost_obstacle(obstacle))))

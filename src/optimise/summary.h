@@ -14,9 +14,24 @@ typedef struct Obstacle {
     PanicKind kind;               // 0 in a call.
     bool is_unexamined;           // The prover gave the function up.
     const struct Obstacle *inner; // In the function that is called, if that is known.
+    const struct Obstacle *cause; // The innermost, or null if that is this one.
 } Obstacle;
 
-enum { WEIGHT_UNBOUNDED = 1 << 30 };
+static inline const Obstacle *innermost_obstacle(const Obstacle *obstacle) {
+    return obstacle->cause ? obstacle->cause : obstacle;
+}
+
+enum {
+    EXACT_OBSTACLES = 32,      // In a chain, calls may be left out after this many. The cause never is.
+    PROMISED_WEIGHT = 1 << 13, // Of the largest callee that a `@noPanic` function proves with its own arguments.
+    WEIGHT_UNBOUNDED = 1 << 30,
+};
+
+typedef enum {
+    REACHED_NEVER,
+    REACHED_IN_ONE_PASS, // In a loop whose first pass never ends.
+    REACHED,
+} Reach;
 
 typedef struct {
     uint32_t weight; // Its statements and those of all it calls. A recursion makes it unbounded.
@@ -30,7 +45,7 @@ typedef struct {
     // What holds whatever the arguments are. The tables are by statement, and null where there are no checks.
     const Obstacle **obstacles;
     const Obstacle *first_obstacle;
-    const bool *is_reached;
+    const Reach *reach;
 
     const NirBody *unversioned; // If a loop has been given a copy: the body as it was, from which a twin is made.
 } Summary;

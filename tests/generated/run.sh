@@ -21,6 +21,10 @@ programs_agree_in_the_interpreter() {
     agrees 1000 300 --interp-only --jobs 2
 }
 
+the_prover_holds_no_false_fact() {
+    agrees 2000 200 --facts-only
+}
+
 a_seed_gives_one_program() {
     "$generate" --print 3 >first.cee
     "$generate" --print 3 | cmp - first.cee
@@ -79,5 +83,6 @@ wrong_usage_is_refused() {
     has "$stderr" ./missing
 }
 
-run_tests programs_agree_in_every_way programs_agree_in_the_interpreter a_seed_gives_one_program wrong_traces_are_caught \
-    disagreements_are_caught a_failure_is_saved_and_shrunk wrong_usage_is_refused
+run_tests programs_agree_in_every_way programs_agree_in_the_interpreter the_prover_holds_no_false_fact \
+    a_seed_gives_one_program wrong_traces_are_caught disagreements_are_caught a_failure_is_saved_and_shrunk \
+    wrong_usage_is_refused

@@ -108,6 +108,26 @@ errors_are_limited() {
     done
 }
 
+# proved_through COUNT: `n + 1` passes only for the argument that the first of the calls is given.
+proved_through() {
+    echo '@noPanic fn first() -> u32 => g0(1);'
+    each "$1" 'fn g@(n: u32) -> u32 => g#(n);'
+    echo "fn g$1(n: u32) -> u32 => n + 1;"
+}
+
+promises_are_limited_by_size_alone() {
+    limit proved_through 4095 4096 N0900 'more than 8192 statements'
+    has "$stderr" "in 'g4096', integer overflow"
+}
+
+# Each of these errors has the rest of the chain behind it.
+broken_promises_share_their_chain() {
+    each 12000 'noPanic fn p@(n: u32) -> u32 => g@(n); fn g@(n: u32) -> u32 => g#(n);' | sed 's/^/@/' >chain.cee
+    echo 'fn g12000(n: u32) -> u32 => n + 1;' >>chain.cee
+    exits 1 bounded check --diagnostics-format=json chain.cee
+    jq -e '.errors == 12000' "$stdout"
+}
+
 the_interpreter_is_limited() {
     for size in 100000 100000000; do
         echo "fn g(n: u64) -> u64 => if (n == 0) 0 else g(n - 1) + 1; fn main() { g($size); }" >"$size.cee"
@@ -125,4 +145,4 @@ END
 }
 
 run_tests constants_are_limited generics_are_limited patterns_and_loans_are_limited errors_are_limited \
-    the_interpreter_is_limited
+    promises_are_limited_by_size_alone broken_promises_share_their_chain the_interpreter_is_limited

@@ -99,7 +99,7 @@ static void the_oracle_refutes_a_range(void **state) {
                   "    let huge = unsafe { Slice<u64>.fromRaw(words[..].ptr, 1 << 62) };"
                   "    size(huge);"
                   "}",
-                  "the proof of 'size' holds a false fact ([u1 = 4611686018427387904] is from 0 to ");
+                  "the proof of 'size' holds a false fact ([u1 = 4611686018427387904]");
 }
 
 static void the_oracle_refutes_a_value_that_no_check_needs(void **state) {

@@ -2,6 +2,7 @@
 
 FUZZ_SEED ?= 1
 FUZZ_VALID ?= 10000
+FUZZ_FACTS ?= 50000
 FUZZ_JOBS ?= 2
 FUZZ_OWNERSHIP ?= 200000
 FUZZ_MUTANTS ?= 200000
@@ -10,7 +11,7 @@ FUZZ_SECONDS ?= 900
 
 FUZZ := $(BUILD)/fuzz
 FUZZ_TARGETS := $(patsubst tools/fuzz/%_target.c,%,$(wildcard tools/fuzz/*_target.c))
-FUZZ_PARTS := valid ownership mutants plants $(FUZZ_TARGETS)
+FUZZ_PARTS := valid facts ownership mutants plants $(FUZZ_TARGETS)
 # Tracing comparisons makes each input several times slower, and the dictionary already has the words.
 FUZZ_FLAGS := $(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
 PASSES := $(filter-out %/driver/main.o,$(OBJECTS))
@@ -22,6 +23,9 @@ fuzz-ownership fuzz-mutants fuzz-plants: export MALLOC_TOP_PAD_ := 16777216
 
 fuzz-valid: $(COMPILER) $(BUILD)/generate
 	@$(BUILD)/generate $(COMPILER) $(FUZZ_SEED) $(FUZZ_VALID) --jobs $(FUZZ_JOBS) --save $(FUZZ)/valid
+
+fuzz-facts: $(COMPILER) $(BUILD)/generate
+	@$(BUILD)/generate $(COMPILER) $(FUZZ_SEED) $(FUZZ_FACTS) --facts-only --jobs $(FUZZ_JOBS) --save $(FUZZ)/facts
 
 fuzz-plants: $(COMPILER) $(BUILD)/generate $(BUILD)/ownership
 	@COMPILE='$(CC) $(DIALECT) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)' PASSES='$(PASSES)' \

@@ -11,10 +11,11 @@ enum {
     LEAST_FUEL = 4096,
     DISTANCE_PER_FUEL = 256,
     USUAL_EFFORT = 12,
+    USUAL_DEPTH = 32,
 
     // `@noPanic` asks for a proof, and may take longer over it.
     PROMISED_FUEL = 1 << 18,
-    PROMISED_WEIGHT = 1 << 13,
+    PROMISED_DEPTH = PROMISED_WEIGHT / 2, // Only a recursion through function values gets this deep.
     PROMISED_EFFORT = 48,
 };
 
@@ -116,7 +117,7 @@ void run_block(Prover *prover, BlockId block, uint32_t from, uint32_t ways) {
         record_statement(prover);
         prover->fuel--;
         if (!activation->caller)
-            prover->is_reached[index] = true;
+            prover->reach[index] = REACHED;
         if (nir_is_terminator(statement->kind)) {
             run_terminator(prover, block, statement);
             return;
@@ -174,13 +175,16 @@ void run_blocks(Prover *prover, BlockId first, BlockId last) {
 
 void begin_activation(Prover *prover, Activation *activation, InstanceId instance) {
     const NirBody *body = instances_get(prover->optimiser->instances, instance)->body;
+    const Activation *caller = prover->activation;
     *activation = (Activation){
-        .caller = prover->activation,
+        .caller = caller,
         .instance = instance,
         .body = body,
         .summary = summary_of(prover->optimiser, instance),
         .first_variable = prover->state.variables.count - 1,
-        .depth = prover->activation ? prover->activation->depth + 1 : 0,
+        .depth = caller ? caller->depth + 1 : 0,
+        .outermost_statement = caller ? outermost_statement(caller) : 0,
+        .is_trusted = caller && (caller->is_trusted || summary_of(prover->optimiser, instance)->promises),
         .last_arrival = ARENA_ARRAY(prover->arena, uint32_t, body->blocks.count),
     };
     for (LocalId local = NIR_RESULT; local.index < body->locals.count; local.index++)
@@ -215,6 +219,7 @@ static const Obstacle *keep_obstacle(const Optimiser *optimiser, const Obstacle 
         return obstacle;
     Obstacle *kept = arena_copy(optimiser->arena, obstacle, 1, sizeof *obstacle);
     kept->inner = keep_obstacle(optimiser, obstacle->inner);
+    kept->cause = kept->inner ? innermost_obstacle(kept->inner) : NULL;
     return kept;
 }
 
@@ -224,7 +229,7 @@ static void give_up(Prover *prover) {
          activation->statement++) {
         const NirStatement *statement = running_statement(prover);
         const Obstacle unexamined = {activation->instance, activation->statement, .is_unexamined = true};
-        prover->is_reached[activation->statement] = true;
+        prover->reach[activation->statement] = REACHED;
         if (nir_may_panic(statement) || statement->kind == NIR_CALL_INDIRECT ||
             (statement->kind == NIR_CALL && summary_may_panic(summary_of(prover->optimiser, statement->instance))))
             VEC_PUSH(prover->arena, &prover->obstacles, arena_copy(prover->arena, &unexamined, 1, sizeof unexamined));
@@ -238,9 +243,10 @@ void begin_proof(Prover *prover, Optimiser *optimiser, Activation *activation, I
         .optimiser = optimiser,
         .program = optimiser->program,
         .arena = scratch,
-        .is_reached = ARENA_ARRAY(scratch, bool, size),
+        .reach = ARENA_ARRAY(scratch, Reach, size),
         .fuel = (int64_t)size * FUEL_PER_STATEMENT + (promises ? PROMISED_FUEL : LEAST_FUEL),
         .max_weight = promises ? PROMISED_WEIGHT : 0,
+        .max_depth = promises ? PROMISED_DEPTH : USUAL_DEPTH,
     };
     prover->max_distance = (uint64_t)prover->fuel * DISTANCE_PER_FUEL;
     state_init(&prover->state, scratch, promises ? PROMISED_EFFORT : USUAL_EFFORT);
@@ -275,7 +281,7 @@ static bool prove_function(Optimiser *optimiser, InstanceId id, Arena *scratch, 
     }
     summary->obstacles = obstacles;
     summary->first_obstacle = first;
-    summary->is_reached = arena_copy(optimiser->arena, prover.is_reached, size, sizeof(bool));
+    summary->reach = arena_copy(optimiser->arena, prover.reach, size, sizeof(Reach));
     summary->is_analysed = true;
     return is_complete;
 }

@@ -2,7 +2,7 @@
 #include "optimise/prover/prover.h"
 
 // Much of a generic library function is branches on its types, which cost nothing to pass.
-enum { SMALL_WEIGHT = 96, SMALL_LIBRARY_WEIGHT = 320, MAX_CALL_DEPTH = 32, MAX_GROUPS = 3 };
+enum { SMALL_WEIGHT = 96, SMALL_LIBRARY_WEIGHT = 320, MAX_GROUPS = 3 };
 
 // A closure's captures follow the arguments that the statement has.
 typedef struct {
@@ -121,7 +121,7 @@ static bool is_worth_entering(const Prover *prover, InstanceId callee) {
     const bool is_of_interest = summary_may_panic(summary) || PRESENT(running_statement(prover)->destination) ||
                                 summary->writes != WRITES_NOTHING;
     return is_of_interest && (is_small || summary->weight <= prover->max_weight) && prover->fuel > 0 &&
-           prover->activation->depth < MAX_CALL_DEPTH;
+           prover->activation->depth < prover->max_depth;
 }
 
 // The variant or the truth of a result, or -1.

@@ -128,6 +128,16 @@ static void run_pass(Loop *loop) {
     run_blocks(prover, (BlockId){loop->head.index + 1}, loop->last);
 }
 
+static void note_single_pass(const Loop *loop) {
+    const Activation *activation = loop->prover->activation;
+    const NirBlock *last = nir_block(activation->body, loop->last);
+    if (activation->caller)
+        return;
+    for (uint32_t i = nir_block(activation->body, loop->head)->first; i < last->first + last->count; i++)
+        if (loop->prover->reach[i] == REACHED)
+            loop->prover->reach[i] = REACHED_IN_ONE_PASS;
+}
+
 // True if the run is the induction.
 static bool try_run(Loop *loop, bool *has_guessed) {
     Prover *prover = loop->prover;
@@ -141,17 +151,21 @@ static bool try_run(Loop *loop, bool *has_guessed) {
 
     const Paths ends = arrivals_at(prover, loop->head, arrivals);
     if (ends.count == 0) {
+        note_single_pass(loop);
         record_repetition(loop, ends);
         return true;
     }
     join_paths(prover, ends);
     Path end = current_path(prover);
+    const bool may_end_first_pass = state_unknown(state, loop->passes)->bounds.low == 0;
     loop->has_grown = false;
     find_what_changed(loop, head);
     if (loop->has_grown)
         return false;
     const bool is_induction = *has_guessed ? confirm_invariants(loop) : !guess_invariants(loop, first_change);
     *has_guessed = true;
+    if (is_induction && !may_end_first_pass)
+        note_single_pass(loop);
     if (is_induction)
         record_repetition(loop, (Paths){&end, 1});
     return is_induction;

@@ -93,6 +93,8 @@ typedef struct Activation {
     uint32_t first_variable; // Plus a LocalId.
     uint32_t statement;      // The one that is running.
     uint32_t depth;
+    uint32_t outermost_statement; // Of a callee: the call in the function that is being proved.
+    bool is_trusted;        // It is, or is inside, a callee with `@noPanic`, whose own proof reports its obstacles.
     uint32_t *last_arrival; // By BlockId, in Prover.arrivals. Returns arrive at block 0.
     const Scope *scope;
 } Activation;
@@ -134,10 +136,11 @@ typedef struct {
     VEC(Linear) wishes; // While guessing a precondition: claims over the unknowns below `first_unnamed`.
 
     uint32_t first_unnamed;
-    bool *is_reached;
+    Reach *reach;          // By statement of the function that is being proved.
     int64_t fuel;          // In statements. Without it, no call is entered and no loop is run twice.
     uint64_t max_distance; // Past this, the function is given up.
     uint32_t max_weight;   // Of a callee that is entered though it is not small.
+    uint32_t max_depth;    // Of calls that are entered.
 
     Proof *proof; // Null unless it is being recorded.
     Step *step;
@@ -154,6 +157,10 @@ static inline void resume_path(Prover *prover, Path path) {
 
 static inline VariableId variable_of(const Activation *activation, LocalId local) {
     return (VariableId){activation->first_variable + local.index};
+}
+
+static inline uint32_t outermost_statement(const Activation *activation) {
+    return activation->caller ? activation->outermost_statement : activation->statement;
 }
 
 static inline const NirStatement *running_statement(const Prover *prover) {

@@ -67,12 +67,17 @@ bool assume_truth(Prover *prover, const Symbolic *truth, bool is_true) {
 
 // Checks.
 
+// Only a statement's first obstacle is reported, so one that follows another of the same statement is not made.
 void add_obstacle(Prover *prover, PanicKind kind, const Obstacle *inner) {
-    for (const Activation *callee = prover->activation; callee->caller; callee = callee->caller)
-        if (callee->summary->promises)
-            return; // Its own proof reports this.
-    for (const Activation *activation = prover->activation; activation; activation = activation->caller, kind = 0) {
-        const Obstacle obstacle = {activation->instance, activation->statement, kind, false, inner};
+    const Activation *innermost = prover->activation;
+    if (innermost->is_trusted ||
+        (prover->obstacles.count != 0 && VEC_LAST(&prover->obstacles)->statement == outermost_statement(innermost)))
+        return;
+    for (const Activation *activation = innermost; activation; activation = activation->caller, kind = 0) {
+        if (activation != innermost && activation->depth >= EXACT_OBSTACLES)
+            continue;
+        const Obstacle obstacle = {activation->instance, activation->statement, kind, .inner = inner,
+                                   .cause = inner ? innermost_obstacle(inner) : NULL};
         inner = arena_copy(prover->arena, &obstacle, 1, sizeof obstacle);
     }
     VEC_PUSH(prover->arena, &prover->obstacles, inner);
