@@ -54,6 +54,14 @@ _Noreturn void ceesafe_panic_message(const uint8_t *text, size_t length, cee_loc
 void ceesafe_start(int argc, char **argv);
 int ceesafe_finish(int status);
 
+/* Between the files of the hosted runtime. A thread's stack is watched for overflow from its start to its end, with
+ * room for the signal's handler. The limit is the process's, or 0 if it has none. */
+#define CEESAFE_STACK_GUARD_BYTES ((size_t)1 << 20)
+#define CEESAFE_SIGNAL_STACK_BYTES ((size_t)64 << 10)
+void ceesafe_stack_watch(size_t size, void *signal_stack);
+void ceesafe_stack_unwatch(const void *signal_stack);
+size_t ceesafe_stack_limit(void);
+
 /* What an environment defines to run an async executor. A deadline of UINT64_MAX is none. A wake may come from any
  * context, and one that comes before the executor idles is kept. The slot belongs to the calling thread. */
 uint64_t ceesafe_env_now_ms(void);
@@ -73,6 +81,20 @@ void **ceesafe_env_slot(void);
 
 _Static_assert(sizeof(void *) == 8 && sizeof(size_t) == 8 && sizeof(long) == 8, "CeeSafe needs a 64-bit target");
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "CeeSafe needs a little-endian target");
+
+/* A hosted unit that has large frames defines CEE_PROBES. Each page of such a frame is touched in turn, so that it
+ * cannot step over the guard below the stack. Before version 12, GCC's pragma resets the flags that -O2 implies. */
+#if defined(CEE_PROBES) && !defined(__clang__)
+#pragma GCC optimize("stack-clash-protection", "no-strict-aliasing")
+#elif defined(CEE_PROBES)
+static __attribute__((__noinline__)) void cee_probe(uint64_t cee_size) {
+    const uint64_t cee_step = 2048;
+    for (uint64_t cee_done = 0; cee_done < cee_size + cee_step; cee_done += cee_step)
+        *(volatile char *)__builtin_alloca(cee_step) = 0;
+}
+#endif
+
+#define CEE_NOINLINE __attribute__((__noinline__))
 
 #ifdef __OPTIMIZE__
 #define CEE_INLINE static inline __attribute__((__always_inline__))
@@ -156,6 +178,16 @@ CEE_INLINE void *cee_member_address(const volatile void *cee_member) {
 /* Whether a constant of the header's is a value of an integer type, or a string. */
 #define CEE_FITS(value, type) ((uint64_t)(type)(value) == (uint64_t)(value) && ((type)(value) > 0) == ((value) > 0))
 #define CEE_IS_STRING(value) _Generic((value), char * : 1, const char * : 1, default : 0)
+
+/* Whether a field's name comes through the preprocessor at the same length. */
+#define CEE_SPELLING(...) #__VA_ARGS__
+#define CEE_EXPANSION(...) CEE_SPELLING(__VA_ARGS__)
+#define CEE_IS_NO_MACRO(name) (sizeof #name == sizeof CEE_EXPANSION(name))
+
+/* Zeroes the bytes of a struct from the end of a member up to the offset `next`. */
+#define CEE_END_OF(owner, member) (offsetof(owner, member) + sizeof(CEE_MEMBER(owner, member)))
+#define CEE_CLEAR_AFTER(bytes, owner, member, next) \
+    cee_set_bytes((bytes) + CEE_END_OF(owner, member), 0, (next)-CEE_END_OF(owner, member))
 
 /* Stores a byte in a member of any character type. */
 #define CEE_STORE_BYTE(member, ...) ((member) = (__typeof__(member))(__VA_ARGS__))
@@ -401,6 +433,33 @@ CEE_INLINE bool cee_equal(const void *cee_a, uint64_t cee_a_length, const void *
                           uint64_t cee_element_size) {
     return cee_a_length == cee_b_length &&
            (cee_a_length == 0 || __builtin_memcmp(cee_a, cee_b, cee_a_length * cee_element_size) == 0);
+}
+
+/* For the code behind an exported memcpy, memset or the like, which must not become a call of one of those. No compiler
+ * replaces a loop that has CEE_KEEP_LOOP in it. Clang 14 forgets `no_builtin` on a function that is used before it is
+ * defined, so the attributes will not do. */
+
+#define CEE_KEEP_LOOP() __atomic_signal_fence(__ATOMIC_SEQ_CST)
+
+static inline void cee_move_bytes_by_loop(uint8_t *cee_to, const uint8_t *cee_from, uint64_t cee_count) {
+    const bool cee_is_forward = (uintptr_t)cee_to <= (uintptr_t)cee_from;
+    for (uint64_t cee_i = 0; cee_i < cee_count; cee_i++, CEE_KEEP_LOOP()) {
+        const uint64_t cee_at = cee_is_forward ? cee_i : cee_count - 1 - cee_i;
+        cee_to[cee_at] = cee_from[cee_at];
+    }
+}
+
+static inline void cee_set_bytes_by_loop(void *cee_to, uint8_t cee_value, uint64_t cee_count) {
+    for (uint64_t cee_i = 0; cee_i < cee_count; cee_i++, CEE_KEEP_LOOP())
+        ((uint8_t *)cee_to)[cee_i] = cee_value;
+}
+
+static inline bool cee_equal_by_loop(const void *cee_a, uint64_t cee_a_length, const void *cee_b, uint64_t cee_b_length,
+                                     uint64_t cee_element_size) {
+    bool cee_is_equal = cee_a_length == cee_b_length;
+    for (uint64_t cee_i = 0; cee_is_equal && cee_i < cee_a_length * cee_element_size; cee_i++, CEE_KEEP_LOOP())
+        cee_is_equal = ((const uint8_t *)cee_a)[cee_i] == ((const uint8_t *)cee_b)[cee_i];
+    return cee_is_equal;
 }
 
 #endif

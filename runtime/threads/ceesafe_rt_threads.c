@@ -22,24 +22,45 @@ void ceesafe_thread_lock_once(bool takes);
 uint8_t *ceesafe_heap_allocate(size_t size, size_t align);
 void ceesafe_heap_free(uint8_t *block);
 
+enum { STACK_MIN_BYTES = 8 << 20 };
+
 typedef struct {
     pthread_t id;
+    size_t stack_size;
     void (*entry)(void *);
     void *argument;
 } Thread;
 
 static void *run_thread(void *handle) {
     const Thread *thread = handle;
+    char signal_stack[CEESAFE_SIGNAL_STACK_BYTES];
+    ceesafe_stack_watch(thread->stack_size, signal_stack);
     thread->entry(thread->argument);
+    ceesafe_stack_unwatch(signal_stack);
     return NULL;
+}
+
+// The C library's own sizes may be far smaller: musl gives 128 KiB, and glibc guards one page.
+static bool create_thread(Thread *thread) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    const bool is_running =
+        pthread_attr_setstacksize(&attributes, thread->stack_size + CEESAFE_SIGNAL_STACK_BYTES) == 0 &&
+        pthread_attr_setguardsize(&attributes, CEESAFE_STACK_GUARD_BYTES) == 0 &&
+        pthread_create(&thread->id, &attributes, run_thread, thread) == 0;
+    (void)pthread_attr_destroy(&attributes);
+    return is_running;
 }
 
 void *ceesafe_thread_start(void (*entry)(void *), void *argument) {
     Thread *thread = (void *)ceesafe_heap_allocate(sizeof(Thread), _Alignof(Thread));
     if (!thread)
         return NULL;
-    *thread = (Thread){.entry = entry, .argument = argument};
-    if (pthread_create(&thread->id, NULL, run_thread, thread) == 0)
+    const size_t limit = ceesafe_stack_limit();
+    *thread =
+        (Thread){.stack_size = limit > STACK_MIN_BYTES ? limit : STACK_MIN_BYTES, .entry = entry, .argument = argument};
+    if (create_thread(thread))
         return thread;
     ceesafe_heap_free((uint8_t *)thread);
     return NULL;

@@ -39,6 +39,10 @@ CLayouts backend_write_unit(Buffer *out, CParts *parts, Program *program, const 
 bool backend_has_exports(const Program *program);
 void backend_write_exports_header(Buffer *out, Program *program, const BackendOptions *options);
 
+// Warns of a field that C code is to use through the exports header, and whose name means something else in C.
+void backend_check_field_names(const Program *program, bool names_exports_header, bool is_for_linux,
+                               Diagnostics *diagnostics);
+
 // Any bytes, as a C string literal.
 void write_string(Buffer *out, const char *bytes, size_t length);
 

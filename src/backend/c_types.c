@@ -200,7 +200,7 @@ void write_layout_query(Buffer *out, Unit *unit, Intrinsic query, TypeId type, u
         return;
     }
     buffer_format(out, "offsetof(%s, ", name);
-    write_field_name(out, unit->program, type_adt_of(unit->program, type), field);
+    write_field_name(out, unit, type_adt_of(unit->program, type), field);
     buffer_char(out, ')');
 }
 

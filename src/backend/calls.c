@@ -82,6 +82,10 @@ void write_indirect_call(Emitter *emitter, const NirStatement *call, Binding bin
 
 // Intrinsics.
 
+const char *memory_helper(const Emitter *emitter, const char *name) {
+    return arena_format(emitter->arena, emitter->is_behind_builtin ? "cee_%s_by_loop" : "cee_%s", name);
+}
+
 static void write_helper_call(Emitter *emitter, const NirStatement *call, const char *name) {
     put(emitter, name);
     put(emitter, "(");
@@ -209,10 +213,16 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
         write_pointee(emitter, call);
         break;
     case INTRINSIC_MOVE_BYTES:
-        write_helper_call(emitter, call, "cee_move_bytes");
+        write_helper_call(emitter, call, memory_helper(emitter, "move_bytes"));
         break;
     case INTRINSIC_SET_BYTES:
-        write_helper_call(emitter, call, "cee_set_bytes");
+        write_helper_call(emitter, call, memory_helper(emitter, "set_bytes"));
+        break;
+    case INTRINSIC_CLEAR_PADDING:
+    case INTRINSIC_CLEAR_GAPS:
+        write_helper_call(
+            emitter, call,
+            c_clearer(emitter->unit, first_type(emitter, call)->inner, intrinsic == INTRINSIC_CLEAR_PADDING));
         break;
     case INTRINSIC_TO_BORROW:
     case INTRINSIC_TO_BORROW_MUT:
@@ -304,7 +314,8 @@ static void write_unaligned(Emitter *emitter, const NirStatement *call, bool is_
         write_operand(emitter, argument(emitter, call, 0), BINDS_AS_PREFIX);
         return;
     }
-    put(emitter, "cee_copy_bytes(");
+    // The builtin itself sees the size as a constant even when nothing is inlined, and then makes no call.
+    put(emitter, emitter->is_behind_builtin ? "__builtin_memcpy(" : "cee_copy_bytes(");
     if (is_read) {
         write_address(emitter, call->destination, BINDS_LOOSELY);
         put(emitter, ", ");
@@ -321,7 +332,7 @@ static void write_unaligned(Emitter *emitter, const NirStatement *call, bool is_
 
 // An initialiser would leave out padding and the larger members of a union.
 static void write_zeros(Emitter *emitter, const NirStatement *call) {
-    put(emitter, "cee_set_bytes(");
+    buffer_format(emitter->out, "%s(", memory_helper(emitter, "set_bytes"));
     write_address(emitter, call->destination, BINDS_LOOSELY);
     put(emitter, ", 0, ");
     write_size(emitter->out, emitter->unit, type_argument_of(emitter, call));

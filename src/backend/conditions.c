@@ -33,7 +33,7 @@ static void write_view_parts(Emitter *emitter, const NirOperand *view) {
 static void write_view_comparison(Emitter *emitter, const Comparison *comparison) {
     Program *program = emitter->program;
     const TypeId element = type_get(program, type_get(program, comparison->left.type)->inner)->inner;
-    put(emitter, comparison->op == OP_EQ ? "cee_equal(" : "!cee_equal(");
+    buffer_format(emitter->out, "%s%s(", comparison->op == OP_EQ ? "" : "!", memory_helper(emitter, "equal"));
     write_view_parts(emitter, &comparison->left);
     write_view_parts(emitter, &comparison->right);
     buffer_decimal(emitter->out, type_size(program, element));

@@ -288,6 +288,7 @@ void backend_write_exports_header(Buffer *out, Program *program, const BackendOp
     Arena arena = {0};
     Unit unit;
     unit_init(&unit, &arena, program, options);
+    unit.shows_field_names = true;
     const char *guard = guard_for(&arena, options->exports_header ? options->exports_header : DEFAULT_EXPORTS_HEADER);
     buffer_format(out, GENERATED_BANNER "#ifndef %s\n#define %s\n\n", guard, guard);
     buffer_text(out, "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n");

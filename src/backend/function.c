@@ -15,16 +15,12 @@ static bool reads_caller(const Unit *unit, const Instance *instance) {
            program_function(unit->program, instance->callee.function)->reads_caller;
 }
 
-// The parameters are named if `locals` is given.
-static void write_signature(Buffer *out, Unit *unit, InstanceId id, const LocalFacts *locals) {
-    const Instance *instance = instances_get(unit->instances, id);
+// The result, the name and the parameters, which are named if `locals` is given.
+static void write_declarator(Buffer *out, Unit *unit, const Instance *instance, const char *name,
+                             const LocalFacts *locals) {
     const NirBody *body = instance->body;
-    buffer_text(out, shared_name(unit, id) ? "CEE_SHARED " : c_static_keyword(unit));
-    buffer_text(out, never_returns(unit, instance)                                               ? "_Noreturn "
-                     : body->statements.count <= INLINE_MAX_STATEMENTS && !shared_name(unit, id) ? "inline "
-                                                                                                 : "");
     write_type_before_name(out, c_complete_type(unit, nir_local(body, NIR_RESULT)->type));
-    buffer_text(out, unit->function_names[id.index]);
+    buffer_text(out, name);
     const char *separator = "(";
     for (uint32_t i = 0; i < body->parameter_count; i++) {
         const TypeId type = nir_local(body, nir_parameter(i))->type;
@@ -46,6 +42,17 @@ static void write_signature(Buffer *out, Unit *unit, InstanceId id, const LocalF
         buffer_text(out, "(void");
     }
     buffer_char(out, ')');
+}
+
+static void write_signature(Buffer *out, Unit *unit, InstanceId id, const LocalFacts *locals) {
+    const Instance *instance = instances_get(unit->instances, id);
+    const bool is_inline = instance->body->statements.count <= INLINE_MAX_STATEMENTS && !shared_name(unit, id);
+    buffer_text(out, shared_name(unit, id) ? "CEE_SHARED " : c_static_keyword(unit));
+    if (instance->discards_result)
+        buffer_text(out, "CEE_NOINLINE ");
+    else
+        buffer_text(out, never_returns(unit, instance) ? "_Noreturn " : is_inline ? "inline " : "");
+    write_declarator(out, unit, instance, unit->function_names[id.index], locals);
 }
 
 const char *c_function_for_c(Unit *unit, InstanceId id) {
@@ -146,6 +153,36 @@ static void write_unused_parameters(Buffer *out, const Emitter *emitter) {
         buffer_text(out, "    (void)cee_caller;\n");
 }
 
+static void write_own_arguments(Buffer *out, const Emitter *emitter) {
+    const char *separator = "";
+    for (uint32_t i = 0; i < emitter->body->parameter_count; i++) {
+        if (type_is_erased(emitter->program, nir_local(emitter->body, nir_parameter(i))->type))
+            continue;
+        buffer_format(out, "%s%s", separator, emitter->locals[nir_parameter(i).index].name);
+        separator = ", ";
+    }
+    if (emitter->instance->reports_caller || reads_caller(emitter->unit, emitter->instance))
+        buffer_format(out, "%s%s", separator, emitter->instance->reports_caller ? "cee_site" : "cee_caller");
+}
+
+// For Clang, ends the function after a probe and a call, and begins the one that is called: see frames.c.
+static void write_probing_half(Buffer *out, const Emitter *emitter, InstanceId id) {
+    Unit *unit = emitter->unit;
+    const char *name = name_entry(unit, unit->function_names[id.index]);
+    const char *head =
+        never_returns(unit, emitter->instance) ? "static CEE_NOINLINE _Noreturn " : "static CEE_NOINLINE ";
+    buffer_format(&unit->prototypes, "#ifdef __clang__\n%s", head);
+    write_declarator(&unit->prototypes, unit, emitter->instance, name, NULL);
+    buffer_text(&unit->prototypes, ";\n#endif\n");
+    buffer_text(out, "#ifdef __clang__\n");
+    write_probe(out, unit, id);
+    buffer_format(out, "    %s%s(", has_result(emitter) ? "return " : "", name);
+    write_own_arguments(out, emitter);
+    buffer_format(out, ");\n}\n%s", head);
+    write_declarator(out, unit, emitter->instance, name, emitter->locals);
+    buffer_text(out, " {\n#endif\n");
+}
+
 void define_function(Unit *unit, InstanceId id, Arena *scratch) {
     const Instance *instance = instances_get(unit->instances, id);
     const NirBody *body = instance->body;
@@ -155,6 +192,7 @@ void define_function(Unit *unit, InstanceId id, Arena *scratch) {
         .program = unit->program,
         .instance = instance,
         .body = body,
+        .is_behind_builtin = unit->is_behind_builtin[id.index],
         .arena = scratch,
         .out = &text,
         .statements = ARENA_ARRAY(scratch, StatementFacts, body->statements.count),
@@ -177,6 +215,8 @@ void define_function(Unit *unit, InstanceId id, Arena *scratch) {
     const size_t start = out->length;
     write_signature(out, unit, id, emitter.locals);
     buffer_text(out, " {\n");
+    if (unit->frames[id.index].is_probed)
+        write_probing_half(out, &emitter, id);
     write_unused_parameters(out, &emitter);
     const BuildCondition condition = body_condition(&emitter);
     begin_configured(out, unit->program, condition);

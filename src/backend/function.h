@@ -134,6 +134,7 @@ typedef struct {
     Node *nodes;
     Lines lines; // The first and the last are the function's own braces.
 
+    bool is_behind_builtin; // See instances_behind_builtins.
     bool has_goto_loop;
     bool uses_site; // The hidden parameter of an instance that reports its caller.
 } Emitter;
@@ -280,6 +281,9 @@ void write_truth(Emitter *emitter, const NirOperand *operand, bool is_negated);
 void write_condition(Emitter *emitter, const Condition *condition, bool is_negated);
 
 // calls.c
+
+// `cee_NAME`, or the loop that rt.h has for it if this function may not call the C library's.
+const char *memory_helper(const Emitter *emitter, const char *name);
 
 typedef struct {
     const char *c_name;

@@ -173,6 +173,10 @@ static void write_text_of(const Writer *writer, const Line *line, LocalId declar
         break;
     case LINE_LOOP:
         write_loop_header(emitter, line);
+        if (emitter->is_behind_builtin) {
+            indent(writer, writer->depth + 1);
+            put(emitter, "CEE_KEEP_LOOP();\n");
+        }
         break;
     case LINE_SWITCH:
         put(emitter, "switch (");

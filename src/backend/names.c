@@ -88,6 +88,12 @@ const char *name_type(Unit *unit, TypeId type) {
     return finish_name(unit, &stem);
 }
 
+const char *name_clearer(Unit *unit, TypeId type) {
+    Buffer stem = start_stem(unit, 'Z');
+    add_type(&stem, unit->program, type);
+    return finish_name(unit, &stem);
+}
+
 static void add_owner(Buffer *stem, Program *program, const Function *function, TypeListId arguments) {
     if (PRESENT(function->impl))
         add_type(stem, program, type_substitute(program, program_impl(program, function->impl)->target, arguments));
@@ -121,6 +127,8 @@ const char *name_instance(Unit *unit, const Instance *instance) {
         add_type(&stem, program, arguments.items[i]);
     if (instance->is_unchecked)
         add_word(&stem, "unchecked");
+    if (instance->discards_result)
+        add_word(&stem, "discarded");
     if (PRESENT(instance->specialised_for)) {
         add_word(&stem, "for");
         add_function(&stem, program, program_function(program, instance->specialised_for));
@@ -161,12 +169,13 @@ const char *name_local_prefix(const Program *program) {
     return would_hide ? "cee_" : "";
 }
 
-void write_field_name(Buffer *out, const Program *program, const Adt *adt, uint32_t field) {
+void write_field_name(Buffer *out, const Unit *unit, const Adt *adt, uint32_t field) {
+    const Program *program = unit->program;
     if (adt->is_imported) {
         buffer_text(out, program_text(program, adt->variants.items[0].fields.items[field].c_name));
         return;
     }
-    if (!adt->is_repr_c)
+    if (!adt->is_repr_c || !unit->shows_field_names)
         buffer_text(out, "f_");
     if (adt->is_enum)
         buffer_decimal(out, field);

@@ -96,7 +96,7 @@ void write_member_name(Emitter *emitter, TypeId type, uint32_t variant, uint32_t
             return;
         put(emitter, ".");
     }
-    write_field_name(emitter->out, emitter->program, adt, field);
+    write_field_name(emitter->out, emitter->unit, adt, field);
 }
 
 static void write_field(Emitter *emitter, const NirPlace *field, Binding binding) {

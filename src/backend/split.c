@@ -128,6 +128,8 @@ static void name_contents(Splitter *splitter, FileId file) {
 
 static void start_unit(Unit *unit, Arena *arena, const Splitter *splitter, FileId file) {
     unit_start(unit, arena, splitter->whole->program, splitter->whole->instances, splitter->whole->options);
+    unit->frames = splitter->whole->frames;
+    unit->is_behind_builtin = splitter->whole->is_behind_builtin;
     unit->shared = &splitter->names;
     unit->file = file;
 }

@@ -88,7 +88,7 @@ static void write_repeat(Emitter *emitter, const NirStatement *repeat) {
     const NirOperand *element = nir_operand(emitter->body, repeat, 0);
     const TypeId type = place_at(emitter, repeat->destination)->type;
     if (SAME(element->type, TY(U8)) || repeats_zero(emitter, repeat)) {
-        put(emitter, "cee_set_bytes(");
+        buffer_format(emitter->out, "%s(", memory_helper(emitter, "set_bytes"));
         write_address(emitter, repeat->destination, BINDS_LOOSELY);
         put(emitter, ", ");
         write_operand(emitter, element, BINDS_LOOSELY);
@@ -99,7 +99,7 @@ static void write_repeat(Emitter *emitter, const NirStatement *repeat) {
     }
     put(emitter, "for (uint64_t cee_i = 0; cee_i < ");
     buffer_decimal(emitter->out, type_get(emitter->program, type)->length);
-    put(emitter, "; cee_i++) ");
+    put(emitter, emitter->is_behind_builtin ? "; cee_i++, CEE_KEEP_LOOP()) " : "; cee_i++) ");
     write_member_access(emitter, repeat->destination);
     put(emitter, "f_at[cee_i] = ");
     write_operand(emitter, element, BINDS_LOOSELY);
@@ -185,7 +185,7 @@ bool initialises(const Emitter *emitter, const NirStatement *statement, LocalId 
     return SAME(statement->destination, nir_local(emitter->body, local)->place) &&
            !facts_of(emitter, statement)->is_guarded &&
            (facts_of(emitter, statement)->is_expression || is_written_in_braces(emitter, statement) ||
-            repeats_zero(emitter, statement));
+            (repeats_zero(emitter, statement) && !emitter->is_behind_builtin));
 }
 
 void write_initial_value(Emitter *emitter, const NirStatement *statement) {

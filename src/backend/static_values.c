@@ -44,7 +44,8 @@ static bool uses_here(const Value *value) {
 }
 
 // Appends the step from an object to one of its fields or elements, and gives that part.
-static Target write_step(Buffer *out, Program *program, Target whole, uint64_t index) {
+static Target write_step(Buffer *out, const Unit *unit, Target whole, uint64_t index) {
+    Program *program = unit->program;
     const Type *type = type_get(program, whole.type);
     if (type->kind == TYPE_ARRAY) {
         buffer_text(out, whole.is_foreign ? "[" : ".f_at[");
@@ -54,7 +55,7 @@ static Target write_step(Buffer *out, Program *program, Target whole, uint64_t i
     }
     const Adt *adt = program_adt(program, type->adt);
     buffer_char(out, '.');
-    write_field_name(out, program, adt, (uint32_t)index);
+    write_field_name(out, unit, adt, (uint32_t)index);
     return (Target){type_fields(program, whole.type, 0).items[index], adt->is_repr_c || adt->is_imported,
                     adt->is_imported};
 }
@@ -72,7 +73,7 @@ static Target write_place(Writer *writer, const Value *place) {
         c_complete_type(writer->unit, whole.type);
         if (PRESENT(type_wrapped_scalar(writer->program, whole.type)))
             return whole;
-        return write_step(writer->out, writer->program, whole, place->integer);
+        return write_step(writer->out, writer->unit, whole, place->integer);
     }
     const StaticId id = {(uint32_t)place->integer};
     buffer_text(writer->out, c_declared_static(writer->unit, id));
@@ -133,7 +134,7 @@ static void separate(Writer *writer) {
 
 static void write_part(Writer *writer, const Value *part, Target whole, uint64_t index) {
     const size_t path_length = writer->path.length;
-    write_value(writer, part, write_step(&writer->path, writer->program, whole, index));
+    write_value(writer, part, write_step(&writer->path, writer->unit, whole, index));
     writer->path.length = path_length;
 }
 
@@ -142,7 +143,7 @@ static void write_fields(Writer *writer, const Value *value, Target target) {
         if (is_zero(value->elements.items[i]))
             continue;
         separate(writer);
-        write_step(writer->out, writer->program, target, i);
+        write_step(writer->out, writer->unit, target, i);
         buffer_text(writer->out, " = ");
         write_part(writer, value->elements.items[i], target, i);
     }

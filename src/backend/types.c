@@ -178,11 +178,12 @@ static void write_members(Buffer *out, Unit *unit, TypeId type, uint32_t variant
             continue;
         buffer_repeat(out, ' ', indent);
         if (adt->is_repr_c) {
-            const Symbol name = adt->variants.items[variant].fields.items[i].name;
-            write_bare_declaration(out, unit, fields.items[i], program_text(unit->program, name));
+            Buffer name = {.arena = unit->arena};
+            write_field_name(&name, unit, adt, i);
+            write_bare_declaration(out, unit, fields.items[i], buffer_string(&name));
         } else {
             write_type_before_name(out, c_type(unit, fields.items[i]));
-            write_field_name(out, unit->program, adt, i);
+            write_field_name(out, unit, adt, i);
         }
         buffer_text(out, ";\n");
     }

@@ -14,6 +14,7 @@ void unit_init(Unit *unit, Arena *arena, Program *program, const BackendOptions 
         .prototypes = empty,
         .functions = empty,
         .local_prefix = name_local_prefix(program),
+        .shows_field_names = options->exports_header != NULL,
         .constant_names = ARENA_ARRAY(arena, const char *, program->constants.count),
         .statics = ARENA_ARRAY(arena, CStatic, program->statics.count),
         .static_definitions = empty,
@@ -100,6 +101,7 @@ void define_program_facts(Unit *unit) {
         take_types_from_exports_header(unit);
     else
         define_repr_structs(unit);
+    assert_field_names(unit);
     assert_c_integers(unit);
     assert_imported_types(unit);
     define_exported_constants(unit);
@@ -112,7 +114,9 @@ static void write_section(Buffer *out, const Buffer *section) {
 }
 
 void write_sections(Buffer *out, const Unit *unit) {
-    buffer_text(out, GENERATED_BANNER "#define CEE_UNIT\n#include \"ceesafe/rt.h\"\n");
+    buffer_text(out, GENERATED_BANNER "#define CEE_UNIT\n");
+    buffer_text(out, unit->probes_frames ? "#define CEE_PROBES\n" : "");
+    buffer_text(out, "#include \"ceesafe/rt.h\"\n");
     write_header_includes(out, unit);
     write_implied_includes(out, unit);
     if (unit->options->exports_header)
@@ -134,6 +138,8 @@ CLayouts backend_write_unit(Buffer *out, CParts *parts, Program *program, const 
     Arena arena = {0};
     Unit unit;
     unit_start(&unit, &arena, program, instances, options);
+    unit.frames = measure_frames(&arena, program, instances);
+    unit.is_behind_builtin = instances_behind_builtins(instances, program, &arena);
     define_program_facts(&unit);
     want_exported_statics(&unit);
     FOR_EACH (const InstanceId, root, instances->roots)

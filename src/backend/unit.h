@@ -40,10 +40,24 @@ typedef struct {
 } LiteralPool;
 
 typedef struct {
+    uint64_t bytes; // At most, apart from small locals and C state.
+    bool is_probed;
+} FrameBound;
+
+// A function that zeroes padding.
+typedef struct {
+    const char *name;
+    TypeId type;
+    bool is_deep; // In the parts too.
+} Clearer;
+
+typedef struct {
     Program *program;
     const Instances *instances;
     const BackendOptions *options;
     Arena *arena;
+    const FrameBound *frames;      // By InstanceId.
+    const bool *is_behind_builtin; // See instances_behind_builtins.
 
     const SharedNames *shared; // Null unless the program is split.
     FileId file;               // The source file that this unit is for, if any.
@@ -54,6 +68,7 @@ typedef struct {
     Interner stems;
     VEC(uint32_t) stem_uses; // By a Symbol of `stems`.
     const char *local_prefix;
+    bool shows_field_names; // This is the exports header, or includes it.
 
     VEC(CType) c_types;          // By TypeId.
     const char **constant_names; // By ConstantId.
@@ -65,9 +80,11 @@ typedef struct {
     VEC(const char *) entry_names;
     Map member_numbers; // An imported type and a field, to a small number.
     Map member_demands; // That number and what has been asserted of the member.
+    VEC(Clearer) clearers;
+    Map clearers_by_type; // A type and `is_deep`, to a position in `clearers` plus one.
 
     LiteralPool literals;
-    bool computes_floats;
+    bool computes_floats, probes_frames;
     CLayouts c_layouts;
     Map wanted_headers; // The paths of library headers.
 
@@ -87,13 +104,14 @@ typedef struct {
 const char *name_type(Unit *unit, TypeId type);
 const char *name_instance(Unit *unit, const Instance *instance);
 const char *name_entry(Unit *unit, const char *instance_name); // Of a function that only leads to the instance.
+const char *name_clearer(Unit *unit, TypeId type);
 const char *name_constant(Unit *unit, const Constant *constant);
 const char *name_static(Unit *unit, const Static *record);
 
 // What must precede `v_` and `t_` so that no local hides a C name of the program.
 const char *name_local_prefix(const Program *program);
 
-void write_field_name(Buffer *out, const Program *program, const Adt *adt, uint32_t field);
+void write_field_name(Buffer *out, const Unit *unit, const Adt *adt, uint32_t field);
 void write_variant_name(Buffer *out, const Program *program, const Adt *adt, uint32_t variant);
 
 // types.c
@@ -287,6 +305,22 @@ void write_layout_query(Buffer *out, Unit *unit, Intrinsic query, TypeId type, u
 
 // A number, or `sizeof` for C state.
 void write_size(Buffer *out, Unit *unit, TypeId type);
+
+// padding.c
+
+const char *c_clearer(Unit *unit, TypeId type, bool is_deep);
+
+// field_names.c
+
+// That no header has made a macro of a name that the exports header shows.
+void assert_field_names(Unit *unit);
+
+// frames.c
+
+const FrameBound *measure_frames(Arena *arena, Program *program, const Instances *instances);
+
+// The line that touches the stack which the instance may need.
+void write_probe(Buffer *out, Unit *unit, InstanceId id);
 
 // function.c
 

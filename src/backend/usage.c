@@ -135,7 +135,8 @@ static void classify_call(const Emitter *emitter, const NirStatement *call, Stat
         facts->has_effect = direct_intrinsic(intrinsic)->has_effect;
     } else {
         facts->has_effect = intrinsic == INTRINSIC_NONE || intrinsic == INTRINSIC_MOVE_BYTES ||
-                            intrinsic == INTRINSIC_SET_BYTES || intrinsic == INTRINSIC_PANIC;
+                            intrinsic == INTRINSIC_SET_BYTES || intrinsic == INTRINSIC_CLEAR_PADDING ||
+                            intrinsic == INTRINSIC_CLEAR_GAPS || intrinsic == INTRINSIC_PANIC;
     }
     facts->is_expression = intrinsic != INTRINSIC_PANIC && intrinsic != INTRINSIC_ZEROED &&
                            (!accesses_pointee || intrinsic <= INTRINSIC_READ_VOLATILE);
@@ -326,8 +327,20 @@ static void keep(Needs *needs, uint32_t index, bool stores) {
     facts->stores = stores;
 }
 
+// Of a struct or an array whose parts have all been built in their places.
+static bool has_nothing_left(const Emitter *emitter, const NirStatement *aggregate) {
+    const TypeId type = place_at(emitter, aggregate->destination)->type;
+    for (uint32_t i = 0; i < aggregate->operands.count; i++)
+        if (!type_is_erased(emitter->program, nir_operand(emitter->body, aggregate, i)->type))
+            return false;
+    return !type_is_enum(emitter->program, type) && has_part_in_place(emitter, aggregate, type);
+}
+
 static bool stores_something(const Emitter *emitter, uint32_t index) {
-    const PlaceId destination = statement_at(emitter, index)->destination;
+    const NirStatement *statement = statement_at(emitter, index);
+    const PlaceId destination = statement->destination;
+    if (statement->kind == NIR_AGGREGATE && has_nothing_left(emitter, statement))
+        return false;
     return PRESENT(destination) && !type_is_erased(emitter->program, place_at(emitter, destination)->type);
 }
 

@@ -142,7 +142,8 @@
     X(LIMIT, 902)                    \
     X(BAD_MODULE_ENTRY, 903)         \
     X(DIRECTION_CONTROL, 904)        \
-    X(LEADING_ZERO, 905)
+    X(LEADING_ZERO, 905)             \
+    X(FIELD_NAME_TAKEN, 910)
 
 typedef enum {
     DIAG_NONE = 0,

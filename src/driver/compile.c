@@ -229,6 +229,7 @@ static void optimise_instances(Passes *passes) {
         .explains_allocations = options->explain_allocations,
         .specialises_closure_calls = options_generate_c(options) && !options->no_closure_specialisation,
         .explains_closure_calls = options->explain_closure_calls,
+        .will_run = options_generate_c(options),
         .passes_by_reference = options_generate_c(options) && !options->debug,
     };
     optimise(&passes->program, &compilation->instances, wanted, passes->diagnostics, &compilation->dumps);
@@ -283,6 +284,8 @@ static void run_passes(Passes *passes) {
 
     check_instances(passes);
     diag_append(passes->diagnostics, &passes->ownership_errors);
+    backend_check_field_names(&passes->program, passes->options->exports_header != NULL,
+                              passes->options->kernel == KERNEL_LINUX, passes->diagnostics);
     audit(passes);
     if (has_failed(passes) || !needs_instances(passes))
         return;

@@ -15,7 +15,8 @@ typedef struct {
     NirBody *body;     // Final NIR, in which every type has a layout. Null for an extern function or an intrinsic.
     // Library code that may panic. It is given its caller's location, and reports that in place of its own.
     bool reports_caller;
-    bool is_unchecked; // A twin of another instance, for the calls that were proved not to panic.
+    bool is_unchecked;    // A twin of another instance, for the calls that were proved not to panic.
+    bool discards_result; // It calls another instance and destroys the result, which is large: never inlined.
     // In a variant, which is a copy for calls that pass known closures: the function of the first of those.
     FunctionId specialised_for;
 } Instance;
@@ -50,6 +51,15 @@ bool instances_collect(Instances *instances, Program *program, BodySource bodies
 static inline const Instance *instances_get(const Instances *instances, InstanceId id) {
     return &instances->list.items[id.index];
 }
+
+typedef VEC(InstanceId) InstanceIds;
+
+// Those that have bodies, each after the ones that it calls, except around a recursion.
+InstanceIds instances_callees_first(const Instances *instances, Arena *arena);
+
+// By InstanceId: whether an export named `memcpy`, `memset` or the like runs it. Such code must not be turned into a
+// call of one of those, which could be a call of itself.
+const bool *instances_behind_builtins(const Instances *instances, const Program *program, Arena *arena);
 
 // `name<arguments>`, for glue too.
 void instance_write_name(Buffer *out, const Program *program, const Instance *instance);

@@ -4,6 +4,7 @@
 // The destination of an AGGREGATE holds nothing until then and cannot be reached (nir.h), so whatever makes a temporary
 // for one of its operands may write to that part of it instead. The operand is then a unit: nothing is left to copy.
 #include "instances/collector.h"
+#include "types/padding.h"
 
 enum { LARGE_PART_BYTES = 128 };
 
@@ -82,8 +83,10 @@ static void nest_parts(const Nesting *nesting, const NirStatement *aggregate) {
         *operand = (NirOperand){.kind = OPERAND_UNIT, .type = TY(VOID), .span = operand->span};
         nested++;
     }
-    const bool has_tag = type_is_enum(nesting->program, nir_place(nesting->body, aggregate->destination)->type);
-    if (nested != 0 && nested == aggregate->operands.count && !has_tag)
+    // A tag is still to be written, and so may padding be.
+    const TypeId type = nir_place(nesting->body, aggregate->destination)->type;
+    if (nested != 0 && nested == aggregate->operands.count && !type_is_enum(nesting->program, type) &&
+        !type_has_gaps(nesting->program, type))
         nesting->is_idle[aggregate - nesting->body->statements.items] = true;
 }
 

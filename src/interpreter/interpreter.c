@@ -57,6 +57,7 @@ static void release(Machine *machine) {
             pop_frame(machine, machine->threads.items[i]);
     memory_release(&machine->memory);
     arena_free(&machine->arena);
+    arena_free(&machine->scratch);
 }
 
 ChildEnd interpret(Program *program, const Instances *instances, const InterpreterOptions *options) {

@@ -2,6 +2,7 @@
 #include "interpreter/machine.h"
 #include "types/floats.h"
 #include "types/integer.h"
+#include "types/padding.h"
 
 enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1023, HALF_WORD = 32 };
 
@@ -102,6 +103,47 @@ static void write_bytes(Machine *machine, Intrinsic intrinsic) {
         move_memory(machine, to, given, count);
     else
         fill_memory(machine, to, (uint8_t)given, count);
+}
+
+typedef struct {
+    Bytes bytes;
+    TypeId type;
+} Part;
+typedef VEC(Part) Parts;
+
+// Zeroes the gaps of one value, and queues those of its parts that have padding.
+static void clear_gaps(Machine *machine, Part whole, Parts *pending, Arena *arena) {
+    Program *program = machine->program;
+    const Type *type = type_get(program, whole.type);
+    if (type->kind == TYPE_ARRAY) {
+        const uint64_t stride = known_shape(machine, type->inner).size;
+        for (uint64_t i = 0; i < type->length; i++)
+            VEC_PUSH(arena, pending, (Part){bytes_after(whole.bytes, i * stride), type->inner});
+        return;
+    }
+    const uint32_t variant = type_is_enum(program, whole.type)
+                                 ? (uint32_t)load_scalar(machine, whole.bytes, type_tag(program, whole.type))
+                                 : 0;
+    const Gaps gaps = type_gaps(program, whole.type, variant, arena);
+    FOR_EACH (const Gap, gap, gaps)
+        bytes_fill(bytes_after(whole.bytes, gap->offset), 0, gap->size);
+    const TypeList fields = type_fields(program, whole.type, variant);
+    for (uint32_t i = 0; i < fields.count; i++)
+        if (type_has_padding(program, fields.items[i]))
+            VEC_PUSH(
+                arena, pending,
+                (Part){bytes_after(whole.bytes, type_field_offset(program, whole.type, variant, i)), fields.items[i]});
+}
+
+static void clear_padding(Machine *machine, bool is_deep) {
+    Parts pending = {0};
+    arena_reset(&machine->scratch);
+    clear_gaps(machine, (Part){reach_pointee(machine, true, ACCESS_WRITE), first_type(machine)->inner}, &pending,
+               &machine->scratch);
+    while (is_deep && pending.count != 0) {
+        const Part part = VEC_POP(&pending);
+        clear_gaps(machine, part, &pending, &machine->scratch);
+    }
 }
 
 static void copy_forward(Machine *machine) {
@@ -217,6 +259,10 @@ void run_intrinsic(Machine *machine, const Instance *callee) {
     case INTRINSIC_MOVE_BYTES:
     case INTRINSIC_SET_BYTES:
         write_bytes(machine, intrinsic);
+        break;
+    case INTRINSIC_CLEAR_PADDING:
+    case INTRINSIC_CLEAR_GAPS:
+        clear_padding(machine, intrinsic == INTRINSIC_CLEAR_PADDING);
         break;
     case INTRINSIC_COPY_FORWARD:
         copy_forward(machine);

@@ -67,6 +67,7 @@ typedef struct {
     const Instances *instances;
     const InterpreterOptions *options;
     Arena arena;
+    Arena scratch; // For one statement.
     Memory memory;
     Oracle *oracle; // Null unless the prover's facts are evaluated.
 

@@ -294,7 +294,7 @@ void use_block_operations(Optimiser *optimiser, InstanceId id, Arena *scratch) {
                                           [FORM_COMPARE] = "the loop compares a word at a time"};
     NirBody *body = instances_get(optimiser->instances, id)->body;
     const BlockId *loop_ends = body ? find_loop_ends(body, scratch) : NULL;
-    if (!loop_ends)
+    if (!loop_ends || optimiser->is_behind_builtin[id.index])
         return;
     const InnerLoops loops = find_inner_loops(body, loop_ends, NULL, scratch);
     Recogniser *found = ARENA_ARRAY(scratch, Recogniser, loops.list.count);

@@ -61,16 +61,22 @@ void optimise(Program *program, Instances *instances, OptimiseOptions options, D
         run_on_each(&optimiser, version_loops);
     if (options.removed != 0)
         remove_checks(&optimiser, options.removed);
-    if (options.removed != 0 && options.uses_block_operations)
+    if (options.removed != 0 && options.uses_block_operations) {
+        optimiser.is_behind_builtin = instances_behind_builtins(instances, program, &arena);
         run_on_each(&optimiser, use_block_operations);
+    }
     optimiser.wants_remarks = options.explains_allocations;
     if (options.places_boxes || options.explains_allocations)
         place_boxes(&optimiser, summarised_count, options);
     optimiser.wants_remarks = options.explains_closure_calls;
     if (options.specialises_closure_calls || options.explains_closure_calls)
         specialise_closure_calls(&optimiser, options);
-    if (options.passes_by_reference && !program->has_conditions) // A call under `#if` must stay one statement.
+    if (options.passes_by_reference) {
+        build_results_in_boxes(&optimiser);
         pass_large_values_by_reference(&optimiser);
+    }
+    if (options.will_run)
+        clear_exposed_padding(&optimiser);
     write_remarks(&optimiser, report);
     arena_free(&arena);
 }

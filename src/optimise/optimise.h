@@ -17,6 +17,7 @@ typedef struct {
     bool places_boxes, explains_allocations;
     bool specialises_closure_calls, explains_closure_calls;
     bool passes_by_reference;
+    bool will_run; // The program is compiled or interpreted, and not only checked.
 } OptimiseOptions;
 
 // Reports each `@noPanic` function that may panic, whatever the options are. Explanations go to `report`.

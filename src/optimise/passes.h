@@ -31,7 +31,9 @@ void write_remarks(const Optimiser *optimiser, Buffer *out);
 // These come last. `summarised_count` is the number of instances that there were before any twin.
 void place_boxes(Optimiser *optimiser, uint32_t summarised_count, OptimiseOptions options);
 void specialise_closure_calls(Optimiser *optimiser, OptimiseOptions options);
+void build_results_in_boxes(Optimiser *optimiser);
 void pass_large_values_by_reference(Optimiser *optimiser);
+void clear_exposed_padding(Optimiser *optimiser);
 
 // obstacles.c: what was missing, in the program's own words.
 

@@ -102,8 +102,6 @@ typedef struct {
     uint32_t next_statement;
 } Visit;
 
-typedef VEC(InstanceId) InstanceIds;
-
 typedef struct {
     Optimiser *optimiser;
     Arena *scratch;

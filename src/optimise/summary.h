@@ -64,6 +64,7 @@ typedef struct {
     VEC(InstanceId) order; // Those with bodies, callees first.
     Map containment;       // For the prover: whether one type has another in it.
     InstanceId block_intrinsics[3];
+    const bool *is_behind_builtin; // See instances_behind_builtins.
     bool wants_remarks;
     VEC(Remark) remarks;
 } Optimiser;

@@ -31,6 +31,8 @@
     X(WRITE_UNALIGNED, "writeUnaligned")       /* <T>(*mut T, T) */                                                  \
     X(MOVE_BYTES, "moveBytes")                 /* (*mut u8, *u8, usize); memmove, and nothing for a count of 0 */    \
     X(SET_BYTES, "setBytes")                   /* (*mut u8, u8, usize); memset, likewise */                          \
+    X(CLEAR_PADDING, "clearPadding")           /* <T>(*mut T); zeroes its padding, and that of its parts */          \
+    X(CLEAR_GAPS, "clearGaps")                 /* <T>(*mut T); zeroes only what lies between a struct's fields */    \
     X(TO_BORROW, "toBorrow")                   /* <T>(*T) -> borrow(static) T */                                     \
     X(TO_BORROW_MUT, "toBorrowMut")            /* <T>(*mut T) -> borrow mut(static) T */                             \
     X(MAKE_SLICE, "makeSlice")                 /* <T>(*T, usize) -> Slice<static, T>; null is allowed with 0 */      \

@@ -326,6 +326,8 @@ typedef struct {
     X(spawn)              \
     X(copyForward)        \
     X(commonPrefix)       \
+    X(clearPadding)       \
+    X(clearGaps)          \
     X(setBytes)           \
     X(copyBytes)          \
     X(offsetOf)           \

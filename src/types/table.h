@@ -27,6 +27,7 @@ struct TypeFacts {
     LayoutState layout_state;
     enum { FACTS_UNSETTLED, FACTS_SETTLING, FACTS_SETTLED } state;
     enum { GUARD_UNKNOWN, GUARD_ABSENT, GUARD_OWNED } guard;
+    enum { PADDING_UNKNOWN, PADDING_NONE, PADDING_SOME } padding;
     Layout layout;
     VariantFacts *variants;
     Bounds bounds; // Of a `dyn`, once they are asked for.
