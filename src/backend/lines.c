@@ -46,14 +46,19 @@ static void write_initialisation(Emitter *emitter, LocalId local, uint32_t state
     write_initial_value(emitter, statement_at(emitter, statement));
 }
 
-// A C compiler cannot always see that a drop flag guards the use of a value, so a small one starts as zero.
+// A C compiler cannot always see that a drop flag guards the use of a value, so a small one starts as zero. C state may
+// have a `const` member, which Clang wants initialised; `{}` suits any such type, and the zeros are written anyway.
 static void write_plain_declaration(const Writer *writer, LocalId local) {
     Emitter *emitter = writer->emitter;
     const TypeId type = nir_local(emitter->body, local)->type;
+    const bool is_c_state = type_holds_c_state(emitter->program, type);
     indent(writer, writer->depth);
+    put(emitter, is_c_state ? "__extension__ " : "");
     write_declarator(emitter, local);
-    if (emitter->locals[local.index].is_borrowed && type_needs_drop(emitter->program, type) &&
-        !type_holds_c_state(emitter->program, type) && type_size(emitter->program, type) <= LITERAL_MAX_BYTES)
+    if (is_c_state)
+        put(emitter, " = {}");
+    else if (emitter->locals[local.index].is_borrowed && type_needs_drop(emitter->program, type) &&
+             type_size(emitter->program, type) <= LITERAL_MAX_BYTES)
         put(emitter, " = {0}");
     put(emitter, ";\n");
     if (SAME(local, NIR_RESULT) && !writer->returns_result) { // It is assigned only on the way to a panic.
