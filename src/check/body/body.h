@@ -574,6 +574,7 @@ HirId check_statement(Body *body, AstId id);
 HirId check_block(Body *body, AstId id, Expectation expected);
 HirId check_unsafe(Body *body, const AstNode *block, bool is_statement, Expectation expected);
 HirId add_block(Body *body, HirId statement);
+HirId add_discard(Body *body, HirId operand, Span span); // `let _ = operand;`
 HirId check_while(Body *body, const AstNode *loop);
 HirId check_loop(Body *body, const AstNode *loop);
 HirId check_for(Body *body, const AstNode *loop);

@@ -156,8 +156,10 @@ static HirId check_creation(Body *body, TypeName owner, const AstNode *call, boo
     }
     if (is_valueless(body, *allocator))
         return *allocator;
-    if (is_valueless(body, *contents))
-        return *contents;
+    if (is_valueless(body, *contents)) { // The allocator is still evaluated first.
+        *allocator = add_discard(body, *allocator, call->span);
+        return NODE(body, HIR_BLOCK, type_of(body, *contents), call->span, .block.statements = values);
+    }
     const TypeId parts[] = {type_of(body, *contents), type_of(body, *allocator)};
     const TypeListId arguments = type_list_intern(program, parts, COUNT_OF(parts));
     if (!check_written_type(body->checker, &body->scope, type_adt(program, program->lang.box, arguments), call->span))

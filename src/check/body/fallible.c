@@ -198,7 +198,7 @@ static HirId check_optional_operand(Body *body, const AstNode *node) {
 HirId check_fallback(Body *body, const AstNode *node) {
     const HirId operand = check_optional_operand(body, node);
     if (is_valueless(body, operand)) {
-        check_branch(body, node->binary.right, exactly(TY(ERROR)));
+        check_branch(body, node->binary.right, is_error(body, operand) ? exactly(TY(ERROR)) : NO_EXPECTATION);
         return operand;
     }
     const TypeId optional = type_of(body, operand);

@@ -113,12 +113,12 @@ static HirId check_local(Body *body, const AstNode *node) {
 }
 
 // The value is moved to a temporary, which ends with the statement.
-static HirId check_discard(Body *body, const AstNode *node) {
-    const HirId value = as_value(body, check_expression(body, node->unary.operand, NO_EXPECTATION));
+HirId add_discard(Body *body, HirId operand, Span span) {
+    const HirId value = as_value(body, operand);
     if (is_valueless(body, value) || SAME(type_of(body, value), TY(VOID)))
         return value;
     const HirLocalId holder = hidden_local(body, type_of(body, value), HIR_LOCAL_LET, span_of(body, value));
-    return add_block(body, NODE(body, HIR_LET, TY(VOID), node->span, .let = {holder, value}));
+    return add_block(body, NODE(body, HIR_LET, TY(VOID), span, .let = {holder, value}));
 }
 
 static bool is_in_drop_block(const Body *body) {
@@ -265,7 +265,7 @@ HirId check_statement(Body *body, AstId id) {
     case AST_LOCAL:
         return check_local(body, node);
     case AST_DISCARD:
-        return check_discard(body, node);
+        return add_discard(body, check_expression(body, node->unary.operand, NO_EXPECTATION), node->span);
     case AST_LET_PATTERN:
         return check_let_pattern(body, node);
     case AST_ASSIGN:
