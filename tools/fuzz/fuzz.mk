@@ -5,13 +5,14 @@ FUZZ_VALID ?= 10000
 FUZZ_FACTS ?= 50000
 FUZZ_JOBS ?= 2
 FUZZ_OWNERSHIP ?= 200000
+FUZZ_REWRITES ?= 1000000
 FUZZ_MUTANTS ?= 200000
 FUZZ_PLANTS ?=
 FUZZ_SECONDS ?= 900
 
 FUZZ := $(BUILD)/fuzz
 FUZZ_TARGETS := $(patsubst tools/fuzz/%_target.c,%,$(wildcard tools/fuzz/*_target.c))
-FUZZ_PARTS := valid facts ownership mutants plants $(FUZZ_TARGETS)
+FUZZ_PARTS := valid facts ownership rewrites mutants plants $(FUZZ_TARGETS)
 # Tracing comparisons makes each input several times slower, and the dictionary already has the words.
 FUZZ_FLAGS := $(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
 PASSES := $(filter-out %/driver/main.o,$(OBJECTS))
@@ -19,7 +20,7 @@ PASSES := $(filter-out %/driver/main.o,$(OBJECTS))
 .PHONY: $(FUZZ_PARTS:%=fuzz-%) instrumented
 
 # Without this, glibc gives the heap back after each program, which takes a quarter of the time.
-fuzz-ownership fuzz-mutants fuzz-plants: export MALLOC_TOP_PAD_ := 16777216
+fuzz-ownership fuzz-rewrites fuzz-mutants fuzz-plants: export MALLOC_TOP_PAD_ := 16777216
 
 fuzz-valid: $(COMPILER) $(BUILD)/generate
 	@$(BUILD)/generate $(COMPILER) $(FUZZ_SEED) $(FUZZ_VALID) --jobs $(FUZZ_JOBS) --save $(FUZZ)/valid
@@ -36,6 +37,13 @@ fuzz-ownership: $(BUILD)/ownership
 
 $(BUILD)/ownership: $(call objects,$(wildcard tools/ownership/*.c)) $(PASSES)
 	@$(LINK)
+
+fuzz-rewrites: $(BUILD)/rewrites
+	@$< $(FUZZ)/rewrites $(FUZZ_SEED) $(FUZZ_REWRITES)
+
+# The wrapper lets this program alone switch the loan check off.
+$(BUILD)/rewrites: $(call objects,$(wildcard tools/rewrites/*.c) tools/ownership/campaign.c tools/ownership/trial.c) $(PASSES)
+	@$(LINK) -Wl,--wrap=check_borrows
 
 fuzz-mutants: $(BUILD)/mutants
 	@$< $(FUZZ)/mutants $(FUZZ_SEED) $(FUZZ_MUTANTS) $(sort $(wildcard tests/cases/*/*.cee))

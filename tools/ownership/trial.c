@@ -5,8 +5,13 @@
 #include "interpreter/interpreter.h"
 #include "support/text.h"
 
-// Every loop is short and no function is recursive, so passing either is a fault too.
+// Every loop is short and no recursion is deep, so passing either is a fault too.
 enum { MAX_STEPS = 10000000, MAX_OUTPUT_BYTES = 4096 };
+
+struct Trial {
+    Options options;
+    const SourceMap *library;
+};
 
 static bool is_about_ownership(DiagCode code) {
     enum { UNINITIALISED = 212, FIRST_OF_LOANS = 240, LAST_OF_MOVES = 253, STORED = 272, IN_GUARD = 355 };
@@ -39,15 +44,46 @@ static Verdict judge_run(const Compilation *compilation, Buffer *report) {
     return end.signal ? VERDICT_PANICKED : end.status == EXIT_OK ? VERDICT_CLEAN : VERDICT_FAULTED;
 }
 
-Verdict trial_run(const char *program, Buffer *report) {
-    Arena arena = {0};
-    Word words[] = {"run", "--interp", "--verify", "program.cee"};
-    Options options;
-    const bool is_understood = options_parse(&options, &arena, &(Words){words, COUNT_OF(words), COUNT_OF(words)});
+static void replace_library(SourceMap *sources, const SourceMap *library) {
+    source_map_init(sources, sources->arena);
+    for (FileId id = {1}; id.index < library->files.count; id.index++) {
+        const SourceFile *file = source_file(library, id);
+        source_add(sources, file->path, file->text, file->length, file->origin);
+    }
+}
+
+const char *verdict_text(Verdict verdict) {
+    static const char *const TEXTS[VERDICT_COUNT] = {"ill-formed", "refused", "panicked", "ran clean", "faulted"};
+    return TEXTS[verdict];
+}
+
+const Trial *trial_make(Arena *arena, TrialMode mode, const SourceMap *library) {
+    static Word thorough[] = {"run", "--interp", "--verify", "program.cee"};
+    static Word quick[] = {"run",
+                           "--interp",
+                           "--no-bce",
+                           "--no-oce",
+                           "--no-loop-versioning",
+                           "--no-block-operations",
+                           "--no-placement",
+                           "--no-closure-specialisation",
+                           "program.cee"};
+    const Words words = mode == TRIAL_QUICK ? (Words){quick, COUNT_OF(quick), COUNT_OF(quick)}
+                                            : (Words){thorough, COUNT_OF(thorough), COUNT_OF(thorough)};
+    Trial *trial = ARENA_NEW(arena, Trial);
+    trial->library = library;
+    const bool is_understood = options_parse(&trial->options, arena, &words);
     INVARIANT(is_understood);
+    return trial;
+}
+
+Verdict trial_run(const Trial *trial, const char *program, Buffer *report) {
+    Arena arena = {0};
     Compilation compilation;
-    compilation_init(&compilation, &arena, &options);
-    source_add(&compilation.sources, options.sources.items[0], program, strlen(program), ORIGIN_PROGRAM);
+    compilation_init(&compilation, &arena, &trial->options);
+    if (trial->library)
+        replace_library(&compilation.sources, trial->library);
+    source_add(&compilation.sources, trial->options.sources.items[0], program, strlen(program), ORIGIN_PROGRAM);
     compilation_run(&compilation);
     const Verdict verdict = compilation.diagnostics.error_count != 0 ? judge_refusal(&compilation, report)
                                                                      : judge_run(&compilation, report);
@@ -67,7 +103,7 @@ static size_t end_of_statement(const char *text, size_t start) {
     return start;
 }
 
-const char *trial_shrink(Arena *arena, const char *program) {
+const char *trial_shrink(const Trial *trial, Arena *arena, const char *program) {
     for (size_t before = SIZE_MAX; strlen(program) < before;) {
         before = strlen(program);
         for (size_t start = before; start > 1; start--) {
@@ -75,7 +111,7 @@ const char *trial_shrink(Arena *arena, const char *program) {
                 continue;
             const size_t end = end_of_statement(program, start);
             const char *shorter = arena_format(arena, "%.*s%s", (int)start, program, program + end);
-            if (end != start && trial_run(shorter, NULL) == VERDICT_FAULTED)
+            if (end != start && trial_run(trial, shorter, NULL) == VERDICT_FAULTED)
                 program = shorter;
         }
     }

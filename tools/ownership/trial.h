@@ -2,6 +2,7 @@
 #ifndef TOOLS_OWNERSHIP_TRIAL_H
 #define TOOLS_OWNERSHIP_TRIAL_H
 
+#include "diagnostics/source.h"
 #include "support/buffer.h"
 
 typedef enum {
@@ -13,10 +14,24 @@ typedef enum {
     VERDICT_COUNT
 } Verdict;
 
+typedef enum {
+    TRIAL_THOROUGH, // With `--verify` and every optimisation.
+    TRIAL_QUICK,    // With neither.
+} TrialMode;
+
+// How programs are compiled.
+typedef struct Trial Trial;
+
+// `library` takes the place of the compiler's own, unless it is null.
+const Trial *trial_make(Arena *arena, TrialMode mode, const SourceMap *library);
+
+// How to say that a program came to the verdict, as in "it ran clean".
+const char *verdict_text(Verdict verdict);
+
 // Appends the diagnostics, or what the program wrote to standard error, to `report` unless that is null.
-Verdict trial_run(const char *program, Buffer *report);
+Verdict trial_run(const Trial *trial, const char *program, Buffer *report);
 
 // Removes statements and blocks from a program that faults, for as long as it does.
-const char *trial_shrink(Arena *arena, const char *program);
+const char *trial_shrink(const Trial *trial, Arena *arena, const char *program);
 
 #endif
