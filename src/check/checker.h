@@ -169,9 +169,6 @@ const Value *check_initialiser(Checker *checker, const Scope *scope, AstId expre
 // An interface's methods come before the impls' whose flows they narrow (§21.1).
 void check_flows(Checker *checker, FunctionId function);
 
-// Sets Generic.is_stored_into. Needs the flows of the interfaces.
-void mark_stored_into(Checker *checker, FunctionId id);
-
 // Whether the function's doc comment has a line that starts with `Safety:` (§27.4). A drop block may have one too.
 bool has_safety_comment(const Checker *checker, FunctionId function);
 

@@ -356,7 +356,7 @@ static bool is_store_target(const Signature *signature, uint32_t parameter) {
     for (uint32_t i = 0; i < function->generics.count && !names_only_projections(signature->program, type); i++) {
         const Generic *generic = program_generic(signature->program, function->generics.items[i]);
         if (bitset_has(signature->parameters[parameter].all, signature->regions.count + i) &&
-            (generic->bounds.count != 0 || generic->is_stored_into))
+            generic->bounds.count != 0)
             return true;
     }
     return type_is_scoped(signature->program, type);

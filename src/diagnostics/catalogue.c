@@ -283,6 +283,8 @@ const char *diag_summary(DiagCode code) {
         return "'unsafe', or C's data without a header, in a program that is compiled with '--forbid-unsafe'";
     case DIAG_DIRECTION_CONTROL:
         return "an invisible character that changes the direction of text";
+    case DIAG_UNPROVED_PROMISE:
+        return "a generic '@noPanic' function has no instance, and so is not proved";
     case DIAG_LEADING_ZERO:
         return "a decimal literal that C would read as octal";
     case DIAG_LIMIT:

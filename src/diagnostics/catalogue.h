@@ -143,6 +143,7 @@
     X(BAD_MODULE_ENTRY, 903)         \
     X(DIRECTION_CONTROL, 904)        \
     X(LEADING_ZERO, 905)             \
+    X(UNPROVED_PROMISE, 906)         \
     X(FIELD_NAME_TAKEN, 910)
 
 typedef enum {

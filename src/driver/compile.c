@@ -26,11 +26,12 @@ typedef struct {
     Program program;
     Checker *checker;
     Diagnostics ownership_errors; // They count only in a program whose types are right.
-    Rearranging *rearranging;
-    InstanceSummary *summary;
+    Safety *safety;
+    Survey *survey;
     EffectSummaries *effects; // Null if nothing restricts effects.
-    NirBody **kept_bodies;    // By FunctionId: the program's own, and the closures of the library functions reached.
-    bool has_whole_library;   // Before parsing: it is asked for.
+    NirBody **kept_bodies;  // By FunctionId: those of the program's own that a later pass wants, and the library's that
+                            // are reached.
+    bool has_whole_library; // Before parsing: it is asked for.
 } Passes;
 
 void compilation_init(Compilation *compilation, Arena *arena, const Options *options) {
@@ -117,33 +118,46 @@ static bool needs_instances(const Passes *passes) {
     return options_generate_c(passes->options) || passes->program.has_no_panic;
 }
 
-// What later passes need of one of the program's own functions.
-static void record_function(Passes *passes, FunctionId function, const NirBody *body) {
-    Compilation *compilation = passes->compilation;
-    instances_summarise(passes->summary, body);
-    if (needs_instances(passes))
-        passes->kept_bodies[function.index] = nir_copy(body, compilation->arena);
-    if (passes->options->dump_nir && !options_generate_c(passes->options))
-        nir_dump(&compilation->dumps, &passes->program, body, program_function_name(&passes->program, function), NULL,
-                 NULL);
-}
-
 static void check_ownership(Passes *passes, const HirBody *hir) {
+    Compilation *compilation = passes->compilation;
     const NirBody *body = lower_function(passes, hir);
     const uint32_t errors_before = passes->ownership_errors.error_count;
-    safety_check(passes->rearranging, body, &passes->ownership_errors, &passes->body_arena);
-    if (is_library_function(passes, hir->function))
+    const bool is_wanted = safety_check(passes->safety, body, &passes->ownership_errors, &passes->body_arena);
+    const bool is_library = is_library_function(passes, hir->function);
+    if (is_wanted || is_library || needs_instances(passes))
+        passes->kept_bodies[hir->function.index] = nir_copy(body, compilation->arena);
+    if (is_library)
         return;
-    record_function(passes, hir->function, body);
+    survey_add_body(passes->survey, body);
     if (passes->effects && passes->ownership_errors.error_count == errors_before)
         effects_summarise(passes->effects, body, &passes->body_arena);
+    if (passes->options->dump_nir && !options_generate_c(passes->options))
+        nir_dump(&compilation->dumps, &passes->program, body, program_function_name(&passes->program, hir->function),
+                 NULL, NULL);
+}
+
+static void keep_library_body(Passes *passes, const HirBody *hir) {
+    passes->kept_bodies[hir->function.index] = nir_copy(lower_function(passes, hir), passes->program.arena);
+}
+
+static NirBody *provide_body(void *context, FunctionId function) {
+    Passes *passes = context;
+    if (!passes->kept_bodies[function.index]) {
+        INVARIANT(is_library_function(passes, function));
+        const HirBody *hir = type_function_body(passes, function);
+        INVARIANT(hir);
+        for (uint32_t i = 0; i < hir->closures.count; i++)
+            keep_library_body(passes, hir->closures.items[i]);
+        keep_library_body(passes, hir);
+    }
+    return passes->kept_bodies[function.index];
 }
 
 static void check_functions(Passes *passes) {
     enter(passes, PASS_OWNERSHIP);
     Program *program = &passes->program;
-    passes->rearranging = safety_start(program);
-    passes->summary = instances_start_summary(program);
+    passes->safety = safety_start(program, (BodySource){provide_body, passes}, passes->options->verify);
+    passes->survey = survey_start(program);
     passes->effects = effects_start(program, passes->compilation->index != NULL);
     passes->kept_bodies = ARENA_ARRAY(program->arena, NirBody *, program->functions.count);
     bool is_complete = true;
@@ -161,34 +175,19 @@ static void check_functions(Passes *passes) {
             check_ownership(passes, hir->closures.items[i]);
         check_ownership(passes, hir);
     }
-    safety_finish(passes->rearranging, &passes->ownership_errors);
     INVARIANT(is_complete || has_failed(passes));
-}
-
-static NirBody *provide_body(void *context, FunctionId function) {
-    Passes *passes = context;
-    if (passes->kept_bodies[function.index])
-        return passes->kept_bodies[function.index];
-    const HirBody *hir = type_function_body(passes, function);
-    if (!hir)
-        return NULL;
-    for (uint32_t i = 0; i < hir->closures.count; i++) {
-        const NirBody *closure = lower_function(passes, hir->closures.items[i]);
-        passes->kept_bodies[closure->function.index] = nir_copy(closure, passes->program.arena);
-    }
-    return nir_copy(lower_function(passes, hir), passes->program.arena);
 }
 
 // What can be wrong only in an instance. Effects are inferred once the instances are known to be finite.
 static void check_instances(Passes *passes) {
-    enter(passes, PASS_EFFECTS);
     const BodySource library = {provide_body, passes};
-    const uint32_t errors_before = passes->ownership_errors.error_count;
-    instances_check_limits(passes->summary, library, &passes->ownership_errors);
+    const bool is_finite = survey_instances(passes->survey, library, passes->safety, &passes->ownership_errors);
+    safety_finish(passes->safety, is_finite, &passes->ownership_errors);
+    enter(passes, PASS_EFFECTS);
     Compilation *compilation = passes->compilation;
-    if (compilation->index && errors_before == 0)
+    if (compilation->index && passes->ownership_errors.error_count == 0)
         compilation->effects = ARENA_ARRAY(compilation->arena, InferredEffects, passes->program.functions.count);
-    if (passes->effects && passes->ownership_errors.error_count == errors_before)
+    if (passes->effects && is_finite)
         effects_check(passes->effects, library, &passes->ownership_errors, compilation->effects);
 }
 
@@ -203,11 +202,7 @@ static void verify_instances(Passes *passes) {
 
 static void collect_instances(Passes *passes) {
     enter(passes, PASS_INSTANCES);
-    const BodySource bodies = {provide_body, passes};
-    if (!instances_collect(&passes->compilation->instances, &passes->program, bodies, passes->diagnostics)) {
-        INVARIANT(has_failed(passes));
-        return;
-    }
+    instances_collect(&passes->compilation->instances, &passes->program, (BodySource){provide_body, passes});
     if (passes->options->verify)
         verify_instances(passes);
 }

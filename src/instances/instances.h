@@ -5,6 +5,7 @@
 
 #include "diagnostics/diagnostics.h"
 #include "nir/nir.h"
+#include "safety/safety.h"
 
 enum { INSTANCE_MAX_DEPTH = 64 }; // §20.4
 
@@ -28,25 +29,19 @@ typedef struct {
     InstanceId close_caches;   // What a kernel module calls as it goes. None unless the program can open a cache.
 } Instances;
 
-// Gives a function's built NIR, or null after reporting why not. It is asked at most once for each function, and the
-// body is then this pass's to change.
-typedef struct {
-    NirBody *(*get)(void *context, FunctionId function);
-    void *context;
-} BodySource;
+// The check of every instance that the program can have: for an endless or oversized instantiation (N0266, N0259), one
+// that would move C state (N0294), and the like.
+typedef struct Survey Survey;
 
-// Which instances each function asks for: enough to find an endless or oversized instantiation (N0266, N0259), or one
-// that would move C state (N0294), without keeping the bodies.
-typedef struct InstanceSummary InstanceSummary;
+Survey *survey_start(Program *program);
+void survey_add_body(Survey *survey, const NirBody *body);
 
-InstanceSummary *instances_start_summary(Program *program);
-void instances_summarise(InstanceSummary *summary, const NirBody *body);
+// Asks `bodies` for library functions alone, and lists for `safety` what it finds. False if an error left that list
+// incomplete.
+bool survey_instances(Survey *survey, BodySource bodies, Safety *safety, Diagnostics *diagnostics);
 
-// Asks `library` for the bodies of those library functions alone whose type arguments name C state.
-void instances_check_limits(InstanceSummary *summary, BodySource library, Diagnostics *diagnostics);
-
-// Allocates in the program's arena. False after reporting an error.
-bool instances_collect(Instances *instances, Program *program, BodySource bodies, Diagnostics *diagnostics);
+// For a program that has passed the survey. It allocates in the program's arena, and changes the bodies.
+void instances_collect(Instances *instances, Program *program, BodySource bodies);
 
 static inline const Instance *instances_get(const Instances *instances, InstanceId id) {
     return &instances->list.items[id.index];

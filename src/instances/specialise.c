@@ -2,23 +2,6 @@
 // the type queries give, and with those some branches.
 #include "instances/collector.h"
 
-static void substitute_types(Program *program, NirBody *body, TypeListId arguments) {
-    for (uint32_t i = 1; i < body->locals.count; i++)
-        body->locals.items[i].type = type_substitute(program, body->locals.items[i].type, arguments);
-    for (uint32_t i = 1; i < body->places.count; i++)
-        body->places.items[i].type = type_substitute(program, body->places.items[i].type, arguments);
-    FOR_EACH (NirOperand, operand, body->operands)
-        operand->type = type_substitute(program, operand->type, arguments);
-    FOR_EACH (NirStatement, statement, body->statements) {
-        if (nir_names_function(statement->kind))
-            statement->callee.arguments = type_list_substitute(program, statement->callee.arguments, arguments);
-        if (statement->kind != NIR_CALL && statement->kind != NIR_CALL_INDIRECT)
-            continue;
-        if (PRESENT(statement->destination) && SAME(nir_place(body, statement->destination)->type, TY(VOID)))
-            statement->destination = (PlaceId){0};
-    }
-}
-
 static void assign_constant(NirBody *body, NirStatement *statement, NirOperand value) {
     value.type = nir_place(body, statement->destination)->type;
     value.span = statement->span;
@@ -156,7 +139,7 @@ static void dereference_boxes(NirBody *body) {
 void specialise(Program *program, NirBody *body, TypeListId arguments, Arena *scratch) {
     dereference_boxes(body);
     if (PRESENT(arguments))
-        substitute_types(program, body, arguments);
+        nir_substitute(program, body, arguments);
     bool expands = false;
     FOR_EACH (NirStatement, statement, body->statements) {
         expands |= statement->kind == NIR_DROP || reads_interface_constant(program, statement);

@@ -127,3 +127,20 @@ Callees nir_dyn_callees(Program *program, const NirBody *body, const NirStatemen
     return dyn_callees(program, type_target(program, nir_operand(body, cast, 0)->type),
                        type_target(program, nir_place(body, cast->destination)->type), arena);
 }
+
+void nir_substitute(Program *program, NirBody *body, TypeListId arguments) {
+    for (uint32_t i = 1; i < body->locals.count; i++)
+        body->locals.items[i].type = type_substitute(program, body->locals.items[i].type, arguments);
+    for (uint32_t i = 1; i < body->places.count; i++)
+        body->places.items[i].type = type_substitute(program, body->places.items[i].type, arguments);
+    FOR_EACH (NirOperand, operand, body->operands)
+        operand->type = type_substitute(program, operand->type, arguments);
+    FOR_EACH (NirStatement, statement, body->statements) {
+        if (nir_names_function(statement->kind))
+            statement->callee.arguments = type_list_substitute(program, statement->callee.arguments, arguments);
+        if (statement->kind != NIR_CALL && statement->kind != NIR_CALL_INDIRECT)
+            continue;
+        if (PRESENT(statement->destination) && SAME(nir_place(body, statement->destination)->type, TY(VOID)))
+            statement->destination = (PlaceId){0};
+    }
+}

@@ -273,6 +273,15 @@ void nir_finish(NirBody *body, Arena *scratch);
 // A copy in `arena` with no room to spare.
 NirBody *nir_copy(const NirBody *body, Arena *arena);
 
+// Replaces the type parameters in every type and callee.
+void nir_substitute(Program *program, NirBody *body, TypeListId arguments);
+
+// Gives a function's built NIR, the same record each time.
+typedef struct {
+    NirBody *(*get)(void *context, FunctionId function);
+    void *context;
+} BodySource;
+
 // As the source would write it, `p.items[i]`, or null when its root is a temporary.
 const char *nir_place_name(const Program *program, const NirBody *body, PlaceId place, Arena *arena);
 

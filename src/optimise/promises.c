@@ -64,7 +64,27 @@ static void check_parameters(const Program *program, const Function *function, D
     }
 }
 
+// What a generic function calls and destroys depends on its type arguments, so only an instance can be proved.
+static void warn_of_unproved(const Optimiser *optimiser, Diagnostics *diagnostics) {
+    const Program *program = optimiser->program;
+    Arena scratch = {0};
+    bool *has_instance = ARENA_ARRAY(&scratch, bool, program->functions.count);
+    FOR_EACH (const Instance, instance, optimiser->instances->list)
+        has_instance[instance->callee.function.index] = true;
+    for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++) {
+        const Function *function = program_function(program, id);
+        if (function->no_panic && function->kind == FUNCTION_DEFINED && function->generics.count != 0 &&
+            !has_instance[id.index] && !program_is_library(program, &function->declaration))
+            diag_help(diag_report(diagnostics, DIAG_UNPROVED_PROMISE, function->declaration.span,
+                                  "'%s' is '@noPanic', but was not proved: nothing gives it type arguments",
+                                  program_function_name(program, id)),
+                      "call it from a function without type parameters; each instance is then proved");
+    }
+    arena_free(&scratch);
+}
+
 void check_promises(const Optimiser *optimiser, Diagnostics *diagnostics) {
+    warn_of_unproved(optimiser, diagnostics);
     FOR_EACH (const InstanceId, id, optimiser->order) {
         const Summary *summary = summary_of(optimiser, *id);
         const Instance *instance = instances_get(optimiser->instances, *id);

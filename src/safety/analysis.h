@@ -4,6 +4,7 @@
 
 #include "diagnostics/diagnostics.h"
 #include "nir/nir.h"
+#include "safety/loans.h"
 #include "safety/safety.h"
 
 DEFINE_ID(AccessId);
@@ -47,7 +48,6 @@ typedef struct {
     LocalAccesses *locals;  // By LocalId.
     Graph *graph;           // Made when first needed.
 
-    Rearranging *rearranging;
     Diagnostics *diagnostics;
     Map blamed; // The spans that have an error.
 } Analysis;
@@ -77,6 +77,6 @@ const char *describe_place(const Analysis *analysis, PlaceId place);
 // The checks that safety_check runs.
 void check_c_state(Analysis *analysis);
 void check_moves(Analysis *analysis);
-bool check_borrows(Analysis *analysis); // True if a second check could accept more (rearranging.h).
+void check_borrows(Analysis *analysis, const LoanGraph *graph); // The graph is the body's, solved.
 
 #endif

@@ -9,7 +9,7 @@ typedef struct Descent {
 
 enum { UNRANKED = 1 }; // Any rank will do to mark a node that is still on the stack.
 
-static void walk_from(Analysis *analysis, const LoanGraph *graph, LoanBatch *batch, NodeId start) {
+static void walk_from(const LoanGraph *graph, LoanBatch *batch, NodeId start) {
     uint32_t depth = 0;
     for (NodeId found = start;;) {
         if (PRESENT(found) && batch->rank[found.index] == 0) {
@@ -21,7 +21,7 @@ static void walk_from(Analysis *analysis, const LoanGraph *graph, LoanBatch *bat
         Descent *top = &batch->stack[depth - 1];
         const Edge *edge = &graph->edges.items[top->next_edge.index];
         if (!PRESENT(top->next_edge)) {
-            VEC_PUSH(analysis->arena, &batch->reached, top->node);
+            VEC_PUSH(graph->arena, &batch->reached, top->node);
             batch->rank[top->node.index] = batch->reached.count;
             depth--;
         }
@@ -38,38 +38,33 @@ static bool sweep(const LoanGraph *graph, LoanBatch *batch) {
         for (EdgeId id = graph->nodes.items[node.index].first_edge; batch->held[node.index] && PRESENT(id);) {
             const Edge *edge = &graph->edges.items[id.index];
             const uint32_t to = edge->to.index;
-            const Bits held = batch_passing(batch, node, edge);
-            const Bits plain = edge->passage == PASS_AS_HELD ? batch->plain[node.index] : held;
-            is_unsettled |= ((held & ~batch->held[to]) | (plain & ~batch->plain[to])) && batch->rank[to] >= rank;
-            batch->held[to] |= held;
-            batch->plain[to] |= plain;
+            is_unsettled |= (batch->held[node.index] & ~batch->held[to]) && batch->rank[to] >= rank;
+            batch->held[to] |= batch->held[node.index];
             id = edge->next;
         }
     }
     return is_unsettled;
 }
 
-void batch_spread(Analysis *analysis, const LoanGraph *graph, LoanBatch *batch, uint32_t first) {
+void batch_spread(const LoanGraph *graph, LoanBatch *batch, uint32_t first) {
     if (!batch->held) {
-        batch->held = ARENA_ARRAY(analysis->arena, Bits, graph->nodes.count);
-        batch->plain = ARENA_ARRAY(analysis->arena, Bits, graph->nodes.count);
-        batch->rank = ARENA_ARRAY(analysis->arena, uint32_t, graph->nodes.count);
-        batch->stack = ARENA_ARRAY(analysis->arena, Descent, graph->nodes.count);
+        batch->held = ARENA_ARRAY(graph->arena, Bits, graph->nodes.count);
+        batch->rank = ARENA_ARRAY(graph->arena, uint32_t, graph->nodes.count);
+        batch->stack = ARENA_ARRAY(graph->arena, Descent, graph->nodes.count);
     }
     FOR_EACH (const NodeId, node, batch->reached) {
-        batch->held[node->index] = batch->plain[node->index] = 0;
+        batch->held[node->index] = 0;
         batch->rank[node->index] = 0;
     }
     batch->reached.count = 0;
-    batch->twins = 0;
+    batch->stand_ins = 0;
     batch->loans = graph->loans.items + first;
     batch->count = graph->loans.count - first < WORD_BITS ? graph->loans.count - first : WORD_BITS;
     for (uint32_t i = 0; i < batch->count; i++) {
         const Loan *loan = &batch->loans[i];
-        walk_from(analysis, graph, batch, loan->node);
+        walk_from(graph, batch, loan->node);
         batch->held[loan->node.index] |= bit_of(i);
-        batch->plain[loan->node.index] |= loan->is_writable ? 0 : bit_of(i);
-        batch->twins |= loan_is_twin(loan) ? bit_of(i) : 0;
+        batch->stand_ins |= loan_is_stand_in(loan) ? bit_of(i) : 0;
     }
     while (sweep(graph, batch))
         continue;

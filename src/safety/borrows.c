@@ -4,10 +4,9 @@
 // Loans are taken 64 at a time. The live intervals of their holders are painted into a segment tree, and only the
 // accesses to their own roots are looked up in it. Which loans reach a point is worked out last, and only for a batch
 // that has a suspect: in a correct function there is seldom one.
-#include "safety/batch.h"
 #include "safety/conflicts.h"
+#include "safety/escapes.h"
 #include "safety/liveness.h"
-#include "safety/rearranging.h"
 
 #include <stdlib.h>
 
@@ -32,7 +31,7 @@ typedef struct {
 
 typedef struct {
     Analysis *analysis;
-    LoanGraph graph;
+    const LoanGraph *graph;
     const Intervals *liveness; // Null until needed.
     Map ended;                 // The locals reported as ending while borrowed.
 
@@ -57,7 +56,7 @@ typedef struct {
 
 // Only a local that a real loan can reach matters.
 static const bool *find_holders(const BorrowChecker *checker) {
-    const LoanGraph *graph = &checker->graph;
+    const LoanGraph *graph = checker->graph;
     Arena *arena = checker->analysis->arena;
     bool *is_holder = ARENA_ARRAY(arena, bool, checker->analysis->body->locals.count);
     bool *is_reached = ARENA_ARRAY(arena, bool, graph->nodes.count);
@@ -70,7 +69,7 @@ static const bool *find_holders(const BorrowChecker *checker) {
         is_reached[loan->node.index] = !loan_is_stand_in(loan);
     while (depth != 0) {
         const Node *node = &graph->nodes.items[stack[--depth].index];
-        is_holder[node->local.index] = true;
+        is_holder[node->holder.index] = true;
         for (EdgeId id = node->first_edge; PRESENT(id); id = graph->edges.items[id.index].next) {
             const NodeId to = graph->edges.items[id.index].to;
             if (!is_reached[to.index])
@@ -115,7 +114,7 @@ static void paint_batch(BorrowChecker *checker, Bits real_loans) {
         paint(checker, (Interval){0, checker->point_count}, checker->escapes.stored & real_loans);
     FOR_EACH (const NodeId, node, checker->batch.reached) {
         const Bits loans = checker->batch.held[node->index] & real_loans;
-        const Intervals live = checker->liveness[checker->graph.nodes.items[node->index].local.index];
+        const Intervals live = checker->liveness[loans_node(checker->graph, *node)->holder.index];
         for (uint32_t i = 0; loans && i < live.count; i++)
             paint(checker, live.items[i], loans);
     }
@@ -275,7 +274,7 @@ static const Access *find_later_use(BorrowChecker *checker, const Access *access
     Analysis *analysis = checker->analysis;
     AccessId best = {0};
     FOR_EACH (const NodeId, node, checker->batch.reached) {
-        const LocalId local = checker->graph.nodes.items[node->index].local;
+        const LocalId local = loans_node(checker->graph, *node)->holder;
         if (!(checker->batch.held[node->index] & bit_of(loan)))
             continue;
         const AccessId use = liveness_next_use(analysis, checker->liveness, local, access_point(access));
@@ -320,11 +319,22 @@ static void report_conflicts(BorrowChecker *checker) {
     }
 }
 
-bool check_borrows(Analysis *analysis) {
-    BorrowChecker checker = {.analysis = analysis, .graph = loans_collect(analysis)};
-    for (uint32_t first = 0; first < checker.graph.loans.count; first += WORD_BITS) {
-        batch_spread(analysis, &checker.graph, &checker.batch, first);
-        checker.escapes = check_escapes(analysis, &checker.graph, &checker.batch);
+static void refuse_large_graph(Analysis *analysis, const LoanGraph *graph) {
+    diag_help(diag_report(analysis->diagnostics, DIAG_LIMIT, analysis->body->statements.items[graph->statement].span,
+                          "following the references that this function stores takes more than %d steps",
+                          MOST_POINTS_TO_STEPS),
+              "split it into smaller functions");
+}
+
+void check_borrows(Analysis *analysis, const LoanGraph *graph) {
+    if (graph->is_too_large) {
+        refuse_large_graph(analysis, graph);
+        return;
+    }
+    BorrowChecker checker = {.analysis = analysis, .graph = graph};
+    for (uint32_t first = 0; first < graph->loans.count; first += WORD_BITS) {
+        batch_spread(graph, &checker.batch, first);
+        checker.escapes = check_escapes(analysis, graph, &checker.batch);
         const Bits real_loans = group_by_root(&checker);
         if (!real_loans || analysis->diagnostics->error_count >= ENOUGH_ERRORS)
             continue;
@@ -334,5 +344,4 @@ bool check_borrows(Analysis *analysis) {
         index_places(&checker, real_loans, false);
         report_conflicts(&checker);
     }
-    return rearranging_summarise(analysis, &checker.graph);
 }

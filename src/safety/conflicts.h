@@ -2,7 +2,7 @@
 #ifndef SAFETY_CONFLICTS_H
 #define SAFETY_CONFLICTS_H
 
-#include "safety/loans.h"
+#include "safety/analysis.h"
 
 // For a loan and an access with the same root.
 bool access_conflicts(const Analysis *analysis, const Access *access, const Loan *loan);

@@ -1,487 +1,257 @@
-// Builds the loan graph from the statements.
+// Objects, slots and the points-to solver.
+//
+// A slot is made when it is first named, so only the part of a type that a body touches costs anything, and the memory
+// behind a `dyn` needs no shape of its own. The solver pairs each use of a node with each of its targets, exactly once.
 #include "safety/loans.h"
 
-#include "safety/rearranging.h"
+typedef enum {
+    USE_FORWARD, // `other` has the target too.
+    USE_LOAD,    // `other` gets what the target has under `key`.
+    USE_STORE,   // The target gets `other` under `key`.
+    USE_REACH,   // `other` gets the loans that the target reaches.
+} UseKind;
 
-// A value with a writable reference in it that was stored through the sink.
-typedef struct {
-    NodeId value, sink;
+typedef struct Use {
+    UseKind kind;
+    TypeId key;
+    NodeId other;
     uint32_t statement;
-    bool nests; // Another writable reference can be stored through that one.
-} WritableStore;
+    UseId next; // Of the same node.
+} Use;
 
-typedef struct {
-    Analysis *analysis;
-    Program *program;
-    const NirBody *body;
-    LoanGraph graph;
-    uint32_t statement;
-    Writability *types;
-    Map plain_nodes; // By the node whose plain loans they have.
-    VEC(WritableStore) writable_stores;
-} Builder;
+// A target that has not yet met the uses of its node.
+typedef struct Arrival {
+    NodeId node;
+    ObjectId object;
+} Arrival;
 
-static TypeId type_of(const Builder *builder, PlaceId place) {
-    return nir_place(builder->body, place)->type;
+void loans_init(LoanGraph *graph, Program *program, Shapes *shapes, Summaries *summaries, Arena *arena) {
+    *graph = (LoanGraph){.program = program, .shapes = shapes, .summaries = summaries, .arena = arena};
+    VEC_PUSH(arena, &graph->objects, (Object){0});
+    VEC_PUSH(arena, &graph->slots, (Slot){0});
+    VEC_PUSH(arena, &graph->nodes, (Node){0});
+    VEC_PUSH(arena, &graph->edges, (Edge){0});
+    VEC_PUSH(arena, &graph->targets, (Target){0});
+    VEC_PUSH(arena, &graph->uses, (Use){0});
 }
 
-// Nodes and edges.
+// Nodes.
 
-static NodeId add_node(Builder *builder, LocalId local) {
-    const NodeId node = {builder->graph.nodes.count};
-    VEC_PUSH(builder->analysis->arena, &builder->graph.nodes, (Node){.local = local});
-    VEC_PUSH(builder->analysis->arena, &builder->graph.nodes, (Node){0});
-    return node;
+NodeId loans_add_node(LoanGraph *graph) {
+    VEC_PUSH(graph->arena, &graph->nodes, (Node){0});
+    return (NodeId){graph->nodes.count - 1};
 }
 
-static Edge *add_edge(Builder *builder, NodeId from, NodeId to, Passage passage) {
-    LoanGraph *graph = &builder->graph;
-    const EdgeId id = {graph->edges.count};
-    VEC_PUSH(builder->analysis->arena, &graph->edges,
-             (Edge){.to = to,
-                    .next = graph->nodes.items[from.index].first_edge,
-                    .statement = builder->statement,
-                    .passage = passage});
-    graph->nodes.items[from.index].first_edge = id;
-    return &graph->edges.items[id.index];
-}
-
-static Passage passage_for(bool writable) {
-    return writable ? PASS_AS_HELD : PASS_AS_PLAIN;
-}
-
-static void include(Builder *builder, NodeId from, NodeId to, bool writable) {
+void loans_include(LoanGraph *graph, NodeId from, NodeId to) {
     if (!PRESENT(from) || !PRESENT(to) || SAME(from, to))
         return;
-    add_edge(builder, from, to, passage_for(writable));
-    if (writable)
-        add_edge(builder, sink_of(to), sink_of(from), PASS_AS_HELD);
+    VEC_PUSH(graph->arena, &graph->edges, (Edge){to, loans_node(graph, from)->first_edge, graph->statement});
+    graph->nodes.items[from.index].first_edge.index = graph->edges.count - 1;
 }
 
-// `nests` is as in a WritableStore.
-static void store(Builder *builder, NodeId value, NodeId through, bool writable, bool nests) {
-    if (!PRESENT(value))
+static void add_target(LoanGraph *graph, NodeId node, ObjectId object) {
+    const uint64_t pair = map_pair(node.index, object.index);
+    if (map_get(&graph->target_index, pair))
         return;
-    add_edge(builder, value, sink_of(through), passage_for(writable))->is_store = true;
-    if (writable)
-        VEC_PUSH(builder->analysis->arena, &builder->writable_stores,
-                 (WritableStore){value, sink_of(through), builder->statement, nests});
+    map_put(graph->arena, &graph->target_index, pair, 1);
+    VEC_PUSH(graph->arena, &graph->arrivals, (Arrival){node, object});
 }
 
-// What is stored arrives in a value, which takes no writable reference unless it has room for one.
-static void receive(Builder *builder, NodeId sink, NodeId value, bool writable) {
-    add_edge(builder, sink, value, writable ? PASS_AS_HELD : PASS_PLAIN_ONLY);
+static void apply(LoanGraph *graph, Use use, ObjectId target);
+
+static void add_use(LoanGraph *graph, NodeId node, UseKind kind, TypeId key, NodeId other) {
+    const Use use = {kind, key, other, graph->statement, loans_node(graph, node)->first_use};
+    VEC_PUSH(graph->arena, &graph->uses, use);
+    graph->nodes.items[node.index].first_use.index = graph->uses.count - 1;
+    for (TargetId id = loans_node(graph, node)->first_target; PRESENT(id); id = graph->targets.items[id.index].next)
+        apply(graph, use, graph->targets.items[id.index].object);
 }
 
-// A node for the loans that can go from another into a value that has no writable reference in it.
-static NodeId plain_part(Builder *builder, NodeId node, Passage passage) {
-    const uint64_t key = map_pair(node.index, passage);
-    NodeId plain = {map_get(&builder->plain_nodes, key)};
-    if (!PRESENT(plain)) {
-        plain = add_node(builder, (LocalId){0});
-        add_edge(builder, node, plain, passage);
-        map_put(builder->analysis->arena, &builder->plain_nodes, key, plain.index);
+// The loans, and the targets if the key is a link's.
+static void transfer(LoanGraph *graph, NodeId from, NodeId to, TypeId key) {
+    loans_include(graph, from, to);
+    if (PRESENT(key) && !SAME(from, to))
+        add_use(graph, from, USE_FORWARD, key, to);
+}
+
+// Objects and their slots.
+
+static ObjectId add_object(LoanGraph *graph, Object object) {
+    object.reach = loans_add_node(graph);
+    VEC_PUSH(graph->arena, &graph->objects, object);
+    return (ObjectId){graph->objects.count - 1};
+}
+
+static ObjectId lent_object(LoanGraph *graph, uint32_t parameter, TypeId link) {
+    ObjectId id = {map_get(&graph->lent_index, map_pair(parameter, link.index))};
+    if (!PRESENT(id)) {
+        id = add_object(graph, (Object){.kind = OBJECT_LENT, .parameter = parameter, .type = link});
+        map_put(graph->arena, &graph->lent_index, map_pair(parameter, link.index), id.index);
     }
-    return plain;
+    return id;
 }
 
-// A node for the same loans, which counts them as plain too.
-static NodeId also_plain(Builder *builder, NodeId node) {
-    const NodeId both = add_node(builder, (LocalId){0});
-    include(builder, node, both, true);
-    include(builder, node, both, false);
-    return both;
-}
-
-static void add_loan(Builder *builder, LoanKind kind, PlaceId place, NodeId node, bool writable) {
-    VEC_PUSH(builder->analysis->arena, &builder->graph.loans, (Loan){kind, place, node, builder->statement, writable});
-}
-
-static void add_local(Builder *builder, LocalId id) {
-    const NirLocal *local = nir_local(builder->body, id);
-    const Type *type = type_get(builder->program, local->type);
-    const bool is_reference = type->kind == TYPE_REFERENCE;
-    const bool writable = is_writable(builder->types, local->type),
-               writable_inside = is_writable_inside(builder->types, local->type);
-    Holder holder = {.all = add_node(builder, id)};
-    if (!is_reference)
-        holder.inner = holder.all;
-    else if (holds_loans(builder->program, type->inner))
-        holder.inner = add_node(builder, (LocalId){0});
-    builder->graph.locals[id.index] = holder;
-    include(builder, holder.inner, holder.all, writable_inside);
-    if (writable)
-        receive(builder, sink_of(holder.all), holder.inner, writable_inside);
-    if (local->kind != LOCAL_PARAMETER)
+// What the slot has when the body starts.
+static void fill_slot(LoanGraph *graph, SlotId id) {
+    const Slot slot = *loans_slot(graph, id);
+    const Object object = *loans_object(graph, slot.object);
+    if (object.kind == OBJECT_STATIC && PRESENT(slot.key))
+        add_target(graph, slot.value, slot.object);
+    if (object.kind != OBJECT_PARAMETER && object.kind != OBJECT_LENT)
         return;
-    if (is_reference)
-        add_loan(builder, LOAN_OF_ARGUMENT, local->place, holder.all, writable);
-    if (PRESENT(holder.inner))
-        add_loan(builder, LOAN_IN_ARGUMENT, local->place, holder.inner, false);
-    if (writable_inside)
-        add_loan(builder, LOAN_IN_ARGUMENT, local->place, holder.inner, true);
-    if (is_reference && writable_inside)
-        add_edge(builder, sink_of(holder.inner), sink_of(holder.all), PASS_AS_HELD);
-}
-
-// Statements.
-
-static Holder value_of(Builder *builder, PlaceId id) {
-    const NirPlace *place = nir_place(builder->body, id);
-    const Holder root = builder->graph.locals[place->root.index];
-    if (place->depth == 0)
-        return root;
-    if (!PRESENT(root.inner) || !holds_loans(builder->program, place->type))
-        return (Holder){0};
-    const bool leaves_writable = is_writable_inside(builder->types, nir_local(builder->body, place->root)->type) &&
-                                 !is_writable(builder->types, place->type);
-    const NodeId node = leaves_writable ? plain_part(builder, root.inner, PASS_PLAIN_ONLY) : root.inner;
-    return (Holder){node, node};
-}
-
-// Whether a writable reference can be stored through one in a value of the type.
-static bool nests(Builder *builder, TypeId type) {
-    return type_kind(builder->program, type) == TYPE_REFERENCE ? is_writable_inside(builder->types, type)
-                                                               : nests_inside(builder->types, type);
-}
-
-static Holder value_of_operand(Builder *builder, const NirOperand *operand) {
-    return nir_operand_is_place(operand) ? value_of(builder, operand->place) : (Holder){0};
-}
-
-static PlaceId first_reference(const NirBody *body, PlaceId place) {
-    while (nir_place(body, place)->is_indirect)
-        place = nir_place(body, place)->base;
-    return place;
-}
-
-// `writable` says whether this value can bring a writable reference.
-static void assign(Builder *builder, PlaceId destination, Holder value, bool writable) {
-    const NirPlace *place = nir_place(builder->body, destination);
-    const Holder root = builder->graph.locals[place->root.index];
-    writable = writable && is_writable(builder->types, place->type);
-    if (place->is_indirect) {
-        store(builder, value.all, root.all, writable, writable && nests(builder, place->type));
-        return;
+    const bool is_own = object.kind == OBJECT_PARAMETER && type_kind(graph->program, object.type) == TYPE_REFERENCE;
+    Loan stand_in = {.kind = is_own ? LOAN_OF_ARGUMENT : LOAN_IN_ARGUMENT, .node = slot.value, .slot = id};
+    if (PRESENT(slot.key)) {
+        stand_in.referent = lent_object(graph, object.parameter, slot.key);
+        add_target(graph, slot.value, stand_in.referent);
     }
-    include(builder, value.all, root.all, writable);
-    if (!SAME(root.inner, root.all))
-        include(builder, value.inner, root.inner, writable && is_writable_inside(builder->types, place->type));
+    VEC_PUSH(graph->arena, &graph->loans, stand_in);
 }
 
-// Whether the borrow only replaces the reference that it is made through: `p.rest = borrow mut p.rest[n..]`.
-static bool replaces(const NirStatement *borrow, const NirBody *body, PlaceId reference) {
-    if (SAME(borrow->destination, reference))
-        return true;
-    const NirStatement *next = borrow + 1;
-    if (next->kind != NIR_USE || !SAME(next->destination, reference))
-        return false;
-    const NirOperand *operand = nir_operand(body, next, 0);
-    return operand->kind == OPERAND_MOVE && SAME(operand->place, borrow->destination);
-}
-
-// The last reference on the way to the source that is shared, or is given up for the borrow. Its referent stays
-// valid and unchanged whatever happens to the place it is kept in, so its own loans are all that the borrow needs.
-static PlaceId independent_reference(const Builder *builder, const NirStatement *borrow) {
-    const NirBody *body = builder->body;
-    for (const NirPlace *part = nir_place(body, borrow->source); part->is_indirect; part = nir_place(body, part->base))
-        if (part->kind == PLACE_DEREF && (!type_get(builder->program, type_of(builder, part->base))->is_mutable ||
-                                          replaces(borrow, body, part->base)))
-            return part->base;
-    return (PlaceId){0};
-}
-
-static void add_borrow(Builder *builder, const NirStatement *borrow) {
-    const NirPlace *source = nir_place(builder->body, borrow->source);
-    const Holder root = builder->graph.locals[source->root.index];
-    const Holder referent = value_of(builder, borrow->source);
-    const PlaceId reference = independent_reference(builder, borrow);
-    const bool is_mutable = borrow->borrow == BORROW_MUTABLE, writable = is_mutable && PRESENT(referent.all);
-    const NodeId node = add_node(builder, (LocalId){0});
-    include(builder, referent.all, node, is_mutable && is_writable(builder->types, source->type));
-    if (PRESENT(reference)) {
-        include(builder, value_of(builder, reference).all, node, writable);
+// An object that was made with its plain slot, for a type without links, has one node for that slot and its reach.
+static SlotId add_slot(LoanGraph *graph, ObjectId owner, TypeId key, NodeId value) {
+    const Object object = *loans_object(graph, owner);
+    const bool outlasts_body = object.kind == OBJECT_LENT || object.kind == OBJECT_STATIC;
+    const NodeId stored = outlasts_body ? loans_add_node(graph) : value;
+    const SlotId id = {graph->slots.count};
+    VEC_PUSH(graph->arena, &graph->slots, (Slot){owner, key, value, stored, object.first_link});
+    graph->nodes.items[stored.index].slot = id;
+    if (object.kind == OBJECT_LENT)
+        transfer(graph, stored, value, key);
+    loans_include(graph, value, object.reach);
+    if (PRESENT(key)) {
+        map_put(graph->arena, &graph->slot_index, map_pair(owner.index, key.index), id.index);
+        graph->objects.items[owner.index].first_link = id;
+        add_use(graph, value, USE_REACH, key, object.reach);
     } else {
-        const LoanKind kind = is_mutable ? LOAN_MUTABLE : borrow->borrow == BORROW_GUARD ? LOAN_GUARD : LOAN_SHARED;
-        add_loan(builder, kind, borrow->source, node, writable);
-        if (source->is_indirect)
-            include(builder, value_of(builder, first_reference(builder->body, borrow->source)).all, node, writable);
-        else if (writable)
-            receive(builder, sink_of(node), root.all, is_writable(builder->types, source->type));
+        graph->objects.items[owner.index].plain = id;
     }
-    // No writable reference can be had through a shared one.
-    const bool hides = !is_mutable && is_writable(builder->types, source->type);
-    assign(builder, borrow->destination,
-           (Holder){node, hides ? plain_part(builder, referent.all, PASS_PLAIN_ONLY) : referent.all}, writable);
+    fill_slot(graph, id);
+    return id;
 }
 
-// A callee may move loans between the parts of one argument, and so store them through a reference in it.
-// `declared` is the type as the callee knows it.
-static void allow_rearranging(Builder *builder, Holder value, TypeId type, TypeId declared) {
-    if (!PRESENT(value.inner) || !is_writable_inside(builder->types, type) ||
-        !statement_may_rearrange(builder->analysis->rearranging, builder->types,
-                                 &builder->body->statements.items[builder->statement], type))
-        return;
-    const Passage passage = nests_unseen(builder->types, type, declared) ? PASS_AS_HELD : PASS_PLAIN_ONLY;
-    Edge *edge = add_edge(builder, value.inner, sink_of(value.inner), passage);
-    edge->is_store = edge->is_rearranging = builder->graph.has_rearranging = true;
+static Slot slot_of(LoanGraph *graph, ObjectId object, TypeId key) {
+    SlotId id = PRESENT(key) ? (SlotId){map_get(&graph->slot_index, map_pair(object.index, key.index))}
+                             : loans_object(graph, object)->plain;
+    if (!PRESENT(id))
+        id = add_slot(graph, object, key, loans_add_node(graph));
+    return *loans_slot(graph, id);
 }
 
-// For what a callee takes out of a value with writable references and gives as the type, or puts in its referent.
-static Passage passage_into(Builder *builder, TypeId id) {
-    const Type *type = type_get(builder->program, id);
-    return may_hide_writable(builder->types, type->kind == TYPE_REFERENCE ? type->inner : id) ? PASS_INTO_OPAQUE
-                                                                                              : PASS_PLAIN_ONLY;
+static Site add_variable(LoanGraph *graph, Object object, LocalId local) {
+    const Shape shape = shapes_get(graph->shapes, object.type);
+    if (shape.keys.count == 0)
+        return (Site){0};
+    const ObjectId id = add_object(graph, object);
+    const NodeId reach = loans_object(graph, id)->reach;
+    graph->nodes.items[reach.index].holder = local;
+    if (!shape_has_links(shape))
+        add_slot(graph, id, PLAIN, reach);
+    return (Site){.object = id};
 }
 
-// `callee` is null for a function value, of which nothing is known.
-static void add_flow(Builder *builder, const NirStatement *call, const Function *callee, const Flow *flow) {
-    const NirOperand *argument = nir_operand(builder->body, call, flow->from);
-    const Holder value = value_of_operand(builder, argument);
-    const bool is_returned = flow->to == FLOW_TO_RESULT;
-    const NirOperand *target = is_returned ? NULL : nir_operand(builder->body, call, (uint32_t)flow->to);
-    NodeId given = flow->is_deep ? value.inner : value.all;
-    if (!PRESENT(given) || (is_returned ? !PRESENT(call->destination) : !is_writable(builder->types, target->type)))
-        return;
-    const TypeId to = is_returned ? type_of(builder, call->destination) : target->type;
-    if (!holds_loans(builder->program, to))
-        return;
-    const bool offers = flow->is_deep ? is_writable_inside(builder->types, argument->type)
-                                      : is_writable(builder->types, argument->type);
-    const bool writable =
-        offers && (is_returned ? is_writable(builder->types, to) : is_writable_inside(builder->types, to));
-    if (offers && !writable && flow->is_deep)
-        given = plain_part(builder, given, passage_into(builder, to));
-    else if (writable && !flow->is_deep && !(callee && flow_stays_writable(builder->types, callee, flow)))
-        given = also_plain(builder, given);
-    if (!is_returned) {
-        store(builder, given, value_of_operand(builder, target).all, writable, nests(builder, argument->type));
-        return;
+Site loans_add_local(LoanGraph *graph, LocalId local, TypeId type) {
+    return add_variable(graph, (Object){.kind = OBJECT_LOCAL, .type = type}, local);
+}
+
+Site loans_add_parameter(LoanGraph *graph, LocalId local, TypeId type, uint32_t position) {
+    return add_variable(graph, (Object){.kind = OBJECT_PARAMETER, .parameter = position, .type = type}, local);
+}
+
+Site loans_add_result(LoanGraph *graph, LocalId local, TypeId type) {
+    return add_variable(graph, (Object){.kind = OBJECT_RESULT, .type = type}, local);
+}
+
+Site loans_add_memory(LoanGraph *graph) {
+    return (Site){.object = add_object(graph, (Object){.kind = OBJECT_LOCAL})};
+}
+
+Site loans_statics(LoanGraph *graph) {
+    if (!site_is_present(graph->statics))
+        graph->statics.object = add_object(graph, (Object){.kind = OBJECT_STATIC});
+    return graph->statics;
+}
+
+// Constraints.
+
+static void use_site(LoanGraph *graph, Site site, UseKind kind, TypeId key, NodeId other) {
+    if (PRESENT(other) && PRESENT(site.object))
+        apply(graph, (Use){.kind = kind, .key = key, .other = other, .statement = graph->statement}, site.object);
+    else if (PRESENT(other) && PRESENT(site.link))
+        add_use(graph, site.link, kind, key, other);
+}
+
+void loans_point_to(LoanGraph *graph, NodeId link, Site referent) {
+    use_site(graph, referent, USE_FORWARD, PLAIN, link);
+}
+
+void loans_include_reach(LoanGraph *graph, Site from, NodeId to) {
+    use_site(graph, from, USE_REACH, PLAIN, to);
+}
+
+void loans_write(LoanGraph *graph, Site to, TypeId key, NodeId value) {
+    use_site(graph, to, USE_STORE, key, value);
+}
+
+NodeId loans_read(LoanGraph *graph, Site from, TypeId key) {
+    if (!PRESENT(from.link))
+        return PRESENT(from.object) ? slot_of(graph, from.object, key).value : (NodeId){0};
+    NodeId loaded = {map_get(&graph->load_index, map_pair(from.link.index, key.index))};
+    if (!PRESENT(loaded)) {
+        loaded = loans_add_node(graph);
+        map_put(graph->arena, &graph->load_index, map_pair(from.link.index, key.index), loaded.index);
+        add_use(graph, from.link, USE_LOAD, key, loaded);
     }
-    NodeId inner = flow->is_layered ? value.inner : given;
-    if (flow->is_layered && is_writable_inside(builder->types, argument->type) &&
-        !is_writable_inside(builder->types, to))
-        inner = plain_part(builder, inner, passage_into(builder, to));
-    assign(builder, call->destination, (Holder){given, inner}, writable);
+    return loaded;
 }
 
-static void add_call(Builder *builder, const NirStatement *call) {
-    const Function *callee = call->kind == NIR_CALL ? program_function(builder->program, call->callee.function) : NULL;
-    if (callee) {
-        FOR_EACH (const Flow, flow, callee->flows)
-            add_flow(builder, call, callee, flow);
-    } else { // The result may hold what the closure holds, and any loan of an argument (§36.1, §36.2).
-        for (uint32_t i = 0; i < call->operands.count; i++)
-            add_flow(builder, call, NULL, &(Flow){.from = i, .to = FLOW_TO_RESULT, .is_deep = i == 0});
-    }
-    for (uint32_t i = 0; i < call->operands.count; i++) {
-        const NirOperand *argument = nir_operand(builder->body, call, i);
-        const bool is_declared = callee && i < callee->parameters.count;
-        allow_rearranging(builder, value_of_operand(builder, argument), argument->type,
-                          is_declared ? callee->parameters.items[i].type : argument->type);
-    }
+void loans_copy(LoanGraph *graph, Passed from, Site to) {
+    const Shape shape = shapes_get(graph->shapes, from.type);
+    FOR_EACH (const TypeId, key, shape.keys)
+        loans_write(graph, to, *key, loans_read(graph, from.at, *key));
 }
 
-// What the body stores between its captures counts as stored here, whether or not it is called (§36.2).
-static void add_closure(Builder *builder, const NirStatement *closure) {
-    const Function *function = program_function(builder->program, closure->callee.function);
-    const uint32_t first = function->parameters.count - function->capture_count;
-    FOR_EACH (const Flow, flow, function->flows)
-        if (flow->to >= (int32_t)first)
-            add_flow(builder, closure, NULL,
-                     &(Flow){flow->from - first, flow->to - (int32_t)first, flow->is_deep, false});
-    for (uint32_t i = 0; i < closure->operands.count; i++) {
-        const NirOperand *capture = nir_operand(builder->body, closure, i);
-        allow_rearranging(builder, value_of_operand(builder, capture), capture->type, capture->type);
-        assign(builder, closure->destination, value_of_operand(builder, capture), false);
+Passed loans_retype(LoanGraph *graph, Passed reference, TypeId type) {
+    const Site copy = loans_add_memory(graph);
+    const NodeId value = loans_read(graph, reference.at, key_of(graph->program, reference.type));
+    loans_write(graph, copy, key_of(graph->program, type), value);
+    return (Passed){copy, type};
+}
+
+// Solving.
+
+static void apply(LoanGraph *graph, Use use, ObjectId target) {
+    graph->steps++;
+    graph->statement = use.statement;
+    switch (use.kind) {
+    case USE_FORWARD:
+        add_target(graph, use.other, target);
+        break;
+    case USE_LOAD:
+        transfer(graph, slot_of(graph, target, use.key).value, use.other, use.key);
+        break;
+    case USE_STORE:
+        transfer(graph, use.other, slot_of(graph, target, use.key).stored, use.key);
+        break;
+    case USE_REACH:
+        loans_include(graph, loans_object(graph, target)->reach, use.other);
+        break;
     }
 }
 
-// Such a function has no way to a value of a type parameter: `Vector<T>.create()` holds no `T`.
-static bool makes_nothing_writable(const Builder *builder, const Function *callee) {
-    if (callee->kind != FUNCTION_DEFINED || callee->is_unsafe || callee->generics.count == 0)
-        return false;
-    const bool is_library = program_is_library(builder->program, &callee->declaration);
-    FOR_EACH (const GenericId, generic, callee->generics)
-        if (!is_library && program_generic(builder->program, *generic)->bounds.count != 0)
-            return false;
-    FOR_EACH (const Parameter, parameter, callee->parameters)
-        if (type_get(builder->program, parameter->type)->has_generic)
-            return false;
-    return !is_writable(builder->types, callee->result);
-}
-
-// A mutable reference that was made from no loan refers to static data (§39.3).
-static bool gives_static_data(const Builder *builder, const NirStatement *statement) {
-    if (statement->kind != NIR_CALL || !PRESENT(statement->destination))
-        return statement->kind == NIR_STATIC_ADDRESS;
-    const Function *callee = program_function(builder->program, statement->callee.function);
-    FOR_EACH (const Flow, flow, callee->flows)
-        if (flow->to == FLOW_TO_RESULT)
-            return false;
-    const TypeId type = type_of(builder, statement->destination);
-    return type_kind(builder->program, type) != TYPE_GENERIC && is_writable(builder->types, type) &&
-           !makes_nothing_writable(builder, callee);
-}
-
-static void add_static_data(Builder *builder, PlaceId destination) {
-    if (!is_writable(builder->types, type_of(builder, destination)))
-        return;
-    if (!PRESENT(builder->graph.statics))
-        builder->graph.statics = add_node(builder, (LocalId){0});
-    assign(builder, destination, (Holder){builder->graph.statics, builder->graph.statics}, true);
-}
-
-static void add_statement(Builder *builder, const NirStatement *statement) {
-    if (gives_static_data(builder, statement))
-        add_static_data(builder, statement->destination);
-    if (nir_makes_dyn(statement)) { // Its methods see what the `dyn` hides, and count as called here.
-        const NirOperand *hidden = nir_operand(builder->body, statement, 0);
-        allow_rearranging(builder, value_of_operand(builder, hidden), hidden->type,
-                          type_of(builder, statement->destination));
-    }
-    if (statement->kind == NIR_BORROW || statement->kind == NIR_SLICE) {
-        add_borrow(builder, statement);
-    } else if (statement->kind == NIR_CALL || statement->kind == NIR_CALL_INDIRECT) {
-        add_call(builder, statement);
-    } else if (statement->kind == NIR_CLOSURE) {
-        add_closure(builder, statement);
-    } else if (statement->kind == NIR_DROP) {
-        const TypeId type = type_of(builder, statement->source);
-        allow_rearranging(builder, value_of(builder, statement->source), type, type);
-    } else if (PRESENT(statement->destination) && PRESENT(value_of(builder, statement->destination).all)) {
-        for (uint32_t i = 0; i < statement->operands.count; i++) {
-            const NirOperand *operand = nir_operand(builder->body, statement, i);
-            assign(builder, statement->destination, value_of_operand(builder, operand),
-                   is_writable(builder->types, operand->type));
+void loans_solve(LoanGraph *graph) {
+    graph->steps = 0;
+    const uint32_t budget = MOST_POINTS_TO_STEPS + graph->uses.count;
+    while (graph->arrivals.count != 0 && !graph->is_too_large) {
+        const Arrival arrival = VEC_POP(&graph->arrivals);
+        Node *node = &graph->nodes.items[arrival.node.index];
+        VEC_PUSH(graph->arena, &graph->targets, (Target){arrival.object, node->first_target});
+        node->first_target.index = graph->targets.count - 1;
+        for (UseId id = node->first_use; PRESENT(id) && !graph->is_too_large;) {
+            const Use use = graph->uses.items[id.index];
+            apply(graph, use, arrival.object);
+            graph->is_too_large = graph->steps > budget;
+            id = use.next;
         }
     }
-}
-
-// Stores of references through which more can be stored are joined pair by pair, so the work has a budget.
-enum { MOST_JOIN_STEPS = 1 << 25, STEPS_PER_JOIN = 64 };
-
-typedef struct {
-    NodeId from, to;
-    uint32_t statement;
-} Join;
-
-typedef struct {
-    uint32_t *visits, visit; // By NodeId: the last walk that saw it.
-    VEC(NodeId) stack;
-    Map joined;           // By the store, and the sink that it was joined to or the value whose join it crossed.
-    VEC(Join) last_joins; // No walk follows these, so they enter the graph after the walks.
-    uint64_t steps;
-} Joiner;
-
-static bool is_in_loop(const NirBody *body, uint32_t statement) {
-    for (BlockId id = {body->blocks.count - 1}; PRESENT(id); id.index--) {
-        const NirBlock *block = nir_block(body, id);
-        const NirEdgeList successors = nir_successors(body, id);
-        FOR_EACH (const NirEdge, edge, successors)
-            if (block->first + block->count > statement && nir_block(body, edge->target)->first <= statement)
-                return true;
-    }
-    return false;
-}
-
-static bool is_new_join(Builder *builder, Joiner *joiner, const WritableStore *stored, NodeId node) {
-    const uint64_t pair = map_pair((uint32_t)(stored - builder->writable_stores.items), node.index);
-    const bool is_new = !map_get(&joiner->joined, pair);
-    map_put(builder->analysis->arena, &joiner->joined, pair, 1);
-    joiner->steps += is_new ? STEPS_PER_JOIN : 0;
-    return is_new;
-}
-
-// A join lets no writable reference by, since the stored value would be stored through itself. One that another store
-// brings, or the same store in a later pass of a loop, is given an edge of its own.
-static void cross_join(Builder *builder, Joiner *joiner, const WritableStore *stored, Edge join) {
-    if (join.statement == stored->statement && !is_in_loop(builder->body, stored->statement))
-        return;
-    if (is_new_join(builder, joiner, stored, (NodeId){join.to.index - 1}))
-        add_edge(builder, stored->value, join.to, PASS_AS_HELD)->is_store = true;
-}
-
-// Walks from the store's sink to the values that receive it, whose sinks then lead to that of the stored value.
-static void join_store(Builder *builder, Joiner *joiner, const WritableStore *stored) {
-    LoanGraph *graph = &builder->graph;
-    Arena *arena = builder->analysis->arena;
-    builder->statement = stored->statement;
-    joiner->visit++;
-    VEC_PUSH(arena, &joiner->stack, stored->sink);
-    while (joiner->stack.count != 0) {
-        const NodeId node = VEC_POP(&joiner->stack);
-        if (joiner->visits[node.index] == joiner->visit)
-            continue;
-        joiner->visits[node.index] = joiner->visit;
-        if (!is_sink(node)) {
-            if (!is_new_join(builder, joiner, stored, sink_of(node)))
-                continue;
-            if (stored->nests)
-                add_edge(builder, sink_of(node), sink_of(stored->value), PASS_PLAIN_ONLY)->is_nesting_join = true;
-            else
-                VEC_PUSH(arena, &joiner->last_joins, (Join){sink_of(node), sink_of(stored->value), stored->statement});
-            continue;
-        }
-        for (EdgeId id = graph->nodes.items[node.index].first_edge; PRESENT(id);
-             id = graph->edges.items[id.index].next) {
-            const Edge edge = graph->edges.items[id.index];
-            joiner->steps++;
-            if (edge.is_nesting_join)
-                cross_join(builder, joiner, stored, edge);
-            if (edge.passage != PASS_PLAIN_ONLY || edge.is_nesting_join)
-                VEC_PUSH(arena, &joiner->stack, edge.to);
-        }
-    }
-}
-
-static void refuse_intricate_stores(Builder *builder, const WritableStore *stored) {
-    diag_help(diag_report(builder->analysis->diagnostics, DIAG_LIMIT,
-                          builder->body->statements.items[stored->statement].span,
-                          "following the mutable references that this function stores takes more than %d steps",
-                          MOST_JOIN_STEPS),
-              "split it into smaller functions");
-    builder->graph.loans.count = 0;
-}
-
-// A writable reference that is stored can then be written through by way of every value that the store reached, which
-// gives other stores more to reach.
-static void join_writable_stores(Builder *builder) {
-    LoanGraph *graph = &builder->graph;
-    Joiner joiner = {.visits = ARENA_ARRAY(builder->analysis->arena, uint32_t, graph->nodes.count)};
-    for (uint32_t edge_count = 0; edge_count != graph->edges.count;) {
-        edge_count = graph->edges.count;
-        FOR_EACH (const WritableStore, stored, builder->writable_stores) {
-            join_store(builder, &joiner, stored);
-            if (joiner.steps > MOST_JOIN_STEPS) {
-                refuse_intricate_stores(builder, stored);
-                return;
-            }
-        }
-    }
-    FOR_EACH (const Join, join, joiner.last_joins) {
-        builder->statement = join->statement;
-        add_edge(builder, join->from, join->to, PASS_PLAIN_ONLY);
-    }
-}
-
-LoanGraph loans_collect(Analysis *analysis) {
-    const NirBody *body = analysis->body;
-    Builder builder = {.analysis = analysis, .program = analysis->program, .body = body};
-    builder.graph.types = (Writability){.program = analysis->program, .arena = analysis->arena};
-    builder.types = &builder.graph.types;
-    builder.graph.locals = ARENA_ARRAY(analysis->arena, Holder, body->locals.count);
-    VEC_RESERVE(analysis->arena, &builder.graph.nodes, body->locals.count);
-    VEC_PUSH(analysis->arena, &builder.graph.edges, (Edge){0});
-    add_node(&builder, (LocalId){0});
-    for (LocalId id = NIR_RESULT; id.index < body->locals.count; id.index++)
-        if (holds_loans(builder.program, nir_local(body, id)->type))
-            add_local(&builder, id);
-    if (builder.graph.nodes.count == 2)
-        return builder.graph;
-    for (; builder.statement < body->statements.count; builder.statement++)
-        add_statement(&builder, &body->statements.items[builder.statement]);
-    if (builder.writable_stores.count != 0)
-        join_writable_stores(&builder);
-    return builder.graph;
 }

@@ -45,7 +45,6 @@ static TypeId opaque_projection(Program *program, TypeId base, Bound bound, uint
     *projection = (Generic){.name = name->name,
                             .span = name->span,
                             .position = root ? root->position : 0,
-                            .is_stored_into = type_is_projection(program, base), // See mark_stored_into.
                             .base = base,
                             .provider = bound,
                             .associated = index};

@@ -48,12 +48,11 @@ typedef struct {
     Span span;
     uint32_t position; // In the argument list of whatever it is a parameter of.
     TypeId type;
-    unsigned markers;    // Of Marker, implied ones included.
-    Bounds bounds;       // Supertraits included.
-    uint32_t uses;       // For an ADT's parameter, how often a value of the ADT holds one by value, saturating.
-    bool is_stored_into; // A bound or a function value may store loans through a value of the type (§25.6).
-    bool has_error;      // A bound is wrong or not built.
-    TypeId value_type;   // Of a const parameter (§20.5).
+    unsigned markers;  // Of Marker, implied ones included.
+    Bounds bounds;     // Supertraits included.
+    uint32_t uses;     // For an ADT's parameter, how often a value of the ADT holds one by value, saturating.
+    bool has_error;    // A bound is wrong or not built.
+    TypeId value_type; // Of a const parameter (§20.5).
 
     // An opaque associated type, `base.name` (associated.h), is a parameter too, at its root's position.
     TypeId base;
@@ -179,7 +178,7 @@ typedef struct {
     DiagCode unmet_code;        // The library's `@unmet`: what a failed bound is reported as, if not N0268.
     VEC(Span) debug_assertions; // The arguments of each `debugAssert` in its body, once that is checked.
     // A closure literal is a function too, with the type parameters of the declared function that it is written in. Its
-    // last parameters are references to what it captures, and `safety` adds the flows between those.
+    // last parameters are references to what it captures.
     FunctionId enclosing;
     uint32_t capture_count;
     bool owns_captures; // A `move` literal: its one such parameter has them as fields.

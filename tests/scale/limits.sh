@@ -82,13 +82,19 @@ branching_pattern() { echo "fn g(a: [bool; $1]) -> u32 => match (a) { [" && each
 binding_alternatives() {
     echo 'fn g(rows: Slice<[u8; 2]>) { if (rows is [' && each "$1" '[x@, 0] | [0, x@],' && echo ']) { } }'
 }
-nested_stores() { shape_nested_writable_stores "$1" | grep -v '^fn main'; }
+stores_through_many() {
+    echo 'struct View<region r> { items: Slice<r, u32>; } struct Grip<region r> { view: borrow mut(r) View<r>; }'
+    echo 'fn g(a: Slice<u32>) {' && each "$1" 'var v@ = View { items: a };'
+    echo 'var grips = Vector<Grip>.create();'
+    each "$1" 'grips.push(Grip { view: borrow mut v@ })!;'
+    each "$1" 'grips[@].view.items = a;' && echo '}'
+}
 
 patterns_and_loans_are_limited() {
     limit long_pattern 2046 2047 N0902 '2048 tests of one value'
     limit branching_pattern 20 21 N0902 'more than 67108864 steps'
     limit binding_alternatives 12 13 N0902 'more than 4096 ways'
-    limit nested_stores 100 1000 N0902 'more than 33554432 steps'
+    limit stores_through_many 1000 3000 N0902 'more than 4194304 steps'
 }
 
 errors_are_limited() {

@@ -17,7 +17,6 @@ size_of() {
     *_arms | *_ranges) echo 5000 ;;
     else_ifs) echo 990 ;;
     nested_loops) echo 490 ;;
-    nested_writable_stores) echo 100 ;;
     *) echo 2000 ;;
     esac
 }

@@ -138,8 +138,6 @@ static void check_signature(Checker *checker, FunctionId id) {
     check_unsafe_function(checker, id);
     if (!function->has_error && PRESENT(function->implements))
         function->has_error = !check_conformance(checker, function);
-    if (!PRESENT(function->interface))
-        mark_stored_into(checker, id);
     if (!function->has_error)
         check_flows(checker, id);
 }
@@ -263,7 +261,8 @@ void resolve_all_signatures(Checker *checker) {
         if (PRESENT(program_function(program, id)->interface))
             check_signature(checker, id);
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
-        (PRESENT(program_function(program, id)->interface) ? mark_stored_into : check_signature)(checker, id);
+        if (!PRESENT(program_function(program, id)->interface))
+            check_signature(checker, id);
     checker->declarations->has_signatures = true;
     FOR_EACH (const MarkedMethod, conversion, checker->declarations->conversions)
         declare_conversion(checker, conversion);

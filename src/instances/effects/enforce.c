@@ -52,7 +52,7 @@ static Diagnostic *check_operation(EffectGraph *graph, const Node *node, uint32_
     if (!program_is_library(graph->program, &program_function(graph->program, function)->declaration))
         return report(graph, operation->span, subject, node->targets[index], rule);
     subject = arena_format(&graph->arena, "%s in %s", subject, describe_function(graph, function));
-    return report(graph, node->request.span, subject, node->targets[index], rule);
+    return report(graph, node->use, subject, node->targets[index], rule);
 }
 
 static void check_body(EffectGraph *graph, const Node *node, Rule rule) {
@@ -139,7 +139,7 @@ static void check_glue(EffectGraph *graph, const Node *node) {
         const char *subject = arena_format(&graph->arena, "when a '%s' is dropped, %s", type_name(program, type),
                                            describe_operation(graph, node, i));
         Diagnostic *diagnostic =
-            report(graph, is_library ? node->request.span : operation->span, subject, node->targets[i], UNDER_GUARD);
+            report(graph, is_library ? node->use : operation->span, subject, node->targets[i], UNDER_GUARD);
         if (diagnostic && !is_library)
             diag_note(diagnostic, (Span){0}, "its '%s' holds the guard, and is destroyed later",
                       type_name(program, operation->later_guard));
@@ -208,12 +208,11 @@ void effects_check(EffectSummaries *summaries, BodySource library, Diagnostics *
         .summaries = summaries, .program = summaries->program, .library = library, .diagnostics = &found};
     VEC_PUSH(&graph.arena, &graph.nodes, NULL);
     VEC_PUSH(&graph.arena, &graph.uses, (NodeUse){0});
-    if (infer_effects(&graph)) {
-        check_graph(&graph);
-        check_debug_assertions(&graph);
-        if (inferred)
-            list_effects(&graph, inferred);
-    }
+    infer_effects(&graph);
+    check_graph(&graph);
+    check_debug_assertions(&graph);
+    if (inferred)
+        list_effects(&graph, inferred);
     diag_append(diagnostics, &found);
     arena_free(&graph.arena);
     arena_free(&graph.scratch);

@@ -2,7 +2,6 @@
 #ifndef INSTANCES_EFFECTS_GRAPH_H
 #define INSTANCES_EFFECTS_GRAPH_H
 
-#include "instances/collector.h"
 #include "instances/effects/effects.h"
 #include "safety/safety.h"
 
@@ -81,8 +80,8 @@ typedef struct {
 } Cause;
 
 typedef struct {
-    Target target; // Dispatched and concrete.
-    Request request;
+    Target target;          // Dispatched and concrete.
+    Span use;               // The program's call that asked for it, or for the library code that did.
     const Summary *summary; // Null for code that cannot be seen.
     NodeId *targets;        // By operation. None for one that runs nothing.
     uint32_t first_use;     // In EffectGraph.uses.
@@ -123,8 +122,8 @@ typedef struct {
 
 AddressNodes find_address_nodes(EffectGraph *graph, const FunctionAddress *address);
 
-// Makes the nodes that the program's functions and statics reach, and gives each its effects. False after an error.
-bool infer_effects(EffectGraph *graph);
+// Makes the nodes that the program's functions and statics reach, and gives each its effects.
+void infer_effects(EffectGraph *graph);
 
 // enforce.c
 

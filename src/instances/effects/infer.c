@@ -5,8 +5,8 @@
 
 static const Summary NO_OPERATIONS;
 
-// The node of a concrete target, made if it is new. None if it runs nothing, or after reporting a limit.
-static NodeId find_node(EffectGraph *graph, Target target, Request request) {
+// The node of a concrete target, made if it is new. None if it runs nothing.
+static NodeId find_node(EffectGraph *graph, Target target, Span use) {
     Program *program = graph->program;
     const Callee callee = target.callee;
     if (target_is_drop(target) && !type_needs_drop(program, type_list(program, callee.arguments).items[0]))
@@ -14,21 +14,21 @@ static NodeId find_node(EffectGraph *graph, Target target, Request request) {
     const uint64_t key =
         target.list ? map_pair(UINT32_MAX, target.list) : map_pair(callee.function.index, callee.arguments.index);
     NodeId id = {map_get(&graph->by_target, key)};
-    if (PRESENT(id) || !admit_instance(program, callee, request, graph->nodes.count, graph->diagnostics))
+    if (PRESENT(id))
         return id;
     id.index = graph->nodes.count;
     Node *node = ARENA_NEW(&graph->arena, Node);
-    *node = (Node){.target = target, .request = request};
+    *node = (Node){.target = target, .use = use};
     VEC_PUSH(&graph->arena, &graph->nodes, node);
     map_put(&graph->arena, &graph->by_target, key, id.index);
     return id;
 }
 
 AddressNodes find_address_nodes(EffectGraph *graph, const FunctionAddress *address) {
-    const Request request = {.span = address->span};
     const Effects counted = effects_of_counted_parameters(graph->program, address->function);
-    const NodeId function = find_node(graph, (Target){.callee = {address->function, address->arguments}}, request);
-    return (AddressNodes){function, counted ? find_node(graph, (Target){.list = counted}, request) : (NodeId){0}};
+    const NodeId function =
+        find_node(graph, (Target){.callee = {address->function, address->arguments}}, address->span);
+    return (AddressNodes){function, counted ? find_node(graph, (Target){.list = counted}, address->span) : (NodeId){0}};
 }
 
 static const Summary *summary_of(EffectGraph *graph, FunctionId id) {
@@ -36,8 +36,7 @@ static const Summary *summary_of(EffectGraph *graph, FunctionId id) {
     if (!*summary && program_is_library(graph->program, &program_function(graph->program, id)->declaration)) {
         const NirBody *body = graph->library.get(graph->library.context, id);
         arena_reset(&graph->scratch);
-        if (body)
-            effects_summarise(graph->summaries, body, &graph->scratch);
+        effects_summarise(graph->summaries, body, &graph->scratch);
     }
     return *summary ? *summary : &NO_OPERATIONS;
 }
@@ -74,8 +73,9 @@ static void link_operation(EffectGraph *graph, NodeId id, uint32_t index) {
         target.callee.arguments = type_list_substitute(program, target.callee.arguments, caller.arguments);
     if (PRESENT(target.callee.function))
         target.callee = program_dispatch(program, target.callee);
-    const NodeId found = node->targets[index] = find_node(
-        graph, target, nested_request(program, node->request, caller.function, target.callee, operation->span));
+    const bool is_in_program = PRESENT(caller.function) &&
+                               !program_is_library(program, &program_function(program, caller.function)->declaration);
+    const NodeId found = node->targets[index] = find_node(graph, target, is_in_program ? operation->span : node->use);
     if (!PRESENT(found) || !operation_runs(operation) || operation->is_counted_by_caller)
         return;
     VEC_PUSH(&graph->arena, &graph->uses, (NodeUse){id, index, node_get(graph, found)->first_use});
@@ -99,12 +99,12 @@ static void open_node(EffectGraph *graph, Node *node) {
         node->effects = function->has_effect_list ? function->effect_list : EFFECTS_UNKNOWN;
 }
 
-static bool build_graph(EffectGraph *graph) {
+static void build_graph(EffectGraph *graph) {
     const Program *program = graph->program;
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++) {
         const Function *function = program_function(program, id);
         if (graph->summaries->of_function[id.index] && function->generics.count == 0)
-            find_node(graph, (Target){.callee.function = id}, (Request){.span = function->declaration.span});
+            find_node(graph, (Target){.callee.function = id}, function->declaration.span);
     }
     FOR_EACH (const FunctionAddress, address, program->function_addresses)
         find_address_nodes(graph, address);
@@ -114,10 +114,9 @@ static bool build_graph(EffectGraph *graph) {
         if (!node->summary)
             continue;
         node->targets = ARENA_ARRAY(&graph->arena, NodeId, node->summary->operations.count);
-        for (uint32_t i = 0; i < node->summary->operations.count && graph->diagnostics->error_count == 0; i++)
+        for (uint32_t i = 0; i < node->summary->operations.count; i++)
             link_operation(graph, id, i);
     }
-    return graph->diagnostics->error_count == 0;
 }
 
 static bool is_presumed(const EffectGraph *graph, const Node *source) {
@@ -153,13 +152,11 @@ static void spread(EffectGraph *graph, unsigned effect, bool presumed, NodeId *q
     }
 }
 
-bool infer_effects(EffectGraph *graph) {
-    if (!build_graph(graph))
-        return false;
+void infer_effects(EffectGraph *graph) {
+    build_graph(graph);
     NodeId *queue = ARENA_ARRAY(&graph->arena, NodeId, graph->nodes.count);
     for (unsigned effect = 0; effect < EFFECT_COUNT; effect++) {
         spread(graph, effect, false, queue);
         spread(graph, effect, true, queue);
     }
-    return true;
 }

@@ -1,0 +1,34 @@
+// Boxes and cells hold no loan (§18.2, §41.1), and the loan analysis relies on that: a `Box<dyn I>` forgets the type of
+// its contents, and a cell is written through a shared reference. The type checker refuses such a type where it is
+// written. These are the same rules for a type that only an instance of generic code has.
+#include "safety/safety.h"
+
+#include "types/associated.h"
+#include "types/sharing.h"
+
+bool safety_admit_type(Program *program, TypeId type, Span span, Diagnostics *diagnostics) {
+    // A box that is made is first the payload of a result.
+    const TypeId made = type_is_result(program, type) ? type_argument(program, type, 0) : type;
+    const bool is_box = type_is_box(program, made);
+    if ((is_box || type_is_cell(program, made)) && type_is_scoped(program, type_argument(program, made, 0)))
+        diag_report(diagnostics, is_box ? DIAG_SCOPED_ARGUMENT : DIAG_SCOPED_CELL, span,
+                    "this would put a '%s', which holds a loan, in a %s",
+                    type_name(program, type_argument(program, made, 0)), is_box ? "box" : "cell");
+    else if (PRESENT(type_field_with_hidden_loans(program, type)))
+        diag_report(diagnostics, DIAG_SCOPED_ARGUMENT, span,
+                    "this needs a '%s', which would hold a loan that none of its arguments holds",
+                    type_name(program, type));
+    else
+        return true;
+    return false;
+}
+
+void safety_admit_call(Program *program, Callee callee, Span span, Diagnostics *diagnostics) {
+    if (!SAME(callee.function, program->lang.sharedPush))
+        return;
+    const TypeId element = type_list(program, callee.arguments).items[0];
+    if (type_is_scoped(program, element))
+        diag_report(diagnostics, DIAG_SCOPED_ARGUMENT, span,
+                    "this would push a '%s', which holds a loan, through a shared reference to a stable vector",
+                    type_name(program, element));
+}
