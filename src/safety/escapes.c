@@ -72,7 +72,9 @@ static bool may_store(const EscapeChecker *checker, const Loan *loan, const Obje
     if (find_flow(function, from, (int32_t)to))
         return has_flow(checker, loan, (int32_t)to);
     // Flows describe stores into a parameter's own referent. What lies behind a link inside it is for the summary.
-    const bool is_referent = SAME(target->type, nir_local(checker->analysis->body, nir_parameter(to))->type);
+    const TypeId type = nir_local(checker->analysis->body, nir_parameter(to))->type;
+    const bool is_referent = is_mutable_link(checker->analysis->program, type) &&
+                             SAME(target->type, shapes_merged_key(checker->graph->shapes, type));
     return !is_referent && may_mingle(checker->analysis->program, function, from, to);
 }
 

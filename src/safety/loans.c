@@ -130,7 +130,8 @@ static SlotId add_slot(LoanGraph *graph, ObjectId owner, TypeId key, NodeId valu
     return id;
 }
 
-static Slot slot_of(LoanGraph *graph, ObjectId object, TypeId key) {
+static Slot slot_of(LoanGraph *graph, ObjectId object, TypeId wanted) {
+    const TypeId key = shapes_merged_key(graph->shapes, wanted);
     SlotId id = PRESENT(key) ? (SlotId){map_get(&graph->slot_index, map_pair(object.index, key.index))}
                              : loans_object(graph, object)->plain;
     if (!PRESENT(id))

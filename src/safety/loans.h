@@ -35,7 +35,7 @@ typedef enum {
 typedef struct {
     ObjectKind kind;
     uint32_t parameter; // Of an OBJECT_PARAMETER or an OBJECT_LENT.
-    TypeId type;        // Of an OBJECT_PARAMETER. For an OBJECT_LENT, the link's.
+    TypeId type;        // Of an OBJECT_PARAMETER. For an OBJECT_LENT, the key of the link.
     NodeId reach;       // The loans of its slots, and of all that they lead to.
     SlotId plain, first_link;
 } Object;

@@ -14,7 +14,10 @@ struct Shapes {
     Map by_type; // The position in `records`, plus 1.
     VEC(Record *) records;
     VEC(Record *) stack;
+    Map merged_keys;
 };
+
+enum { MOST_LINKS_KEPT_APART = 32 };
 
 static const TypeId ONLY_PLAIN[] = {{0}};
 
@@ -127,6 +130,37 @@ Shape shapes_get(Shapes *shapes, TypeId type) {
 
 TypeId key_of(Program *program, TypeId reference) {
     return type_may_hold_loans(program, type_get(program, reference)->inner) ? reference : PLAIN;
+}
+
+static bool leads_to_many_links(Shapes *shapes, TypeId link) {
+    TypeId found[MOST_LINKS_KEPT_APART] = {link};
+    uint32_t count = 1;
+    for (uint32_t next = 0; next < count; next++) {
+        const Shape behind = shapes_get(shapes, type_get(shapes->program, found[next])->inner);
+        FOR_EACH (const TypeId, key, behind.keys) {
+            uint32_t at = 0;
+            while (at < count && !SAME(found[at], *key))
+                at++;
+            if (!PRESENT(*key) || at < count)
+                continue;
+            if (count == MOST_LINKS_KEPT_APART)
+                return true;
+            found[count++] = *key;
+        }
+    }
+    return false;
+}
+
+// The shared key is `void`, which is no link's.
+TypeId shapes_merged_key(Shapes *shapes, TypeId key) {
+    if (!PRESENT(key) || SAME(key, TY(VOID)))
+        return key;
+    TypeId merged = {map_get(&shapes->merged_keys, key.index)};
+    if (!PRESENT(merged)) {
+        merged = leads_to_many_links(shapes, key) ? TY(VOID) : key;
+        map_put(shapes->program->arena, &shapes->merged_keys, key.index, merged.index);
+    }
+    return merged;
 }
 
 bool is_mutable_link(Program *program, TypeId type) {

@@ -33,6 +33,10 @@ static inline bool shape_has_links(Shape shape) {
 // The key of a reference type: the type itself if it is a link.
 TypeId key_of(Program *program, TypeId reference);
 
+// The key under which the graph keeps a slot. All links that lead on to very many types of link share one, which keeps
+// summaries small along a long chain of types. Any other key is its own.
+TypeId shapes_merged_key(Shapes *shapes, TypeId key);
+
 bool is_mutable_link(Program *program, TypeId type);
 
 // Whether the type may have a link inside an aggregate, behind a reference or behind a `dyn`. A signature says all that

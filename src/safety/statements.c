@@ -44,11 +44,21 @@ static Site add_local(const Builder *builder, LocalId id) {
     return (local->kind == LOCAL_RESULT ? loans_add_result : loans_add_local)(builder->graph, id, local->type);
 }
 
+// The view in which a collection keeps its elements owns them, and so is no reference to the analysis.
+static bool is_owning_view(const Builder *builder, const NirPlace *place) {
+    const Program *program = builder->graph->program;
+    return place->kind == PLACE_FIELD &&
+           type_is_instance(program, type_of(builder, place->base), program->lang.elements);
+}
+
 static void locate(Builder *builder, PlaceId id) {
-    const NirPlace *place = nir_place(builder->body, id);
+    const NirPlace *place = nir_place(builder->body, id), *base = nir_place(builder->body, place->base);
     Site *site = &builder->sites[id.index];
-    *site = place->kind == PLACE_LOCAL ? add_local(builder, place->root) : builder->sites[place->base.index];
-    if (place->kind != PLACE_DEREF)
+    if (place->kind == PLACE_LOCAL)
+        *site = add_local(builder, place->root);
+    else if (!is_owning_view(builder, place))
+        *site = builder->sites[(is_owning_view(builder, base) ? base->base : place->base).index];
+    if (place->kind != PLACE_DEREF || is_owning_view(builder, base))
         return;
     const TypeId key = key_of(builder->graph->program, type_of(builder, place->base));
     const NodeId reference = builder->references[id.index] = loans_read(builder->graph, *site, key);

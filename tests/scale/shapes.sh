@@ -194,3 +194,54 @@ shape_interfaces_of_one_struct() {
     { echo 'let wrap = Wrap { inner: n };' && each "$1" 'sum ^= wrap.m@();'; } | in_f
 }
 shape_exports() { each "$1" 'export("e@") fn e@(n: u32) -> u32 => n;' | sed 's/^/@/' && echo | in_f; }
+
+# The loan analysis across functions.
+job_type() { echo 'struct Job<region r> { name: StringView<r>; lines: borrow mut(r) Vector<StringView<r>>; }'; }
+with_job() { echo "var lines = Vector<StringView>.create(); var job = Job { name: \"a\", lines: borrow mut lines }; $1"; }
+shape_cycle_of_calls() {
+    job_type
+    each "$1" 'fn g@(job: borrow mut Job, n: u32) { if (n > 9) { g#(job, n - 1); } }'
+    echo "fn g$1(job: borrow mut Job, n: u32) { job.lines.push(job.name)!; g0(job, n); }"
+    with_job 'g0(mut job, 1);' | in_f
+}
+shape_calls_both_ways() {
+    job_type
+    echo 'fn g0(job: borrow mut Job, n: u32) { job.lines.push(job.name)!; up0(job, n); }'
+    each "$1" 'fn up@(job: borrow mut Job, n: u32) { if (n > 9) { g#(job, n - 1); } }'
+    each "$1" 'fn g#(job: borrow mut Job, n: u32) { g@(job, n); up#(job, n); }'
+    echo "fn up$1(job: borrow mut Job, n: u32) { }"
+    with_job 'g0(mut job, 1);' | in_f
+}
+shape_instances_with_links() {
+    echo 'struct Label<region r> { text: StringView<r>; }'
+    echo 'fn keep<T>(all: borrow mut Vector<T>, one: T) { all.push(one)!; }'
+    each "$1" 'struct S@<region r> { label: borrow mut(r) Label<r>; }
+fn g@(one: S@) { var all = Vector<S@>.create(); keep(mut all, one); }'
+    echo | in_f
+}
+shape_chain_of_links() {
+    each "$1" 'struct L@<region r> { text: StringView<r>; next: borrow mut(r) L#<r>; }
+fn g@(link: borrow mut L@) { link.next.text = link.text; }'
+    echo "struct L$1<region r> { text: StringView<r>; }"
+    echo | in_f
+}
+shape_chain_of_owners() {
+    each "$1" 'struct O@<region r> { next: Vector<O#<r>>; } fn g@(owner: O@) { }'
+    job_type
+    echo "struct O$1<region r> { job: Job<r>; drop { this.job.lines.push(this.job.name)!; } }"
+    echo | in_f
+}
+shape_walk_down_a_chain() {
+    each "$1" 'struct L@<region r> { text: StringView<r>; next: borrow mut(r) L#<r>; }
+fn g@(link: borrow mut L@) { link.next.text = link.text; g#(link.next); }'
+    echo "struct L$1<region r> { text: StringView<r>; } fn g$1(link: borrow mut L$1) { }"
+    echo | in_f
+}
+shape_members_of_one_dyn() {
+    job_type
+    echo 'interface Runs { fn run(borrow mut this); }'
+    each "$1" 'struct M@<region r> { job: Job<r>; }
+impl<region r> Runs for M@<r> { fn run(borrow mut this) { this.job.lines.push(this.job.name)!; } }
+fn g@(member: borrow mut M@) { let any: borrow mut dyn Runs = member; any.run(); }'
+    echo | in_f
+}
