@@ -2,6 +2,8 @@
 // assertions that name the declaration, and the questions about layout that only C can answer.
 #include "backend/unit.h"
 
+#include "types/parts.h"
+
 typedef LIST(const Field) Fields;
 
 const char *declare_imported_type(Unit *unit, const Adt *adt) {
@@ -74,10 +76,12 @@ static void assert_member(Unit *unit, const Adt *adt, const Field *field) {
 
 // Members that overlap.
 //
-// The fields of a struct are separate places to the borrow checker and the optimiser, so they must be separate in C,
-// except for those that are declared in one `union`. Their order is unknown, and comparing each pair would be
-// quadratic. So each becomes a range of `case` labels in a function that is never called, and C refuses labels that
-// overlap. The members of a union make one range, whose ends are found as the sizes of two unions of byte arrays.
+// Fields that are not declared in one `union` are separate places to the borrow checker, and may have any type. So they
+// must be separate in C once one of them is lent, or if a write to one could leave an invalid value in another.
+//
+// Their order is unknown, and comparing each pair would be quadratic. So each becomes a range of `case` labels in a
+// function that is never called, and C refuses labels that overlap. The members of a union make one range, whose ends
+// are found as the sizes of two unions of byte arrays.
 
 // The declared members of one union, or one member that is in none.
 static Fields group_at(Fields fields, uint32_t first) {
@@ -119,7 +123,13 @@ static void write_range(Unit *unit, const Adt *adt, Fields group, uint32_t numbe
     end_configured(out, condition);
 }
 
-static void assert_apart(Unit *unit, const Adt *adt, Fields fields) {
+void assert_members_apart(Unit *unit, const Adt *adt) {
+    const Fields fields = {adt->variants.items[0].fields.items, adt->variants.items[0].fields.count};
+    if (map_get(&unit->apart_types, adt->type.index))
+        return;
+    map_put(unit->arena, &unit->apart_types, adt->type.index, 1);
+    if (group_at(fields, 0).count == fields.count)
+        return;
     Buffer *out = &unit->assertions;
     const char *owner = c_type(unit, adt->type);
     buffer_format(out, "CEE_MEMBERS_APART(%s%s) {\n",
@@ -139,11 +149,11 @@ static void assert_apart(Unit *unit, const Adt *adt, Fields fields) {
 }
 
 void assert_members(Unit *unit, const Adt *adt) {
-    const Fields fields = {adt->variants.items[0].fields.items, adt->variants.items[0].fields.count};
-    for (uint32_t i = 0; i < fields.count; i++)
-        assert_member(unit, adt, &fields.items[i]);
-    if (fields.count != 0 && group_at(fields, 0).count != fields.count)
-        assert_apart(unit, adt, fields);
+    const Variant *only = adt->variants.items;
+    for (uint32_t i = 0; i < only->fields.count; i++)
+        assert_member(unit, adt, &only->fields.items[i]);
+    if (PRESENT(type_find_restricted_part(unit->program, adt->type)))
+        assert_members_apart(unit, adt);
 }
 
 void assert_imported_types(Unit *unit) {

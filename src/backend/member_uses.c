@@ -1,6 +1,6 @@
 // What the uses of imported members ask of the header (§31.3). C sees a member's packing and qualifiers only where the
 // member is named. Behind a reference it would not, so each member on the way to the referent is asserted to have none
-// that matter. A raw pointer promises nothing, and may be made of any member.
+// that matter, and to overlap no other. A raw pointer promises nothing, and may be made of any member.
 #include "backend/function.h"
 
 typedef struct {
@@ -22,6 +22,7 @@ static void assert_use(Emitter *emitter, PlaceId id, Use use) {
             assert_member_lacks(emitter->unit, member, QUALIFIER_CONST);
         if (!PRESENT(use.referent))
             continue;
+        assert_members_apart(emitter->unit, type_adt_of(program, member.owner));
         assert_member_aligned(emitter->unit, member, use.referent);
         if (!PRESENT(type_wrapped_scalar(program, use.referent))) // An atomic or a `Volatile` makes its own accesses.
             assert_member_lacks(emitter->unit, member, QUALIFIER_VOLATILE);

@@ -78,6 +78,7 @@ typedef struct {
     Map entries_by_instance;     // An instance and its environment, if any, to a position in entry_names plus one.
     Map entries_without_caller;  // An instance that `reads_caller`, likewise.
     VEC(const char *) entry_names;
+    Map apart_types;    // The imported types whose members are asserted not to overlap.
     Map member_numbers; // An imported type and a field, to a small number.
     Map member_demands; // That number and what has been asserted of the member.
     VEC(Clearer) clearers;
@@ -288,6 +289,9 @@ void write_origin_comment(Buffer *out, Unit *unit, Span span);
 // That the header's members are as they are declared; assert_imported_types does it for all of the program's own.
 void assert_members(Unit *unit, const Adt *adt);
 void assert_imported_types(Unit *unit);
+
+// That its fields, of which it has some, overlap only within a declared `union`.
+void assert_members_apart(Unit *unit, const Adt *adt);
 
 typedef struct {
     TypeId owner; // Imported.

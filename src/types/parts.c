@@ -20,3 +20,14 @@ TypeId type_find_part(Program *program, TypeId whole, PartVerdict (*judge)(Progr
     }
     return NO_TYPE;
 }
+
+static PartVerdict judge_bit_patterns(Program *program, TypeId type) {
+    const TypeKind kind = type_kind(program, type);
+    if (kind == TYPE_ARRAY || type_is_imported(program, type))
+        return PART_LOOK_INSIDE;
+    return kind == TYPE_INT || kind == TYPE_C_CHAR || kind == TYPE_POINTER ? PART_PASSES : PART_FAILS;
+}
+
+TypeId type_find_restricted_part(Program *program, TypeId whole) {
+    return type_find_part(program, whole, judge_bit_patterns);
+}

@@ -10,4 +10,7 @@ typedef enum { PART_PASSES, PART_FAILS, PART_LOOK_INSIDE } PartVerdict;
 // The type itself, or a part of it, that fails. None if there is no such part; one in error passes.
 TypeId type_find_part(Program *program, TypeId whole, PartVerdict (*judge)(Program *program, TypeId part));
 
+// A part, such as a `bool`, of which some bit pattern may not be a value (§31.1). None if there is no such part.
+TypeId type_find_restricted_part(Program *program, TypeId whole);
+
 #endif

@@ -121,13 +121,6 @@ static bool may_be_member(const Program *program, TypeId type) {
     return type_kind(program, type) == TYPE_ADT ? type_is_imported(program, type) : is_c_object(program, type);
 }
 
-static PartVerdict judge_bit_patterns(Program *program, TypeId type) {
-    const TypeKind kind = type_kind(program, type);
-    if (kind == TYPE_ARRAY || type_is_imported(program, type))
-        return PART_LOOK_INSIDE;
-    return kind == TYPE_INT || kind == TYPE_C_CHAR || kind == TYPE_POINTER ? PART_PASSES : PART_FAILS;
-}
-
 static void check_member(Checker *checker, const Field *field) {
     Program *program = checker->program;
     if (!may_be_member(program, field->type)) {
@@ -137,7 +130,7 @@ static void check_member(Checker *checker, const Field *field) {
                   "an array of one of these");
         return;
     }
-    const TypeId part = field->overlay ? type_find_part(program, field->type, judge_bit_patterns) : NO_TYPE;
+    const TypeId part = field->overlay ? type_find_restricted_part(program, field->type) : NO_TYPE;
     if (PRESENT(part))
         REPORT(checker, DIAG_BAD_UNION_MEMBER, field->span,
                "a union cannot hold a '%s': another member could leave bits there that are not one",

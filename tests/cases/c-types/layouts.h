@@ -1,4 +1,5 @@
 // Layouts that a declaration of the members alone does not show.
+#include <stdbool.h>
 #include <stdint.h>
 
 struct pair {
@@ -21,6 +22,7 @@ struct halves {
             uint16_t low, high;
         };
         uint32_t word;
+        bool is_set;
     };
     uint32_t after;
 };
