@@ -16,9 +16,24 @@
 // destroys one of those owners just before the read, where the safe twin does so after it.
 #include "plan.h"
 
+#include "weights.h"
+
 #include <string.h>
 
-enum { MAX_CALL_DEPTH = 3, MAX_DELIVERY_DEPTH = 2, ATTEMPTS = 8 };
+enum { MAX_CALL_DEPTH = 3, MAX_DELIVERY_DEPTH = 2, MAX_HOPS = 5, MAX_FAILURES = 16 };
+
+typedef enum {
+    HOP_CALL,
+    HOP_STORE,
+    HOP_LEND,
+    HOP_WRAP,
+    HOP_TAKE,
+    HOP_LEND_PART,
+    HOP_SPLIT,
+    HOP_CHOOSE,
+    HOP_CHAIN,
+    HOP_COUNT
+} Hop;
 
 typedef struct {
     Plan *plan;
@@ -26,15 +41,19 @@ typedef struct {
     Random *random;
     Twins twins;       // Those that new steps belong to.
     bool wants_escape; // The unsafe twin is still to make a callee's cargo out of that callee's locals.
+    unsigned weights[HOP_COUNT];
+    unsigned hops_left;
 } Builder;
 
 // Where a journey takes place, and what it may do.
-typedef struct {
+typedef struct Leg Leg;
+struct Leg {
+    const Leg *caller;
     Function *function;
     unsigned depth;
     bool may_lend;  // The carrier stays in this function, so it may borrow from locals.
     bool is_writer; // The path must stay mutable, and what it passes must stay where it is.
-} Leg;
+};
 
 static unsigned below(Builder *builder, unsigned bound) {
     return (unsigned)random_below(builder->random, bound);
@@ -78,6 +97,10 @@ static const Value *borrow(Builder *builder, const Type *reference, Place place)
     return new_value(builder, (Value){.kind = VALUE_BORROW, .type = reference, .place = place});
 }
 
+static const Value *wrapped(Builder *builder, const Type *wrapper, const Value *part) {
+    return new_value(builder, (Value){.kind = VALUE_WRAP, .type = wrapper, .parts = {part}});
+}
+
 static void add_step(Builder *builder, Function *function, StepKind kind, Place place, const Value *value) {
     const Step step = {kind, builder->twins, builder->plan->step_count++, place, value};
     VEC_PUSH(builder->arena, &function->steps, step);
@@ -115,18 +138,18 @@ static const Value *some_value(Builder *builder, Function *function, const Type 
     if (of->kind == TYPE_VIEW)
         return borrow(builder, of,
                       whole(declare(builder, function, constant(builder, type(builder, TYPE_STRING, NULL)))));
-    Value wrapped = {.kind = VALUE_WRAP, .type = of};
+    Value wrapper = {.kind = VALUE_WRAP, .type = of};
     for (unsigned i = 0; i < of->part_count; i++)
-        wrapped.parts[i] = length != 0 && path->part == i
+        wrapper.parts[i] = length != 0 && path->part == i
                                ? some_value(builder, function, of->parts[i], path + 1, length - 1)
                                : some_value(builder, function, of->parts[i], NULL, 0);
-    const Value *first = wrapped.parts[0];
+    const Value *first = wrapper.parts[0];
     if (of->kind == TYPE_VECTOR)
         return use(builder, whole(declare_vector(builder, function, first)));
     if (of->kind == TYPE_SLICE)
         return borrow(builder, of, whole(declare_vector(builder, function, first)));
     return is_reference(of) ? borrow(builder, of, whole(declare(builder, function, first)))
-                            : new_value(builder, wrapped);
+                            : new_value(builder, wrapper);
 }
 
 // Paths.
@@ -313,14 +336,41 @@ static Place wrap(Builder *builder, const Leg *leg, Place carrier) {
     Variable *outer;
     if (is_optional || (choice >= 92 && !of->holds_loans && of->kind != TYPE_OPTIONAL)) {
         const Type *wrapper = type(builder, is_optional ? TYPE_OPTIONAL : TYPE_BOX, of);
-        outer = declare(builder, leg->function,
-                        new_value(builder, (Value){.kind = VALUE_WRAP, .type = wrapper, .parts = {load.value}}));
+        outer = declare(builder, leg->function, wrapped(builder, wrapper, load.value));
     } else if (choice >= 14 && choice < 20) {
         outer = declare_vector(builder, leg->function, load.value);
     } else {
         return unload(builder, leg, wrap_in_struct(builder, leg, load));
     }
     return extend(builder, extend_by(builder, whole(outer), (Edge){.from = outer->type}), carrier, 0);
+}
+
+// Puts the carrier in a node of a recursive type, and that behind one or two more.
+static Place chain(Builder *builder, const Leg *leg, Place carrier) {
+    const bool is_by_reference = leg->may_lend && chance(builder, 80);
+    const Type *node = type_node(&builder->plan->types, carrier.root->type, is_by_reference);
+    for (unsigned count = 2 + chance(builder, 30), field = 0; count > 0; count--, field = 1) {
+        const Type *container = node->parts[field];
+        const Load load =
+            field == 1 && is_by_reference ? lend_part(builder, leg, carrier, 0, true) : load_whole(builder, carrier);
+        Value value = {.kind = VALUE_WRAP, .type = node};
+        value.parts[field] = container->kind == TYPE_VECTOR
+                                 ? use(builder, whole(declare_vector(builder, leg->function, load.value)))
+                                 : wrapped(builder, container, load.value);
+        value.parts[!field] = constant(builder, node->parts[!field]);
+        const Edge edges[] = {{.from = node, .part = field}, {.from = container}};
+        carrier = unload(builder, leg,
+                         (Load){new_value(builder, value), extend(builder, (Place){NULL, edges, 2}, load.path, 0)});
+    }
+    return carrier;
+}
+
+// Makes the carrier one of two values that a variable may have, so that its references have two possible targets.
+static Place choose(Builder *builder, const Leg *leg, Place carrier) {
+    const Type *of = carrier.root->type;
+    const Value *decoy = some_value(builder, leg->function, of, NULL, 0);
+    const Value choice = {.kind = VALUE_CHOICE, .type = of, .parts = {use(builder, whole(carrier.root)), decoy}};
+    return unload(builder, leg, (Load){new_value(builder, choice), carrier});
 }
 
 // Lends the carrier's variable, in a struct if its type cannot be lent.
@@ -344,11 +394,11 @@ static Leg enter(Builder *builder, const Leg *caller) {
     *function = (Function){.id = builder->plan->function_count++, .caller = caller->function};
     function->names_regions = chance(builder, 30);
     function->has_region_bound = chance(builder, 80);
-    return (Leg){function, caller->depth + 1, false, caller->is_writer};
+    return (Leg){caller, function, caller->depth + 1, false, caller->is_writer};
 }
 
 static Place pass(Builder *builder, Function *callee, Place carrier) {
-    const Parameter parameter = {carrier.root, new_variable(builder, carrier.root->type)};
+    const Parameter parameter = {carrier.root, new_variable(builder, carrier.root->type), false};
     callee->parameters[callee->parameter_count++] = parameter;
     return (Place){parameter.variable, carrier.edges, carrier.length};
 }
@@ -400,7 +450,15 @@ static Place declare_holder(Builder *builder, const Leg *leg, const Type *cargo)
     if (leg->may_lend && chance(builder, 15))
         holder =
             unload(builder, leg, wrap_in_struct(builder, leg, load_whole(builder, lend(builder, leg, holder, true))));
+    else if (holder.root->type->kind == TYPE_STRUCT && chance(builder, 3 * builder->weights[HOP_CHAIN]))
+        holder = chain(builder, leg, holder);
     return holder;
+}
+
+// Gives the function a reference to a holder of its caller's, so that a store goes from one argument to another.
+static Place borrow_holder(Builder *builder, const Leg *leg, const Type *cargo) {
+    leg->function->borrows_holder = true;
+    return pass(builder, leg->function, lend(builder, leg->caller, declare_holder(builder, leg->caller, cargo), true));
 }
 
 // Gives the path from the slot to the cargo's end.
@@ -414,8 +472,7 @@ static Place fill_slot(Builder *builder, Function *function, Place slot, Place c
     if (of->kind == TYPE_VECTOR)
         add_step(builder, function, STEP_PUSH, slot, value);
     else
-        add_step(builder, function, STEP_STORE, slot,
-                 new_value(builder, (Value){.kind = VALUE_WRAP, .type = of, .parts = {value}}));
+        add_step(builder, function, STEP_STORE, slot, wrapped(builder, of, value));
     return extend(builder, (Place){NULL, &(Edge){.from = of}, 1}, cargo, 0);
 }
 
@@ -447,7 +504,9 @@ static Place store(Builder *builder, const Leg *leg, Place cargo, bool ends_owne
         cargo = travel(builder, &legs[last + 1], pass_cargo(builder, &legs[last + 1], cargo), chance(builder, 35));
     }
     const uint32_t start = leg->function->steps.count;
-    const Place holder = declare_holder(builder, leg, cargo.root->type);
+    const bool is_borrowed =
+        !ends_owners && leg->caller && leg->caller->may_lend && !leg->function->borrows_holder && chance(builder, 50);
+    const Place holder = (is_borrowed ? borrow_holder : declare_holder)(builder, leg, cargo.root->type);
     if (ends_owners)
         hoist_in_unsafe_twin(builder, leg->function, start);
 
@@ -455,9 +514,14 @@ static Place store(Builder *builder, const Leg *leg, Place cargo, bool ends_owne
     add_brace(builder, leg->function, STEP_OPEN);
     Place writer = holder;
     for (unsigned i = 0; i <= last; i++) {
-        const Leg writing = {legs[i].function, legs[i].depth, true, true};
-        writer = i == 0 ? lend(builder, &writing, holder, true) : pass(builder, writing.function, writer);
-        writer = travel(builder, &writing, writer, chance(builder, 50) ? 0 : 1 + chance(builder, 25));
+        legs[i].may_lend = legs[i].is_writer = true;
+        if (i == 0) {
+            writer = unload(builder, legs, lend_part(builder, legs, holder, is_borrowed, true));
+        } else {
+            writer = pass(builder, legs[i].function, writer);
+            legs[i].function->parameters[legs[i].function->parameter_count - 1].is_writer = true;
+        }
+        writer = travel(builder, &legs[i], writer, chance(builder, 45) ? 0 : 1 + chance(builder, 25));
     }
     const Place stored = fill_slot(builder, legs[last].function, writer, cargo);
     for (unsigned i = last; i > 0; i--)
@@ -471,38 +535,53 @@ static Place store(Builder *builder, const Leg *leg, Place cargo, bool ends_owne
     return extend(builder, holder, stored, 0);
 }
 
-// Takes or lends a part of the carrier, or splits it.
-static Load narrow(Builder *builder, const Leg *leg, Place carrier) {
-    const unsigned length = below(builder, carrier.length + 1);
-    const unsigned choice = below(builder, 100);
-    if (choice < 45)
-        return split(builder, leg, carrier);
-    return choice < 85 ? take_part(builder, leg, carrier, length)
-                       : lend_part(builder, leg, carrier, length, chance(builder, 75));
+static Place try_unload(Builder *builder, const Leg *leg, Load load) {
+    return load.value ? unload(builder, leg, load) : (Place){0};
 }
 
-static Place hop(Builder *builder, const Leg *leg, Place carrier) {
-    const unsigned choice = below(builder, 100);
-    if (choice < (leg->depth == 0 ? 35U : 20U) && may_call(builder, leg))
-        return call(builder, leg, carrier);
-    if (choice < 35) {
-        if (!leg->is_writer && chance(builder, 40))
-            return store(builder, leg, carrier, false);
-    } else if (choice < 47 && leg->may_lend) {
-        return leg->is_writer || chance(builder, 30) ? lend(builder, leg, carrier, chance(builder, 80))
-                                                     : store(builder, leg, carrier, false);
+// Gives a place without a root if the hop cannot be made from here.
+static Place try_hop(Builder *builder, const Leg *leg, Place carrier, Hop hop) {
+    const Place none = {0};
+    switch (hop) {
+    case HOP_CALL:
+        return may_call(builder, leg) ? call(builder, leg, carrier) : none;
+    case HOP_STORE:
+        return !leg->is_writer || chance(builder, 40) ? store(builder, leg, carrier, false) : none;
+    case HOP_LEND:
+        return leg->may_lend ? lend(builder, leg, carrier, chance(builder, 80)) : none;
+    case HOP_WRAP:
+        return wrap(builder, leg, carrier);
+    case HOP_TAKE:
+        return try_unload(builder, leg, take_part(builder, leg, carrier, below(builder, carrier.length + 1)));
+    case HOP_LEND_PART: {
+        const unsigned length = below(builder, carrier.length + 1);
+        return try_unload(builder, leg, lend_part(builder, leg, carrier, length, chance(builder, 75)));
     }
-    for (unsigned i = 0; choice < 80 && i < ATTEMPTS; i++) {
-        const Load load = narrow(builder, leg, carrier);
-        if (load.value)
-            return unload(builder, leg, load);
+    case HOP_SPLIT:
+        return try_unload(builder, leg, split(builder, leg, carrier));
+    case HOP_CHOOSE:
+        return leg->may_lend || carrier.root->type->has_constant ? choose(builder, leg, carrier) : none;
+    case HOP_CHAIN:
+        return carrier.root->type->kind != TYPE_OPTIONAL ? chain(builder, leg, carrier) : none;
+    case HOP_COUNT:
+        break;
     }
-    return wrap(builder, leg, carrier);
+    UNREACHABLE();
 }
 
 static Place travel(Builder *builder, const Leg *leg, Place carrier, unsigned hops) {
-    for (unsigned i = 0; i < hops; i++)
-        carrier = hop(builder, leg, carrier);
+    for (unsigned failures = 0; hops > 0 && builder->hops_left > 0 && failures < MAX_FAILURES;) {
+        builder->hops_left--;
+        const Place next =
+            try_hop(builder, leg, carrier, (Hop)weights_pick(builder->random, builder->weights, HOP_COUNT));
+        if (next.root) {
+            carrier = next;
+            hops--;
+        } else {
+            builder->hops_left++;
+            failures++;
+        }
+    }
     return carrier;
 }
 
@@ -608,7 +687,11 @@ static void tell_story(Builder *builder, const Leg *leg) {
 
 void plan_make(Plan *plan, Arena *arena, Random *random) {
     *plan = (Plan){.types = {.arena = arena}, .function_count = 1};
-    Builder builder = {plan, arena, random, TWIN_BOTH, false};
+    static const unsigned USUAL_WEIGHTS[HOP_COUNT] = {
+        [HOP_CALL] = 8,      [HOP_STORE] = 5,  [HOP_LEND] = 2,   [HOP_WRAP] = 5, [HOP_TAKE] = 6,
+        [HOP_LEND_PART] = 2, [HOP_SPLIT] = 12, [HOP_CHOOSE] = 2, [HOP_CHAIN] = 1};
+    Builder builder = {.plan = plan, .arena = arena, .random = random, .twins = TWIN_BOTH, .hops_left = MAX_HOPS};
+    weights_vary(random, builder.weights, USUAL_WEIGHTS, HOP_COUNT);
     Leg leg = {.function = plan->functions, .may_lend = true};
     if (chance(&builder, 35)) {
         // Rewrites can make this function generic, or a `drop` block, which they cannot do to `main`.

@@ -6,7 +6,7 @@
 #include "../../tests/random.h"
 #include "types.h"
 
-enum { MAX_FUNCTIONS = 16, MAX_PARAMETERS = 2 };
+enum { MAX_FUNCTIONS = 16, MAX_PARAMETERS = 3 };
 
 typedef enum { TWIN_SAFE = 1, TWIN_UNSAFE = 2, TWIN_BOTH = 3 } Twins;
 
@@ -49,6 +49,7 @@ typedef enum {
     VALUE_UNWRAP,   // Consumes the optional at `place`.
     VALUE_TAKE,     // Takes the payload or the element out of `place`, which is left empty.
     VALUE_REPLACE,  // Takes what is at `place`, and leaves a constant there.
+    VALUE_CHOICE,   // The first of two `parts`, by a condition that the compiler does not evaluate.
     VALUE_CALL,
 } ValueKind;
 
@@ -86,9 +87,10 @@ typedef VEC(Step) Steps;
 
 typedef struct {
     Variable *argument, *variable; // The caller's, and the function's own.
+    bool is_writer;                // The function stores its first parameter through this one, and does not keep it.
 } Parameter;
 
-// With two parameters, a function stores the first through the second.
+// The first parameter has the loan that travels. Without a pack, a second can only be a writer.
 struct Function {
     unsigned id;
     const Function *caller;
@@ -96,8 +98,9 @@ struct Function {
     unsigned parameter_count;
     Variable *result; // Null if there is none.
     Steps steps;
-    bool is_packed;     // Its arguments come in one struct.
-    bool names_regions; // It does so even where they could be left out.
+    bool borrows_holder; // One parameter is a reference to a holder, for its own use.
+    bool is_packed;      // Its arguments come in one struct.
+    bool names_regions;  // It does so even where they could be left out.
     bool has_region_bound;
 };
 

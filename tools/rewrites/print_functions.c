@@ -43,7 +43,8 @@ static Pack pack_of(const Function *function, const FunctionStyle *style) {
     if (is_member(route) || route == ROUTE_CAPTURE)
         return PACK_LENT_STRUCT;
     const bool is_plain = route == ROUTE_DIRECT || route == ROUTE_RECURSIVE;
-    if (style->pack == PACK_AS_PLANNED && (function->is_packed || (function->parameter_count > 1 && !is_plain)))
+    if (style->pack == PACK_AS_PLANNED &&
+        (function->is_packed || function->borrows_holder || (function->parameter_count > 1 && !is_plain)))
         return PACK_STRUCT;
     return style->pack;
 }
@@ -90,7 +91,8 @@ static bool is_optional_in_pack(const Callee *callee, unsigned index) {
         return false;
     if (type->is_copy)
         return (type->within & callee->shared) != 0;
-    return index == 0 || !is_exclusive(type) || (type->bit & callee->shared);
+    return !callee->function->parameters[index].is_writer || callee->function->borrows_holder || !is_exclusive(type) ||
+           (type->bit & callee->shared);
 }
 
 static const char *pack_text(const Callee *callee, Generics generics, const char *region) {
@@ -165,24 +167,34 @@ static bool can_declare_flow(const Callee *callee, const Type *from, const Type 
     return false;
 }
 
-static void require_flows(const Callee *callee) {
+// The target of a store through a reference has only the names of the referent, which for a `dyn` are those in the
+// arguments of its interface.
+static bool can_declare_store(const Callee *callee, const Type *cargo, const Type *writer) {
+    const Printer *printer = callee->printer;
+    const TypeSet abstract = callee->generics.abstract;
+    if (!is_exclusive(writer) || (writer->bit & abstract))
+        return can_declare_flow(callee, cargo, writer, abstract);
+    if (!(writer->bit & printer->style->dyns))
+        return can_declare_flow(callee, cargo, writer->parts[0], abstract);
+    const TypeSet arguments = struct_parameters(printer, writer->parts[0]);
+    for (uint32_t i = 0; i < printer->plan->types.all.count; i++) {
+        const Type *argument = printer->plan->types.all.items[i];
+        if ((argument->bit & arguments) && can_declare_flow(callee, cargo, argument, abstract))
+            return true;
+    }
+    return false;
+}
+
+static bool can_declare_flows(const Callee *callee) {
     const Function *function = callee->function;
     const Type *first = parameter_type(function, 0);
-    if (function->result) {
-        require(callee->printer, callee->pack != PACK_LENT_STRUCT && callee->route != ROUTE_THREAD);
-        require(callee->printer, can_declare_flow(callee, first, function->result->type, callee->generics.abstract));
-    } else if (function->parameter_count == 2 && callee->pack == PACK_AS_PLANNED) {
-        // The target of a store through a `dyn` has only the names in the interface's arguments.
-        const Type *writer = parameter_type(function, 1);
-        const bool is_dyn = (writer->bit & callee->printer->style->dyns & ~callee->generics.abstract) != 0;
-        const TypeSet targets = is_dyn ? struct_parameters(callee->printer, writer->parts[0]) : 0;
-        bool has_flow = !is_dyn && can_declare_flow(callee, first, writer, callee->generics.abstract);
-        for (uint32_t i = 0; i < callee->printer->plan->types.all.count; i++) {
-            const Type *target = callee->printer->plan->types.all.items[i];
-            has_flow |= (target->bit & targets) && can_declare_flow(callee, first, target, callee->generics.abstract);
-        }
-        require(callee->printer, has_flow);
-    }
+    if (!function->result)
+        return function->parameter_count == 1 || callee->pack != PACK_AS_PLANNED ||
+               can_declare_store(callee, first, parameter_type(function, 1));
+    // An impl keeps only the flows that its interface has.
+    return callee->pack != PACK_LENT_STRUCT && callee->route != ROUTE_THREAD &&
+           can_declare_flow(callee, first, function->result->type, callee->generics.abstract) &&
+           (callee->route != ROUTE_STATIC || can_declare_flow(callee, first, function->result->type, callee->shared));
 }
 
 // Gives the type arguments with which `user` names the callee, whose bounds it must then meet. Whatever is abstract
@@ -440,7 +452,7 @@ const char *print_call(Body *caller, const Function *function) {
     const Route outer = printer->style->functions[caller->function->id].route;
     require(printer, !is_supplied(callee.route) ||
                          (caller->function->caller && (outer == ROUTE_DIRECT || outer == ROUTE_VALUE)));
-    require_flows(&callee);
+    require(printer, can_declare_flows(&callee));
     if (printer->has_failed)
         return "";
 
@@ -470,6 +482,7 @@ const char *print_program(Arena *arena, const Plan *plan, const Style *style, Tw
         [HELPER_PAIR] = "struct Pair<A, B> { a0: A; a1: B; }\n",
         [HELPER_RUN] = "interface Run { fn run(borrow mut this); }\n",
         [HELPER_LAUNCH] = "fn launch<J: Run>(job: borrow mut J) { job.run(); }\n",
+        [HELPER_YES] = "fn yes() -> bool => true;\n",
         [HELPER_SAME] = "fn same<T>(value: T) -> T => value;\n",
     };
     Printer printer = {.arena = arena, .plan = plan, .style = style, .twins = twins, .items = {.arena = arena}};

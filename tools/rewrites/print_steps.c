@@ -245,6 +245,12 @@ static const char *value_text(Body *body, const Value *value) {
         const char *place = place_text(body, value->place, ACCESS_LEND);
         return text(printer, "replace(mut %s, %s)", place, constant_text(body, value->type));
     }
+    case VALUE_CHOICE: {
+        printer->uses_helper[HELPER_YES] = true;
+        const char *taken = value_text(body, value->parts[0]), *other = value_text(body, value->parts[1]);
+        return value->parts[0]->place.root->id % 2 ? text(printer, "if (yes()) %s else %s", taken, other)
+                                                   : text(printer, "if (!yes()) %s else %s", other, taken);
+    }
     case VALUE_CALL:
         return print_call(body, value->callee);
     }

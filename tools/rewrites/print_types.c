@@ -11,7 +11,7 @@ static bool is_dyn(const Printer *printer, const Type *type) {
 
 static TypeSet outermost_in_parts(const Printer *printer, const Type *type, TypeSet set) {
     TypeSet found = 0;
-    for (unsigned i = 0; i < type->part_count; i++)
+    for (unsigned i = 0; i < type->part_count - type->is_node; i++)
         found |= outermost(printer, type->parts[i], set);
     return found;
 }
@@ -38,6 +38,8 @@ TypeSet struct_parameters(const Printer *printer, const Type *type) {
 }
 
 static bool parts_show_region(const Printer *printer, const Type *type, TypeSet abstract) {
+    if (type->is_node)
+        return type->parts[1]->kind == TYPE_OPTIONAL || shows_region(printer, type->parts[0], abstract);
     for (unsigned i = 0; i < type->part_count; i++)
         if (shows_region(printer, type->parts[i], abstract))
             return true;
@@ -136,6 +138,9 @@ const char *parameter_list(Printer *printer, Generics generics, Needs needs) {
             printer->accessors[i].has_item[item_field(generics)] = true;
             bounds = add_bound(printer, bounds, text(printer, "Holds%u_%u", i, item_field(generics)));
         }
+        // A bound cannot name the associated type of a later parameter.
+        if (generics.holder && (type->bit & needs.opened) && i < generics.holder->id)
+            require(printer, !(type->within & generics.item->bit));
         if (type->bit & needs.opened)
             bounds = add_bound(printer, bounds, interface_text(printer, type, generics, NULL));
         list = join(printer, list, text(printer, "T%u%s", i, bounds));

@@ -3,8 +3,9 @@
 #include "rewrite.h"
 
 #include "print.h"
+#include "weights.h"
 
-enum { ATTEMPTS = 3, LEAST_REWRITES = 2 };
+enum { ATTEMPTS = 4, LEAST_REWRITES = 2 };
 
 typedef struct {
     const Plan *plan;
@@ -115,9 +116,14 @@ static const char *make_struct_generic(Rewriter *rewriter) {
 }
 
 static const char *make_dyn(Rewriter *rewriter) {
-    const TypeSet references = types_of_kind(rewriter, TYPE_MUTABLE) | types_of_kind(rewriter, TYPE_SHARED);
+    TypeSet references = 0;
+    for (uint32_t i = 0; i < rewriter->plan->types.all.count; i++) {
+        const Type *type = rewriter->plan->types.all.items[i];
+        if ((type->kind == TYPE_MUTABLE || type->kind == TYPE_SHARED) && type->parts[0]->kind == TYPE_STRUCT)
+            references |= type->bit;
+    }
     const Type *reference = pick_type(rewriter, references & ~rewriter->style->dyns);
-    if (!reference || reference->parts[0]->kind != TYPE_STRUCT)
+    if (!reference)
         return NULL;
     rewriter->style->dyns |= reference->bit;
     rewriter->style->by_field |= below(rewriter, 2) ? reference->parts[0]->bit : 0;
@@ -190,25 +196,22 @@ static const char *change_step(Rewriter *rewriter) {
 
 typedef const char *Rewrite(Rewriter *rewriter);
 
-static Rewrite *pick_rewrite(Rewriter *rewriter) {
-    static Rewrite *const REWRITES[] = {
-        add_type_parameter, add_type_parameter, add_type_parameter,  add_type_parameter, add_type_parameter,
-        change_route,       change_route,       change_route,        change_route,       make_dyn,
-        make_dyn,           add_accessor,       add_associated_type, change_pack,        make_struct_generic,
-        change_step,
-    };
-    return REWRITES[below(rewriter, COUNT_OF(REWRITES))];
-}
+static Rewrite *const REWRITES[] = {add_type_parameter,  change_route,        make_dyn,
+                                    add_accessor,        add_associated_type, change_pack,
+                                    make_struct_generic, change_step};
+static const unsigned USUAL_WEIGHTS[COUNT_OF(REWRITES)] = {20, 16, 10, 3, 4, 5, 3, 4};
 
 Rewritten rewrite_plan(const Plan *plan, uint64_t seed, RewriteSet left_out) {
     Rewritten result = {0};
     Arena scratch = {0};
     Random seeds = {seed};
+    unsigned weights[COUNT_OF(REWRITES)];
+    weights_vary(&seeds, weights, USUAL_WEIGHTS, COUNT_OF(REWRITES));
     const unsigned count = LEAST_REWRITES + (unsigned)random_below(&seeds, MAX_REWRITES - LEAST_REWRITES + 1);
     for (unsigned i = 0; i < count; i++) {
         Style changed;
         Rewriter rewriter = {plan, &changed, {random_bits(&seeds)}};
-        Rewrite *rewrite = pick_rewrite(&rewriter);
+        Rewrite *rewrite = REWRITES[weights_pick(&rewriter.random, weights, COUNT_OF(REWRITES))];
         for (unsigned attempt = 0; attempt < ATTEMPTS && !result.names[i] && !(left_out >> i & 1); attempt++) {
             changed = result.style;
             const char *name = rewrite(&rewriter);

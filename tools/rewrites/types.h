@@ -30,6 +30,7 @@ struct Type {
     const Type *parts[MAX_PARTS]; // The fields, or else the one referent, payload or element.
     TypeSet bit, within;          // `within` has this type and all that it is made of.
     bool is_copy, holds_loans, needs_drop;
+    bool is_node;      // A struct whose last field leads to another of its type.
     bool has_constant; // A value can be written that borrows from no variable.
 };
 
@@ -41,6 +42,10 @@ typedef struct {
 // `part` is null for a number, a byte and a string.
 const Type *type_of(Types *types, TypeKind kind, const Type *part);
 const Type *type_struct(Types *types, const Type *const *fields, unsigned count);
+
+// A struct of an optional `payload`, and an optional mutable reference to its own type or a vector of that. It and the
+// types of its link are in no set.
+const Type *type_node(Types *types, const Type *payload, bool is_linked_by_reference);
 
 static inline bool is_exclusive(const Type *type) {
     return type->kind == TYPE_MUTABLE || type->kind == TYPE_SLICE;
