@@ -9,7 +9,7 @@
 enum { MAX_STEPS = 10000000, MAX_OUTPUT_BYTES = 4096 };
 
 struct Trial {
-    Options options;
+    Options run, check;
     const SourceMap *library;
 };
 
@@ -58,6 +58,7 @@ const char *verdict_text(Verdict verdict) {
 }
 
 const Trial *trial_make(Arena *arena, TrialMode mode, const SourceMap *library) {
+    static Word check[] = {"check", "program.cee"};
     static Word thorough[] = {"run", "--interp", "--verify", "program.cee"};
     static Word quick[] = {"run",
                            "--interp",
@@ -68,27 +69,37 @@ const Trial *trial_make(Arena *arena, TrialMode mode, const SourceMap *library) 
                            "--no-placement",
                            "--no-closure-specialisation",
                            "program.cee"};
-    const Words words = mode == TRIAL_QUICK ? (Words){quick, COUNT_OF(quick), COUNT_OF(quick)}
-                                            : (Words){thorough, COUNT_OF(thorough), COUNT_OF(thorough)};
+    const Words run = mode == TRIAL_QUICK ? (Words){quick, COUNT_OF(quick), COUNT_OF(quick)}
+                                          : (Words){thorough, COUNT_OF(thorough), COUNT_OF(thorough)};
     Trial *trial = ARENA_NEW(arena, Trial);
     trial->library = library;
-    const bool is_understood = options_parse(&trial->options, arena, &words);
+    const bool is_understood = options_parse(&trial->run, arena, &run) &&
+                               options_parse(&trial->check, arena, &(Words){check, COUNT_OF(check), COUNT_OF(check)});
     INVARIANT(is_understood);
     return trial;
 }
 
-Verdict trial_run(const Trial *trial, const char *program, Buffer *report) {
+static Verdict judge(const Trial *trial, const Options *options, const char *program, Buffer *report) {
     Arena arena = {0};
     Compilation compilation;
-    compilation_init(&compilation, &arena, &trial->options);
+    compilation_init(&compilation, &arena, options);
     if (trial->library)
         replace_library(&compilation.sources, trial->library);
-    source_add(&compilation.sources, trial->options.sources.items[0], program, strlen(program), ORIGIN_PROGRAM);
+    source_add(&compilation.sources, options->sources.items[0], program, strlen(program), ORIGIN_PROGRAM);
     compilation_run(&compilation);
     const Verdict verdict = compilation.diagnostics.error_count != 0 ? judge_refusal(&compilation, report)
-                                                                     : judge_run(&compilation, report);
+                            : options->interpret                     ? judge_run(&compilation, report)
+                                                                     : VERDICT_CLEAN;
     arena_free(&arena);
     return verdict;
+}
+
+Verdict trial_run(const Trial *trial, const char *program, Buffer *report) {
+    return judge(trial, &trial->run, program, report);
+}
+
+Verdict trial_check(const Trial *trial, const char *program) {
+    return judge(trial, &trial->check, program, NULL);
 }
 
 // Past the `;` or `}` that ends the statement or item at `start`, or `start` if its block ends first.

@@ -31,6 +31,9 @@ const char *verdict_text(Verdict verdict);
 // Appends the diagnostics, or what the program wrote to standard error, to `report` unless that is null.
 Verdict trial_run(const Trial *trial, const char *program, Buffer *report);
 
+// The verdict of `ceesafec check`, for which an accepted program counts as clean.
+Verdict trial_check(const Trial *trial, const char *program);
+
 // Removes statements and blocks from a program that faults, for as long as it does.
 const char *trial_shrink(const Trial *trial, Arena *arena, const char *program);
 

@@ -27,6 +27,7 @@ enum {
 // The ways in which a program can fail to be what it was made to be.
 typedef enum {
     ODDITY_FINDING,
+    ODDITY_DISAGREEMENT, // An unsafe twin that `check` accepts and `run` refuses.
     ODDITY_MALFORMED,
     ODDITY_FALSE_REFUSAL,
     ODDITY_REFUSED_CONCRETE, // A safe twin that is refused without any rewrite too.
@@ -35,8 +36,30 @@ typedef enum {
     ODDITY_COUNT
 } Oddity;
 
-static const char *const ODDITY_NAMES[ODDITY_COUNT] = {"finding",          "malformed", "false-refusal",
-                                                       "refused-concrete", "not-safe",  "harmless"};
+static bool faults(const Trial *trial, const char *program) {
+    return trial_run(trial, program, NULL) == VERDICT_FAULTED;
+}
+
+static bool is_refused(const Trial *trial, const char *program) {
+    return trial_run(trial, program, NULL) <= VERDICT_REFUSED;
+}
+
+static bool passes_only_check(const Trial *trial, const char *program) {
+    return trial_check(trial, program) == VERDICT_CLEAN && is_refused(trial, program);
+}
+
+static const struct {
+    const char *name;
+    ProgramTest *persists; // Null if a sample keeps all its rewrites.
+} ODDITIES[ODDITY_COUNT] = {
+    [ODDITY_FINDING] = {"shrunk", faults},
+    [ODDITY_DISAGREEMENT] = {"disagreement", passes_only_check},
+    [ODDITY_MALFORMED] = {"malformed", is_refused},
+    [ODDITY_FALSE_REFUSAL] = {"false-refusal", is_refused},
+    [ODDITY_REFUSED_CONCRETE] = {"refused-concrete", is_refused},
+    [ODDITY_NOT_SAFE] = {"not-safe", NULL},
+    [ODDITY_HARMLESS] = {"harmless", NULL},
+};
 
 typedef struct {
     Folder folder;
@@ -65,31 +88,29 @@ static const char *with_report(const Campaign *campaign, Arena *arena, const cha
     return arena_format(arena, "%s/*\n%s*/\n", program, buffer_string(&report));
 }
 
-static void note_finding(Campaign *campaign, const Subject *subject, Twins twin) {
-    if (campaign->oddities[ODDITY_FINDING]++ >= campaign->most_saved)
+static void note(Campaign *campaign, const Subject *subject, Twins twin, Oddity oddity) {
+    const bool is_finding = oddity == ODDITY_FINDING || oddity == ODDITY_DISAGREEMENT;
+    if (campaign->oddities[oddity]++ >= campaign->most_saved || !(is_finding || campaign->saves_samples))
         return;
-    const char *whole = save(campaign, subject, twin, "", subject_text(subject, twin));
-    const Subject least = subject_shrink(subject, twin, campaign->trial, VERDICT_FAULTED);
-    const char *shrunk = with_report(campaign, subject->arena,
-                                     trial_shrink(campaign->trial, subject->arena, subject_text(&least, twin)));
-    (void)printf("%sProgram %" PRIu64 " was accepted and faulted: %s, shrunk to %s\n",
-                 campaign->keeps_going ? "" : shrunk, campaign->tried, whole,
-                 save(campaign, subject, twin, "-shrunk", shrunk));
+    ProgramTest *persists = ODDITIES[oddity].persists;
+    const Subject least = persists ? subject_shrink(subject, twin, campaign->trial, persists) : *subject;
+    const char *program = subject_text(&least, twin);
+    if (oddity == ODDITY_FINDING)
+        program = trial_shrink(campaign->trial, subject->arena, program);
+    program = with_report(campaign, subject->arena, program);
+    const char *path =
+        save(campaign, subject, twin, arena_format(subject->arena, "-%s", ODDITIES[oddity].name), program);
+    if (!is_finding)
+        return;
+    (void)printf("%sProgram %" PRIu64 " %s: %s, shrunk to %s\n", campaign->keeps_going ? "" : program, campaign->tried,
+                 oddity == ODDITY_FINDING ? "was accepted and faulted" : "passed 'check' but not 'run'",
+                 save(campaign, subject, twin, "", subject_text(subject, twin)), path);
     (void)fflush(stdout);
-}
-
-static void note_oddity(Campaign *campaign, const Subject *subject, Twins twin, Oddity oddity, Verdict verdict) {
-    if (campaign->oddities[oddity]++ >= campaign->most_saved || !campaign->saves_samples)
-        return;
-    const bool is_about_running = oddity == ODDITY_NOT_SAFE || oddity == ODDITY_HARMLESS;
-    const Subject least = is_about_running ? *subject : subject_shrink(subject, twin, campaign->trial, verdict);
-    (void)save(campaign, subject, twin, arena_format(subject->arena, "-%s", ODDITY_NAMES[oddity]),
-               with_report(campaign, subject->arena, subject_text(&least, twin)));
 }
 
 static Oddity explain_refusal(const Campaign *campaign, const Subject *subject, const char *program) {
     const Subject concrete = subject_concrete(subject);
-    if (trial_run(campaign->trial, subject_text(&concrete, TWIN_SAFE), NULL) <= VERDICT_REFUSED)
+    if (is_refused(campaign->trial, subject_text(&concrete, TWIN_SAFE)))
         return ODDITY_REFUSED_CONCRETE;
     // What is refused without the loan check too is a mistake of the generator's, such as a use after a move.
     const Verdict truth = oracle_run(campaign->trial, program);
@@ -98,23 +119,33 @@ static Oddity explain_refusal(const Campaign *campaign, const Subject *subject, 
                                       : ODDITY_NOT_SAFE;
 }
 
-static void judge_safe(Campaign *campaign, const Subject *subject, const char *program, Verdict verdict) {
+static Verdict try_safe(Campaign *campaign, const Subject *subject, const char *program) {
+    const Verdict verdict = trial_run(campaign->trial, program, NULL);
     campaign->safe_tried++;
     campaign->safe_accepted += verdict == VERDICT_CLEAN;
     if (verdict == VERDICT_REFUSED)
-        note_oddity(campaign, subject, TWIN_SAFE, explain_refusal(campaign, subject, program), verdict);
+        note(campaign, subject, TWIN_SAFE, explain_refusal(campaign, subject, program));
     else if (verdict == VERDICT_PANICKED)
-        note_oddity(campaign, subject, TWIN_SAFE, ODDITY_NOT_SAFE, verdict);
+        note(campaign, subject, TWIN_SAFE, ODDITY_NOT_SAFE);
+    return verdict;
 }
 
-static void judge_unsafe(Campaign *campaign, const Subject *subject, const char *program, Verdict verdict) {
+// `check` has to refuse it, since that is all that some users run.
+static Verdict try_unsafe(Campaign *campaign, const Subject *subject, const char *program) {
+    Verdict verdict = trial_check(campaign->trial, program);
+    if (verdict == VERDICT_CLEAN) {
+        verdict = trial_run(campaign->trial, program, NULL);
+        if (verdict <= VERDICT_REFUSED)
+            note(campaign, subject, TWIN_UNSAFE, ODDITY_DISAGREEMENT);
+    }
     if (verdict == VERDICT_MALFORMED || subject->seed % ORACLE_INTERVAL != 0)
-        return;
+        return verdict;
     campaign->sampled++;
     if ((verdict == VERDICT_REFUSED ? oracle_run(campaign->trial, program) : verdict) == VERDICT_FAULTED)
         campaign->sampled_faults++;
     else
-        note_oddity(campaign, subject, TWIN_UNSAFE, ODDITY_HARMLESS, verdict);
+        note(campaign, subject, TWIN_UNSAFE, ODDITY_HARMLESS);
+    return verdict;
 }
 
 static void try_twin(Campaign *campaign, const Subject *subject, Twins twin) {
@@ -125,16 +156,14 @@ static void try_twin(Campaign *campaign, const Subject *subject, Twins twin) {
         return;
     }
     folder_note_current(&campaign->folder, program);
-    const Verdict verdict = trial_run(campaign->trial, program, NULL);
-    if (verdict == VERDICT_FAULTED)
-        note_finding(campaign, subject, twin);
-    else if (verdict == VERDICT_MALFORMED)
-        note_oddity(campaign, subject, twin, ODDITY_MALFORMED, verdict);
-    (twin == TWIN_SAFE ? judge_safe : judge_unsafe)(campaign, subject, program, verdict);
+    const Verdict verdict = (twin == TWIN_SAFE ? try_safe : try_unsafe)(campaign, subject, program);
+    if (verdict == VERDICT_FAULTED || verdict == VERDICT_MALFORMED)
+        note(campaign, subject, twin, verdict == VERDICT_FAULTED ? ODDITY_FINDING : ODDITY_MALFORMED);
 }
 
 static bool goes_on(const Campaign *campaign) {
-    return campaign->tried < campaign->wanted && (campaign->keeps_going || campaign->oddities[ODDITY_FINDING] == 0);
+    const uint64_t findings = campaign->oddities[ODDITY_FINDING] + campaign->oddities[ODDITY_DISAGREEMENT];
+    return campaign->tried < campaign->wanted && (campaign->keeps_going || findings == 0);
 }
 
 static void run_campaign(void *context) {
@@ -165,6 +194,8 @@ static bool conclude(const Campaign *campaign) {
     const uint64_t *oddities = campaign->oddities;
     const uint64_t false_refusals = oddities[ODDITY_FALSE_REFUSAL];
     bool passes = report_share("accepted programs that fault", oddities[ODDITY_FINDING], campaign->tried, 0, 0);
+    passes &=
+        report_share("programs that pass 'check' but not 'run'", oddities[ODDITY_DISAGREEMENT], campaign->tried, 0, 0);
     passes &=
         report_share("malformed programs", oddities[ODDITY_MALFORMED], campaign->tried, 0, MOST_MALFORMED_PERCENT);
     passes &= report_share("sampled unsafe twins that fault", campaign->sampled_faults, campaign->sampled,

@@ -11,6 +11,7 @@ typedef struct {
     const Plan *plan;
     Style *style;
     Random random;
+    uint64_t favourite; // Chooses the function that gets most of the rewrites, so that they meet.
 } Rewriter;
 
 static unsigned below(Rewriter *rewriter, unsigned bound) {
@@ -37,7 +38,10 @@ static TypeSet types_of_kind(const Rewriter *rewriter, TypeKind kind) {
 // Null if there is only `main`.
 static const Function *pick_callee(Rewriter *rewriter) {
     const unsigned count = rewriter->plan->function_count;
-    return count > 1 ? &rewriter->plan->functions[1 + below(rewriter, count - 1)] : NULL;
+    if (count == 1)
+        return NULL;
+    return &rewriter->plan
+                ->functions[1 + (below(rewriter, 2) ? rewriter->favourite % (count - 1) : below(rewriter, count - 1))];
 }
 
 static const Function *pick_function(Rewriter *rewriter) {
@@ -84,7 +88,9 @@ static const char *add_type_parameter(Rewriter *rewriter) {
     const Function *function = pick_callee(rewriter);
     if (!function)
         return NULL;
-    const TypeSet candidates = below(rewriter, 2) ? types_in_signature(function) : types_in(function);
+    const TypeSet choices[] = {function->parameters[0].variable->type->bit, types_in_signature(function),
+                               types_in(function)};
+    const TypeSet candidates = choices[below(rewriter, COUNT_OF(choices))];
     const Type *type = pick_type(rewriter, candidates & ~style_of(rewriter, function)->generics.abstract);
     if (!type)
         return NULL;
@@ -158,7 +164,11 @@ static const char *change_route(Rewriter *rewriter) {
     if (!function || style_of(rewriter, function)->route != ROUTE_DIRECT)
         return NULL;
     const Route route = (Route)(1 + below(rewriter, ROUTE_COUNT - 1));
-    style_of(rewriter, function)->route = route;
+    FunctionStyle *style = style_of(rewriter, function);
+    style->route = route;
+    // Most routes need two arguments in one, and would otherwise always have a struct of their own.
+    if (function->parameter_count == 2 && style->pack == PACK_AS_PLANNED && below(rewriter, 2))
+        style->pack = PACK_PAIR;
     return NAMES[route];
 }
 
@@ -210,7 +220,7 @@ Rewritten rewrite_plan(const Plan *plan, uint64_t seed, RewriteSet left_out) {
     const unsigned count = LEAST_REWRITES + (unsigned)random_below(&seeds, MAX_REWRITES - LEAST_REWRITES + 1);
     for (unsigned i = 0; i < count; i++) {
         Style changed;
-        Rewriter rewriter = {plan, &changed, {random_bits(&seeds)}};
+        Rewriter rewriter = {plan, &changed, {random_bits(&seeds)}, seed};
         Rewrite *rewrite = REWRITES[weights_pick(&rewriter.random, weights, COUNT_OF(REWRITES))];
         for (unsigned attempt = 0; attempt < ATTEMPTS && !result.names[i] && !(left_out >> i & 1); attempt++) {
             changed = result.style;

@@ -42,7 +42,7 @@ const char *subject_text(const Subject *subject, Twins twin) {
     return buffer_string(&out);
 }
 
-Subject subject_shrink(const Subject *subject, Twins twin, const Trial *trial, Verdict verdict) {
+Subject subject_shrink(const Subject *subject, Twins twin, const Trial *trial, ProgramTest *test) {
     Subject least = *subject;
     // One that was not applied might be, once another is gone.
     for (unsigned i = 0; i < MAX_REWRITES; i++)
@@ -51,7 +51,7 @@ Subject subject_shrink(const Subject *subject, Twins twin, const Trial *trial, V
         if (!least.rewritten.names[i])
             continue;
         const Subject fewer = without(&least, (RewriteSet)1 << i);
-        if (trial_run(trial, subject_text(&fewer, twin), NULL) == verdict)
+        if (test(trial, subject_text(&fewer, twin)))
             least = fewer;
     }
     return least;

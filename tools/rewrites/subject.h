@@ -21,7 +21,9 @@ Subject subject_concrete(const Subject *subject);
 // The first line is a comment that names the seed, the twin and the rewrites.
 const char *subject_text(const Subject *subject, Twins twin);
 
-// Leaves out each rewrite that the twin does not need to come to `verdict`.
-Subject subject_shrink(const Subject *subject, Twins twin, const Trial *trial, Verdict verdict);
+typedef bool ProgramTest(const Trial *trial, const char *program);
+
+// Leaves out each rewrite that the twin does not need to pass `test`.
+Subject subject_shrink(const Subject *subject, Twins twin, const Trial *trial, ProgramTest *test);
 
 #endif
