@@ -39,7 +39,7 @@ demo: $(COMPILER) ## compile the LZ4 example to a kernel object, and round-trip 
 deps: ## install the Debian packages that test and lint need
 	@sh tools/deps.sh
 
-test: $(COMPILER) $(BUILD)/runner $(BUILD)/generate $(BUILD)/ownership $(BUILD)/mutants sanitized ## run every test
+test: $(COMPILER) $(BUILD)/runner $(BUILD)/generate $(BUILD)/ownership $(BUILD)/rewrites $(BUILD)/mutants sanitized ## run every test
 	@sh tests/run.sh $(BUILD)
 
 coverage: ## run every test, and print the share of src/ that they reach

@@ -10,8 +10,9 @@ static bool is_switched_off;
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
 __typeof__(check_borrows) __real_check_borrows, __wrap_check_borrows;
 
-bool __wrap_check_borrows(Analysis *analysis) {
-    return !is_switched_off && __real_check_borrows(analysis);
+void __wrap_check_borrows(Analysis *analysis, const LoanGraph *graph) {
+    if (!is_switched_off)
+        __real_check_borrows(analysis, graph);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 

@@ -125,6 +125,7 @@ static Variable *declare(Builder *builder, Function *function, const Value *valu
 }
 
 static Variable *declare_vector(Builder *builder, Function *function, const Value *element) {
+    INVARIANT(element);
     Variable *vector = declare(builder, function, constant(builder, type(builder, TYPE_VECTOR, element->type)));
     add_step(builder, function, STEP_PUSH, whole(vector), element);
     return vector;

@@ -191,10 +191,10 @@ static bool can_declare_flows(const Callee *callee) {
     if (!function->result)
         return function->parameter_count == 1 || callee->pack != PACK_AS_PLANNED ||
                can_declare_store(callee, first, parameter_type(function, 1));
-    // An impl keeps only the flows that its interface has.
+    // What is supplied has only the flows of the interface or function type by which the caller knows it.
     return callee->pack != PACK_LENT_STRUCT && callee->route != ROUTE_THREAD &&
            can_declare_flow(callee, first, function->result->type, callee->generics.abstract) &&
-           (callee->route != ROUTE_STATIC || can_declare_flow(callee, first, function->result->type, callee->shared));
+           (!is_supplied(callee->route) || can_declare_flow(callee, first, function->result->type, callee->shared));
 }
 
 // Gives the type arguments with which `user` names the callee, whose bounds it must then meet. Whatever is abstract
