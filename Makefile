@@ -12,7 +12,7 @@ SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-san
 COMPILE = $(CC) $(DIALECT) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ -pthread $(LDLIBS)
 
-SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
+SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c))
 RUNNER_SOURCES := $(sort $(wildcard tests/runner/*.c src/support/*.c src/host/*.c))
 GENERATOR_SOURCES := $(sort $(wildcard tools/generate/*.c tests/runner/capture.c src/support/*.c src/host/*.c))
 UNIT_SOURCES := $(sort $(wildcard tests/unit/*_test.c))

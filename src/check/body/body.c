@@ -1,5 +1,10 @@
 // Checking one function's body, and what all of its parts use: making nodes, reporting, and the scopes of locals.
 #include "check/body/body.h"
+#include "check/body/closures/closures.h"
+#include "check/body/constants/constants.h"
+#include "check/body/control/control.h"
+#include "check/body/interop/interop.h"
+#include "check/body/places/places.h"
 
 void body_init(Body *body, Checker *checker, const Scope *scope, FunctionId function, Arena *arena) {
     *body = (Body){

@@ -2,6 +2,10 @@
 // (§13.3), a box to its contents, borrowed or not (§18.2), a value to an optional (§22.1), one kind of function to
 // another (function_values.c), and a reference or a box to one of a `dyn` (dyn.c).
 #include "check/body/body.h"
+#include "check/body/closures/closures.h"
+#include "check/body/interop/interop.h"
+#include "check/body/library/library.h"
+#include "check/body/places/places.h"
 
 static bool only_loses_mutability(const Type *from, const Type *to) {
     return from->kind == to->kind && (from->kind == TYPE_REFERENCE || from->kind == TYPE_POINTER) && from->is_mutable &&

@@ -1,5 +1,12 @@
 // The dispatch over expressions, and the ways a context asks for one.
 #include "check/body/body.h"
+#include "check/body/calls/calls.h"
+#include "check/body/closures/closures.h"
+#include "check/body/constants/constants.h"
+#include "check/body/control/control.h"
+#include "check/body/library/library.h"
+#include "check/body/places/places.h"
+#include "check/body/values/values.h"
 
 static HirId check_member(Body *body, const AstNode *member, Expectation expected) {
     const TypeName owner = type_named_by(body, member->member.base);

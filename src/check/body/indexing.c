@@ -1,6 +1,8 @@
 // Filling in a NameIndex. Locals and the types of expressions are read off a finished body. Members are looked up here
 // a second time, so that the rules that use them have nothing to record.
 #include "check/body/body.h"
+#include "check/body/calls/calls.h"
+#include "check/body/library/library.h"
 
 void index_name(Checker *checker, const Scope *scope, Meaning meaning) {
     if (!scope->in_library && meaning.span.start != 0)

@@ -1,0 +1,241 @@
+// Finding what `Type.name` or `value.name` means (§12, §21), and saying what there is when it means nothing.
+#include "check/body/calls/calls.h"
+#include "check/body/library/library.h"
+
+// Methods of the language's built-in types that this compiler's library does not have yet.
+static const char *const UNBUILT_METHODS[] = {
+    "map", "mapErr", "intoForeign", "fromForeign", "read", "readLine", "run", "capture", "spawn",
+};
+
+static bool is_hidden_library_member(const Body *body, const Member *member) {
+    if (body->scope.in_library)
+        return false;
+    const Program *program = body->program;
+    const InterfaceId interface = program_impl(program, member->impl)->implemented.interface;
+    const Declaration *declaration = NULL;
+    if (PRESENT(interface))
+        declaration = &program_interface(program, interface)->declaration;
+    else if (PRESENT(member->function))
+        declaration = &program_function(program, member->function)->declaration;
+    else
+        declaration = &program_constant(program, member->constant)->declaration;
+    return program_is_library(program, declaration) && declaration->visibility != VISIBILITY_PUBLIC;
+}
+
+// An array has the methods of its slice.
+static TypeId as_slice(Body *body, TypeId type) {
+    return type_slice(body->program, shape(body, type)->inner, false);
+}
+
+typedef enum { NO_MATCH, MATCH_BY_CONVERSION, MATCH_EXACTLY } TargetMatch;
+
+// Views and pointers match whatever their mutability: the receiver's conversion says if it is the wrong way round.
+static TargetMatch match_target(Body *body, TypeId target, TypeName owner, TypeId *bindings) {
+    const Type *wanted = shape(body, target);
+    const Type *have = shape(body, owner.type);
+    if (owner.is_open)
+        return wanted->is_mutable == have->is_mutable ? MATCH_EXACTLY : NO_MATCH;
+    if (wanted->kind == have->kind && wanted->is_mutable != have->is_mutable)
+        return type_match(body->program, wanted->inner, have->inner, bindings) ? MATCH_BY_CONVERSION : NO_MATCH;
+    return type_match(body->program, target, owner.type, bindings) ? MATCH_EXACTLY : NO_MATCH;
+}
+
+// An inherited default is the interface's function, with `Self` and the interface's arguments from the impl.
+static void bind_inherited(Body *body, const Impl *impl, const Inference *of_impl, Inference *inference) {
+    if (is_determined(body, of_impl, impl->target))
+        inference->bindings[0] = instantiate(body, of_impl, impl->target);
+    const TypeList arguments = type_list(body->program, impl->implemented.arguments);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        if (is_determined(body, of_impl, arguments.items[i]))
+            inference->bindings[i + 1] = instantiate(body, of_impl, arguments.items[i]);
+}
+
+static bool has_markers(Body *body, const Inference *inference) {
+    for (uint32_t i = 0; i < inference->generics.count; i++) {
+        const unsigned markers = program_generic(body->program, inference->generics.items[i])->markers;
+        for (unsigned marker = 1; marker <= markers && PRESENT(inference->bindings[i]); marker <<= 1)
+            if ((markers & marker) && !type_has_marker(body->program, inference->bindings[i], (Marker)marker))
+                return false;
+    }
+    return true;
+}
+
+// How well a member suits the call, 0 for not at all. Only the library has two members of one name.
+static unsigned rate_member(Body *body, const Member *member, TypeName owner, uint32_t argument_count,
+                            FoundFunction *found) {
+    const Impl *impl = program_impl(body->program, member->impl);
+    const Function *function = program_function(body->program, member->function);
+    *found = (FoundFunction){member->function, start_inference(body, function->generics, function)};
+    const bool is_inherited = PRESENT(function->interface);
+    Inference of_impl = is_inherited ? start_inference(body, impl->generics, NULL) : found->inference;
+    const TargetMatch match = match_target(body, impl->target, owner, of_impl.bindings);
+    if (match == NO_MATCH)
+        return 0;
+    if (is_inherited)
+        bind_inherited(body, impl, &of_impl, &found->inference);
+    const bool takes_the_arguments =
+        function->parameters.count == argument_count + (function->receiver != AST_NO_RECEIVER);
+    return (unsigned)match + 4U * takes_the_arguments + 8U * has_markers(body, &of_impl);
+}
+
+static FunctionId interface_method(const Body *body, InterfaceId interface, Symbol name) {
+    FOR_EACH (const FunctionId, method, program_interface(body->program, interface)->methods)
+        if (SAME(program_function(body->program, *method)->declaration.name, name))
+            return *method;
+    return (FunctionId){0};
+}
+
+static bool find_in_bounds(Body *body, TypeId owner, AstName name, FoundFunction *found) {
+    const Program *program = body->program;
+    const Bound *provider = NULL;
+    const Bounds bounds = type_bounds(body->program, owner);
+    FOR_EACH (const Bound, bound, bounds) {
+        const FunctionId method = interface_method(body, bound->interface, name.symbol);
+        if (!PRESENT(method))
+            continue;
+        if (provider) {
+            report(body, DIAG_BAD_IMPL, name.span, "'%s' is ambiguous: both '%s' and '%s' give it to '%s'",
+                   text_of(body, name.symbol),
+                   text_of(body, program_interface(program, provider->interface)->declaration.name),
+                   text_of(body, program_interface(program, bound->interface)->declaration.name), name_of(body, owner));
+            *found = (FoundFunction){0};
+            return true;
+        }
+        provider = bound;
+        const Function *function = program_function(program, method);
+        *found = (FoundFunction){method, start_inference(body, function->generics, function)};
+        found->inference.bindings[0] = owner;
+        const TypeList arguments = type_list(program, bound->arguments);
+        for (uint32_t i = 0; i < arguments.count; i++)
+            found->inference.bindings[i + 1] = arguments.items[i];
+    }
+    return provider != NULL;
+}
+
+static bool find_in_impls(Body *body, TypeName owner, AstName name, uint32_t argument_count, FoundFunction *found) {
+    const Program *program = body->program;
+    unsigned best = 0;
+    const TargetIndex *index = &program->members_by_name;
+    Candidates members = owner.is_open ? candidates_for_head(program, index, name.symbol.index, owner.type)
+                                       : candidates_for_type(program, index, name.symbol.index, owner.type);
+    for (const Member *member; (member = next_member(program, &members));) {
+        if (!PRESENT(member->function) || is_hidden_library_member(body, member))
+            continue;
+        FoundFunction candidate;
+        const unsigned rating = rate_member(body, member, owner, argument_count, &candidate);
+        if (rating > best) {
+            best = rating;
+            *found = candidate;
+        }
+    }
+    return best != 0;
+}
+
+bool find_function(Body *body, TypeName owner, AstName name, uint32_t argument_count, FoundFunction *found) {
+    const TypeKind kind = shape(body, owner.type)->kind;
+    if (find_in_bounds(body, owner.type, name, found))
+        return true;
+    if (find_in_impls(body, owner, name, argument_count, found))
+        return true;
+    const TypeId view = kind == TYPE_ARRAY ? as_slice(body, owner.type) : viewed_type(body, owner.type);
+    return PRESENT(view) && find_in_impls(body, (TypeName){.type = view}, name, argument_count, found);
+}
+
+ConstantId find_associated_constant(Body *body, TypeId owner, AstName name) {
+    const Program *program = body->program;
+    Candidates members = candidates_for_head(program, &program->members_by_name, name.symbol.index, owner);
+    for (const Member *member; (member = next_member(program, &members));) {
+        if (!PRESENT(member->constant) || is_hidden_library_member(body, member))
+            continue;
+        const Declaration *declaration = &program_constant(program, member->constant)->declaration;
+        check_visible(body->checker, &body->scope, declaration->file, declaration->visibility, "constant", name);
+        return member->constant;
+    }
+    return (ConstantId){0};
+}
+
+static void offer_members(Body *body, TypeId owner, Suggester *suggester) {
+    const Program *program = body->program;
+    const Type *type = shape(body, owner);
+    if (type->kind == TYPE_ARRAY || type_is_view(program, owner) || PRESENT(viewed_type(body, owner)))
+        suggest_offer(suggester, "length");
+    if (type->kind == TYPE_ADT)
+        FOR_EACH (const Variant, variant, program_adt(program, type->adt)->variants) {
+            if (type_is_enum(program, owner))
+                suggest_offer(suggester, text_of(body, variant->name));
+            else
+                FOR_EACH (const Field, field, variant->fields)
+                    suggest_offer(suggester, text_of(body, field->name));
+        }
+    const Bounds bounds = type_bounds(body->program, owner);
+    FOR_EACH (const Bound, bound, bounds)
+        FOR_EACH (const FunctionId, method, program_interface(program, bound->interface)->methods)
+            suggest_offer(suggester, text_of(body, program_function(program, *method)->declaration.name));
+    const TypeHead head = type_head(program, type->kind == TYPE_ARRAY ? as_slice(body, owner) : owner);
+    for (MemberId id = {1}; id.index < program->members.count; id.index++) {
+        const Member *member = program_member(program, id);
+        const TypeId target = program_impl(program, member->impl)->target;
+        if (PRESENT(target) && SAME(type_head(program, target), head) && !is_hidden_library_member(body, member))
+            suggest_offer(suggester, text_of(body, member->name));
+    }
+}
+
+static HirId fail_no_member(Body *body, DiagCode code, TypeId owner, const char *what, AstName name) {
+    const char *text = text_of(body, name.symbol);
+    Diagnostic *diagnostic = report(body, code, name.span, "'%s' has no %s '%s'", name_of(body, owner), what, text);
+    Suggester suggester = {.wanted = text};
+    if (wants_suggestions(body))
+        offer_members(body, owner, &suggester);
+    if (suggest_attach(&suggester, diagnostic, name.span))
+        return poison(body, name.span);
+    const TypeKind kind = shape(body, owner)->kind;
+    if (kind == TYPE_GENERIC)
+        diag_help(diagnostic, "generic code can use only the methods of a parameter's bounds");
+    else if (kind == TYPE_DYN)
+        diag_help(diagnostic, "only the methods of the interface can be reached through a 'dyn'");
+    else if (kind == TYPE_POINTER)
+        diag_help(diagnostic, "reach what a raw pointer points to with 'Ptr.toBorrow(p)' or 'p.read()'");
+    else if (type_is_optional(body->program, owner) || type_is_result(body->program, owner))
+        diag_help(diagnostic, "take the value out first, with 'match', '?' or '!'");
+    return poison(body, name.span);
+}
+
+static bool is_library_adt(const Body *body, TypeId type) {
+    return shape(body, type)->kind == TYPE_ADT &&
+           program_is_library(body->program, &type_adt_of(body->program, type)->declaration);
+}
+
+static bool is_sequence(const Body *body, TypeId type) {
+    return shape(body, type)->kind == TYPE_ARRAY || type_is_view(body->program, type);
+}
+
+HirId fail_no_function(Body *body, TypeId owner, AstName name) {
+    const Program *program = body->program;
+    const Type *type = shape(body, owner);
+    const bool is_built_in = is_sequence(body, owner) || type->kind == TYPE_POINTER || is_library_adt(body, owner);
+    for (size_t i = 0; is_built_in && i < COUNT_OF(UNBUILT_METHODS); i++)
+        if (is_named(body, name.symbol, UNBUILT_METHODS[i]))
+            return fail_unbuilt(body, name.span, arena_format(body->arena, "the method '%s'", UNBUILT_METHODS[i]));
+    uint32_t index = 0;
+    if (type_is_struct(program, owner) && adt_find(program, type->adt, name.symbol, &index))
+        return fail(body, DIAG_NOT_CALLABLE, name.span, "'%s' is a field of '%s', not a method",
+                    text_of(body, name.symbol), name_of(body, owner));
+    if ((is_sequence(body, owner) || PRESENT(viewed_type(body, owner))) && is_named(body, name.symbol, "length"))
+        return fail(body, DIAG_UNKNOWN_NAME, name.span, "'length' is not a method: write it without '()'");
+    DiagCode code = DIAG_NO_MEMBERS;
+    if (is_sequence(body, owner) || (is_library_adt(body, owner) && type_is_struct(program, owner)))
+        code = DIAG_UNKNOWN_NAME;
+    else if (type->kind == TYPE_ADT && !is_library_adt(body, owner))
+        code = DIAG_UNKNOWN_FIELD;
+    return fail_no_member(body, code, owner, "member", name);
+}
+
+HirId fail_no_field(Body *body, TypeId owner, AstName name) {
+    const bool has_fields = type_is_struct(body->program, owner) || is_sequence(body, owner);
+    const DiagCode code = has_fields ? DIAG_UNKNOWN_FIELD : DIAG_NO_MEMBERS;
+    FoundFunction found;
+    if (!find_function(body, (TypeName){.type = owner}, name, 0, &found))
+        return fail_no_member(body, code, owner, "field", name);
+    return fail(body, code, name.span, "'%s' is a function of '%s', not a field: call it with '(…)'",
+                text_of(body, name.symbol), name_of(body, owner));
+}

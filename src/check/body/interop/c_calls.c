@@ -1,0 +1,57 @@
+// What calls to and from C have besides: further arguments (§28.2), `callerAddress()` (§28.4) and `c"…"` (§22.3).
+#include "check/body/calls/calls.h"
+#include "check/body/interop/interop.h"
+
+static bool survives_promotion(const Type *type) {
+    return type->kind == TYPE_POINTER || (type->kind == TYPE_INT && type->bits >= 32) ||
+           (type->kind == TYPE_FLOAT && type->bits == 64);
+}
+
+// Null if no conversion is the obvious one.
+static const char *widening_of(const Type *type) {
+    if (type->kind == TYPE_INT)
+        return type->is_signed ? "as i32" : "as u32";
+    if (type->kind == TYPE_FLOAT)
+        return "as f64";
+    return type->kind == TYPE_BOOL ? "as i32" : type->kind == TYPE_C_CHAR ? "as u8 as i32" : NULL;
+}
+
+HirId check_further_argument(Body *body, AstId id) {
+    const HirId value = check_untyped_value(body, id, NO_TYPE);
+    const Type *type = shape(body, type_of(body, value));
+    if (is_valueless(body, value) || survives_promotion(type))
+        return value;
+    const Span span = syntax(body, id)->span;
+    Diagnostic *diagnostic =
+        report(body, DIAG_BAD_VARIADIC_ARGUMENT, span, "a '%s' cannot be a further argument of a variadic function",
+               name_of(body, type_of(body, value)));
+    if (widening_of(type))
+        diag_help(diagnostic, "C would pass a wider type, so widen it with '%s'", widening_of(type));
+    else
+        diag_help(diagnostic, "pass an integer of 32 or 64 bits, an 'f64' or a raw pointer");
+    return poison(body, span);
+}
+
+HirId check_caller_address(Body *body, const AstNode *call) {
+    if (call->call.arguments.count != 0)
+        return fail_argument_count(body, "callerAddress", 0, call->call.arguments, call->span);
+    if (syntax(body, call->call.callee)->member.type_arguments.count != 0)
+        return fail(body, DIAG_ARGUMENT_COUNT, call->span, "'callerAddress' takes no type arguments");
+    if (!body->function || !body->function->is_exported || PRESENT(body->function->stand_in))
+        return fail(body, DIAG_MISPLACED_CALLER_ADDRESS, call->span,
+                    "'callerAddress()' belongs in an '@export' function's own body, and not in one of a '@cfg' pair");
+    body->program->functions.items[body->hir->function.index]->reads_caller = true;
+    return add_call(body, body->program->lang.returnAddress, (TypeListId){0}, (HirList){0}, call->span);
+}
+
+// The library's `CStr` is one slice, of the text and its NUL.
+HirId check_c_string(Body *body, const AstNode *literal) {
+    Program *program = body->program;
+    const Symbol text = literal->text.bytes;
+    const Symbol bytes = intern(program->interner, text_of(body, text), symbol_length(program->interner, text) + 1);
+    HirNode node = {.kind = HIR_STRUCT, .type = program_adt(program, program->lang.cStr)->type, .span = literal->span};
+    LIST_ALLOC(body->arena, &node.structure, 1);
+    node.structure.items[0].value =
+        NODE(body, HIR_TEXT, type_slice(program, TY(U8), false), literal->span, .text = bytes);
+    return add_node(body, &node);
+}

@@ -1,0 +1,55 @@
+// Working with C: calls to and from it, structs whose layout only C knows, and code that only some builds have.
+#ifndef CHECK_BODY_INTEROP_INTEROP_H
+#define CHECK_BODY_INTEROP_INTEROP_H
+
+#include "check/body/body.h"
+#include "check/body/calls/calls.h"
+
+// configured.c
+
+// Reports a use of `name` where its condition is not known to hold.
+void require_condition(Body *body, BuildCondition condition, Symbol name, Span span);
+
+// Reports a field that is not visible here, or not in every build that has this code.
+void check_field_access(Body *body, const Adt *adt, uint32_t index, AstName name);
+
+bool is_configured_block(const Body *body, const AstNode *branch);
+HirId check_configured_block(Body *body, const AstNode *branch);
+HirId fail_misplaced_cfg(Body *body, Span span);
+
+// Makes the checked body one side of a test, and a call of the function's stand-in the other.
+void join_stand_in(Body *body);
+
+// c_calls.c
+
+HirId check_further_argument(Body *body, AstId id);
+HirId check_caller_address(Body *body, const AstNode *call);
+HirId check_c_string(Body *body, const AstNode *literal);
+
+// c_state.c
+
+// `value`, unless it holds C state that is somewhere already.
+HirId require_movable(Body *body, HirId value);
+
+// False after reporting that the call would give C state by value. A result that is not known yet passes.
+bool check_c_state_result(Body *body, const Inference *inference, Span span);
+
+// The copy that C makes of an imported struct that is passed by value.
+HirId copy_for_c(Body *body, HirId place, TypeId parameter);
+
+// The value that a C local starts with.
+HirId start_c_local(Body *body, TypeId type, Span span);
+
+// False after reporting that this HIR_BORROW or HIR_SLICE is of something that C keeps to itself.
+bool require_lendable(Body *body, const HirNode *loan);
+
+// Before the values of a struct literal are checked: whether it may stand here and name the fields that it does, which
+// are `seen`. Those that it may leave out are marked too.
+bool admit_c_state_literal(Body *body, const AstNode *literal, TypeId type, bool *seen);
+
+// Gives a boxed literal the zeros for what it leaves out.
+void fill_c_state_literal(Body *body, HirNode *literal);
+
+HirId check_offset_of(Body *body, const AstNode *call);
+
+#endif

@@ -1,0 +1,152 @@
+// What the library's collections have beyond ordinary methods (§19.5, §23, §24): elements that are places, the
+// conversions to views, properties, and type arguments that come from the context.
+#include "check/body/calls/calls.h"
+#include "check/body/library/library.h"
+#include "check/body/places/places.h"
+#include "check/body/values/values.h"
+
+// The fields of a stable vector and of a scratch frame.
+enum { STABLE_TALLY = 0, STABLE_CHUNKS = 1, FRAME_MEMORY = 0, FRAME_RIGHT = 1 };
+
+static bool is_instance(const Body *body, TypeId type, AdtId adt) {
+    return type_is_instance(body->program, type, adt);
+}
+
+static HirId field_at(Body *body, HirId owner, uint32_t index) {
+    const TypeId type = type_fields(body->program, type_of(body, owner), 0).items[index];
+    return NODE(body, HIR_FIELD, type, span_of(body, owner), .field = {owner, index});
+}
+
+// The `[T]` of an `Elements<T>`.
+static HirId owned_elements(Body *body, HirId holder) {
+    const HirId view = field_at(body, holder, 0);
+    return NODE(body, HIR_CONTENTS, shape(body, type_of(body, view))->inner, span_of(body, holder), .operand = view);
+}
+
+TypeId viewed_type(Body *body, TypeId type) {
+    const LangItems *lang = &body->program->lang;
+    if (type_is_thin_reference(body->program, type))
+        type = shape(body, type)->inner;
+    while (type_is_box(body->program, type))
+        type = type_contents(body->program, type);
+    if (is_instance(body, type, lang->vector))
+        return type_slice(body->program, type_argument(body->program, type, 0), false);
+    return is_instance(body, type, lang->string) ? TY(STRING_VIEW) : NO_TYPE;
+}
+
+HirId collection_elements(Body *body, HirId owner) {
+    const LangItems *lang = &body->program->lang;
+    const TypeId type = type_of(body, owner);
+    if (is_instance(body, type, lang->vector))
+        return owned_elements(body, field_at(body, owner, 0));
+    if (!is_instance(body, type, lang->string))
+        return (HirId){0};
+    const Span span = span_of(body, owner);
+    const HirId string = lend(body, owner, false, PHASE_AT_ONCE, span);
+    return deref(body, add_call(body, lang->textOfString, shape(body, type)->arguments, list_of(body, string), span));
+}
+
+HirId lend_collection(Body *body, HirId value, bool is_mutable, BorrowPhase phase) {
+    const HirId elements = elements_of(body, value);
+    return lend(body, elements, is_mutable, is_mutable ? phase : PHASE_AT_ONCE, span_of(body, value));
+}
+
+HirId stable_element(Body *body, HirId vector, HirId index, Span span) {
+    const LangItems *lang = &body->program->lang;
+    const Span at = span_of(body, index);
+    const HirLocalId kept = hidden_local(body, TY(USIZE), HIR_LOCAL_VAR, at);
+    VEC_PUSH(body->arena, &body->environments, kept);
+    const HirId variable = add_local_use(body, kept, at);
+    const HirId keep = NODE(body, HIR_ASSIGN, TY(VOID), at, .binary = {.left = variable, .right = index});
+    const HirId number =
+        add_call(body, lang->chunkOf, (TypeListId){0}, list_of(body, add_local_use(body, kept, at)), at);
+    const HirId which = NODE(body, HIR_BLOCK, TY(USIZE), at, .block = {list_of(body, keep), number});
+    const HirId chunks = field_at(body, vector, STABLE_CHUNKS);
+    const HirId chunk = NODE(body, HIR_INDEX, shape(body, type_of(body, chunks))->inner, span,
+                             .binary = {.left = chunks, .right = which});
+    const HirId elements = owned_elements(body, chunk);
+    const HirId offset =
+        add_call(body, lang->offsetInChunk, (TypeListId){0}, list_of(body, add_local_use(body, kept, at)), at);
+    return NODE(body, HIR_INDEX, shape(body, type_of(body, elements))->inner, span,
+                .binary = {.left = elements, .right = offset});
+}
+
+HirId read_property(Body *body, HirId owner, AstName name, Span span) {
+    FoundFunction found;
+    if (shape(body, type_of(body, owner))->kind != TYPE_ADT ||
+        !find_function(body, (TypeName){.type = type_of(body, owner)}, name, 0, &found) ||
+        !found.inference.callee->is_property)
+        return (HirId){0};
+    const HirId receiver = lend(body, owner, false, PHASE_AT_ONCE, span);
+    return add_call(body, found.function, shape(body, type_of(body, owner))->arguments, list_of(body, receiver), span);
+}
+
+// An allocation holds a loan of the frame's memory, and a nested frame a mutable one of its right to allocate.
+static HirId part_of_frame(Body *body, HirId frame, AstName method) {
+    if (is_named(body, method.symbol, "enter"))
+        return is_rooted_place(body, frame) ? field_at(body, frame, FRAME_RIGHT)
+                                            : fail_not_a_place(body, frame, "nest in");
+    if (!is_named(body, method.symbol, "alloc") && !is_named(body, method.symbol, "allocArray"))
+        return frame;
+    if (!is_rooted_place(body, frame))
+        return fail_not_a_place(body, frame, "allocate from");
+    const HirId memory = field_at(body, frame, FRAME_MEMORY);
+    // Finding such a frame twice would repeat the effects. Whatever gave it holds a loan of all of it.
+    if (node_at(body, frame)->has_effects)
+        return memory;
+    const Span span = span_of(body, frame);
+    const HirList probe = list_of(body, lend(body, field_at(body, frame, FRAME_RIGHT), false, PHASE_AT_ONCE, span));
+    const HirId lent = lend(body, memory, false, PHASE_AT_ONCE, span);
+    return deref(body, NODE(body, HIR_BLOCK, type_of(body, lent), span, .block = {probe, lent}));
+}
+
+// Loans are stored only through mutable references, so a value that may hold one is pushed through the tally.
+static HirId part_of_stable_vector(Body *body, HirId vector, AstName method) {
+    const TypeId element = type_argument(body->program, type_of(body, vector), 0);
+    if (!is_named(body, method.symbol, "push") || !type_may_hold_loans(body->program, element))
+        return vector;
+    const HirId tally = field_at(body, vector, STABLE_TALLY);
+    if (is_mutable_place(body, tally))
+        return tally;
+    if (type_is_scoped(body->program, element))
+        return fail_unbuilt(body, method.span, "pushing a value that holds a loan through a shared reference");
+    return vector;
+}
+
+HirId receiving_part(Body *body, HirId receiver, AstName method) {
+    const LangItems *lang = &body->program->lang;
+    if (is_instance(body, type_of(body, receiver), lang->scratchFrame))
+        return part_of_frame(body, receiver, method);
+    if (is_instance(body, type_of(body, receiver), lang->stableVector))
+        return part_of_stable_vector(body, receiver, method);
+    return receiver;
+}
+
+static TypeId expected_instance(const Body *body, AdtId adt, Expectation expected) {
+    TypeId wanted = expected_payload(body, expected);
+    if (PRESENT(wanted) && type_is_result(body->program, wanted))
+        wanted = type_argument(body->program, wanted, 0);
+    return PRESENT(wanted) && (is_instance(body, wanted, adt) || SAME(wanted, TY(ERROR))) ? wanted : NO_TYPE;
+}
+
+TypeName complete_collection(Body *body, TypeName owner, const AstNode *callee, Expectation expected) {
+    Program *program = body->program;
+    const AdtId id = shape(body, owner.type)->adt;
+    const Adt *adt = program_adt(program, id);
+    const TypeId wanted = expected_instance(body, id, expected);
+    if (PRESENT(wanted))
+        return (TypeName){.type = wanted};
+    if (adt->has_allocator && adt->generics.count == 1) {
+        const TypeId heap = default_allocator(body->checker, &body->scope, callee->span);
+        return (TypeName){.type = type_adt(program, id, type_list_intern(program, &heap, 1))};
+    }
+    FoundFunction found;
+    if (!find_function(body, owner, callee->member.name, 0, &found) ||
+        found.inference.callee->unmet_code == DIAG_NONE || found.inference.callee->receiver != AST_NO_RECEIVER)
+        return owner;
+    const char *name = text_of(body, adt->declaration.name);
+    diag_help(
+        report(body, found.inference.callee->unmet_code, callee->span, "nothing here says what this '%s' holds", name),
+        "write the type, as in '%s<T>.%s(…)'", name, text_of(body, callee->member.name.symbol));
+    return (TypeName){.type = TY(ERROR)};
+}
