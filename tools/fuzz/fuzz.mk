@@ -28,7 +28,7 @@ fuzz-valid: $(COMPILER) $(BUILD)/generate
 fuzz-facts: $(COMPILER) $(BUILD)/generate
 	@$(BUILD)/generate $(COMPILER) $(FUZZ_SEED) $(FUZZ_FACTS) --facts-only --jobs $(FUZZ_JOBS) --save $(FUZZ)/facts
 
-fuzz-plants: $(COMPILER) $(BUILD)/generate $(BUILD)/ownership
+fuzz-plants: $(COMPILER) $(BUILD)/generate $(BUILD)/ownership $(BUILD)/rewrites
 	@COMPILE='$(CC) $(DIALECT) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)' PASSES='$(PASSES)' \
 		sh tools/fuzz/plants.sh $(BUILD) $(FUZZ)/plants $(FUZZ_PLANTS)
 

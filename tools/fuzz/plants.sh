@@ -11,6 +11,7 @@ shift 2
 wanted=" $* "
 most_valid=2000
 most_ownership=50000
+most_rewritten=20000
 
 # The text to replace must be there exactly once.
 plant() {
@@ -41,6 +42,16 @@ by_ownership() {
     [ -f "$1" ] || return
     "$build/ceesafec" run --interp "$1" >>"$folder/log" 2>&1
     [ $? -le 1 ] && sed -n 's/^\([0-9]*\) programs, .*/ownership program \1/p' "$folder/log"
+}
+
+by_rewrites() {
+    link rewrites "$build"/objects/tools/rewrites/*.o "$build"/objects/tools/ownership/campaign.o \
+        "$build"/objects/tools/ownership/trial.o -Wl,--wrap=check_borrows || return
+    "$folder/rewrites" "$folder" 1 "$most_rewritten" >"$folder/log" 2>&1
+    set -- "$folder"/*-shrunk.cee
+    [ -f "$1" ] || return
+    "$build/ceesafec" run --interp "$1" >>"$folder/log" 2>&1
+    [ $? -eq 1 ] && sed -n 's/^Program \([0-9]*\) was accepted .*/rewritten program \1/p' "$folder/log"
 }
 
 by_valid() {

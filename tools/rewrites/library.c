@@ -10,8 +10,9 @@
 #include "support/text.h"
 
 // The names that the printer takes from the library.
-static const char VOCABULARY[] = "Box HashMap Result SlotMap String Thread Vector both create from insert isNull ok "
-                                 "panic pop push put remove replace swap view viewMut";
+static const char VOCABULARY[] =
+    "Box HashMap Result SlotMap String Thread Vector both clear create forEach from insert isNull ok "
+    "panic pop push put remove replace swap view viewMut";
 
 static const char WORD_CHARACTERS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
 

@@ -7,6 +7,7 @@ typedef struct {
     Printer *printer;
     const Function *function;
     Route route;
+    Relay relay;
     Pack pack; // PACK_AS_PLANNED if there is none.
     Generics generics;
     TypeSet shared; // The types in its signature that it or its caller knows as abstract.
@@ -53,9 +54,13 @@ static Callee describe(Printer *printer, const Function *function) {
     const FunctionStyle *style = &printer->style->functions[function->id];
     const Generics generics = generics_of(printer, function);
     const TypeSet abstract = generics.abstract | generics_of(printer, function->caller).abstract;
-    return (Callee){printer,      function,
-                    style->route, pack_of(function, style),
-                    generics,     outermost_in_signature(printer, function, abstract)};
+    return (Callee){printer,
+                    function,
+                    style->route,
+                    style->relay,
+                    pack_of(function, style),
+                    generics,
+                    outermost_in_signature(printer, function, abstract)};
 }
 
 // The next function after `previous` that `function` calls and is supplied with. Start with `function` itself.
@@ -84,13 +89,19 @@ static bool pack_has_region(const Callee *callee) {
     return has_region;
 }
 
+// A struct with a `drop` block may get its first argument only once it is inside another value. An analysis then has to
+// follow the destruction of that value, and cannot make do with the end of the struct's own temporary.
+static bool is_filled_late(const Callee *callee, unsigned index) {
+    return index == 0 && callee->route == ROUTE_DROP && callee->relay != RELAY_NONE;
+}
+
 // A struct that is lent gives up an argument by leaving null, unless that can be copied, or is only written through.
 static bool is_optional_in_pack(const Callee *callee, unsigned index) {
     const Type *type = parameter_type(callee->function, index);
     if (callee->pack != PACK_LENT_STRUCT)
         return false;
     if (type->is_copy)
-        return (type->within & callee->shared) != 0;
+        return (type->within & callee->shared) || is_filled_late(callee, index);
     return !callee->function->parameters[index].is_writer || callee->function->borrows_holder || !is_exclusive(type) ||
            (type->bit & callee->shared);
 }
@@ -349,17 +360,81 @@ static const char *arguments_text(Body *caller, const Callee *callee) {
     const Function *function = callee->function;
     const char *list = "";
     for (unsigned i = 0; i < function->parameter_count; i++) {
-        const char *argument =
-            text(printer, is_optional_in_pack(callee, i) ? "Some(v%u)" : "v%u", function->parameters[i].argument->id);
+        const char *argument = is_filled_late(callee, i)
+                                   ? "null"
+                                   : text(printer, is_optional_in_pack(callee, i) ? "Some(v%u)" : "v%u",
+                                          function->parameters[i].argument->id);
         list = join(printer, list, callee->pack == PACK_AS_PLANNED ? argument : text(printer, "a%u: %s", i, argument));
     }
     if (callee->pack == PACK_AS_PLANNED)
         return list;
     const char *literal = text(printer, "%s { %s }", pack_text(callee, caller->generics, NULL), list);
-    if (callee->pack != PACK_LENT_STRUCT)
+    if (callee->pack != PACK_LENT_STRUCT || callee->route == ROUTE_DROP)
         return literal;
     line(caller, "var job%u = %s;", function->id, literal);
     return text(printer, "mut job%u", function->id);
+}
+
+// The call of the function value `g`, which takes the callee's own arguments and no others.
+static const char *value_call_text(Body *caller, const Callee *callee, const char *arguments) {
+    Printer *printer = caller->printer;
+    const unsigned id = callee->function->id;
+    if (callee->relay == RELAY_WRAPPED) {
+        line(caller, "let h%u: borrow %s = g%u;", id, function_type_text(callee, caller->generics), id);
+        return text(printer, "h%u(%s)", id, arguments);
+    }
+    if (callee->relay != RELAY_GENERIC || callee->pack == PACK_LENT_STRUCT)
+        return text(printer, "g%u(%s)", id, arguments);
+    const bool has_result = callee->function->result != NULL;
+    printer->uses_helper[has_result ? HELPER_APPLY : HELPER_PERFORM] = true;
+    return text(printer, "%s(g%u, %s)", has_result ? "apply" : "perform", id, arguments);
+}
+
+static const char *dyn_call_text(Body *caller, const Callee *callee) {
+    Printer *printer = caller->printer;
+    const unsigned id = callee->function->id;
+    line(caller, "let g%u: borrow mut dyn Run = borrow mut job%u;", id, id);
+    if (callee->relay == RELAY_GENERIC) {
+        printer->uses_helper[HELPER_LAUNCH] = true;
+        return text(printer, "launch(g%u)", id);
+    }
+    if (callee->relay != RELAY_WRAPPED)
+        return text(printer, "g%u.run()", id);
+    printer->uses_helper[HELPER_PAIR] = true;
+    line(caller, "var h%u = Pair { a0: g%u, a1: true };", id, id);
+    return text(printer, "h%u.a0.run()", id);
+}
+
+static const char *capture_call_text(Body *caller, const Callee *callee, const char *body) {
+    const unsigned id = callee->function->id;
+    if (callee->relay == RELAY_LIBRARY) {
+        line(caller, "let once%u = [true];", id);
+        return text(caller->printer, "once%u[..].forEach((unused%u) => %s)", id, id, body);
+    }
+    line(caller, "let g%u = () => %s;", id, body);
+    return text(caller->printer, "g%u()", id);
+}
+
+// The end of the block destroys the struct, if nothing does so before.
+static void print_destruction(Body *caller, const Callee *callee, const char *literal) {
+    const unsigned id = callee->function->id, cargo = callee->function->parameters[0].argument->id;
+    if (callee->relay == RELAY_NONE) {
+        line(caller, "let job%u = %s;", id, literal);
+    } else if (callee->relay == RELAY_LIBRARY) {
+        line(caller, "var h%u = Vector<%s>.create();", id, pack_text(callee, caller->generics, NULL));
+        line(caller, "h%u.push(%s)!;", id, literal);
+        line(caller, "h%u[0].a0 = Some(v%u);", id, cargo);
+        if (id % 2)
+            line(caller, "h%u.clear();", id);
+    } else {
+        caller->printer->uses_helper[HELPER_PAIR] = true;
+        line(caller, "var h%u = Pair { a0: %s, a1: true };", id, literal);
+        line(caller, "h%u.a0.a0 = Some(v%u);", id, cargo);
+    }
+    if (callee->relay == RELAY_GENERIC) {
+        caller->printer->uses_helper[HELPER_DISCARD] = true;
+        line(caller, "discard(h%u);", id);
+    }
 }
 
 // The call of a plain function, which is given what it is to be supplied with.
@@ -381,7 +456,8 @@ static const char *plain_call_text(Body *caller, const Callee *callee, const cha
     if (callee->route != ROUTE_VALUE)
         return text(printer, "%s(%s)", name, arguments);
     line(caller, "let g%u = %s;", function->id, name);
-    return text(printer, "g%u(%s)", function->id, arguments);
+    return next_supplied(printer, function, function) ? text(printer, "g%u(%s)", function->id, arguments)
+                                                      : value_call_text(caller, callee, arguments);
 }
 
 // A closure of `Thread.both` captures nothing that holds a loan, but may capture a reference to anything else.
@@ -403,7 +479,7 @@ static const char *call_text(Body *caller, const Callee *callee, const char *bod
     case ROUTE_VALUE:
         return plain_call_text(caller, callee, arguments);
     case ROUTE_PASSED:
-        return text(printer, "g%u(%s)", id, arguments);
+        return value_call_text(caller, callee, arguments);
     case ROUTE_STATIC:
         return text(printer, "B%u.run(%s)", id, arguments);
     case ROUTE_METHOD:
@@ -413,16 +489,15 @@ static const char *call_text(Body *caller, const Callee *callee, const char *bod
         printer->uses_helper[HELPER_LAUNCH] = true;
         return text(printer, "launch(%s)", arguments);
     case ROUTE_DYN:
-        line(caller, "let g%u: borrow mut dyn Run = borrow mut job%u;", id, id);
-        return text(printer, "g%u.run()", id);
+        return dyn_call_text(caller, callee);
     case ROUTE_DROP:
+        print_destruction(caller, callee, arguments);
         return NULL;
     case ROUTE_CLOSURE:
         line(caller, "let g%u: %s = (p%u_0) => %s;", id, function_type_text(callee, caller->generics), id, body);
-        return text(printer, "g%u(%s)", id, arguments);
+        return value_call_text(caller, callee, arguments);
     case ROUTE_CAPTURE:
-        line(caller, "let g%u = () => %s;", id, body);
-        return text(printer, "g%u()", id);
+        return capture_call_text(caller, callee, body);
     case ROUTE_THREAD:
         require(printer, can_cross_threads(callee));
         return text(printer, "Thread.both(() => %s, () => {})", body);
@@ -483,6 +558,9 @@ const char *print_program(Arena *arena, const Plan *plan, const Style *style, Tw
         [HELPER_RUN] = "interface Run { fn run(borrow mut this); }\n",
         [HELPER_LAUNCH] = "fn launch<J: Run>(job: borrow mut J) { job.run(); }\n",
         [HELPER_YES] = "fn yes() -> bool => true;\n",
+        [HELPER_APPLY] = "fn apply<A, R>(f: fn(A) -> R, argument: A) -> R => f(argument);\n",
+        [HELPER_PERFORM] = "fn perform<A>(f: fn(A), argument: A) { f(argument); }\n",
+        [HELPER_DISCARD] = "fn discard<T>(value: T) {}\n",
         [HELPER_SAME] = "fn same<T>(value: T) -> T => value;\n",
     };
     Printer printer = {.arena = arena, .plan = plan, .style = style, .twins = twins, .items = {.arena = arena}};

@@ -20,7 +20,17 @@ typedef struct {
     bool has_getter[MAX_PARTS], has_item[MAX_PARTS];
 } Accessors;
 
-typedef enum { HELPER_PAIR, HELPER_RUN, HELPER_LAUNCH, HELPER_SAME, HELPER_YES, HELPER_COUNT } Helper;
+typedef enum {
+    HELPER_PAIR,
+    HELPER_RUN,
+    HELPER_LAUNCH,
+    HELPER_APPLY,
+    HELPER_PERFORM,
+    HELPER_DISCARD,
+    HELPER_SAME,
+    HELPER_YES,
+    HELPER_COUNT
+} Helper;
 
 typedef struct {
     Arena *arena;

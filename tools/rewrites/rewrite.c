@@ -166,6 +166,7 @@ static const char *change_route(Rewriter *rewriter) {
     const Route route = (Route)(1 + below(rewriter, ROUTE_COUNT - 1));
     FunctionStyle *style = style_of(rewriter, function);
     style->route = route;
+    style->relay = below(rewriter, 2) ? RELAY_NONE : (Relay)below(rewriter, RELAY_COUNT);
     // Most routes need two arguments in one, and would otherwise always have a struct of their own.
     if (function->parameter_count == 2 && style->pack == PACK_AS_PLANNED && below(rewriter, 2))
         style->pack = PACK_PAIR;

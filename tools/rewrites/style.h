@@ -21,6 +21,15 @@ typedef enum {
     ROUTE_COUNT
 } Route;
 
+// Who makes the call, for a function value, a closure, a `dyn` or a `drop` block.
+typedef enum {
+    RELAY_NONE,    // The caller does.
+    RELAY_GENERIC, // A generic function that is given the value.
+    RELAY_WRAPPED, // The caller does, after putting it in a pair or behind an adapter.
+    RELAY_LIBRARY, // A vector that holds the struct, or `forEach`.
+    RELAY_COUNT
+} Relay;
+
 typedef enum { PACK_AS_PLANNED, PACK_STRUCT, PACK_PAIR, PACK_LENT_STRUCT } Pack;
 
 // The types that a piece of code knows only as type parameters.
@@ -32,6 +41,7 @@ typedef struct {
 
 typedef struct {
     Route route;
+    Relay relay;
     Pack pack;
     Generics generics;
     TypeSet by_method; // The structs whose fields it reaches through methods, although it knows them.
