@@ -202,7 +202,8 @@ static void verify_instances(Passes *passes) {
 
 static void collect_instances(Passes *passes) {
     enter(passes, PASS_INSTANCES);
-    instances_collect(&passes->compilation->instances, &passes->program, (BodySource){provide_body, passes});
+    instances_collect(&passes->compilation->instances, &passes->program, passes->survey,
+                      (BodySource){provide_body, passes});
     if (passes->options->verify)
         verify_instances(passes);
 }

@@ -9,6 +9,7 @@ typedef struct {
 typedef struct {
     Instances *instances;
     Program *program;
+    const Survey *survey;
     BodySource source;
     Arena tables, scratch;
     NirBody **bodies;    // By FunctionId, with drops elaborated.
@@ -37,6 +38,7 @@ static InstanceId find_instance(Collector *collector, Callee written) {
     InstanceId id = {map_get(&collector->by_callee, key)};
     if (PRESENT(id))
         return id;
+    INVARIANT(survey_has_passed(collector->survey, callee));
     id.index = collector->instances->list.count;
     Instance instance = {0};
     if (!PRESENT(callee.function))
@@ -180,9 +182,9 @@ static void find_roots(Collector *collector) {
         find_promising_functions(collector);
 }
 
-void instances_collect(Instances *instances, Program *program, BodySource bodies) {
+void instances_collect(Instances *instances, Program *program, const Survey *survey, BodySource bodies) {
     *instances = (Instances){0};
-    Collector collector = {.instances = instances, .program = program, .source = bodies};
+    Collector collector = {.instances = instances, .program = program, .survey = survey, .source = bodies};
     collector.families = (Families){.program = program, .arena = &collector.tables};
     collector.bodies = ARENA_ARRAY(&collector.tables, NirBody *, program->functions.count);
     VEC_PUSH(program->arena, &instances->list, (Instance){0});

@@ -40,8 +40,12 @@ void survey_add_body(Survey *survey, const NirBody *body);
 // incomplete.
 bool survey_instances(Survey *survey, BodySource bodies, Safety *safety, Diagnostics *diagnostics);
 
-// For a program that has passed the survey. It allocates in the program's arena, and changes the bodies.
-void instances_collect(Instances *instances, Program *program, BodySource bodies);
+// False for an instance of one of the program's generic functions that the walk did not come by.
+bool survey_has_passed(const Survey *survey, Callee instance);
+
+// For a program that has passed the survey: an instance which that missed is an internal error. It allocates in the
+// program's arena, and changes the bodies.
+void instances_collect(Instances *instances, Program *program, const Survey *survey, BodySource bodies);
 
 static inline const Instance *instances_get(const Instances *instances, InstanceId id) {
     return &instances->list.items[id.index];

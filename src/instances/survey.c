@@ -36,6 +36,7 @@ typedef struct {
 struct Survey {
     Program *program;
     Needs *needs; // By FunctionId.
+    Map seen;     // The instances that the walk has entered.
     Map noted;    // The types in Needs.types: for a type without parameters once, and for any other once in a body.
 };
 
@@ -107,12 +108,9 @@ static void note_dyn(Program *program, Needs *needs, const NirBody *body, const 
 static void note_statement(Survey *survey, const NirBody *body, const NirStatement *statement) {
     Program *program = survey->program;
     Needs *needs = &survey->needs[body->function.index];
-    const TypeId made = statement->kind == NIR_AGGREGATE ? nir_place(body, statement->destination)->type : TY(VOID);
     const TypeId dropped = statement->kind == NIR_DROP ? nir_place(body, statement->source)->type : TY(VOID);
     if (nir_makes_dyn(statement))
         note_dyn(program, needs, body, statement);
-    else if (type_is_owning_closure(program, made))
-        note_use(program, needs, USE_VALUE, owning_closure_code(program, made), statement->span);
     else if (may_drop_instances(program, dropped))
         note_use(program, needs, USE_CALL, drop_of(program, dropped), statement->span);
     else if (statement->kind == NIR_FUNCTION_ADDRESS || statement->kind == NIR_CLOSURE)
@@ -127,15 +125,24 @@ static void note_statement(Survey *survey, const NirBody *body, const NirStateme
     note_type(survey, body->function, first, statement->span);
 }
 
+// Places are noted, and not locals or statements, since a value may be built in a box, one field at a time.
+static void note_place(Survey *survey, const NirBody *body, const NirPlace *place) {
+    Program *program = survey->program;
+    const Span span = nir_local(body, place->root)->span;
+    note_type(survey, body->function, place->type, span);
+    if (type_is_owning_closure(program, place->type))
+        note_use(program, &survey->needs[body->function.index], USE_VALUE, owning_closure_code(program, place->type),
+                 span);
+}
+
 void survey_add_body(Survey *survey, const NirBody *body) {
     Program *program = survey->program;
     Needs *needs = &survey->needs[body->function.index];
     needs->is_known = true;
     FOR_EACH (const NirStatement, statement, body->statements)
         note_statement(survey, body, statement);
-    // What is built in a box is no local.
     for (PlaceId id = {1}; id.index < body->places.count; id.index++)
-        note_type(survey, body->function, nir_place(body, id)->type, nir_local(body, nir_place(body, id)->root)->span);
+        note_place(survey, body, nir_place(body, id));
     if (program_function(program, body->function)->generics.count == 0)
         return;
     FOR_EACH (const NirOperand, operand, body->operands) {
@@ -157,7 +164,6 @@ typedef struct {
     Safety *safety;
     Diagnostics *diagnostics;
     Arena arena;
-    Map seen;
     uint32_t count;      // Of the functions and instances so far.
     Diagnostics repeats; // Takes the place of `diagnostics` below a faulty instance, whose callees say the same again.
 } Walk;
@@ -279,9 +285,9 @@ static bool visit_function(Walk *walk, Callee instance, Request request) {
 static bool enter(Walk *walk, Callee callee, Request request) {
     Program *program = walk->program;
     const uint64_t key = map_pair(callee.function.index, callee.arguments.index);
-    if (map_get(&walk->seen, key) || !is_followed(program, callee))
+    if (map_get(&walk->survey->seen, key) || !is_followed(program, callee))
         return true;
-    map_put(&walk->arena, &walk->seen, key, 1);
+    map_put(program->arena, &walk->survey->seen, key, 1);
     request.depth += is_in_program(program, callee.function);
     if (!admit_instance(program, callee, request, ++walk->count, walk->diagnostics))
         return false;
@@ -316,4 +322,9 @@ bool survey_instances(Survey *survey, BodySource bodies, Safety *safety, Diagnos
     const bool is_complete = visit_roots(&walk);
     arena_free(&walk.arena);
     return is_complete;
+}
+
+bool survey_has_passed(const Survey *survey, Callee instance) {
+    return !is_in_program(survey->program, instance.function) || !is_followed(survey->program, instance) ||
+           map_get(&survey->seen, map_pair(instance.function.index, instance.arguments.index));
 }

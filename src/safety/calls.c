@@ -193,6 +193,10 @@ static void add_flow(const Call *call, const Flow *flow) {
     const Passed to = flow->to == FLOW_TO_RESULT ? call->result : call->arguments.items[flow->to];
     if (!type_may_hold_loans(program, call->arguments.items[flow->from].type) || !type_may_hold_loans(program, to.type))
         return;
+    // A flow into a parameter that is not a reference only permits a store. The summary says whether there is one.
+    if (call->knowledge == BY_SUMMARY && flow->to != FLOW_TO_RESULT &&
+        type_kind(program, call->function->parameters.items[flow->to].type) != TYPE_REFERENCE)
+        return;
     const Source source = open_source(call, flow);
     if (flow->to == FLOW_TO_RESULT) {
         deliver(call, &source, result_layer(call), flow->is_layered);
