@@ -1,11 +1,11 @@
 // The rules of a kernel, a module or `test` are beside the code that they protect, and are called from here.
 #include "driver/combinations.h"
 
-#include "driver/cosmo_module.h"
-#include "driver/kbuild.h"
-#include "driver/kernel_headers.h"
+#include "driver/commands/test.h"
+#include "driver/kernels/cosmo_module.h"
+#include "driver/kernels/kbuild.h"
+#include "driver/kernels/kernel_headers.h"
 #include "driver/report.h"
-#include "driver/test.h"
 
 // The name goes between the quotes of an `#include`, and must stay inside the output folder.
 static bool is_header_name(const char *name) {

@@ -1,12 +1,12 @@
 // The `ceesafec` command: read the options, run the command that they name, and end as it says.
-#include "driver/build.h"
-#include "driver/doc.h"
-#include "driver/explain.h"
-#include "driver/fix.h"
-#include "driver/fmt.h"
+#include "driver/commands/build.h"
+#include "driver/commands/doc.h"
+#include "driver/commands/explain.h"
+#include "driver/commands/fix.h"
+#include "driver/commands/fmt.h"
+#include "driver/commands/serve.h"
+#include "driver/commands/verify.h"
 #include "driver/report.h"
-#include "driver/serve.h"
-#include "driver/verify.h"
 #include "driver/version.h"
 
 static bool print_information(const Options *options, Arena *arena) {

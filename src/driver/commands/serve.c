@@ -1,0 +1,97 @@
+// Lends the compiler to the servers, which come before the driver and so cannot name it.
+#include "driver/commands/serve.h"
+
+#include "driver/commands/explain.h"
+#include "driver/commands/fix.h"
+#include "driver/compile.h"
+#include "driver/embedded.h"
+#include "driver/report.h"
+#include "driver/version.h"
+#include "tooling/lsp/lsp.h"
+#include "tooling/mcp/mcp.h"
+
+static const Options *options_for(Arena *arena, const Options *given, const CompileRequest *request) {
+    Options *options = arena_copy(arena, given, 1, sizeof *given);
+    options->command = request->goal == GOAL_C     ? COMMAND_BUILD
+                       : request->goal == GOAL_RUN ? COMMAND_RUN
+                                                   : COMMAND_CHECK;
+    options->emit = request->goal == GOAL_C ? EMIT_C : EMIT_EXE;
+    options->interpret = request->goal == GOAL_RUN;
+    options->profile = request->is_freestanding ? PROFILE_FREESTANDING
+                       : request->is_hosted     ? PROFILE_HOSTED
+                                                : given->profile;
+    options->kernel = request->is_hosted ? KERNEL_NONE : given->kernel;
+    options->no_float |= request->no_float;
+    options->explain_bounds = request->explain_bounds;
+    options->explain_overflow = request->explain_overflow;
+    options->sources = (Words){0};
+    FOR_EACH (const SourceText, file, request->files)
+        VEC_PUSH(arena, &options->sources, file->path);
+    return options;
+}
+
+static bool compile(const FrontEnd *self, Arena *arena, const CompileRequest *request, Compiled *compiled) {
+    Compilation *compilation = ARENA_NEW(arena, Compilation);
+    compilation_init(compilation, arena, options_for(arena, self->context, request));
+    SourceMap *sources = &compilation->sources;
+    const FileId first = {sources->files.count};
+    FOR_EACH (const SourceText, file, request->files)
+        if (!PRESENT(source_add(sources, file->path, file->text, file->length, ORIGIN_PROGRAM)))
+            return false;
+    if (request->goal == GOAL_INDEX) {
+        compilation->index = ARENA_NEW(arena, NameIndex);
+        if (request->completed_offset != 0)
+            compilation->index->completed = source_file(sources, first)->base + request->completed_offset;
+    }
+    uint32_t fix_count = 0;
+    if (request->goal == GOAL_FIX)
+        fix_count = fix_compilation(compilation, &(Buffer){.arena = arena});
+    else
+        compilation_run(compilation);
+    *compiled = (Compiled){
+        .sources = sources,
+        .first_file = first,
+        .diagnostics = &compilation->diagnostics,
+        .program = compilation->program,
+        .fix_count = fix_count,
+        .ast = compilation->ast,
+        .index = compilation->index,
+        .effects = compilation->effects,
+        .instances = &compilation->instances,
+        .unit = &compilation->unit,
+        .exports_header = &compilation->exports_header,
+        .explanations = &compilation->dumps,
+    };
+    return true;
+}
+
+static bool find_program(Arena *arena, const Options *options, Words *program) {
+    FOR_EACH (const Word, path, options->sources) {
+        const char *absolute = NULL;
+        const HostError error = host_absolute_path(arena, *path, &absolute);
+        if (error)
+            return driver_fail(arena, "cannot read '%s': %s", *path, host_error_text(error));
+        VEC_PUSH(arena, program, absolute);
+    }
+    return true;
+}
+
+static SourceTexts spec_pages(Arena *arena) {
+    SourceTexts pages = {0};
+    for (const EmbeddedFile *file = embedded_files; file->path; file++)
+        if (embedded_path_below(file, "spec/"))
+            VEC_PUSH(arena, &pages, (SourceText){file->path, file->text, file->length});
+    return pages;
+}
+
+bool serve_command(Arena *arena, const Options *options, ChildEnd *end) {
+    const FrontEnd front_end = {compile, explain_code, options, CEESAFEC_VERSION};
+    Words program = {0};
+    if (!find_program(arena, options, &program))
+        return false;
+    if (options->command == COMMAND_LSP)
+        end->status = lsp_serve(&front_end, program);
+    else
+        mcp_serve(&front_end, spec_pages(arena));
+    return true;
+}

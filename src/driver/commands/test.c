@@ -1,0 +1,240 @@
+// The program is compiled a second time, with a harness for the tests that the first compilation found. Each test then
+// gets a process: the executable, or with `--interp` a copy of this one.
+#include "driver/commands/test.h"
+
+#include "driver/inputs.h"
+#include "driver/output/deliver.h"
+#include "driver/report.h"
+#include "host/jobs.h"
+#include "interpreter/interpreter.h"
+#include "tooling/tests.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { DEFAULT_SECONDS = 60, MOST_SECONDS = 1000000, MOST_STREAM_MIB = 16, DECIMAL = 10 };
+
+typedef struct {
+    Arena *arena;
+    const Options *options;
+    const Compilation *checked;
+    Compilation harness;
+    Tests tests;
+    const char *executable; // Null with `--interp`.
+    const HeldInterrupts *held;
+} Suite;
+
+// What a job is running.
+typedef struct {
+    const Suite *suite;
+    uint32_t position;
+    uint64_t failing_allocation;
+} Task;
+
+static unsigned number_of(const char *text, unsigned fallback) {
+    return text ? (unsigned)strtoul(text, NULL, DECIMAL) : fallback;
+}
+
+static bool check_number(Arena *arena, const char *option, const char *text, unsigned least, unsigned most) {
+    if (!text)
+        return true;
+    const unsigned long long number = strtoull(text, NULL, DECIMAL);
+    return (text[strspn(text, "0123456789")] == '\0' && number >= least && number <= most) ||
+           driver_fail(arena, "'%s' takes a number from %u to %u, not '%s'", option, least, most, text);
+}
+
+bool test_check_options(const Options *options, Arena *arena) {
+    if (options->command != COMMAND_TEST)
+        return true;
+    if (options->kernel == KERNEL_LINUX)
+        return driver_fail(arena, "there is no model of Linux to test on; try '--kernel cosmoos'");
+    if (options->sweep && options->interpret)
+        return driver_fail(arena, "'--sweep' needs compiled code, so it cannot go with '--interp'");
+    if (options->sweep && strcmp(options->sweep, "alloc") != 0)
+        return driver_fail(arena, "'--sweep' takes alloc, not '%s'", options->sweep);
+    if (options->sweeps_strictly && !options->sweep)
+        return driver_fail(arena, "'--sweep-strict' needs '--sweep alloc'");
+    return check_number(arena, "--timeout", options->timeout, 0, MOST_SECONDS);
+}
+
+// Running.
+
+static ChildEnd work(void *context) {
+    const Task *task = context;
+    const Suite *suite = task->suite;
+    if (suite->executable)
+        return host_become(suite->executable, "CEESAFE_TEST",
+                           arena_format(suite->arena, "%u %" PRIu64, task->position, task->failing_allocation));
+    InterpreterOptions run = {
+        .macros = suite->options->macros, .test_number = task->position, .checks_facts = suite->options->verify};
+    VEC_PUSH(suite->arena, &run.arguments, suite->options->sources.items[0]);
+    return interpret(suite->harness.program, &suite->harness.instances, &run);
+}
+
+static const char *read_stream(Arena *arena, const Job *job, JobStream stream) {
+    Buffer text = {.arena = arena};
+    const HostError error = host_read_file(&text, job->paths[stream], MOST_STREAM_MIB << 20);
+    if (error)
+        return arena_format(arena, "(not shown: %s)", host_error_text(error));
+    for (size_t i = 0; i < text.length; i++)
+        if (text.bytes[i] == '\0')
+            text.bytes[i] = '?';
+    return buffer_string(&text);
+}
+
+// Gives whether the test is to run again, with the next allocation failing.
+static bool record(Suite *suite, Task *task, const Job *job) {
+    Arena *arena = suite->arena;
+    Test *test = &suite->tests.items[task->position];
+    TestRun run = {.output = read_stream(arena, job, JOB_OUTPUT),
+                   .errors = read_stream(arena, job, JOB_ERRORS),
+                   .milliseconds = job->milliseconds};
+    test_judge(arena, &run, read_stream(arena, job, JOB_REPORT), job->end);
+    test->sweep_runs += run.met_failing_allocation;
+    const bool is_first = task->failing_allocation == 0;
+    const bool is_excused = run.met_failing_allocation && !suite->options->sweeps_strictly &&
+                            test_is_own_unwrap(suite->checked->program, suite->checked->ast, test, &run);
+    test->own_unwraps += is_excused;
+    const bool has_coped = is_excused || run.outcome == TEST_PASSED || (run.outcome == TEST_FAILED && !is_first);
+    if (is_first || !has_coped) {
+        test->run = run;
+        test->failing_allocation = task->failing_allocation;
+    }
+    task->failing_allocation++;
+    return suite->options->sweep && has_coped && (is_first || run.met_failing_allocation);
+}
+
+static bool start(const Suite *suite, Job *job, Task *task) {
+    const HostError error = host_start_job(job, suite->held, work, task);
+    return !error || driver_fail(suite->arena, "cannot start a test: %s", host_error_text(error));
+}
+
+static Job job_in(const Suite *suite, const char *folder, uint32_t number) {
+    Job job = {.seconds = number_of(suite->options->timeout, DEFAULT_SECONDS)};
+    for (int stream = 0; stream < JOB_STREAM_COUNT; stream++)
+        job.paths[stream] = arena_format(suite->arena, "%s/job-%u.%d", folder, number, stream);
+    return job;
+}
+
+// A test is shown once all before it have been, so the order does not depend on `--jobs`.
+static bool show_finished(const Suite *suite, const bool *is_finished, uint32_t *shown) {
+    Buffer text = {.arena = suite->arena};
+    for (; *shown < suite->tests.count && is_finished[*shown]; ++*shown)
+        if (suite->options->report_format == FORMAT_TEXT)
+            test_write_text(&text, &suite->tests.items[*shown]);
+    return driver_print(&text);
+}
+
+static bool run_jobs(Suite *suite, Job *jobs, uint32_t count) {
+    Task *tasks = ARENA_ARRAY(suite->arena, Task, count);
+    bool *is_finished = ARENA_ARRAY(suite->arena, bool, suite->tests.count);
+    for (uint32_t next = 0, shown = 0; shown < suite->tests.count;) {
+        for (uint32_t i = 0; i < count && next < suite->tests.count; i++) {
+            if (jobs[i].process != 0)
+                continue;
+            tasks[i] = (Task){suite, next++, 0};
+            if (!start(suite, &jobs[i], &tasks[i]))
+                return false;
+        }
+        Job *ended = host_await_job(jobs, count);
+        if (!ended)
+            return false;
+        Task *task = &tasks[ended - jobs];
+        is_finished[task->position] = !record(suite, task, ended);
+        if (!(is_finished[task->position] ? show_finished(suite, is_finished, &shown) : start(suite, ended, task)))
+            return false;
+    }
+    return true;
+}
+
+static bool run_tests(void *context, const HeldInterrupts *held, const char *folder, const char *executable) {
+    Suite *suite = context;
+    suite->executable = executable;
+    suite->held = held;
+    const uint32_t count = suite->options->jobs != 0 ? suite->options->jobs : 1;
+    Job *jobs = ARENA_ARRAY(suite->arena, Job, count);
+    for (uint32_t i = 0; i < count; i++)
+        jobs[i] = job_in(suite, folder, i);
+    const bool have_run = run_jobs(suite, jobs, count);
+    host_stop_jobs(jobs, count);
+    return have_run;
+}
+
+// Building.
+
+// Freestanding code that needs no kernel runs as a hosted program, now that it is known to need no more.
+static const Options *harness_options(Arena *arena, const Options *given) {
+    static const Word hosted[] = {
+        "-Wl,--wrap=ceesafe_heap_allocate,--wrap=ceesafe_heap_enlarge,--wrap=ceesafe_heap_free", NULL};
+    static const Word kernel[] = {"-Wl,--wrap=kmalloc,--wrap=kzalloc,--wrap=kmem_cache_alloc", "-DCEESAFE_TEST_KERNEL",
+                                  NULL};
+    Options *options = ARENA_NEW(arena, Options);
+    *options = *given;
+    options->command = COMMAND_RUN;
+    options->has_harness = options->debug_assertions = true;
+    options->deny_warnings = options->dump_ast = options->dump_hir = false;
+    options->profile = given->kernel == KERNEL_NONE ? PROFILE_HOSTED : given->profile;
+    options->cflags = (Words){0};
+    for (const Word *flag = given->kernel == KERNEL_NONE ? hosted : kernel; *flag; flag++)
+        VEC_PUSH(arena, &options->cflags, *flag);
+    FOR_EACH (const Word, flag, given->cflags)
+        VEC_PUSH(arena, &options->cflags, *flag);
+    return options;
+}
+
+static void run_compilation(void *compilation) {
+    compilation_run(compilation);
+}
+
+static bool compile_harness(Suite *suite, const Compilation *checked) {
+    Compilation *harness = &suite->harness;
+    compilation_init(harness, suite->arena, harness_options(suite->arena, suite->options));
+    for (FileId id = {1}; id.index < checked->sources.files.count; id.index++) {
+        const SourceFile *file = source_file(&checked->sources, id);
+        if (file->origin == ORIGIN_PROGRAM)
+            source_add(&harness->sources, file->path, file->text, file->length, ORIGIN_PROGRAM);
+    }
+    Buffer text = {.arena = suite->arena};
+    tests_write_harness(&text, checked->program, &suite->tests);
+    if (!PRESENT(source_add(&harness->sources, "<test harness>", buffer_string(&text), text.length, ORIGIN_PROGRAM)))
+        return driver_fail(suite->arena, "the sources exceed %d MiB", SOURCE_MAX_BYTES >> 20);
+    return inputs_call_on_large_stack(suite->arena, run_compilation, harness) && driver_print(&harness->dumps);
+}
+
+static bool list_tests(const Suite *suite) {
+    Buffer text = {.arena = suite->arena};
+    FOR_EACH (const Test, test, suite->tests)
+        buffer_format(&text, "%s\n", test->name);
+    return driver_print(&text);
+}
+
+static bool sum_up(const Suite *suite, ChildEnd *end) {
+    FOR_EACH (const Test, test, suite->tests)
+        if (!test_is_good(test))
+            end->status = EXIT_PROGRAM_ERRORS;
+    Buffer text = {.arena = suite->arena};
+    (suite->options->report_format == FORMAT_JSON ? tests_write_json : tests_write_summary)(&text, &suite->tests);
+    return driver_print(&text);
+}
+
+bool test_program(const Compilation *checked, ChildEnd *end) {
+    const Options *options = checked->options;
+    Suite suite = {.arena = checked->arena, .options = options, .checked = checked};
+    suite.tests = tests_find(checked->program, options->filter ? options->filter : "");
+    if (options->filter && suite.tests.count == 0) {
+        driver_fail(suite.arena, "no test's name contains '%s'", options->filter);
+        end->status = EXIT_PROGRAM_ERRORS;
+        return true;
+    }
+    if (options->only_lists)
+        return list_tests(&suite);
+    if (suite.tests.count == 0)
+        return sum_up(&suite, end);
+    if (!compile_harness(&suite, checked))
+        return false;
+    if (suite.harness.diagnostics.error_count == 0)
+        return deliver_to(&suite.harness, (Recipient){run_tests, &suite}) && sum_up(&suite, end);
+    driver_print_diagnostics(&suite.harness.diagnostics, &suite.harness.sources);
+    end->status = EXIT_PROGRAM_ERRORS;
+    return true;
+}

@@ -1,0 +1,120 @@
+#include "driver/output/generated.h"
+
+#include "driver/embedded.h"
+#include "driver/kernels/cosmo_module.h"
+#include "driver/kernels/kbuild.h"
+#include "driver/kernels/kernel_headers.h"
+#include "driver/output/outputs.h"
+#include "driver/report.h"
+#include "support/text.h"
+
+// The files below `folder` go below `destination`, if there is one.
+static void add_embedded_as(Generated *generated, const char *folder, const char *destination) {
+    for (const EmbeddedFile *file = embedded_files; file->path; file++) {
+        const char *name = embedded_path_below(file, folder);
+        if (!name)
+            continue;
+        if (destination)
+            name = path_join(generated->arena, destination, name);
+        OutputFiles *files = text_ends(name, ".c") ? &generated->units : &generated->headers;
+        VEC_PUSH(generated->arena, files,
+                 (OutputFile){.path = name, .bytes = file->text, .length = file->length, .is_shared = true});
+    }
+}
+
+static void add_embedded(Generated *generated, const char *folder) {
+    add_embedded_as(generated, folder, NULL);
+}
+
+// Whether the program reaches one of the library's extern functions whose names start so.
+static bool uses_runtime(const Compilation *compilation, const char *prefix) {
+    FOR_EACH (const Instance, instance, compilation->instances.list) {
+        if (!PRESENT(instance->callee.function))
+            continue;
+        const Symbol name = program_function(compilation->program, instance->callee.function)->c_name;
+        if (PRESENT(name) && text_starts(program_text(compilation->program, name), prefix))
+            return true;
+    }
+    return false;
+}
+
+const char *generated_header_name(Arena *arena, const Program *program, const Header *header) {
+    const char *path = program_text(program, header->path);
+    return *path == '<' ? arena_text(arena, path + 1, strcspn(path + 1, ">")) : path;
+}
+
+// Under the name of a `@header`, it would be included in that one's place, even if it did not replace it.
+static bool add_exports_header(Generated *generated, const Compilation *compilation) {
+    Arena *arena = generated->arena;
+    const Options *options = compilation->options;
+    const char *name = options->exports_header ? options->exports_header : DEFAULT_EXPORTS_HEADER;
+    if (outputs_have(&generated->units, name) || outputs_have(&generated->headers, name))
+        return driver_fail(arena, "the exports header cannot be '%s': another generated file is", name);
+    FOR_EACH (const Header, header, compilation->program->headers)
+        if (strcmp(generated_header_name(arena, compilation->program, header), name) == 0)
+            return driver_fail(arena,
+                               "%s: '@header' reads '%s', so the exports header needs another name; choose one with "
+                               "'--exports-header'",
+                               source_describe(&compilation->sources, header->span.start, arena), name);
+    outputs_add(arena, &generated->headers, name, &compilation->exports_header);
+    VEC_LAST(&generated->headers).is_shared = true;
+    return true;
+}
+
+bool generated_gather(Generated *generated, const Compilation *compilation) {
+    const Options *options = compilation->options;
+    *generated = (Generated){.arena = compilation->arena};
+    outputs_add(generated->arena, &generated->units, "main.c", &compilation->unit);
+    FOR_EACH (const CPart, part, compilation->parts)
+        outputs_add(generated->arena, &generated->units, part->name, &part->text);
+    add_embedded_as(generated, "include/ceesafe/", "ceesafe");
+    add_embedded(generated, "runtime/core/");
+    if (options->profile == PROFILE_HOSTED)
+        add_embedded(generated, "runtime/hosted/");
+    if (uses_runtime(compilation, "ceesafe_float_"))
+        add_embedded(generated, "runtime/floats/");
+    if (uses_runtime(compilation, "ceesafe_host_"))
+        add_embedded(generated, "runtime/io/");
+    generated->uses_threads = uses_runtime(compilation, "ceesafe_thread_");
+    if (generated->uses_threads)
+        add_embedded(generated, "runtime/threads/");
+    if (options->has_harness)
+        add_embedded(generated, "runtime/test/");
+    if (options->kernel_model) {
+        add_embedded(generated, "include/cosmoos/");
+        add_embedded(generated, "runtime/model/");
+    }
+    if (options->kernel == KERNEL_LINUX)
+        add_embedded(generated, "runtime/linux/");
+    if (options->kernel == KERNEL_LINUX && options->module)
+        kbuild_add_files(generated->arena, options, &generated->units);
+    if (options->kernel == KERNEL_COSMOOS && options->module) {
+        Buffer unit = {.arena = generated->arena};
+        cosmo_module_write_unit(&unit, options);
+        outputs_add(generated->arena, &generated->units, "ceesafe_module.c", &unit);
+    }
+    return compilation->exports_header.length == 0 || add_exports_header(generated, compilation);
+}
+
+Generated generated_fallback_headers(Arena *arena, const Options *options) {
+    Generated fallback = {.arena = arena};
+    if (kernel_headers_are_fallback(options))
+        add_embedded_as(&fallback, "include/cosmoos/", KERNEL_HEADERS_FOLDER);
+    return fallback;
+}
+
+OutputFiles generated_files(const Generated *generated) {
+    OutputFiles files = {0};
+    FOR_EACH (const OutputFile, file, generated->headers)
+        VEC_PUSH(generated->arena, &files, *file);
+    FOR_EACH (const OutputFile, file, generated->units)
+        VEC_PUSH(generated->arena, &files, *file);
+    return files;
+}
+
+OutputFiles generated_in(const Generated *generated, const char *folder) {
+    const OutputFiles files = generated_files(generated);
+    FOR_EACH (OutputFile, file, files)
+        file->path = path_join(generated->arena, folder, file->path);
+    return files;
+}
