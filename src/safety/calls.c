@@ -124,7 +124,11 @@ static Source open_source(const Call *call, const Flow *flow) {
         FOR_EACH (const TypeId, key, keys)
             loans_include(graph, loans_read(graph, layer->at, actual_key(call, *key)), source.loans);
     }
-    if (is_reference && !flow->is_deep && call->knowledge != BY_SIGNATURE) {
+    // Two mutable links that share a name flow into each other. If each stayed lent to the other, neither could be used
+    // again, so that is left to the summary.
+    const bool is_left_to_summary =
+        call->knowledge == BY_SUMMARY && flow->to != FLOW_TO_RESULT && is_mutable_link(graph->program, top->type);
+    if (is_reference && !flow->is_deep && call->knowledge != BY_SIGNATURE && !is_left_to_summary) {
         source.own_key = key_of(graph->program, top->type);
         source.own = loans_add_node(graph);
         loans_include(graph, loans_read(graph, top->at, source.own_key), source.own);
