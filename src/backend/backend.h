@@ -39,8 +39,14 @@ CLayouts backend_write_unit(Buffer *out, CParts *parts, Program *program, const 
 bool backend_has_exports(const Program *program);
 void backend_write_exports_header(Buffer *out, Program *program, const BackendOptions *options);
 
+// Names that mean something else to C.
+typedef struct {
+    const char *names;   // With blanks between them. Null if there are none.
+    const char *meaning; // As in "a macro of Linux".
+} TakenNames;
+
 // Warns of a field that C code is to use through the exports header, and whose name means something else in C.
-void backend_check_field_names(const Program *program, bool names_exports_header, bool is_for_linux,
+void backend_check_field_names(const Program *program, bool names_exports_header, TakenNames by_kernel,
                                Diagnostics *diagnostics);
 
 // Any bytes, as a C string literal.

@@ -2,29 +2,25 @@
 // that defines such a struct for itself gives each field a prefix. Only the exports header, and the files that include
 // it, use the names as they are written. There a collision is reported at the field.
 #include "backend/unit.h"
+#include "support/text.h"
 
 static bool is_programs_repr_struct(const Program *program, const Adt *adt) {
     return adt->is_repr_c && !program_is_library(program, &adt->declaration);
 }
 
-typedef struct {
-    const char *name, *meaning;
-} TakenName;
-
 // What C is known to make of the name, or null.
-static const char *meaning_in_c(const char *name, bool is_for_linux) {
-    static const char gnu_macro[] = "a macro in GNU C", gnu_keyword[] = "a keyword of GNU C";
-    static const char library[] = "a macro of the C library", c23[] = "a keyword of C23";
-    static const TakenName taken[] = {
-        {"linux", gnu_macro},  {"unix", gnu_macro},    {"asm", gnu_keyword},  {"typeof", gnu_keyword},
-        {"errno", library},    {"complex", library},   {"noreturn", library}, {"alignas", c23},
-        {"alignof", c23},      {"constexpr", c23},     {"nullptr", c23},      {"static_assert", c23},
-        {"thread_local", c23}, {"typeof_unqual", c23},
+static const char *meaning_in_c(const char *name, TakenNames by_kernel) {
+    const TakenNames taken[] = {
+        {"linux unix", "a macro in GNU C"},
+        {"asm typeof", "a keyword of GNU C"},
+        {"errno complex noreturn", "a macro of the C library"},
+        {"alignas alignof constexpr nullptr static_assert thread_local typeof_unqual", "a keyword of C23"},
+        by_kernel,
     };
     for (size_t i = 0; i < COUNT_OF(taken); i++)
-        if (strcmp(name, taken[i].name) == 0)
+        if (taken[i].names && text_matches(name, taken[i].names))
             return taken[i].meaning;
-    return is_for_linux && strcmp(name, "current") == 0 ? "a macro of Linux" : NULL;
+    return NULL;
 }
 
 static bool exports_function(const Program *program) {
@@ -34,7 +30,7 @@ static bool exports_function(const Program *program) {
     return false;
 }
 
-void backend_check_field_names(const Program *program, bool names_exports_header, bool is_for_linux,
+void backend_check_field_names(const Program *program, bool names_exports_header, TakenNames by_kernel,
                                Diagnostics *diagnostics) {
     if (!names_exports_header && !exports_function(program))
         return;
@@ -43,7 +39,7 @@ void backend_check_field_names(const Program *program, bool names_exports_header
         if (!is_programs_repr_struct(program, adt))
             continue;
         FOR_EACH (const Field, field, adt->variants.items[0].fields) {
-            const char *name = program_text(program, field->name), *meaning = meaning_in_c(name, is_for_linux);
+            const char *name = program_text(program, field->name), *meaning = meaning_in_c(name, by_kernel);
             if (meaning)
                 diag_help(diag_report(diagnostics, DIAG_FIELD_NAME_TAKEN, field->span,
                                       "the exports header shows this field to C, and '%s' is %s", name, meaning),

@@ -2,9 +2,7 @@
 #include "driver/combinations.h"
 
 #include "driver/commands/test.h"
-#include "driver/kernels/cosmo_module.h"
-#include "driver/kernels/kbuild.h"
-#include "driver/kernels/kernel_headers.h"
+#include "driver/kernels/kernel.h"
 #include "driver/report.h"
 
 // The name goes between the quotes of an `#include`, and must stay inside the output folder.
@@ -16,25 +14,6 @@ static bool is_header_name(const char *name) {
         if (part[length] == '\0')
             return true;
     }
-}
-
-enum { MODULE_NAME_LIMIT = 31 };
-
-// The name starts C identifiers, and must fit the loader's record.
-static bool is_module_name(const char *name) {
-    const size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");
-    return name[length] == '\0' && length <= MODULE_NAME_LIMIT && strspn(name, "0123456789") == 0;
-}
-
-static bool check_module(const Options *options, Arena *arena) {
-    if (!options->module)
-        return true;
-    if (options->kernel == KERNEL_NONE)
-        return driver_fail(arena, "'--module' needs '--kernel'");
-    if (!is_module_name(options->module))
-        return driver_fail(arena, "'--module' takes a C identifier of at most %d characters, not '%s'",
-                           MODULE_NAME_LIMIT, options->module);
-    return true;
 }
 
 static bool check_files(const Options *options, Arena *arena) {
@@ -54,8 +33,10 @@ static bool check_files(const Options *options, Arena *arena) {
 static bool check_verify(const Options *options, Arena *arena) {
     if (options->format == FORMAT_SARIF)
         return driver_fail(arena, "'verify' reports as text or JSON: its findings have no place in a source file");
-    if (options->kernel == KERNEL_LINUX)
-        return driver_fail(arena, "'verify' knows the loader of '--kernel cosmoos' only; Kbuild checks Linux modules");
+    const Kernel *kernel = options->kernel;
+    if (kernel && !kernel_has(kernel, KERNEL_KNOWN_LOADER))
+        return driver_fail(arena, "'verify' knows the loader of %s only; %s checks %s modules",
+                           kernels_having(arena, KERNEL_KNOWN_LOADER), kernel->module_checker, kernel->title);
     return (options->sources.count == 1 && options->c_files.count == 0) ||
            driver_fail(arena, "'verify' takes one object file");
 }
@@ -86,7 +67,7 @@ bool combinations_check(const Options *options, Arena *arena) {
     if (options->command == COMMAND_EXPLAIN)
         return (options->sources.count == 1 && options->c_files.count == 0) ||
                driver_fail(arena, "'explain' takes one code, such as N0249");
-    if (options->kernel != KERNEL_NONE && options->profile != PROFILE_FREESTANDING)
+    if (options->kernel && options->profile != PROFILE_FREESTANDING)
         return driver_fail(arena, "'--kernel' needs '--profile freestanding'");
     if (!check_interpreter(options, arena))
         return false;
@@ -97,7 +78,5 @@ bool combinations_check(const Options *options, Arena *arena) {
     if (options->exports_header && !is_header_name(options->exports_header))
         return driver_fail(arena, "'--exports-header' takes a plain relative path such as 'kernel/types.h', not '%s'",
                            options->exports_header);
-    return check_module(options, arena) && cosmo_module_check_options(options, arena) &&
-           kbuild_check_options(options, arena) && kernel_headers_check_options(options, arena) &&
-           test_check_options(options, arena) && check_files(options, arena);
+    return test_check_options(options, arena) && kernel_check_options(options, arena) && check_files(options, arena);
 }

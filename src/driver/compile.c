@@ -5,6 +5,7 @@
 #include "backend/backend.h"
 #include "check/check.h"
 #include "driver/entry_points.h"
+#include "driver/kernels/kernel.h"
 #include "driver/libraries.h"
 #include "driver/on_demand.h"
 #include "instances/effects/effects.h"
@@ -78,7 +79,7 @@ static void check_items(Passes *passes) {
     program_init(&passes->program, compilation->arena, &passes->interner, &compilation->sources, options->profile);
     passes->program.runs_debug_assertions =
         !options->no_debug_assertions && (options->debug_assertions || options->debug || options->interpret);
-    const bool no_float = options->no_float || options->kernel == KERNEL_LINUX;
+    const bool no_float = options->no_float || (options->kernel && options->kernel->forbids_floats);
     passes->checker = check_declarations(&passes->program, &passes->ast, passes->diagnostics,
                                          (CheckOptions){.has_whole_library = passes->has_whole_library,
                                                         .no_float = no_float,
@@ -280,8 +281,9 @@ static void run_passes(Passes *passes) {
 
     check_instances(passes);
     diag_append(passes->diagnostics, &passes->ownership_errors);
+    const Kernel *kernel = passes->options->kernel;
     backend_check_field_names(&passes->program, passes->options->exports_header != NULL,
-                              passes->options->kernel == KERNEL_LINUX, passes->diagnostics);
+                              kernel ? kernel->macros : (TakenNames){0}, passes->diagnostics);
     audit(passes);
     if (has_failed(passes) || !needs_instances(passes))
         return;

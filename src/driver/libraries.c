@@ -1,10 +1,11 @@
 #include "driver/libraries.h"
 
 #include "driver/embedded.h"
+#include "driver/kernels/kernel.h"
 
 // A kernel has its own `Mutex`.
 static bool is_replaced(const Options *options, const EmbeddedFile *file) {
-    return options->kernel != KERNEL_NONE && strcmp(file->path, "lib/std/locks.cee") == 0;
+    return options->kernel && strcmp(file->path, "lib/std/locks.cee") == 0;
 }
 
 static void add_library(SourceMap *sources, const Options *options, const char *folder, SourceOrigin origin) {
@@ -16,9 +17,8 @@ static void add_library(SourceMap *sources, const Options *options, const char *
 void libraries_add(SourceMap *sources, const Options *options) {
     add_library(sources, options, "lib/core/", ORIGIN_CORE);
     add_library(sources, options, "lib/std/", ORIGIN_STD);
-    if (options->kernel == KERNEL_NONE)
+    if (!options->kernel)
         return;
     add_library(sources, options, "lib/kernel/common/", ORIGIN_KERNEL);
-    add_library(sources, options, options->kernel == KERNEL_LINUX ? "lib/kernel/linux/" : "lib/kernel/cosmoos/",
-                ORIGIN_KERNEL);
+    add_library(sources, options, options->kernel->library, ORIGIN_KERNEL);
 }

@@ -3,6 +3,7 @@
 
 #include "diagnostics/suggest.h"
 #include "driver/combinations.h"
+#include "driver/kernels/kernel.h"
 #include "driver/report.h"
 #include "support/text.h"
 
@@ -71,13 +72,17 @@ typedef struct {
 
 #define AT(field) offsetof(Options, field)
 
+// The kernels' names with a bar before each, less the first bar.
+#define AFTER_BAR(name) "|" #name
+#define KERNEL_CHOICES (&KERNELS(AFTER_BAR)[1])
+
 static const Option table[] = {
     {"-o", "PATH", STORE_TEXT, BUILD | DOC, AT(output),
      "the output file, or folder for C (a build's default: under out/)"},
     {"--emit", "exe|c|obj|lib", STORE_EMIT, BUILD, AT(emit), "what to produce (default: exe)"},
     {"--profile", "hosted|freestanding", STORE_PROFILE, CHECKING | FIX | SERVING | AUDIT, AT(profile),
      "freestanding code needs no C library"},
-    {"--kernel", "cosmoos|linux", STORE_KERNEL, CHECKING | FIX | SERVING | AUDIT | VERIFY, AT(kernel),
+    {"--kernel", KERNEL_CHOICES, STORE_KERNEL, CHECKING | FIX | SERVING | AUDIT | VERIFY, AT(kernel),
      "the kernel that the code is for"},
     {"--kernel-src", "DIR", STORE_TEXT, BUILD | RUN, AT(kernel_src), "compile with the headers of this CosmoOS tree"},
     {"--kernel-model", NULL, STORE_FLAG, CHECKING | FIX, AT(kernel_model),
@@ -302,7 +307,7 @@ static bool store(Parser *parser, const Option *option, const char *value) {
         *(Profile *)field = (Profile)choice;
         break;
     case STORE_KERNEL:
-        *(Kernel *)field = (Kernel)(KERNEL_COSMOOS + choice);
+        *(const Kernel **)field = kernel_at(choice);
         break;
     case STORE_ARCH:
         *(Arch *)field = (Arch)(ARCH_X86_64 + choice);
@@ -371,6 +376,6 @@ bool options_parse(Options *options, Arena *arena, const Words *arguments) {
     for (const char *argument = take_argument(&parser); argument; argument = take_argument(&parser))
         if (!parse_argument(&parser, argument))
             return false;
-    options->kernel_model |= options->command == COMMAND_TEST && options->kernel == KERNEL_COSMOOS;
+    options->kernel_model |= options->command == COMMAND_TEST && kernel_has(options->kernel, KERNEL_MODEL);
     return options->shows_help || options->shows_version || combinations_check(options, arena);
 }

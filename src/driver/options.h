@@ -23,9 +23,10 @@ typedef enum {
     COMMAND_COUNT
 } Command;
 typedef enum { EMIT_EXE, EMIT_C, EMIT_OBJ, EMIT_LIB } Emit;
-typedef enum { KERNEL_NONE, KERNEL_COSMOOS, KERNEL_LINUX } Kernel;
 typedef enum { ARCH_UNNAMED, ARCH_X86_64, ARCH_AARCH64 } Arch;
 typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF } DiagnosticsFormat;
+
+typedef struct Kernel Kernel; // kernels/kernel.h
 
 // A text that was not given is null.
 typedef struct {
@@ -35,7 +36,7 @@ typedef struct {
     Words program_arguments; // What `run` passes on.
 
     Profile profile;
-    Kernel kernel;
+    const Kernel *kernel; // Null unless the code is for one.
     const char *kernel_src;
     bool kernel_model;
     bool no_float, deny_warnings;

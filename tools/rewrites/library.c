@@ -144,7 +144,7 @@ const SourceMap *library_pruned(Arena *arena) {
     SourceMap whole, *pruned = ARENA_NEW(arena, SourceMap);
     source_map_init(&whole, arena);
     source_map_init(pruned, arena);
-    libraries_add(&whole, &(Options){.kernel = KERNEL_NONE});
+    libraries_add(&whole, &(Options){0});
 
     Pruner pruner = {.arena = arena};
     interner_init(&pruner.named, arena);

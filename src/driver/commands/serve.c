@@ -20,7 +20,7 @@ static const Options *options_for(Arena *arena, const Options *given, const Comp
     options->profile = request->is_freestanding ? PROFILE_FREESTANDING
                        : request->is_hosted     ? PROFILE_HOSTED
                                                 : given->profile;
-    options->kernel = request->is_hosted ? KERNEL_NONE : given->kernel;
+    options->kernel = request->is_hosted ? NULL : given->kernel;
     options->no_float |= request->no_float;
     options->explain_bounds = request->explain_bounds;
     options->explain_overflow = request->explain_overflow;

@@ -3,6 +3,7 @@
 #include "driver/commands/test.h"
 
 #include "driver/inputs.h"
+#include "driver/kernels/kernel.h"
 #include "driver/output/deliver.h"
 #include "driver/report.h"
 #include "host/jobs.h"
@@ -46,8 +47,9 @@ static bool check_number(Arena *arena, const char *option, const char *text, uns
 bool test_check_options(const Options *options, Arena *arena) {
     if (options->command != COMMAND_TEST)
         return true;
-    if (options->kernel == KERNEL_LINUX)
-        return driver_fail(arena, "there is no model of Linux to test on; try '--kernel cosmoos'");
+    if (options->kernel && !kernel_has(options->kernel, KERNEL_MODEL))
+        return driver_fail(arena, "there is no model of %s to test on; try %s", options->kernel->title,
+                           kernels_having(arena, KERNEL_MODEL));
     if (options->sweep && options->interpret)
         return driver_fail(arena, "'--sweep' needs compiled code, so it cannot go with '--interp'");
     if (options->sweep && strcmp(options->sweep, "alloc") != 0)
@@ -166,16 +168,14 @@ static bool run_tests(void *context, const HeldInterrupts *held, const char *fol
 static const Options *harness_options(Arena *arena, const Options *given) {
     static const Word hosted[] = {
         "-Wl,--wrap=ceesafe_heap_allocate,--wrap=ceesafe_heap_enlarge,--wrap=ceesafe_heap_free", NULL};
-    static const Word kernel[] = {"-Wl,--wrap=kmalloc,--wrap=kzalloc,--wrap=kmem_cache_alloc", "-DCEESAFE_TEST_KERNEL",
-                                  NULL};
     Options *options = ARENA_NEW(arena, Options);
     *options = *given;
     options->command = COMMAND_RUN;
     options->has_harness = options->debug_assertions = true;
     options->deny_warnings = options->dump_ast = options->dump_hir = false;
-    options->profile = given->kernel == KERNEL_NONE ? PROFILE_HOSTED : given->profile;
+    options->profile = given->kernel ? given->profile : PROFILE_HOSTED;
     options->cflags = (Words){0};
-    for (const Word *flag = given->kernel == KERNEL_NONE ? hosted : kernel; *flag; flag++)
+    for (const Word *flag = given->kernel ? given->kernel->model.test_flags : hosted; *flag; flag++)
         VEC_PUSH(arena, &options->cflags, *flag);
     FOR_EACH (const Word, flag, given->cflags)
         VEC_PUSH(arena, &options->cflags, *flag);

@@ -1,6 +1,7 @@
 // objdump is given a private copy of the bytes that were read, and only after the reader has accepted them.
 #include "driver/commands/verify.h"
 
+#include "driver/kernels/kernel.h"
 #include "driver/report.h"
 #include "driver/toolchain/toolchain.h"
 #include "host/output.h"
@@ -48,7 +49,7 @@ static bool read_exports(Arena *arena, const char *path, ObjectNames *names) {
 }
 
 static bool read_request(Arena *arena, const Options *options, ObjectRequest *request) {
-    *request = (ObjectRequest){.is_for_cosmoos = options->kernel == KERNEL_COSMOOS,
+    *request = (ObjectRequest){.is_for_cosmoos = kernel_has(options->kernel, KERNEL_KNOWN_LOADER),
                                .has_export_list = options->kernel_exports != NULL};
     FOR_EACH (const Word, name, options->allowed)
         VEC_PUSH(arena, &request->allowed, *name);

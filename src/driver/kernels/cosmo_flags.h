@@ -4,11 +4,7 @@
 
 #include "driver/options.h"
 
-#define COSMO_CC "clang"
-#define COSMO_LD "ld.lld"
-#define COSMO_LD_FLAGS "--no-dynamic-linker -z noexecstack --build-id=none"
-
-// With blanks between them. They follow those of the freestanding profile. `cc` is the C compiler's command.
+// See KernelToolchain.
 const char *cosmo_compile_flags(Arena *arena, const Options *options, const char *cc);
 
 #endif

@@ -1,7 +1,8 @@
-// Nothing reaches the C that was not checked here, so no text needs quoting.
+// Every text that goes into the C is first limited to plain characters, so none needs quoting.
 #include "driver/kernels/cosmo_module.h"
 
 #include "backend/backend.h"
+#include "driver/output/outputs.h"
 #include "driver/report.h"
 #include "object/metadata.h"
 
@@ -69,13 +70,8 @@ static bool read_info(ModuleInfo *info, Arena *arena, const Options *options) {
 }
 
 bool cosmo_module_check_options(const Options *options, Arena *arena) {
-    if (options->arch != ARCH_UNNAMED && options->kernel != KERNEL_COSMOOS)
-        return driver_fail(arena, "'--arch' needs '--kernel cosmoos'");
-    if (options->arch != ARCH_UNNAMED && options->emit != EMIT_OBJ && options->emit != EMIT_LIB)
-        return driver_fail(arena, "'--arch' needs '--emit obj' or '--emit lib'; one C text serves every architecture");
-    if (!options->module || options->kernel != KERNEL_COSMOOS)
-        return options->module_info.count == 0 ||
-               driver_fail(arena, "'--module-info' needs '--kernel cosmoos' and '--module'");
+    if (!options->module)
+        return true;
     if (options->emit != EMIT_OBJ && options->emit != EMIT_C)
         return driver_fail(arena, "a CosmoOS module needs '--emit obj' or '--emit c'");
     if (options->emit == EMIT_OBJ && options->arch == ARCH_UNNAMED)
@@ -124,7 +120,7 @@ static void write_metadata(Buffer *out, const char *name, ModuleInfo *info) {
                   values, dependencies, entries);
 }
 
-void cosmo_module_write_unit(Buffer *out, const Options *options) {
+static void write_unit(Buffer *out, const Options *options) {
     ModuleInfo info;
     const bool is_valid = read_info(&info, out->arena, options);
     INVARIANT(is_valid);
@@ -137,4 +133,10 @@ void cosmo_module_write_unit(Buffer *out, const Options *options) {
                   options->module, options->module);
     write_panic_hook(out);
     write_metadata(out, options->module, &info);
+}
+
+void cosmo_module_add_files(Arena *arena, const Options *options, OutputFiles *units) {
+    Buffer unit = {.arena = arena};
+    write_unit(&unit, options);
+    outputs_add(arena, units, "ceesafe_module.c", &unit);
 }

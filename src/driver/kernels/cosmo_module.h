@@ -3,11 +3,12 @@
 #define DRIVER_KERNELS_COSMO_MODULE_H
 
 #include "driver/options.h"
+#include "host/output.h"
 
 // The options that concern such a module go together. False after reporting a usage error.
 bool cosmo_module_check_options(const Options *options, Arena *arena);
 
-// The module's own C file.
-void cosmo_module_write_unit(Buffer *out, const Options *options);
+// Appends the module's own C file.
+void cosmo_module_add_files(Arena *arena, const Options *options, OutputFiles *units);
 
 #endif

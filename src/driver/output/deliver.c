@@ -2,7 +2,7 @@
 // kinds write them to a temporary folder, run the C tools there, and then copy the product out.
 #include "driver/output/deliver.h"
 
-#include "driver/kernels/kernel_headers.h"
+#include "driver/kernels/headers.h"
 #include "driver/output/generated.h"
 #include "driver/output/manifest.h"
 #include "driver/output/outputs.h"

@@ -1,9 +1,8 @@
 #include "driver/output/generated.h"
 
 #include "driver/embedded.h"
-#include "driver/kernels/cosmo_module.h"
-#include "driver/kernels/kbuild.h"
-#include "driver/kernels/kernel_headers.h"
+#include "driver/kernels/headers.h"
+#include "driver/kernels/kernel.h"
 #include "driver/output/outputs.h"
 #include "driver/report.h"
 #include "support/text.h"
@@ -61,6 +60,18 @@ static bool add_exports_header(Generated *generated, const Compilation *compilat
     return true;
 }
 
+static void add_kernel_files(Generated *generated, const Options *options) {
+    const Kernel *kernel = options->kernel;
+    if (options->kernel_model) {
+        add_embedded(generated, kernel->headers.bundled);
+        add_embedded(generated, kernel->model.runtime);
+    }
+    if (kernel->runtime)
+        add_embedded(generated, kernel->runtime);
+    if (options->module)
+        kernel->add_module_files(generated->arena, options, &generated->units);
+}
+
 bool generated_gather(Generated *generated, const Compilation *compilation) {
     const Options *options = compilation->options;
     *generated = (Generated){.arena = compilation->arena};
@@ -80,26 +91,15 @@ bool generated_gather(Generated *generated, const Compilation *compilation) {
         add_embedded(generated, "runtime/threads/");
     if (options->has_harness)
         add_embedded(generated, "runtime/test/");
-    if (options->kernel_model) {
-        add_embedded(generated, "include/cosmoos/");
-        add_embedded(generated, "runtime/model/");
-    }
-    if (options->kernel == KERNEL_LINUX)
-        add_embedded(generated, "runtime/linux/");
-    if (options->kernel == KERNEL_LINUX && options->module)
-        kbuild_add_files(generated->arena, options, &generated->units);
-    if (options->kernel == KERNEL_COSMOOS && options->module) {
-        Buffer unit = {.arena = generated->arena};
-        cosmo_module_write_unit(&unit, options);
-        outputs_add(generated->arena, &generated->units, "ceesafe_module.c", &unit);
-    }
+    if (options->kernel)
+        add_kernel_files(generated, options);
     return compilation->exports_header.length == 0 || add_exports_header(generated, compilation);
 }
 
 Generated generated_fallback_headers(Arena *arena, const Options *options) {
     Generated fallback = {.arena = arena};
     if (kernel_headers_are_fallback(options))
-        add_embedded_as(&fallback, "include/cosmoos/", KERNEL_HEADERS_FOLDER);
+        add_embedded_as(&fallback, options->kernel->headers.bundled, options->kernel->name);
     return fallback;
 }
 

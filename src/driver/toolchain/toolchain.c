@@ -1,9 +1,9 @@
 // An executable is one command, unless it is built in parallel. Otherwise each file is compiled alone, and the results
-// are joined (profiles §4.3).
+// are joined.
 #include "driver/toolchain/toolchain.h"
 
-#include "driver/kernels/cosmo_flags.h"
-#include "driver/kernels/kernel_headers.h"
+#include "driver/kernels/headers.h"
+#include "driver/kernels/kernel.h"
 #include "driver/report.h"
 #include "driver/toolchain/depfile.h"
 #include "support/text.h"
@@ -55,11 +55,17 @@ Words toolchain_command(const Toolchain *toolchain, const char *command) {
     return invoke(toolchain, NULL, NULL, command).words;
 }
 
+// Null unless `--arch` asks to compile as the kernel's own build does.
+static const KernelToolchain *kernel_tools(const Options *options) {
+    return options->arch != ARCH_UNNAMED ? &options->kernel->toolchain : NULL;
+}
+
 // `$CC` is for the machine that builds, which need not be the one that `--arch` names.
 static const char *cc_command(const Options *options) {
     if (options->cc)
         return options->cc;
-    return options->arch == ARCH_UNNAMED ? host_variable("CC", "cc") : COSMO_CC;
+    const KernelToolchain *tools = kernel_tools(options);
+    return tools ? tools->cc : host_variable("CC", "cc");
 }
 
 static Invocation invoke_cc(const Toolchain *toolchain) {
@@ -250,18 +256,19 @@ static bool ask_for_target(Toolchain *toolchain) {
 
 bool toolchain_find_target(Toolchain *toolchain) {
     const Options *options = toolchain->options;
-    const bool is_named = options->arch != ARCH_UNNAMED;
-    toolchain->target_flags = is_named ? cosmo_compile_flags(toolchain->arena, options, cc_command(options)) : "";
-    return is_named || !is_for_bare_machine(options) || ask_for_target(toolchain);
+    const KernelToolchain *tools = kernel_tools(options);
+    toolchain->target_flags = tools ? tools->compile_flags(toolchain->arena, options, cc_command(options)) : "";
+    return tools || !is_for_bare_machine(options) || ask_for_target(toolchain);
 }
 
 static bool join_objects(const Toolchain *toolchain, const Words *objects, const char *product) {
     const Options *options = toolchain->options;
-    const char *chosen = options->ld || options->arch == ARCH_UNNAMED ? options->ld : COSMO_LD;
+    const KernelToolchain *tools = kernel_tools(options);
+    const char *chosen = tools && !options->ld ? tools->ld : options->ld;
     Invocation ld = chosen ? invoke(toolchain, "linker", "--ld", chosen) : invoke_cc_as_linker(toolchain);
     add(&ld, "-r");
-    if (options->arch != ARCH_UNNAMED)
-        add_split(&ld, COSMO_LD_FLAGS);
+    if (tools)
+        add_split(&ld, tools->ld_flags);
     add_all(&ld, objects);
     return run_to(toolchain, &ld, product);
 }

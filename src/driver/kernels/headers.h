@@ -1,17 +1,16 @@
-// Where the C compiler finds CosmoOS's headers: in a real tree, or in the bundled ones, which describe the host model.
-#ifndef DRIVER_KERNELS_KERNEL_HEADERS_H
-#define DRIVER_KERNELS_KERNEL_HEADERS_H
+// Where the C compiler finds a kernel's headers: in a source tree, or in the bundled ones, which describe the model.
+#ifndef DRIVER_KERNELS_HEADERS_H
+#define DRIVER_KERNELS_HEADERS_H
 
 #include "backend/backend.h"
 #include "driver/options.h"
 
-// Where the bundled headers go in the temporary folder, unless they are the model's.
-#define KERNEL_HEADERS_FOLDER "cosmoos"
-
-// `--kernel-src` and `--kernel-model` go with the other options. False after reporting a usage error.
+// `--kernel-src` and `--kernel-model`, for a kernel that takes them, go with the other options. False after reporting a
+// usage error.
 bool kernel_headers_check_options(const Options *options, Arena *arena);
 
-// Whether the C compiler is run, and has the bundled headers to fall back on.
+// Whether the C compiler is run, and has the bundled headers to fall back on. They are then written to a folder
+// with the kernel's name, beside the generated files.
 bool kernel_headers_are_fallback(const Options *options);
 
 // Appends the C compiler's flags. `folder` holds the generated files.

@@ -1,37 +1,24 @@
 // The bundled headers have the kernel's prototypes and the model's layouts. Code for the real kernel may rely on the
 // first, and is refused if it relies on the second.
-#include "driver/kernels/kernel_headers.h"
+#include "driver/kernels/headers.h"
 
+#include "driver/kernels/kernel.h"
 #include "driver/report.h"
 #include "host/files.h"
-
-// A tree's include folders, in the order of its own build. That build generates the first.
-static const char *const TREE_FOLDERS[] = {"out/cee/kernel/include", "kernel/include", "drivers/include",
-                                           "boot/protocol"};
-
-// What include/cosmoos defines under COSMO_MODEL_LAYOUTS.
-static const char *const PRIVATE_TYPES[] = {
-    "spinlock_t",          "struct spinlock",     "struct mutex",      "struct kobject",
-    "struct kobject_type", "struct quiesce_head", "struct wait_entry", "struct waitqueue",
-};
 
 static bool check_tree(const Options *options, Arena *arena) {
     if (options->emit == EMIT_C)
         return driver_fail(arena, "'--kernel-src' is for the C compiler, which '--emit c' does not run");
-    if (host_path_kind(path_join(arena, options->kernel_src, "kernel/include/kernel")) != PATH_FOLDER)
-        return driver_fail(arena, "'--kernel-src' takes a CosmoOS source tree, and '%s' has no kernel/include/kernel",
-                           options->kernel_src);
+    const Kernel *kernel = options->kernel;
+    if (host_path_kind(path_join(arena, options->kernel_src, kernel->headers.tree_landmark)) != PATH_FOLDER)
+        return driver_fail(arena, "'--kernel-src' takes a %s source tree, and '%s' has no %s", kernel->title,
+                           options->kernel_src, kernel->headers.tree_landmark);
     return true;
 }
 
 bool kernel_headers_check_options(const Options *options, Arena *arena) {
-    if (!options->kernel_model && !options->kernel_src)
-        return true;
-    if (options->kernel != KERNEL_COSMOOS)
-        return driver_fail(arena, "'%s' needs '--kernel cosmoos'",
-                           options->kernel_model ? "--kernel-model" : "--kernel-src");
     if (!options->kernel_model)
-        return check_tree(options, arena);
+        return !options->kernel_src || check_tree(options, arena);
     const char *other = options->kernel_src             ? "--kernel-src"
                         : options->module               ? "--module"
                         : options->arch != ARCH_UNNAMED ? "--arch"
@@ -41,20 +28,21 @@ bool kernel_headers_check_options(const Options *options, Arena *arena) {
 }
 
 bool kernel_headers_are_fallback(const Options *options) {
-    return options->kernel == KERNEL_COSMOOS && options->emit != EMIT_C && !options->kernel_src &&
+    return kernel_has(options->kernel, KERNEL_HEADERS) && options->emit != EMIT_C && !options->kernel_src &&
            !options->kernel_model;
 }
 
 void kernel_headers_add_flags(Arena *arena, const Options *options, const char *folder, Words *flags) {
-    for (size_t i = 0; options->kernel_src && i < COUNT_OF(TREE_FOLDERS); i++)
-        VEC_PUSH(arena, flags, arena_format(arena, "-I%s", path_join(arena, options->kernel_src, TREE_FOLDERS[i])));
+    if (options->kernel_src)
+        for (const char *const *below = options->kernel->headers.tree_folders; *below; below++)
+            VEC_PUSH(arena, flags, arena_format(arena, "-I%s", path_join(arena, options->kernel_src, *below)));
     if (options->kernel_model)
         VEC_PUSH(arena, flags, "-pthread");
     if (!kernel_headers_are_fallback(options))
         return;
     // After the folders that the user names.
     VEC_PUSH(arena, flags, "-idirafter");
-    VEC_PUSH(arena, flags, path_join(arena, folder, KERNEL_HEADERS_FOLDER));
+    VEC_PUSH(arena, flags, path_join(arena, folder, options->kernel->name));
     VEC_PUSH(arena, flags, "-DCEE_REAL_KERNEL");
 }
 
@@ -69,8 +57,8 @@ bool kernel_headers_check_layouts(const SourceMap *sources, const Options *optio
     if (!kernel_headers_are_fallback(options))
         return true;
     FOR_EACH (const CLayout, layout, *layouts)
-        for (size_t i = 0; i < COUNT_OF(PRIVATE_TYPES); i++)
-            if (strcmp(layout->spelling, PRIVATE_TYPES[i]) == 0)
+        for (const char *const *type = options->kernel->headers.model_layouts; *type; type++)
+            if (strcmp(layout->spelling, *type) == 0)
                 return refuse_layout(sources, layout);
     return true;
 }

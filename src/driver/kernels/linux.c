@@ -1,8 +1,6 @@
-// Linux's own build compiles a module, since only it knows the kernel's flags and symbol versions. So the output is a
-// folder for `make M=FOLDER`, and no tool is run here.
-#include "driver/kernels/kbuild.h"
-
-#include "backend/backend.h"
+// Linux. docs/linux.md is the manual. Linux's own build, Kbuild, compiles a module, since only it knows the kernel's
+// flags and symbol versions. So the output is a folder for `make M=FOLDER`, and no tool is run here.
+#include "driver/kernels/kernel.h"
 #include "driver/output/provenance.h"
 #include "driver/report.h"
 
@@ -30,13 +28,10 @@ static bool check_module(const Options *options, Arena *arena) {
     return true;
 }
 
-bool kbuild_check_options(const Options *options, Arena *arena) {
-    const bool is_linux = options->kernel == KERNEL_LINUX;
-    if (options->license && !(is_linux && options->module))
-        return driver_fail(arena, "'--license' needs '--kernel linux' and '--module'");
-    if (is_linux && options_generate_c(options) && options->emit != EMIT_C)
+static bool check_options(const Options *options, Arena *arena) {
+    if (options_generate_c(options) && options->emit != EMIT_C)
         return driver_fail(arena, "'--kernel linux' needs 'build --emit c': the kernel's own build compiles the C");
-    return !is_linux || !options->module || check_module(options, arena);
+    return !options->module || check_module(options, arena);
 }
 
 static void write_entry_points(Buffer *out, const Options *options) {
@@ -94,7 +89,8 @@ static void rename_namesake(Arena *arena, const char *module, const OutputFiles 
             unit->path = arena_format(arena, "%s-part.c", module);
 }
 
-void kbuild_add_files(Arena *arena, const Options *options, OutputFiles *units) {
+// The module's own unit, and then the Kbuild file that lists all the units.
+static void add_module_files(Arena *arena, const Options *options, OutputFiles *units) {
     Buffer entry_points = {.arena = arena};
     write_entry_points(&entry_points, options);
     VEC_PUSH(arena, units,
@@ -104,3 +100,16 @@ void kbuild_add_files(Arena *arena, const Options *options, OutputFiles *units) 
     write_kbuild(&kbuild, options, units);
     VEC_PUSH(arena, units, (OutputFile){.path = "Kbuild", .bytes = kbuild.bytes, .length = kbuild.length});
 }
+
+const Kernel linux_kernel = {
+    .name = "linux",
+    .title = "Linux",
+    .library = "lib/kernel/linux/",
+    .runtime = "runtime/linux/",
+    .forbids_floats = true,
+    .macros = {"current", "a macro of Linux"},
+    .module_checker = "Kbuild",
+    .features = KERNEL_LICENSE,
+    .check_options = check_options,
+    .add_module_files = add_module_files,
+};
