@@ -407,6 +407,12 @@ static void collect_asserted_constant(const Collector *collector, AstItemId synt
     VEC_PUSH(program->arena, &program->constants, constant);
 }
 
+// Notes the part of the runtime that defines each function from `first` on.
+static void mark_runtime(Program *program, FunctionId first, const AstAttribute *runtime) {
+    for (FunctionId id = first; id.index < program->functions.count; id.index++)
+        program->functions.items[id.index]->runtime = runtime->arguments.items[0].text;
+}
+
 static void collect_extern_block(const Collector *collector, AstItemId syntax) {
     Checker *checker = collector->checker;
     const AstItem *block = item_at(collector, syntax);
@@ -415,6 +421,7 @@ static void collect_extern_block(const Collector *collector, AstItemId syntax) {
         REPORT(checker, DIAG_BAD_ATTRIBUTE, block->name.span, "the only ABI is \"C\"");
     const Attributes attributes = attributes_of(collector, syntax, ON_EXTERN_BLOCK);
     const AstAttribute *header = attributes.of[ATTRIBUTE_HEADER];
+    const FunctionId first = {collector->program->functions.count};
     configure_block(checker, block, &attributes);
     if (header)
         declare_headers(checker, header, block->span, attributes.of[ATTRIBUTE_IMPLIED] != NULL);
@@ -436,6 +443,8 @@ static void collect_extern_block(const Collector *collector, AstItemId syntax) {
         else
             refuse_item(collector, *member, "a declaration of this kind in an 'extern' block");
     }
+    if (attributes.of[ATTRIBUTE_RUNTIME])
+        mark_runtime(collector->program, first, attributes.of[ATTRIBUTE_RUNTIME]);
     checker->declarations->block_condition = (BuildCondition){0};
 }
 

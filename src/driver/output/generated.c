@@ -25,16 +25,22 @@ static void add_embedded(Generated *generated, const char *folder) {
     add_embedded_as(generated, folder, NULL);
 }
 
-// Whether the program reaches one of the library's extern functions whose names start so.
-static bool uses_runtime(const Compilation *compilation, const char *prefix) {
+// Adds each folder of runtime/ that defines a function which the program reaches, as the library's `@runtime` says.
+static void add_reached_runtime(Generated *generated, const Compilation *compilation) {
+    const Program *program = compilation->program;
+    Map added = {0};
     FOR_EACH (const Instance, instance, compilation->instances.list) {
         if (!PRESENT(instance->callee.function))
             continue;
-        const Symbol name = program_function(compilation->program, instance->callee.function)->c_name;
-        if (PRESENT(name) && text_starts(program_text(compilation->program, name), prefix))
-            return true;
+        const Symbol folder = program_function(program, instance->callee.function)->runtime;
+        if (!PRESENT(folder) || map_get(&added, folder.index))
+            continue;
+        map_put(generated->arena, &added, folder.index, true);
+        const uint32_t units_before = generated->units.count;
+        add_embedded(generated, arena_format(generated->arena, "runtime/%s/", program_text(program, folder)));
+        INVARIANT(generated->units.count > units_before);
+        generated->uses_threads |= symbol_is(program->interner, folder, "threads");
     }
-    return false;
 }
 
 const char *generated_header_name(Arena *arena, const Program *program, const Header *header) {
@@ -82,15 +88,7 @@ bool generated_gather(Generated *generated, const Compilation *compilation) {
     add_embedded(generated, "runtime/core/");
     if (options->profile == PROFILE_HOSTED)
         add_embedded(generated, "runtime/hosted/");
-    if (uses_runtime(compilation, "ceesafe_float_"))
-        add_embedded(generated, "runtime/floats/");
-    if (uses_runtime(compilation, "ceesafe_host_"))
-        add_embedded(generated, "runtime/io/");
-    generated->uses_threads = uses_runtime(compilation, "ceesafe_thread_");
-    if (generated->uses_threads)
-        add_embedded(generated, "runtime/threads/");
-    if (options->has_harness)
-        add_embedded(generated, "runtime/test/");
+    add_reached_runtime(generated, compilation);
     if (options->kernel)
         add_kernel_files(generated, options);
     return compilation->exports_header.length == 0 || add_exports_header(generated, compilation);
