@@ -6,13 +6,9 @@
 #include "diagnostics/diagnostics.h"
 #include "hir/hir.h"
 
-// The entry point of a program that has a test harness.
-#define CHECK_HARNESS_MAIN "ceesafeTestMain"
-
 typedef struct {
     bool no_float;
     bool calls_main;        // Something does, although the profile is freestanding.
-    bool has_harness;       // The program was checked before without it, so any call of a test is the harness's.
     bool has_whole_library; // Otherwise some lang items are missing, and match nothing.
     NameIndex *index;       // Null unless an editor asks.
 } CheckOptions;

@@ -34,16 +34,51 @@ const char *source_mark(const SourceFile *file) {
     return file->has_byte_order_mark ? BYTE_ORDER_MARK : "";
 }
 
-FileId source_file_at(const SourceMap *sources, uint32_t position) {
+// The index of the last of `files` that starts at or before the position.
+static uint32_t find_file(SourceFile *const *files, uint32_t count, uint32_t position) {
     uint32_t low = 0;
-    for (uint32_t high = sources->files.count; high - low > 1;) {
+    for (uint32_t high = count; high - low > 1;) {
         const uint32_t middle = low + (high - low) / 2;
-        if (sources->files.items[middle]->base <= position)
+        if (files[middle]->base <= position)
             low = middle;
         else
             high = middle;
     }
-    return (FileId){low};
+    return low;
+}
+
+const SourceFile *source_add_synthesised(SourceMap *sources, Span cause, const char *text, size_t length) {
+    const SourceFile *last = sources->synthesised.count != 0 ? VEC_LAST(&sources->synthesised) : NULL;
+    const uint32_t base = (last ? last->base + last->length : SOURCE_MAX_BYTES) + 1;
+    if (length > SOURCE_MAX_BYTES || base + length > 2 * (size_t)SOURCE_MAX_BYTES)
+        return NULL;
+    SourceFile *source = ARENA_NEW(sources->arena, SourceFile);
+    *source = (SourceFile){
+        .path = "", .text = text, .length = (uint32_t)length, .base = base, .cause = source_blame(sources, cause)};
+    VEC_PUSH(sources->arena, &sources->synthesised, source);
+    return source;
+}
+
+static const SourceFile *synthesised_at(const SourceMap *sources, uint32_t position) {
+    return sources->synthesised.items[find_file(sources->synthesised.items, sources->synthesised.count, position)];
+}
+
+Span source_blame(const SourceMap *sources, Span span) {
+    return source_is_synthesised(span.start) ? synthesised_at(sources, span.start)->cause : span;
+}
+
+static uint32_t written_position(const SourceMap *sources, uint32_t position) {
+    return source_blame(sources, (Span){position, position}).start;
+}
+
+FileId source_file_at(const SourceMap *sources, uint32_t position) {
+    return (FileId){find_file(sources->files.items, sources->files.count, written_position(sources, position))};
+}
+
+const char *source_text_at(const SourceMap *sources, uint32_t position) {
+    const SourceFile *file = source_is_synthesised(position) ? synthesised_at(sources, position)
+                                                             : source_file(sources, source_file_at(sources, position));
+    return file->text + (position - file->base);
 }
 
 // A character's UTF-16 units are counted at its first byte.
@@ -84,6 +119,7 @@ static uint32_t line_index(const SourceFile *file, uint32_t offset) {
 }
 
 Location source_locate(const SourceMap *sources, uint32_t position) {
+    position = written_position(sources, position);
     const FileId id = source_file_at(sources, position);
     if (!PRESENT(id))
         return (Location){0};

@@ -1,5 +1,8 @@
 // The source files of one compilation. Every file occupies its own range of one 32-bit position space, so a Span
 // needs no file id. Position 0 is nowhere.
+//
+// Text that the compiler synthesises (syntax/synthesis.h) is no file, and has the positions above those of all files.
+// The file and the location of such a position are those of the text's cause.
 #ifndef DIAGNOSTICS_SOURCE_H
 #define DIAGNOSTICS_SOURCE_H
 
@@ -25,13 +28,15 @@ typedef struct {
     uint32_t base; // The position of text[0].
     SourceOrigin origin;
     bool has_byte_order_mark;
+    Span cause;                 // Of synthesised text: the written code that it was made for.
     VEC(uint32_t) line_starts;  // Filled by the first source_locate in this file.
     VEC(uint32_t) units_before; // Likewise: the UTF-16 units before each fixed-size block of the text.
 } SourceFile;
 
 typedef struct {
     Arena *arena;
-    VEC(SourceFile *) files; // By FileId.
+    VEC(SourceFile *) files;       // By FileId.
+    VEC(SourceFile *) synthesised; // By position.
 } SourceMap;
 
 typedef struct {
@@ -45,6 +50,17 @@ void source_map_init(SourceMap *sources, Arena *arena);
 
 // Keeps `path` and `text`, which has a NUL after its `length` bytes. None when SOURCE_MAX_BYTES would be passed.
 FileId source_add(SourceMap *sources, const char *path, const char *text, size_t length, SourceOrigin origin);
+
+// Like source_add, for synthesised text, which may have another SOURCE_MAX_BYTES in all. Null when that would be
+// passed.
+const SourceFile *source_add_synthesised(SourceMap *sources, Span cause, const char *text, size_t length);
+
+static inline bool source_is_synthesised(uint32_t position) {
+    return position > SOURCE_MAX_BYTES;
+}
+
+// The span itself if it is in a file, and its cause if it is in synthesised text.
+Span source_blame(const SourceMap *sources, Span span);
 
 // The byte-order mark that the file began with, or "".
 const char *source_mark(const SourceFile *file);
@@ -65,11 +81,8 @@ static inline const SourceFile *source_file(const SourceMap *sources, FileId fil
     return sources->files.items[file.index];
 }
 
-// The rest of the file, from that position on.
-static inline const char *source_text_at(const SourceMap *sources, uint32_t position) {
-    const SourceFile *file = source_file(sources, source_file_at(sources, position));
-    return file->text + (position - file->base);
-}
+// The rest of the file or of the synthesised text, from that position on.
+const char *source_text_at(const SourceMap *sources, uint32_t position);
 
 static inline bool source_is_library(const SourceMap *sources, FileId file) {
     return source_file(sources, file)->origin != ORIGIN_PROGRAM;

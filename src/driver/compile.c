@@ -24,6 +24,7 @@ typedef struct {
     Arena syntax_arena;   // The AST, if it is not wanted once every body has been checked.
     Interner interner;
     Ast ast;
+    AstItemId test_entry; // The entry point of the test harness, if there is one.
     Program program;
     Checker *checker;
     Diagnostics ownership_errors; // They count only in a program whose types are right.
@@ -55,6 +56,11 @@ static bool has_failed(const Passes *passes) {
     return passes->diagnostics->error_count != 0;
 }
 
+// `test` only checks the program if it has no test to run.
+static bool generates_c(const Passes *passes) {
+    return passes->options->command == COMMAND_TEST ? PRESENT(passes->test_entry) : options_generate_c(passes->options);
+}
+
 static Pass enter(const Passes *passes, Pass pass) {
     return timing_enter(&passes->compilation->timing, pass);
 }
@@ -72,6 +78,19 @@ static void parse_files(Passes *passes) {
             ast_dump_file(&compilation->dumps, &passes->ast, &passes->interner, file);
 }
 
+// Each generator of items (syntax/synthesis.h) is called from here.
+static void synthesise(Passes *passes) {
+    Compilation *compilation = passes->compilation;
+    const Options *options = passes->options;
+    const Synthesiser synthesiser = {&passes->ast, &passes->interner, &compilation->sources, passes->diagnostics};
+    if (options->command != COMMAND_TEST)
+        return;
+    compilation->tests =
+        tests_find(&passes->ast, &passes->interner, &compilation->sources, options->filter ? options->filter : "");
+    if (compilation->tests.count != 0 && !options->only_lists)
+        passes->test_entry = tests_synthesise_harness(&synthesiser, &compilation->tests);
+}
+
 static void check_items(Passes *passes) {
     enter(passes, PASS_DECLARATIONS);
     Compilation *compilation = passes->compilation;
@@ -83,7 +102,6 @@ static void check_items(Passes *passes) {
     passes->checker = check_declarations(&passes->program, &passes->ast, passes->diagnostics,
                                          (CheckOptions){.has_whole_library = passes->has_whole_library,
                                                         .no_float = no_float,
-                                                        .has_harness = options->has_harness,
                                                         .calls_main = options->kernel_model,
                                                         .index = compilation->index});
 }
@@ -116,7 +134,7 @@ static const NirBody *lower_function(Passes *passes, const HirBody *hir) {
 
 // `@noPanic` is a claim about final NIR, so even `check` makes that if there is one.
 static bool needs_instances(const Passes *passes) {
-    return options_generate_c(passes->options) || passes->program.has_no_panic;
+    return generates_c(passes) || passes->program.has_no_panic;
 }
 
 static void check_ownership(Passes *passes, const HirBody *hir) {
@@ -132,7 +150,7 @@ static void check_ownership(Passes *passes, const HirBody *hir) {
     survey_add_body(passes->survey, body);
     if (passes->effects && passes->ownership_errors.error_count == errors_before)
         effects_summarise(passes->effects, body, &passes->body_arena);
-    if (passes->options->dump_nir && !options_generate_c(passes->options))
+    if (passes->options->dump_nir && !generates_c(passes))
         nir_dump(&compilation->dumps, &passes->program, body, program_function_name(&passes->program, hir->function),
                  NULL, NULL);
 }
@@ -192,6 +210,15 @@ static void check_instances(Passes *passes) {
         effects_check(passes->effects, library, &passes->ownership_errors, compilation->effects);
 }
 
+// The program has been checked as it is written, with its own `main` and profile. What is built starts in the harness.
+static void enter_by_harness(Passes *passes) {
+    Program *program = &passes->program;
+    for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++)
+        if (SAME(program_function(program, id)->declaration.syntax, passes->test_entry))
+            program->main = id;
+    program->profile = options_runtime_profile(passes->options);
+}
+
 static void verify_instances(Passes *passes) {
     for (InstanceId id = {1}; id.index < passes->compilation->instances.list.count; id.index++) {
         const NirBody *body = instances_get(&passes->compilation->instances, id)->body;
@@ -218,21 +245,21 @@ static void optimise_instances(Passes *passes) {
     Compilation *compilation = passes->compilation;
     const Options *options = passes->options;
     const OptimiseOptions wanted = {
-        .removed = options_generate_c(options) ? check_classes(!options->no_bce, !options->no_oce) : 0,
+        .removed = generates_c(passes) ? check_classes(!options->no_bce, !options->no_oce) : 0,
         .explained = check_classes(options->explain_bounds, options->explain_overflow),
         .versions_loops = !options->no_loop_versioning && !options->debug,
         .uses_block_operations = !options->no_block_operations && !options->debug,
-        .places_boxes = options_generate_c(options) && !options->no_placement && !options->sweep,
+        .places_boxes = generates_c(passes) && !options->no_placement && !options->sweep,
         .explains_allocations = options->explain_allocations,
-        .specialises_closure_calls = options_generate_c(options) && !options->no_closure_specialisation,
+        .specialises_closure_calls = generates_c(passes) && !options->no_closure_specialisation,
         .explains_closure_calls = options->explain_closure_calls,
-        .will_run = options_generate_c(options),
-        .passes_by_reference = options_generate_c(options) && !options->debug,
+        .will_run = generates_c(passes),
+        .passes_by_reference = generates_c(passes) && !options->debug,
     };
     optimise(&passes->program, &compilation->instances, wanted, passes->diagnostics, &compilation->dumps);
     if (options->verify)
         verify_instances(passes);
-    if (options->dump_nir && options_generate_c(options))
+    if (options->dump_nir && generates_c(passes))
         instances_dump(&compilation->dumps, &passes->program, &compilation->instances);
 }
 
@@ -274,6 +301,7 @@ static void run_passes(Passes *passes) {
     if ((has_failed(passes) && !passes->compilation->index) || passes->options->command == COMMAND_PARSE)
         return;
 
+    synthesise(passes);
     check_items(passes);
     check_functions(passes);
     if (has_failed(passes))
@@ -288,15 +316,16 @@ static void run_passes(Passes *passes) {
     if (has_failed(passes) || !needs_instances(passes))
         return;
 
-    const bool generates_c = options_generate_c(passes->options);
-    if (generates_c)
+    if (PRESENT(passes->test_entry))
+        enter_by_harness(passes);
+    if (generates_c(passes))
         entry_points_check(&passes->program, passes->options, passes->diagnostics);
     if (!has_failed(passes))
         collect_instances(passes);
     arena_free(&passes->syntax_arena);
     if (!has_failed(passes))
         optimise_instances(passes);
-    if (!has_failed(passes) && generates_c && !passes->options->interpret)
+    if (!has_failed(passes) && generates_c(passes) && !passes->options->interpret)
         write_c(passes);
 }
 
@@ -313,6 +342,7 @@ static bool compile(Compilation *compilation, bool wants_whole_library) {
     compilation->program = &passes->program;
     compilation->ast = &passes->ast;
     run_passes(passes);
+    synthesis_blame_causes(passes->diagnostics, &compilation->sources);
     arena_free(&passes->function_arena);
     arena_free(&passes->body_arena);
     arena_free(&passes->syntax_arena);
@@ -331,7 +361,7 @@ static bool has_unknown_name(const Diagnostics *diagnostics) {
 // What a misspelled name should have been may be in a part of the library that it did not bring in.
 void compilation_run(Compilation *compilation) {
     const Options *options = compilation->options;
-    if (compile(compilation, options->check_library || compilation->index) ||
+    if (compile(compilation, options->check_library || compilation->index || options->command == COMMAND_TEST) ||
         !has_unknown_name(&compilation->diagnostics))
         return;
     compilation->diagnostics = (Diagnostics){.arena = compilation->arena, .deny_warnings = options->deny_warnings};

@@ -8,6 +8,7 @@
 #include "driver/options.h"
 #include "driver/timing.h"
 #include "instances/effects/effects.h"
+#include "tooling/tests.h"
 
 typedef struct {
     Arena *arena;
@@ -22,6 +23,7 @@ typedef struct {
     CParts parts;          // The other C files, with `--split`.
     CLayouts c_layouts;    // The imported types whose layouts main.c depends on.
     Buffer exports_header; // Empty when there is none to write.
+    Tests tests;           // For `test`: those that `--filter` chooses.
 
     // For an editor, which sets `index`. The diagnostics of such a run are not fit to show.
     NameIndex *index;

@@ -66,7 +66,6 @@ typedef struct {
 
     const char *filter, *timeout, *sweep; // For `test`.
     bool only_lists, sweeps_strictly;
-    bool has_harness; // No option: `test` sets it for its second compilation.
 
     Words allowed; // For `verify`, whose object is the one source.
     const char *kernel_exports, *max_frame, *max_stack, *objdump;
@@ -92,7 +91,13 @@ const char *options_command_name(Command command);
 void options_write_help(Buffer *out, Command command);
 
 static inline bool options_generate_c(const Options *options) {
-    return options->command == COMMAND_BUILD || options->command == COMMAND_RUN;
+    return options->command == COMMAND_BUILD || options->command == COMMAND_RUN || options->command == COMMAND_TEST;
+}
+
+// The profile of the runtime and of the C compiler's flags. It is the one that the code is checked for, except that
+// tests of freestanding code that needs no kernel run as a hosted program.
+static inline Profile options_runtime_profile(const Options *options) {
+    return options->command == COMMAND_TEST && !options->kernel ? PROFILE_HOSTED : options->profile;
 }
 
 static inline const char *options_program_name(const Options *options) {

@@ -368,6 +368,7 @@ typedef struct {
     FileId file;
     AstItemList items;
     LIST(Span) comments; // Every comment, in order.
+    bool is_synthesised; // These items are added to the written ones of `file` (synthesis.h).
 } AstFile;
 
 typedef struct {

@@ -9,6 +9,9 @@
 // Appends one AstFile to `ast`. The file's lexical errors are reported before its syntax errors.
 void syntax_parse_file(Ast *ast, Interner *interner, const SourceMap *sources, FileId file, Diagnostics *diagnostics);
 
+// Adds the nodes of a text to `ast`, and gives its items and comments.
+AstFile syntax_parse_text(Ast *ast, Interner *interner, const SourceFile *source, Diagnostics *diagnostics);
+
 void ast_dump_file(Buffer *out, const Ast *ast, const Interner *interner, const AstFile *file);
 
 #endif

@@ -283,12 +283,12 @@ void *take_elements(Parser *parser, size_t list, size_t size, uint32_t *count) {
     return *count ? arena_copy(parser->ast->arena, parser->pending.bytes + list, *count, size) : NULL;
 }
 
-void syntax_parse_file(Ast *ast, Interner *interner, const SourceMap *sources, FileId file, Diagnostics *diagnostics) {
+AstFile syntax_parse_text(Ast *ast, Interner *interner, const SourceFile *source, Diagnostics *diagnostics) {
     Arena scratch = {0};
     Parser parser = {.ast = ast,
                      .interner = interner,
                      .diagnostics = diagnostics,
-                     .file = source_file(sources, file),
+                     .file = source,
                      .scratch = &scratch,
                      .harmless_errors = diagnostics->error_count,
                      .pending = {.arena = &scratch}};
@@ -302,9 +302,15 @@ void syntax_parse_file(Ast *ast, Interner *interner, const SourceMap *sources, F
     parser.at = parser.tokens.list.items + 1;
     parser.end = &VEC_LAST(&parser.tokens.list) - TOKEN_LOOK_AHEAD;
 
-    AstFile parsed = {.file = file, .items = parse_file_items(&parser)};
+    AstFile parsed = {.items = parse_file_items(&parser)};
     parsed.comments.count = parser.tokens.comments.count;
     parsed.comments.items = arena_copy(ast->arena, parser.tokens.comments.items, parsed.comments.count, sizeof(Span));
-    VEC_PUSH(ast->arena, &ast->files, parsed);
     arena_free(&scratch);
+    return parsed;
+}
+
+void syntax_parse_file(Ast *ast, Interner *interner, const SourceMap *sources, FileId file, Diagnostics *diagnostics) {
+    AstFile parsed = syntax_parse_text(ast, interner, source_file(sources, file), diagnostics);
+    parsed.file = file;
+    VEC_PUSH(ast->arena, &ast->files, parsed);
 }

@@ -1,5 +1,5 @@
 // A test may say `!` where a failed allocation is of no interest to it; the code that it tests may not. The two are
-// told apart by the place in the panic's message (ADR 0129).
+// told apart by the place in the panic's message.
 #include "host/files.h"
 #include "support/text.h"
 #include "tooling/tests.h"
@@ -39,17 +39,16 @@ static bool is_test_file(Arena *arena, const char *path) {
     return text_starts(host_resolve_path(arena, path), path_join(arena, host_resolve_path(arena, "tests"), ""));
 }
 
-bool test_is_own_unwrap(const Program *program, const Ast *ast, const Test *test, const TestRun *run) {
+bool test_is_own_unwrap(const SourceMap *sources, const Test *test, const TestRun *run) {
     const char *place = run->outcome == TEST_PANICKED ? place_of_unwrap(run->message) : NULL;
     if (!place)
         return false;
-    char *path = arena_text(program->arena, place, strlen(place));
+    char *path = arena_text(sources->arena, place, strlen(place));
     Location location = {.column = cut_number(path)};
     location.line = cut_number(path);
-    location.file = find_file(program->sources, path);
+    location.file = find_file(sources, path);
     if (!PRESENT(location.file) || location.line == 0)
         return false;
-    const Span body = ast_item(ast, program_function(program, test->function)->declaration.syntax)->span;
-    const uint32_t position = source_position(program->sources, location);
-    return (body.start <= position && position < body.end) || is_test_file(program->arena, path);
+    const uint32_t position = source_position(sources, location);
+    return (test->span.start <= position && position < test->span.end) || is_test_file(sources->arena, path);
 }

@@ -1,9 +1,9 @@
-// The `@test` functions of a program (tooling §10): the harness that calls one, and what became of each.
+// The `@test` functions of a program (docs/test-functions.md): the harness that calls one, and what became of each.
 #ifndef TOOLING_TESTS_H
 #define TOOLING_TESTS_H
 
 #include "host/process.h"
-#include "types/program.h"
+#include "syntax/synthesis.h"
 
 #define TEST_OUTCOMES(X)      \
     X(PASSED, "passed")       \
@@ -32,7 +32,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    FunctionId function;
+    AstItemId syntax;
+    Span span;                   // Of the whole function.
     TestRun run;                 // The first, unless one of a sweep went wrong.
     uint64_t sweep_runs;         // Those in which an allocation failed.
     uint64_t own_unwraps;        // Those of them that were excused for ending at the test's own `!`.
@@ -41,16 +42,17 @@ typedef struct {
 typedef VEC(Test) Tests;
 
 // Those whose names contain `filter`, in bytewise order.
-Tests tests_find(Program *program, const char *filter);
+Tests tests_find(const Ast *ast, const Interner *interner, const SourceMap *sources, const char *filter);
 
-// CeeSafe whose CHECK_HARNESS_MAIN runs the test at the position that it is told.
-void tests_write_harness(Buffer *out, Program *program, const Tests *tests);
+// Adds the harness for these tests, of which there is at least one. Gives its entry point, a function that runs the
+// test whose position in `tests` the process is told, or none after an error.
+AstItemId tests_synthesise_harness(const Synthesiser *synthesiser, const Tests *tests);
 
 // Fills in the outcome and the message, from the harness's report and `run->errors`.
 void test_judge(Arena *arena, TestRun *run, const char *report, ChildEnd end);
 
 // Whether the run ended at a `!` in test code: in the test's function, or in a file below the folder `tests`.
-bool test_is_own_unwrap(const Program *program, const Ast *ast, const Test *test, const TestRun *run);
+bool test_is_own_unwrap(const SourceMap *sources, const Test *test, const TestRun *run);
 
 static inline bool test_is_good(const Test *test) {
     return test->run.outcome == TEST_PASSED || test->run.outcome == TEST_SKIPPED;

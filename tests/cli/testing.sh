@@ -96,6 +96,58 @@ tests_are_chosen_and_shown() {
     refuses 'no model of Linux' test --profile freestanding --kernel linux hello.cee
 }
 
+each_kind_of_error_is_described() {
+    cat >kinds.cee <<'END'
+@header("codes.h") extern "C" { enum Code: i32; }
+enum TestFailure { Mine }
+private enum Secret { Kept }
+@test fn a() -> Result<void, TestFailure> => Err(TestFailure.Mine);
+@test private fn b() -> Result<void, Secret> => Err(Secret.Kept);
+@test fn c() -> Result<void, Code> => Err(3);
+@test fn d() -> Result<void, CLong> => Err(4);
+@test fn e() -> Result<void, bool> => Err(true);
+@test fn f() -> Result<void, String> => Err(String.create());
+@test fn g() -> Result<void, [u8; 1]> => Err([1]);
+END
+    exits 1 cee test --interp --format json kinds.cee
+    jq -r '.tests[].message' "$stdout" >found
+    is found 'returned Err(TestFailure.Mine)
+returned Err(Secret.Kept)
+returned Err(3)
+returned Err(4)
+returned Err
+returned an Err of type String
+returned Err'
+}
+
+# The harness is synthesised before anything is checked, and adds no error to those of a wrong program.
+test_refuses_what_check_refuses() {
+    cat >wrong.cee <<'END'
+fn main(n: u8) { fine(); }
+@test fn fine() {}
+@test fn takes(n: u8) {}
+@test fn gives() -> Result<u8, Missing> => Ok(1);
+@test @cfg("a\"b") fn quoted() {}
+END
+    echo '@test fn prints() { Console.writeLine(1); }' >hosted.cee
+    for arguments in wrong.cee '--profile freestanding hosted.cee'; do
+        # shellcheck disable=SC2086 # They are separate words.
+        exits 1 cee check $arguments
+        mv "$stderr" checked
+        # shellcheck disable=SC2086
+        exits 1 cee test $arguments
+        diff checked "$stderr"
+    done
+}
+
+an_error_in_the_harness_is_blamed_on_the_test() {
+    printf '%s\n' 'struct CeesafeTestRun {}' '@test fn innocent() {}' >hides.cee
+    exits 1 cee test hides.cee
+    sed -n 's/: error.*//p' "$stderr" | sort -u >places
+    is places hides.cee:2:10
+    has "$stderr" 'in code that the compiler generates'
+}
+
 a_build_has_no_tests() {
     awk '/^```/ { block++; next } block == 1' "$root/docs/test-functions.md" >half.cee
     exits 0 cee test half.cee
@@ -173,5 +225,7 @@ an_interrupt_ends_the_tests() {
     exits 143 wait $!
 }
 
-run_tests every_outcome_is_told_apart tests_are_chosen_and_shown a_build_has_no_tests sweeps_find_bad_recovery \
-    a_sweep_excuses_only_the_unwraps_of_tests freestanding_code_is_tested_with_its_c an_interrupt_ends_the_tests
+run_tests every_outcome_is_told_apart tests_are_chosen_and_shown each_kind_of_error_is_described \
+    test_refuses_what_check_refuses an_error_in_the_harness_is_blamed_on_the_test a_build_has_no_tests \
+    sweeps_find_bad_recovery a_sweep_excuses_only_the_unwraps_of_tests freestanding_code_is_tested_with_its_c \
+    an_interrupt_ends_the_tests

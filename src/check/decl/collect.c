@@ -156,9 +156,8 @@ static void collect_free_function(const Collector *collector, AstItemId syntax, 
     const FunctionId id = collect_function(collector, syntax, (Owner){.place = place, .kind = kind});
     if (!pair_with_namesake(collector->checker, id))
         name_item(collector, syntax, (Item){ITEM_FUNCTION, .function = id});
-    const char *entry = collector->checker->options.has_harness ? CHECK_HARNESS_MAIN : "main";
     if (!collector->in_library && !PRESENT(collector->program->main) &&
-        is_spelled(collector->checker, item_at(collector, syntax)->name.symbol, entry))
+        is_spelled(collector->checker, item_at(collector, syntax)->name.symbol, "main"))
         collector->program->main = id;
 }
 

@@ -19,10 +19,10 @@ static void run_compilation(void *compilation) {
     compilation_run(compilation);
 }
 
-// A command with other things to print writes the document only when it has something to say (tooling §5.1).
+// A command with other things to print writes the document only when it has something to say.
 static bool print_document(const Compilation *compilation) {
     const Options *options = compilation->options;
-    if (compilation->diagnostics.list.count == 0 && (options_generate_c(options) || options->command == COMMAND_TEST))
+    if (compilation->diagnostics.list.count == 0 && options_generate_c(options))
         return true;
     return driver_print_document(&compilation->diagnostics, &compilation->sources, options->format);
 }
@@ -43,7 +43,7 @@ static ChildEnd interpret_program(const Compilation *compilation) {
 }
 
 bool build_command(Arena *arena, Options *options, ChildEnd *end) {
-    if (options->command == COMMAND_TEST && !inputs_expand_folders(arena, &options->sources))
+    if (options->command == COMMAND_TEST && !test_complete_options(arena, options))
         return false;
     inputs_drop_repeats(arena, &options->sources);
     inputs_drop_repeats(arena, &options->c_files);

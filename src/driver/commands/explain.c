@@ -1,4 +1,4 @@
-// Finds a code's page among the embedded chapters (tooling §5.4).
+// Finds a code's page among the embedded chapters.
 #include "driver/commands/explain.h"
 
 #include "driver/embedded.h"

@@ -1,4 +1,4 @@
-// The files are written once, after the last round, and all of them or none (tooling §5.3).
+// The files are written once, after the last round, and all of them or none.
 #include "driver/commands/fix.h"
 
 #include "driver/inputs.h"

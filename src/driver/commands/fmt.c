@@ -1,4 +1,4 @@
-// Each file is formatted by itself, so one with a syntax error holds up no other (formatting §1).
+// Each file is formatted by itself, so one with a syntax error holds up no other.
 #include "driver/commands/fmt.h"
 
 #include "driver/inputs.h"

@@ -1,5 +1,6 @@
-// The program is compiled a second time, with a harness for the tests that the first compilation found. Each test then
-// gets a process: the executable, or with `--interp` a copy of this one.
+// The compilation has made the harness the entry point of the program. Each test gets a process: the executable, or
+// with
+// `--interp` a copy of this one.
 #include "driver/commands/test.h"
 
 #include "driver/inputs.h"
@@ -18,8 +19,7 @@ enum { DEFAULT_SECONDS = 60, MOST_SECONDS = 1000000, MOST_STREAM_MIB = 16, DECIM
 typedef struct {
     Arena *arena;
     const Options *options;
-    const Compilation *checked;
-    Compilation harness;
+    const Compilation *compilation;
     Tests tests;
     const char *executable; // Null with `--interp`.
     const HeldInterrupts *held;
@@ -59,6 +59,20 @@ bool test_check_options(const Options *options, Arena *arena) {
     return check_number(arena, "--timeout", options->timeout, 0, MOST_SECONDS);
 }
 
+// The linker sends each allocation through runtime/test, which counts it and can make it fail.
+bool test_complete_options(Arena *arena, Options *options) {
+    static const Word hosted_flags[] = {
+        "-Wl,--wrap=ceesafe_heap_allocate,--wrap=ceesafe_heap_enlarge,--wrap=ceesafe_heap_free", NULL};
+    Words cflags = {0};
+    for (const Word *flag = options->kernel ? options->kernel->model.test_flags : hosted_flags; *flag; flag++)
+        VEC_PUSH(arena, &cflags, *flag);
+    FOR_EACH (const Word, flag, options->cflags)
+        VEC_PUSH(arena, &cflags, *flag);
+    options->cflags = cflags;
+    options->debug_assertions = true;
+    return inputs_expand_folders(arena, &options->sources);
+}
+
 // Running.
 
 static ChildEnd work(void *context) {
@@ -70,7 +84,7 @@ static ChildEnd work(void *context) {
     InterpreterOptions run = {
         .macros = suite->options->macros, .test_number = task->position, .checks_facts = suite->options->verify};
     VEC_PUSH(suite->arena, &run.arguments, suite->options->sources.items[0]);
-    return interpret(suite->harness.program, &suite->harness.instances, &run);
+    return interpret(suite->compilation->program, &suite->compilation->instances, &run);
 }
 
 static const char *read_stream(Arena *arena, const Job *job, JobStream stream) {
@@ -95,7 +109,7 @@ static bool record(Suite *suite, Task *task, const Job *job) {
     test->sweep_runs += run.met_failing_allocation;
     const bool is_first = task->failing_allocation == 0;
     const bool is_excused = run.met_failing_allocation && !suite->options->sweeps_strictly &&
-                            test_is_own_unwrap(suite->checked->program, suite->checked->ast, test, &run);
+                            test_is_own_unwrap(&suite->compilation->sources, test, &run);
     test->own_unwraps += is_excused;
     const bool has_coped = is_excused || run.outcome == TEST_PASSED || (run.outcome == TEST_FAILED && !is_first);
     if (is_first || !has_coped) {
@@ -162,44 +176,7 @@ static bool run_tests(void *context, const HeldInterrupts *held, const char *fol
     return have_run;
 }
 
-// Building.
-
-// Freestanding code that needs no kernel runs as a hosted program, now that it is known to need no more.
-static const Options *harness_options(Arena *arena, const Options *given) {
-    static const Word hosted[] = {
-        "-Wl,--wrap=ceesafe_heap_allocate,--wrap=ceesafe_heap_enlarge,--wrap=ceesafe_heap_free", NULL};
-    Options *options = ARENA_NEW(arena, Options);
-    *options = *given;
-    options->command = COMMAND_RUN;
-    options->has_harness = options->debug_assertions = true;
-    options->deny_warnings = options->dump_ast = options->dump_hir = false;
-    options->profile = given->kernel ? given->profile : PROFILE_HOSTED;
-    options->cflags = (Words){0};
-    for (const Word *flag = given->kernel ? given->kernel->model.test_flags : hosted; *flag; flag++)
-        VEC_PUSH(arena, &options->cflags, *flag);
-    FOR_EACH (const Word, flag, given->cflags)
-        VEC_PUSH(arena, &options->cflags, *flag);
-    return options;
-}
-
-static void run_compilation(void *compilation) {
-    compilation_run(compilation);
-}
-
-static bool compile_harness(Suite *suite, const Compilation *checked) {
-    Compilation *harness = &suite->harness;
-    compilation_init(harness, suite->arena, harness_options(suite->arena, suite->options));
-    for (FileId id = {1}; id.index < checked->sources.files.count; id.index++) {
-        const SourceFile *file = source_file(&checked->sources, id);
-        if (file->origin == ORIGIN_PROGRAM)
-            source_add(&harness->sources, file->path, file->text, file->length, ORIGIN_PROGRAM);
-    }
-    Buffer text = {.arena = suite->arena};
-    tests_write_harness(&text, checked->program, &suite->tests);
-    if (!PRESENT(source_add(&harness->sources, "<test harness>", buffer_string(&text), text.length, ORIGIN_PROGRAM)))
-        return driver_fail(suite->arena, "the sources exceed %d MiB", SOURCE_MAX_BYTES >> 20);
-    return inputs_call_on_large_stack(suite->arena, run_compilation, harness) && driver_print(&harness->dumps);
-}
+// The command.
 
 static bool list_tests(const Suite *suite) {
     Buffer text = {.arena = suite->arena};
@@ -217,10 +194,9 @@ static bool sum_up(const Suite *suite, ChildEnd *end) {
     return driver_print(&text);
 }
 
-bool test_program(const Compilation *checked, ChildEnd *end) {
-    const Options *options = checked->options;
-    Suite suite = {.arena = checked->arena, .options = options, .checked = checked};
-    suite.tests = tests_find(checked->program, options->filter ? options->filter : "");
+bool test_program(const Compilation *compilation, ChildEnd *end) {
+    const Options *options = compilation->options;
+    Suite suite = {compilation->arena, options, compilation, .tests = compilation->tests};
     if (options->filter && suite.tests.count == 0) {
         driver_fail(suite.arena, "no test's name contains '%s'", options->filter);
         end->status = EXIT_PROGRAM_ERRORS;
@@ -228,13 +204,5 @@ bool test_program(const Compilation *checked, ChildEnd *end) {
     }
     if (options->only_lists)
         return list_tests(&suite);
-    if (suite.tests.count == 0)
-        return sum_up(&suite, end);
-    if (!compile_harness(&suite, checked))
-        return false;
-    if (suite.harness.diagnostics.error_count == 0)
-        return deliver_to(&suite.harness, (Recipient){run_tests, &suite}) && sum_up(&suite, end);
-    driver_print_diagnostics(&suite.harness.diagnostics, &suite.harness.sources);
-    end->status = EXIT_PROGRAM_ERRORS;
-    return true;
+    return (suite.tests.count == 0 || deliver_to(compilation, (Recipient){run_tests, &suite})) && sum_up(&suite, end);
 }

@@ -1,4 +1,4 @@
-// `ceesafec test` (tooling §10).
+// `ceesafec test`. docs/test-functions.md is its manual.
 #ifndef DRIVER_COMMANDS_TEST_H
 #define DRIVER_COMMANDS_TEST_H
 
@@ -7,7 +7,11 @@
 // False after reporting a usage error.
 bool test_check_options(const Options *options, Arena *arena);
 
-// Runs the tests of a program that has passed its checks. False after a fault of the environment.
-bool test_program(const Compilation *checked, ChildEnd *end);
+// Before the compilation: finds the sources in folders, and adds what every build of tests needs. False after a fault
+// of the environment.
+bool test_complete_options(Arena *arena, Options *options);
+
+// Runs the tests of a program that has compiled. False after a fault of the environment.
+bool test_program(const Compilation *compilation, ChildEnd *end);
 
 #endif

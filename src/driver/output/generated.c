@@ -86,7 +86,7 @@ bool generated_gather(Generated *generated, const Compilation *compilation) {
         outputs_add(generated->arena, &generated->units, part->name, &part->text);
     add_embedded_as(generated, "include/ceesafe/", "ceesafe");
     add_embedded(generated, "runtime/core/");
-    if (options->profile == PROFILE_HOSTED)
+    if (options_runtime_profile(options) == PROFILE_HOSTED)
         add_embedded(generated, "runtime/hosted/");
     add_reached_runtime(generated, compilation);
     if (options->kernel)

@@ -132,7 +132,7 @@ static bool run_to(const Toolchain *toolchain, Invocation *invocation, const cha
 }
 
 static bool is_for_bare_machine(const Options *options) {
-    return options->profile == PROFILE_FREESTANDING && !options->kernel_model;
+    return options_runtime_profile(options) == PROFILE_FREESTANDING && !options->kernel_model;
 }
 
 static Invocation invoke_cc_with_defaults(const Toolchain *toolchain) {

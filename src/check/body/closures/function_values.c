@@ -77,7 +77,7 @@ static bool admit_plain_value(Body *body, FunctionId id, TypeId type, Span span)
 }
 
 bool reject_test(Body *body, const Function *function, Span span) {
-    if (!function->is_test || body->checker->options.has_harness)
+    if (!function->is_test || source_is_synthesised(span.start))
         return false;
     diag_help(report(body, DIAG_BAD_TEST, span, "'%s' is a test, which only 'ceesafec test' calls",
                      text_of(body, function->declaration.name)),

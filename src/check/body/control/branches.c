@@ -160,6 +160,8 @@ static bool is_whole_variant(const char *pattern) {
 static void offer_arm(Body *body, Gap gap, const AstNode *match, bool is_statement) {
     const SourceMap *sources = body->program->sources;
     const uint32_t brace = match->span.end - 1;
+    if (source_is_synthesised(brace))
+        return;
     const Location place = source_locate(sources, brace);
     const SourceFile *file = source_file(sources, place.file);
     const uint32_t line_start = source_line(sources, place).start;

@@ -130,9 +130,8 @@ static bool is_name_byte(char c) {
 
 // N0400. The source is scanned, not the value, because `\{` is how a brace is declared to be meant.
 static void warn_of_interpolation(Body *body, Span span) {
-    const SourceFile *file = source_file(body->program->sources, body->scope.file);
-    const char *end = file->text + (span.end - file->base);
-    for (const char *at = file->text + (span.start - file->base); at < end; at++) {
+    const char *start = source_text_at(body->program->sources, span.start), *end = start + (span.end - span.start);
+    for (const char *at = start; at < end; at++) {
         if (*at == '\\') {
             at += at[1] == 'u' ? 2 : 1;
             continue;
@@ -147,7 +146,7 @@ static void warn_of_interpolation(Body *body, Span span) {
         const Symbol name = intern(body->program->interner, at + 1, length);
         if (!PRESENT(find_local(body, name)) && peek_item(body->checker, &body->scope, name).kind != ITEM_CONSTANT)
             continue;
-        const uint32_t brace = file->base + (uint32_t)(at - file->text);
+        const uint32_t brace = span.start + (uint32_t)(at - start);
         Diagnostic *diagnostic =
             report(body, DIAG_UNINTERPOLATED_NAME, (Span){brace, brace + (uint32_t)length + 2},
                    "'{%s}' stays as it is written: strings are not interpolated", text_of(body, name));
