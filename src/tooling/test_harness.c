@@ -145,10 +145,8 @@ static void write_test(Writer *writer, const Test *test, uint32_t number) {
     Buffer *out = &writer->text;
     const char *condition = condition_of(writer, test);
     buffer_format(out, "fn ceesafeTest%u() {\n", number);
-    if (condition) {
-        const bool is_negated = condition[0] == '!';
-        buffer_format(out, "if (%scfg(\"%s\")) {\n", is_negated ? "!" : "", condition + is_negated);
-    }
+    if (condition)
+        buffer_format(out, "if (cfg(\"%s\")) {\n", condition);
     write_call(writer, test);
     if (condition)
         buffer_format(out, "} else {\nCeesafeTestRun.report(\"Sit needs %s\");\n}\n", condition);

@@ -171,7 +171,7 @@ typedef struct {
     BuildCondition symbol_condition; // Of its C symbol. An export has only this one.
     FunctionId stand_in;             // Runs in place of its body where the stand-in's condition holds.
     Intrinsic intrinsic;
-    Symbol runtime; // The library's `@runtime` on its `extern` block: the folder of runtime/ that defines it.
+    Symbol runtime;       // The library's `@runtime` on its `extern` block: the folder of runtime/ that defines it.
     bool has_effect_list; // `@effects`: what C code does, or the most that a body may do (§32.2).
     Effects effect_list;
     EffectContext context;

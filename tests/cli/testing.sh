@@ -120,6 +120,14 @@ returned an Err of type String
 returned Err'
 }
 
+a_test_may_need_a_macro_to_be_unset() {
+    echo '@test @cfg("!SET") fn unset() {}' >unset.cee
+    exits 0 cee test --interp unset.cee
+    has "$stdout" 'passed    unset'
+    exits 0 cee test --interp --cfg SET unset.cee
+    has "$stdout" 'skipped   unset'
+}
+
 # The harness is synthesised before anything is checked, and adds no error to those of a wrong program.
 test_refuses_what_check_refuses() {
     cat >wrong.cee <<'END'
@@ -228,4 +236,4 @@ an_interrupt_ends_the_tests() {
 run_tests every_outcome_is_told_apart tests_are_chosen_and_shown each_kind_of_error_is_described \
     test_refuses_what_check_refuses an_error_in_the_harness_is_blamed_on_the_test a_build_has_no_tests \
     sweeps_find_bad_recovery a_sweep_excuses_only_the_unwraps_of_tests freestanding_code_is_tested_with_its_c \
-    an_interrupt_ends_the_tests
+    a_test_may_need_a_macro_to_be_unset an_interrupt_ends_the_tests
