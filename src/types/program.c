@@ -40,6 +40,12 @@ const char *program_function_name(const Program *program, FunctionId id) {
     return arena_format(program->arena, "%s.%s", owner_name(program, function), name);
 }
 
+Symbol function_called_as(const Program *program, FunctionId function, uint32_t position) {
+    const AstAttribute *names = program_function(program, function)->called_as;
+    INVARIANT(names && position < names->arguments.count);
+    return names->arguments.items[position].text;
+}
+
 bool adt_find(const Program *program, AdtId adt, Symbol name, uint32_t *index) {
     const uint32_t found = map_get(&program->parts_by_name, map_pair(adt.index, name.index));
     if (found != 0)

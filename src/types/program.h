@@ -96,6 +96,7 @@ typedef struct {
     bool is_noncopy;
     bool is_thread_safe;      // The library's `@threadSafe`: Send and Share, whatever its fields.
     bool is_interior_mutable; // The library's `@interiorMutable`: never Share.
+    bool is_cell;             // The library's `@cell`: see type_is_cell.
     bool is_guard;            // `@context(atomic)`
     bool is_collection;       // The library's `@collection`: its functions take the type from their context.
     bool has_allocator;       // `@collection(A)`: the last parameter is an allocator, by default the system heap.
@@ -166,6 +167,7 @@ typedef struct {
     bool is_test;
     bool no_panic;                   // `@noPanic`
     bool is_property;                // The library's `@property`: it is read as a field is.
+    bool is_forwarded;               // The library's `@forwarded`.
     bool reads_caller;               // Its body calls `callerAddress()` (§28.4).
     BuildCondition condition;        // It is used only where this holds, and its body assumes it (§28.4).
     BuildCondition symbol_condition; // Of its C symbol. An export has only this one.
@@ -176,8 +178,9 @@ typedef struct {
     Effects effect_list;
     EffectContext context;
     const AstAttribute *effects_of;
-    DiagCode unmet_code;        // The library's `@unmet`: what a failed bound is reported as, if not N0268.
-    VEC(Span) debug_assertions; // The arguments of each `debugAssert` in its body, once that is checked.
+    const AstAttribute *called_as; // The library's `@calledAs`.
+    DiagCode unmet_code;           // The library's `@unmet`: what a failed bound is reported as, if not N0268.
+    VEC(Span) debug_assertions;    // The arguments of each `debugAssert` in its body, once that is checked.
     // A closure literal is a function too, with the type parameters of the declared function that it is written in. Its
     // last parameters are references to what it captures.
     FunctionId enclosing;
@@ -293,10 +296,9 @@ typedef struct {
     ConstantId constant;
 } Member;
 
-// Library items that the compiler itself refers to, marked `@lang("…")`.
+// Library items that the compiler itself refers to, marked `@lang("…")` (spec/library.md).
 #define LANG_TYPES(X) \
     X(cStr)           \
-    X(rawCell)        \
     X(cell)           \
     X(thread)         \
     X(optional)       \
@@ -340,6 +342,7 @@ typedef struct {
     X(write)              \
     X(toBorrowMut)        \
     X(placeInBox)         \
+    X(boxFromRaw)         \
     X(reserveBox)         \
     X(releaseBox)         \
     X(toBorrow)           \
@@ -355,6 +358,12 @@ typedef struct {
     X(offsetInChunk)      \
     X(bytes)
 #define LANG_KERNEL_FUNCTIONS(X) X(kernelPanic) X(openCache) X(closeCaches) // Absent unless the kernel has them.
+#define LANG_FIELDS(X) X(elementView) X(vectorElements) X(tally) X(chunks) X(frameMemory) X(frameRight)
+
+typedef struct {
+    AdtId owner;
+    uint32_t index;
+} LangField;
 
 typedef struct {
 #define X(name) AdtId name;
@@ -363,6 +372,9 @@ typedef struct {
 #define X(name) FunctionId name;
     LANG_FUNCTIONS(X)
     LANG_KERNEL_FUNCTIONS(X)
+#undef X
+#define X(name) LangField name;
+    LANG_FIELDS(X)
 #undef X
 } LangItems;
 
@@ -493,6 +505,9 @@ static inline bool program_is_library(const Program *program, const Declaration 
 
 // `name`, `Type.name` or `Type.drop`, for messages and dumps.
 const char *program_function_name(const Program *program, FunctionId function);
+
+// The name at this position in the function's `@calledAs`, which it has.
+Symbol function_called_as(const Program *program, FunctionId function, uint32_t position);
 
 // Makes the records of that many closure literals, so that no table by FunctionId has to grow.
 void program_reserve_closures(Program *program, uint32_t count);

@@ -112,11 +112,6 @@ bool type_holds_thread_safe(Program *program, TypeId type) {
     return !every_part_passes(program, type, LACKS_THREAD_SAFE);
 }
 
-bool type_is_cell(Program *program, TypeId type) {
-    if (!type_is_struct(program, type) || !program_is_library(program, &type_adt_of(program, type)->declaration))
-        return false;
-    const Variant *fields = type_adt_of(program, type)->variants.items;
-    return type_is_instance(program, type, program->lang.rawCell) ||
-           (fields->fields.count != 0 &&
-            type_is_instance(program, fields->fields.items[0].type, program->lang.rawCell));
+bool type_is_cell(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->is_cell;
 }

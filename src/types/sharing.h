@@ -10,7 +10,7 @@ bool type_is_share(Program *program, TypeId type);
 // Whether an atomic, or another type that synchronises its own changes, is part of every value of the type.
 bool type_holds_thread_safe(Program *program, TypeId type);
 
-// `RawCell<T>`, or a library struct that starts with one, such as `Cell<T>`.
-bool type_is_cell(Program *program, TypeId type);
+// A library struct marked `@cell`, such as `Cell<T>`. It changes through shared references, so it may hold no loan.
+bool type_is_cell(const Program *program, TypeId type);
 
 #endif

@@ -114,6 +114,12 @@ static void add_built_in(Completer *completer, const char *name, const char *sig
                   (Candidate){intern_text(completer->body->program->interner, name), .signature = signature});
 }
 
+static void add_built_in_function(Completer *completer, Symbol name, const char *parameters_and_result) {
+    const char *text = text_of(completer->body, name);
+    add_built_in(completer, text,
+                 arena_format(completer->body->program->arena, "fn %s%s", text, parameters_and_result));
+}
+
 // The members that the checker makes itself.
 static void add_built_ins(Completer *completer, TypeId owner, bool is_of_value) {
     Body *body = completer->body;
@@ -123,11 +129,13 @@ static void add_built_ins(Completer *completer, TypeId owner, bool is_of_value) 
     if (is_of_value && is_view)
         add_built_in(completer, "ptr", "ptr: *T");
     if (!is_of_value && type_is_box(body->program, owner)) {
-        add_built_in(completer, "create", "fn create(value: T) -> Result<Box<T>, AllocError>");
-        add_built_in(completer, "createIn", "fn createIn(allocator: A, value: T) -> Result<Box<T, A>, AllocError>");
+        add_built_in_function(completer, box_constructor_name(body, false), "(value: T) -> Result<Box<T>, AllocError>");
+        add_built_in_function(completer, box_constructor_name(body, true),
+                              "(allocator: A, value: T) -> Result<Box<T, A>, AllocError>");
     }
     if (!is_of_value && type_is_instance(body->program, owner, body->program->lang.thread))
-        add_built_in(completer, "both", "fn both(first: borrow mut fn(), second: borrow mut fn())");
+        add_built_in_function(completer, function_called_as(body->program, body->program->lang.runBoth, 0),
+                              "(first: borrow mut fn(), second: borrow mut fn())");
 }
 
 // Every name that any member has is tried, so what is offered is exactly what the look-up finds.

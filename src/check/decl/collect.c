@@ -63,6 +63,16 @@ static void mark_lang_item(const Collector *collector, const AstAttribute *lang,
 #undef X
 }
 
+static void mark_lang_field(const Collector *collector, const AstAttribute *lang, LangField field) {
+    if (!lang)
+        return;
+    const char *role = spelling(collector->checker, lang->arguments.items[0].text);
+    LangItems *items = &collector->program->lang;
+#define X(name) items->name = strcmp(role, #name) == 0 ? field : items->name;
+    LANG_FIELDS(X)
+#undef X
+}
+
 static Intrinsic find_intrinsic(const Collector *collector, const Declaration *declaration) {
     static const char *const NAMES[] = {
 #define X(name, text) [INTRINSIC_##name] = (text),
@@ -120,6 +130,8 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
     collector->program->has_no_panic |= function->no_panic;
     function->is_test = attributes.of[ATTRIBUTE_TEST] != NULL;
     function->is_property = attributes.of[ATTRIBUTE_PROPERTY] != NULL;
+    function->is_forwarded = attributes.of[ATTRIBUTE_FORWARDED] != NULL;
+    function->called_as = attributes.of[ATTRIBUTE_CALLED_AS];
     if (attributes.of[ATTRIBUTE_UNMET]) {
         const char *code = spelling(checker, attributes.of[ATTRIBUTE_UNMET]->arguments.items[0].text);
         function->unmet_code = (DiagCode)strtoul(code + (code[0] == 'N'), NULL, 10);
@@ -245,7 +257,8 @@ static void collect_fields(const Collector *collector, AdtId id, Adt *adt, AstIt
         const AstItem *field = item_at(collector, *member);
         if (field->kind != AST_ITEM_FIELD)
             continue;
-        attributes_of(collector, *member, ON_NOTHING);
+        mark_lang_field(collector, attributes_of(collector, *member, ON_FIELD).of[ATTRIBUTE_LANG],
+                        (LangField){id, only->fields.count});
         name_part(collector->checker, id, field->name, only->fields.count);
         only->fields.items[only->fields.count++] = (Field){
             .name = field->name.symbol, .span = field->name.span, .type = TY(ERROR), .visibility = field->visibility};
@@ -294,6 +307,7 @@ static void collect_adt(const Collector *collector, AstItemId syntax) {
         .is_collection = attributes.of[ATTRIBUTE_COLLECTION] != NULL,
         .has_allocator =
             attributes.of[ATTRIBUTE_COLLECTION] && attributes.of[ATTRIBUTE_COLLECTION]->arguments.count != 0,
+        .is_cell = attributes.of[ATTRIBUTE_CELL] != NULL,
         .is_thread_safe = attributes.of[ATTRIBUTE_THREAD_SAFE] != NULL,
         .is_interior_mutable = attributes.of[ATTRIBUTE_INTERIOR_MUTABLE] != NULL,
     };

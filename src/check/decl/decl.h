@@ -134,6 +134,7 @@ typedef enum {
     ON_STRUCT = 1 << 6,
     ON_ENUM = 1 << 7,
     ON_VARIANT = 1 << 8,
+    ON_FIELD = 1 << 9,
     ON_IMPORTED_TYPE = 1 << 16, // A struct, a union or an enum.
     ON_IMPORTED_FIELD = 1 << 17,
     ON_STATIC = 1 << 20,
@@ -169,6 +170,9 @@ typedef enum {
     ATTRIBUTE_UNMET,
     ATTRIBUTE_COLLECTION,
     ATTRIBUTE_PROPERTY,
+    ATTRIBUTE_CELL,
+    ATTRIBUTE_FORWARDED,
+    ATTRIBUTE_CALLED_AS,
     ATTRIBUTE_TEST,
     BUILT_ATTRIBUTE_COUNT,
 } AttributeKind;

@@ -29,6 +29,9 @@ static void collect_files(Checker *checker) {
     LANG_TYPES(X)
     LANG_FUNCTIONS(X)
 #undef X
+#define X(name) settle_lang_item(checker, &checker->program->lang.name.owner.index);
+    LANG_FIELDS(X)
+#undef X
     checker->declarations->adt_progress = ARENA_ARRAY(program->arena, Progress, program->adts.count);
     checker->declarations->interface_progress = ARENA_ARRAY(program->arena, Progress, program->interfaces.count);
 }

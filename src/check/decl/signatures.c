@@ -189,7 +189,6 @@ static const char *test_fault(const Checker *checker, FunctionId id) {
     return SAME(success, TY(VOID)) ? NULL : "returns nothing, or 'Result<void, E>'";
 }
 
-// tooling §10.1
 static void check_tests(Checker *checker) {
     for (FunctionId id = {1}; id.index < checker->program->functions.count; id.index++) {
         const Function *function = program_function(checker->program, id);

@@ -1,5 +1,5 @@
 // What a call does to its arguments and its receiver beyond an ordinary conversion: it lends them (§13.2, §16.5,
-// §22.1), and the mutable loans begin only at the call (lifetimes §5).
+// §22.1), and the mutable loans begin only at the call (spec/references.md).
 #include "check/body/calls/calls.h"
 #include "check/body/interop/interop.h"
 #include "check/body/library/library.h"

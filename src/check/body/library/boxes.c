@@ -74,6 +74,10 @@ TypeId type_matched_with(Body *body, TypeId declared, TypeId actual) {
 
 // Making boxes.
 
+Symbol box_constructor_name(const Body *body, bool takes_allocator) {
+    return function_called_as(body->program, body->program->lang.placeInBox, takes_allocator ? 0 : 1);
+}
+
 TypeId hint_for_unwrapped(Body *body, const AstNode *operation, Expectation expected) {
     const TypeId wanted = expected_payload(body, expected);
     const AstNode *operand = without_parentheses(body, operation->unary.operand);
@@ -123,7 +127,7 @@ static HirId check_contents(Body *body, AstId written, TypeId box) {
     return PRESENT(hint) && can_coerce(body, type_of(body, value), hint) ? coerce(body, value, hint) : value;
 }
 
-// The call is typed as it would be for the contents, and then given the result that the context wants.
+// Makes a `Box<dyn …>`. The call was typed for the concrete contents, and only its result type changes.
 static HirId hide_contents(Body *body, HirId call, TypeId dyn) {
     Program *program = body->program;
     HirNode node = *node_at(body, call);
@@ -146,8 +150,8 @@ static HirId check_creation(Body *body, TypeName owner, const AstNode *call, boo
     Program *program = body->program;
     const AstList written = call->call.arguments;
     if (written.count != 1U + has_allocator)
-        return fail_argument_count(body, has_allocator ? "createIn" : "create", 1U + has_allocator, written,
-                                   call->span);
+        return fail_argument_count(body, text_of(body, box_constructor_name(body, has_allocator)), 1U + has_allocator,
+                                   written, call->span);
     HirList values;
     LIST_ALLOC(body->arena, &values, 2);
     HirId *allocator = &values.items[0], *contents = &values.items[1];
@@ -176,14 +180,14 @@ static HirId check_creation(Body *body, TypeName owner, const AstNode *call, boo
 HirId check_box_function(Body *body, TypeName *owner, const AstNode *call, Expectation expected) {
     const AstNode *callee = syntax(body, call->call.callee);
     const Symbol name = callee->member.name.symbol;
-    const bool has_allocator = is_named(body, name, "createIn");
-    if (has_allocator || is_named(body, name, "create")) {
+    const bool has_allocator = SAME(name, box_constructor_name(body, true));
+    if (has_allocator || SAME(name, box_constructor_name(body, false))) {
         if (callee->member.type_arguments.count == 0)
             return check_creation(body, *owner, call, has_allocator, expected);
         check_for_errors(body, call->call.arguments);
         return fail(body, DIAG_ARGUMENT_COUNT, callee->span, "'%s' takes no type arguments", text_of(body, name));
     }
-    if (!owner->is_open || !is_named(body, name, "fromRaw"))
+    if (!owner->is_open || !is_name_of(body, name, body->program->lang.boxFromRaw))
         return (HirId){0};
     const TypeId wanted = expected_payload(body, expected);
     if (PRESENT(wanted) && type_is_box(body->program, wanted)) {
@@ -192,7 +196,8 @@ HirId check_box_function(Body *body, TypeName *owner, const AstNode *call, Expec
     }
     check_for_errors(body, call->call.arguments);
     if (!SAME(wanted, TY(ERROR)))
-        diag_help(report(body, DIAG_TYPE_MISMATCH, call->span, "nothing here says what box 'Box.fromRaw' makes"),
+        diag_help(report(body, DIAG_TYPE_MISMATCH, call->span, "nothing here says what box 'Box.%s' makes",
+                         text_of(body, name)),
                   "write the type, as in 'let name: Box<T, A> = …'");
     return poison(body, call->span);
 }

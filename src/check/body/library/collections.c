@@ -5,21 +5,23 @@
 #include "check/body/places/places.h"
 #include "check/body/values/values.h"
 
-// The fields of a stable vector and of a scratch frame.
-enum { STABLE_TALLY = 0, STABLE_CHUNKS = 1, FRAME_MEMORY = 0, FRAME_RIGHT = 1 };
-
 static bool is_instance(const Body *body, TypeId type, AdtId adt) {
     return type_is_instance(body->program, type, adt);
 }
 
-static HirId field_at(Body *body, HirId owner, uint32_t index) {
-    const TypeId type = type_fields(body->program, type_of(body, owner), 0).items[index];
-    return NODE(body, HIR_FIELD, type, span_of(body, owner), .field = {owner, index});
+static TypeId type_of_field(Body *body, HirId owner, LangField field) {
+    INVARIANT(is_instance(body, type_of(body, owner), field.owner));
+    return type_fields(body->program, type_of(body, owner), 0).items[field.index];
+}
+
+static HirId field_at(Body *body, HirId owner, LangField field) {
+    return NODE(body, HIR_FIELD, type_of_field(body, owner, field), span_of(body, owner),
+                .field = {owner, field.index});
 }
 
 // The `[T]` of an `Elements<T>`.
 static HirId owned_elements(Body *body, HirId holder) {
-    const HirId view = field_at(body, holder, 0);
+    const HirId view = field_at(body, holder, body->program->lang.elementView);
     return NODE(body, HIR_CONTENTS, shape(body, type_of(body, view))->inner, span_of(body, holder), .operand = view);
 }
 
@@ -38,7 +40,7 @@ HirId collection_elements(Body *body, HirId owner) {
     const LangItems *lang = &body->program->lang;
     const TypeId type = type_of(body, owner);
     if (is_instance(body, type, lang->vector))
-        return owned_elements(body, field_at(body, owner, 0));
+        return owned_elements(body, field_at(body, owner, lang->vectorElements));
     if (!is_instance(body, type, lang->string))
         return (HirId){0};
     const Span span = span_of(body, owner);
@@ -51,6 +53,7 @@ HirId lend_collection(Body *body, HirId value, bool is_mutable, BorrowPhase phas
     return lend(body, elements, is_mutable, is_mutable ? phase : PHASE_AT_ONCE, span_of(body, value));
 }
 
+// `vector[i]` becomes `vector.chunks[{ kept = i; chunkOf(kept) }][offsetInChunk(kept)]`, which evaluates `i` once.
 HirId stable_element(Body *body, HirId vector, HirId index, Span span) {
     const LangItems *lang = &body->program->lang;
     const Span at = span_of(body, index);
@@ -61,7 +64,7 @@ HirId stable_element(Body *body, HirId vector, HirId index, Span span) {
     const HirId number =
         add_call(body, lang->chunkOf, (TypeListId){0}, list_of(body, add_local_use(body, kept, at)), at);
     const HirId which = NODE(body, HIR_BLOCK, TY(USIZE), at, .block = {list_of(body, keep), number});
-    const HirId chunks = field_at(body, vector, STABLE_CHUNKS);
+    const HirId chunks = field_at(body, vector, lang->chunks);
     const HirId chunk = NODE(body, HIR_INDEX, shape(body, type_of(body, chunks))->inner, span,
                              .binary = {.left = chunks, .right = which});
     const HirId elements = owned_elements(body, chunk);
@@ -81,31 +84,45 @@ HirId read_property(Body *body, HirId owner, AstName name, Span span) {
     return add_call(body, found.function, shape(body, type_of(body, owner))->arguments, list_of(body, receiver), span);
 }
 
-// An allocation holds a loan of the frame's memory, and a nested frame a mutable one of its right to allocate.
+// Whether the field's type has a `@forwarded` method of this name, which may then be called on the whole struct.
+static bool forwards(Body *body, HirId owner, LangField field, AstName method) {
+    FoundFunction found;
+    return find_function(body, (TypeName){.type = type_of_field(body, owner, field)}, method, 0, &found) &&
+           found.inference.callee->is_forwarded;
+}
+
+// A scratch frame may not allocate while a nested frame is alive, but its earlier allocations stay usable (§19.5). So
+// it has two fields: an allocation borrows the memory, and a nested frame mutably borrows the right to allocate. Each
+// allocation also borrows that right for an instant, which fails while a nested frame has it.
 static HirId part_of_frame(Body *body, HirId frame, AstName method) {
-    if (is_named(body, method.symbol, "enter"))
-        return is_rooted_place(body, frame) ? field_at(body, frame, FRAME_RIGHT)
+    const LangItems *lang = &body->program->lang;
+    if (forwards(body, frame, lang->frameRight, method))
+        return is_rooted_place(body, frame) ? field_at(body, frame, lang->frameRight)
                                             : fail_not_a_place(body, frame, "nest in");
-    if (!is_named(body, method.symbol, "alloc") && !is_named(body, method.symbol, "allocArray"))
+    if (!forwards(body, frame, lang->frameMemory, method))
         return frame;
     if (!is_rooted_place(body, frame))
         return fail_not_a_place(body, frame, "allocate from");
-    const HirId memory = field_at(body, frame, FRAME_MEMORY);
-    // Finding such a frame twice would repeat the effects. Whatever gave it holds a loan of all of it.
+    const HirId memory = field_at(body, frame, lang->frameMemory);
+    // An expression with side effects cannot be evaluated twice. It needs no probe: it has borrowed the whole frame.
     if (node_at(body, frame)->has_effects)
         return memory;
     const Span span = span_of(body, frame);
-    const HirList probe = list_of(body, lend(body, field_at(body, frame, FRAME_RIGHT), false, PHASE_AT_ONCE, span));
+    const HirList probe =
+        list_of(body, lend(body, field_at(body, frame, lang->frameRight), false, PHASE_AT_ONCE, span));
     const HirId lent = lend(body, memory, false, PHASE_AT_ONCE, span);
     return deref(body, NODE(body, HIR_BLOCK, type_of(body, lent), span, .block = {probe, lent}));
 }
 
-// Loans are stored only through mutable references, so a value that may hold one is pushed through the tally.
+// A stable vector grows through a shared reference, but the borrow checker sees a loan stored only through a mutable
+// one. So a value that may hold a loan is pushed through a mutable borrow of the tally, the field with the length. The
+// vector then holds the loan, and references to its elements stay valid.
 static HirId part_of_stable_vector(Body *body, HirId vector, AstName method) {
+    const LangField field = body->program->lang.tally;
     const TypeId element = type_argument(body->program, type_of(body, vector), 0);
-    if (!is_named(body, method.symbol, "push") || !type_may_hold_loans(body->program, element))
+    if (!forwards(body, vector, field, method) || !type_may_hold_loans(body->program, element))
         return vector;
-    const HirId tally = field_at(body, vector, STABLE_TALLY);
+    const HirId tally = field_at(body, vector, field);
     if (is_mutable_place(body, tally))
         return tally;
     if (type_is_scoped(body->program, element))

@@ -1,8 +1,13 @@
 // The rules for the library's boxes, collections and threads that their signatures cannot express.
+// The library marks the types, functions and fields concerned with attributes, which spec/library.md lists.
 #ifndef CHECK_BODY_LIBRARY_LIBRARY_H
 #define CHECK_BODY_LIBRARY_LIBRARY_H
 
 #include "check/body/body.h"
+
+static inline bool is_name_of(const Body *body, Symbol name, FunctionId function) {
+    return SAME(name, program_function(body->program, function)->declaration.name);
+}
 
 // boxes.c
 
@@ -15,6 +20,8 @@ HirId offer_contents(Body *body, HirId value, TypeId reference, BorrowPhase phas
 
 // What inference matches `declared` with: a box stands for its contents unless it can be what is declared.
 TypeId type_matched_with(Body *body, TypeId declared, TypeId actual);
+
+Symbol box_constructor_name(const Body *body, bool takes_allocator); // `createIn`, or else `create`.
 
 TypeId hint_for_unwrapped(Body *body, const AstNode *operation, Expectation expected); // §17.4
 

@@ -5,6 +5,10 @@
 #include "check/body/values/values.h"
 #include "types/sharing.h"
 
+static const char *called_name(const Body *body, const AstNode *call) {
+    return text_of(body, syntax(body, call->call.callee)->member.name.symbol);
+}
+
 // A reference may cross in `Thread.both`, since the thread ends before its loan does.
 static bool may_be_lent_across(Program *program, TypeId id, bool is_exclusive) {
     for (;;) {
@@ -61,7 +65,7 @@ static HirId check_side(Body *body, AstId id, const Function *callee) {
 static HirId check_both(Body *body, const AstNode *call) {
     const AstList written = call->call.arguments;
     if (written.count != 2)
-        return fail_argument_count(body, "both", 2, written, call->span);
+        return fail_argument_count(body, called_name(body, call), 2, written, call->span);
     const FunctionId callee = body->program->lang.runBoth;
     HirList sides;
     LIST_ALLOC(body->arena, &sides, written.count);
@@ -105,7 +109,7 @@ static HirId spawn_boxed(Body *body, TypeName owner, AstId written, Span span) {
 static HirId check_spawn(Body *body, TypeName *owner, const AstNode *call, Expectation expected) {
     const AstList arguments = call->call.arguments;
     if (arguments.count != 1)
-        return fail_argument_count(body, "spawn", 1, arguments, call->span);
+        return fail_argument_count(body, called_name(body, call), 1, arguments, call->span);
     const TypeId wanted = expected_success(body, expected);
     if (owner->is_open && type_is_instance(body->program, wanted, body->program->lang.thread))
         *owner = (TypeName){.type = wanted};
@@ -118,8 +122,8 @@ static HirId check_spawn(Body *body, TypeName *owner, const AstNode *call, Expec
 HirId check_thread_function(Body *body, TypeName *owner, const AstNode *call, Expectation expected) {
     const AstNode *callee = syntax(body, call->call.callee);
     const Symbol name = callee->member.name.symbol;
-    const bool is_both = is_named(body, name, "both");
-    if (!is_both && !is_named(body, name, "spawn"))
+    const bool is_both = SAME(name, function_called_as(body->program, body->program->lang.runBoth, 0));
+    if (!is_both && !is_name_of(body, name, body->program->lang.spawn))
         return (HirId){0};
     if (callee->member.type_arguments.count != 0)
         return fail(body, DIAG_ARGUMENT_COUNT, callee->span, "'%s' takes no type arguments", text_of(body, name));
