@@ -34,6 +34,7 @@ typedef struct {
     GenericList generics;
     AstGenericList outer_regions, own_regions; // The syntax of the enclosing item's and the function's parameters.
     TypeId self;                               // Absent where `Self` names nothing.
+    TypeAlias template_argument;               // In a struct that expands a template.
     const Body *body;                          // The enclosing function body, if any.
     const Assumption *assumed;
 } Scope;

@@ -81,13 +81,20 @@ typedef struct {
     bool is_from; // `@from`
 } Variant;
 
+// A name that stands for a type.
+typedef struct {
+    Symbol name;
+    TypeId type;
+} TypeAlias;
+
 typedef struct {
     Declaration declaration;
     bool is_enum;
     bool has_payloads; // Some variant of the enum has one.
     GenericList generics;
     uint32_t region_count;
-    TypeId type; // With its own parameters as arguments.
+    TypeAlias template_argument; // The library's `@expands`. The declaration then has the syntax of the template.
+    TypeId type;                 // With its own parameters as arguments.
     LIST(Variant) variants;
     FunctionId drop;     // The drop block: generic over the ADT's parameters, with one parameter, `borrow mut this`.
     FunctionId placed;   // The `@placed` method.

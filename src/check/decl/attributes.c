@@ -72,6 +72,8 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_CELL] = {"cell", NO_ARGUMENTS, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_FORWARDED] = {"forwarded", NO_ARGUMENTS, ON_METHOD, "a method", true},
     [ATTRIBUTE_CALLED_AS] = {"calledAs", ANY_NAMES, ON_FUNCTION | ON_EXTERN_FUNCTION, "a top-level function", true},
+    [ATTRIBUTE_TEMPLATE] = {"template", ONE_NAME, ON_STRUCT, "a struct", true},
+    [ATTRIBUTE_EXPANDS] = {"expands", ANY_NAMES, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_TEST] = {"test", NO_ARGUMENTS, ON_FUNCTION, "a top-level function", false},
     {"derive", NOT_BUILT, ON_TYPE, "a struct or an enum", false},
 };

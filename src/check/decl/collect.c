@@ -287,21 +287,18 @@ static void collect_variants(const Collector *collector, AdtId id, Adt *adt, Ast
     }
 }
 
-static void collect_adt(const Collector *collector, AstItemId syntax) {
+static void define_adt(const Collector *collector, Declaration declaration, Attributes attributes,
+                       TypeAlias template_argument) {
     Program *program = collector->program;
-    const AstItem *item = item_at(collector, syntax);
-    if (!accept_generics(collector->checker, item->generics)) {
-        name_refused_item(collector, syntax);
-        return;
-    }
+    const AstItem *item = item_at(collector, declaration.syntax);
     const bool is_enum = item->kind == AST_ITEM_ENUM;
-    const Attributes attributes = attributes_of(collector, syntax, is_enum ? ON_ENUM : ON_STRUCT);
     Adt *adt = ARENA_NEW(program->arena, Adt);
     *adt = (Adt){
-        .declaration = declaration_of(collector, syntax),
+        .declaration = declaration,
         .is_enum = is_enum,
         .generics = declare_generics(collector->checker, (GenericList){0}, item->generics),
         .region_count = count_regions(item->generics),
+        .template_argument = template_argument,
         .is_transparent = attributes.of[ATTRIBUTE_TRANSPARENT] != NULL,
         .is_noncopy = attributes.of[ATTRIBUTE_NONCOPY] != NULL,
         .is_collection = attributes.of[ATTRIBUTE_COLLECTION] != NULL,
@@ -314,19 +311,39 @@ static void collect_adt(const Collector *collector, AstItemId syntax) {
     const AdtId id = {program->adts.count};
     VEC_PUSH(program->arena, &program->adts, adt);
     adt->type = type_adt(program, id, own_arguments(program, adt->generics, 0));
-    name_item(collector, syntax, (Item){ITEM_ADT, .adt = id});
+    declare_item_name(collector->checker, declaration, (Item){ITEM_ADT, .adt = id});
     mark_lang_item(collector, attributes.of[ATTRIBUTE_LANG], id, (FunctionId){0});
     declare_struct_context(collector->checker, adt, attributes.of[ATTRIBUTE_CONTEXT]);
     if (is_enum) {
         collect_variants(collector, id, adt, item->container.members);
     } else {
         collect_fields(collector, id, adt, item->container.members);
-        collect_block(collector, syntax, adt->generics, adt);
+        collect_block(collector, declaration.syntax, adt->generics, adt);
     }
     if (attributes.of[ATTRIBUTE_ALIGN])
         declare_alignment(collector->checker, adt, attributes.of[ATTRIBUTE_ALIGN]);
     if (attributes.of[ATTRIBUTE_REPR])
         declare_repr(collector->checker, adt, attributes.of[ATTRIBUTE_REPR]);
+}
+
+static void collect_adt(const Collector *collector, AstItemId syntax) {
+    const AstItem *item = item_at(collector, syntax);
+    if (!accept_generics(collector->checker, item->generics)) {
+        name_refused_item(collector, syntax);
+        return;
+    }
+    const Attributes attributes = attributes_of(collector, syntax, item->kind == AST_ITEM_ENUM ? ON_ENUM : ON_STRUCT);
+    const AstAttribute *expands = attributes.of[ATTRIBUTE_EXPANDS];
+    Declaration declaration = declaration_of(collector, syntax);
+    TypeAlias argument = {0};
+    if (attributes.of[ATTRIBUTE_TEMPLATE]) // It declares nothing until it is expanded.
+        return;
+    if (!expands)
+        define_adt(collector, declaration, attributes, argument);
+    else if (find_template(collector->checker, collector->file, expands, &declaration.syntax, &argument))
+        define_adt(collector, declaration, attributes_of(collector, declaration.syntax, ON_STRUCT), argument);
+    else
+        name_refused_item(collector, syntax);
 }
 
 static bool accept_interface(const Collector *collector, const AstItem *item) {

@@ -173,6 +173,8 @@ typedef enum {
     ATTRIBUTE_CELL,
     ATTRIBUTE_FORWARDED,
     ATTRIBUTE_CALLED_AS,
+    ATTRIBUTE_TEMPLATE,
+    ATTRIBUTE_EXPANDS,
     ATTRIBUTE_TEST,
     BUILT_ATTRIBUTE_COUNT,
 } AttributeKind;
@@ -183,6 +185,12 @@ typedef struct {
 } Attributes;
 
 Attributes read_attributes(Checker *checker, const AstItem *item, AttributePlace place, bool in_library);
+
+// templates.c
+
+// Reads the `@expands` of a struct of `file`. False after an error.
+bool find_template(Checker *checker, FileId file, const AstAttribute *expands, AstItemId *template,
+                   TypeAlias *argument);
 
 // collect.c
 

@@ -109,6 +109,8 @@ static const Entry *find_entry(const Checker *checker, const Scope *scope, Symbo
 static TypeId find_scoped_type(const Checker *checker, const Scope *scope, Symbol name) {
     if (SAME(name, checker->declarations->self_name))
         return scope->self;
+    if (SAME(name, scope->template_argument.name))
+        return scope->template_argument.type;
     FOR_EACH (const GenericId, id, scope->generics)
         if (SAME(program_generic(checker->program, *id)->name, name))
             return program_generic(checker->program, *id)->type;
@@ -283,6 +285,7 @@ static Scope scope_in(const Checker *checker, FileId file, GenericList generics,
 Scope scope_of_adt(const Checker *checker, AdtId id) {
     const Adt *adt = program_adt(checker->program, id);
     Scope scope = scope_in(checker, adt->declaration.file, adt->generics, adt->type);
+    scope.template_argument = adt->template_argument;
     scope.outer_regions = syntax_of(checker, &adt->declaration)->generics;
     return scope;
 }
@@ -296,7 +299,10 @@ Scope scope_of_interface(const Checker *checker, InterfaceId id) {
 Scope scope_of_impl(const Checker *checker, ImplId id) {
     const Impl *impl = program_impl(checker->program, id);
     Scope scope = scope_in(checker, impl->file, impl->generics, impl->target);
-    scope.outer_regions = ast_item(checker->ast, impl->syntax)->generics;
+    const AstItem *item = ast_item(checker->ast, impl->syntax);
+    scope.outer_regions = item->generics;
+    if (item->kind == AST_ITEM_STRUCT)
+        scope.template_argument = type_adt_of(checker->program, impl->target)->template_argument;
     return scope;
 }
 
