@@ -1,7 +1,6 @@
-// Evaluating a static's initialiser (§39.4): what constants.c does, and addresses, tables and calls besides. A call of
-// a
-// `@constant` function evaluates its HIR with the arguments for its parameters. Values are shared, not copied, so the
-// last step measures how much C the result would be.
+// Evaluating a static's initialiser (§39.4). This adds addresses, tables and calls to what constants.c evaluates. A
+// call of a `@constant` function evaluates its HIR, with the arguments in place of its parameters. Values are shared,
+// not copied, so the last step measures how much C the result would be.
 #include "check/body/constants/constants.h"
 
 #include <inttypes.h>

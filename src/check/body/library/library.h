@@ -11,38 +11,60 @@ static inline bool is_name_of(const Body *body, Symbol name, FunctionId function
 
 // boxes.c
 
-HirId read_through(Body *body, HirId value);                      // through_reference, and then through every box.
-bool boxes_hold(const Body *body, TypeId owner, TypeId contents); // In one box, or in several nested.
-HirId unbox(Body *body, HirId box, TypeId wanted);                // Its contents, on the way to a value (§18.3).
+// Dereferences `value` if it is a reference, and then opens every box around what is left.
+HirId read_through(Body *body, HirId value);
 
-// Where `reference` is wanted, the contents of a box, or a reborrow of those of a borrowed box. Else the value itself.
+// Whether `owner` is a box of `contents`, directly or through nested boxes.
+bool boxes_hold(const Body *body, TypeId owner, TypeId contents);
+
+// The contents of a box, as one step of converting it to `wanted`. That consumes the box unless `wanted` is Copy
+// (§18.3).
+HirId unbox(Body *body, HirId box, TypeId wanted);
+
+// Prepares a value for a place where `reference` is expected. A box of the referent becomes its contents, and a
+// reference to such a box is reborrowed as a reference to them. Any other value is returned as it is.
 HirId offer_contents(Body *body, HirId value, TypeId reference, BorrowPhase phase);
 
-// What inference matches `declared` with: a box stands for its contents unless it can be what is declared.
+// The type that inference should match with `declared`: `actual`, or its contents if it is a box that cannot match.
 TypeId type_matched_with(Body *body, TypeId declared, TypeId actual);
 
-Symbol box_constructor_name(const Body *body, bool takes_allocator); // `createIn`, or else `create`.
+// `createIn`, or else `create`.
+Symbol box_constructor_name(const Body *body, bool takes_allocator);
 
-TypeId hint_for_unwrapped(Body *body, const AstNode *operation, Expectation expected); // §17.4
+// The type to expect of `call` in `call?` or `call!` (§17.4). For `let v: Vector<u8> = Vector.withCapacity(8)?` it is a
+// `Result` of `Vector<u8>`, from which the call takes its type arguments. Absent unless a collection or thread is made.
+TypeId hint_for_unwrapped(Body *body, const AstNode *operation, Expectation expected);
 
-// None when the call is an ordinary one, of a function of `*owner`.
+// Checks `Box.name(…)`. Absent if the ordinary rules for a call apply, for which `*owner` may have been completed.
 HirId check_box_function(Body *body, TypeName *owner, const AstNode *call, Expectation expected);
 
 // collections.c
 
-TypeId viewed_type(Body *body, TypeId type);        // The shared view of a vector or a string, also if lent or boxed.
-HirId collection_elements(Body *body, HirId owner); // The `[T]` or `str` of one; none for any other value.
-HirId lend_collection(Body *body, HirId value, bool is_mutable, BorrowPhase phase); // As a view.
-HirId stable_element(Body *body, HirId vector, HirId index, Span span);             // §24.2
-HirId read_property(Body *body, HirId owner, AstName name, Span span);              // None if it has no such thing.
-HirId receiving_part(Body *body, HirId receiver, AstName method);                   // Usually all of it.
+// `Slice<T>` for a vector and `StringView` for a string, also behind a reference or in a box. Absent for other types.
+TypeId viewed_type(Body *body, TypeId type);
 
-// The instance that `Name.function(…)` means for a collection. It stays open if the arguments are to decide.
+// The `[T]` place of a vector, or the `str` of a string. Absent for any other value.
+HirId collection_elements(Body *body, HirId owner);
+
+// Borrows a vector or a string as its view.
+HirId lend_collection(Body *body, HirId value, bool is_mutable, BorrowPhase phase);
+
+// The place `vector[index]` of a stable vector (§24.2).
+HirId stable_element(Body *body, HirId vector, HirId index, Span span);
+
+// `owner.name` as a call of a `@property` method. Absent if there is no such property.
+HirId read_property(Body *body, HirId owner, AstName name, Span span);
+
+// What `receiver.method(…)` is really called on: a field, for a `@forwarded` method, and otherwise the receiver.
+HirId receiving_part(Body *body, HirId receiver, AstName method);
+
+// Gives `Name.function(…)` the type arguments of the expected collection. Without one, `owner` stays open, and they
+// are inferred from the call's arguments.
 TypeName complete_collection(Body *body, TypeName owner, const AstNode *callee, Expectation expected);
 
 // threads.c
 
-// A call of a function of `Thread`. Absent if it is left to the ordinary rules, for which `owner` may be completed.
+// Checks `Thread.name(…)`. Absent if the ordinary rules for a call apply, for which `*owner` may have been completed.
 HirId check_thread_function(Body *body, TypeName *owner, const AstNode *call, Expectation expected);
 
 #endif

@@ -1,5 +1,5 @@
-// `Thread.spawn` and `Thread.both` (§38.2, §38.6). The threads are the library's; what is decided here is what a
-// signature cannot say. The function behind `both` is not public, so no call gets past these rules.
+// `Thread.spawn` and `Thread.both` (§38.2, §38.6). The library runs the threads, and this file checks that what a
+// closure captures may cross to one. The function behind `both` is not public, so no call avoids these rules.
 #include "check/body/calls/calls.h"
 #include "check/body/library/library.h"
 #include "check/body/values/values.h"
