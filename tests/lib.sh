@@ -1,8 +1,9 @@
 # shellcheck shell=sh
-# What the tests/*/run.sh suites share. Sourcing it sets `root` (the repository) and `scratch` (removed at exit).
+# What the suites' run.sh scripts share. Sourcing it sets `root` (the repository) and `scratch` (removed at exit).
 
-root=$(cd "$(dirname "$0")/../.." && pwd)
-suite=$(basename "$(cd "$(dirname "$0")" && pwd)")
+suite_folder=$(cd "$(dirname "$0")" && pwd)
+root=${suite_folder%/tests/*}
+suite=${suite_folder##*/tests/}
 CEESAFEC=${CEESAFEC:-$root/build/ceesafec}
 CEESAFEC_SANITIZED=${CEESAFEC_SANITIZED:-$CEESAFEC}
 unset CEESAFEC_COMPAT CC

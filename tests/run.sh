@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs every suite against what `make test` built in the folder $1, two at a time, and counts their `ok` and `FAIL`
-# lines. With a suite's name as $2, it runs that one.
+# lines. With a suite's name as $2, such as tools/cli, it runs that one.
 set -u
 
 build=$(cd "$1" && pwd) || exit 2
@@ -26,7 +26,7 @@ check_library() {
 
 run_suite() {
     case $1 in
-    unit/*) unit_tests "${1#unit/}" ;;
+    unit/*_test) unit_tests "${1#unit/}" ;;
     library) check_library ;;
     cases) "$RUNNER" "$CEESAFEC" "$CEESAFEC_SANITIZED" tests/cases ;;
     *) sh "tests/$1/run.sh" ;;
@@ -48,7 +48,7 @@ report_suite() {
 
 list_suites() {
     printf '%s\n' cases library
-    for script in tests/*/run.sh; do basename "$(dirname "$script")"; done
+    find tests -path 'tests/*/run.sh' | sed -e 's|^tests/||' -e 's|/run.sh$||' | sort
     for source in tests/unit/*_test.c; do echo "unit/$(basename "$source" .c)"; done
 }
 

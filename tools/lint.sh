@@ -9,9 +9,9 @@ generated=$2
 status=0
 
 # The C halves of test programs are left to the tests, which build them with their generated headers, and Linux's
-# runtime to tests/linux, which builds it with Kbuild.
-units=$(find src tools runtime docs tests -name '*.c' ! -path 'tests/cases/*' ! -path 'tests/optimise/split/*' \
-    ! -path 'runtime/linux/*' | sort)
+# runtime to tests/kernels/linux, which builds it with Kbuild.
+units=$(find src tools runtime docs tests -name '*.c' ! -path 'tests/cases/*' \
+    ! -path 'tests/language/optimise/split/*' ! -path 'runtime/linux/*' | sort)
 flags="$DIALECT $WARNINGS -Werror -Iinclude -Iinclude/cosmoos -I$generated"
 
 step() {

@@ -1,9 +1,9 @@
 #!/bin/sh
 # `scale.sh COMPILER SIZE [SHAPE...]` prints the user time and the memory that `check` and `build --emit c` take for
-# the shapes of tests/scale, at that size and at four times it. Needs GNU time.
+# the shapes of tests/language/scale, at that size and at four times it. Needs GNU time.
 set -eu
-shapes=$(dirname "$0")/../tests/scale/shapes.sh
-# shellcheck source=tests/scale/shapes.sh
+shapes=$(dirname "$0")/../tests/language/scale/shapes.sh
+# shellcheck source=tests/language/scale/shapes.sh
 . "$shapes"
 compiler=$1
 size=$2

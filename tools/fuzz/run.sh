@@ -27,7 +27,7 @@ seed_with_cases() {
 # Comments are what the formatter must not lose, so its seeds keep them.
 seed_format() {
     seed_with_cases
-    cp tests/tooling/untidy.txt "$seeds"
+    cp tests/tools/tooling/untidy.txt "$seeds"
     find lib -name '*.cee' -size "-${max_bytes}c" -exec cp {} "$seeds" \;
     printf '"%s"\n' '\x0a' '\x0d\x0a' '// c\x0a' '/// d\x0a\x0a' '/* c */' '/*\x0a*/' >>"$folder/dictionary"
 }
@@ -45,7 +45,7 @@ seed_object() {
     for arch in x86_64 aarch64; do
         for source in module.c unbounded.c 'shapes.c -DSWITCH' 'shapes.c -DREALIGNED' 'shapes.c -DCOLD'; do
             # shellcheck disable=SC2086 # A source and its flags.
-            set -- tests/verify/$source
+            set -- tests/tools/verify/$source
             add_object "$source-gcc-$arch" "$arch-linux-gnu-gcc" "$arch-linux-gnu-objdump" "$@"
             add_object "$source-clang-$arch" "clang --target=$arch-linux-gnu" llvm-objdump "$@"
         done
