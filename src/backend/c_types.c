@@ -133,7 +133,7 @@ void assert_members_apart(Unit *unit, const Adt *adt) {
     Buffer *out = &unit->assertions;
     const char *owner = c_type(unit, adt->type);
     buffer_format(out, "CEE_MEMBERS_APART(%s%s) {\n",
-                  program_is_library(unit->program, &adt->declaration) ? "library_" : "program_",
+                  !program_package(unit->program, &adt->declaration)->has_c_interface ? "library_" : "program_",
                   program_text(unit->program, adt->declaration.name));
     for (uint32_t i = 0; i < fields.count; i += group_at(fields, i).count) {
         const Fields group = group_at(fields, i);
@@ -160,7 +160,7 @@ void assert_imported_types(Unit *unit) {
     for (AdtId id = {1}; id.index < unit->program->adts.count; id.index++) {
         const Adt *adt = program_adt(unit->program, id);
         if (adt->is_imported && adt->variants.items[0].fields.count != 0 &&
-            !program_is_library(unit->program, &adt->declaration))
+            program_package(unit->program, &adt->declaration)->has_c_interface)
             c_complete_type(unit, adt->type);
     }
 }

@@ -5,7 +5,7 @@
 #include "support/text.h"
 
 static bool is_programs_repr_struct(const Program *program, const Adt *adt) {
-    return adt->is_repr_c && !program_is_library(program, &adt->declaration);
+    return adt->is_repr_c && program_package(program, &adt->declaration)->has_c_interface;
 }
 
 // What C is known to make of the name, or null.

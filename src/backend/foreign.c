@@ -120,7 +120,7 @@ void declare_extern(Unit *unit, const Function *function) {
         return; // A macro.
     write_prototype(&unit->prototypes, unit, function);
     buffer_char(&unit->prototypes, ';');
-    if (unit->program->headers.count != 0 && !program_is_library(unit->program, &function->declaration))
+    if (unit->program->headers.count != 0 && program_package(unit->program, &function->declaration)->has_c_interface)
         write_origin_comment(&unit->prototypes, unit, function->declaration.span);
     buffer_char(&unit->prototypes, '\n');
     end_configured(&unit->prototypes, function->symbol_condition);
@@ -222,7 +222,7 @@ void define_exported_constants(Unit *unit) {
 // The exports header.
 
 static bool is_shown_to_c(const Program *program, const Adt *adt) {
-    return (adt->is_repr_c || PRESENT(adt->repr)) && !program_is_library(program, &adt->declaration);
+    return (adt->is_repr_c || PRESENT(adt->repr)) && program_package(program, &adt->declaration)->has_c_interface;
 }
 
 void define_repr_structs(Unit *unit) {

@@ -36,7 +36,7 @@ void write_header_includes(Buffer *out, const Unit *unit) {
 static bool has_own_imports(const Program *program) {
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++) {
         const Function *function = program_function(program, id);
-        if (function->kind == FUNCTION_EXTERN && !program_is_library(program, &function->declaration))
+        if (function->kind == FUNCTION_EXTERN && program_package(program, &function->declaration)->has_c_interface)
             return true;
     }
     return program->headers.count != 0;

@@ -27,7 +27,7 @@ typedef struct {
 } Splitter;
 
 static FileId home_of(const Program *program, const Declaration *declaration) {
-    return program_is_library(program, declaration) ? (FileId){0} : declaration->file;
+    return program_package(program, declaration)->is_lazy ? (FileId){0} : declaration->file;
 }
 
 static FileId home_of_instance(const Unit *whole, InstanceId id) {
@@ -209,14 +209,14 @@ void write_split(Buffer *out, CParts *parts, Unit *whole) {
     assign_functions(&splitter);
     assign_statics(&splitter);
     for (FileId file = {0}; file.index < program->sources->files.count; file.index++)
-        if (!PRESENT(file) || !source_is_library(program->sources, file))
+        if (!PRESENT(file) || !source_package(program->sources, file)->is_lazy)
             name_contents(&splitter, file);
     splitter.names.literal_or = name_literal_or(&splitter, (FileId){0});
 
     Buffer site_tables = {.arena = arena};
     Map name_uses = {0};
     for (FileId file = {1}; file.index < program->sources->files.count; file.index++) {
-        if (source_is_library(program->sources, file))
+        if (source_package(program->sources, file)->is_lazy)
             continue;
         CPart part = {name_part(out->arena, &name_uses, source_file(program->sources, file)->path),
                       {.arena = out->arena}};

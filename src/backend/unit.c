@@ -57,7 +57,7 @@ static void note_user(Unit *unit, Users *users, Span user) {
 }
 
 static Span user_of(const Unit *unit, const Declaration *declaration, Span inherited) {
-    return program_is_library(unit->program, declaration) ? inherited : declaration->span;
+    return program_package(unit->program, declaration)->reports_at_caller ? inherited : declaration->span;
 }
 
 void define_wanted(Unit *unit) {

@@ -30,7 +30,7 @@ typedef struct Assumption {
 // What names mean at one place in the source.
 typedef struct {
     FileId file;
-    bool in_library;
+    const Package *package;
     GenericList generics;
     AstGenericList outer_regions, own_regions; // The syntax of the enclosing item's and the function's parameters.
     TypeId self;                               // Absent where `Self` names nothing.
@@ -39,6 +39,7 @@ typedef struct {
     const Assumption *assumed;
 } Scope;
 
+Scope scope_of_file(const Checker *checker, FileId file);
 Scope scope_of_function(const Checker *checker, FunctionId function);
 Scope scope_of_constant(const Checker *checker, ConstantId constant);
 
@@ -70,9 +71,9 @@ typedef struct {
     };
 } Item;
 
-// Looks through type parameters, the program's items, the library's and the built-in types (§2). A program sees only
-// the library's `public` items, and the library none of the program's. An item that may not be used here is reported
-// (N0296, N0293, N0297, N0216); an unknown name is not.
+// Looks through the type parameters, the items of the scope's package, those that the packages it sees offer to it,
+// and the built-in types (§2). An item that may not be used here is reported (N0296, N0293, N0297, N0216); an unknown
+// name is not.
 Item lookup_item(Checker *checker, const Scope *scope, AstName name);
 
 // The same, reporting nothing.
@@ -80,6 +81,13 @@ Item peek_item(const Checker *checker, const Scope *scope, Symbol name);
 
 typedef enum { SUGGEST_VALUES, SUGGEST_TYPES, SUGGEST_ALL } SuggestedItems;
 void suggest_items(const Checker *checker, const Scope *scope, SuggestedItems which, Suggester *suggester);
+
+// Whether code in `viewer` can find something that `file` declares with this visibility. If that is private, it is
+// found wherever an internal one would be, and check_visible then reports the use.
+bool is_offered_to(const Checker *checker, const Package *viewer, FileId file, Visibility visibility);
+
+// Whether member look-up in `viewer` skips the member. One that an interface gives has the interface's visibility.
+bool is_hidden_member(const Checker *checker, const Package *viewer, const Member *member);
 
 // Reports N0296 or N0312, unless something declared in `file` with this visibility may be named from `scope`.
 // `what` is "field", "method" and so on.

@@ -108,7 +108,7 @@ static void tie(Signature *signature, uint32_t parameter, bool is_mutable, Span 
     const Parameter *source = &function->parameters.items[parameter];
     const Type *type = parameter_type(signature, parameter);
     const bool is_shared = type->kind == TYPE_REFERENCE && !type->is_mutable &&
-                           !program_is_library(signature->program, &function->declaration);
+                           !program_package(signature->program, &function->declaration)->is_privileged;
     if (!may_hold_loans(signature, parameter) || (is_mutable && is_shared)) {
         Diagnostic *diagnostic = diag_report(signature->checker->diagnostics, DIAG_RETURN_SOURCE, span,
                                              is_shared ? "a mutable result cannot come from '%s', which is shared"
@@ -295,9 +295,9 @@ static bool shares_region(const Signature *signature, BitSet a, BitSet b) {
     return false;
 }
 
-// The library never makes a value of a type parameter out of a borrow.
-static bool is_deep_in_library(const Signature *signature, uint32_t from, BitSet target) {
-    return program_is_library(signature->program, &signature->function->declaration) &&
+// Trusted code never makes a value of a type parameter out of a borrow.
+static bool is_deep_by_trust(const Signature *signature, uint32_t from, BitSet target) {
+    return program_package(signature->program, &signature->function->declaration)->is_trusted &&
            parameter_type(signature, from)->kind == TYPE_REFERENCE &&
            !shares_region(signature, signature->parameters[from].all, target);
 }
@@ -311,7 +311,7 @@ static bool is_thin_reference(const Signature *signature, uint32_t parameter) {
 static bool lends_from_cell(const Signature *signature) {
     const Function *function = signature->function;
     return function->receiver == AST_RECEIVER_BORROW &&
-           program_is_library(signature->program, &function->declaration) &&
+           program_package(signature->program, &function->declaration)->is_trusted &&
            type_is_cell(signature->program, parameter_type(signature, 0)->inner) &&
            type_is_thin_reference(signature->program, function->result);
 }
@@ -326,7 +326,7 @@ static void add_result_flows(Signature *signature) {
         if (!may_hold_loans(signature, i) || !(names->is_tied || bitset_intersects(names->all, wanted)))
             continue;
         const bool is_deep = !names->is_tied && !bitset_intersects(names->own, wanted) &&
-                             (is_thin_reference(signature, i) || is_deep_in_library(signature, i, wanted));
+                             (is_thin_reference(signature, i) || is_deep_by_trust(signature, i, wanted));
         const bool is_layered = type_kind(signature->program, function->result) == TYPE_REFERENCE &&
                                 parameter_type(signature, i)->kind == TYPE_REFERENCE && !bitset_is_empty(inside) &&
                                 bitset_includes(names->referent, inside) && !bitset_intersects(names->own, inside);
@@ -372,7 +372,7 @@ static void add_store_flows(Signature *signature, uint32_t to) {
         const bool is_through_bound = !shares_region(signature, names->all, wanted) &&
                                       !bitset_intersects(names->direct, signature->parameters[to].direct);
         const bool is_deep =
-            (is_through_bound && is_thin_reference(signature, i)) || is_deep_in_library(signature, i, wanted);
+            (is_through_bound && is_thin_reference(signature, i)) || is_deep_by_trust(signature, i, wanted);
         VEC_PUSH(signature->program->arena, &function->flows, (Flow){i, (int32_t)to, is_deep, false});
     }
 }

@@ -12,11 +12,19 @@ static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 void source_map_init(SourceMap *sources, Arena *arena) {
     *sources = (SourceMap){.arena = arena};
     SourceFile *nowhere = ARENA_NEW(arena, SourceFile);
-    *nowhere = (SourceFile){.path = "", .text = ""};
+    *nowhere = (SourceFile){.path = "", .text = "", .package = ROOT_PACKAGE};
     VEC_PUSH(arena, &sources->files, nowhere);
+    VEC_PUSH(arena, &sources->packages, NULL);
+    source_add_package(sources, (Package){.name = "main", .has_c_interface = true, .is_editable = true});
 }
 
-FileId source_add(SourceMap *sources, const char *path, const char *text, size_t length, SourceOrigin origin) {
+Package *source_add_package(SourceMap *sources, Package package) {
+    package.id.index = sources->packages.count;
+    VEC_PUSH(sources->arena, &sources->packages, arena_copy(sources->arena, &package, 1, sizeof package));
+    return VEC_LAST(&sources->packages);
+}
+
+FileId source_add(SourceMap *sources, const char *path, const char *text, size_t length, PackageId package) {
     const size_t skipped = text_starts(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
     const SourceFile *last = VEC_LAST(&sources->files);
     const uint32_t base = last->base + last->length + 1; // The end of a file is a position of its own.
@@ -24,7 +32,7 @@ FileId source_add(SourceMap *sources, const char *path, const char *text, size_t
         return (FileId){0};
     SourceFile *file = ARENA_NEW(sources->arena, SourceFile);
     *file = (SourceFile){
-        .path = path, .text = text + skipped, .length = (uint32_t)(length - skipped), .base = base, .origin = origin};
+        .path = path, .text = text + skipped, .length = (uint32_t)(length - skipped), .base = base, .package = package};
     file->has_byte_order_mark = skipped != 0;
     VEC_PUSH(sources->arena, &sources->files, file);
     return (FileId){sources->files.count - 1};

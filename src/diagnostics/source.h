@@ -1,12 +1,12 @@
-// The source files of one compilation. Every file occupies its own range of one 32-bit position space, so a Span
-// needs no file id. Position 0 is nowhere.
+// The source files of one compilation, and the packages that they belong to. Every file occupies its own range of one
+// 32-bit position space, so a Span needs no file id. Position 0 is nowhere.
 //
 // Text that the compiler synthesises (syntax/synthesis.h) is no file, and has the positions above those of all files.
 // The file and the location of such a position are those of the text's cause.
 #ifndef DIAGNOSTICS_SOURCE_H
 #define DIAGNOSTICS_SOURCE_H
 
-#include "support/vec.h"
+#include "diagnostics/package.h"
 
 DEFINE_ID(FileId);
 
@@ -14,19 +14,12 @@ typedef struct {
     uint32_t start, end; // Half-open.
 } Span;
 
-typedef enum {
-    ORIGIN_PROGRAM,
-    ORIGIN_CORE,   // lib/core: every profile.
-    ORIGIN_STD,    // lib/std: hosted only.
-    ORIGIN_KERNEL, // lib/kernel: with `--kernel`.
-} SourceOrigin;
-
 typedef struct {
     const char *path; // As given on the command line.
     const char *text; // `length` bytes and a NUL, without a leading byte-order mark.
     uint32_t length;
     uint32_t base; // The position of text[0].
-    SourceOrigin origin;
+    PackageId package;
     bool has_byte_order_mark;
     Span cause;                 // Of synthesised text: the written code that it was made for.
     VEC(uint32_t) line_starts;  // Filled by the first source_locate in this file.
@@ -37,6 +30,7 @@ typedef struct {
     Arena *arena;
     VEC(SourceFile *) files;       // By FileId.
     VEC(SourceFile *) synthesised; // By position.
+    VEC(Package *) packages;       // By PackageId.
 } SourceMap;
 
 typedef struct {
@@ -46,10 +40,14 @@ typedef struct {
 
 enum { SOURCE_MAX_BYTES = 256 << 20 }; // Of all files together.
 
+// The map starts with no files, and with the root package.
 void source_map_init(SourceMap *sources, Arena *arena);
 
+// Gives the package's record, with its id filled in.
+Package *source_add_package(SourceMap *sources, Package package);
+
 // Keeps `path` and `text`, which has a NUL after its `length` bytes. None when SOURCE_MAX_BYTES would be passed.
-FileId source_add(SourceMap *sources, const char *path, const char *text, size_t length, SourceOrigin origin);
+FileId source_add(SourceMap *sources, const char *path, const char *text, size_t length, PackageId package);
 
 // Like source_add, for synthesised text, which may have another SOURCE_MAX_BYTES in all. Null when that would be
 // passed.
@@ -84,8 +82,12 @@ static inline const SourceFile *source_file(const SourceMap *sources, FileId fil
 // The rest of the file or of the synthesised text, from that position on.
 const char *source_text_at(const SourceMap *sources, uint32_t position);
 
-static inline bool source_is_library(const SourceMap *sources, FileId file) {
-    return source_file(sources, file)->origin != ORIGIN_PROGRAM;
+static inline const Package *source_package(const SourceMap *sources, FileId file) {
+    return sources->packages.items[source_file(sources, file)->package.index];
+}
+
+static inline const Package *source_package_at(const SourceMap *sources, uint32_t position) {
+    return source_package(sources, source_file_at(sources, position));
 }
 
 // For `qsort`.

@@ -74,7 +74,7 @@ static void parse_files(Passes *passes) {
     passes->has_whole_library =
         parse_needed_files(&passes->ast, &passes->interner, sources, passes->has_whole_library, passes->diagnostics);
     FOR_EACH (const AstFile, file, passes->ast.files)
-        if (passes->options->dump_ast && !source_is_library(sources, file->file))
+        if (passes->options->dump_ast && source_package(sources, file->file)->is_editable)
             ast_dump_file(&compilation->dumps, &passes->ast, &passes->interner, file);
 }
 
@@ -106,8 +106,8 @@ static void check_items(Passes *passes) {
                                                         .index = compilation->index});
 }
 
-static bool is_library_function(const Passes *passes, FunctionId function) {
-    return program_is_library(&passes->program, &program_function(&passes->program, function)->declaration);
+static bool is_lazy(const Passes *passes, FunctionId function) {
+    return function_package(&passes->program, function)->is_lazy;
 }
 
 // The result lasts until the next call. Null once there is an error, in this function or an earlier one.
@@ -116,7 +116,7 @@ static const HirBody *type_function_body(Passes *passes, FunctionId function) {
     const Pass outer = enter(passes, PASS_TYPES);
     const HirBody *hir = check_body(passes->checker, function, &passes->function_arena);
     enter(passes, outer);
-    if (hir && passes->options->dump_hir && !is_library_function(passes, function))
+    if (hir && passes->options->dump_hir && function_package(&passes->program, function)->is_editable)
         hir_dump(&passes->compilation->dumps, &passes->program, hir);
     return has_failed(passes) ? NULL : hir;
 }
@@ -142,10 +142,9 @@ static void check_ownership(Passes *passes, const HirBody *hir) {
     const NirBody *body = lower_function(passes, hir);
     const uint32_t errors_before = passes->ownership_errors.error_count;
     const bool is_wanted = safety_check(passes->safety, body, &passes->ownership_errors, &passes->body_arena);
-    const bool is_library = is_library_function(passes, hir->function);
-    if (is_wanted || is_library || needs_instances(passes))
+    if (is_wanted || is_lazy(passes, hir->function) || needs_instances(passes))
         passes->kept_bodies[hir->function.index] = nir_copy(body, compilation->arena);
-    if (is_library)
+    if (is_lazy(passes, hir->function))
         return;
     survey_add_body(passes->survey, body);
     if (passes->effects && passes->ownership_errors.error_count == errors_before)
@@ -162,7 +161,7 @@ static void keep_library_body(Passes *passes, const HirBody *hir) {
 static NirBody *provide_body(void *context, FunctionId function) {
     Passes *passes = context;
     if (!passes->kept_bodies[function.index]) {
-        INVARIANT(is_library_function(passes, function));
+        INVARIANT(is_lazy(passes, function));
         const HirBody *hir = type_function_body(passes, function);
         INVARIANT(hir);
         for (uint32_t i = 0; i < hir->closures.count; i++)
@@ -181,10 +180,9 @@ static void check_functions(Passes *passes) {
     passes->kept_bodies = ARENA_ARRAY(program->arena, NirBody *, program->functions.count);
     bool is_complete = true;
     for (FunctionId function = {1}; function.index < program->first_closure.index; function.index++) {
-        const bool is_library = is_library_function(passes, function);
         if (program_function(program, function)->kind != FUNCTION_DEFINED)
             continue;
-        if (is_library && !passes->options->check_library)
+        if (is_lazy(passes, function) && !passes->options->check_library)
             continue;
         const HirBody *hir = type_function_body(passes, function);
         is_complete &= hir != NULL;

@@ -46,7 +46,7 @@ static bool read_source(SourceMap *sources, const char *path) {
     Buffer text = {.arena = sources->arena};
     if (!inputs_read_file(&text, path))
         return false;
-    return PRESENT(source_add(sources, path, buffer_string(&text), text.length, ORIGIN_PROGRAM)) ||
+    return PRESENT(source_add(sources, path, buffer_string(&text), text.length, ROOT_PACKAGE)) ||
            driver_fail(text.arena, "cannot read '%s': the sources exceed %d MiB", path, SOURCE_MAX_BYTES >> 20);
 }
 

@@ -1,4 +1,4 @@
-// Which files of lib/ a program may use. on_demand.h chooses the ones that are parsed.
+// The packages of lib/ that a program may use: `core`, `std` and the library of its kernel.
 #ifndef DRIVER_LIBRARIES_H
 #define DRIVER_LIBRARIES_H
 

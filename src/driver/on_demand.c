@@ -32,7 +32,7 @@ bool parse_needed_files(Ast *ast, Interner *interner, const SourceMap *sources, 
                         Diagnostics *diagnostics) {
     VEC(FileId) waiting = {0};
     for (FileId file = {1}; file.index < sources->files.count; file.index++) {
-        if (!wants_all && source_is_library(sources, file) && is_marked(source_file(sources, file)->text))
+        if (!wants_all && source_package(sources, file)->is_lazy && is_marked(source_file(sources, file)->text))
             VEC_PUSH(ast->arena, &waiting, file);
         else
             syntax_parse_file(ast, interner, sources, file, diagnostics);

@@ -23,11 +23,13 @@ static Instance *instance_at(const Collector *collector, InstanceId id) {
     return &collector->instances->list.items[id.index];
 }
 
-// Drop glue counts as library code. A closure never does: its callers cannot give it a location.
-static bool is_library_code(const Collector *collector, InstanceId id) {
+// Whether a panic in the instance names its caller's line. That holds for drop glue too, but never for a closure,
+// whose callers cannot pass it a location.
+static bool reports_at_caller(const Collector *collector, InstanceId id) {
     const FunctionId function = instance_at(collector, id)->callee.function;
     const Function *record = program_function(collector->program, function);
-    return !record || (program_is_library(collector->program, &record->declaration) && !PRESENT(record->enclosing));
+    return !record || (program_package(collector->program, &record->declaration)->reports_at_caller &&
+                       !PRESENT(record->enclosing));
 }
 
 // A callee without a function is the drop glue of its one argument.
@@ -70,7 +72,7 @@ static void resolve_calls(Collector *collector, InstanceId caller, NirBody *body
         if (!nir_names_function(statement->kind))
             continue;
         const InstanceId id = statement->instance = find_instance(collector, statement->callee);
-        if (is_library_code(collector, caller))
+        if (reports_at_caller(collector, caller))
             VEC_PUSH(&collector->tables, &collector->origins.items[id.index].callers, caller);
     }
 }
@@ -140,7 +142,7 @@ static void find_callers_to_report(Collector *collector) {
     VEC(InstanceId) pending = {0};
     for (InstanceId id = {1}; id.index < collector->instances->list.count; id.index++) {
         const NirBody *body = instance_at(collector, id)->body;
-        if (body && is_library_code(collector, id) && may_panic_itself(collector, body))
+        if (body && reports_at_caller(collector, id) && may_panic_itself(collector, body))
             VEC_PUSH(&collector->tables, &pending, id);
     }
     while (pending.count != 0) {
@@ -163,7 +165,7 @@ static void find_promising_functions(Collector *collector) {
     for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++) {
         const Function *function = program_function(program, id);
         const bool is_wanted =
-            function->no_panic || (wants_all && !program_is_library(program, &function->declaration));
+            function->no_panic || (wants_all && !program_package(program, &function->declaration)->is_lazy);
         if (is_wanted && function->kind == FUNCTION_DEFINED && function->generics.count == 0 &&
             !function->is_compile_time)
             find_instance(collector, (Callee){.function = id});

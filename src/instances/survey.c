@@ -41,7 +41,7 @@ struct Survey {
 };
 
 static bool is_in_program(const Program *program, FunctionId function) {
-    return PRESENT(function) && !program_is_library(program, &program_function(program, function)->declaration);
+    return PRESENT(function) && !function_package(program, function)->is_lazy;
 }
 
 static Callee drop_of(Program *program, TypeId type) {
@@ -218,7 +218,7 @@ static bool is_inert(Program *program, TypeId id) {
     if (type->kind != TYPE_ADT)
         return id.index < BUILTIN_TYPE_END && !type_may_hold_loans(program, id);
     const Adt *adt = type_adt_of(program, id);
-    return program_is_library(program, &adt->declaration) && !PRESENT(type->arguments) &&
+    return program_package(program, &adt->declaration)->is_trusted && !PRESENT(type->arguments) &&
            !type_may_hold_loans(program, id) && !type_names_c_state(program, id);
 }
 

@@ -76,7 +76,7 @@ Span program_span(const Machine *machine) {
     const SourceMap *sources = machine->program->sources;
     for (const Frame *frame = current_frame(machine); frame; frame = frame->caller) {
         const Span span = frame->statement->span;
-        if (span.start != 0 && !source_is_library(sources, source_file_at(sources, span.start)))
+        if (span.start != 0 && !source_package_at(sources, span.start)->reports_at_caller)
             return span;
     }
     return (Span){0};

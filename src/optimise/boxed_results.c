@@ -120,8 +120,8 @@ static Conduct conduct_allowed(const Builder *builder, const NirStatement *reser
     const TypeId allocator = type_list(program, callee.arguments).items[1];
     if (type_is_instance(program, allocator, program->lang.systemHeap))
         return CONDUCT_HAS_EFFECTS;
-    return program_is_library(program, &type_adt_of(program, allocator)->declaration) ? CONDUCT_MAY_PANIC
-                                                                                      : CONDUCT_SILENT;
+    return program_package(program, &type_adt_of(program, allocator)->declaration)->is_standard ? CONDUCT_MAY_PANIC
+                                                                                                : CONDUCT_SILENT;
 }
 
 // Finding.

@@ -63,9 +63,9 @@ static void note_cast(Exposure *exposure, const NirBody *body, const NirStatemen
         expose(exposure, to);
 }
 
-static void note_body(Exposure *exposure, const Instances *instances, const NirBody *body, bool is_library) {
+static void note_body(Exposure *exposure, const Instances *instances, const NirBody *body, bool is_trusted) {
     FOR_EACH (const NirStatement, statement, body->statements) {
-        if (statement->kind == NIR_CAST && !is_library)
+        if (statement->kind == NIR_CAST && !is_trusted)
             note_cast(exposure, body, statement);
         if (!calls_c(exposure->program, instances, body, statement))
             continue;
@@ -90,7 +90,7 @@ static void note_instance(Exposure *exposure, const Instances *instances, const 
     const NirBody *body = instance->body;
     if (!body)
         return;
-    note_body(exposure, instances, body, program_is_library(program, &function->declaration));
+    note_body(exposure, instances, body, program_package(program, &function->declaration)->is_trusted);
     if (function->is_exported || function->is_callback)
         for (LocalId id = NIR_RESULT; id.index < nir_parameter(body->parameter_count).index; id.index++)
             expose(exposure, nir_local(body, id)->type);
@@ -101,11 +101,11 @@ static void note_allocations(Exposure *exposure, const Instance *instance) {
     Program *program = exposure->program;
     const TypeList arguments = type_list(program, instance->callee.arguments);
     const Function *function = program_function(program, instance->callee.function);
-    if (!function || !program_is_library(program, &function->declaration))
+    if (!function || !program_package(program, &function->declaration)->is_trusted)
         return;
     FOR_EACH (const TypeId, argument, arguments) {
         if (type_kind(program, *argument) != TYPE_ADT ||
-            program_is_library(program, &type_adt_of(program, *argument)->declaration) ||
+            program_package(program, &type_adt_of(program, *argument)->declaration)->is_trusted ||
             !type_is_allocator(program, *argument))
             continue;
         for (const TypeId *other = arguments.items; other != arguments.items + arguments.count; other++)

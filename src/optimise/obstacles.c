@@ -20,7 +20,7 @@ const char *describe_instance(const Optimiser *optimiser, InstanceId id, Arena *
 }
 
 bool is_written_by_user(const Program *program, Span span) {
-    return span.start != 0 && !source_is_library(program->sources, source_file_at(program->sources, span.start));
+    return span.start != 0 && !source_package_at(program->sources, span.start)->reports_at_caller;
 }
 
 static const NirStatement *maker_of(const NirBody *body, const NirStatement *user, PlaceId temporary) {

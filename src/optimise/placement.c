@@ -221,7 +221,7 @@ static void rewrite(Optimiser *optimiser, InstanceId id, const BoxFlow *flow) {
 // The library's own boxes are left alone: only it can forget one and keep the address.
 static bool is_users_code(const Program *program, const Instance *instance) {
     const Function *function = program_function(program, instance->callee.function);
-    return function && instance->body && !program_is_library(program, &function->declaration);
+    return function && instance->body && !program_package(program, &function->declaration)->is_privileged;
 }
 
 static void place_in_instance(Placer *placer, InstanceId id, OptimiseOptions options) {

@@ -74,7 +74,7 @@ static void warn_of_unproved(const Optimiser *optimiser, Diagnostics *diagnostic
     for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++) {
         const Function *function = program_function(program, id);
         if (function->no_panic && function->kind == FUNCTION_DEFINED && function->generics.count != 0 &&
-            !has_instance[id.index] && !program_is_library(program, &function->declaration))
+            !has_instance[id.index] && !program_package(program, &function->declaration)->is_lazy)
             diag_help(diag_report(diagnostics, DIAG_UNPROVED_PROMISE, function->declaration.span,
                                   "'%s' is '@noPanic', but was not proved: nothing gives it type arguments",
                                   program_function_name(program, id)),

@@ -14,14 +14,14 @@ PanicKind bodiless_panic(const Program *program, const Function *function) {
     // The runtime starts a thread with code of the program's, which is not followed.
     FOR_EACH (const Parameter, parameter, function->parameters)
         if (type_is_c_function(program, parameter->type) &&
-            source_file(program->sources, function->declaration.file)->origin == ORIGIN_STD)
+            package_binds_hosted_runtime(program_package(program, &function->declaration)))
             return PANIC_EXPLICIT;
     return type_is_enum(program, function->result) ? PANIC_FFI_ENUM : 0;
 }
 
 // The hosted runtime writes only where it is told to.
 static bool is_harmless_runtime_call(const Program *program, const Function *function) {
-    if (source_file(program->sources, function->declaration.file)->origin != ORIGIN_STD)
+    if (!package_binds_hosted_runtime(program_package(program, &function->declaration)))
         return false;
     FOR_EACH (const Parameter, parameter, function->parameters) {
         const Type *type = type_get(program, parameter->type);

@@ -19,7 +19,7 @@ static void find_blocks(Auditor *auditor) {
     const SourceMap *sources = auditor->audit.sources;
     FOR_EACH (const AstNode, node, auditor->ast->nodes)
         if (node->kind == AST_UNSAFE && !source_is_synthesised(node->span.start) &&
-            !source_is_library(sources, source_file_at(sources, node->span.start)))
+            !source_package_at(sources, node->span.start)->is_trusted)
             VEC_PUSH(auditor->arena, &auditor->blocks, node->span);
     if (auditor->blocks.count != 0)
         qsort(auditor->blocks.items, auditor->blocks.count, sizeof(Span), span_compare_starts);
@@ -201,7 +201,7 @@ Audit audit_program(Arena *arena, const Ast *ast, const Interner *interner, cons
     Auditor auditor = {.arena = arena, .ast = ast, .interner = interner, .audit.sources = sources};
     find_blocks(&auditor);
     FOR_EACH (const AstFile, file, ast->files) {
-        if (file->is_synthesised || source_is_library(sources, file->file))
+        if (file->is_synthesised || source_package(sources, file->file)->is_trusted)
             continue;
         const uint32_t first_finding = auditor.audit.findings.count;
         FOR_EACH (const AstItemId, item, file->items)

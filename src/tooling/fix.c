@@ -7,7 +7,7 @@
 
 static bool is_free(const bool *claimed, const DiagFix *fix, const SourceMap *sources) {
     FOR_EACH (const DiagEdit, edit, fix->edits) {
-        if (edit->span.start == 0 || source_is_library(sources, source_file_at(sources, edit->span.start)))
+        if (edit->span.start == 0 || !source_package_at(sources, edit->span.start)->is_editable)
             return false;
         for (uint32_t at = edit->span.start; at <= edit->span.end; at++)
             if (claimed[at])

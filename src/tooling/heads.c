@@ -29,7 +29,7 @@ uint32_t item_head_end(const Ast *ast, const SourceMap *sources, const AstItem *
 
 const char *item_signature(Arena *arena, const Ast *ast, const SourceMap *sources, const AstItem *item) {
     uint32_t start = item->span.start, end = item_head_end(ast, sources, item);
-    if (item->attributes.count != 0 && source_is_library(sources, source_file_at(sources, start)))
+    if (item->attributes.count != 0 && source_package_at(sources, start)->is_privileged)
         start = VEC_LAST(&item->attributes).span.end;
     if (item->kind == AST_ITEM_CONST && end - start > LONGEST_CONSTANT_SHOWN && end_of_type(ast, sources, item) < end)
         end = end_of_type(ast, sources, item);

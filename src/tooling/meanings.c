@@ -129,8 +129,7 @@ Spans meaning_references(const Compiled *compiled, Meaning meaning, bool with_de
     FOR_EACH (const Span, declared, declarations) {
         map_put(arena, &wanted, declared->start, 1);
         map_put(arena, &listed, declared->start, 1);
-        if (with_declarations &&
-            !source_is_library(compiled->sources, source_file_at(compiled->sources, declared->start)))
+        if (with_declarations && source_package_at(compiled->sources, declared->start)->is_editable)
             VEC_PUSH(arena, &found, *declared);
     }
     FOR_EACH (const Meaning, use, compiled->index->meanings) {

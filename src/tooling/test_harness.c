@@ -35,7 +35,7 @@ static int compare_names(const void *left, const void *right) {
 Tests tests_find(const Ast *ast, const Interner *interner, const SourceMap *sources, const char *filter) {
     Tests tests = {0};
     FOR_EACH (const AstFile, file, ast->files) {
-        if (source_is_library(sources, file->file))
+        if (!SAME(source_file(sources, file->file)->package, ROOT_PACKAGE))
             continue;
         FOR_EACH (const AstItemId, id, file->items) {
             const AstItem *item = ast_item(ast, *id);
@@ -170,7 +170,7 @@ static AstItemId flush(const Synthesiser *synthesiser, Writer *writer, const Tes
 AstItemId tests_synthesise_harness(const Synthesiser *synthesiser, const Tests *tests) {
     Writer writer = {synthesiser->ast, synthesiser->interner, .text = {.arena = synthesiser->sources->arena}};
     FOR_EACH (const AstFile, file, writer.ast->files)
-        if (!source_is_library(synthesiser->sources, file->file))
+        if (SAME(source_file(synthesiser->sources, file->file)->package, ROOT_PACKAGE))
             list_types(&writer, file->items);
     for (uint32_t i = 0; i < tests->count; i++) {
         write_test(&writer, &tests->items[i], i);

@@ -30,7 +30,7 @@ static uint32_t cut_number(char *place) {
 
 static FileId find_file(const SourceMap *sources, const char *path) {
     for (FileId id = {1}; id.index < sources->files.count; id.index++)
-        if (!source_is_library(sources, id) && strcmp(source_file(sources, id)->path, path) == 0)
+        if (source_package(sources, id)->is_editable && strcmp(source_file(sources, id)->path, path) == 0)
             return id;
     return (FileId){0};
 }

@@ -506,8 +506,12 @@ static inline bool program_text_has_nul(const Program *program, Symbol text) {
     return strlen(program_text(program, text)) < symbol_length(program->interner, text);
 }
 
-static inline bool program_is_library(const Program *program, const Declaration *declaration) {
-    return source_is_library(program->sources, declaration->file);
+static inline const Package *program_package(const Program *program, const Declaration *declaration) {
+    return source_package(program->sources, declaration->file);
+}
+
+static inline const Package *function_package(const Program *program, FunctionId function) {
+    return program_package(program, &program_function(program, function)->declaration);
 }
 
 // `name`, `Type.name` or `Type.drop`, for messages and dumps.

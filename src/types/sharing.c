@@ -21,7 +21,7 @@ static Verdict passes_if(bool condition) {
 // Any other allocator may be tied to one thread.
 static bool is_hosted_heap(const Program *program, TypeId allocator) {
     return type_kind(program, allocator) == TYPE_ADT &&
-           source_file(program->sources, type_adt_of(program, allocator)->declaration.file)->origin == ORIGIN_STD;
+           package_binds_hosted_runtime(program_package(program, &type_adt_of(program, allocator)->declaration));
 }
 
 static Verdict judge_crossing(Program *program, TypeId id, Question question) {

@@ -27,7 +27,7 @@ static int tear_down(void **state) {
 }
 
 static const SourceFile *add_file(Fixture *fixture, const char *path, const char *text) {
-    return source_file(&fixture->sources, source_add(&fixture->sources, path, text, strlen(text), ORIGIN_PROGRAM));
+    return source_file(&fixture->sources, source_add(&fixture->sources, path, text, strlen(text), ROOT_PACKAGE));
 }
 
 static Span span_of(const SourceFile *file, const char *part) {

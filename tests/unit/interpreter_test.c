@@ -28,7 +28,7 @@ static int tear_down(void **state) {
 
 static void compile(Fixture *fixture, const char *text) {
     compilation_init(&fixture->compilation, &fixture->arena, &fixture->options);
-    source_add(&fixture->compilation.sources, "main.cee", text, strlen(text), ORIGIN_PROGRAM);
+    source_add(&fixture->compilation.sources, "main.cee", text, strlen(text), ROOT_PACKAGE);
     compilation_run(&fixture->compilation);
     assert_int_equal(fixture->compilation.diagnostics.error_count, 0);
 }

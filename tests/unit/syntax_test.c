@@ -26,7 +26,7 @@ static const char *parse_bytes(Arena *arena, const char *text, size_t length) {
     interner_init(&interner, arena);
     source_map_init(&sources, arena);
     ast_init(&ast, arena);
-    const FileId file = source_add(&sources, "f", arena_text(arena, text, length), length, ORIGIN_PROGRAM);
+    const FileId file = source_add(&sources, "f", arena_text(arena, text, length), length, ROOT_PACKAGE);
     syntax_parse_file(&ast, &interner, &sources, file, &diagnostics);
     Buffer out = {.arena = arena};
     ast_dump_file(&out, &ast, &interner, &ast.files.items[0]);

@@ -47,7 +47,7 @@ void fuzz_one(Arena *arena, const char *bytes, size_t length) {
     options.dump_ast = options.dump_hir = options.dump_nir = length % 4 == 0;
     Compilation compilation;
     compilation_init(&compilation, arena, &options);
-    source_add(&compilation.sources, options.sources.items[0], bytes, length, ORIGIN_PROGRAM);
+    source_add(&compilation.sources, options.sources.items[0], bytes, length, ROOT_PACKAGE);
     compilation_run(&compilation);
 
     Buffer shown = {.arena = arena};

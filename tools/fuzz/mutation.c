@@ -37,7 +37,7 @@ static const char *const ODD_OPERANDS[] = {
 
 static FileId start_sources(SourceMap *sources, Arena *arena, const char *text) {
     source_map_init(sources, arena);
-    return source_add(sources, "case", text, strlen(text), ORIGIN_PROGRAM);
+    return source_add(sources, "case", text, strlen(text), ROOT_PACKAGE);
 }
 
 static bool lex_original(Original *original, Arena *arena, const char *text) {

@@ -45,10 +45,10 @@ static Verdict judge_run(const Compilation *compilation, Buffer *report) {
 }
 
 static void replace_library(SourceMap *sources, const SourceMap *library) {
-    source_map_init(sources, sources->arena);
+    sources->files.count = 1; // The packages stay.
     for (FileId id = {1}; id.index < library->files.count; id.index++) {
         const SourceFile *file = source_file(library, id);
-        source_add(sources, file->path, file->text, file->length, file->origin);
+        source_add(sources, file->path, file->text, file->length, file->package);
     }
 }
 
@@ -85,7 +85,7 @@ static Verdict judge(const Trial *trial, const Options *options, const char *pro
     compilation_init(&compilation, &arena, options);
     if (trial->library)
         replace_library(&compilation.sources, trial->library);
-    source_add(&compilation.sources, options->sources.items[0], program, strlen(program), ORIGIN_PROGRAM);
+    source_add(&compilation.sources, options->sources.items[0], program, strlen(program), ROOT_PACKAGE);
     compilation_run(&compilation);
     const Verdict verdict = compilation.diagnostics.error_count != 0 ? judge_refusal(&compilation, report)
                             : options->interpret                     ? judge_run(&compilation, report)

@@ -160,7 +160,7 @@ const SourceMap *library_pruned(Arena *arena) {
                 buffer_text(&text, piece->text);
         const SourceFile *file = source_file(&whole, id);
         const char *kept = buffer_string(&text);
-        source_add(pruned, file->path, kept, text.length, file->origin);
+        source_add(pruned, file->path, kept, text.length, file->package);
     }
     return pruned;
 }

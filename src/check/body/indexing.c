@@ -5,7 +5,7 @@
 #include "check/body/library/library.h"
 
 void index_name(Checker *checker, const Scope *scope, Meaning meaning) {
-    if (!scope->in_library && meaning.span.start != 0)
+    if (scope->package->is_editable && meaning.span.start != 0)
         VEC_PUSH(checker->program->arena, &checker->options.index->meanings, meaning);
 }
 
@@ -47,9 +47,8 @@ typedef struct {
 } FoundMember;
 
 static bool is_in_reach(const Body *body, FileId file, Visibility visibility) {
-    if (source_is_library(body->program->sources, file))
-        return visibility == VISIBILITY_PUBLIC;
-    return visibility != VISIBILITY_PRIVATE || SAME(file, body->scope.file);
+    return visibility == VISIBILITY_PRIVATE ? SAME(file, body->scope.file)
+                                            : is_offered_to(body->checker, body->scope.package, file, visibility);
 }
 
 static FoundMember find_part(const Body *body, MemberUse use) {
@@ -157,7 +156,7 @@ static void list_candidates(Body *body, MemberUse use) {
 }
 
 void index_member(Body *body, MemberUse use) {
-    if (body->scope.in_library || shape(body, use.owner.type)->has_error)
+    if (!body->scope.package->is_editable || shape(body, use.owner.type)->has_error)
         return;
     if (use.name.span.start == body->checker->options.index->completed)
         list_candidates(body, use);

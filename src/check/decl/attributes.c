@@ -112,14 +112,14 @@ static const AttributeRule *find_rule(Checker *checker, AstName name) {
     return NULL;
 }
 
-Attributes read_attributes(Checker *checker, const AstItem *item, AttributePlace place, bool in_library) {
+Attributes read_attributes(Checker *checker, const AstItem *item, AttributePlace place, bool is_privileged) {
     Attributes attributes = {{0}};
     FOR_EACH (const AstAttribute, attribute, item->attributes) {
         const AttributeRule *rule = find_rule(checker, attribute->name);
         const Span span = attribute->span;
         if (!rule)
             continue;
-        if (rule->is_library_only && !in_library)
+        if (rule->is_library_only && !is_privileged)
             REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "only the library may use '@%s'", rule->name);
         else if (!(rule->places & place))
             REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "'@%s' belongs on %s", rule->name, rule->places_text);

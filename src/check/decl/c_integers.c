@@ -26,7 +26,7 @@ static bool stays_enclosed(const char *text, size_t length) {
 Symbol declare_c_value(Checker *checker, const Declaration *declaration, const AstAttribute *cvalue) {
     if (!cvalue) {
         check_c_name(checker, (AstName){declaration->name, declaration->span},
-                     program_is_library(checker->program, declaration));
+                     program_package(checker->program, declaration)->is_privileged);
         return declaration->name;
     }
     const AstAttributeArgument *written = cvalue->arguments.items;

@@ -11,7 +11,7 @@ typedef struct {
     Checker *checker;
     AdtId id;
     Adt *adt;
-    bool in_library;
+    bool is_privileged;
     Map by_c_name; // To the field's index plus one.
 } Importer;
 
@@ -22,9 +22,9 @@ static AstName c_name_of(AstName declared, const AstAttribute *attribute) {
 static void collect_member(Importer *importer, const AstItem *item, uint32_t overlay) {
     Checker *checker = importer->checker;
     Variant *only = importer->adt->variants.items;
-    const Attributes attributes = read_attributes(checker, item, ON_IMPORTED_FIELD, importer->in_library);
+    const Attributes attributes = read_attributes(checker, item, ON_IMPORTED_FIELD, importer->is_privileged);
     const AstName c_name = c_name_of(item->name, attributes.of[ATTRIBUTE_CNAME]);
-    check_c_name(checker, c_name, importer->in_library);
+    check_c_name(checker, c_name, importer->is_privileged);
     name_part(checker, importer->id, item->name, only->fields.count);
     const uint32_t earlier = map_get(&importer->by_c_name, c_name.symbol.index);
     if (earlier && !SAME(only->fields.items[earlier - 1].name, item->name.symbol))
@@ -49,7 +49,7 @@ static void collect_members(Importer *importer, AstItemId container) {
         if (member->kind == AST_ITEM_FIELD) {
             collect_member(importer, member, owner->kind == AST_ITEM_UNION ? container.index : 0);
         } else {
-            read_attributes(importer->checker, member, ON_NOTHING, importer->in_library);
+            read_attributes(importer->checker, member, ON_NOTHING, importer->is_privileged);
             collect_members(importer, *id);
         }
     }
@@ -64,11 +64,11 @@ static uint32_t count_members(const Ast *ast, const AstItem *item) {
 
 Symbol spell_in_c(Checker *checker, const Declaration *declaration) {
     const AstItem *item = syntax_of(checker, declaration);
-    const bool in_library = program_is_library(checker->program, declaration);
-    const AstAttribute *ctype = read_attributes(checker, item, ON_IMPORTED_TYPE, in_library).of[ATTRIBUTE_CTYPE];
+    const bool is_privileged = program_package(checker->program, declaration)->is_privileged;
+    const AstAttribute *ctype = read_attributes(checker, item, ON_IMPORTED_TYPE, is_privileged).of[ATTRIBUTE_CTYPE];
     const AstName name = c_name_of(item->name, ctype);
-    if (check_c_name(checker, item->name, in_library) && ctype)
-        check_c_name(checker, name, in_library);
+    if (check_c_name(checker, item->name, is_privileged) && ctype)
+        check_c_name(checker, name, is_privileged);
     if (ctype)
         return name.symbol;
     const char *keyword = item->kind == AST_ITEM_UNION ? "union" : item->kind == AST_ITEM_ENUM ? "enum" : "struct";
@@ -89,7 +89,8 @@ void collect_imported_type(Checker *checker, Declaration declaration, bool has_h
     require_header(checker, &declaration, has_header);
     Adt *adt = ARENA_NEW(program->arena, Adt);
     *adt = (Adt){.declaration = declaration, .is_imported = true, .is_noncopy = true, .holds_c_state = true};
-    Importer importer = {checker, {program->adts.count}, adt, program_is_library(program, &declaration), {0}};
+    Importer importer = {
+        checker, {program->adts.count}, adt, program_package(program, &declaration)->is_privileged, {0}};
     VEC_PUSH(program->arena, &program->adts, adt);
     adt->type = type_adt(program, importer.id, (TypeListId){0});
     adt->c_spelling = spell_in_c(checker, &declaration);

@@ -9,7 +9,7 @@ typedef struct {
     Checker *checker;
     Program *program;
     FileId file;
-    bool in_library;
+    const Package *package;
 } Collector;
 
 // What a function is written in.
@@ -31,7 +31,7 @@ static Declaration declaration_of(const Collector *collector, AstItemId id) {
 }
 
 static Attributes attributes_of(const Collector *collector, AstItemId id, AttributePlace place) {
-    return read_attributes(collector->checker, item_at(collector, id), place, collector->in_library);
+    return read_attributes(collector->checker, item_at(collector, id), place, collector->package->is_privileged);
 }
 
 static void name_item(const Collector *collector, AstItemId id, Item item) {
@@ -168,7 +168,7 @@ static void collect_free_function(const Collector *collector, AstItemId syntax, 
     const FunctionId id = collect_function(collector, syntax, (Owner){.place = place, .kind = kind});
     if (!pair_with_namesake(collector->checker, id))
         name_item(collector, syntax, (Item){ITEM_FUNCTION, .function = id});
-    if (!collector->in_library && !PRESENT(collector->program->main) &&
+    if (SAME(collector->package->id, ROOT_PACKAGE) && !PRESENT(collector->program->main) &&
         is_spelled(collector->checker, item_at(collector, syntax)->name.symbol, "main"))
         collector->program->main = id;
 }
@@ -446,7 +446,7 @@ static void mark_runtime(Program *program, FunctionId first, const AstAttribute 
 static void collect_extern_block(const Collector *collector, AstItemId syntax) {
     Checker *checker = collector->checker;
     const AstItem *block = item_at(collector, syntax);
-    const bool is_intrinsic = collector->in_library && is_spelled(checker, block->name.symbol, "intrinsic");
+    const bool is_intrinsic = collector->package->is_privileged && is_spelled(checker, block->name.symbol, "intrinsic");
     if (!is_intrinsic && !is_spelled(checker, block->name.symbol, "C"))
         REPORT(checker, DIAG_BAD_ATTRIBUTE, block->name.span, "the only ABI is \"C\"");
     const Attributes attributes = attributes_of(collector, syntax, ON_EXTERN_BLOCK);
@@ -524,7 +524,7 @@ static void collect_item(const Collector *collector, AstItemId id) {
 
 void collect_file(Checker *checker, const AstFile *file) {
     const Collector collector = {checker, checker->program, file->file,
-                                 source_is_library(checker->program->sources, file->file)};
+                                 source_package(checker->program->sources, file->file)};
     FOR_EACH (const AstItemId, id, file->items)
         collect_item(&collector, *id);
 }

@@ -21,10 +21,16 @@ typedef struct {
     Availability availability;
 } Entry;
 
+// The names that one package declares at its top level.
+typedef struct {
+    VEC(Entry) entries;
+    Map positions; // A name, to its position in `entries` plus one.
+} NameTable;
+
 // A check that has to wait until every ADT has its fields and every interface its impls.
 typedef struct {
     Span span;
-    bool in_library;
+    bool is_privileged;
     TypeId type;           // Either this type must be valid,
     InterfaceId interface; // or the interface's parameters, `Self` first, must accept the arguments.
     TypeListId arguments;
@@ -54,8 +60,8 @@ typedef struct {
 struct Declarations {
     Symbol self_name, this_name, static_name;
 
-    VEC(Entry) entries;
-    Map program_names, library_names, builtin_names; // To an entry.
+    NameTable *package_names; // By PackageId.
+    NameTable builtin_names;
     Map reserved_names;
     Map interface_methods; // An interface and a name, to the function.
 
@@ -67,7 +73,7 @@ struct Declarations {
 
     VEC(ConstParameter) const_parameters;
     VEC(Obligation) obligations;
-    Map validity;     // Whether in the library, and a type, to a Validity.
+    Map validity;     // Whether the code is privileged, and a type, to a Validity.
     Map faulty_types; // Those that a declaration was refused for.
 
     Map c_names; // Whether a struct tag, and the name, to a position in c_claims plus one.
@@ -103,6 +109,9 @@ static inline Span part_span(const Adt *adt, uint32_t index) {
 
 void declare_builtin_names(Checker *checker);
 void declare_item_name(Checker *checker, Declaration declaration, Item item);
+
+// What the name means where no package declares it.
+Item builtin_item(const Checker *checker, Symbol name);
 
 // lookup_item for a name in a type or a bound.
 Item lookup_type_item(Checker *checker, const Scope *scope, AstName name);
@@ -184,7 +193,7 @@ typedef struct {
     const AstAttribute *of[BUILT_ATTRIBUTE_COUNT];
 } Attributes;
 
-Attributes read_attributes(Checker *checker, const AstItem *item, AttributePlace place, bool in_library);
+Attributes read_attributes(Checker *checker, const AstItem *item, AttributePlace place, bool is_privileged);
 
 // templates.c
 
@@ -357,7 +366,7 @@ void resolve_all_signatures(Checker *checker);
 // interop.c
 
 // False after reporting a name that is no C identifier, or a reserved one.
-bool check_c_name(Checker *checker, AstName name, bool in_library);
+bool check_c_name(Checker *checker, AstName name, bool is_privileged);
 
 // Whether it has the same representation in C, so that it may be a field or a pointee.
 bool is_c_object(const Program *program, TypeId id);

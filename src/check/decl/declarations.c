@@ -8,6 +8,7 @@ static Checker *start_checker(Program *program, const Ast *ast, Diagnostics *dia
     declarations->self_name = intern_text(program->interner, "Self");
     declarations->this_name = intern_text(program->interner, "this");
     declarations->static_name = intern_text(program->interner, "static");
+    declarations->package_names = ARENA_ARRAY(program->arena, NameTable, program->sources->packages.count);
     Checker *checker = ARENA_NEW(program->arena, Checker);
     *checker = (Checker){
         .program = program, .ast = ast, .diagnostics = diagnostics, .options = options, .declarations = declarations};

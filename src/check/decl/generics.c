@@ -62,7 +62,7 @@ static TypeId resolve_value_type(Checker *checker, AstTypeId syntax) {
     const Program *program = checker->program;
     const Span span = type_span(checker, syntax);
     const FileId file = source_file_at(program->sources, span.start);
-    const Scope scope = {.file = file, .in_library = source_is_library(program->sources, file)};
+    const Scope scope = scope_of_file(checker, file);
     const Symbol name = bare_name(checker, syntax);
     const Item item = PRESENT(name) ? lookup_type_item(checker, &scope, (AstName){name, span}) : (Item){0};
     const TypeId id = item.kind == ITEM_ADT    ? program_adt(program, item.adt)->type
@@ -165,7 +165,7 @@ static unsigned markers_named(const Checker *checker, const Scope *scope, AstTyp
     const Symbol name = bare_name(checker, syntax);
     if (!PRESENT(name) || peek_item(checker, scope, name).kind != ITEM_NONE)
         return 0;
-    const unsigned hidden = scope->in_library ? 0U : MARKER_INTEGER | MARKER_INERT;
+    const unsigned hidden = scope->package->is_privileged ? 0U : MARKER_INTEGER | MARKER_INERT;
     for (size_t i = 0; i < COUNT_OF(MARKER_BOUNDS); i++)
         if (is_spelled(checker, name, MARKER_BOUNDS[i].name))
             return MARKER_BOUNDS[i].markers & hidden ? 0 : MARKER_BOUNDS[i].markers;

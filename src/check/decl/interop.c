@@ -27,7 +27,7 @@ static bool is_upper_case(char c) {
 }
 
 // Null if the identifier is free for a declaration.
-static const char *reservation(const char *name, bool in_library) {
+static const char *reservation(const char *name, bool is_privileged) {
     for (size_t i = 0; i < COUNT_OF(C_WORDS); i++)
         if (strcmp(name, C_WORDS[i]) == 0)
             return "has a meaning of its own in C";
@@ -35,17 +35,17 @@ static const char *reservation(const char *name, bool in_library) {
         return "is reserved by C";
     const bool is_ours = text_starts(name, "ceesafe_") || text_starts(name, "cee_") || text_starts(name, "CEE_") ||
                          (text_starts(name, "cee") && is_upper_case(name[3]));
-    return is_ours && !in_library ? "is reserved for the runtime and the generated code" : NULL;
+    return is_ours && !is_privileged ? "is reserved for the runtime and the generated code" : NULL;
 }
 
-bool check_c_name(Checker *checker, AstName name, bool in_library) {
+bool check_c_name(Checker *checker, AstName name, bool is_privileged) {
     const char *text = spelling(checker, name.symbol);
     if (!is_made_of(checker, name.symbol, WORD_CHARACTERS) || (text[0] >= '0' && text[0] <= '9')) {
         REPORT(checker, DIAG_BAD_C_NAME, name.span,
                "a C name is letters, digits and '_', and does not start with a digit");
         return false;
     }
-    const char *fault = reservation(text, in_library);
+    const char *fault = reservation(text, is_privileged);
     if (fault)
         REPORT(checker, DIAG_BAD_C_NAME, name.span, "the C name '%s' %s", text, fault);
     return !fault;
@@ -56,10 +56,10 @@ bool check_c_name(Checker *checker, AstName name, bool in_library) {
 static bool claim_c_name(Checker *checker, CNameSpace space, AstName name, const Declaration *declaration) {
     Declarations *tables = checker->declarations;
     Arena *arena = checker->program->arena;
-    const bool in_library = program_is_library(checker->program, declaration);
-    if (!check_c_name(checker, name, in_library))
+    const Package *package = program_package(checker->program, declaration);
+    if (!check_c_name(checker, name, package->is_privileged))
         return false;
-    if (in_library)
+    if (!package->has_c_interface)
         return true;
     const uint64_t key = map_pair(space, name.symbol.index);
     const uint32_t earlier = map_get(&tables->c_names, key);
@@ -104,7 +104,7 @@ void declare_headers(Checker *checker, const AstAttribute *header, Span block, b
             strstr(spelling(checker, path->text), "//")) {
             diag_help(REPORT(checker, DIAG_BAD_ATTRIBUTE, path->span, "this is not a path that '#include' can take"),
                       "write it as \"sys/types.h\" is written, without brackets or quotes of its own");
-        } else if (source_is_library(program->sources, source_file_at(program->sources, block.start))) {
+        } else if (!source_package_at(program->sources, block.start)->has_c_interface) {
             VEC_PUSH(program->arena, &program->library_headers, (Header){path->text, block, condition, is_implied});
         } else {
             add_header(checker, (Header){path->text, path->span, condition, false});
@@ -117,7 +117,8 @@ static void declare_c_struct(Checker *checker, Adt *adt) {
     adt->is_repr_c = true;
     claim_c_name(checker, C_STRUCT_TAG, (AstName){declaration->name, declaration->span}, declaration);
     FOR_EACH (const Field, field, adt->variants.items[0].fields)
-        check_c_name(checker, (AstName){field->name, field->span}, program_is_library(checker->program, declaration));
+        check_c_name(checker, (AstName){field->name, field->span},
+                     program_package(checker->program, declaration)->is_privileged);
 }
 
 // The exports header has a typedef for the enum and a constant `Enum_Variant` for each variant.
@@ -137,7 +138,7 @@ static void declare_c_enum(Checker *checker, Adt *adt, TypeId integer) {
 }
 
 TypeId fixed_integer_named(const Checker *checker, Symbol name) {
-    const Item item = peek_item(checker, &(Scope){.in_library = true}, name);
+    const Item item = builtin_item(checker, name);
     return item.kind == ITEM_TYPE && type_has_marker(checker->program, item.type, MARKER_FIXED_WIDTH) ? item.type
                                                                                                       : NO_TYPE;
 }
@@ -218,7 +219,7 @@ static void check_foreign_function(Checker *checker, const Function *function) {
     for (uint32_t i = 0; i < function->parameters.count; i++)
         check_passed_type(checker, function->parameters.items[i].type, item->function.parameters.items[i].type);
     const bool is_runtime_exit =
-        SAME(function->result, TY(NEVER)) && program_is_library(checker->program, &function->declaration);
+        SAME(function->result, TY(NEVER)) && program_package(checker->program, &function->declaration)->is_privileged;
     if (!SAME(function->result, TY(VOID)) && !is_runtime_exit)
         check_passed_type(checker, function->result, item->function.result);
     if (function->is_variadic && type_is_enum(checker->program, function->result) &&

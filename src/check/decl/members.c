@@ -10,17 +10,24 @@ static const AstItem *impl_syntax(const Checker *checker, const Impl *impl) {
     return ast_item(checker->ast, impl->syntax);
 }
 
-static bool is_library_impl(const Checker *checker, const Impl *impl) {
-    return source_is_library(checker->program->sources, impl->file);
+static const Package *package_of(const Checker *checker, const Impl *impl) {
+    return source_package(checker->program->sources, impl->file);
+}
+
+// A privileged impl may add members to any type, overload a name and overlap another impl.
+static bool is_privileged(const Checker *checker, const Impl *impl) {
+    return package_of(checker, impl)->is_privileged;
 }
 
 static bool is_inherent(const Checker *checker, const Impl *impl) {
     return impl_syntax(checker, impl)->container.interfaces.count == 0;
 }
 
-static bool is_own_adt(const Program *program, TypeId type) {
+// Whether the type is a struct or an enum of the impl's package.
+static bool is_own_adt(const Checker *checker, const Impl *impl, TypeId type) {
+    const Program *program = checker->program;
     return type_kind(program, type) == TYPE_ADT &&
-           !program_is_library(program, &type_adt_of(program, type)->declaration);
+           program_package(program, &type_adt_of(program, type)->declaration) == package_of(checker, impl);
 }
 
 static const Declaration *member_declaration(const Program *program, const Member *member) {
@@ -36,13 +43,13 @@ static Span member_span(const Program *program, const Member *member) {
     return is_inherited ? program_impl(program, member->impl)->span : member_declaration(program, member)->span;
 }
 
-static bool is_hidden(const Checker *checker, const Member *member) {
+bool is_hidden_member(const Checker *checker, const Package *viewer, const Member *member) {
     const Program *program = checker->program;
     const Impl *impl = program_impl(program, member->impl);
     const InterfaceId interface = impl->implemented.interface;
     const Declaration *declaration =
         PRESENT(interface) ? &program_interface(program, interface)->declaration : member_declaration(program, member);
-    return is_library_impl(checker, impl) && declaration->visibility != VISIBILITY_PUBLIC;
+    return !is_offered_to(checker, viewer, declaration->file, declaration->visibility);
 }
 
 static bool may_share_a_type(Program *program, const Impl *one, const Impl *other) {
@@ -60,11 +67,13 @@ static Candidates rivals(const Program *program, const TargetIndex *index, uint3
 static Span find_clash(const Checker *checker, const Impl *impl, Symbol name) {
     Program *program = checker->program;
     uint32_t index = 0;
-    if (is_own_adt(program, impl->target) && adt_find(program, type_get(program, impl->target)->adt, name, &index))
+    if (is_own_adt(checker, impl, impl->target) &&
+        adt_find(program, type_get(program, impl->target)->adt, name, &index))
         return part_span(type_adt_of(program, impl->target), index);
     Candidates members = rivals(program, &program->members_by_name, name.index, impl);
     for (const Member *other; (other = next_member(program, &members));)
-        if (!is_hidden(checker, other) && may_share_a_type(program, impl, program_impl(program, other->impl)))
+        if (!is_hidden_member(checker, package_of(checker, impl), other) &&
+            may_share_a_type(program, impl, program_impl(program, other->impl)))
             return member_span(program, other);
     return (Span){0};
 }
@@ -73,7 +82,7 @@ static void add_member(Checker *checker, Member member) {
     Program *program = checker->program;
     const Impl *impl = program_impl(program, member.impl);
     member.name = member_declaration(program, &member)->name;
-    const Span clash = is_library_impl(checker, impl) ? (Span){0} : find_clash(checker, impl, member.name);
+    const Span clash = is_privileged(checker, impl) ? (Span){0} : find_clash(checker, impl, member.name);
     if (clash.start == 0)
         program_add_member(program, member);
     else if (!impl->has_error)
@@ -113,7 +122,7 @@ static TypeId resolve_own_target(Checker *checker, ImplId id) {
     const Scope scope = scope_of_impl(checker, id);
     const bool is_named = written->kind == AST_TYPE_NAMED && written->named.path.count == 1;
     const Item named = is_named ? lookup_type_item(checker, &scope, written->named.path.items[0]) : (Item){0};
-    if (named.kind != ITEM_ADT || !is_own_adt(program, program_adt(program, named.adt)->type)) {
+    if (named.kind != ITEM_ADT || !is_own_adt(checker, impl, program_adt(program, named.adt)->type)) {
         if (!SAME(resolve_type(checker, &scope, item->container.target, POSITION_LOCAL), TY(ERROR)))
             diag_help(REPORT(checker, DIAG_BAD_IMPL, written->span,
                              "an 'impl' block adds members only to the program's own structs and enums"),
@@ -146,7 +155,7 @@ static TypeId resolve_own_target(Checker *checker, ImplId id) {
 void declare_own_members(Checker *checker) {
     for (ImplId id = {1}; id.index < checker->program->impls.count; id.index++) {
         Impl *impl = impl_at(checker, id);
-        if (is_library_impl(checker, impl) || !is_inherent(checker, impl))
+        if (is_privileged(checker, impl) || !is_inherent(checker, impl))
             continue;
         if (!PRESENT(impl->target))
             impl->target = resolve_own_target(checker, id);
@@ -218,8 +227,9 @@ static const char *header_fault(const Checker *checker, const Impl *impl) {
         return "a type that holds loans implements an interface only as 'impl<region r> I for S<r>'";
     if (!determines_its_parameters(program, impl))
         return "each type parameter of an impl appears in its target or in the interface's arguments";
-    if (!is_own_adt(program, impl->target) &&
-        program_is_library(program, &program_interface(program, impl->implemented.interface)->declaration))
+    if (!is_own_adt(checker, impl, impl->target) &&
+        program_package(program, &program_interface(program, impl->implemented.interface)->declaration) !=
+            package_of(checker, impl))
         return "neither this interface nor this type is the program's own, so only the library may write the impl";
     return NULL;
 }
@@ -248,7 +258,7 @@ static bool check_header(Checker *checker, const Impl *impl) {
             return false;
         }
     }
-    if (is_library_impl(checker, impl))
+    if (is_privileged(checker, impl))
         return true;
     const char *fault = header_fault(checker, impl);
     if (fault)
@@ -310,7 +320,7 @@ void declare_other_members(Checker *checker) {
             continue;
         }
         inherit_adt_bounds(checker, impl);
-        if (is_library_impl(checker, impl))
+        if (is_privileged(checker, impl))
             add_written_members(checker, id);
     }
 }

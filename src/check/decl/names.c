@@ -1,5 +1,5 @@
-// The names of items, and what a name means in a scope (§2): a type parameter, else the program's item, else the
-// library's, else a built-in one.
+// The names of items, and what a name means in a scope (§2): a type parameter, else an item of the scope's package,
+// else one of a package that it sees, else a built-in one.
 #include "check/decl/decl.h"
 
 enum { MOST_ERRORS_WITH_SUGGESTIONS = 100 };
@@ -19,15 +19,18 @@ static const char UNBUILT_HOSTED_NAMES[] =
     "Directory Gzip Inflater OrderKey ProcessLimits ProcessOutput ProcessSignal ProcessSignals Random SecretHeap "
     "TcpListener TcpStream Zlib ";
 
-static void add_entry(Checker *checker, Map *names, Entry entry) {
-    Declarations *tables = checker->declarations;
-    VEC_PUSH(checker->program->arena, &tables->entries, entry);
-    map_put(checker->program->arena, names, entry.declaration.name.index, tables->entries.count);
+static void add_entry(Checker *checker, NameTable *names, Entry entry) {
+    VEC_PUSH(checker->program->arena, &names->entries, entry);
+    map_put(checker->program->arena, &names->positions, entry.declaration.name.index, names->entries.count);
 }
 
-static const Entry *entry_in(const Checker *checker, const Map *names, Symbol name) {
-    const uint32_t found = map_get(names, name.index);
-    return found ? &checker->declarations->entries.items[found - 1] : NULL;
+static const Entry *entry_in(const NameTable *names, Symbol name) {
+    const uint32_t found = map_get(&names->positions, name.index);
+    return found ? &names->entries.items[found - 1] : NULL;
+}
+
+static NameTable *names_of(const Checker *checker, PackageId package) {
+    return &checker->declarations->package_names[package.index];
 }
 
 // Takes the first name off a list.
@@ -69,8 +72,7 @@ void report_duplicate(Checker *checker, DiagCode code, const char *what, Symbol 
     const Span first = is_in_order ? one : other;
     Diagnostic *diagnostic = REPORT(checker, code, is_in_order ? other : one, "the %s '%s' is declared twice", what,
                                     spelling(checker, name));
-    const SourceMap *sources = checker->program->sources;
-    if (source_is_library(sources, source_file_at(sources, first.start)))
+    if (source_package_at(checker->program->sources, first.start)->is_standard)
         diag_note(diagnostic, (Span){0}, "the library declares it");
     else
         diag_note(diagnostic, first, "it is first declared here");
@@ -78,15 +80,15 @@ void report_duplicate(Checker *checker, DiagCode code, const char *what, Symbol 
 
 void declare_item_name(Checker *checker, Declaration declaration, Item item) {
     Declarations *tables = checker->declarations;
-    const bool in_library = program_is_library(checker->program, &declaration);
-    Map *names = in_library ? &tables->library_names : &tables->program_names;
-    const Entry *earlier = entry_in(checker, names, declaration.name);
+    const Package *package = program_package(checker->program, &declaration);
+    NameTable *names = names_of(checker, package->id);
+    const Entry *earlier = entry_in(names, declaration.name);
     if (earlier) {
         report_duplicate(checker, DIAG_DUPLICATE_ITEM, "name", declaration.name, earlier->declaration.span,
                          declaration.span);
         return;
     }
-    if (!in_library && map_get(&tables->reserved_names, declaration.name.index)) {
+    if (!package->is_standard && map_get(&tables->reserved_names, declaration.name.index)) {
         REPORT(checker, DIAG_DUPLICATE_ITEM, declaration.span, "'%s' is a built-in name, which no item may take",
                spelling(checker, declaration.name));
         item = (Item){.kind = ITEM_ERROR};
@@ -94,15 +96,26 @@ void declare_item_name(Checker *checker, Declaration declaration, Item item) {
     add_entry(checker, names, (Entry){declaration, item, AVAILABLE});
 }
 
+bool is_offered_to(const Checker *checker, const Package *viewer, FileId file, Visibility visibility) {
+    const PackageAccess access = package_access(viewer, source_package(checker->program->sources, file)->id);
+    return access >= (visibility == VISIBILITY_PUBLIC ? SEES_PUBLIC : SEES_INTERNAL);
+}
+
 static const Entry *find_entry(const Checker *checker, const Scope *scope, Symbol name) {
-    const Declarations *tables = checker->declarations;
-    const Entry *entry = scope->in_library ? NULL : entry_in(checker, &tables->program_names, name);
+    const Entry *entry = entry_in(names_of(checker, scope->package->id), name);
     if (entry)
         return entry;
-    entry = entry_in(checker, &tables->library_names, name);
-    if (entry && (scope->in_library || entry->declaration.visibility == VISIBILITY_PUBLIC))
-        return entry;
-    return entry_in(checker, &tables->builtin_names, name);
+    FOR_EACH (const Dependency, dependency, scope->package->sees) {
+        entry = entry_in(names_of(checker, dependency->package), name);
+        if (entry && is_offered_to(checker, scope->package, entry->declaration.file, entry->declaration.visibility))
+            return entry;
+    }
+    return entry_in(&checker->declarations->builtin_names, name);
+}
+
+Item builtin_item(const Checker *checker, Symbol name) {
+    const Entry *entry = entry_in(&checker->declarations->builtin_names, name);
+    return entry ? entry->item : (Item){.kind = ITEM_NONE};
 }
 
 // A type parameter or `Self`.
@@ -117,13 +130,14 @@ static TypeId find_scoped_type(const Checker *checker, const Scope *scope, Symbo
     return NO_TYPE;
 }
 
+// A package that needs a host is itself checked as hosted code, since a freestanding program cannot reach it.
+static bool has_host(const Checker *checker, const Scope *scope) {
+    return checker->program->profile == PROFILE_HOSTED || scope->package->needs_host;
+}
+
 static bool is_out_of_profile(const Checker *checker, const Scope *scope, const Entry *entry) {
-    const Program *program = checker->program;
-    if (program->profile == PROFILE_HOSTED || scope->in_library)
-        return false;
-    const FileId file = entry->declaration.file;
-    return PRESENT(file) ? source_file(program->sources, file)->origin == ORIGIN_STD
-                         : entry->availability == UNBUILT_HOSTED;
+    return !has_host(checker, scope) && (program_package(checker->program, &entry->declaration)->needs_host ||
+                                         entry->availability == UNBUILT_HOSTED);
 }
 
 Item peek_item(const Checker *checker, const Scope *scope, Symbol name) {
@@ -187,7 +201,7 @@ Item lookup_item(Checker *checker, const Scope *scope, AstName name) {
 
 TypeId default_allocator(Checker *checker, const Scope *scope, Span span) {
     const Program *program = checker->program;
-    if (program->profile == PROFILE_HOSTED || scope->in_library)
+    if (has_host(checker, scope))
         return program_adt(program, program->lang.systemHeap)->type;
     diag_help(REPORT(checker, DIAG_HOSTED_ONLY, span,
                      "this is on the system heap, which the freestanding profile does not have"),
@@ -202,29 +216,36 @@ static bool is_value_item(Item item) {
 // A value named `never` or `u8` leaves the type its name (§1).
 Item lookup_type_item(Checker *checker, const Scope *scope, AstName name) {
     const Item item = use_item(checker, scope, name);
-    const Entry *builtin =
-        is_value_item(item) ? entry_in(checker, &checker->declarations->builtin_names, name.symbol) : NULL;
+    const Entry *builtin = is_value_item(item) ? entry_in(&checker->declarations->builtin_names, name.symbol) : NULL;
     return builtin && builtin->availability == AVAILABLE ? builtin->item : item;
 }
 
 bool hides_item(const Checker *checker, const Scope *scope, Symbol name) {
     const Declarations *tables = checker->declarations;
-    const Entry *builtin = entry_in(checker, &tables->builtin_names, name);
-    return entry_in(checker, scope->in_library ? &tables->library_names : &tables->program_names, name) ||
-           map_get(&tables->reserved_names, name.index) || (builtin && builtin->availability == AVAILABLE);
+    const Entry *builtin = entry_in(&tables->builtin_names, name);
+    return entry_in(names_of(checker, scope->package->id), name) || map_get(&tables->reserved_names, name.index) ||
+           (builtin && builtin->availability == AVAILABLE);
 }
 
-void suggest_items(const Checker *checker, const Scope *scope, SuggestedItems which, Suggester *suggester) {
-    if (which != SUGGEST_VALUES)
-        FOR_EACH (const GenericId, id, scope->generics)
-            suggest_offer(suggester, spelling(checker, program_generic(checker->program, *id)->name));
-    FOR_EACH (const Entry, entry, checker->declarations->entries) {
+static void suggest_from(const Checker *checker, const Scope *scope, const NameTable *names, SuggestedItems which,
+                         Suggester *suggester) {
+    FOR_EACH (const Entry, entry, names->entries) {
         const Symbol name = entry->declaration.name;
         const bool is_wanted = which == SUGGEST_ALL || is_value_item(entry->item) == (which == SUGGEST_VALUES);
         if (is_wanted && entry->item.kind != ITEM_ERROR && find_entry(checker, scope, name) == entry &&
             !is_out_of_profile(checker, scope, entry))
             suggest_offer(suggester, spelling(checker, name));
     }
+}
+
+void suggest_items(const Checker *checker, const Scope *scope, SuggestedItems which, Suggester *suggester) {
+    if (which != SUGGEST_VALUES)
+        FOR_EACH (const GenericId, id, scope->generics)
+            suggest_offer(suggester, spelling(checker, program_generic(checker->program, *id)->name));
+    suggest_from(checker, scope, &checker->declarations->builtin_names, which, suggester);
+    FOR_EACH (const Dependency, dependency, scope->package->sees)
+        suggest_from(checker, scope, names_of(checker, dependency->package), which, suggester);
+    suggest_from(checker, scope, names_of(checker, scope->package->id), which, suggester);
 }
 
 void report_wrong_item(Checker *checker, const Scope *scope, AstName name, Item found, const char *wanted) {
@@ -259,7 +280,7 @@ void check_visible(Checker *checker, const Scope *scope, FileId file, Visibility
     if (visibility == VISIBILITY_PRIVATE && !SAME(file, scope->file))
         REPORT(checker, DIAG_PRIVATE, name.span, "the %s '%s' is private to %s", what, spelling(checker, name.symbol),
                source_file(sources, file)->path);
-    else if (visibility != VISIBILITY_PUBLIC && !scope->in_library && source_is_library(sources, file))
+    else if (visibility != VISIBILITY_PUBLIC && !is_offered_to(checker, scope->package, file, visibility))
         REPORT(checker, DIAG_NOT_PUBLIC, name.span, "the %s '%s' is the library's own, and not public", what,
                spelling(checker, name.symbol));
 }
@@ -269,17 +290,19 @@ void report_unbuilt(Checker *checker, Span span, const char *what) {
 }
 
 bool refuses_floats(Checker *checker, const Scope *scope, Span span) {
-    const bool is_refused = checker->options.no_float && !scope->in_library;
+    const bool is_refused = checker->options.no_float && !scope->package->is_privileged;
     if (is_refused)
         REPORT(checker, DIAG_FLOAT_DISABLED, span, "floating point is switched off by '--no-float'");
     return is_refused;
 }
 
 static Scope scope_in(const Checker *checker, FileId file, GenericList generics, TypeId self) {
-    return (Scope){.file = file,
-                   .in_library = source_is_library(checker->program->sources, file),
-                   .generics = generics,
-                   .self = self};
+    return (Scope){
+        .file = file, .package = source_package(checker->program->sources, file), .generics = generics, .self = self};
+}
+
+Scope scope_of_file(const Checker *checker, FileId file) {
+    return scope_in(checker, file, (GenericList){0}, NO_TYPE);
 }
 
 Scope scope_of_adt(const Checker *checker, AdtId id) {
@@ -323,7 +346,7 @@ Scope scope_of_function(const Checker *checker, FunctionId id) {
 }
 
 Scope scope_of_static(const Checker *checker, const Static *record) {
-    Scope scope = scope_in(checker, record->declaration.file, (GenericList){0}, NO_TYPE);
+    Scope scope = scope_of_file(checker, record->declaration.file);
     assume_condition(checker, &scope, record->condition);
     return scope;
 }
@@ -334,5 +357,5 @@ Scope scope_of_constant(const Checker *checker, ConstantId id) {
         return scope_of_interface(checker, constant->interface);
     if (PRESENT(constant->impl))
         return scope_of_impl(checker, constant->impl);
-    return scope_in(checker, constant->declaration.file, (GenericList){0}, NO_TYPE);
+    return scope_of_file(checker, constant->declaration.file);
 }

@@ -21,7 +21,7 @@ void declare_extern_symbol(Checker *checker, FunctionId id, const AstAttribute *
         return;
     }
     function->c_name = declare_c_symbol(checker, &function->declaration, cname);
-    if (!program_is_library(checker->program, &function->declaration))
+    if (program_package(checker->program, &function->declaration)->has_c_interface)
         map_put(arena, &tables->externs_by_symbol, symbol.index, id.index);
 }
 
@@ -37,7 +37,8 @@ bool pair_with_namesake(Checker *checker, FunctionId id) {
     Function *second = function_at(checker, id);
     if (!may_be_paired(second))
         return false;
-    const Item item = peek_item(checker, &(Scope){.file = second->declaration.file}, second->declaration.name);
+    const Scope scope = scope_of_file(checker, second->declaration.file);
+    const Item item = peek_item(checker, &scope, second->declaration.name);
     Function *first = item.kind == ITEM_FUNCTION ? function_at(checker, item.function) : NULL;
     if (!first || !may_be_paired(first) ||
         !condition_equals(written_condition(first), condition_negated(written_condition(second))))

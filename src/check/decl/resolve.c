@@ -338,7 +338,8 @@ static TypeId resolve_any(const Resolver *resolver, AstTypeId id) {
 static TypeId validated(const Resolver *resolver, TypeId type, Span span) {
     if (is_error_type(resolver, type))
         return TY(ERROR);
-    const Obligation obligation = {.span = span, .in_library = resolver->scope->in_library, .type = type};
+    const Obligation obligation = {
+        .span = span, .is_privileged = resolver->scope->package->is_privileged, .type = type};
     return type.index < BUILTIN_TYPE_END || require(resolver->checker, obligation) ? type : TY(ERROR);
 }
 

@@ -97,7 +97,7 @@ static TypeId resolve_result(Checker *checker, const Scope *scope, const Functio
     if (!PRESENT(written))
         return TY(VOID);
     const TypeId result = resolve_type(checker, scope, written, POSITION_RESULT);
-    const bool must_return = PRESENT(function->interface) || (is_foreign(function) && !scope->in_library);
+    const bool must_return = PRESENT(function->interface) || (is_foreign(function) && !scope->package->is_privileged);
     if (!SAME(result, TY(NEVER)) || !must_return)
         return result;
     REPORT(checker, DIAG_MISPLACED_VOID, type_span(checker, written), "%s cannot return 'never'",

@@ -27,7 +27,7 @@ void collect_static(Checker *checker, Declaration declaration, bool has_header) 
     const bool is_imported = !PRESENT(syntax_of(checker, &declaration)->value.value);
     const Attributes attributes =
         read_attributes(checker, syntax_of(checker, &declaration), is_imported ? ON_EXTERN_STATIC : ON_STATIC,
-                        program_is_library(checker->program, &declaration));
+                        program_package(checker->program, &declaration)->is_privileged);
     const AstAttribute *export = attributes.of[ATTRIBUTE_EXPORT];
     Static *record = declare_static(checker, declaration,
                                     is_imported ? STATIC_IMPORTED
@@ -42,7 +42,7 @@ void collect_static(Checker *checker, Declaration declaration, bool has_header) 
 
 void collect_c_value(Checker *checker, Declaration declaration, bool has_header) {
     const Attributes attributes = read_attributes(checker, syntax_of(checker, &declaration), ON_ASSERTED_CONSTANT,
-                                                  program_is_library(checker->program, &declaration));
+                                                  program_package(checker->program, &declaration)->is_privileged);
     require_header(checker, &declaration, has_header);
     Value *value = ARENA_NEW(checker->program->arena, Value);
     *value = (Value){.kind = VALUE_C_EXPRESSION,

@@ -30,7 +30,7 @@ bool find_template(Checker *checker, FileId file, const AstAttribute *expands, A
                    TypeAlias *argument) {
     if (expands->arguments.count == 2) {
         *template = struct_named(checker, file, expands->arguments.items[0].text);
-        const Item type = peek_item(checker, &(Scope){.in_library = true}, expands->arguments.items[1].text);
+        const Item type = builtin_item(checker, expands->arguments.items[1].text);
         if (PRESENT(*template) && type.kind == ITEM_TYPE)
             *argument = (TypeAlias){parameter_of(checker, *template), type.type};
     }

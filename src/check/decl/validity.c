@@ -12,9 +12,9 @@ typedef struct {
     Checker *checker;
     Program *program;
     Span span;
-    bool in_library; // The library may point and refer to anything.
-    bool is_made;    // By substitution, so the fault is a type argument's.
-    TypeId instance; // The outermost one whose fields are being checked, if any.
+    bool is_privileged; // Privileged code may point and refer to anything.
+    bool is_made;       // By substitution, so the fault is a type argument's.
+    TypeId instance;    // The outermost one whose fields are being checked, if any.
     uint32_t instance_depth, instance_count, depth;
 } Validator;
 
@@ -86,7 +86,7 @@ bool check_bounds_of(Checker *checker, const Generic *generic, TypeId argument, 
     const Generic *given = program_generic(program, type_get(program, argument)->generic);
     Diagnostic *diagnostic =
         given && given->has_error ? NULL : report_unmet(checker, generic, argument, arguments, span, code);
-    if (diagnostic && !source_is_library(program->sources, source_file_at(program->sources, generic->span.start)))
+    if (diagnostic && !source_package_at(program->sources, generic->span.start)->reports_at_caller)
         diag_note(diagnostic, generic->span, "required of '%s' here", spelling(checker, generic->name));
     return !diagnostic;
 }
@@ -141,17 +141,17 @@ static bool is_valid_reference(Validator *validator, TypeId id, TypeId referent)
     const DiagCode code = blame(validator, DIAG_MISPLACED_REFERENCE);
     if (inner->kind == TYPE_DYN)
         return is_valid(validator, referent);
-    if (inner->kind == TYPE_SLICE && !validator->in_library && !may_be_element(program, inner->inner))
+    if (inner->kind == TYPE_SLICE && !validator->is_privileged && !may_be_element(program, inner->inner))
         return REFUSE(validator, code, "a slice cannot have elements of type '%s'", inner->inner);
     if (inner->kind == TYPE_SLICE && type_holds_c_state(program, inner->inner))
         return REFUSE(validator, DIAG_C_STATE, "there is no slice of '%s', which C lays out", inner->inner);
-    if (inner->kind == TYPE_REFERENCE && !validator->in_library)
+    if (inner->kind == TYPE_REFERENCE && !validator->is_privileged)
         return REFUSE(validator, code, "there is no reference to a '%s', which is a reference itself", referent);
     return is_valid_part(validator, id, inner->kind == TYPE_SLICE ? inner->inner : referent);
 }
 
 static bool is_valid_pointer(Validator *validator, TypeId pointee) {
-    if (!validator->in_library && type_is_scoped(validator->program, pointee))
+    if (!validator->is_privileged && type_is_scoped(validator->program, pointee))
         return REFUSE(validator, blame(validator, DIAG_BAD_POINTEE),
                       "a raw pointer cannot point to a '%s', which holds a loan", pointee);
     return is_valid_sized(validator, pointee);
@@ -169,7 +169,7 @@ static bool is_valid_array(Validator *validator, TypeId id, TypeId element) {
         return REFUSE(validator, PRESENT(validator->instance) ? DIAG_SCOPED_ARGUMENT : DIAG_MISPLACED_REFERENCE,
                       "an array cannot have elements of type '%s'", element);
     // The library's `arrayFrom` has any element, and its signature is checked again for each call.
-    if (validator->in_library && type_kind(program, element) == TYPE_GENERIC && type_is_open_array(program, id))
+    if (validator->is_privileged && type_kind(program, element) == TYPE_GENERIC && type_is_open_array(program, id))
         return true;
     if (type_needs_drop(program, element) && type_get(program, element)->has_generic)
         return REFUSE(validator, DIAG_BAD_ARRAY,
@@ -221,12 +221,13 @@ static bool is_valid_expansion(Validator *validator, TypeId id) {
                       "the fields of '%s' need instances of generic types more than 64 deep, or more than 4096",
                       outer.instance);
     }
-    validator->in_library = program_is_library(validator->program, &type_adt_of(validator->program, id)->declaration);
+    validator->is_privileged =
+        program_package(validator->program, &type_adt_of(validator->program, id)->declaration)->is_privileged;
     validator->instance = PRESENT(outer.instance) ? outer.instance : id;
     validator->instance_depth++;
     validator->instance_count += PRESENT(outer.instance);
     const bool are_valid = has_valid_fields(validator, id);
-    validator->in_library = outer.in_library;
+    validator->is_privileged = outer.is_privileged;
     validator->instance = outer.instance;
     validator->instance_depth--;
     return are_valid;
@@ -379,7 +380,7 @@ static bool is_valid(Validator *validator, TypeId id) {
         type->has_error)
         return true;
     Map *known = &validator->checker->declarations->validity;
-    const uint64_t key = map_pair(validator->in_library, id.index);
+    const uint64_t key = map_pair(validator->is_privileged, id.index);
     if (map_get(known, key) == VALIDITY_VALID)
         return true;
     if (validator->depth == DEEPEST_TYPE)
@@ -394,9 +395,12 @@ static bool is_valid(Validator *validator, TypeId id) {
     return result;
 }
 
-static Validator start_validator(Checker *checker, Span span, bool in_library, bool is_made) {
-    return (Validator){
-        .checker = checker, .program = checker->program, .span = span, .in_library = in_library, .is_made = is_made};
+static Validator start_validator(Checker *checker, Span span, bool is_privileged, bool is_made) {
+    return (Validator){.checker = checker,
+                       .program = checker->program,
+                       .span = span,
+                       .is_privileged = is_privileged,
+                       .is_made = is_made};
 }
 
 bool require(Checker *checker, Obligation obligation) {
@@ -408,7 +412,7 @@ bool require(Checker *checker, Obligation obligation) {
     if (PRESENT(obligation.interface))
         return check_bounds(checker, program_interface(program, obligation.interface)->generics, obligation.arguments,
                             obligation.span, DIAG_UNMET_BOUND);
-    Validator validator = start_validator(checker, obligation.span, obligation.in_library, false);
+    Validator validator = start_validator(checker, obligation.span, obligation.is_privileged, false);
     return is_valid(&validator, obligation.type);
 }
 
@@ -421,12 +425,12 @@ void discharge_obligations(Checker *checker) {
 
 // Before the program is complete only a constant's value makes types, and its written type is checked.
 bool check_made_type(Checker *checker, const Scope *scope, TypeId type, Span span) {
-    Validator validator = start_validator(checker, span, scope->in_library, true);
+    Validator validator = start_validator(checker, span, scope->package->is_privileged, true);
     return !checker->program->is_complete || is_valid_sized(&validator, type);
 }
 
 bool check_written_type(Checker *checker, const Scope *scope, TypeId type, Span span) {
-    return require(checker, (Obligation){.span = span, .in_library = scope->in_library, .type = type});
+    return require(checker, (Obligation){.span = span, .is_privileged = scope->package->is_privileged, .type = type});
 }
 
 void check_adt_sizes(Checker *checker) {

@@ -26,7 +26,7 @@ static SourceMap formatted(const SourceMap *sources) {
         Buffer text = {.arena = sources->arena};
         if (format_text(&text, file->text, file->length) != FORMATTED)
             buffer_bytes(&text, file->text, file->length);
-        if (!PRESENT(source_add(&result, file->path, buffer_string(&text), text.length, file->origin)))
+        if (!PRESENT(source_add(&result, file->path, buffer_string(&text), text.length, file->package)))
             return *sources;
     }
     return result;

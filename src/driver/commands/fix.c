@@ -20,7 +20,7 @@ static bool start_next_round(Compilation *next, const Compilation *previous, con
         const SourceFile *file = source_file(&previous->sources, id);
         Buffer text = {.arena = next->arena};
         fix_write_file(&text, round, file);
-        if (!PRESENT(source_add(&next->sources, file->path, buffer_string(&text), text.length, file->origin)))
+        if (!PRESENT(source_add(&next->sources, file->path, buffer_string(&text), text.length, file->package)))
             return false;
     }
     return true;
@@ -64,7 +64,7 @@ static bool write_changed_files(const SourceMap *before, const SourceMap *after)
     OutputFiles changed = {0};
     for (FileId id = {1}; id.index < after->files.count; id.index++) {
         Buffer text = {.arena = arena};
-        if (source_is_library(after, id))
+        if (!source_package(after, id)->is_editable)
             continue;
         fix_write_file(&text, &(FixRound){0}, source_file(after, id));
         outputs_add_rewritten(&changed, source_file(before, id), &text);

@@ -36,7 +36,7 @@ static bool compile(const FrontEnd *self, Arena *arena, const CompileRequest *re
     SourceMap *sources = &compilation->sources;
     const FileId first = {sources->files.count};
     FOR_EACH (const SourceText, file, request->files)
-        if (!PRESENT(source_add(sources, file->path, file->text, file->length, ORIGIN_PROGRAM)))
+        if (!PRESENT(source_add(sources, file->path, file->text, file->length, ROOT_PACKAGE)))
             return false;
     if (request->goal == GOAL_INDEX) {
         compilation->index = ARENA_NEW(arena, NameIndex);

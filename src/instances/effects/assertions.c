@@ -19,7 +19,7 @@ static bool is_in_assertion(const Function *function, Span span) {
 static bool writes_through_pointer(const Program *program, const Function *callee) {
     const Type *first = callee->parameters.count ? type_get(program, callee->parameters.items[0].type) : NULL;
     const Type *result = type_get(program, callee->result);
-    return callee->is_unsafe && program_is_library(program, &callee->declaration) && first &&
+    return callee->is_unsafe && program_package(program, &callee->declaration)->is_standard && first &&
            first->kind == TYPE_POINTER && first->is_mutable && result->kind != TYPE_POINTER &&
            (result->kind == TYPE_VOID || result->is_mutable || type_is_box(program, callee->result));
 }
@@ -46,7 +46,7 @@ static bool changes_state(const Program *program, const NirBody *body, const Nir
                    *callee = program_function(program, statement->callee.function);
     if (callee->intrinsic >= INTRINSIC_ATOMIC_STORE && callee->intrinsic <= INTRINSIC_ATOMIC_COMPARE_EXCHANGE)
         return true;
-    if (!program_is_library(program, &caller->declaration))
+    if (!program_package(program, &caller->declaration)->is_trusted)
         return callee->kind == FUNCTION_EXTERN || writes_through_pointer(program, callee);
     return has_shared_receiver(program, caller) && writes_through_pointer(program, callee);
 }
@@ -84,7 +84,7 @@ static bool is_culprit(const EffectGraph *graph, const Node *node) {
         return node->summary->change.start != 0;
     const Function *function = program_function(graph->program, node->target.callee.function);
     return !function || function->kind != FUNCTION_EXTERN ||
-           !program_is_library(graph->program, &function->declaration) || (node->effects & ~EFFECT_ALLOC);
+           !program_package(graph->program, &function->declaration)->is_trusted || (node->effects & ~EFFECT_ALLOC);
 }
 
 // By NodeId: the nearest culprit that it reaches, or none.
@@ -128,7 +128,7 @@ static void check_node(EffectGraph *graph, const Node *node, const NodeId *culpr
                                              describe_operation(graph, node, i));
         const Node *source = node_get(graph, culprit);
         const Function *guilty = program_function(graph->program, source->target.callee.function);
-        if (guilty && source->summary && !program_is_library(graph->program, &guilty->declaration))
+        if (guilty && source->summary && !program_package(graph->program, &guilty->declaration)->reports_at_caller)
             diag_note(diagnostic, source->summary->change, "it comes to this, in %s",
                       describe_function(graph, source->target.callee.function));
         diag_help(diagnostic, "bind the value to a local before the 'debugAssert'");

@@ -49,7 +49,7 @@ static Diagnostic *check_operation(EffectGraph *graph, const Node *node, uint32_
         return NULL;
     const FunctionId function = node->target.callee.function;
     const char *subject = describe_operation(graph, node, index);
-    if (!program_is_library(graph->program, &program_function(graph->program, function)->declaration))
+    if (!function_package(graph->program, function)->reports_at_caller)
         return report(graph, operation->span, subject, node->targets[index], rule);
     subject = arena_format(&graph->arena, "%s in %s", subject, describe_function(graph, function));
     return report(graph, node->use, subject, node->targets[index], rule);
@@ -120,7 +120,7 @@ static void check_guards(EffectGraph *graph, const Node *node, const Function *f
             if (!type_owns_guard(program, type))
                 continue;
             Diagnostic *diagnostic = check_operation(graph, node, live->at, UNDER_GUARD);
-            if (diagnostic && !program_is_library(program, &function->declaration))
+            if (diagnostic && !program_package(program, &function->declaration)->reports_at_caller)
                 note_holder(graph, diagnostic, holder, type);
             break;
         }
@@ -131,7 +131,7 @@ static void check_guards(EffectGraph *graph, const Node *node, const Function *f
 static void check_glue(EffectGraph *graph, const Node *node) {
     Program *program = graph->program;
     const TypeId type = type_list(program, node->target.callee.arguments).items[0];
-    const bool is_library = program_is_library(program, &type_adt_of(program, type)->declaration);
+    const bool reports_at_use = program_package(program, &type_adt_of(program, type)->declaration)->reports_at_caller;
     for (uint32_t i = 0; i < node->summary->operations.count; i++) {
         const Operation *operation = &node->summary->operations.items[i];
         if (!PRESENT(operation->later_guard) || !broken_by(graph, node->targets[i], UNDER_GUARD))
@@ -139,8 +139,8 @@ static void check_glue(EffectGraph *graph, const Node *node) {
         const char *subject = arena_format(&graph->arena, "when a '%s' is dropped, %s", type_name(program, type),
                                            describe_operation(graph, node, i));
         Diagnostic *diagnostic =
-            report(graph, is_library ? node->use : operation->span, subject, node->targets[i], UNDER_GUARD);
-        if (diagnostic && !is_library)
+            report(graph, reports_at_use ? node->use : operation->span, subject, node->targets[i], UNDER_GUARD);
+        if (diagnostic && !reports_at_use)
             diag_note(diagnostic, (Span){0}, "its '%s' holds the guard, and is destroyed later",
                       type_name(program, operation->later_guard));
     }

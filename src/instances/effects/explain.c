@@ -4,11 +4,6 @@
 
 enum { MOST_STEPS = 16 };
 
-static bool is_library_span(const EffectGraph *graph, Span span) {
-    const SourceMap *sources = graph->program->sources;
-    return source_is_library(sources, source_file_at(sources, span.start));
-}
-
 static const char *dropped_type_name(const EffectGraph *graph, Target target) {
     return type_name(graph->program, type_list(graph->program, target.callee.arguments).items[0]);
 }
@@ -49,7 +44,7 @@ static void note_step(EffectGraph *graph, Diagnostic *diagnostic, const Node *no
     const uint32_t operation = node->causes[effect].operation;
     const Span span = node->summary->operations.items[operation].span;
     const Target target = node->target;
-    if (is_library_span(graph, span))
+    if (source_package_at(graph->program->sources, span.start)->reports_at_caller)
         return;
     diag_note(diagnostic, span, "%s may %s because of %s",
               target_is_drop(target) ? arena_format(&graph->arena, "dropping a '%s'", dropped_type_name(graph, target))
@@ -63,7 +58,7 @@ static void note_source(EffectGraph *graph, Diagnostic *diagnostic, const Node *
         diag_note(diagnostic, (Span){0}, "dropping a '%s' may run any code", dropped_type_name(graph, source->target));
     else if (!function)
         diag_help(diagnostic, "only an effect list in its type, as in '@effects() fn(…)', limits what a value may do");
-    if (!function || program_is_library(graph->program, &function->declaration))
+    if (!function || !program_package(graph->program, &function->declaration)->is_editable)
         return;
     const char *name = describe_function(graph, source->target.callee.function);
     if (function->has_effect_list)

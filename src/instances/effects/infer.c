@@ -33,7 +33,7 @@ AddressNodes find_address_nodes(EffectGraph *graph, const FunctionAddress *addre
 
 static const Summary *summary_of(EffectGraph *graph, FunctionId id) {
     const Summary **summary = &graph->summaries->of_function[id.index];
-    if (!*summary && program_is_library(graph->program, &program_function(graph->program, id)->declaration)) {
+    if (!*summary && function_package(graph->program, id)->is_lazy) {
         const NirBody *body = graph->library.get(graph->library.context, id);
         arena_reset(&graph->scratch);
         effects_summarise(graph->summaries, body, &graph->scratch);
@@ -73,9 +73,10 @@ static void link_operation(EffectGraph *graph, NodeId id, uint32_t index) {
         target.callee.arguments = type_list_substitute(program, target.callee.arguments, caller.arguments);
     if (PRESENT(target.callee.function))
         target.callee = program_dispatch(program, target.callee);
-    const bool is_in_program = PRESENT(caller.function) &&
-                               !program_is_library(program, &program_function(program, caller.function)->declaration);
-    const NodeId found = node->targets[index] = find_node(graph, target, is_in_program ? operation->span : node->use);
+    const bool is_reported_here =
+        PRESENT(caller.function) && !function_package(program, caller.function)->reports_at_caller;
+    const NodeId found = node->targets[index] =
+        find_node(graph, target, is_reported_here ? operation->span : node->use);
     if (!PRESENT(found) || !operation_runs(operation) || operation->is_counted_by_caller)
         return;
     VEC_PUSH(&graph->arena, &graph->uses, (NodeUse){id, index, node_get(graph, found)->first_use});

@@ -12,7 +12,7 @@ typedef struct {
 } Summariser;
 
 static bool has_obligations(const Program *program, const Function *function) {
-    if (program_is_library(program, &function->declaration) || function->kind == FUNCTION_EXTERN)
+    if (program_package(program, &function->declaration)->is_trusted || function->kind == FUNCTION_EXTERN)
         return false;
     return function->has_effect_list || function->context != CONTEXT_ANY ||
            (PRESENT(function->implements) && program_function(program, function->implements)->has_effect_list);

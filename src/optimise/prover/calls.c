@@ -116,8 +116,8 @@ static bool is_worth_entering(const Prover *prover, InstanceId callee) {
     const Summary *summary = summary_of(prover->optimiser, callee);
     const Function *function =
         program_function(prover->program, instances_get(prover->optimiser->instances, callee)->callee.function);
-    const bool is_library = function && program_is_library(prover->program, &function->declaration);
-    const bool is_small = summary->weight <= (is_library ? SMALL_LIBRARY_WEIGHT : SMALL_WEIGHT);
+    const bool is_standard = function && program_package(prover->program, &function->declaration)->is_standard;
+    const bool is_small = summary->weight <= (is_standard ? SMALL_LIBRARY_WEIGHT : SMALL_WEIGHT);
     const bool is_of_interest = summary_may_panic(summary) || PRESENT(running_statement(prover)->destination) ||
                                 summary->writes != WRITES_NOTHING;
     return is_of_interest && (is_small || summary->weight <= prover->max_weight) && prover->fuel > 0 &&

@@ -45,7 +45,7 @@ static bool is_faithful(const Page *before, Buffer *text) {
     Arena *arena = before->arena;
     SourceMap sources;
     source_map_init(&sources, arena);
-    const FileId file = source_add(&sources, "", buffer_string(text), text->length, ORIGIN_PROGRAM);
+    const FileId file = source_add(&sources, "", buffer_string(text), text->length, ROOT_PACKAGE);
     Page after;
     if (!PRESENT(file) || !read_page(&after, arena, &sources, file, &(Diagnostics){.arena = arena}) ||
         after.pieces.count != before->pieces.count)
@@ -80,7 +80,7 @@ FormatOutcome format_text(Buffer *out, const char *text, size_t length) {
     Arena arena = {0};
     SourceMap sources;
     source_map_init(&sources, &arena);
-    const FileId file = source_add(&sources, "", text, length, ORIGIN_PROGRAM);
+    const FileId file = source_add(&sources, "", text, length, ROOT_PACKAGE);
     INVARIANT(PRESENT(file));
     const FormatOutcome outcome = format_file(out, &sources, file, &(Diagnostics){.arena = &arena});
     arena_free(&arena);

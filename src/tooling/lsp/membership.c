@@ -147,7 +147,7 @@ static void read_names(Search *search, File *file) {
     Ast ast;
     ast_init(&ast, &scratch);
     syntax_parse_file(&ast, &search->interner, &sources,
-                      source_add(&sources, file->source.path, file->source.text, file->source.length, ORIGIN_PROGRAM),
+                      source_add(&sources, file->source.path, file->source.text, file->source.length, ROOT_PACKAGE),
                       &(Diagnostics){.arena = &scratch});
     Names names = {.arena = &scratch};
     read_declarations(search, file, &names, &ast, ast.files.items[0].items);

@@ -27,7 +27,7 @@ void load_document(Query *query) {
     source_map_init(sources, query->arena);
     query->compiled =
         (Compiled){.sources = sources,
-                   .first_file = source_add(sources, source->path, source->text, source->length, ORIGIN_PROGRAM)};
+                   .first_file = source_add(sources, source->path, source->text, source->length, ROOT_PACKAGE)};
 }
 
 // The compiler leaves out a byte-order mark, which is a column to an editor that sends it.

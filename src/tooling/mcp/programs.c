@@ -142,7 +142,7 @@ static bool format(ToolCall *call) {
     const char *path = json_name(argument(call, "path"));
     SourceMap sources;
     source_map_init(&sources, call->arena);
-    const FileId file = source_add(&sources, path ? path : "main.cee", text.bytes, text.length, ORIGIN_PROGRAM);
+    const FileId file = source_add(&sources, path ? path : "main.cee", text.bytes, text.length, ROOT_PACKAGE);
     Diagnostics diagnostics = {.arena = call->arena};
     Buffer formatted = {.arena = call->arena};
     const FormatOutcome outcome = format_file(&formatted, &sources, file, &diagnostics);

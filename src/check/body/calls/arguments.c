@@ -98,7 +98,7 @@ static HirId pass_optionally(Body *body, HirId value, const AstNode *written, Ty
 static bool writes_through_shared_pointer(const Body *body, TypeId have, TypeId parameter, const Function *callee) {
     return shape(body, have)->kind == TYPE_POINTER && shape(body, parameter)->kind == TYPE_POINTER &&
            !shape(body, have)->is_mutable && shape(body, parameter)->is_mutable && callee && callee->is_unsafe &&
-           program_is_library(body->program, &callee->declaration);
+           program_package(body->program, &callee->declaration)->is_standard;
 }
 
 static HirId fail_shared_pointer(Body *body, HirId pointer, const Function *callee) {

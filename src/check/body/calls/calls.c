@@ -47,7 +47,7 @@ static bool bind_written_arguments(Body *body, Call *call, const Function *funct
         return false;
     }
     if (given > wanted ||
-        (given != 0 && given < wanted && !program_is_library(body->program, &function->declaration))) {
+        (given != 0 && given < wanted && !program_package(body->program, &function->declaration)->is_standard)) {
         report(body, DIAG_ARGUMENT_COUNT, call->name.span, "'%s' takes %u type argument%s, not %u",
                text_of(body, call->name.symbol), wanted, wanted == 1 ? "" : "s", given);
         return false;
@@ -79,7 +79,7 @@ static void check_permission(Body *body, const Call *call, const Function *funct
 
 // The library's unsafe functions are the pointer operations, and none applies to `*void` (§27.3).
 static bool reject_void_pointee(Body *body, const Call *call, const Function *function) {
-    if (!function->is_unsafe || !program_is_library(body->program, &function->declaration))
+    if (!function->is_unsafe || !program_package(body->program, &function->declaration)->is_standard)
         return false;
     for (uint32_t i = 0; i < function->generics.count; i++) {
         if (!SAME(call->found.inference.bindings[i], TY(VOID)))
@@ -94,7 +94,8 @@ static bool reject_void_pointee(Body *body, const Call *call, const Function *fu
 // The signature was checked with opaque parameters, and may not be a valid one for these arguments (§20.4, §25.4).
 static bool check_instance_signature(Body *body, const Call *call, const Function *function, TypeListId arguments) {
     Scope scope = body->scope;
-    scope.in_library |= program_is_library(body->program, &function->declaration);
+    if (program_package(body->program, &function->declaration)->is_privileged)
+        scope.package = program_package(body->program, &function->declaration);
     FOR_EACH (const Parameter, parameter, function->parameters) {
         if (!shape(body, parameter->type)->has_generic)
             continue;

@@ -129,7 +129,7 @@ static TypeId type_offered(Body *body, const Inference *inference, const Slot *s
     const bool lends_the_field = syntax(body, slot->syntax)->kind == AST_MUT_ARGUMENT &&
                                  (kind == HIR_FIELD || kind == HIR_INDEX) &&
                                  type_is_thin_reference(body->program, type) &&
-                                 program_is_library(body->program, &inference->callee->declaration);
+                                 program_package(body->program, &inference->callee->declaration)->is_standard;
     return lends_the_field ? type_reference(body->program, type, true) : type;
 }
 

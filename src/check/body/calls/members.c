@@ -7,21 +7,6 @@ static const char *const UNBUILT_METHODS[] = {
     "map", "mapErr", "intoForeign", "fromForeign", "read", "readLine", "run", "capture", "spawn",
 };
 
-static bool is_hidden_library_member(const Body *body, const Member *member) {
-    if (body->scope.in_library)
-        return false;
-    const Program *program = body->program;
-    const InterfaceId interface = program_impl(program, member->impl)->implemented.interface;
-    const Declaration *declaration = NULL;
-    if (PRESENT(interface))
-        declaration = &program_interface(program, interface)->declaration;
-    else if (PRESENT(member->function))
-        declaration = &program_function(program, member->function)->declaration;
-    else
-        declaration = &program_constant(program, member->constant)->declaration;
-    return program_is_library(program, declaration) && declaration->visibility != VISIBILITY_PUBLIC;
-}
-
 // An array has the methods of its slice.
 static TypeId as_slice(Body *body, TypeId type) {
     return type_slice(body->program, shape(body, type)->inner, false);
@@ -119,7 +104,7 @@ static bool find_in_impls(Body *body, TypeName owner, AstName name, uint32_t arg
     Candidates members = owner.is_open ? candidates_for_head(program, index, name.symbol.index, owner.type)
                                        : candidates_for_type(program, index, name.symbol.index, owner.type);
     for (const Member *member; (member = next_member(program, &members));) {
-        if (!PRESENT(member->function) || is_hidden_library_member(body, member))
+        if (!PRESENT(member->function) || is_hidden_member(body->checker, body->scope.package, member))
             continue;
         FoundFunction candidate;
         const unsigned rating = rate_member(body, member, owner, argument_count, &candidate);
@@ -145,7 +130,7 @@ ConstantId find_associated_constant(Body *body, TypeId owner, AstName name) {
     const Program *program = body->program;
     Candidates members = candidates_for_head(program, &program->members_by_name, name.symbol.index, owner);
     for (const Member *member; (member = next_member(program, &members));) {
-        if (!PRESENT(member->constant) || is_hidden_library_member(body, member))
+        if (!PRESENT(member->constant) || is_hidden_member(body->checker, body->scope.package, member))
             continue;
         const Declaration *declaration = &program_constant(program, member->constant)->declaration;
         check_visible(body->checker, &body->scope, declaration->file, declaration->visibility, "constant", name);
@@ -175,7 +160,8 @@ static void offer_members(Body *body, TypeId owner, Suggester *suggester) {
     for (MemberId id = {1}; id.index < program->members.count; id.index++) {
         const Member *member = program_member(program, id);
         const TypeId target = program_impl(program, member->impl)->target;
-        if (PRESENT(target) && SAME(type_head(program, target), head) && !is_hidden_library_member(body, member))
+        if (PRESENT(target) && SAME(type_head(program, target), head) &&
+            !is_hidden_member(body->checker, body->scope.package, member))
             suggest_offer(suggester, text_of(body, member->name));
     }
 }
@@ -200,9 +186,9 @@ static HirId fail_no_member(Body *body, DiagCode code, TypeId owner, const char 
     return poison(body, name.span);
 }
 
-static bool is_library_adt(const Body *body, TypeId type) {
+static bool is_standard_adt(const Body *body, TypeId type) {
     return shape(body, type)->kind == TYPE_ADT &&
-           program_is_library(body->program, &type_adt_of(body->program, type)->declaration);
+           program_package(body->program, &type_adt_of(body->program, type)->declaration)->is_standard;
 }
 
 static bool is_sequence(const Body *body, TypeId type) {
@@ -212,7 +198,7 @@ static bool is_sequence(const Body *body, TypeId type) {
 HirId fail_no_function(Body *body, TypeId owner, AstName name) {
     const Program *program = body->program;
     const Type *type = shape(body, owner);
-    const bool is_built_in = is_sequence(body, owner) || type->kind == TYPE_POINTER || is_library_adt(body, owner);
+    const bool is_built_in = is_sequence(body, owner) || type->kind == TYPE_POINTER || is_standard_adt(body, owner);
     for (size_t i = 0; is_built_in && i < COUNT_OF(UNBUILT_METHODS); i++)
         if (is_named(body, name.symbol, UNBUILT_METHODS[i]))
             return fail_unbuilt(body, name.span, arena_format(body->arena, "the method '%s'", UNBUILT_METHODS[i]));
@@ -223,9 +209,9 @@ HirId fail_no_function(Body *body, TypeId owner, AstName name) {
     if ((is_sequence(body, owner) || PRESENT(viewed_type(body, owner))) && is_named(body, name.symbol, "length"))
         return fail(body, DIAG_UNKNOWN_NAME, name.span, "'length' is not a method: write it without '()'");
     DiagCode code = DIAG_NO_MEMBERS;
-    if (is_sequence(body, owner) || (is_library_adt(body, owner) && type_is_struct(program, owner)))
+    if (is_sequence(body, owner) || (is_standard_adt(body, owner) && type_is_struct(program, owner)))
         code = DIAG_UNKNOWN_NAME;
-    else if (type->kind == TYPE_ADT && !is_library_adt(body, owner))
+    else if (type->kind == TYPE_ADT && !is_standard_adt(body, owner))
         code = DIAG_UNKNOWN_FIELD;
     return fail_no_member(body, code, owner, "member", name);
 }

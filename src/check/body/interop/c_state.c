@@ -60,7 +60,7 @@ static bool hides_an_address(Program *program, const Adt *adt) {
         found |= program_generic(program, *generic)->uses == 0;
     FOR_EACH (const Field, field, adt->variants.items[0].fields)
         found |= type_kind(program, field->type) == TYPE_POINTER && field->visibility != VISIBILITY_PUBLIC;
-    return found && program_is_library(program, &adt->declaration);
+    return found && program_package(program, &adt->declaration)->is_standard;
 }
 
 static PartVerdict judge_zeros(Program *program, TypeId id) {

@@ -29,7 +29,7 @@ static HirId next_mention(const Body *body, const ChangedCopy *copy) {
 
 void warn_of_changed_copies(Body *body) {
     enum { MOST_SEARCHES = 64 };
-    if (body->changed_copies.count == 0 || body->scope.in_library)
+    if (body->changed_copies.count == 0 || !body->scope.package->is_editable)
         return;
     bool *is_assigned = ARENA_ARRAY(body->arena, bool, body->hir->nodes.count);
     FOR_EACH (const HirNode, node, body->hir->nodes)

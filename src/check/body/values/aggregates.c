@@ -142,7 +142,8 @@ HirId check_type_member(Body *body, TypeName owner, const AstNode *member, Expec
     FoundFunction found;
     const ConstantId constant = find_associated_constant(body, owner.type, name);
     if (!PRESENT(constant) && find_function(body, owner, name, 0, &found)) {
-        if (found.inference.callee && !program_is_library(body->program, &found.inference.callee->declaration))
+        if (found.inference.callee &&
+            !program_package(body->program, &found.inference.callee->declaration)->reports_at_caller)
             return fail_unbuilt(body, member->span, "a function used as a value");
         return fail(body, DIAG_NOT_CALLABLE, member->span, "'%s' can only be called", text_of(body, name.symbol));
     }

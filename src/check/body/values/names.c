@@ -39,7 +39,8 @@ static bool suggest_variant(const Body *body, Diagnostic *diagnostic, Symbol nam
     for (AdtId id = {1}; id.index < program->adts.count; id.index++) {
         const Adt *adt = program_adt(program, id);
         uint32_t index = 0;
-        if (adt->is_enum && !program_is_library(program, &adt->declaration) && adt_find(program, id, name, &index)) {
+        if (adt->is_enum && !program_package(program, &adt->declaration)->is_standard &&
+            adt_find(program, id, name, &index)) {
             diag_help(diagnostic, "the variant is '%s.%s'", text_of(body, adt->declaration.name), text_of(body, name));
             return true;
         }
@@ -79,8 +80,8 @@ static HirId use_local(Body *body, HirLocalId local, const AstNode *name) {
 // A library function panics at its caller's line, so a program cannot make a value of one. C's functions have no such
 // line.
 static bool is_only_called(const Body *body, const Function *function) {
-    return program_is_library(body->program, &function->declaration) && function->kind != FUNCTION_EXTERN &&
-           !function->is_callback;
+    return program_package(body->program, &function->declaration)->reports_at_caller &&
+           function->kind != FUNCTION_EXTERN && !function->is_callback;
 }
 
 HirId check_name(Body *body, const AstNode *node, Expectation expected) {

@@ -1,0 +1,71 @@
+// A package is a set of source files with one scope of top-level names. The program is one, and so are `core`, `std`
+// and a kernel's library. Wherever the compiler treats packages differently, it asks for one of the properties here,
+// and never which package it has. driver/libraries.c gives the libraries theirs.
+#ifndef DIAGNOSTICS_PACKAGE_H
+#define DIAGNOSTICS_PACKAGE_H
+
+#include "support/vec.h"
+
+DEFINE_ID(PackageId);
+
+// The package that is being compiled. Only its `main` is an entry point.
+#define ROOT_PACKAGE ((PackageId){1})
+
+// Which declarations of a package some code may use. Each level includes those before it.
+typedef enum { SEES_NOTHING, SEES_PUBLIC, SEES_INTERNAL } PackageAccess;
+
+typedef struct {
+    PackageId package;
+    PackageAccess access;
+} Dependency;
+
+typedef struct {
+    PackageId id;
+    const char *name;
+
+    // A name that the package does not declare is looked for in these, in order.
+    VEC(Dependency) sees;
+
+    // It needs the hosted runtime, so freestanding code may not name its items.
+    bool needs_host;
+
+    // It may write what the language otherwise forbids: intrinsics, attributes such as `@lang`, members of any type,
+    // pointers to values that hold loans, the runtime's C names, and floats under `--no-float`.
+    bool is_privileged;
+
+    // The analyses rely on it to keep its signatures' promises, in unsafe code too, and `audit` does not list it.
+    bool is_trusted;
+
+    // Its functions are checked and compiled only when other code reaches them.
+    bool is_lazy;
+
+    // A panic in its code, or a diagnostic that is found there, is reported at the call from outside.
+    bool reports_at_caller;
+
+    // The language's specification defines its items, so the rules and the diagnostic codes for built-in types and
+    // functions apply to them.
+    bool is_standard;
+
+    // Its C declarations are part of the output: their names must be unique, their headers are always included, and
+    // the exports header shows its types. Otherwise the output has only those that it uses.
+    bool has_c_interface;
+
+    // The user works on its files, so warnings, fixes, dumps and an editor's answers cover them.
+    bool is_editable;
+} Package;
+
+// Whether its C functions are those of our own hosted runtime, and its allocators that runtime's heaps.
+static inline bool package_binds_hosted_runtime(const Package *package) {
+    return package->is_trusted && package->needs_host;
+}
+
+static inline PackageAccess package_access(const Package *viewer, PackageId owner) {
+    if (SAME(viewer->id, owner))
+        return SEES_INTERNAL;
+    FOR_EACH (const Dependency, dependency, viewer->sees)
+        if (SAME(dependency->package, owner))
+            return dependency->access;
+    return SEES_NOTHING;
+}
+
+#endif
