@@ -19,6 +19,7 @@ struct Checker {
     uint32_t constant_depth;       // Constants whose values are being worked out.
     Map constant_body_positions;   // A `@constant` function, to its place in `constant_bodies` plus one.
     VEC(const HirBody *) constant_bodies;
+    Map task_calls; // The AstId of a call that may become a task, to its position among those plus one.
 };
 
 // A condition that holds wherever some code runs (§28.4), and the others that do.

@@ -203,6 +203,18 @@ const char *diag_summary(DiagCode code) {
         return "'offsetOf' does not name a field of a struct";
     case DIAG_MISPLACED_CALLER_ADDRESS:
         return "'callerAddress()' is outside an exported function's own body";
+    case DIAG_MISPLACED_AWAIT:
+        return "'await' is outside an async function or closure";
+    case DIAG_MISPLACED_TASK:
+        return "a task is not awaited, run or spawned, or what is awaited is not a task";
+    case DIAG_AWAIT_CYCLE:
+        return "a task awaits itself, so its frame would contain itself";
+    case DIAG_CHILD_BORROWS_BODY:
+        return "a child of a scope borrows a local of the scope's body";
+    case DIAG_LIBRARY_PRIMITIVE:
+        return "a program calls a primitive of the executor";
+    case DIAG_CHILD_HOLDS_LOAN:
+        return "a child of a task set captures a loan";
     case DIAG_BAD_VARIADIC_ARGUMENT:
         return "a further argument of a variadic C function has a type that C would change or cannot take";
     case DIAG_BAD_TEST:

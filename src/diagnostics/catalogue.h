@@ -118,9 +118,15 @@
     X(BAD_INITIALISER, 338)          \
     X(BAD_OFFSET_OF, 339)            \
     X(MISPLACED_CALLER_ADDRESS, 340) \
+    X(MISPLACED_AWAIT, 341)          \
+    X(MISPLACED_TASK, 342)           \
+    X(AWAIT_CYCLE, 343)              \
+    X(CHILD_BORROWS_BODY, 344)       \
+    X(LIBRARY_PRIMITIVE, 345)        \
     X(BAD_UNION_MEMBER, 346)         \
     X(BAD_VARIADIC_ARGUMENT, 347)    \
     X(BAD_TEST, 348)                 \
+    X(CHILD_HOLDS_LOAN, 349)         \
     X(UNCONFIGURED_USE, 350)         \
     X(SCOPED_CELL, 351)              \
     X(BAD_CONST_PARAMETER, 352)      \

@@ -93,6 +93,10 @@ static inline const Package *source_package_at(const SourceMap *sources, uint32_
 // For `qsort`.
 int span_compare_starts(const void *left, const void *right);
 
+static inline bool span_is_same(Span one, Span other) {
+    return one.start == other.start && one.end == other.end;
+}
+
 static inline Span span_join(Span first, Span last) {
     return (Span){first.start, last.end};
 }

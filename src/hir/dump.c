@@ -37,6 +37,7 @@ static const char *const KIND_NAMES[] = {
     [HIR_CALL] = "call",
     [HIR_CLOSURE] = "closure",
     [HIR_CALL_INDIRECT] = "call-indirect",
+    [HIR_TASK] = "task",
     [HIR_FUNCTION_ADDRESS] = "function-address",
     [HIR_STRUCT] = "struct",
     [HIR_VARIANT] = "variant",
@@ -252,6 +253,7 @@ static void write_children(const Dump *dump, const HirNode *node, size_t indent)
         break;
     case HIR_CALL:
     case HIR_CALL_INDIRECT:
+    case HIR_TASK:
     case HIR_CLOSURE:
     case HIR_FUNCTION_ADDRESS:
         write_nodes(dump, node->call.arguments, indent);

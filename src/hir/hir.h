@@ -139,6 +139,7 @@ typedef enum {
     // call: an environment, with the arguments as the callee's captures. Without a callee it is an adapter, which calls
     // its one argument, a plain function value. The closure itself is a borrow of the environment's first field.
     HIR_CLOSURE,
+    HIR_TASK,    // call, without a callee: the struct of a task, whose fields are evaluated as a call's arguments are.
     HIR_STRUCT,  // structure
     HIR_VARIANT, // variant
     HIR_ARRAY,   // list

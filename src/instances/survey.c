@@ -131,7 +131,8 @@ static void note_place(Survey *survey, const NirBody *body, const NirPlace *plac
     const Span span = nir_local(body, place->root)->span;
     note_type(survey, body->function, place->type, span);
     if (type_is_owning_closure(program, place->type))
-        note_use(program, &survey->needs[body->function.index], USE_VALUE, owning_closure_code(program, place->type),
+        note_use(program, &survey->needs[body->function.index],
+                 type_is_task(program, place->type) ? USE_CALL : USE_VALUE, owning_closure_code(program, place->type),
                  span);
 }
 

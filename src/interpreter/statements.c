@@ -195,6 +195,7 @@ void run_statement(Machine *machine) {
     case NIR_DROP:
     case NIR_FORGET:
     case NIR_KEEP_ALIVE:
+    case NIR_SUSPEND:
         UNREACHABLE();
     }
     frame->statement++;

@@ -141,6 +141,7 @@ static const char *const KIND_NAMES[] = {
     [NIR_FORGET] = "forget",
     [NIR_KEEP_ALIVE] = "keep-alive",
     [NIR_GOTO] = "goto",
+    [NIR_SUSPEND] = "suspend",
     [NIR_BRANCH] = "branch",
     [NIR_SWITCH] = "switch",
     [NIR_RETURN] = "return",

@@ -127,6 +127,7 @@ typedef enum {
 
     // Terminators.
     NIR_GOTO,        // One edge.
+    NIR_SUSPEND,     // One edge, taken when the task is resumed. Other tasks may run any code meanwhile.
     NIR_BRANCH,      // On a `bool` operand: the edge for true, then the one for false.
     NIR_SWITCH,      // On an integer operand: edges with distinct values, then one for all other values.
     NIR_RETURN,      // Gives the result local.

@@ -245,7 +245,7 @@ static bool has_nested_type(LoanGraph *graph, Arguments arguments, Passed result
     return is_nested(graph->shapes, result.type);
 }
 
-void loans_add_call(LoanGraph *graph, Callee callee, Arguments arguments, Passed result) {
+static void add_plain_call(LoanGraph *graph, Callee callee, Arguments arguments, Passed result) {
     Program *program = graph->program;
     Knowledge knowledge = BY_SIGNATURE;
     if (has_nested_type(graph, arguments, result)) {
@@ -264,6 +264,39 @@ void loans_add_call(LoanGraph *graph, Callee callee, Arguments arguments, Passed
         add_static_result(&call);
     if (knowledge == ON_TRUST)
         add_unseen_drops(&call);
+}
+
+// The executor runs a task through raw pointers, where no summary sees it. So the call that is given a task counts as a
+// call of the task's code too, whose result becomes a part of its own.
+static void add_task_run(LoanGraph *graph, Passed task, Passed result) {
+    Program *program = graph->program;
+    const Callee code = owning_closure_code(program, task.type);
+    const uint32_t count = program_function(program, code.function)->parameters.count;
+    const Passed arguments[] = {{.type = TY(VOID)}, task}; // It may take the task set first, which holds no loan.
+    const Passed returned = {loans_add_memory(graph), owning_closure_result(program, task.type)};
+    add_plain_call(graph, code, (Arguments){arguments + COUNT_OF(arguments) - count, count}, returned);
+    if (type_may_hold_loans(program, result.type))
+        loans_copy(graph, returned, result.at);
+}
+
+// A scope keeps alive all that its children reach (§40.5).
+static void add_child(LoanGraph *graph, Passed receiver, Passed task) {
+    Program *program = graph->program;
+    if (!type_is_instance(program, type_target(program, receiver.type), program->lang.scope))
+        return;
+    const NodeId held = loans_add_node(graph);
+    loans_include_reach(graph, task.at, held);
+    loans_write(graph, (Site){.link = loans_read(graph, receiver.at, key_of(program, receiver.type))}, PLAIN, held);
+}
+
+void loans_add_call(LoanGraph *graph, Callee callee, Arguments arguments, Passed result) {
+    add_plain_call(graph, callee, arguments, result);
+    FOR_EACH (const Passed, argument, arguments) {
+        if (!type_is_task(graph->program, argument->type))
+            continue;
+        add_task_run(graph, *argument, result);
+        add_child(graph, arguments.items[0], *argument);
+    }
 }
 
 // The result may hold what the closure holds, and any loan of an argument (§36.1, §36.2).

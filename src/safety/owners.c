@@ -4,6 +4,7 @@
 #include "safety/safety.h"
 
 #include "types/associated.h"
+#include "types/dyn.h"
 #include "types/sharing.h"
 
 bool safety_admit_type(Program *program, TypeId type, Span span, Diagnostics *diagnostics) {
@@ -23,7 +24,22 @@ bool safety_admit_type(Program *program, TypeId type, Span span, Diagnostics *di
     return false;
 }
 
+// A child of a task set may outlive any loan (§40.5).
+static void admit_children(Program *program, Callee callee, Span span, Diagnostics *diagnostics) {
+    const TypeList arguments = type_list(program, callee.arguments);
+    FOR_EACH (const TypeId, argument, arguments) {
+        const TypeList captures = type_is_task(program, *argument) ? type_fields(program, *argument, 0) : (TypeList){0};
+        FOR_EACH (const TypeId, capture, captures)
+            if (type_is_scoped(program, *capture))
+                diag_report(diagnostics, DIAG_CHILD_HOLDS_LOAN, span,
+                            "this child would capture a '%s', and could outlive the loan in it",
+                            type_name(program, *capture));
+    }
+}
+
 void safety_admit_call(Program *program, Callee callee, Span span, Diagnostics *diagnostics) {
+    if (PRESENT(callee.function) && program_function(program, callee.function)->outlives_caller)
+        admit_children(program, callee, span, diagnostics);
     if (!SAME(callee.function, program->lang.sharedPush))
         return;
     const TypeId element = type_list(program, callee.arguments).items[0];

@@ -89,3 +89,28 @@ Callee owning_closure_code(const Program *program, TypeId closure) {
 TypeId owning_closure_result(const Program *program, TypeId closure) {
     return carrier_of(program, closure)->inner;
 }
+
+bool type_is_task(const Program *program, TypeId type) {
+    return type_is_owning_closure(program, type) &&
+           program_function(program, type_adt_of(program, type)->closure)->is_async;
+}
+
+bool interface_is_task(const Program *program, InterfaceId interface) {
+    const FunctionIds methods = program_interface(program, interface)->methods;
+    return methods.count == 1 &&
+           (SAME(methods.items[0], program->lang.runTask) || SAME(methods.items[0], program->lang.runTaskWith));
+}
+
+Bound owning_closure_bound(Program *program, TypeId closure) {
+    const Callee code = owning_closure_code(program, closure);
+    const Function *function = program_function(program, code.function);
+    const TypeId result = owning_closure_result(program, closure);
+    if (function->parameters.count == 1) {
+        const FunctionId method = function->is_async ? program->lang.runTask : program->lang.runOnce;
+        return (Bound){program_function(program, method)->interface, type_list_intern(program, &result, 1)};
+    }
+    const TypeId lent = type_get(program, function->parameters.items[0].type)->inner;
+    const TypeId arguments[] = {type_substitute(program, lent, code.arguments), result};
+    return (Bound){program_function(program, program->lang.runTaskWith)->interface,
+                   type_list_intern(program, arguments, COUNT_OF(arguments))};
+}

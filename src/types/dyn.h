@@ -54,6 +54,13 @@ bool type_is_owning_closure(const Program *program, TypeId type);
 Callee owning_closure_code(const Program *program, TypeId closure);
 TypeId owning_closure_result(const Program *program, TypeId closure);
 
+// An async literal, or the operand of `Async.run`, is an owning closure whose code is async.
+bool type_is_task(const Program *program, TypeId type);
+bool interface_is_task(const Program *program, InterfaceId interface); // The library's `Task` or `TaskWith`.
+
+// The one bound that an owning closure meets, if it runs once: `RunsOnce`, `Task` or `TaskWith`.
+Bound owning_closure_bound(Program *program, TypeId closure);
+
 // All that may be called once a `concrete` has become a `dyn`, apart from its drop. Methods are not dispatched.
 typedef VEC(Callee) Callees;
 Callees dyn_callees(Program *program, TypeId concrete, TypeId dyn, Arena *arena);

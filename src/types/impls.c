@@ -141,13 +141,14 @@ const Impl *program_select_impl(Program *program, TypeId type, Bound bound, Type
     return NULL;
 }
 
-// Whether the type is a `move` literal that has the library's `RunsOnce`, and that is the interface.
+// Whether the type is a closure that runs once, and the interface is the one through which the library runs it.
 static bool runs_once(Program *program, TypeId type, InterfaceId interface, TypeListId *arguments) {
-    if (!type_is_owning_closure(program, type) || !type_adt_of(program, type)->runs_once ||
-        !SAME(interface, program_function(program, program->lang.runOnce)->interface))
+    if (!type_is_owning_closure(program, type) || !type_adt_of(program, type)->runs_once)
         return false;
-    *arguments = type_list_intern(program, (TypeId[]){owning_closure_result(program, type)}, 1);
-    return true;
+    const Bound bound = owning_closure_bound(program, type);
+    if (SAME(interface, bound.interface))
+        *arguments = bound.arguments;
+    return SAME(interface, bound.interface);
 }
 
 bool type_implements(Program *program, TypeId id, Bound bound) {

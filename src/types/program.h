@@ -175,6 +175,11 @@ typedef struct {
     bool no_panic;                   // `@noPanic`
     bool is_property;                // The library's `@property`: it is read as a field is.
     bool is_forwarded;               // The library's `@forwarded`.
+    bool is_async;                   // Calling it may suspend the task (§40.1).
+    bool takes_call;                 // The library's `@takesCall`: its task is written as a call, not as a literal.
+    bool crosses_threads;            // The library's `@crossesThreads`: its closure may run on another thread.
+    bool outlives_caller;            // The library's `@outlivesCaller`: its task may still run when it has returned.
+    bool is_primitive;               // The library's `@primitive`: no program may call it.
     bool reads_caller;               // Its body calls `callerAddress()` (§28.4).
     BuildCondition condition;        // It is used only where this holds, and its body assumes it (§28.4).
     BuildCondition symbol_condition; // Of its C symbol. An export has only this one.
@@ -323,6 +328,7 @@ typedef struct {
     X(poolSlots)      \
     X(systemHeap)     \
     X(allocError)     \
+    X(frame)          \
     X(result)
 #define LANG_FUNCTIONS(X) \
     X(isConfigured)       \
@@ -359,12 +365,16 @@ typedef struct {
     X(debugAssertions)    \
     X(interfaceConstant)  \
     X(runOnce)            \
+    X(runTask)            \
+    X(runTaskWith)        \
     X(textOfString)       \
     X(sharedPush)         \
     X(chunkOf)            \
     X(offsetInChunk)      \
     X(bytes)
 #define LANG_KERNEL_FUNCTIONS(X) X(kernelPanic) X(openCache) X(closeCaches) // Absent unless the kernel has them.
+#define LANG_EXECUTOR_TYPES(X) X(async) X(asyncError) X(scope)
+#define LANG_EXECUTOR_FUNCTIONS(X) X(beginScope) X(waitForScope)
 #define LANG_FIELDS(X) X(elementView) X(vectorElements) X(tally) X(chunks) X(frameMemory) X(frameRight)
 
 typedef struct {
@@ -375,10 +385,12 @@ typedef struct {
 typedef struct {
 #define X(name) AdtId name;
     LANG_TYPES(X)
+    LANG_EXECUTOR_TYPES(X)
 #undef X
 #define X(name) FunctionId name;
     LANG_FUNCTIONS(X)
     LANG_KERNEL_FUNCTIONS(X)
+    LANG_EXECUTOR_FUNCTIONS(X)
 #undef X
 #define X(name) LangField name;
     LANG_FIELDS(X)
@@ -424,6 +436,7 @@ struct Program {
     bool is_complete; // See program_complete.
 
     bool has_effect_lists; // Some function type is written with one.
+    bool has_async;        // The program itself has an async function or closure.
     bool has_associated_types;
     bool names_debug_assert;
     bool runs_debug_assertions; // The build has them on.

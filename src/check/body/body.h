@@ -15,6 +15,7 @@
 //   closures/   function values, closure literals and captures
 //   constants/  constants, statics and their evaluation
 //   interop/    calls to C, C's structs, and conditional compilation
+//   tasks/      `await`, async literals and scopes
 //   library/    boxes, collections and threads
 #ifndef CHECK_BODY_BODY_H
 #define CHECK_BODY_BODY_H
@@ -50,6 +51,7 @@ typedef struct {
 } ChangedCopy;
 
 typedef struct Evaluation Evaluation;
+typedef struct TaskScope TaskScope;
 
 struct Body {
     Checker *checker;
@@ -63,6 +65,8 @@ struct Body {
     VEC(HirLocalId) environments; // Of the closures made in the open blocks, which declare them as they close.
     VEC(HirLocalId) visible;      // The named locals in scope, oldest first.
     Loop *loop;                   // The innermost.
+    const TaskScope *task_scope;  // Null outside the body of an `Async.scope`.
+    Span task_call; // The one call that may be of an async function: the operand of the innermost `await`.
     VEC(ChangedCopy) changed_copies;
     bool in_unsafe, in_defer;
     bool is_initialiser;    // Of a static, or the body of a `@constant` function.

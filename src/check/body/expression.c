@@ -6,6 +6,7 @@
 #include "check/body/control/control.h"
 #include "check/body/library/library.h"
 #include "check/body/places/places.h"
+#include "check/body/tasks/tasks.h"
 #include "check/body/values/values.h"
 
 static HirId check_member(Body *body, const AstNode *member, Expectation expected) {
@@ -16,7 +17,7 @@ static HirId check_member(Body *body, const AstNode *member, Expectation expecte
 // These declare names or transfer control, which needs a function around them.
 static bool needs_function(AstKind kind) {
     return kind == AST_IF || kind == AST_MATCH || kind == AST_IS || kind == AST_TRY || kind == AST_FALLBACK ||
-           kind == AST_UNSAFE || kind == AST_CLOSURE;
+           kind == AST_UNSAFE || kind == AST_CLOSURE || kind == AST_AWAIT;
 }
 
 HirId check_expression(Body *body, AstId id, Expectation expected) {
@@ -53,7 +54,7 @@ HirId check_expression(Body *body, AstId id, Expectation expected) {
     case AST_MUT_ARGUMENT:
         return fail(body, DIAG_MUT_MARKER, node->span, "'mut' marks only an argument for a 'borrow mut' parameter");
     case AST_AWAIT:
-        return fail_unbuilt(body, node->span, "'await'");
+        return check_await(body, node, expected);
     case AST_TRY:
         return check_try(body, node, expected);
     case AST_UNWRAP:

@@ -56,10 +56,12 @@ static void mark_lang_item(const Collector *collector, const AstAttribute *lang,
     LangItems *items = &collector->program->lang;
 #define X(name) items->name = strcmp(role, #name) == 0 ? adt : items->name;
     LANG_TYPES(X)
+    LANG_EXECUTOR_TYPES(X)
 #undef X
 #define X(name) items->name = strcmp(role, #name) == 0 ? function : items->name;
     LANG_FUNCTIONS(X)
     LANG_KERNEL_FUNCTIONS(X)
+    LANG_EXECUTOR_FUNCTIONS(X)
 #undef X
 }
 
@@ -131,6 +133,10 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
     function->is_test = attributes.of[ATTRIBUTE_TEST] != NULL;
     function->is_property = attributes.of[ATTRIBUTE_PROPERTY] != NULL;
     function->is_forwarded = attributes.of[ATTRIBUTE_FORWARDED] != NULL;
+    function->takes_call = attributes.of[ATTRIBUTE_TAKES_CALL] != NULL;
+    function->crosses_threads = attributes.of[ATTRIBUTE_CROSSES_THREADS] != NULL;
+    function->outlives_caller = attributes.of[ATTRIBUTE_OUTLIVES_CALLER] != NULL;
+    function->is_primitive = attributes.of[ATTRIBUTE_PRIMITIVE] != NULL;
     function->called_as = attributes.of[ATTRIBUTE_CALLED_AS];
     if (attributes.of[ATTRIBUTE_UNMET]) {
         const char *code = spelling(checker, attributes.of[ATTRIBUTE_UNMET]->arguments.items[0].text);
@@ -152,6 +158,7 @@ static FunctionId collect_function(const Collector *collector, AstItemId syntax,
         .receiver = item->function.parameters.count ? item->function.parameters.items[0].receiver : AST_NO_RECEIVER,
         .result = TY(ERROR),
         .is_unsafe = item->function.is_unsafe,
+        .is_async = item->function.is_async,
         .is_variadic = item->function.is_variadic,
         .has_error = true,
     };

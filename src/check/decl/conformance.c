@@ -44,6 +44,8 @@ static const char *shape_difference(Program *program, const Function *function, 
         return arena_format(program->arena, "takes %s", RECEIVER_TEXTS[method->receiver]);
     if (function->is_unsafe != method->is_unsafe)
         return method->is_unsafe ? "is 'unsafe'" : "is not 'unsafe'";
+    if (function->is_async != method->is_async)
+        return method->is_async ? "is 'async'" : "is not 'async'";
     if (own_generic_count(function) != own_generic_count(method))
         return arena_format(program->arena, "has %u type parameter%s", own_generic_count(method),
                             own_generic_count(method) == 1 ? "" : "s");

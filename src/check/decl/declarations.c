@@ -43,6 +43,42 @@ static void check_constants(Checker *checker) {
         check_constant(checker, id, program_constant(program, id)->declaration.span);
 }
 
+static bool is_call(const Ast *ast, AstId id) {
+    while (ast_node(ast, id)->kind == AST_PAREN)
+        id = ast_node(ast, id)->unary.operand;
+    return ast_node(ast, id)->kind == AST_CALL;
+}
+
+// The operand of `Async.run` and its like becomes a closure, so it needs a record as a literal does. This numbers each
+// call that is the last argument of anything with such a name, after the literals, and says how many there are.
+static uint32_t number_task_calls(Checker *checker) {
+    const Program *program = checker->program;
+    const Ast *ast = checker->ast;
+    Map takers = {0};
+    for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
+        if (program_function(program, id)->takes_call)
+            map_put(program->arena, &takers, program_function(program, id)->declaration.name.index, 1);
+    uint32_t count = 0;
+    for (uint32_t i = 0; takers.count != 0 && i < ast->nodes.count; i++) {
+        const AstNode *node = &ast->nodes.items[i];
+        const AstNode *callee = node->kind == AST_CALL ? ast_node(ast, node->call.callee) : NULL;
+        if (callee && callee->kind == AST_MEMBER && map_get(&takers, callee->member.name.symbol.index) &&
+            node->call.arguments.count != 0 && is_call(ast, VEC_LAST(&node->call.arguments)))
+            map_put(program->arena, &checker->task_calls, VEC_LAST(&node->call.arguments).index, ++count);
+    }
+    return count;
+}
+
+static bool has_async_code(const Program *program, const Ast *ast) {
+    for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++)
+        if (program_function(program, id)->is_async && !function_package(program, id)->is_lazy)
+            return true;
+    FOR_EACH (const AstNode, node, ast->nodes)
+        if (node->kind == AST_CLOSURE && node->closure.is_async)
+            return true;
+    return false;
+}
+
 static bool names_debug_assert(const Program *program, const Ast *ast) {
     const Symbol name = intern_text(program->interner, "debugAssert");
     FOR_EACH (const AstNode, node, ast->nodes)
@@ -70,9 +106,11 @@ Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagn
     check_namesakes(checker);
     check_constants(checker);
     check_associated_members(checker);
-    program_reserve_closures(program, ast->closure_count); // A static's initialiser may have a body checked.
+    // A static's initialiser may have a body checked.
+    program_reserve_closures(program, ast->closure_count + number_task_calls(checker));
     resolve_all_statics(checker);
     check_foreign_types(checker);
+    program->has_async = has_async_code(program, ast);
     program->names_debug_assert = names_debug_assert(program, ast);
     program->has_effect_lists = has_effect_lists(ast);
     return checker;

@@ -37,8 +37,11 @@ static bool check_form(Checker *checker, FunctionId id) {
         REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "a function of an 'extern' block cannot have %s", fault);
     else if (item->function.is_async && SAME(id, checker->program->main))
         REPORT(checker, DIAG_BAD_MAIN, span, "'main' cannot be 'async'");
-    else if (item->function.is_async)
-        report_unbuilt(checker, span, "an 'async' function");
+    else if (item->function.is_async && (function->is_constant || function->is_exported || function->is_callback))
+        REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "an 'async' function cannot be %s",
+               function->is_constant ? "'@constant'" : "called by C: export one that runs it with 'Async.run'");
+    else if (item->function.is_async && function->is_test)
+        report_unbuilt(checker, span, "an 'async' test");
     else if ((PRESENT(function->interface) || PRESENT(function->implements)) && count_regions(item->generics) != 0)
         report_unbuilt(checker, span, "a region parameter on a method of an interface");
     else
@@ -206,7 +209,7 @@ static void declare_conversion(Checker *checker, const MarkedMethod *conversion)
     const Type *target = type_get(program, program_impl(program, method->impl)->target);
     Adt *adt = program->adts.items[target->adt.index];
     if (!adt || method->receiver != AST_RECEIVER_VALUE || method->parameters.count != 1 || method->is_unsafe ||
-        SAME(method->result, TY(VOID)) || method->generics.count != method->inherited_generic_count)
+        method->is_async || SAME(method->result, TY(VOID)) || method->generics.count != method->inherited_generic_count)
         REPORT(checker, DIAG_BAD_ATTRIBUTE, conversion->attribute,
                "an '@into' method has the form 'fn name(this) -> F'");
     else if (PRESENT(adt->into))
@@ -239,7 +242,7 @@ static void declare_initialiser(Checker *checker, const MarkedMethod *marked) {
     const TypeId target = program_impl(program, method->impl)->target;
     Adt *adt = program->adts.items[type_get(program, target)->adt.index];
     if (!type_is_struct(program, target) || adt->is_imported || method->receiver != AST_RECEIVER_BORROW_MUT ||
-        method->parameters.count != 1 || method->is_unsafe || !SAME(method->result, TY(VOID)) ||
+        method->parameters.count != 1 || method->is_unsafe || method->is_async || !SAME(method->result, TY(VOID)) ||
         method->generics.count != method->inherited_generic_count)
         REPORT(checker, DIAG_BAD_ATTRIBUTE, marked->attribute,
                "a '@placed' method is a struct's, and has the form 'fn name(borrow mut this)'");

@@ -18,6 +18,9 @@ typedef struct {
 static const Rule UNDER_GUARD = {.forbidden = EFFECT_SLEEP | EFFECT_SUSPEND,
                                  .reason = "while an atomic guard may be live"};
 
+static const Rule IN_ASYNC_CODE = {.forbidden = EFFECT_SLEEP,
+                                   .reason = "which in async code would stop every task of the thread"};
+
 bool claim_blame(EffectGraph *graph, Span span) {
     const uint64_t key = map_pair(span.start, span.end);
     if (map_get(&graph->blamed, key))
@@ -47,6 +50,9 @@ static Diagnostic *check_operation(EffectGraph *graph, const Node *node, uint32_
     if (!operation_runs(operation) || (operation->is_counted_by_caller && rule.spares_counted_calls) ||
         !broken_by(graph, node->targets[index], rule))
         return NULL;
+    rule.forbidden &= effects_passed_on(graph, operation, node_get(graph, node->targets[index]));
+    if (rule.forbidden == 0)
+        return NULL;
     const FunctionId function = node->target.callee.function;
     const char *subject = describe_operation(graph, node, index);
     if (!function_package(graph->program, function)->reports_at_caller)
@@ -62,6 +68,8 @@ static void check_body(EffectGraph *graph, const Node *node, Rule rule) {
 
 static void check_attributes(EffectGraph *graph, NodeId id, const Function *function) {
     const Node *node = node_get(graph, id);
+    if (function->is_async)
+        check_body(graph, node, IN_ASYNC_CODE);
     if (function->context != CONTEXT_ANY)
         check_body(graph, node,
                    (Rule){.forbidden = FORBIDDEN_IN[function->context],

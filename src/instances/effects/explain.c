@@ -24,6 +24,8 @@ const char *describe_operation(EffectGraph *graph, const Node *node, uint32_t op
     const FunctionId function = target.callee.function;
     if (target_is_drop(target))
         return arena_format(&graph->arena, "the drop of a '%s'", dropped_type_name(graph, target));
+    if (written->kind == OPERATION_AWAIT)
+        return "this 'await'";
     if (written->kind == OPERATION_ARGUMENT)
         return arena_format(
             &graph->arena, "the call of %s with %s",
@@ -56,7 +58,7 @@ static void note_source(EffectGraph *graph, Diagnostic *diagnostic, const Node *
     const Function *function = program_function(graph->program, source->target.callee.function);
     if (target_is_drop(source->target))
         diag_note(diagnostic, (Span){0}, "dropping a '%s' may run any code", dropped_type_name(graph, source->target));
-    else if (!function)
+    else if (!function && 1U << effect != EFFECT_SUSPEND)
         diag_help(diagnostic, "only an effect list in its type, as in '@effects() fn(…)', limits what a value may do");
     if (!function || !program_package(graph->program, &function->declaration)->is_editable)
         return;

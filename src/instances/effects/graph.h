@@ -14,6 +14,8 @@ typedef struct {
 
 typedef enum {
     OPERATION_CALL,     // Also a drop, and a call through a value.
+    OPERATION_AWAIT,    // Follows the call of an async function. It may suspend, whatever that function does.
+    OPERATION_START,    // A task is put in a frame. It has the task's effects, but suspends nothing of the caller's.
     OPERATION_ARGUMENT, // A function given to the call before it, which counts if `@effectsOf` names the parameter.
     OPERATION_VALUE,    // A function is made a value. It does not run, and must keep to the list of the value's type.
     OPERATION_ERASURE,  // A box becomes that of a `dyn`. The target, the drop of its contents, does not run either.
@@ -109,6 +111,15 @@ typedef struct {
 
 static inline Node *node_get(const EffectGraph *graph, NodeId id) {
     return graph->nodes.items[id.index];
+}
+
+// Which of its target's effects an operation has. An async function that sleeps is an error there, and is not one
+// again in all that await it.
+static inline Effects effects_passed_on(const EffectGraph *graph, const Operation *operation, const Node *target) {
+    const Function *function = program_function(graph->program, target->target.callee.function);
+    const unsigned kept =
+        (function && function->is_async ? EFFECT_SLEEP : 0) | (operation->kind == OPERATION_START ? EFFECT_SUSPEND : 0);
+    return (Effects)(target->effects & ~kept);
 }
 
 static inline bool target_is_drop(Target target) {

@@ -143,6 +143,8 @@ static void spread(EffectGraph *graph, unsigned effect, bool presumed, NodeId *q
             const NodeUse use = graph->uses.items[at];
             Node *user = node_get(graph, use.user);
             Cause *cause = &user->causes[effect];
+            if (!(effects_passed_on(graph, &user->summary->operations.items[use.operation], node) & bit))
+                continue;
             if (cause->length == 0)
                 queue[count++] = use.user;
             else if (cause->is_presumed != presumed || cause->length <= from.length || cause->operation < use.operation)

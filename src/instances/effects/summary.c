@@ -22,7 +22,8 @@ EffectSummaries *effects_start(Program *program, bool are_wanted) {
     bool has_guards = false;
     for (AdtId id = {1}; id.index < program->adts.count; id.index++)
         has_guards |= program_adt(program, id)->is_guard;
-    bool is_needed = are_wanted || has_guards || program->has_effect_lists || program->names_debug_assert;
+    bool is_needed =
+        are_wanted || has_guards || program->has_effect_lists || program->names_debug_assert || program->has_async;
     for (FunctionId id = {1}; !is_needed && id.index < program->first_closure.index; id.index++)
         is_needed = has_obligations(program, program_function(program, id));
     if (!is_needed)
@@ -65,13 +66,30 @@ static Callable find_callable(Summariser *summariser, const NirOperand *operand)
     return callable_of(summariser->callables, operand);
 }
 
+static void add_await(Summariser *summariser, const NirStatement *statement) {
+    add(summariser, (Operation){.kind = OPERATION_AWAIT, .span = statement->span, .target.list = EFFECT_SUSPEND});
+}
+
+// `startFrame<T, F>` stands for `F.run`.
+static void add_start(Summariser *summariser, const NirStatement *statement) {
+    Program *program = summariser->program;
+    const TypeList given = type_list(program, statement->callee.arguments);
+    const TypeId arguments[] = {given.items[1], given.items[0]};
+    const Callee run = {program->lang.runTask, type_list_intern(program, arguments, COUNT_OF(arguments))};
+    add(summariser, (Operation){.kind = OPERATION_START, .span = statement->span, .target.callee = run});
+}
+
 // Which function an interface's method stands for, and so whether it has `@effectsOf`, depends on the instance.
 static void add_call(Summariser *summariser, const NirStatement *statement) {
     const Function *function = program_function(summariser->program, statement->callee.function);
+    if (function->intrinsic == INTRINSIC_START_FRAME)
+        add_start(summariser, statement);
     if (function->kind == FUNCTION_INTRINSIC)
         return;
     const uint32_t call = summariser->operations.count;
     add(summariser, (Operation){.kind = OPERATION_CALL, .span = statement->span, .target.callee = statement->callee});
+    if (function->is_async)
+        add_await(summariser, statement);
     if (!function->effects_of && !PRESENT(function->interface))
         return;
     for (uint32_t i = 0; i < statement->operands.count; i++) {
@@ -146,6 +164,8 @@ static void find_operations(Summariser *summariser) {
             add_call(summariser, statement);
         else if (statement->kind == NIR_CALL_INDIRECT)
             add_indirect_call(summariser, statement);
+        else if (statement->kind == NIR_SUSPEND)
+            add_await(summariser, statement);
         else if (nir_makes_dyn(statement))
             add_dyn(summariser, statement);
         else if (nir_names_function(statement->kind))

@@ -120,6 +120,7 @@ NirOperand emit_unchecked(Builder *builder, PlaceId destination, Operator op, Ni
 PlaceId emit_borrow(Builder *builder, PlaceId source, BorrowKind kind, Span span);
 NirOperand emit_length(Builder *builder, PlaceId sequence, Span span);
 NirOperand emit_tag(Builder *builder, PlaceId value, Span span);
+void suspend(Builder *builder, Span span);
 void jump(Builder *builder, BlockId target);
 void branch(Builder *builder, NirOperand condition, BlockId on_true, BlockId on_false);
 void switch_on(Builder *builder, NirOperand value, const NirEdge *edges, uint32_t count);
@@ -175,6 +176,7 @@ uint32_t count_held(const Builder *builder, HirList operands); // Those before t
 
 // calls.c
 
+void lower_task(Builder *builder, PlaceId destination, const HirNode *task);
 void lower_call(Builder *builder, PlaceId destination, const HirNode *call);
 
 // closures.c

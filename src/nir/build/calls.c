@@ -74,6 +74,12 @@ static const NirOperand *lower_arguments(Builder *builder, HirList values) {
     return operands;
 }
 
+void lower_task(Builder *builder, PlaceId destination, const HirNode *task) {
+    const NirOperand *fields = lower_arguments(builder, task->call.arguments);
+    emit(builder, (NirStatement){.kind = NIR_AGGREGATE, .span = task->span, .destination = destination}, fields,
+         task->call.arguments.count);
+}
+
 void lower_call(Builder *builder, PlaceId destination, const HirNode *call) {
     if (SAME(call->call.callee.function, builder->program->lang.placeInBox)) {
         lower_box_creation(builder, destination, call);
@@ -92,6 +98,9 @@ void lower_call(Builder *builder, PlaceId destination, const HirNode *call) {
         break;
     case INTRINSIC_DESTROY:
         emit_on_place(builder, NIR_DROP, referent_of(builder, operands[0].place), call->span);
+        return;
+    case INTRINSIC_SUSPEND:
+        suspend(builder, call->span);
         return;
     case INTRINSIC_CHECK_INDEX:
         statement.check = CHECK_INDEX;

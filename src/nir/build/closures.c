@@ -19,8 +19,13 @@ static void bind_owned_captures(Builder *builder, const Parameter *parameter) {
         owner = referent_of(builder, owner);
     else
         schedule_end(builder, owner, UNTIL_SCOPE_ENDS);
-    for (uint32_t i = 0; i < builder->hir->captures.count; i++)
-        builder->bindings[builder->hir->captures.items[i].index].place = field_of(builder, owner, i);
+    // The field of a task may be a reference to what it captures.
+    for (uint32_t i = 0; i < builder->hir->captures.count; i++) {
+        const HirLocalId capture = builder->hir->captures.items[i];
+        const PlaceId field = field_of(builder, owner, i);
+        const bool is_lent = !SAME(nir_place(builder->nir, field)->type, hir_local(builder->hir, capture)->type);
+        builder->bindings[capture.index].place = is_lent ? referent_of(builder, field) : field;
+    }
 }
 
 void bind_captures(Builder *builder) {

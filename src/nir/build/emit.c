@@ -110,6 +110,16 @@ void jump(Builder *builder, BlockId target) {
     terminate(builder, NIR_GOTO, NULL, &(NirEdge){.target = target}, 1);
 }
 
+void suspend(Builder *builder, Span span) {
+    if (!PRESENT(builder->current))
+        return;
+    const NirEdge resumed = {.target = new_block(builder)};
+    builder->is_targeted.items[resumed.target.index] = true;
+    emit(builder, (NirStatement){.kind = NIR_SUSPEND, .span = span, .edges = nir_add_edges(builder->nir, &resumed, 1)},
+         NULL, 0);
+    enter(builder, resumed.target);
+}
+
 void branch(Builder *builder, NirOperand condition, BlockId on_true, BlockId on_false) {
     terminate(builder, NIR_BRANCH, &condition, (NirEdge[]){{.target = on_true}, {.target = on_false}}, 2);
 }

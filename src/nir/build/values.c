@@ -169,6 +169,9 @@ void lower_into(Builder *builder, PlaceId destination, HirId id) {
     case HIR_BINARY:
         lower_binary(builder, destination, node);
         break;
+    case HIR_TASK:
+        lower_task(builder, destination, node);
+        break;
     case HIR_CALL:
     case HIR_CALL_INDIRECT:
         lower_call(builder, destination, node);

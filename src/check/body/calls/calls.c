@@ -5,6 +5,7 @@
 #include "check/body/interop/interop.h"
 #include "check/body/library/library.h"
 #include "check/body/places/places.h"
+#include "check/body/tasks/tasks.h"
 #include "check/body/values/values.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     AstTypeList type_arguments;
     AstList arguments;
     Span span;
+    Expectation expected;
 } Call;
 
 static HirId abandon(Body *body, AstList arguments, Span span) {
@@ -121,10 +123,12 @@ static HirId finish_call(Body *body, Call *call) {
     const Function *function = program_function(body->program, call->found.function);
     Inference *inference = &call->found.inference;
     if (function->has_error || reject_run_time_call(body, function, call->span) ||
-        reject_test(body, function, call->span) || !bind_written_arguments(body, call, function) ||
-        reject_void_pointee(body, call, function) || !check_c_state_result(body, inference, call->span))
+        reject_test(body, function, call->span) || reject_misplaced_call(body, function, call->span) ||
+        !bind_written_arguments(body, call, function) || reject_void_pointee(body, call, function) ||
+        !check_c_state_result(body, inference, call->span))
         return abandon(body, call->arguments, call->span);
     check_permission(body, call, function);
+    expect_task_results(body, inference, call->expected);
     const char *name = text_of(body, call->name.symbol);
     const uint32_t first = PRESENT(call->receiver);
     const uint32_t count = function->parameters.count;
@@ -212,6 +216,9 @@ HirId call_method(Body *body, HirId receiver, AstName name, AstTypeList type_arg
 static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *callee, Expectation expected) {
     const AstName name = callee->member.name;
     const AstList arguments = node->call.arguments;
+    const HirId spawned = check_spawn_call(body, node);
+    if (PRESENT(spawned))
+        return spawned;
     TypeName owner = type_named_by(body, callee->member.base);
     if (!PRESENT(owner.type))
         return call_method(body, check_operand(body, callee->member.base, NO_TYPE), name, callee->member.type_arguments,
@@ -231,12 +238,18 @@ static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *ca
                                : (HirId){0};
     if (PRESENT(threaded))
         return threaded;
+    const HirId scope = check_scope_call(body, owner, node, expected);
+    if (PRESENT(scope))
+        return scope;
     uint32_t variant = 0;
     if (type_is_enum(body->program, owner.type) && callee->member.type_arguments.count == 0 &&
         adt_find(body->program, shape(body, owner.type)->adt, name.symbol, &variant))
         return check_variant(body, owner, variant, arguments, node->span, expected);
-    Call call = {
-        .name = name, .type_arguments = callee->member.type_arguments, .arguments = arguments, .span = node->span};
+    Call call = {.name = name,
+                 .type_arguments = callee->member.type_arguments,
+                 .arguments = arguments,
+                 .span = node->span,
+                 .expected = expected};
     return call_member(body, owner, &call);
 }
 

@@ -3,6 +3,7 @@
 #include "check/body/calls/calls.h"
 #include "check/body/closures/closures.h"
 #include "check/body/library/library.h"
+#include "check/body/tasks/tasks.h"
 #include "check/body/values/values.h"
 
 Inference start_inference(Body *body, GenericList generics, const Function *callee) {
@@ -180,9 +181,19 @@ static HirId check_undetermined(Body *body, Inference *inference, const Slot *sl
     return value;
 }
 
+// The library may also hand on a task that it was given.
+static bool is_written_task(const Body *body, const Inference *inference, const Slot *slot) {
+    if (!inference->callee || !body->function || !task_bound(body, slot->declared))
+        return false;
+    const AstKind kind = without_parentheses(body, slot->syntax)->kind;
+    return !body->scope.package->is_privileged || kind == (inference->callee->takes_call ? AST_CALL : AST_CLOSURE);
+}
+
 static void check_slot(Body *body, Inference *inference, Slot *slot) {
     HirId value;
-    if (is_determined(body, inference, slot->declared)) {
+    if (is_written_task(body, inference, slot)) {
+        value = check_task_argument(body, inference, slot);
+    } else if (is_determined(body, inference, slot->declared)) {
         const TypeId type = instantiate(body, inference, slot->declared);
         value = check_expression(body, unmarked(body, inference, slot->syntax),
                                  inference->callee ? argument_expectation(body, type) : exactly(type));
@@ -190,6 +201,8 @@ static void check_slot(Body *body, Inference *inference, Slot *slot) {
         value = check_undetermined(body, inference, slot);
     }
     const TypeId type = instantiate(body, inference, slot->declared);
+    if (inference->callee && inference->callee->crosses_threads && type_is_closure(body->program, slot->declared))
+        value = require_fit_for_thread(body, value, slot->syntax, inference->callee);
     if (type_is_dyn(body->program, type) && inference->callee) {
         check_made_type(body->checker, &body->scope, type, span_of(body, value));
         return;

@@ -3,6 +3,7 @@
 #include "check/body/closures/closures.h"
 #include "check/body/constants/constants.h"
 #include "check/body/places/places.h"
+#include "check/body/tasks/tasks.h"
 #include "check/body/values/values.h"
 
 ClosureHint closure_hint(const Body *body, TypeId expected) {
@@ -79,27 +80,36 @@ static void declare_parameter(Body *inner, Parameter parameter) {
     declare_local(inner, (AstName){parameter.name, parameter.span}, parameter.type, HIR_LOCAL_PARAMETER);
 }
 
-static FunctionId start_function(Body *body, const AstNode *literal, ClosureHint hint) {
+Function *start_closure_code(Body *inner, Closure *closure, uint32_t number, Span span) {
+    Body *body = closure->outer;
     Program *program = body->program;
-    const FunctionId id = {program->first_closure.index + literal->closure.number};
-    const FunctionId enclosing = body->closure ? body->function->enclosing : body->hir->function;
+    const FunctionId id = {program->first_closure.index + number};
     Function *function = program->functions.items[id.index];
     *function = (Function){
         .declaration = body->function->declaration,
         .kind = FUNCTION_DEFINED,
         .generics = body->function->generics,
-        .result = PRESENT(hint.result) ? hint.result : TY(VOID),
-        .enclosing = enclosing,
+        .result = TY(VOID),
+        .enclosing = body->closure ? body->function->enclosing : body->hir->function,
     };
     function->declaration.name = intern_text(program->interner, "closure");
-    function->declaration.span = literal->span;
-    LIST_ALLOC(program->arena, &function->parameters, literal->closure.parameters.count);
+    function->declaration.span = span;
+    closure->declared = body->closure ? body->closure->declared : body->hir;
+    body_init(inner, body->checker, &body->scope, id, body->arena);
+    inner->function = function;
+    inner->closure = closure;
+    return function;
+}
+
+static void declare_signature(Body *body, Function *function, const AstNode *literal, ClosureHint hint) {
+    function->is_async = literal->closure.is_async;
+    function->result = PRESENT(hint.result) ? hint.result : TY(VOID);
+    LIST_ALLOC(body->program->arena, &function->parameters, literal->closure.parameters.count);
     for (uint32_t i = 0; i < function->parameters.count; i++) {
         const AstParameter *written = &literal->closure.parameters.items[i];
         function->parameters.items[i] =
             (Parameter){written->name.symbol, written->name.span, parameter_type(body, written, i, hint), false};
     }
-    return id;
 }
 
 // The result may borrow from any parameter and from no capture.
@@ -185,27 +195,21 @@ static HirId make_value(Body *body, Callee callee, HirList loans, ClosureHint hi
 bool check_closure_code(Body *inner, Closure *closure, const AstNode *literal, ClosureHint hint) {
     Body *body = closure->outer;
     const uint32_t count = literal->closure.parameters.count;
-    if (literal->closure.is_async) {
-        fail_unbuilt(body, literal->span, "an 'async' closure");
-        return false;
-    }
     if (type_signature(body->program, hint.type) && count != hint.parameters.count) {
         report(body, DIAG_TYPE_MISMATCH, literal->span, "expected '%s', found a closure with %u parameter%s",
                name_of(body, hint.type), count, count == 1 ? "" : "s");
         return false;
     }
     const uint32_t errors_before = body->checker->diagnostics->error_count;
-    const FunctionId id = start_function(body, literal, hint);
-    closure->declared = body->closure ? body->closure->declared : body->hir;
+    declare_signature(body, start_closure_code(inner, closure, literal->closure.number, literal->span), literal, hint);
     closure->infers_result = !PRESENT(hint.result);
-    body_init(inner, body->checker, &body->scope, id, body->arena);
-    inner->function = program_function(body->program, id);
-    inner->closure = closure;
     return check_closure_body(inner, literal, errors_before);
 }
 
 HirId check_closure(Body *body, const AstNode *literal, ClosureHint hint) {
-    if (literal->closure.is_move && !literal->closure.is_async && !SAME(hint.type, TY(ERROR)))
+    if (literal->closure.is_async && !SAME(hint.type, TY(ERROR)))
+        return fail_misplaced_literal(body, literal);
+    if (literal->closure.is_move && !SAME(hint.type, TY(ERROR)))
         return fail_misplaced_move(body, literal);
     Closure closure = {.outer = body};
     Body inner;

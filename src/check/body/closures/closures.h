@@ -34,6 +34,9 @@ ClosureHint closure_hint(const Body *body, TypeId expected);
 HirId check_closure(Body *body, const AstNode *literal, ClosureHint hint);
 HirId make_adapter(Body *body, HirId function, TypeId closure_type);
 
+// Fills in the record with that number for a function without parameters or result, and starts `inner` as its body.
+Function *start_closure_code(Body *inner, Closure *closure, uint32_t number, Span span);
+
 // The function of a literal, with its body checked and its captures still to be added. False after an error.
 bool check_closure_code(Body *inner, Closure *closure, const AstNode *literal, ClosureHint hint);
 void finish_closure_code(Body *inner, const Parameter *captures, uint32_t count);
@@ -50,6 +53,9 @@ HirId fail_untyped_return(Body *body, Span span);
 // library's `RunsOnce` bound with `result` as its argument, if that is known.
 HirId check_boxed_closure(Body *body, const AstNode *literal, TypeId dyn);
 HirId check_run_once_closure(Body *body, const AstNode *literal, const Generic *parameter, TypeId result);
+
+// Gives the function its last parameter: the struct of its captures, or a reference to that.
+void finish_owning_code(Body *inner, TypeId receiver, Span span);
 HirId fail_misplaced_move(Body *body, const AstNode *literal);
 
 // captures.c

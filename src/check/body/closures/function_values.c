@@ -40,6 +40,8 @@ static const char *why_no_value(Body *body, FunctionId id, TypeId type) {
     const Function *function = program_function(body->program, id);
     if (function->kind == FUNCTION_EXTERN || function->is_unsafe)
         return "calling it is unsafe, and a call through a value is not";
+    if (function->is_async)
+        return "it is async, and a call through a value cannot be awaited";
     if (SAME(id, body->program->main))
         return "it is the program's entry point";
     FOR_EACH (const AstGeneric, generic, ast_item(body->ast, function->declaration.syntax)->generics)

@@ -3,6 +3,7 @@
 #include "check/body/closures/closures.h"
 #include "check/body/interop/interop.h"
 #include "check/body/places/places.h"
+#include "check/body/tasks/tasks.h"
 
 // What the context asks of the literal.
 typedef struct {
@@ -48,7 +49,15 @@ static bool has_signature(Body *body, const Body *inner, const Demand *demand, S
     return SAME(found, demand->hint.type);
 }
 
+void finish_owning_code(Body *inner, TypeId receiver, Span span) {
+    Program *program = inner->program;
+    program->functions.items[inner->hir->function.index]->owns_captures = true;
+    finish_closure_code(inner, &(Parameter){intern_text(program->interner, "captures"), span, receiver, false}, 1);
+}
+
 static HirId check_owning_closure(Body *body, const AstNode *literal, const Demand *demand) {
+    if (literal->closure.is_async)
+        return fail_misplaced_literal(body, literal);
     Program *program = body->program;
     Closure closure = {.outer = body, .runs_once = !PRESENT(demand->dyn)};
     Body inner;
@@ -74,9 +83,7 @@ static HirId check_owning_closure(Body *body, const AstNode *literal, const Dema
     value.type = type_owning_closure(program, &record);
     const TypeId receiver =
         closure.runs_once ? value.type : type_reference(program, value.type, shape(body, demand->dyn)->is_mutable);
-    program->functions.items[inner.hir->function.index]->owns_captures = true;
-    finish_closure_code(&inner,
-                        &(Parameter){intern_text(program->interner, "captures"), literal->span, receiver, false}, 1);
+    finish_owning_code(&inner, receiver, literal->span);
     return add_node(body, &value);
 }
 

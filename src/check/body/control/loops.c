@@ -3,6 +3,7 @@
 #include "check/body/control/control.h"
 #include "check/body/library/library.h"
 #include "check/body/places/places.h"
+#include "check/body/tasks/tasks.h"
 #include "check/body/values/values.h"
 
 static HirId check_loop_body(Body *body, AstId block, Loop *loop) {
@@ -32,6 +33,8 @@ HirId check_loop_exit(Body *body, const AstNode *node) {
     const char *word = is_break ? "break" : "continue";
     if (body->in_defer)
         return fail_in_defer(body, node->span, word);
+    if (!body->loop && body->task_scope)
+        return fail_leaving_scope(body, node->span, word);
     if (!body->loop)
         return fail(body, DIAG_OUTSIDE_LOOP, node->span, "'%s' is outside any loop", word);
     body->loop->has_break |= is_break;

@@ -5,6 +5,7 @@
 #include "check/body/interop/interop.h"
 #include "check/body/library/library.h"
 #include "check/body/places/places.h"
+#include "check/body/tasks/tasks.h"
 #include "check/body/values/values.h"
 
 HirId add_block(Body *body, HirId statement) {
@@ -201,6 +202,8 @@ static HirId check_first_return(Body *body, const AstNode *node) {
 static HirId check_return(Body *body, const AstNode *node) {
     if (body->in_defer)
         return fail_in_defer(body, node->span, "return");
+    if (body->task_scope)
+        return fail_leaving_scope(body, node->span, "return");
     const TypeId result = body->function->result;
     const AstId written = node->unary.operand;
     if (PRESENT(written) && body->closure && body->closure->infers_result)
@@ -250,11 +253,12 @@ static HirId check_expression_statement(Body *body, AstId id) {
     const HirId value = check_expression(body, id, NO_EXPECTATION);
     if (is_error(body, value))
         return value;
-    if (node->kind != AST_CALL && node->kind != AST_TRY && node->kind != AST_UNWRAP) {
+    const bool is_call = node->kind == AST_CALL || node->kind == AST_AWAIT;
+    if (!is_call && node->kind != AST_TRY && node->kind != AST_UNWRAP) {
         Diagnostic *diagnostic =
             report(body, DIAG_UNUSED_EXPRESSION, node->span, "this value is computed and not used");
         diag_help(diagnostic, "a statement must be a call; 'let _ = …;' discards any value");
-    } else if (node->kind == AST_CALL && type_is_result(body->program, type_of(body, value))) {
+    } else if (is_call && type_is_result(body->program, type_of(body, value))) {
         Diagnostic *diagnostic =
             report(body, DIAG_UNUSED_RESULT, node->span, "the 'Result' of this call is not read, so an error is lost");
         diag_help(diagnostic, "handle it with '?', '!' or 'match', or discard it with 'let _ = …;'");

@@ -98,7 +98,7 @@ static TypeId box_asked_for(const Body *body, TypeName owner, Expectation expect
     return PRESENT(box) && type_is_box(body->program, box) ? box : NO_TYPE;
 }
 
-static HirId check_allocator(Body *body, const AstNode *call, bool is_given) {
+HirId check_allocator(Body *body, const AstNode *call, bool is_given) {
     if (is_given) {
         const HirId allocator = check_untyped_value(body, call->call.arguments.items[0], NO_TYPE);
         return through_reference(body, allocator);

@@ -33,6 +33,9 @@ Symbol box_constructor_name(const Body *body, bool takes_allocator);
 
 // The type to expect of `call` in `call?` or `call!` (§17.4). For `let v: Vector<u8> = Vector.withCapacity(8)?` it is a
 // `Result` of `Vector<u8>`, from which the call takes its type arguments. Absent unless a collection or thread is made.
+// The first argument of the call if `is_given`, and else the default allocator.
+HirId check_allocator(Body *body, const AstNode *call, bool is_given);
+
 TypeId hint_for_unwrapped(Body *body, const AstNode *operation, Expectation expected);
 
 // Checks `Box.name(…)`. Absent if the ordinary rules for a call apply, for which `*owner` may have been completed.
@@ -63,6 +66,12 @@ HirId receiving_part(Body *body, HirId receiver, AstName method);
 TypeName complete_collection(Body *body, TypeName owner, const AstNode *callee, Expectation expected);
 
 // threads.c
+
+// Whether a value may be used on a thread that ends before the value's loans do (§38.6).
+bool may_be_lent_across(Program *program, TypeId type, bool is_exclusive);
+
+// Holds the function or closure that `callee` runs on such a thread to that rule.
+HirId require_fit_for_thread(Body *body, HirId value, AstId written, const Function *callee);
 
 // Checks `Thread.name(…)`. Absent if the ordinary rules for a call apply, for which `*owner` may have been completed.
 HirId check_thread_function(Body *body, TypeName *owner, const AstNode *call, Expectation expected);

@@ -9,8 +9,7 @@ static const char *called_name(const Body *body, const AstNode *call) {
     return text_of(body, syntax(body, call->call.callee)->member.name.symbol);
 }
 
-// A reference may cross in `Thread.both`, since the thread ends before its loan does.
-static bool may_be_lent_across(Program *program, TypeId id, bool is_exclusive) {
+bool may_be_lent_across(Program *program, TypeId id, bool is_exclusive) {
     for (;;) {
         const Type *type = type_get(program, id);
         if (type_is_closure(program, id))
@@ -44,22 +43,28 @@ static bool check_lent_captures(Body *body, const AstNode *literal) {
     return are_valid;
 }
 
+HirId require_fit_for_thread(Body *body, HirId value, AstId id, const Function *callee) {
+    const AstNode *written = without_parentheses(body, id);
+    if (is_valueless(body, value))
+        return value;
+    if (written->kind == AST_CLOSURE)
+        return check_lent_captures(body, written) ? value : poison(body, written->span);
+    if (shape(body, type_of(body, value))->kind == TYPE_FUNCTION)
+        return value;
+    const Symbol name = callee->called_as ? callee->called_as->arguments.items[0].text : callee->declaration.name;
+    return fail(body, DIAG_NOT_THREAD_SAFE, written->span,
+                "'%s' takes a closure literal or a plain function: it cannot see what a '%s' captures",
+                text_of(body, name), name_of(body, type_of(body, value)));
+}
+
 static HirId check_side(Body *body, AstId id, const Function *callee) {
     const TypeId parameter = callee->parameters.items[0].type;
     const AstNode *written = without_parentheses(body, id);
-    const bool is_literal = written->kind == AST_CLOSURE;
     const HirId value =
-        is_literal ? check_expression(body, id, exactly(parameter))
-                   : check_operand(body, written->kind == AST_MUT_ARGUMENT ? written->unary.operand : id, NO_TYPE);
-    if (is_valueless(body, value))
-        return value;
-    if (is_literal && !check_lent_captures(body, written))
-        return poison(body, written->span);
-    if (!is_literal && shape(body, type_of(body, value))->kind != TYPE_FUNCTION)
-        return fail(body, DIAG_NOT_THREAD_SAFE, written->span,
-                    "'Thread.both' takes a closure literal or a 'fn()': it cannot see what a '%s' captures",
-                    name_of(body, type_of(body, value)));
-    return pass_argument(body, value, written, parameter, callee);
+        written->kind == AST_CLOSURE
+            ? check_expression(body, id, exactly(parameter))
+            : check_operand(body, written->kind == AST_MUT_ARGUMENT ? written->unary.operand : id, NO_TYPE);
+    return pass_argument(body, require_fit_for_thread(body, value, id, callee), written, parameter, callee);
 }
 
 static HirId check_both(Body *body, const AstNode *call) {

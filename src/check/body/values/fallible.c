@@ -3,6 +3,7 @@
 #include "check/body/control/control.h"
 #include "check/body/library/library.h"
 #include "check/body/places/places.h"
+#include "check/body/tasks/tasks.h"
 #include "check/body/values/values.h"
 
 static bool expects_error(const Body *body, Expectation expected) {
@@ -163,6 +164,8 @@ HirId check_try(Body *body, const AstNode *node, Expectation expected) {
         return operand;
     if (body->in_defer)
         return fail_in_defer(body, span, "?");
+    if (body->task_scope)
+        return fail_leaving_scope(body, span, "?");
     const TypeId type = type_of(body, operand);
     Propagation propagation = {.span = span};
     if (type_is_result(body->program, type))
