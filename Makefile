@@ -16,10 +16,13 @@ SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c))
 RUNNER_SOURCES := $(sort $(wildcard tests/runner/*.c src/support/*.c src/host/*.c))
 GENERATOR_SOURCES := $(sort $(wildcard tools/generate/*.c tests/runner/capture.c src/support/*.c src/host/*.c))
 UNIT_SOURCES := $(sort $(wildcard tests/unit/*_test.c))
-EMBEDDED := $(wildcard include/*/*.h include/*/*/*.h runtime/*/*.[ch] lib/*/*.cee lib/*/*/*.cee docs/diagnostics/*.md spec/*.md)
+INDEXER_SOURCES := $(filter-out src/syntax/library_selection.c,$(sort $(wildcard tools/index_library.c src/support/*.c \
+                   src/host/*.c src/diagnostics/*.c src/syntax/*.c)))
+LIBRARY := $(wildcard lib/*/*.cee lib/*/*/*.cee)
+EMBEDDED := $(LIBRARY) $(wildcard include/*/*.h include/*/*/*.h runtime/*/*.[ch] docs/diagnostics/*.md spec/*.md)
 
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
-OBJECTS := $(call objects,$(SOURCES)) $(BUILD)/embedded.o
+OBJECTS := $(call objects,$(SOURCES)) $(BUILD)/embedded.o $(BUILD)/library_index.o
 COMPILER := $(BUILD)/ceesafec
 SANITIZED := $(BUILD)/sanitized
 UNIT_TESTS := $(UNIT_SOURCES:tests/%.c=$(BUILD)/%)
@@ -128,7 +131,13 @@ $(BUILD)/embed: $(call objects,tools/embed.c)
 $(BUILD)/embedded.c: $(BUILD)/embed $(EMBEDDED) $(sort $(dir $(EMBEDDED)))
 	@$(BUILD)/embed $(EMBEDDED) >$@
 
-$(BUILD)/embedded.o $(BUILD)/rules.o: %.o: %.c
+$(BUILD)/index_library: $(call objects,$(INDEXER_SOURCES))
+	@$(LINK)
+
+$(BUILD)/library_index.c: $(BUILD)/index_library $(LIBRARY) $(sort $(dir $(LIBRARY)))
+	@$(BUILD)/index_library $(LIBRARY) >$@
+
+$(BUILD)/embedded.o $(BUILD)/library_index.o $(BUILD)/rules.o: %.o: %.c
 	@$(COMPILE)
 
 $(BUILD)/objects/%.o: %.c
@@ -136,4 +145,4 @@ $(BUILD)/objects/%.o: %.c
 	@echo 'compile $<'
 	@$(COMPILE)
 
--include $(patsubst %.o,%.d,$(OBJECTS) $(call objects,$(RUNNER_SOURCES) $(GENERATOR_SOURCES) $(UNIT_SOURCES)))
+-include $(patsubst %.o,%.d,$(OBJECTS) $(call objects,$(RUNNER_SOURCES) $(GENERATOR_SOURCES) $(INDEXER_SOURCES) $(UNIT_SOURCES)))

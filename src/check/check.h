@@ -5,12 +5,13 @@
 #include "check/index.h"
 #include "diagnostics/diagnostics.h"
 #include "hir/hir.h"
+#include "syntax/library_selection.h"
 
 typedef struct {
     bool no_float;
-    bool calls_main;        // Something does, although the profile is freestanding.
-    bool has_whole_library; // Otherwise some lang items are missing, and match nothing.
-    NameIndex *index;       // Null unless an editor asks.
+    bool calls_main;                 // Something does, although the profile is freestanding.
+    const LibrarySelection *library; // Null if all of the library was parsed.
+    NameIndex *index;                // Null unless an editor asks.
 } CheckOptions;
 
 typedef struct Checker Checker;

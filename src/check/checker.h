@@ -82,6 +82,9 @@ Item peek_item(const Checker *checker, const Scope *scope, Symbol name);
 typedef enum { SUGGEST_VALUES, SUGGEST_TYPES, SUGGEST_ALL } SuggestedItems;
 void suggest_items(const Checker *checker, const Scope *scope, SuggestedItems which, Suggester *suggester);
 
+// Offers the members that the library has for types like `owner`, including those that were not parsed.
+void suggest_library_members(const Checker *checker, const Scope *scope, TypeId owner, Suggester *suggester);
+
 // Whether code in `viewer` can find something that `file` declares with this visibility. If that is private, it is
 // found wherever an internal one would be, and check_visible then reports the use.
 bool is_offered_to(const Checker *checker, const Package *viewer, FileId file, Visibility visibility);

@@ -36,7 +36,7 @@ typedef struct {
     // The analyses rely on it to keep its signatures' promises, in unsafe code too, and `audit` does not list it.
     bool is_trusted;
 
-    // Its functions are checked and compiled only when other code reaches them.
+    // It is in the library's index, and is parsed, checked and compiled only as far as other code reaches it.
     bool is_lazy;
 
     // A panic in its code, or a diagnostic that is found there, is reported at the call from outside.

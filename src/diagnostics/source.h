@@ -13,6 +13,7 @@ DEFINE_ID(FileId);
 typedef struct {
     uint32_t start, end; // Half-open.
 } Span;
+typedef LIST(const Span) SpanList;
 
 typedef struct {
     const char *path; // As given on the command line.
@@ -77,6 +78,10 @@ Span source_line(const SourceMap *sources, Location location);
 
 static inline const SourceFile *source_file(const SourceMap *sources, FileId file) {
     return sources->files.items[file.index];
+}
+
+static inline Span source_file_span(const SourceFile *file) {
+    return (Span){file->base, file->base + file->length};
 }
 
 // The rest of the file or of the synthesised text, from that position on.

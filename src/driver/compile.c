@@ -7,7 +7,6 @@
 #include "driver/entry_points.h"
 #include "driver/kernels/kernel.h"
 #include "driver/libraries.h"
-#include "driver/on_demand.h"
 #include "instances/effects/effects.h"
 #include "nir/build.h"
 #include "optimise/optimise.h"
@@ -31,9 +30,9 @@ typedef struct {
     Safety *safety;
     Survey *survey;
     EffectSummaries *effects; // Null if nothing restricts effects.
-    NirBody **kept_bodies;  // By FunctionId: those of the program's own that a later pass wants, and the library's that
-                            // are reached.
-    bool has_whole_library; // Before parsing: it is asked for.
+    NirBody **kept_bodies; // By FunctionId: those of the program's own that a later pass wants, and the library's that
+                           // are reached.
+    const LibrarySelection *library; // Null if all of it is parsed.
 } Passes;
 
 void compilation_init(Compilation *compilation, Arena *arena, const Options *options) {
@@ -44,6 +43,7 @@ void compilation_init(Compilation *compilation, Arena *arena, const Options *opt
         .dumps = {.arena = arena},
         .unit = {.arena = arena},
         .exports_header = {.arena = arena},
+        .parses_whole_library = options->check_library,
     };
     if (options->time_passes)
         timing_start(&compilation->timing);
@@ -65,14 +65,20 @@ static Pass enter(const Passes *passes, Pass pass) {
     return timing_enter(&passes->compilation->timing, pass);
 }
 
+// An editor offers every name, so it needs every declaration.
+static bool parses_whole_library(const Passes *passes) {
+    return passes->compilation->parses_whole_library || passes->compilation->index;
+}
+
 static void parse_files(Passes *passes) {
     enter(passes, PASS_PARSE);
     Compilation *compilation = passes->compilation;
     const SourceMap *sources = &compilation->sources;
     interner_init(&passes->interner, compilation->arena);
     ast_init(&passes->ast, options_generate_c(passes->options) ? &passes->syntax_arena : compilation->arena);
-    passes->has_whole_library =
-        parse_needed_files(&passes->ast, &passes->interner, sources, passes->has_whole_library, passes->diagnostics);
+    for (FileId file = {1}; file.index < sources->files.count; file.index++)
+        if (parses_whole_library(passes) || !source_package(sources, file)->is_lazy)
+            syntax_parse_file(&passes->ast, &passes->interner, sources, file, passes->diagnostics);
     FOR_EACH (const AstFile, file, passes->ast.files)
         if (passes->options->dump_ast && source_package(sources, file->file)->is_editable)
             ast_dump_file(&compilation->dumps, &passes->ast, &passes->interner, file);
@@ -91,6 +97,12 @@ static void synthesise(Passes *passes) {
         passes->test_entry = tests_synthesise_harness(&synthesiser, &compilation->tests);
 }
 
+static void parse_reachable_library(Passes *passes) {
+    if (!parses_whole_library(passes))
+        passes->library =
+            syntax_parse_library(&passes->ast, &passes->interner, &passes->compilation->sources, passes->diagnostics);
+}
+
 static void check_items(Passes *passes) {
     enter(passes, PASS_DECLARATIONS);
     Compilation *compilation = passes->compilation;
@@ -100,7 +112,7 @@ static void check_items(Passes *passes) {
         !options->no_debug_assertions && (options->debug_assertions || options->debug || options->interpret);
     const bool no_float = options->no_float || (options->kernel && options->kernel->forbids_floats);
     passes->checker = check_declarations(&passes->program, &passes->ast, passes->diagnostics,
-                                         (CheckOptions){.has_whole_library = passes->has_whole_library,
+                                         (CheckOptions){.library = passes->library,
                                                         .no_float = no_float,
                                                         .calls_main = options->kernel_model,
                                                         .index = compilation->index});
@@ -300,6 +312,7 @@ static void run_passes(Passes *passes) {
         return;
 
     synthesise(passes);
+    parse_reachable_library(passes);
     check_items(passes);
     check_functions(passes);
     if (has_failed(passes))
@@ -327,15 +340,13 @@ static void run_passes(Passes *passes) {
         write_c(passes);
 }
 
-// Gives whether the whole library was read.
-static bool compile(Compilation *compilation, bool wants_whole_library) {
+void compilation_run(Compilation *compilation) {
     Passes *passes = ARENA_NEW(compilation->arena, Passes);
     *passes = (Passes){
         .compilation = compilation,
         .options = compilation->options,
         .diagnostics = &compilation->diagnostics,
         .ownership_errors = {.arena = compilation->arena, .deny_warnings = compilation->options->deny_warnings},
-        .has_whole_library = wants_whole_library,
     };
     compilation->program = &passes->program;
     compilation->ast = &passes->ast;
@@ -344,25 +355,4 @@ static bool compile(Compilation *compilation, bool wants_whole_library) {
     arena_free(&passes->function_arena);
     arena_free(&passes->body_arena);
     arena_free(&passes->syntax_arena);
-    return passes->has_whole_library;
-}
-
-static bool has_unknown_name(const Diagnostics *diagnostics) {
-    for (uint32_t i = 0; i < diagnostics->list.count; i++) {
-        const DiagCode code = diagnostics->list.items[i]->code;
-        if (code == DIAG_UNKNOWN_NAME || code == DIAG_UNKNOWN_TYPE || code == DIAG_NO_MEMBERS)
-            return true;
-    }
-    return false;
-}
-
-// What a misspelled name should have been may be in a part of the library that it did not bring in.
-void compilation_run(Compilation *compilation) {
-    const Options *options = compilation->options;
-    if (compile(compilation, options->check_library || compilation->index || options->command == COMMAND_TEST) ||
-        !has_unknown_name(&compilation->diagnostics))
-        return;
-    compilation->diagnostics = (Diagnostics){.arena = compilation->arena, .deny_warnings = options->deny_warnings};
-    compilation->dumps.length = 0;
-    compile(compilation, true);
 }

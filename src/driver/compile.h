@@ -25,6 +25,8 @@ typedef struct {
     Buffer exports_header; // Empty when there is none to write.
     Tests tests;           // For `test`: those that `--filter` chooses.
 
+    bool parses_whole_library; // Otherwise only what the program can reach is parsed, with the same result.
+
     // For an editor, which sets `index`. The diagnostics of such a run are not fit to show.
     NameIndex *index;
     const Ast *ast;           // Unless the command generates C.

@@ -377,7 +377,7 @@ typedef struct {
     VEC(AstType) types;
     VEC(AstPattern) patterns;
     VEC(AstItem) items;
-    VEC(AstFile) files; // In the order parsed.
+    VEC(AstFile) files; // The library's first, and synthesised ones last.
     uint32_t closure_count;
 } Ast;
 

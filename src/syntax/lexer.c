@@ -286,7 +286,19 @@ static const char *skip_space(const char *at) {
     return at;
 }
 
-Tokens lex_file(Arena *arena, Interner *interner, const SourceFile *file, Diagnostics *diagnostics) {
+static void lex_part(Lexer *lexer, Span part) {
+    const char *start = lexer->file->text + (part.start - lexer->file->base), *end = start + (part.end - part.start);
+    for (const char *at = skip_space(start); at < end; at = skip_space(at)) {
+        if (is_digit(*at))
+            at = lex_number(lexer, at);
+        else if (is_word_character(*at))
+            at = lex_word(lexer, at);
+        else
+            at = lex_punctuation(lexer, at);
+    }
+}
+
+Tokens lex_parts(Arena *arena, Interner *interner, const SourceFile *file, SpanList parts, Diagnostics *diagnostics) {
     Lexer lexer = {.arena = arena,
                    .interner = interner,
                    .diagnostics = diagnostics,
@@ -294,17 +306,19 @@ Tokens lex_file(Arena *arena, Interner *interner, const SourceFile *file, Diagno
                    .end = file->text + file->length,
                    .bytes = {.arena = arena}};
     index_keywords(&lexer);
-    VEC_RESERVE(arena, &lexer.tokens.list, file->length / BYTES_PER_TOKEN);
+    uint32_t length = 0;
+    FOR_EACH (const Span, part, parts)
+        length += part->end - part->start;
+    VEC_RESERVE(arena, &lexer.tokens.list, length / BYTES_PER_TOKEN);
     add_token(&lexer, TOKEN_END, file->text, file->text);
-    for (const char *at = skip_space(file->text); at != lexer.end; at = skip_space(at)) {
-        if (is_digit(*at))
-            at = lex_number(&lexer, at);
-        else if (is_word_character(*at))
-            at = lex_word(&lexer, at);
-        else
-            at = lex_punctuation(&lexer, at);
-    }
+    FOR_EACH (const Span, part, parts)
+        lex_part(&lexer, *part);
     for (int i = 0; i <= TOKEN_LOOK_AHEAD; i++)
         add_token(&lexer, TOKEN_END, lexer.end, lexer.end);
     return lexer.tokens;
+}
+
+Tokens lex_file(Arena *arena, Interner *interner, const SourceFile *file, Diagnostics *diagnostics) {
+    const Span whole = source_file_span(file);
+    return lex_parts(arena, interner, file, (SpanList){&whole, 1}, diagnostics);
 }

@@ -283,7 +283,8 @@ void *take_elements(Parser *parser, size_t list, size_t size, uint32_t *count) {
     return *count ? arena_copy(parser->ast->arena, parser->pending.bytes + list, *count, size) : NULL;
 }
 
-AstFile syntax_parse_text(Ast *ast, Interner *interner, const SourceFile *source, Diagnostics *diagnostics) {
+static AstFile parse_source(Ast *ast, Interner *interner, const SourceFile *source, SpanList parts,
+                            Diagnostics *diagnostics) {
     Arena scratch = {0};
     Parser parser = {.ast = ast,
                      .interner = interner,
@@ -297,7 +298,7 @@ AstFile syntax_parse_text(Ast *ast, Interner *interner, const SourceFile *source
     parser.words.is = intern_text(interner, "is");
     parser.words.region = intern_text(interner, "region");
     parser.words.union_ = intern_text(interner, "union");
-    parser.tokens = lex_file(&scratch, interner, parser.file, diagnostics);
+    parser.tokens = lex_parts(&scratch, interner, source, parts, diagnostics);
     parser.failure = parser.tokens.list.items;
     parser.at = parser.tokens.list.items + 1;
     parser.end = &VEC_LAST(&parser.tokens.list) - TOKEN_LOOK_AHEAD;
@@ -309,8 +310,19 @@ AstFile syntax_parse_text(Ast *ast, Interner *interner, const SourceFile *source
     return parsed;
 }
 
-void syntax_parse_file(Ast *ast, Interner *interner, const SourceMap *sources, FileId file, Diagnostics *diagnostics) {
-    AstFile parsed = syntax_parse_text(ast, interner, source_file(sources, file), diagnostics);
+AstFile syntax_parse_text(Ast *ast, Interner *interner, const SourceFile *source, Diagnostics *diagnostics) {
+    const Span whole = source_file_span(source);
+    return parse_source(ast, interner, source, (SpanList){&whole, 1}, diagnostics);
+}
+
+void syntax_parse_parts(Ast *ast, Interner *interner, const SourceMap *sources, FileId file, SpanList parts,
+                        Diagnostics *diagnostics) {
+    AstFile parsed = parse_source(ast, interner, source_file(sources, file), parts, diagnostics);
     parsed.file = file;
     VEC_PUSH(ast->arena, &ast->files, parsed);
+}
+
+void syntax_parse_file(Ast *ast, Interner *interner, const SourceMap *sources, FileId file, Diagnostics *diagnostics) {
+    const Span whole = source_file_span(source_file(sources, file));
+    syntax_parse_parts(ast, interner, sources, file, (SpanList){&whole, 1}, diagnostics);
 }

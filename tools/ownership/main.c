@@ -88,7 +88,7 @@ int main(int argc, char **argv) {
         return EXIT_ENVIRONMENT;
     }
     Arena arena = {0};
-    campaign.trial = trial_make(&arena, TRIAL_THOROUGH, NULL);
+    campaign.trial = trial_make(&arena, TRIAL_THOROUGH);
     folder_open(&campaign.folder, &arena, "ownership", argv[1]);
     if (host_call_on_large_stack(run_campaign, &campaign) != 0)
         out_of_memory();

@@ -10,7 +10,6 @@ enum { MAX_STEPS = 10000000, MAX_OUTPUT_BYTES = 4096 };
 
 struct Trial {
     Options run, check;
-    const SourceMap *library;
 };
 
 static bool is_about_ownership(DiagCode code) {
@@ -44,20 +43,12 @@ static Verdict judge_run(const Compilation *compilation, Buffer *report) {
     return end.signal ? VERDICT_PANICKED : end.status == EXIT_OK ? VERDICT_CLEAN : VERDICT_FAULTED;
 }
 
-static void replace_library(SourceMap *sources, const SourceMap *library) {
-    sources->files.count = 1; // The packages stay.
-    for (FileId id = {1}; id.index < library->files.count; id.index++) {
-        const SourceFile *file = source_file(library, id);
-        source_add(sources, file->path, file->text, file->length, file->package);
-    }
-}
-
 const char *verdict_text(Verdict verdict) {
     static const char *const TEXTS[VERDICT_COUNT] = {"ill-formed", "refused", "panicked", "ran clean", "faulted"};
     return TEXTS[verdict];
 }
 
-const Trial *trial_make(Arena *arena, TrialMode mode, const SourceMap *library) {
+const Trial *trial_make(Arena *arena, TrialMode mode) {
     static Word check[] = {"check", "program.cee"};
     static Word thorough[] = {"run", "--interp", "--verify", "program.cee"};
     static Word quick[] = {"run",
@@ -72,19 +63,16 @@ const Trial *trial_make(Arena *arena, TrialMode mode, const SourceMap *library) 
     const Words run = mode == TRIAL_QUICK ? (Words){quick, COUNT_OF(quick), COUNT_OF(quick)}
                                           : (Words){thorough, COUNT_OF(thorough), COUNT_OF(thorough)};
     Trial *trial = ARENA_NEW(arena, Trial);
-    trial->library = library;
     const bool is_understood = options_parse(&trial->run, arena, &run) &&
                                options_parse(&trial->check, arena, &(Words){check, COUNT_OF(check), COUNT_OF(check)});
     INVARIANT(is_understood);
     return trial;
 }
 
-static Verdict judge(const Trial *trial, const Options *options, const char *program, Buffer *report) {
+static Verdict judge(const Options *options, const char *program, Buffer *report) {
     Arena arena = {0};
     Compilation compilation;
     compilation_init(&compilation, &arena, options);
-    if (trial->library)
-        replace_library(&compilation.sources, trial->library);
     source_add(&compilation.sources, options->sources.items[0], program, strlen(program), ROOT_PACKAGE);
     compilation_run(&compilation);
     const Verdict verdict = compilation.diagnostics.error_count != 0 ? judge_refusal(&compilation, report)
@@ -95,11 +83,11 @@ static Verdict judge(const Trial *trial, const Options *options, const char *pro
 }
 
 Verdict trial_run(const Trial *trial, const char *program, Buffer *report) {
-    return judge(trial, &trial->run, program, report);
+    return judge(&trial->run, program, report);
 }
 
 Verdict trial_check(const Trial *trial, const char *program) {
-    return judge(trial, &trial->check, program, NULL);
+    return judge(&trial->check, program, NULL);
 }
 
 // Past the `;` or `}` that ends the statement or item at `start`, or `start` if its block ends first.

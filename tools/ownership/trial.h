@@ -22,8 +22,7 @@ typedef enum {
 // How programs are compiled.
 typedef struct Trial Trial;
 
-// `library` takes the place of the compiler's own, unless it is null.
-const Trial *trial_make(Arena *arena, TrialMode mode, const SourceMap *library);
+const Trial *trial_make(Arena *arena, TrialMode mode);
 
 // How to say that a program came to the verdict, as in "it ran clean".
 const char *verdict_text(Verdict verdict);

@@ -2,7 +2,6 @@
 // it has been rewritten is a false refusal. docs/testing.md describes the programs and the figures.
 #include "../ownership/campaign.h"
 #include "host/process.h"
-#include "library.h"
 #include "oracle.h"
 #include "subject.h"
 
@@ -13,7 +12,7 @@ static const char USAGE[] =
     "       rewrites --print SEED safe|unsafe [--concrete]\n"
     "  --keep-going   count the findings instead of stopping at the first\n"
     "  --save N       save up to N findings, and as many of each kind of sample (default: 1 finding, no samples)\n"
-    "  --verify       compile with --verify, every optimisation and the whole library\n"
+    "  --verify       compile with --verify and every optimisation\n"
     "  --write        only write the programs to FOLDER\n";
 
 enum {
@@ -258,7 +257,7 @@ int main(int argc, char **argv) {
     if (!parse_campaign(&campaign, argc, argv))
         return usage();
     Arena arena = {0};
-    campaign.trial = trial_make(&arena, campaign.mode, campaign.mode == TRIAL_QUICK ? library_pruned(&arena) : NULL);
+    campaign.trial = trial_make(&arena, campaign.mode);
     folder_open(&campaign.folder, &arena, "rewrites", argv[1]);
     if (host_call_on_large_stack(run_campaign, &campaign) != 0)
         out_of_memory();

@@ -110,6 +110,8 @@ static inline Span part_span(const Adt *adt, uint32_t index) {
 void declare_builtin_names(Checker *checker);
 void declare_item_name(Checker *checker, Declaration declaration, Item item);
 
+bool package_declares(const Checker *checker, const Package *package, Symbol name);
+
 // What the name means where no package declares it.
 Item builtin_item(const Checker *checker, Symbol name);
 
@@ -129,6 +131,12 @@ Scope scope_of_adt(const Checker *checker, AdtId adt);
 Scope scope_of_interface(const Checker *checker, InterfaceId interface);
 Scope scope_of_impl(const Checker *checker, ImplId impl);
 Scope scope_of_static(const Checker *checker, const Static *record);
+
+// library_suggestions.c
+
+// Offers the items that `package` has in the library's index, including those that were not parsed.
+void suggest_library_items(const Checker *checker, const Scope *scope, PackageId package, SuggestedItems which,
+                           Suggester *suggester);
 
 // attributes.c
 

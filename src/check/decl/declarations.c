@@ -15,22 +15,16 @@ static Checker *start_checker(Program *program, const Ast *ast, Diagnostics *dia
     return checker;
 }
 
-// One whose file was left out must not equal the absent id that other types and callees have.
-static void settle_lang_item(const Checker *checker, uint32_t *index) {
-    INVARIANT(*index != 0 || !checker->options.has_whole_library);
-    *index = *index != 0 ? *index : UINT32_MAX;
-}
-
 static void collect_files(Checker *checker) {
     const Program *program = checker->program;
     declare_builtin_names(checker);
     FOR_EACH (const AstFile, file, checker->ast->files)
         collect_file(checker, file);
-#define X(name) settle_lang_item(checker, &checker->program->lang.name.index);
+#define X(name) INVARIANT(PRESENT(program->lang.name));
     LANG_TYPES(X)
     LANG_FUNCTIONS(X)
 #undef X
-#define X(name) settle_lang_item(checker, &checker->program->lang.name.owner.index);
+#define X(name) INVARIANT(PRESENT(program->lang.name.owner));
     LANG_FIELDS(X)
 #undef X
     checker->declarations->adt_progress = ARENA_ARRAY(program->arena, Progress, program->adts.count);

@@ -63,6 +63,14 @@ static Candidates rivals(const Program *program, const TargetIndex *index, uint3
                                      : candidates_for_type(program, index, key, impl->target);
 }
 
+// A method that another package's impl of an interface gives the type leaves its name free. Otherwise adding such an
+// impl to a package would break the packages that use it.
+static bool takes_its_name(const Checker *checker, const Member *member, const Package *viewer) {
+    const Impl *impl = program_impl(checker->program, member->impl);
+    const bool yields = PRESENT(member->function) && !is_inherent(checker, impl) && package_of(checker, impl) != viewer;
+    return !yields && !is_hidden_member(checker, viewer, member);
+}
+
 // Where the target has a field, a variant or a member of this name already; empty if it has none.
 static Span find_clash(const Checker *checker, const Impl *impl, Symbol name) {
     Program *program = checker->program;
@@ -72,7 +80,7 @@ static Span find_clash(const Checker *checker, const Impl *impl, Symbol name) {
         return part_span(type_adt_of(program, impl->target), index);
     Candidates members = rivals(program, &program->members_by_name, name.index, impl);
     for (const Member *other; (other = next_member(program, &members));)
-        if (!is_hidden_member(checker, package_of(checker, impl), other) &&
+        if (takes_its_name(checker, other, package_of(checker, impl)) &&
             may_share_a_type(program, impl, program_impl(program, other->impl)))
             return member_span(program, other);
     return (Span){0};

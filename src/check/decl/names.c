@@ -96,6 +96,10 @@ void declare_item_name(Checker *checker, Declaration declaration, Item item) {
     add_entry(checker, names, (Entry){declaration, item, AVAILABLE});
 }
 
+bool package_declares(const Checker *checker, const Package *package, Symbol name) {
+    return entry_in(names_of(checker, package->id), name) != NULL;
+}
+
 bool is_offered_to(const Checker *checker, const Package *viewer, FileId file, Visibility visibility) {
     const PackageAccess access = package_access(viewer, source_package(checker->program->sources, file)->id);
     return access >= (visibility == VISIBILITY_PUBLIC ? SEES_PUBLIC : SEES_INTERNAL);
@@ -223,7 +227,7 @@ Item lookup_type_item(Checker *checker, const Scope *scope, AstName name) {
 bool hides_item(const Checker *checker, const Scope *scope, Symbol name) {
     const Declarations *tables = checker->declarations;
     const Entry *builtin = entry_in(&tables->builtin_names, name);
-    return entry_in(names_of(checker, scope->package->id), name) || map_get(&tables->reserved_names, name.index) ||
+    return package_declares(checker, scope->package, name) || map_get(&tables->reserved_names, name.index) ||
            (builtin && builtin->availability == AVAILABLE);
 }
 
@@ -243,8 +247,12 @@ void suggest_items(const Checker *checker, const Scope *scope, SuggestedItems wh
         FOR_EACH (const GenericId, id, scope->generics)
             suggest_offer(suggester, spelling(checker, program_generic(checker->program, *id)->name));
     suggest_from(checker, scope, &checker->declarations->builtin_names, which, suggester);
-    FOR_EACH (const Dependency, dependency, scope->package->sees)
+    FOR_EACH (const Dependency, dependency, scope->package->sees) {
+        if (has_host(checker, scope) ||
+            !checker->program->sources->packages.items[dependency->package.index]->needs_host)
+            suggest_library_items(checker, scope, dependency->package, which, suggester);
         suggest_from(checker, scope, names_of(checker, dependency->package), which, suggester);
+    }
     suggest_from(checker, scope, names_of(checker, scope->package->id), which, suggester);
 }
 

@@ -45,7 +45,8 @@ static bool has_markers(Body *body, const Inference *inference) {
     return true;
 }
 
-// How well a member suits the call, 0 for not at all. Only the library has two members of one name.
+// How well a member suits the call, 0 for not at all. The library overloads some names, and a method from an impl in
+// the caller's own package hides one that another package's impl gives the type (§21.1).
 static unsigned rate_member(Body *body, const Member *member, TypeName owner, uint32_t argument_count,
                             FoundFunction *found) {
     const Impl *impl = program_impl(body->program, member->impl);
@@ -60,7 +61,9 @@ static unsigned rate_member(Body *body, const Member *member, TypeName owner, ui
         bind_inherited(body, impl, &of_impl, &found->inference);
     const bool takes_the_arguments =
         function->parameters.count == argument_count + (function->receiver != AST_NO_RECEIVER);
-    return (unsigned)match + 4U * takes_the_arguments + 8U * has_markers(body, &of_impl);
+    const bool is_own = PRESENT(impl->implemented.interface) &&
+                        source_package(body->program->sources, impl->file) == body->scope.package;
+    return (unsigned)match + 4U * takes_the_arguments + 8U * has_markers(body, &of_impl) + 16U * is_own;
 }
 
 static FunctionId interface_method(const Body *body, InterfaceId interface, Symbol name) {
@@ -156,7 +159,9 @@ static void offer_members(Body *body, TypeId owner, Suggester *suggester) {
     FOR_EACH (const Bound, bound, bounds)
         FOR_EACH (const FunctionId, method, program_interface(program, bound->interface)->methods)
             suggest_offer(suggester, text_of(body, program_function(program, *method)->declaration.name));
-    const TypeHead head = type_head(program, type->kind == TYPE_ARRAY ? as_slice(body, owner) : owner);
+    const TypeId searched = type->kind == TYPE_ARRAY ? as_slice(body, owner) : owner;
+    suggest_library_members(body->checker, &body->scope, searched, suggester);
+    const TypeHead head = type_head(program, searched);
     for (MemberId id = {1}; id.index < program->members.count; id.index++) {
         const Member *member = program_member(program, id);
         const TypeId target = program_impl(program, member->impl)->target;
