@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 // A piece with one of these attributes is a root: the compiler or C refers to it, or it says which headers to include.
+// One that is also `@onDemand` is not: the compiler needs it only where some code names it.
 static const char *const ROOT_ATTRIBUTES[] = {"lang", "export", "header"};
 
 typedef VEC(PieceId) PieceIds;
@@ -143,15 +144,18 @@ static void add_text(Indexer *indexer, Span span) {
     const uint32_t base = indexer->file->base;
     VEC_PUSH(&indexer->arena, &indexer->spans, (Span){span.start - base, span.end - base});
     piece->text.count++;
+    bool is_root = false, is_on_demand = false;
     for (const Token *token = token_from(indexer, span.start); token->span.start < span.end; token++) {
         if (token->kind != TOKEN_NAME)
             continue;
-        if (token[-1].kind == TOKEN_AT && is_root_attribute(indexer, token->symbol))
-            VEC_PUSH(&indexer->arena, &indexer->roots, (PieceId){indexer->pieces.count - 1});
+        is_root |= token[-1].kind == TOKEN_AT && is_root_attribute(indexer, token->symbol);
+        is_on_demand |= token[-1].kind == TOKEN_AT && symbol_is(&indexer->interner, token->symbol, "onDemand");
         const uint32_t name = number_of(indexer, token->symbol);
         if (name != 0)
             add_key(indexer, &piece->uses, token[-1].kind == TOKEN_DOT ? member_key(name) : item_key(name));
     }
+    if (is_root && !is_on_demand)
+        VEC_PUSH(&indexer->arena, &indexer->roots, (PieceId){indexer->pieces.count - 1});
 }
 
 static PieceId start_piece(Indexer *indexer, Piece piece) {
@@ -225,8 +229,9 @@ static void add_members(Indexer *indexer, const AstItem *block, PieceId containe
         piece.container = container;
         piece.is_public = member->visibility == VISIBILITY_PUBLIC;
         add_key(indexer, &piece.keys, member_key(number_of(indexer, member->name.symbol)));
-        // These two are called without being named, so they are selected whenever their type is.
-        if (has_attribute(indexer, member, "into") || has_attribute(indexer, member, "placed"))
+        // These are called without being named, so they are selected whenever their type is.
+        if (has_attribute(indexer, member, "into") || has_attribute(indexer, member, "placed") ||
+            has_attribute(indexer, member, "onDemand"))
             add_key(indexer, &piece.keys, piece.owner);
         add_whole_piece(indexer, piece, member);
     }

@@ -119,13 +119,15 @@ static const AstType *error_type(const Ast *ast, const AstItem *test) {
 
 static void write_call(Writer *writer, const Test *test) {
     Buffer *out = &writer->text;
-    const AstType *error = error_type(writer->ast, ast_item(writer->ast, test->syntax));
+    const AstItem *item = ast_item(writer->ast, test->syntax);
+    const AstType *error = error_type(writer->ast, item);
+    const char *call = arena_format(out->arena, item->function.is_async ? "Async.run(%s())" : "%s()", test->name);
     if (error) {
-        buffer_format(out, "if (%s().err() is Some(ceesafeError)) {\n", test->name);
+        buffer_format(out, "if (%s.err() is Some(ceesafeError)) {\n", call);
         write_failure(writer, error);
         buffer_text(out, "return;\n}\n");
     } else {
-        buffer_format(out, "%s();\n", test->name);
+        buffer_format(out, "%s;\n", call);
     }
     buffer_text(out, "CeesafeTestRun.report(\"P\");\n");
 }

@@ -328,7 +328,6 @@ typedef struct {
     X(poolSlots)      \
     X(systemHeap)     \
     X(allocError)     \
-    X(frame)          \
     X(result)
 #define LANG_FUNCTIONS(X) \
     X(isConfigured)       \
@@ -365,16 +364,15 @@ typedef struct {
     X(debugAssertions)    \
     X(interfaceConstant)  \
     X(runOnce)            \
-    X(runTask)            \
-    X(runTaskWith)        \
     X(textOfString)       \
     X(sharedPush)         \
     X(chunkOf)            \
     X(offsetInChunk)      \
     X(bytes)
 #define LANG_KERNEL_FUNCTIONS(X) X(kernelPanic) X(openCache) X(closeCaches) // Absent unless the kernel has them.
-#define LANG_EXECUTOR_TYPES(X) X(async) X(asyncError) X(scope)
-#define LANG_EXECUTOR_FUNCTIONS(X) X(beginScope) X(waitForScope)
+// These are `@onDemand`, and so absent in most programs.
+#define LANG_ASYNC_TYPES(X) X(frame) X(async) X(asyncError) X(scope)
+#define LANG_ASYNC_FUNCTIONS(X) X(runTask) X(runTaskWith) X(beginScope) X(waitForScope)
 #define LANG_FIELDS(X) X(elementView) X(vectorElements) X(tally) X(chunks) X(frameMemory) X(frameRight)
 
 typedef struct {
@@ -385,12 +383,12 @@ typedef struct {
 typedef struct {
 #define X(name) AdtId name;
     LANG_TYPES(X)
-    LANG_EXECUTOR_TYPES(X)
+    LANG_ASYNC_TYPES(X)
 #undef X
 #define X(name) FunctionId name;
     LANG_FUNCTIONS(X)
     LANG_KERNEL_FUNCTIONS(X)
-    LANG_EXECUTOR_FUNCTIONS(X)
+    LANG_ASYNC_FUNCTIONS(X)
 #undef X
 #define X(name) LangField name;
     LANG_FIELDS(X)

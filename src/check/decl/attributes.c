@@ -66,6 +66,7 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_PLACED] = {"placed", NO_ARGUMENTS, ON_METHOD, "a struct's own method", false},
     [ATTRIBUTE_LANG] = {"lang", ONE_STRING, ON_ANY_FUNCTION | ON_TYPE | ON_FIELD, "a function, a type or a field",
                         true},
+    [ATTRIBUTE_ON_DEMAND] = {"onDemand", ANY_NAMES, ON_ANY_FUNCTION | ON_TYPE, "a function or a type", true},
     [ATTRIBUTE_UNMET] = {"unmet", ONE_STRING, ON_ANY_FUNCTION, "a function", true},
     [ATTRIBUTE_COLLECTION] = {"collection", ANY_NAMES, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_PROPERTY] = {"property", NO_ARGUMENTS, ON_METHOD, "a method", true},

@@ -56,12 +56,12 @@ static void mark_lang_item(const Collector *collector, const AstAttribute *lang,
     LangItems *items = &collector->program->lang;
 #define X(name) items->name = strcmp(role, #name) == 0 ? adt : items->name;
     LANG_TYPES(X)
-    LANG_EXECUTOR_TYPES(X)
+    LANG_ASYNC_TYPES(X)
 #undef X
 #define X(name) items->name = strcmp(role, #name) == 0 ? function : items->name;
     LANG_FUNCTIONS(X)
     LANG_KERNEL_FUNCTIONS(X)
-    LANG_EXECUTOR_FUNCTIONS(X)
+    LANG_ASYNC_FUNCTIONS(X)
 #undef X
 }
 

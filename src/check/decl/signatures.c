@@ -40,8 +40,6 @@ static bool check_form(Checker *checker, FunctionId id) {
     else if (item->function.is_async && (function->is_constant || function->is_exported || function->is_callback))
         REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "an 'async' function cannot be %s",
                function->is_constant ? "'@constant'" : "called by C: export one that runs it with 'Async.run'");
-    else if (item->function.is_async && function->is_test)
-        report_unbuilt(checker, span, "an 'async' test");
     else if ((PRESENT(function->interface) || PRESENT(function->implements)) && count_regions(item->generics) != 0)
         report_unbuilt(checker, span, "a region parameter on a method of an interface");
     else

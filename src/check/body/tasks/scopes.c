@@ -79,7 +79,7 @@ static HirId wait_for_children(Body *body, HirLocalId state, Span span) {
 
 HirId check_scope_call(Body *body, TypeName owner, const AstNode *call, Expectation expected) {
     Program *program = body->program;
-    if (!type_is_instance(program, owner.type, program->lang.async))
+    if (!type_is_instance(program, owner.type, program->lang.async) || !PRESENT(program->lang.beginScope))
         return (HirId){0};
     const AstNode *callee = syntax(body, call->call.callee);
     const Symbol name = callee->member.name.symbol;
