@@ -135,6 +135,9 @@ static HirId finish_call(Body *body, Call *call) {
     if (function->is_variadic ? call->arguments.count < count : call->arguments.count != count - first)
         return fail_argument_count(body, name, count - first, call->arguments, call->span);
 
+    if (reject_async_callback(body, function, first, call->arguments))
+        return poison(body, call->span);
+
     Slot *slots = ARENA_ARRAY(body->arena, Slot, count);
     for (uint32_t i = first; i < count; i++)
         slots[i] = (Slot){.syntax = call->arguments.items[i - first], .declared = function->parameters.items[i].type};

@@ -29,6 +29,24 @@ void expect_task_results(Body *body, Inference *inference, Expectation expected)
             type_match(body->program, callee->result, wanted, inference->bindings);
 }
 
+static bool is_async_code(Body *body, const AstNode *node) {
+    if (node->kind != AST_NAME || PRESENT(find_local(body, node->member.name.symbol)))
+        return node->kind == AST_CLOSURE && node->closure.is_async;
+    const Item item = peek_item(body->checker, &body->scope, node->member.name.symbol);
+    return item.kind == ITEM_FUNCTION && program_function(body->program, item.function)->is_async;
+}
+
+bool reject_async_callback(Body *body, const Function *callee, uint32_t first, AstList arguments) {
+    for (uint32_t i = first; callee->effects_of && i < callee->parameters.count; i++) {
+        const AstNode *argument = without_parentheses(body, arguments.items[i - first]);
+        if (callee->parameters.items[i].is_counted_by_caller && is_async_code(body, argument)) {
+            fail_unbuilt(body, argument->span, "an async function or closure for an '@effectsOf' parameter");
+            return true;
+        }
+    }
+    return false;
+}
+
 HirId fail_misplaced_literal(Body *body, const AstNode *literal) {
     diag_help(report(body, DIAG_MISPLACED_TASK, literal->span, "an async closure cannot stand here"),
               "it is not a value: write it as the argument of 'spawn', 'Async.race', 'Async.all' or their like");

@@ -30,6 +30,10 @@ void expect_task_results(Body *body, Inference *inference, Expectation expected)
 
 // Checks the argument for a parameter that has such a bound, and infers what it can from it.
 HirId check_task_argument(Body *body, Inference *inference, const Slot *slot);
+
+// Reports an async literal or function among the arguments for `@effectsOf` parameters, which is not built (§32.5).
+// `first` is the position of the parameter for the first of them.
+bool reject_async_callback(Body *body, const Function *callee, uint32_t first, AstList arguments);
 HirId fail_misplaced_literal(Body *body, const AstNode *literal);
 
 // literals.c
