@@ -213,7 +213,7 @@ static bool admit_body(const Walk *walk, Callee instance, Span span) {
 
 // A number, or a plain type of the library's. Library code that is given only these cannot fail or reach the program's
 // code, so `check` need not read it.
-static bool is_inert(Program *program, TypeId id) {
+static bool is_plain_data(Program *program, TypeId id) {
     const Type *type = type_get(program, id);
     if (type->kind != TYPE_ADT)
         return id.index < BUILTIN_TYPE_END && !type_may_hold_loans(program, id);
@@ -229,7 +229,7 @@ static bool is_followed(Program *program, Callee callee) {
         return false;
     const TypeList arguments = type_list(program, callee.arguments);
     FOR_EACH (const TypeId, argument, arguments)
-        if (!is_inert(program, *argument))
+        if (!is_plain_data(program, *argument))
             return true;
     return is_in_program(program, callee.function);
 }

@@ -163,7 +163,8 @@ static NodeId derive_reference(const Call *call, const Source *source, TypeId ke
 }
 
 // A link that the callee derives may also point to memory that is none of the source's layers, such as a block behind a
-// raw pointer. That memory is one more layer to fill, unless the signature rules it out.
+// raw pointer. That memory is one more layer to fill, unless the signature rules it out. No local owns it, so the link
+// itself answers for whatever is stored there, and takes those loans along if it leaves the function.
 static void deliver(const Call *call, const Source *source, Layer first, bool is_layered) {
     LoanGraph *graph = call->graph;
     Layers layers = {0};
@@ -184,6 +185,7 @@ static void deliver(const Call *call, const Source *source, Layer first, bool is
             if (!PRESENT(behind->at.object))
                 behind->at = loans_add_memory(graph);
             loans_point_to(graph, reference, behind->at);
+            loans_include_reach(graph, behind->at, reference);
         }
     }
 }

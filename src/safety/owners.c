@@ -1,6 +1,7 @@
-// Boxes and cells hold no loan (§18.2, §41.1), and the loan analysis relies on that: a `Box<dyn I>` forgets the type of
-// its contents, and a cell is written through a shared reference. The type checker refuses such a type where it is
-// written. These are the same rules for a type that only an instance of generic code has.
+// Boxes, cells and the memory of arenas hold no loan (§18.2, §19.2, §41.1), and the loan analysis relies on that: a
+// `Box<dyn I>` forgets the type of its contents, and the others are written through a shared reference. The type
+// checker refuses such a type where it is written, but lets a type parameter pass. These are the same rules for its
+// instances.
 #include "safety/safety.h"
 
 #include "types/associated.h"
@@ -24,11 +25,14 @@ bool safety_admit_type(Program *program, TypeId type, Span span, Diagnostics *di
 }
 
 void safety_admit_call(Program *program, Callee callee, Span span, Diagnostics *diagnostics) {
-    if (!SAME(callee.function, program->lang.sharedPush))
-        return;
-    const TypeId element = type_list(program, callee.arguments).items[0];
-    if (type_is_scoped(program, element))
-        diag_report(diagnostics, DIAG_SCOPED_ARGUMENT, span,
-                    "this would push a '%s', which holds a loan, through a shared reference to a stable vector",
-                    type_name(program, element));
+    const Function *function = program_function(program, callee.function);
+    const TypeList arguments = type_list(program, callee.arguments);
+    for (uint32_t i = 0; function && i < arguments.count; i++) {
+        const bool is_pushed = i == 0 && SAME(callee.function, program->lang.sharedPush);
+        const bool is_in_region = program_generic(program, function->generics.items[i])->markers & MARKER_INERT;
+        if ((is_pushed || is_in_region) && type_is_scoped(program, arguments.items[i]))
+            diag_report(diagnostics, DIAG_SCOPED_ARGUMENT, span, "this would put a '%s', which holds a loan, in %s",
+                        type_name(program, arguments.items[i]),
+                        is_pushed ? "a stable vector through a shared reference" : "an arena or a buffer");
+    }
 }
