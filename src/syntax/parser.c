@@ -127,7 +127,7 @@ bool starts_line(const Parser *parser, const Token *token) {
     return memchr(gap, '\n', length) || memchr(gap, '\r', length);
 }
 
-// The fix is offered only where nothing else can have been meant (tooling §5.2), so not after any other kind of error.
+// The fix is offered only where nothing else can have been meant, so not after any other kind of error.
 // Recovery skips to the next `;`, which would hide all but the first of many lines without one from a round of `fix`.
 void expect_semicolon(Parser *parser) {
     if (accept(parser, TOKEN_SEMICOLON) || parser->has_failed)
