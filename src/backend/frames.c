@@ -7,14 +7,13 @@
 // may be inlined into it. A probed callee is never inlined, so it counts for nothing.
 #include "backend/unit.h"
 
-enum {
-    GUARD_MIN_BYTES = 4096,
-    REGISTER_PAIR_BYTES = 16, // A value up to this size has no memory of its own.
-};
+enum { GUARD_MIN_BYTES = 4096 };
 
+// A value that fits in a pair of registers has no memory of its own.
 static uint64_t bulk_of(Program *program, TypeId type) {
+    const uint32_t register_pair = 2 * target_pointer_bytes(program->target);
     Layout layout;
-    return type_least_layout(program, type, &layout) && layout.size > REGISTER_PAIR_BYTES ? layout.size : 0;
+    return type_least_layout(program, type, &layout) && layout.size > register_pair ? layout.size : 0;
 }
 
 // By LocalId: how many statements write it or lend it mutably. One that has none, and is no parameter, is not declared.

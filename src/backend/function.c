@@ -37,7 +37,7 @@ static void write_declarator(Buffer *out, Unit *unit, const Instance *instance, 
         buffer_text(out, locals ? "uint32_t cee_site" : "uint32_t");
     } else if (reads_caller(unit, instance)) {
         buffer_text(out, separator);
-        buffer_text(out, locals ? "uint64_t cee_caller" : "uint64_t");
+        buffer_format(out, "%s%s", c_type(unit, TY(USIZE)), locals ? " cee_caller" : "");
     } else if (separator[0] == '(') {
         buffer_text(out, "(void");
     }

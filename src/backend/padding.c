@@ -44,8 +44,8 @@ static void write_enum(Buffer *out, Unit *unit, const Clearer *clearer) {
 }
 
 static void write_array(Buffer *out, Unit *unit, const Type *array) {
-    buffer_format(out, "    for (uint64_t cee_i = 0; cee_i < %u; cee_i++) %s(cee_at + %u * cee_i);\n",
-                  (unsigned)array->length, want_clearer(unit, array->inner, true),
+    buffer_format(out, "    for (%s cee_i = 0; cee_i < %u; cee_i++) %s(cee_at + %u * cee_i);\n",
+                  c_type(unit, TY(USIZE)), (unsigned)array->length, want_clearer(unit, array->inner, true),
                   (unsigned)type_size(unit->program, array->inner));
 }
 

@@ -124,7 +124,8 @@ static void write_element(Emitter *emitter, const NirPlace *element) {
         write_local(emitter, (LocalId){element->index}, BINDS_LOOSELY);
     } else {
         const uint64_t index = local ? emitter->statements[local->first_write].value : element->index;
-        const uint64_t limit = sequence->kind == TYPE_ARRAY ? sequence->length : UINT64_C(1) << 48;
+        const uint64_t limit =
+            sequence->kind == TYPE_ARRAY ? sequence->length : target_max_length(emitter->program->target) + 1;
         write_integer(emitter->out, emitter->program, TY(USIZE), index < limit ? index : 0);
     }
     put(emitter, "]");

@@ -97,7 +97,7 @@ static void write_repeat(Emitter *emitter, const NirStatement *repeat) {
         put(emitter, ")");
         return;
     }
-    put(emitter, "for (uint64_t cee_i = 0; cee_i < ");
+    buffer_format(emitter->out, "for (%s cee_i = 0; cee_i < ", c_type(emitter->unit, TY(USIZE)));
     buffer_decimal(emitter->out, type_get(emitter->program, type)->length);
     put(emitter, emitter->is_behind_builtin ? "; cee_i++, CEE_KEEP_LOOP()) " : "; cee_i++) ");
     write_member_access(emitter, repeat->destination);

@@ -18,9 +18,9 @@ typedef struct {
     TypeId type;
     bool is_foreign; // C declares it, so an array is bare.
     bool is_member;  // Of an imported type, where a byte may be any of C's character types.
-} Target;
+} StaticPart;
 
-static void write_value(Writer *writer, const Value *value, Target target);
+static void write_value(Writer *writer, const Value *value, StaticPart target);
 
 static bool is_zero(const Value *value) {
     if (!value)
@@ -44,32 +44,32 @@ static bool uses_here(const Value *value) {
 }
 
 // Appends the step from an object to one of its fields or elements, and gives that part.
-static Target write_step(Buffer *out, const Unit *unit, Target whole, uint64_t index) {
+static StaticPart write_step(Buffer *out, const Unit *unit, StaticPart whole, uint64_t index) {
     Program *program = unit->program;
     const Type *type = type_get(program, whole.type);
     if (type->kind == TYPE_ARRAY) {
         buffer_text(out, whole.is_foreign ? "[" : ".f_at[");
         buffer_decimal(out, index);
         buffer_char(out, ']');
-        return (Target){type->inner, whole.is_foreign, whole.is_member};
+        return (StaticPart){type->inner, whole.is_foreign, whole.is_member};
     }
     const Adt *adt = program_adt(program, type->adt);
     buffer_char(out, '.');
     write_field_name(out, unit, adt, (uint32_t)index);
-    return (Target){type_fields(program, whole.type, 0).items[index], adt->is_repr_c || adt->is_imported,
-                    adt->is_imported};
+    return (StaticPart){type_fields(program, whole.type, 0).items[index], adt->is_repr_c || adt->is_imported,
+                        adt->is_imported};
 }
 
-static Target whole_static(const Program *program, StaticId id) {
+static StaticPart whole_static(const Program *program, StaticId id) {
     const Static *record = program_static(program, id);
-    return (Target){.type = record->type, .is_foreign = PRESENT(record->c_name)};
+    return (StaticPart){.type = record->type, .is_foreign = PRESENT(record->c_name)};
 }
 
 // Addresses and macros.
 
-static Target write_place(Writer *writer, const Value *place) {
+static StaticPart write_place(Writer *writer, const Value *place) {
     if (place->kind == VALUE_PART) {
-        const Target whole = write_place(writer, place->elements.items[0]);
+        const StaticPart whole = write_place(writer, place->elements.items[0]);
         c_complete_type(writer->unit, whole.type);
         if (PRESENT(type_wrapped_scalar(writer->program, whole.type)))
             return whole;
@@ -100,7 +100,7 @@ static void write_argument(Writer *writer, const Value *argument, TypeId type) {
         write_foreign_object(writer->out, writer->unit, type, false, "");
         buffer_char(writer->out, ')');
     }
-    write_value(writer, argument, (Target){.type = type, .is_foreign = true});
+    write_value(writer, argument, (StaticPart){.type = type, .is_foreign = true});
     buffer_text(writer->out, is_initialiser ? "" : ")");
 }
 
@@ -132,13 +132,13 @@ static void separate(Writer *writer) {
         separate_elements(out, &writer->line_start);
 }
 
-static void write_part(Writer *writer, const Value *part, Target whole, uint64_t index) {
+static void write_part(Writer *writer, const Value *part, StaticPart whole, uint64_t index) {
     const size_t path_length = writer->path.length;
     write_value(writer, part, write_step(&writer->path, writer->unit, whole, index));
     writer->path.length = path_length;
 }
 
-static void write_fields(Writer *writer, const Value *value, Target target) {
+static void write_fields(Writer *writer, const Value *value, StaticPart target) {
     for (uint32_t i = 0; i < value->elements.count; i++) {
         if (is_zero(value->elements.items[i]))
             continue;
@@ -149,7 +149,7 @@ static void write_fields(Writer *writer, const Value *value, Target target) {
     }
 }
 
-static void write_listed_elements(Writer *writer, const Value *value, Target target) {
+static void write_listed_elements(Writer *writer, const Value *value, StaticPart target) {
     const bool is_table = value->kind == VALUE_TABLE;
     const bool keeps_zeroes =
         !is_table && type_kind(writer->program, type_get(writer->program, target.type)->inner) == TYPE_INT;
@@ -166,7 +166,7 @@ static void write_listed_elements(Writer *writer, const Value *value, Target tar
     }
 }
 
-static void write_repeated_element(Writer *writer, const Value *element, Target target) {
+static void write_repeated_element(Writer *writer, const Value *element, StaticPart target) {
     const Type *array = type_get(writer->program, target.type);
     const bool is_small = array->length <= LONGEST_SPELLED_REPEAT && element->elements.count == 0;
     const bool is_range = !is_small && !uses_here(element);
@@ -180,7 +180,7 @@ static void write_repeated_element(Writer *writer, const Value *element, Target 
     }
 }
 
-static void write_aggregate(Writer *writer, const Value *value, Target target) {
+static void write_aggregate(Writer *writer, const Value *value, StaticPart target) {
     const bool is_array = type_kind(writer->program, target.type) == TYPE_ARRAY;
     const bool is_wrapped = is_array && !target.is_foreign;
     buffer_text(writer->out, is_wrapped ? "{{" : "{");
@@ -193,7 +193,7 @@ static void write_aggregate(Writer *writer, const Value *value, Target target) {
     buffer_text(writer->out, is_wrapped ? "}}" : "}");
 }
 
-static void write_scalar(Writer *writer, const Value *value, Target target) {
+static void write_scalar(Writer *writer, const Value *value, StaticPart target) {
     const TypeKind kind = type_kind(writer->program, target.type);
     if (target.is_member && SAME(target.type, TY(U8)) && value->integer > INT8_MAX)
         buffer_format(writer->out, "(__typeof__(%.*s))", (int)writer->path.length, writer->path.bytes);
@@ -203,7 +203,7 @@ static void write_scalar(Writer *writer, const Value *value, Target target) {
         write_integer(writer->out, writer->program, target.type, value->integer);
 }
 
-static void write_value(Writer *writer, const Value *value, Target target) {
+static void write_value(Writer *writer, const Value *value, StaticPart target) {
     switch (value->kind) {
     case VALUE_INT:
         write_scalar(writer, value, target);
@@ -229,7 +229,7 @@ static void write_value(Writer *writer, const Value *value, Target target) {
     case VALUE_TABLE:
         if (PRESENT(type_wrapped_scalar(writer->program, target.type)))
             write_value(writer, value->elements.items[0],
-                        (Target){type_wrapped_scalar(writer->program, target.type), true, target.is_member});
+                        (StaticPart){type_wrapped_scalar(writer->program, target.type), true, target.is_member});
         else if (is_zero(value))
             buffer_text(writer->out, "{0}");
         else

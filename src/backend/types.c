@@ -237,7 +237,7 @@ static void write_body(Buffer *out, Unit *unit, TypeId id) {
         if (type->kind == TYPE_ARRAY)
             buffer_format(out, "f_at[%u];\n", (unsigned)type->length);
         else
-            buffer_text(out, "*f_at;\n    uint64_t f_length;\n");
+            buffer_format(out, "*f_at;\n    %s f_length;\n", c_type(unit, TY(USIZE)));
     }
 }
 

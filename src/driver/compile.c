@@ -39,6 +39,7 @@ void compilation_init(Compilation *compilation, Arena *arena, const Options *opt
     *compilation = (Compilation){
         .arena = arena,
         .options = options,
+        .target = TARGET_LP64,
         .diagnostics = {.arena = arena, .deny_warnings = options->deny_warnings},
         .dumps = {.arena = arena},
         .unit = {.arena = arena},
@@ -107,7 +108,8 @@ static void check_items(Passes *passes) {
     enter(passes, PASS_DECLARATIONS);
     Compilation *compilation = passes->compilation;
     const Options *options = passes->options;
-    program_init(&passes->program, compilation->arena, &passes->interner, &compilation->sources, options->profile);
+    program_init(&passes->program, compilation->arena, &passes->interner, &compilation->sources, options->profile,
+                 compilation->target);
     passes->program.runs_debug_assertions =
         !options->no_debug_assertions && (options->debug_assertions || options->debug || options->interpret);
     const bool no_float = options->no_float || (options->kernel && options->kernel->forbids_floats);

@@ -97,10 +97,11 @@ static void compare_enum(const Comparison *comparison, const Symbolic *believed,
         compare_fields(comparison, believed->parts.items[tag.value + 1], bytes, (uint32_t)tag.value);
 }
 
-static void note_referent(const Comparison *comparison, const Target *target, Bytes bytes) {
+static void note_referent(const Comparison *comparison, const Lvalue *target, Bytes bytes) {
     Follower *follower = comparison->follower;
-    if (comparison->body && PRESENT(target->variable) && target->depth == 0 && bytes_are_defined(bytes, ADDRESS_BYTES))
-        follower->beliefs[target->variable.index].address = bytes_load(bytes, ADDRESS_BYTES);
+    const uint32_t size = address_bytes(follower->machine);
+    if (comparison->body && PRESENT(target->variable) && target->depth == 0 && bytes_are_defined(bytes, size))
+        follower->beliefs[target->variable.index].address = bytes_load(bytes, size);
 }
 
 static void compare_value(const Comparison *comparison, const Symbolic *believed, Bytes bytes) {
@@ -116,7 +117,8 @@ static void compare_value(const Comparison *comparison, const Symbolic *believed
     } else if (believed->kind != SYMBOLIC_RECORD) {
         return;
     } else if (type_kind(program, believed->type) == TYPE_REFERENCE) {
-        compare_value(comparison, believed->parts.items[LENGTH_PART], bytes_after(bytes, ADDRESS_BYTES));
+        compare_value(comparison, believed->parts.items[LENGTH_PART],
+                      bytes_after(bytes, address_bytes(comparison->follower->machine)));
     } else if (type_is_enum(program, believed->type)) {
         compare_enum(comparison, believed, bytes);
     } else {
@@ -160,7 +162,7 @@ void learn_from_referent(Follower *follower, VariableId variable) {
     if (!belief.value || belief.value->kind == SYMBOLIC_OPAQUE || !allocation || !allocation->is_live)
         return;
     const Shape shape = shape_of(machine, belief.value->type);
-    const uint32_t offset = address_offset(belief.address);
+    const uint32_t offset = address_offset(&machine->memory, belief.address);
     if (has_bytes(&shape) && (uint64_t)offset + shape.size <= allocation->size)
         compare_value(&(Comparison){.follower = follower}, belief.value, bytes_after(allocation->bytes, offset));
 }

@@ -144,7 +144,7 @@ static InstanceId checked_callee(Machine *machine, InstanceId id, uint32_t captu
 }
 
 static void call_closure(Machine *machine, Address closure) {
-    const Bytes pointer = reach(machine, closure, ADDRESS_BYTES, ADDRESS_BYTES, ACCESS_READ);
+    const Bytes pointer = reach(machine, closure, address_bytes(machine), address_bytes(machine), ACCESS_READ);
     const Code code = code_at(machine, load_scalar(machine, pointer, TY(USIZE)));
     if (!PRESENT(code.environment))
         fault(machine, "call through a pointer to a function of another type");
@@ -152,7 +152,7 @@ static void call_closure(Machine *machine, Address closure) {
     const Bytes environment = reach(machine, closure, shape.size, shape.align, ACCESS_READ);
     const TypeList fields = type_fields(machine->program, code.environment, 0);
     if (!PRESENT(code.instance)) {
-        const Address adapted = load_scalar(machine, bytes_after(environment, ADDRESS_BYTES), TY(USIZE));
+        const Address adapted = load_scalar(machine, bytes_after(environment, address_bytes(machine)), TY(USIZE));
         call_instance(machine, checked_callee(machine, code_at(machine, adapted).instance, 0), 1);
         return;
     }

@@ -35,7 +35,7 @@ Address code_address(Machine *machine, InstanceId instance, TypeId environment) 
 
 Code code_at(Machine *machine, Address address) {
     const Allocation *allocation = memory_find(&machine->memory, address);
-    if (!allocation || allocation->kind != MEMORY_CODE || address_offset(address) != 0)
+    if (!allocation || allocation->kind != MEMORY_CODE || address_offset(&machine->memory, address) != 0)
         fault(machine, "call through %s", address == 0 ? "a null pointer" : "a pointer to no function");
     return machine->codes.items[allocation->code];
 }
@@ -109,7 +109,7 @@ static void write_value(Machine *machine, Bytes to, const Value *value, TypeId i
     const Type *type = type_get(machine->program, id);
     const Value *const *parts = value->elements.items;
     if (value->kind == VALUE_TEXT) {
-        store_view(to, text_view(machine, value->text));
+        store_view(machine, to, text_view(machine, value->text));
     } else if (value->kind == VALUE_REPEAT) {
         for (uint64_t i = 0; i < type->length; i++)
             write_value(machine, bytes_after(to, offset_of_part(machine, id, i)), parts[0], type->inner);

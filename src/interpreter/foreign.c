@@ -20,13 +20,17 @@ static char letter_of(const Program *program, TypeId type) {
     }
 }
 
+static bool has_letter(const Program *program, TypeId type, char letter) {
+    return letter_of(program, type) == (letter == 'z' ? letter_of(program, TY(USIZE)) : letter);
+}
+
 static bool has_shape(const Program *program, const Function *function, const char *shape) {
     if (function->is_variadic || strcspn(shape, ">") != function->parameters.count)
         return false;
     FOR_EACH (const Parameter, parameter, function->parameters)
-        if (letter_of(program, parameter->type) != *shape++)
+        if (!has_letter(program, parameter->type, *shape++))
             return false;
-    return letter_of(program, function->result) == shape[1];
+    return has_letter(program, function->result, shape[1]);
 }
 
 const Model *find_model(const Program *program, const Function *function) {
@@ -60,7 +64,7 @@ void store_through(Machine *machine, Address pointer, uint64_t value, uint32_t s
 
 Address give_text(Machine *machine, const char *text, Address length) {
     const View view = text_view(machine, intern_text(machine->program->interner, text));
-    store_through(machine, length, view.length, ADDRESS_BYTES);
+    store_through(machine, length, view.length, address_bytes(machine));
     return view.first;
 }
 

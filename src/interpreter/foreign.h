@@ -11,8 +11,9 @@ typedef uint64_t ModelFunction(Machine *machine, const uint64_t *arguments);
 
 typedef struct Model {
     const char *name;
-    // A letter for each parameter, `>`, and one for the result: `p` for a pointer, `f` for a float, `v` for none, and
-    // for an integer or a `bool` its size. A declaration of another shape is not the function that is modelled.
+    // A letter for each parameter, `>`, and one for the result: `p` for a pointer, `f` for a float, `v` for none, `z`
+    // for an integer as wide as `usize`, and for any other integer or a `bool` its size. A declaration of another shape
+    // is not the function that is modelled.
     const char *shape;
     ModelFunction *run;
 } Model;

@@ -6,7 +6,8 @@ enum { BLOCK_OVERHEAD = 64 };
 
 Address heap_allocate(Machine *machine, uint64_t size) {
     const uint64_t used = machine->memory.heap_bytes + (uint64_t)machine->memory.live_count * BLOCK_OVERHEAD;
-    if (size > INTERPRETER_MAX_HEAP_BYTES || used + size > INTERPRETER_MAX_HEAP_BYTES)
+    if (size > INTERPRETER_MAX_HEAP_BYTES || used + size > INTERPRETER_MAX_HEAP_BYTES ||
+        !memory_has_room(&machine->memory, size))
         return 0;
     const Allocation block = {
         .kind = MEMORY_HEAP, .size = (uint32_t)size, .bytes = bytes_create(size), .made = program_span(machine)};
@@ -17,7 +18,7 @@ static Allocation *live_block(Machine *machine, Address address) {
     Allocation *block = memory_find(&machine->memory, address);
     if (block && block->kind == MEMORY_HEAP && !block->is_live)
         fault(machine, "double free (first freed at %s)", describe_position(machine, block->ended));
-    if (!block || block->kind != MEMORY_HEAP || address_offset(address) != 0)
+    if (!block || block->kind != MEMORY_HEAP || address_offset(&machine->memory, address) != 0)
         fault(machine, "free of what is not the start of a live block of the heap");
     return block;
 }

@@ -173,7 +173,7 @@ static void run_atomic(Machine *machine, Intrinsic intrinsic) {
     const Bytes cell = reach_pointee(machine, true, intrinsic == INTRINSIC_ATOMIC_LOAD ? ACCESS_READ : ACCESS_WRITE);
     const uint64_t old = load_scalar(machine, cell, type), given = take_scalar(machine, 1);
     if (intrinsic == INTRINSIC_ATOMIC_COMPARE_EXCHANGE) {
-        const Bytes expected = reach(machine, given, size, size, ACCESS_WRITE);
+        const Bytes expected = reach(machine, given, size, known_shape(machine, type).align, ACCESS_WRITE);
         const bool is_equal = load_scalar(machine, expected, type) == old;
         bytes_store(is_equal ? cell : expected, is_equal ? take_scalar(machine, 2) : old, size);
         give_scalar(machine, is_equal);

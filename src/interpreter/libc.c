@@ -55,15 +55,15 @@ static uint64_t run_memset(Machine *machine, const uint64_t *arguments) {
 }
 
 const Model libc_models[] = {
-    {"strlen", "p>8", run_strlen},
+    {"strlen", "p>z", run_strlen},
     {"puts", "p>4", run_puts},
     {"abs", "4>4", run_abs},
-    {"malloc", "8>p", run_malloc},
-    {"realloc", "p8>p", run_realloc},
+    {"malloc", "z>p", run_malloc},
+    {"realloc", "pz>p", run_realloc},
     {"free", "p>v", run_free},
-    {"memcmp", "pp8>4", run_memcmp},
-    {"memmove", "pp8>p", run_memmove},
-    {"memcpy", "pp8>p", run_memcpy},
-    {"memset", "p48>p", run_memset},
+    {"memcmp", "ppz>4", run_memcmp},
+    {"memmove", "ppz>p", run_memmove},
+    {"memcpy", "ppz>p", run_memcpy},
+    {"memset", "p4z>p", run_memset},
     {0},
 };

@@ -98,6 +98,11 @@ typedef struct {
     ChildEnd end;
 } Machine;
 
+// The size of a pointer, and of a `usize`.
+static inline uint32_t address_bytes(const Machine *machine) {
+    return machine->memory.address_bytes;
+}
+
 static inline Frame *current_frame(const Machine *machine) {
     return machine->thread->frame;
 }
@@ -170,7 +175,7 @@ typedef struct {
 } View;
 
 View load_view(Machine *machine, Bytes from);
-void store_view(Bytes to, View view);
+void store_view(const Machine *machine, Bytes to, View view);
 
 void move_memory(Machine *machine, Address to, Address from, uint64_t size);
 void fill_memory(Machine *machine, Address to, uint8_t value, uint64_t size);

@@ -32,21 +32,26 @@ static void grow(Memory *memory) {
     free(old.slots);
 }
 
+bool memory_has_room(const Memory *memory, uint64_t size) {
+    return size <= memory_half_max(memory) && memory->live_count < memory_half_max(memory);
+}
+
 Address memory_add(Memory *memory, Allocation allocation) {
+    INVARIANT(memory_has_room(memory, allocation.size));
     if (memory->live_count >= memory->capacity / 2)
         grow(memory);
     do
-        allocation.serial = ++memory->last_serial;
+        allocation.serial = ++memory->last_serial & memory_half_max(memory);
     while (allocation.serial == 0 || slot_of(memory, allocation.serial)->is_live);
     allocation.is_live = true;
     *slot_of(memory, allocation.serial) = allocation;
     memory->live_count++;
     memory->heap_bytes += allocation.kind == MEMORY_HEAP ? allocation.size : 0;
-    return (Address)allocation.serial << OFFSET_BITS;
+    return (Address)allocation.serial << memory_offset_bits(memory);
 }
 
 Allocation *memory_find(const Memory *memory, Address address) {
-    const uint32_t serial = address_serial(address);
+    const uint32_t serial = address_serial(memory, address);
     return serial != 0 && memory->slots && slot_of(memory, serial)->serial == serial ? slot_of(memory, serial) : NULL;
 }
 
@@ -68,9 +73,9 @@ static void mark_what_statics_reach(Memory *memory, Arena *arena) {
             VEC_PUSH(arena, &pending, &memory->slots[i]);
     while (pending.count != 0) {
         const Allocation *holder = VEC_POP(&pending);
-        for (uint32_t at = 0; at + ADDRESS_BYTES <= holder->size; at += ADDRESS_BYTES) {
+        for (uint32_t at = 0; at + memory->address_bytes <= holder->size; at += memory->address_bytes) {
             const Bytes word = bytes_after(holder->bytes, at);
-            Allocation *held = word.is_defined[0] ? memory_find(memory, bytes_load(word, ADDRESS_BYTES)) : NULL;
+            Allocation *held = word.is_defined[0] ? memory_find(memory, bytes_load(word, memory->address_bytes)) : NULL;
             if (held && held->is_live && held->kind == MEMORY_HEAP && !held->is_reached) {
                 held->is_reached = true;
                 VEC_PUSH(arena, &pending, held);

@@ -35,7 +35,8 @@ static _Noreturn void fail_outside_memory(Machine *machine, Address address, con
         fault(machine, "use of a local that has ended (declared at %s)", describe_position(machine, ended->made));
     if (address == 0)
         fault(machine, "use of a null pointer");
-    if (address_serial(address) != 0 && address_serial(address) <= machine->memory.last_serial)
+    if (address_serial(&machine->memory, address) != 0 &&
+        address_serial(&machine->memory, address) <= machine->memory.last_serial)
         fault(machine, "use of memory that has been freed or has ended");
     fault(machine, "use of address 0x%" PRIx64 ", which is in no allocation", address);
 }
@@ -46,7 +47,7 @@ Bytes reach(Machine *machine, Address address, uint64_t size, uint32_t align, Ac
     const Allocation *allocation = memory_find(&machine->memory, address);
     if (!allocation || !allocation->is_live)
         fail_outside_memory(machine, address, allocation);
-    const uint32_t offset = address_offset(address);
+    const uint32_t offset = address_offset(&machine->memory, address);
     if (offset > allocation->size || size > allocation->size - offset)
         fault(machine, "access out of bounds (%" PRIu64 " bytes at offset %u of %u)", size, offset, allocation->size);
     if (offset % align != 0)
@@ -99,14 +100,14 @@ uint64_t load_scalar(Machine *machine, Bytes from, TypeId type) {
 }
 
 View load_view(Machine *machine, Bytes from) {
-    return (View){load_defined(machine, from, ADDRESS_BYTES),
-                  load_defined(machine, bytes_after(from, ADDRESS_BYTES), ADDRESS_BYTES)};
+    return (View){load_defined(machine, from, address_bytes(machine)),
+                  load_defined(machine, bytes_after(from, address_bytes(machine)), address_bytes(machine))};
 }
 
-void store_view(Bytes to, View view) {
+void store_view(const Machine *machine, Bytes to, View view) {
     INVARIANT(to.values);
-    bytes_store(to, view.first, ADDRESS_BYTES);
-    bytes_store(bytes_after(to, ADDRESS_BYTES), view.length, ADDRESS_BYTES);
+    bytes_store(to, view.first, address_bytes(machine));
+    bytes_store(bytes_after(to, address_bytes(machine)), view.length, address_bytes(machine));
 }
 
 // Every value that has storage has some byte that is not padding.
@@ -124,7 +125,7 @@ void load_value(Machine *machine, Bytes to, Bytes from, uint64_t size, TypeId ty
 
 static Storage dereference(Machine *machine, const NirPlace *place, const Shape *shape, Access access) {
     const Bytes reference = locate(machine, place->base, ACCESS_READ).bytes;
-    View view = {load_defined(machine, reference, ADDRESS_BYTES), 1};
+    View view = {load_defined(machine, reference, address_bytes(machine)), 1};
     if (shape->is_unsized)
         view = load_view(machine, reference);
     if (shape->size != 0 && view.length > UINT64_MAX / shape->size)
@@ -141,10 +142,10 @@ static Storage part_of(Storage whole, uint64_t offset, const Shape *shape) {
 
 static Storage element_of(Machine *machine, const NirPlace *place, const Shape *shape, Access access) {
     const Storage whole = locate(machine, place->base, access);
-    const uint64_t index =
-        place->kind == PLACE_CONSTANT_INDEX
-            ? place->index
-            : load_defined(machine, local_bytes(current_frame(machine), (LocalId){place->index}), ADDRESS_BYTES);
+    const uint64_t index = place->kind == PLACE_CONSTANT_INDEX
+                               ? place->index
+                               : load_defined(machine, local_bytes(current_frame(machine), (LocalId){place->index}),
+                                              address_bytes(machine));
     if (index >= whole.length)
         fault(machine, "access out of bounds (element %" PRIu64 " of %" PRIu64 ")", index, whole.length);
     return part_of(whole, index * shape->size, shape);
@@ -227,7 +228,7 @@ void take_value(Machine *machine, uint32_t position, Bytes to) {
     if (operand->kind == OPERAND_INT) {
         bytes_store(to, operand->integer, known_shape(machine, operand->type).size);
     } else if (operand->kind == OPERAND_TEXT) {
-        store_view(to, text_view(machine, operand->text));
+        store_view(machine, to, text_view(machine, operand->text));
     } else if (operand->kind != OPERAND_UNIT) {
         const Storage storage = locate(machine, operand->place, ACCESS_READ);
         load_value(machine, to, storage.bytes, storage.size, operand->type);
@@ -245,7 +246,7 @@ void give_scalar(Machine *machine, uint64_t value) {
 }
 
 void give_view(Machine *machine, View view) {
-    store_view(locate(machine, current_statement(machine)->destination, ACCESS_WRITE).bytes, view);
+    store_view(machine, locate(machine, current_statement(machine)->destination, ACCESS_WRITE).bytes, view);
 }
 
 void give_value(Machine *machine, Bytes from, TypeId type) {

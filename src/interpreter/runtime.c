@@ -89,21 +89,21 @@ static uint64_t hash_key(Machine *machine, const uint64_t *arguments) {
 }
 
 const Model runtime_models[] = {
-    {"ceesafe_console_write", "p8>v", console_write},
+    {"ceesafe_console_write", "pz>v", console_write},
     {"ceesafe_console_write_signed", "8>v", console_write_integer},
     {"ceesafe_console_write_unsigned", "8>v", console_write_integer},
-    {"ceesafe_console_write_error", "p8>v", console_write_error},
+    {"ceesafe_console_write_error", "pz>v", console_write_error},
     {"ceesafe_console_flush", ">v", console_flush},
     {"ceesafe_float_digits", "f1p>8", float_digits},
-    {"ceesafe_process_argument_count", ">8", process_argument_count},
-    {"ceesafe_process_argument", "8p>p", process_argument},
+    {"ceesafe_process_argument_count", ">z", process_argument_count},
+    {"ceesafe_process_argument", "zp>p", process_argument},
     {"ceesafe_process_exit", "4>v", process_exit},
-    {"ceesafe_heap_allocate", "88>p", allocate},
-    {"ceesafe_heap_enlarge", "p8>p", enlarge},
+    {"ceesafe_heap_allocate", "zz>p", allocate},
+    {"ceesafe_heap_enlarge", "pz>p", enlarge},
     {"ceesafe_heap_free", "p>v", deallocate},
     {"ceesafe_heap_allow", "8>v", allow},
     {"ceesafe_heap_take_allowance", ">1", take_allowance},
     {"ceesafe_scratch_set_active", "1>1", set_scratch_active},
-    {"ceesafe_hash_key", "8>8", hash_key},
+    {"ceesafe_hash_key", "z>8", hash_key},
     {0},
 };

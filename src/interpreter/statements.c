@@ -98,7 +98,7 @@ static void run_environment(Machine *machine, const NirStatement *statement) {
     const TypeId type = type_of(machine, statement->destination);
     const Bytes bytes = locate(machine, statement->destination, ACCESS_WRITE).bytes;
     const InstanceId instance = statement->kind == NIR_CLOSURE ? statement->instance : (InstanceId){0};
-    bytes_store(bytes, code_address(machine, instance, type), ADDRESS_BYTES);
+    bytes_store(bytes, code_address(machine, instance, type), address_bytes(machine));
     for (uint32_t i = 0; i < statement->operands.count; i++)
         take_value(machine, i, bytes_after(bytes, type_field_offset(machine->program, type, 0, i + 1)));
 }

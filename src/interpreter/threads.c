@@ -26,7 +26,7 @@ static uint64_t thread_start(Machine *machine, const uint64_t *arguments) {
         return 0;
     const Thread *thread = start_thread(machine, entry);
     thread->frame->site = current_site(machine);
-    bytes_store(local_bytes(thread->frame, nir_parameter(0)), arguments[1], ADDRESS_BYTES);
+    bytes_store(local_bytes(thread->frame, nir_parameter(0)), arguments[1], address_bytes(machine));
     store_through(machine, handle, thread->number, HANDLE_BYTES);
     return handle;
 }

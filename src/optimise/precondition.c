@@ -5,8 +5,6 @@
 #include "nir/writer.h"
 #include "types/integer.h"
 
-static const uint64_t LARGEST_ADDEND = (uint64_t)1 << 60, LARGEST_ADDEND_OF_FACTOR = (uint64_t)1 << 27;
-
 typedef struct {
     PlaceId place;
     uint64_t most;
@@ -14,26 +12,37 @@ typedef struct {
 
 typedef struct {
     const Program *program;
+    Target target;
     const Meaning *meanings;
     NirWriter writer;
     BlockId fails;
     VEC(Limit) limits;
 } Tester;
 
-static bool is_testable(const Precondition *precondition, const Linear *form, uint64_t largest) {
+// A sum of 15 such addends fits in a `usize`.
+static uint64_t largest_addend(Target target) {
+    return UINT64_C(1) << (target.pointer_bits - 4);
+}
+
+// The product of two sums, each of 8 such addends, is at most the largest addend.
+static uint64_t largest_addend_of_factor(Target target) {
+    return UINT64_C(1) << ((target.pointer_bits - 4) / 2 - 3);
+}
+
+static bool is_testable(const Precondition *precondition, Target target, const Linear *form, uint64_t largest) {
     for (uint32_t i = 0; i < form->count; i++) {
         const Meaning *meaning = &precondition->meanings[form->terms[i].unknown.index];
-        if (meaning->left && !(is_testable(precondition, meaning->left, LARGEST_ADDEND_OF_FACTOR) &&
-                               is_testable(precondition, meaning->right, LARGEST_ADDEND_OF_FACTOR) &&
+        if (meaning->left && !(is_testable(precondition, target, meaning->left, largest_addend_of_factor(target)) &&
+                               is_testable(precondition, target, meaning->right, largest_addend_of_factor(target)) &&
                                wide_abs(form->terms[i].factor) == 1))
             return false;
     }
-    return (largest == LARGEST_ADDEND ? -form->constant : form->constant) <= largest;
+    return (largest == largest_addend(target) ? -form->constant : form->constant) <= largest;
 }
 
-bool precondition_can_be_tested(const Precondition *precondition) {
+bool precondition_can_be_tested(const Precondition *precondition, Target target) {
     FOR_EACH (const Linear, claim, precondition->claims)
-        if (!is_testable(precondition, claim, LARGEST_ADDEND))
+        if (!is_testable(precondition, target, claim, largest_addend(target)))
             return false;
     return precondition->claims.count != 0;
 }
@@ -52,7 +61,8 @@ static void limit_place(Tester *tester, PlaceId place, uint64_t most) {
 
 // Of the terms with that sign. One that is the whole of its side needs no limit.
 static void limit_side(Tester *tester, const Linear *form, int sign, uint64_t largest) {
-    uint32_t addends = largest != LARGEST_ADDEND || sign * form->constant > 0 || form->constant > LARGEST_ADDEND;
+    uint32_t addends = largest != largest_addend(tester->target) || sign * form->constant > 0 ||
+                       form->constant > largest_addend(tester->target);
     for (uint32_t i = 0; i < form->count; i++)
         addends += sign * form->terms[i].factor > 0;
     for (const Term *term = form->terms; term != form->terms + form->count; term++) {
@@ -61,10 +71,11 @@ static void limit_side(Tester *tester, const Linear *form, int sign, uint64_t la
         if (factor == 0 || sign * term->factor < 0)
             continue;
         if (meaning->left) {
-            limit_side(tester, meaning->left, 1, LARGEST_ADDEND_OF_FACTOR);
-            limit_side(tester, meaning->right, 1, LARGEST_ADDEND_OF_FACTOR);
+            limit_side(tester, meaning->left, 1, largest_addend_of_factor(tester->target));
+            limit_side(tester, meaning->right, 1, largest_addend_of_factor(tester->target));
         } else {
-            limit_place(tester, meaning->place, addends == 1 && factor == 1 ? UINT64_MAX : largest / factor);
+            limit_place(tester, meaning->place,
+                        addends == 1 && factor == 1 ? target_usize_max(tester->target) : largest / factor);
         }
     }
 }
@@ -97,9 +108,11 @@ static void test_limit(Tester *tester, const Limit *limit) {
     const Type *type = type_get(tester->program, value.type);
     if (type->is_signed)
         go_on_if(tester, OP_GE, value, nir_integer_operand(&tester->writer, value.type, 0));
-    if (limit->most < (type->kind == TYPE_INT ? integer_max(type) : UINT64_MAX))
-        go_on_if(tester, OP_LE, read_size(tester, limit->place),
-                 nir_integer_operand(&tester->writer, TY(USIZE), limit->most));
+    if (limit->most >= (type->kind == TYPE_INT ? integer_max(type) : target_usize_max(tester->target)))
+        return;
+    // An integer that is wider than `usize` is tested before a cast can cut it.
+    const NirOperand size = type->bits > tester->target.pointer_bits ? value : read_size(tester, limit->place);
+    go_on_if(tester, OP_LE, size, nir_integer_operand(&tester->writer, size.type, limit->most));
 }
 
 static NirOperand add_to(const NirWriter *writer, NirOperand sum, NirOperand addend) {
@@ -124,7 +137,8 @@ static NirOperand write_side(const Tester *tester, const Linear *form, int sign)
         sum = add_to(writer, sum, value);
     }
     const Wide constant =
-        wide_min(wide_max(sign * form->constant, 0), sum.kind == OPERAND_UNIT ? UINT64_MAX : LARGEST_ADDEND);
+        wide_min(wide_max(sign * form->constant, 0),
+                 sum.kind == OPERAND_UNIT ? target_usize_max(tester->target) : largest_addend(tester->target));
     return constant != 0 || sum.kind == OPERAND_UNIT
                ? add_to(writer, sum, nir_integer_operand(writer, TY(USIZE), (uint64_t)constant))
                : sum;
@@ -132,17 +146,17 @@ static NirOperand write_side(const Tester *tester, const Linear *form, int sign)
 
 void write_precondition(const Program *program, const Precondition *precondition, NirWriter writer, BlockId holds,
                         BlockId fails) {
-    Tester tester = {program, precondition->meanings, writer, fails, {0}};
+    Tester tester = {program, program->target, precondition->meanings, writer, fails, {0}};
     nir_begin_block(writer.body, writer.block);
     FOR_EACH (const Linear, claim, precondition->claims) {
-        limit_side(&tester, claim, -1, LARGEST_ADDEND);
-        limit_side(&tester, claim, 1, LARGEST_ADDEND);
+        limit_side(&tester, claim, -1, largest_addend(tester.target));
+        limit_side(&tester, claim, 1, largest_addend(tester.target));
     }
     FOR_EACH (const Limit, limit, tester.limits)
         test_limit(&tester, limit);
     FOR_EACH (const Linear, claim, precondition->claims) {
         const NirOperand needed = write_side(&tester, claim, -1), available = write_side(&tester, claim, 1);
-        if (available.kind != OPERAND_INT || available.integer < LINEAR_MAX_TERMS * LARGEST_ADDEND)
+        if (available.kind != OPERAND_INT || available.integer < LINEAR_MAX_TERMS * largest_addend(tester.target))
             go_on_if(&tester, OP_LE, needed, available);
     }
     nir_append(writer.body, tester.writer.block,

@@ -22,7 +22,7 @@ typedef struct {
 // A guess: it is for the prover to say what a copy of the loop that tests it is spared.
 Precondition guess_precondition(Optimiser *optimiser, InstanceId id, const InnerLoops *loops, const InnerLoop *loop);
 
-bool precondition_can_be_tested(const Precondition *precondition);
+bool precondition_can_be_tested(const Precondition *precondition, Target target);
 
 // Begins the writer's block with a test that leads to `holds` only if every claim does.
 void write_precondition(const Program *program, const Precondition *precondition, NirWriter writer, BlockId holds,

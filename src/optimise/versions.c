@@ -160,10 +160,10 @@ static bool is_worth_a_guess(const Optimiser *optimiser, const Summary *summary,
     return has_obstacle && weight <= MAX_LOOP_WEIGHT;
 }
 
-static bool is_worth_testing(const Precondition *precondition, const InnerLoop *loop) {
+static bool is_worth_testing(const Precondition *precondition, const InnerLoop *loop, Target target) {
     if (loop->is_straight && precondition->checks_served < LEAST_CHECKS_MERGED * precondition->claims.count)
         return false;
-    return precondition_can_be_tested(precondition);
+    return precondition_can_be_tested(precondition, target);
 }
 
 // By BlockId: whether it has many bounds checks left. Null if none has.
@@ -198,7 +198,7 @@ void version_loops(Optimiser *optimiser, InstanceId id, Arena *scratch) {
             continue;
         guesses++;
         const Precondition precondition = guess_precondition(optimiser, id, &loops, loop);
-        if (!is_worth_testing(&precondition, loop))
+        if (!is_worth_testing(&precondition, loop, optimiser->program->target))
             continue;
         versions[i].precondition = arena_copy(scratch, &precondition, 1, sizeof precondition);
         versions[i].writer = (NirWriter){.body = body, .span = loop_span(&loops, loop)};

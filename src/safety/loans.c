@@ -31,7 +31,7 @@ void loans_init(LoanGraph *graph, Program *program, Shapes *shapes, Summaries *s
     VEC_PUSH(arena, &graph->slots, (Slot){0});
     VEC_PUSH(arena, &graph->nodes, (Node){0});
     VEC_PUSH(arena, &graph->edges, (Edge){0});
-    VEC_PUSH(arena, &graph->targets, (Target){0});
+    VEC_PUSH(arena, &graph->targets, (LinkTarget){0});
     VEC_PUSH(arena, &graph->uses, (Use){0});
 }
 
@@ -246,7 +246,7 @@ void loans_solve(LoanGraph *graph) {
     while (graph->arrivals.count != 0 && !graph->is_too_large) {
         const Arrival arrival = VEC_POP(&graph->arrivals);
         Node *node = &graph->nodes.items[arrival.node.index];
-        VEC_PUSH(graph->arena, &graph->targets, (Target){arrival.object, node->first_target});
+        VEC_PUSH(graph->arena, &graph->targets, (LinkTarget){arrival.object, node->first_target});
         node->first_target.index = graph->targets.count - 1;
         for (UseId id = node->first_use; PRESENT(id) && !graph->is_too_large;) {
             const Use use = graph->uses.items[id.index];

@@ -81,7 +81,7 @@ typedef struct {
 typedef struct {
     ObjectId object;
     TargetId next; // Of the same node.
-} Target;
+} LinkTarget;
 
 typedef struct {
     EdgeId first_edge;
@@ -120,7 +120,7 @@ typedef struct {
     VEC(Slot) slots;
     VEC(Node) nodes;
     VEC(Edge) edges;
-    VEC(Target) targets;
+    VEC(LinkTarget) targets;
 
     Site statics; // Absent until loans_statics is asked, unless the builder sets it.
 

@@ -1,10 +1,8 @@
-// Sizes, alignments and offsets by C's rules on a 64-bit target (§12, §15.1, §22.1). A struct is its fields in order.
-// An enum is `struct { tag; union { … }; }` over the variants that have storage. Parts are laid out before the whole,
-// from a worklist, since a chain of structs may be as long as the program.
+// Sizes, alignments and offsets by C's rules on the program's target (§12, §15.1, §22.1). A struct is its fields in
+// order. An enum is `struct { tag; union { … }; }` over the variants that have storage. Parts are laid out before the
+// whole, from a worklist, since a chain of structs may be as long as the program.
 #include "types/dyn.h"
 #include "types/table.h"
-
-enum { POINTER_BYTES = 8 };
 
 static uint64_t align_up(uint64_t size, uint32_t align) {
     return (size + align - 1) / align * align;
@@ -42,9 +40,9 @@ bool type_has_niche(const Program *program, TypeId type) {
            !type_is_wide(program, payload);
 }
 
-static Layout integer_layout(const Program *program, TypeId type) {
+static Layout number_layout(const Program *program, TypeId type) {
     const uint32_t bytes = type_get(program, type)->bits / 8U;
-    return (Layout){bytes, bytes};
+    return (Layout){bytes, bytes < program->target.max_scalar_align ? bytes : program->target.max_scalar_align};
 }
 
 // Places the variant's fields from `start`, and gives their extent from there. False if one has no layout.
@@ -93,7 +91,7 @@ static bool lay_out_adt(Program *program, TypeId type, Layout *layout) {
         layout->size = align_up(layout->size + (layout->size == 0), layout->align);
         return true;
     }
-    const Layout tag = integer_layout(program, type_tag(program, type));
+    const Layout tag = number_layout(program, type_tag(program, type));
     const uint32_t align = tag.align > layout->align ? tag.align : layout->align;
     const uint32_t start = (uint32_t)align_up(tag.size, layout->align);
     place_variants(program, type, start, layout);
@@ -130,13 +128,14 @@ static bool lay_out(Program *program, TypeId id, Layout *layout) {
         return true;
     case TYPE_INT:
     case TYPE_FLOAT:
-        *layout = integer_layout(program, id);
+        *layout = number_layout(program, id);
         return true;
     case TYPE_REFERENCE:
     case TYPE_POINTER:
     case TYPE_FUNCTION:
-        *layout = (Layout){type_is_view(program, id) || type_is_wide(program, id) ? 2 * POINTER_BYTES : POINTER_BYTES,
-                           POINTER_BYTES};
+        *layout = number_layout(program, TY(USIZE));
+        if (type_is_view(program, id) || type_is_wide(program, id))
+            layout->size *= 2;
         return true;
     case TYPE_ARRAY:
         return lay_out_array(program, type, layout);

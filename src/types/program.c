@@ -1,8 +1,10 @@
 // The start and the completion of a Program, and the names of what it holds.
 #include "types/table.h"
 
-void program_init(Program *program, Arena *arena, Interner *interner, const SourceMap *sources, Profile profile) {
-    *program = (Program){.arena = arena, .interner = interner, .sources = sources, .profile = profile};
+void program_init(Program *program, Arena *arena, Interner *interner, const SourceMap *sources, Profile profile,
+                  Target target) {
+    *program =
+        (Program){.arena = arena, .interner = interner, .sources = sources, .profile = profile, .target = target};
     VEC_PUSH(arena, &program->generics, NULL);
     VEC_PUSH(arena, &program->adts, NULL);
     VEC_PUSH(arena, &program->interfaces, NULL);

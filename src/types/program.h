@@ -8,6 +8,7 @@
 #include "syntax/ast.h"
 #include "types/conditions.h"
 #include "types/intrinsic.h"
+#include "types/target.h"
 #include "types/target_index.h"
 #include "types/type.h"
 
@@ -404,6 +405,7 @@ struct Program {
     Interner *interner;
     const SourceMap *sources;
     Profile profile;
+    Target target;
 
     VEC(const Type *) types;
     TypeTable *type_table;
@@ -438,7 +440,8 @@ struct Program {
     VEC(Header) library_headers; // Each with the span of its block: it is included if something there is used.
 };
 
-void program_init(Program *program, Arena *arena, Interner *interner, const SourceMap *sources, Profile profile);
+void program_init(Program *program, Arena *arena, Interner *interner, const SourceMap *sources, Profile profile,
+                  Target target);
 
 // Every ADT has its fields, every parameter its bounds and every interface its impls: from now on, answers are kept.
 void program_complete(Program *program);

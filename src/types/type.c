@@ -64,12 +64,14 @@ void type_table_init(Program *program) {
     add_type(program, (Type){.kind = TYPE_FLOAT, .bits = 32});
     add_type(program, (Type){.kind = TYPE_FLOAT, .bits = 64});
 #define X(name, text, width, has_sign) \
-    add_type(program, (Type){.kind = TYPE_INT, .bits = (width), .is_signed = (has_sign)});
+    add_type(                          \
+        program,                       \
+        (Type){.kind = TYPE_INT, .bits = (width) ? (width) : program->target.pointer_bits, .is_signed = (has_sign)});
     INTEGER_TYPES(X)
 #undef X
     Interner *names = program->interner;
-    type_c_integer(program, TY(I64), intern_text(names, "CLong"), intern_text(names, "long"));
-    type_c_integer(program, TY(U64), intern_text(names, "CULong"), intern_text(names, "unsigned long"));
+    type_c_integer(program, TY(ISIZE), intern_text(names, "CLong"), intern_text(names, "long"));
+    type_c_integer(program, TY(USIZE), intern_text(names, "CULong"), intern_text(names, "unsigned long"));
     const TypeId text = add_type(program, (Type){.kind = TYPE_STR, .inner = TY(U8)});
     const TypeId view = type_reference(program, text, false);
     INVARIANT(SAME(view, TY(STRING_VIEW)));

@@ -36,18 +36,18 @@ typedef enum {
 // That reference is neither thin nor a view, and nothing is ever read through it but by a call.
 typedef enum { FORM_PLAIN, FORM_C, FORM_CLOSURE } FunctionForm;
 
-// Name, spelling, bits, signed.
-#define INTEGER_TYPES(X)        \
-    X(I8, "i8", 8, true)        \
-    X(I16, "i16", 16, true)     \
-    X(I32, "i32", 32, true)     \
-    X(I64, "i64", 64, true)     \
-    X(ISIZE, "isize", 64, true) \
-    X(U8, "u8", 8, false)       \
-    X(U16, "u16", 16, false)    \
-    X(U32, "u32", 32, false)    \
-    X(U64, "u64", 64, false)    \
-    X(USIZE, "usize", 64, false)
+// Name, spelling, bits, signed. A width of 0 is that of the target's pointers.
+#define INTEGER_TYPES(X)       \
+    X(I8, "i8", 8, true)       \
+    X(I16, "i16", 16, true)    \
+    X(I32, "i32", 32, true)    \
+    X(I64, "i64", 64, true)    \
+    X(ISIZE, "isize", 0, true) \
+    X(U8, "u8", 8, false)      \
+    X(U16, "u16", 16, false)   \
+    X(U32, "u32", 32, false)   \
+    X(U64, "u64", 64, false)   \
+    X(USIZE, "usize", 0, false)
 
 // The types that every Program starts with.
 enum {
@@ -190,7 +190,7 @@ bool type_names_c_state(Program *program, TypeId type);
 // holds C state, or that is beyond TYPE_MAX_BYTES or TYPE_MAX_WEIGHT. `void` has size 0; a struct without fields has
 // one byte, as C needs.
 
-enum { TYPE_MAX_BYTES = INT32_MAX };
+enum { TYPE_MAX_BYTES = INT32_MAX }; // Within the `isize` of every target.
 
 bool type_layout(Program *program, TypeId type, Layout *layout);
 

@@ -17,7 +17,7 @@ typedef struct {
 static int set_up(void **state) {
     Fixture *fixture = *state = test_calloc(1, sizeof *fixture);
     interner_init(&fixture->interner, &fixture->arena);
-    program_init(&fixture->program, &fixture->arena, &fixture->interner, NULL, PROFILE_HOSTED);
+    program_init(&fixture->program, &fixture->arena, &fixture->interner, NULL, PROFILE_HOSTED, TARGET_LP64);
     return 0;
 }
 

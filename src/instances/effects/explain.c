@@ -4,7 +4,7 @@
 
 enum { MOST_STEPS = 16 };
 
-static const char *dropped_type_name(const EffectGraph *graph, Target target) {
+static const char *dropped_type_name(const EffectGraph *graph, CallTarget target) {
     return type_name(graph->program, type_list(graph->program, target.callee.arguments).items[0]);
 }
 
@@ -20,7 +20,7 @@ const char *describe_function(EffectGraph *graph, FunctionId id) {
 
 const char *describe_operation(EffectGraph *graph, const Node *node, uint32_t operation) {
     const Operation *written = &node->summary->operations.items[operation];
-    const Target target = node_get(graph, node->targets[operation])->target;
+    const CallTarget target = node_get(graph, node->targets[operation])->target;
     const FunctionId function = target.callee.function;
     if (target_is_drop(target))
         return arena_format(&graph->arena, "the drop of a '%s'", dropped_type_name(graph, target));
@@ -43,7 +43,7 @@ const char *describe_operation(EffectGraph *graph, const Node *node, uint32_t op
 static void note_step(EffectGraph *graph, Diagnostic *diagnostic, const Node *node, unsigned effect) {
     const uint32_t operation = node->causes[effect].operation;
     const Span span = node->summary->operations.items[operation].span;
-    const Target target = node->target;
+    const CallTarget target = node->target;
     if (source_package_at(graph->program->sources, span.start)->reports_at_caller)
         return;
     diag_note(diagnostic, span, "%s may %s because of %s",

@@ -10,7 +10,7 @@
 typedef struct {
     Callee callee;
     Effects list;
-} Target;
+} CallTarget;
 
 typedef enum {
     OPERATION_CALL,     // Also a drop, and a call through a value.
@@ -22,7 +22,7 @@ typedef enum {
 typedef struct {
     OperationKind kind;
     Span span;
-    Target target;
+    CallTarget target;
     bool is_counted_by_caller; // It runs the function's own `@effectsOf` parameter.
     Effects allowed;           // Of a value.
     TypeId later_guard;        // In drop glue: the type of a field that owns a guard and is destroyed after this.
@@ -51,7 +51,7 @@ struct EffectSummaries {
 
 // What is known of the function that a local or an operand holds (§32.5).
 typedef struct {
-    Target target;
+    CallTarget target;
     bool is_counted_by_caller;
 } Callable;
 
@@ -80,7 +80,7 @@ typedef struct {
 } Cause;
 
 typedef struct {
-    Target target;          // Dispatched and concrete.
+    CallTarget target;      // Dispatched and concrete.
     Span use;               // The program's call that asked for it, or for the library code that did.
     const Summary *summary; // Null for code that cannot be seen.
     NodeId *targets;        // By operation. None for one that runs nothing.
@@ -111,7 +111,7 @@ static inline Node *node_get(const EffectGraph *graph, NodeId id) {
     return graph->nodes.items[id.index];
 }
 
-static inline bool target_is_drop(Target target) {
+static inline bool target_is_drop(CallTarget target) {
     return !PRESENT(target.callee.function) && PRESENT(target.callee.arguments);
 }
 

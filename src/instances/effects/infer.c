@@ -6,7 +6,7 @@
 static const Summary NO_OPERATIONS;
 
 // The node of a concrete target, made if it is new. None if it runs nothing.
-static NodeId find_node(EffectGraph *graph, Target target, Span use) {
+static NodeId find_node(EffectGraph *graph, CallTarget target, Span use) {
     Program *program = graph->program;
     const Callee callee = target.callee;
     if (target_is_drop(target) && !type_needs_drop(program, type_list(program, callee.arguments).items[0]))
@@ -27,8 +27,9 @@ static NodeId find_node(EffectGraph *graph, Target target, Span use) {
 AddressNodes find_address_nodes(EffectGraph *graph, const FunctionAddress *address) {
     const Effects counted = effects_of_counted_parameters(graph->program, address->function);
     const NodeId function =
-        find_node(graph, (Target){.callee = {address->function, address->arguments}}, address->span);
-    return (AddressNodes){function, counted ? find_node(graph, (Target){.list = counted}, address->span) : (NodeId){0}};
+        find_node(graph, (CallTarget){.callee = {address->function, address->arguments}}, address->span);
+    return (AddressNodes){function,
+                          counted ? find_node(graph, (CallTarget){.list = counted}, address->span) : (NodeId){0}};
 }
 
 static const Summary *summary_of(EffectGraph *graph, FunctionId id) {
@@ -68,7 +69,7 @@ static void link_operation(EffectGraph *graph, NodeId id, uint32_t index) {
     if (operation->kind == OPERATION_ARGUMENT && !is_counted(graph, node, operation))
         return;
     const Callee caller = node->target.callee;
-    Target target = operation->target;
+    CallTarget target = operation->target;
     if (PRESENT(caller.function) && PRESENT(caller.arguments))
         target.callee.arguments = type_list_substitute(program, target.callee.arguments, caller.arguments);
     if (PRESENT(target.callee.function))
@@ -105,7 +106,7 @@ static void build_graph(EffectGraph *graph) {
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++) {
         const Function *function = program_function(program, id);
         if (graph->summaries->of_function[id.index] && function->generics.count == 0)
-            find_node(graph, (Target){.callee.function = id}, function->declaration.span);
+            find_node(graph, (CallTarget){.callee.function = id}, function->declaration.span);
     }
     FOR_EACH (const FunctionAddress, address, program->function_addresses)
         find_address_nodes(graph, address);

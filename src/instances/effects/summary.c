@@ -41,8 +41,8 @@ Effects effects_of_counted_parameters(const Program *program, FunctionId id) {
     return effects;
 }
 
-static Target drop_target(Program *program, TypeId type) {
-    return (Target){.callee.arguments = type_list_intern(program, &type, 1)};
+static CallTarget drop_target(Program *program, TypeId type) {
+    return (CallTarget){.callee.arguments = type_list_intern(program, &type, 1)};
 }
 
 static void add(Summariser *summariser, Operation operation) {
@@ -54,7 +54,7 @@ static void add_as_value(Summariser *summariser, Operation operation) {
     add(summariser, operation);
     const FunctionId function = operation.target.callee.function;
     operation.target =
-        (Target){.list = PRESENT(function) ? effects_of_counted_parameters(summariser->program, function) : 0};
+        (CallTarget){.list = PRESENT(function) ? effects_of_counted_parameters(summariser->program, function) : 0};
     if (operation.target.list != 0)
         add(summariser, operation);
 }
@@ -130,9 +130,9 @@ static void add_dyn(Summariser *summariser, const NirStatement *statement) {
 
 static void add_drop(Summariser *summariser, const NirStatement *statement, const PlannedDrop *drop) {
     Program *program = summariser->program;
-    const Target target = drop->is_release
-                              ? (Target){.callee = {program->lang.releaseBox, type_get(program, drop->type)->arguments}}
-                              : drop_target(program, drop->type);
+    const CallTarget target =
+        drop->is_release ? (CallTarget){.callee = {program->lang.releaseBox, type_get(program, drop->type)->arguments}}
+                         : drop_target(program, drop->type);
     add(summariser, (Operation){.kind = OPERATION_CALL, .span = statement->span, .target = target});
 }
 

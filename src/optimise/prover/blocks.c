@@ -208,7 +208,7 @@ static void take_any_arguments(Prover *prover) {
         if (!type_is_thin_reference(prover->program, argument->type))
             continue;
         const TypeId referent = type_get(prover->program, argument->type)->inner;
-        const Target target = target_of_reference(prover, argument, referent);
+        const Lvalue target = target_of_reference(prover, argument, referent);
         read_target(prover, &target, referent);
     }
 }

@@ -63,7 +63,7 @@ static Symbolic *result_of_intrinsic(Prover *prover, Intrinsic intrinsic, TypeId
     case INTRINSIC_TO_BORROW:
     case INTRINSIC_TO_BORROW_MUT: {
         Symbolic *reference = any_value(prover, type);
-        const Target target = target_of_reference(prover, reference, type_get(prover->program, type)->inner);
+        const Lvalue target = target_of_reference(prover, reference, type_get(prover->program, type)->inner);
         state_variable(&prover->state, target.variable)->is_exposed = true;
         return reference;
     }
@@ -203,7 +203,7 @@ static Paths enter(Prover *prover, const Call *call, uint32_t most_ways) {
 static Call resolve_indirect(Prover *prover) {
     Symbolic *called = read_operand(prover, 0), *environment = NULL;
     if (called->kind == SYMBOLIC_REFERENCE && called->target.depth != 0) {
-        Target whole = called->target;
+        Lvalue whole = called->target;
         whole.depth--;
         environment = read_target(prover, &whole, TY(VOID));
         called = part_of(prover, environment, called->target.path[whole.depth]);

@@ -111,7 +111,7 @@ void lend_variable(Prover *prover, VariableId id, Lending lending) {
 
 // Finding places.
 
-Target target_of_reference(Prover *prover, Symbolic *reference, TypeId type) {
+Lvalue target_of_reference(Prover *prover, Symbolic *reference, TypeId type) {
     if (reference->kind != SYMBOLIC_REFERENCE)
         reference = new_symbolic(prover, SYMBOLIC_REFERENCE, reference->type);
     if (!PRESENT(reference->target.variable))
@@ -121,7 +121,7 @@ Target target_of_reference(Prover *prover, Symbolic *reference, TypeId type) {
     return reference->target;
 }
 
-static Target step_into(Target target, uint32_t part) {
+static Lvalue step_into(Lvalue target, uint32_t part) {
     if (target.kind == TARGET_EXACT && target.depth < PATH_MAX_DEPTH && part <= UINT8_MAX)
         target.path[target.depth++] = (uint8_t)part;
     else if (target.kind == TARGET_EXACT)
@@ -129,11 +129,11 @@ static Target step_into(Target target, uint32_t part) {
     return target;
 }
 
-Target locate_place(Prover *prover, PlaceId id) {
+Lvalue locate_place(Prover *prover, PlaceId id) {
     const NirPlace *place = nir_place(prover->activation->body, id);
     switch (place->kind) {
     case PLACE_LOCAL:
-        return (Target){.variable = variable_of(prover->activation, place->root)};
+        return (Lvalue){.variable = variable_of(prover->activation, place->root)};
     case PLACE_FIELD:
         return step_into(locate_place(prover, place->base), place->index);
     case PLACE_VARIANT:
@@ -142,7 +142,7 @@ Target locate_place(Prover *prover, PlaceId id) {
         return target_of_reference(prover, read_place(prover, place->base), place->type);
     case PLACE_INDEX:
     case PLACE_CONSTANT_INDEX:
-        return (Target){.kind = TARGET_ELEMENT, .element = place->type};
+        return (Lvalue){.kind = TARGET_ELEMENT, .element = place->type};
     case PLACE_CONTENTS:
         break;
     }
@@ -160,7 +160,7 @@ static Symbolic *value_of_variable(Prover *prover, VariableId id) {
     return variable->binding.value;
 }
 
-Symbolic *read_target(Prover *prover, const Target *target, TypeId type) {
+Symbolic *read_target(Prover *prover, const Lvalue *target, TypeId type) {
     Symbolic *value = target->kind == TARGET_EXACT ? value_of_variable(prover, target->variable) : NULL;
     for (uint32_t i = 0; i < target->depth && value; i++)
         value = part_of(prover, value, target->path[i]);
@@ -177,7 +177,7 @@ static void end_loans_by_naming(Prover *prover, PlaceId id) {
 
 Symbolic *read_place(Prover *prover, PlaceId place) {
     end_loans_by_naming(prover, place);
-    const Target target = locate_place(prover, place);
+    const Lvalue target = locate_place(prover, place);
     Symbolic *value = read_target(prover, &target, nir_place(prover->activation->body, place)->type);
     record_reading(prover, place, value);
     return value;
@@ -206,7 +206,7 @@ Linear read_integer(Prover *prover, uint32_t position) {
                                                                                : (Wide)operand->integer);
 }
 
-static Symbolic *replace_at(Prover *prover, Symbolic *whole, const Target *target, uint32_t depth, Symbolic *value) {
+static Symbolic *replace_at(Prover *prover, Symbolic *whole, const Lvalue *target, uint32_t depth, Symbolic *value) {
     if (depth == target->depth)
         return value && target->kind == TARGET_EXACT ? value : any_value_like(prover, whole);
     Symbolic *part = part_of(prover, whole, target->path[depth]);
@@ -214,7 +214,7 @@ static Symbolic *replace_at(Prover *prover, Symbolic *whole, const Target *targe
                 : whole;
 }
 
-static void write_target(Prover *prover, const Target *target, Symbolic *value) {
+static void write_target(Prover *prover, const Lvalue *target, Symbolic *value) {
     if (target->kind == TARGET_ELEMENT) {
         forget_elements(prover, target->element);
         return;
@@ -232,7 +232,7 @@ void write_result(Prover *prover, Symbolic *value) {
     if (!PRESENT(destination))
         return;
     end_loans_by_naming(prover, destination);
-    const Target target = locate_place(prover, destination);
+    const Lvalue target = locate_place(prover, destination);
     write_target(prover, &target, value);
 }
 
@@ -240,7 +240,7 @@ void write_result(Prover *prover, Symbolic *value) {
 
 Symbolic *lend_place(Prover *prover, PlaceId place, TypeId type) {
     const Program *program = prover->program;
-    const Target target = locate_place(prover, place);
+    const Lvalue target = locate_place(prover, place);
     Symbolic *reference = new_symbolic(prover, SYMBOLIC_REFERENCE, type);
     if (target.kind == TARGET_EXACT)
         reference->target = target;
@@ -258,12 +258,12 @@ Symbolic *lend_place(Prover *prover, PlaceId place, TypeId type) {
 
 // What a raw pointer reaches may be written as any type, and from any part of it to any other.
 void expose(Prover *prover, Symbolic *reference) {
-    const Target target = target_of_reference(prover, reference, type_get(prover->program, reference->type)->inner);
+    const Lvalue target = target_of_reference(prover, reference, type_get(prover->program, reference->type)->inner);
     if (type_kind(prover->program, variable_at(prover, target.variable)->type) == TYPE_ARRAY)
         return;
     lend_variable(prover, target.variable, LENT_FOR_GOOD);
     variable_at(prover, target.variable)->is_exposed = true;
-    write_target(prover, &(Target){.variable = target.variable}, NULL);
+    write_target(prover, &(Lvalue){.variable = target.variable}, NULL);
 }
 
 static bool leads_elsewhere(Program *program, TypeId type) {
@@ -283,7 +283,7 @@ void forget_through(Prover *prover, Symbolic *argument) {
     } else if (is_view && type->is_mutable) {
         forget_elements(prover, held);
     } else if (type->kind == TYPE_REFERENCE && type->is_mutable) {
-        const Target target = target_of_reference(prover, argument, held);
+        const Lvalue target = target_of_reference(prover, argument, held);
         write_target(prover, &target, NULL);
     }
 }

@@ -118,7 +118,8 @@ static bool follows_from_others(Prover *prover, uint32_t position, const bool *i
     state_go(&prover->state, (Point){0});
     FOR_EACH (const Derived, derived, prover->derived)
         if (named_product(prover, derived->unknown))
-            state_set_bounds(&prover->state, derived->unknown, (Interval){0, INT64_MAX});
+            state_set_bounds(&prover->state, derived->unknown,
+                             (Interval){0, target_isize_max(prover->program->target)});
     for (uint32_t i = 0; i < prover->wishes.count; i++)
         if (i != position && !is_dropped[i])
             assume(&prover->state, &prover->wishes.items[i]);

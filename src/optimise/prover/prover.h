@@ -51,7 +51,7 @@ typedef struct {
     VariableId variable;
     TypeId element;
     uint8_t depth, path[PATH_MAX_DEPTH];
-} Target;
+} Lvalue;
 
 typedef struct Loop Loop;
 
@@ -69,7 +69,7 @@ struct Symbolic {
             uint32_t payload_of; // A variant plus 1, or 0.
             bool is_conditional; // A payload whose parts mean nothing unless the enum holds that variant.
         };
-        Target target;
+        Lvalue target;
         TypeId element;
         InstanceId function;
     };
@@ -200,9 +200,9 @@ bool constant_of(const Symbolic *value, Wide *constant);
 
 // memory.c
 
-Target locate_place(Prover *prover, PlaceId place);
-Target target_of_reference(Prover *prover, Symbolic *reference, TypeId type);
-Symbolic *read_target(Prover *prover, const Target *target, TypeId type);
+Lvalue locate_place(Prover *prover, PlaceId place);
+Lvalue target_of_reference(Prover *prover, Symbolic *reference, TypeId type);
+Symbolic *read_target(Prover *prover, const Lvalue *target, TypeId type);
 Symbolic *read_place(Prover *prover, PlaceId place);
 Symbolic *read_operand(Prover *prover, uint32_t position);
 Linear read_integer(Prover *prover, uint32_t position);

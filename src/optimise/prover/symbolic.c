@@ -117,7 +117,8 @@ static Interval range_of_length(Program *program, TypeId view) {
     const TypeId element = type_get(program, type_get(program, view)->inner)->inner;
     Layout layout;
     const bool has_size = PRESENT(element) && type_least_layout(program, element, &layout) && layout.size != 0;
-    return (Interval){0, has_size ? INT64_MAX / layout.size : UINT64_MAX};
+    return (Interval){0,
+                      has_size ? target_isize_max(program->target) / layout.size : target_usize_max(program->target)};
 }
 
 static Symbolic *any_part(Prover *prover, const Symbolic *whole, uint32_t index) {

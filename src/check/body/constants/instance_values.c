@@ -8,8 +8,6 @@
 
 #include <inttypes.h>
 
-#define LONGEST_ARRAY ((UINT64_C(1) << 48) - 1)
-
 static TypeId value_type_of(const Program *program, TypeId parameter) {
     return program_generic(program, type_get(program, parameter)->generic)->value_type;
 }
@@ -172,9 +170,10 @@ TypeId check_array_length(Checker *checker, const Scope *scope, AstId length) {
                               ? type_value(checker->program, TY(USIZE), node->integer.value)
                               : check_length_expression(checker, scope, length);
     const Type *value = type_get(checker->program, result);
-    if (value->kind != TYPE_VALUE || (value->length >= 1 && value->length <= LONGEST_ARRAY))
+    const Target target = checker->program->target;
+    if (value->kind != TYPE_VALUE || (value->length >= 1 && value->length <= target_max_length(target)))
         return result;
     diag_report(checker->diagnostics, DIAG_BAD_ARRAY, node->span,
-                "an array has from 1 to 2^48 - 1 elements, not %" PRIu64, value->length);
+                "an array has from 1 to 2^%d - 1 elements, not %" PRIu64, target.length_bits, value->length);
     return TY(ERROR);
 }
