@@ -7,7 +7,7 @@ SANITIZER_CC ?= clang
 
 DIALECT := -std=c11 -D_POSIX_C_SOURCE=200809L -Isrc
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wcast-qual -Wmissing-prototypes \
-            -Wstrict-prototypes -Wvla -Wundef -Wimplicit-fallthrough
+            -Wstrict-prototypes -Wvla -Wundef -Wimplicit-fallthrough -Werror=switch
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 COMPILE = $(CC) $(DIALECT) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ -pthread $(LDLIBS)

@@ -275,6 +275,14 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     }
 }
 
+// Its C binds as tightly as a call does, so it needs no parentheses.
+static bool is_written_as_call(Intrinsic intrinsic) {
+    return intrinsic == INTRINSIC_ADD_OVERFLOWS || intrinsic == INTRINSIC_SUB_OVERFLOWS ||
+           intrinsic == INTRINSIC_MUL_OVERFLOWS || intrinsic == INTRINSIC_MUL_HIGH ||
+           intrinsic == INTRINSIC_IS_CONFIGURED || intrinsic == INTRINSIC_LITERAL_OR ||
+           intrinsic == INTRINSIC_RETURN_ADDRESS;
+}
+
 void write_call(Emitter *emitter, const NirStatement *call, Binding binding) {
     const Function *function = called_function(emitter, call);
     if (!function || function->kind == FUNCTION_DEFINED) {
@@ -282,13 +290,11 @@ void write_call(Emitter *emitter, const NirStatement *call, Binding binding) {
     } else if (function->kind == FUNCTION_EXTERN) {
         write_extern_call(emitter, call, function, binding);
     } else if (direct_intrinsic(function->intrinsic)) {
-        emitter->unit->computes_floats |= function->intrinsic >= INTRINSIC_SQUARE_ROOT;
+        emitter->unit->computes_floats |= intrinsic_has(function->intrinsic, TRAIT_USES_FLOATS);
         write_helper_call(emitter, call, direct_intrinsic(function->intrinsic)->c_name);
     } else {
-        const bool is_helper =
-            (function->intrinsic >= INTRINSIC_ADD_OVERFLOWS && function->intrinsic <= INTRINSIC_MUL_HIGH) ||
-            (function->intrinsic >= INTRINSIC_IS_CONFIGURED && function->intrinsic <= INTRINSIC_RETURN_ADDRESS);
-        const bool group = open_group(emitter, is_helper ? BINDS_AS_POSTFIX : BINDS_LOOSELY, binding);
+        const bool group =
+            open_group(emitter, is_written_as_call(function->intrinsic) ? BINDS_AS_POSTFIX : BINDS_LOOSELY, binding);
         write_intrinsic(emitter, call, function->intrinsic);
         close_group(emitter, group);
     }

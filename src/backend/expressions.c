@@ -317,7 +317,19 @@ void write_value(Emitter *emitter, const NirStatement *statement, Binding bindin
     case NIR_CALL:
         write_call(emitter, statement, binding);
         break;
-    default:
-        UNREACHABLE();
+    case NIR_REPEAT:
+    case NIR_CHECK:
+    case NIR_STORAGE_LIVE:
+    case NIR_STORAGE_DEAD:
+    case NIR_DROP:
+    case NIR_FORGET:
+    case NIR_KEEP_ALIVE:
+    case NIR_GOTO:
+    case NIR_BRANCH:
+    case NIR_SWITCH:
+    case NIR_RETURN:
+    case NIR_PANIC:
+    case NIR_UNREACHABLE:
+        UNREACHABLE(); // C has no expression for these: see write_statement, and structure.c for the terminators.
     }
 }

@@ -124,7 +124,7 @@ static void note_effects(Folder *folder, uint32_t index) {
         folder->next_fixed = index;
     if (facts->reads_memory)
         folder->next_memory_read = index;
-    if ((statement->kind == NIR_CALL || statement->kind == NIR_CALL_INDIRECT) && facts->has_effect)
+    if (nir_is_call(statement->kind) && facts->has_effect)
         folder->next_memory_write = index;
     if (!facts->stores)
         return;

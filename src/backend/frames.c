@@ -51,7 +51,7 @@ static FrameBound measure(Program *program, const NirBody *body, const FrameBoun
     }
     uint64_t largest_call = 0;
     FOR_EACH (const NirStatement, call, body->statements) {
-        if (call->kind != NIR_CALL && call->kind != NIR_CALL_INDIRECT)
+        if (!nir_is_call(call->kind))
             continue;
         const FrameBound callee = call->kind == NIR_CALL ? frames[call->instance.index] : (FrameBound){0};
         const uint64_t bytes = bulk_of_call(program, body, writes, call) + (callee.is_probed ? 0 : callee.bytes);

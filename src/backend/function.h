@@ -99,6 +99,20 @@ typedef enum {
     LINE_END,
 } LineKind;
 
+static inline bool line_is_jump(LineKind kind) {
+    return kind == LINE_RETURN_VALUE || kind == LINE_RETURN || kind == LINE_BREAK || kind == LINE_CONTINUE ||
+           kind == LINE_GOTO;
+}
+
+static inline bool line_opens_block(LineKind kind) {
+    return kind == LINE_BLOCK || kind == LINE_IF || kind == LINE_LOOP || kind == LINE_SWITCH || kind == LINE_CASE ||
+           kind == LINE_DEFAULT || kind == LINE_ELSE_IF || kind == LINE_ELSE;
+}
+
+static inline bool line_closes_block(LineKind kind) {
+    return kind == LINE_ELSE_IF || kind == LINE_ELSE || kind == LINE_END;
+}
+
 // The start of a block or, for a loop, the end of its body.
 typedef struct {
     BlockId block;

@@ -88,10 +88,6 @@ static void write_label_name(Emitter *emitter, Label label) {
     buffer_decimal(emitter->out, label.block.index);
 }
 
-static bool is_jump(const Line *line) {
-    return line->kind >= LINE_RETURN_VALUE && line->kind <= LINE_GOTO;
-}
-
 static void write_jump(Emitter *emitter, const Line *line) {
     if (line->kind == LINE_GOTO) {
         put(emitter, "goto ");
@@ -212,9 +208,9 @@ static uint32_t write_line(Writer *writer, const Line *line) {
         begin_guard(emitter, statement_at(emitter, line->statement));
     if (emitter->unit->options->line_directives)
         write_line_directive(emitter, line);
-    writer->depth -= line->kind >= LINE_ELSE_IF;
+    writer->depth -= line_closes_block(line->kind);
     indent(writer, writer->depth - (line->kind == LINE_LABEL));
-    if (line->kind == LINE_IF && is_jump(line + 1) && !is_guarded(emitter, line + 1) &&
+    if (line->kind == LINE_IF && line_is_jump(line[1].kind) && !is_guarded(emitter, line + 1) &&
         !PRESENT(line[1].first_declared) && line[2].kind == LINE_END) {
         put(emitter, "if (");
         write_condition(emitter, line->condition, line->is_negated);
@@ -225,7 +221,7 @@ static uint32_t write_line(Writer *writer, const Line *line) {
     write_text_of(writer, line, declared);
     if (is_guarded(emitter, line))
         end_guard(emitter, statement_at(emitter, line->statement), indent_of(writer->depth));
-    writer->depth += line->kind >= LINE_BLOCK && line->kind != LINE_END;
+    writer->depth += line_opens_block(line->kind);
     return 1;
 }
 

@@ -55,7 +55,7 @@ static uint32_t mention_statement(Declarer *declarer, BlockId block, uint32_t in
     const Emitter *emitter = declarer->emitter;
     const NirStatement *statement = statement_at(emitter, index);
     const StatementFacts *facts = &emitter->statements[index];
-    if (statement->kind == NIR_STORAGE_LIVE || statement->kind == NIR_STORAGE_DEAD) {
+    if (nir_marks_storage(statement->kind)) {
         const LocalId local = place_at(emitter, statement->source)->root;
         if (statement->kind == NIR_STORAGE_DEAD && emitter->locals[local.index].is_borrowed)
             map_put(emitter->arena, &declarer->deaths, map_pair(block.index, local.index), index + 1);
@@ -125,8 +125,7 @@ static void cover_loans(Declarer *declarer) {
     for (BlockId block = NIR_ENTRY; block.index < emitter->body->blocks.count; block.index++) {
         for (uint32_t i = nir_block(emitter->body, block)->first; i < terminator_index(emitter, block); i++) {
             const NirStatement *statement = statement_at(emitter, i);
-            if ((statement->kind != NIR_BORROW && statement->kind != NIR_SLICE) ||
-                emitter->statements[i].fate == FATE_DROPPED)
+            if (!nir_lends(statement->kind) || emitter->statements[i].fate == FATE_DROPPED)
                 continue;
             const NirPlace *source = place_at(emitter, statement->source);
             if (!source->is_indirect && emitter->locals[source->root.index].is_needed &&
@@ -145,11 +144,11 @@ static void find_nesting(Declarer *declarer) {
     for (uint32_t i = 1; i < lines->count; i++) {
         const LineKind kind = lines->items[i].kind;
         nesting[i] = (Nesting){scope, i, 0};
-        if (kind >= LINE_ELSE_IF) {
+        if (line_closes_block(kind)) {
             nesting[scope].end = i;
             nesting[i] = (Nesting){nesting[scope].scope, nesting[scope].head, 0};
         }
-        scope = kind >= LINE_BLOCK && kind != LINE_END ? i : nesting[i].scope;
+        scope = line_opens_block(kind) ? i : nesting[i].scope;
     }
 }
 

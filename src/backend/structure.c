@@ -129,7 +129,7 @@ static void find_large_locals(Structurer *structurer) {
         Shape *shape = &structurer->shapes[id.index];
         for (uint32_t i = nir_block(body, id)->first; i < terminator_index(emitter, id); i++) {
             const NirStatement *statement = statement_at(emitter, i);
-            if (statement->kind != NIR_STORAGE_LIVE && statement->kind != NIR_STORAGE_DEAD)
+            if (!nir_marks_storage(statement->kind))
                 continue;
             const NirPlace *local = place_at(emitter, statement->source);
             if (statement->kind == NIR_STORAGE_DEAD) {
@@ -333,7 +333,7 @@ static void write_case_body(Structurer *structurer, const Context *context, Bloc
     if (!SAME(target, context->on_end))
         write_rest(structurer, context, target);
     const LineKind last = VEC_LAST(&structurer->emitter->lines).kind;
-    if (last < LINE_RETURN_VALUE || last > LINE_GOTO)
+    if (!line_is_jump(last))
         add_line(structurer, (Line){.kind = LINE_BREAK});
     add_line(structurer, (Line){.kind = LINE_END});
 }

@@ -22,7 +22,7 @@ static void count_writes_and_borrows(Emitter *emitter) {
             emitter->statements[i].next_writer = local->write_count++ ? local->first_write : NO_STATEMENT;
             local->first_write = i;
         }
-        const bool borrows = statement->kind == NIR_BORROW || statement->kind == NIR_SLICE;
+        const bool borrows = nir_lends(statement->kind);
         if (borrows && !place_at(emitter, statement->source)->is_indirect)
             emitter->locals[place_at(emitter, statement->source)->root.index].is_borrowed = true;
     }
@@ -127,7 +127,7 @@ bool has_initialiser(const Emitter *emitter, const NirStatement *aggregate) {
 
 static void classify_call(const Emitter *emitter, const NirStatement *call, StatementFacts *facts) {
     const Intrinsic intrinsic = called_intrinsic(emitter, call);
-    const bool accesses_pointee = intrinsic >= INTRINSIC_READ && intrinsic <= INTRINSIC_WRITE_UNALIGNED;
+    const bool accesses_pointee = intrinsic_has(intrinsic, TRAIT_ON_POINTEE);
     if (accesses_pointee) {
         const TypeId pointer = nir_operand(emitter->body, call, 0)->type;
         facts->has_effect = !type_is_erased(emitter->program, type_get(emitter->program, pointer)->inner);
@@ -139,22 +139,57 @@ static void classify_call(const Emitter *emitter, const NirStatement *call, Stat
                             intrinsic == INTRINSIC_CLEAR_GAPS || intrinsic == INTRINSIC_PANIC;
     }
     facts->is_expression = intrinsic != INTRINSIC_PANIC && intrinsic != INTRINSIC_ZEROED &&
-                           (!accesses_pointee || intrinsic <= INTRINSIC_READ_VOLATILE);
+                           (!accesses_pointee || intrinsic == INTRINSIC_READ || intrinsic == INTRINSIC_READ_VOLATILE);
 }
 
 static void classify(const Emitter *emitter, const NirStatement *statement, StatementFacts *facts) {
-    const NirKind kind = statement->kind;
-    facts->is_expression = kind != NIR_REPEAT;
-    if (kind == NIR_CALL)
+    facts->is_expression = true;
+    switch (statement->kind) {
+    case NIR_CALL:
         classify_call(emitter, statement, facts);
-    else if (kind == NIR_UNARY || kind == NIR_BINARY)
+        break;
+    case NIR_UNARY:
+    case NIR_BINARY:
         facts->has_effect = is_checked(emitter, statement);
-    else if (kind == NIR_AGGREGATE)
+        break;
+    case NIR_AGGREGATE:
         facts->is_expression =
             has_initialiser(emitter, statement) &&
             type_least_size(emitter->program, place_at(emitter, statement->destination)->type) <= LITERAL_MAX_BYTES;
-    else
-        facts->has_effect = kind == NIR_CHECK || kind == NIR_CALL_INDIRECT || nir_is_terminator(kind);
+        break;
+    case NIR_REPEAT:
+        facts->is_expression = false;
+        break;
+    case NIR_CHECK:
+    case NIR_CALL_INDIRECT:
+    case NIR_GOTO:
+    case NIR_BRANCH:
+    case NIR_SWITCH:
+    case NIR_RETURN:
+    case NIR_PANIC:
+    case NIR_UNREACHABLE:
+        facts->has_effect = true;
+        break;
+    case NIR_USE:
+    case NIR_CAST:
+    case NIR_BORROW:
+    case NIR_SLICE:
+    case NIR_LENGTH:
+    case NIR_TAG:
+    case NIR_EMPTY_SLICE:
+    case NIR_CONSTANT_ADDRESS:
+    case NIR_STATIC_ADDRESS:
+    case NIR_FUNCTION_ADDRESS:
+    case NIR_CLOSURE:
+    case NIR_ADAPTER:
+        break;
+    case NIR_STORAGE_LIVE:
+    case NIR_STORAGE_DEAD:
+    case NIR_DROP:
+    case NIR_FORGET:
+    case NIR_KEEP_ALIVE:
+        UNREACHABLE();
+    }
 }
 
 static bool always_passes(const Emitter *emitter, const NirStatement *check) {
@@ -256,7 +291,7 @@ static void record_reads(Emitter *emitter, const NirStatement *statement, Statem
 static void examine(Emitter *emitter, uint32_t index) {
     const NirStatement *statement = statement_at(emitter, index);
     StatementFacts *facts = &emitter->statements[index];
-    if (statement->kind == NIR_STORAGE_LIVE || statement->kind == NIR_STORAGE_DEAD ||
+    if (nir_marks_storage(statement->kind) ||
         (statement->kind == NIR_CHECK && (statement->cannot_fail || always_passes(emitter, statement))))
         return;
     facts->is_constant = PRESENT(statement->destination) && evaluate(emitter, statement, &facts->value);

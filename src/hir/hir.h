@@ -298,7 +298,13 @@ static inline const HirLocal *hir_local(const HirBody *body, HirLocalId id) {
 }
 
 static inline bool hir_kind_is_place(HirKind kind) {
-    return kind >= HIR_LOCAL && kind <= HIR_INDEX;
+    return kind == HIR_LOCAL || kind == HIR_CONSTANT || kind == HIR_FIELD || kind == HIR_DEREF ||
+           kind == HIR_CONTENTS || kind == HIR_INDEX;
+}
+
+static inline bool hir_kind_is_loop(HirKind kind) {
+    return kind == HIR_WHILE || kind == HIR_LOOP || kind == HIR_FOR_RANGE || kind == HIR_FOR_ELEMENTS ||
+           kind == HIR_FOR_ITERATOR;
 }
 
 // Whether the pattern matches without testing anything (§15.2).

@@ -40,7 +40,7 @@ static Temporary *root_of(const Nesting *nesting, PlaceId place) {
 
 static void count_mentions(const Nesting *nesting) {
     FOR_EACH (NirStatement, statement, nesting->body->statements) {
-        if (statement->kind == NIR_STORAGE_LIVE || statement->kind == NIR_STORAGE_DEAD)
+        if (nir_marks_storage(statement->kind))
             continue;
         root_of(nesting, statement->source)->mentions++;
         root_of(nesting, statement->destination)->mentions++;

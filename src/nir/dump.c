@@ -116,36 +116,9 @@ void nir_write_callee(Buffer *out, const Program *program, Callee callee) {
 }
 
 static const char *const KIND_NAMES[] = {
-    [NIR_USE] = "use",
-    [NIR_UNARY] = "unary",
-    [NIR_BINARY] = "binary",
-    [NIR_CAST] = "cast",
-    [NIR_BORROW] = "borrow",
-    [NIR_SLICE] = "slice",
-    [NIR_LENGTH] = "length",
-    [NIR_TAG] = "tag",
-    [NIR_AGGREGATE] = "aggregate",
-    [NIR_REPEAT] = "repeat",
-    [NIR_EMPTY_SLICE] = "empty-slice",
-    [NIR_CONSTANT_ADDRESS] = "address-of",
-    [NIR_STATIC_ADDRESS] = "static-address",
-    [NIR_CALL] = "call",
-    [NIR_CLOSURE] = "closure",
-    [NIR_ADAPTER] = "adapter",
-    [NIR_CALL_INDIRECT] = "call-indirect",
-    [NIR_FUNCTION_ADDRESS] = "function-address",
-    [NIR_CHECK] = "check",
-    [NIR_STORAGE_LIVE] = "live",
-    [NIR_STORAGE_DEAD] = "dead",
-    [NIR_DROP] = "drop",
-    [NIR_FORGET] = "forget",
-    [NIR_KEEP_ALIVE] = "keep-alive",
-    [NIR_GOTO] = "goto",
-    [NIR_BRANCH] = "branch",
-    [NIR_SWITCH] = "switch",
-    [NIR_RETURN] = "return",
-    [NIR_PANIC] = "panic",
-    [NIR_UNREACHABLE] = "unreachable",
+#define X(name, text, role, properties) (text),
+    NIR_KINDS(X)
+#undef X
 };
 
 static void write_detail(const Dump *dump, const NirStatement *statement) {
@@ -156,9 +129,9 @@ static void write_detail(const Dump *dump, const NirStatement *statement) {
     const Program *program = dump->program;
     Buffer *out = dump->out;
     const NirKind kind = statement->kind;
-    if (kind == NIR_UNARY || kind == NIR_BINARY) {
+    if (nir_kind_has(kind, NIR_HAS_OP)) {
         buffer_format(out, " %s%s", operator_text(statement->op), statement->cannot_fail ? " unchecked" : "");
-    } else if (kind == NIR_BORROW || kind == NIR_SLICE) {
+    } else if (nir_lends(kind)) {
         buffer_format(out, " %s", BORROWS[statement->borrow]);
     } else if (kind == NIR_AGGREGATE) {
         buffer_format(out, " #%u", statement->variant);

@@ -138,7 +138,7 @@ void nir_substitute(Program *program, NirBody *body, TypeListId arguments) {
     FOR_EACH (NirStatement, statement, body->statements) {
         if (nir_names_function(statement->kind))
             statement->callee.arguments = type_list_substitute(program, statement->callee.arguments, arguments);
-        if (statement->kind != NIR_CALL && statement->kind != NIR_CALL_INDIRECT)
+        if (!nir_is_call(statement->kind))
             continue;
         if (PRESENT(statement->destination) && SAME(nir_place(body, statement->destination)->type, TY(VOID)))
             statement->destination = (PlaceId){0};

@@ -18,11 +18,12 @@
 //  - No write overwrites a value that needs drop: a DROP of the place comes first.
 //
 // *Built* NIR is generic and is what `safety` checks. *Final* NIR, which `instances` makes, has no type parameters and
-// none of the statements marked "built only".
+// nothing that is marked "built only" here or in kinds.h.
 #ifndef NIR_NIR_H
 #define NIR_NIR_H
 
 #include "hir/hir.h"
+#include "nir/kinds.h"
 
 DEFINE_ID(LocalId);
 DEFINE_ID(PlaceId);
@@ -93,46 +94,6 @@ typedef enum {
     CHECK_LENGTHS,  // The two are equal.
     CHECK_BOUNDARY, // A StringView, and an offset up to its length that is not inside a character.
 } CheckKind;
-
-typedef enum {
-    // destination = …
-    NIR_USE,       // The operand.
-    NIR_UNARY,     // `op`, which panics as §6 says.
-    NIR_BINARY,    // `op`, likewise. `==` and `!=` also compare pointers, CChar, and the elements of two shared views.
-    NIR_CAST,      // `cast` of the operand.
-    NIR_BORROW,    // `borrow` of the source. Of an unsized source, the same view again.
-    NIR_SLICE,     // `borrow` of the source's elements between the two operands, which have been checked.
-    NIR_LENGTH,    // Of the source, a `[T]` or `str` place. Reads the view, not its elements.
-    NIR_TAG,       // Of the source, an enum, as its type_tag. Reads the source.
-    NIR_AGGREGATE, // A struct or `variant` from its fields in declaration order, or an array from its elements.
-    NIR_REPEAT,    // An array of copies of the operand.
-    NIR_EMPTY_SLICE,      // A view of no elements, not null.
-    NIR_CONSTANT_ADDRESS, // A shared reference to `constant`, which holds no loan.
-    NIR_STATIC_ADDRESS,   // A reference to `static_id`, likewise. No loan may be stored through it.
-    NIR_FUNCTION_ADDRESS, // Of `callee`, or `instance` in final NIR, in the form of the destination's type.
-    // These two make an environment (type_environment), and a closure is a BORROW of its first field, whose type has
-    // the
-    // effect list. A function that captures nothing is the `callee` of a CLOSURE without operands.
-    NIR_CLOSURE,       // For `callee`, or `instance` in final NIR. The operands are its captures.
-    NIR_ADAPTER,       // That calls the operand, a plain function value.
-    NIR_CALL,          // `callee`, or `instance` in final NIR. The destination is absent for `void` and `never`.
-    NIR_CALL_INDIRECT, // The same for the first operand, a function value or a closure, called with the others.
-
-    NIR_CHECK,        // Panics unless `check` holds of the operands.
-    NIR_STORAGE_LIVE, // Of the source, a whole local, which is now uninitialised.
-    NIR_STORAGE_DEAD, // Of the source, a whole local.
-    NIR_DROP,         // Built only: destroys whatever part of the source is initialised.
-    NIR_FORGET,       // Built only: its operand is moved to nowhere, without being destroyed.
-    NIR_KEEP_ALIVE,   // Built only: uses its operand, so that the loans it holds last until here.
-
-    // Terminators.
-    NIR_GOTO,        // One edge.
-    NIR_BRANCH,      // On a `bool` operand: the edge for true, then the one for false.
-    NIR_SWITCH,      // On an integer operand: edges with distinct values, then one for all other values.
-    NIR_RETURN,      // Gives the result local.
-    NIR_PANIC,       // `panic`
-    NIR_UNREACHABLE, // After a call of type `never`.
-} NirKind;
 
 // Part of NirBody.operands or NirBody.edges.
 typedef struct {
@@ -217,13 +178,9 @@ static inline bool nir_operand_is_place(const NirOperand *operand) {
     return operand->kind == OPERAND_COPY || operand->kind == OPERAND_MOVE;
 }
 
-static inline bool nir_is_terminator(NirKind kind) {
-    return kind >= NIR_GOTO;
-}
-
-// Whether the statement has a `callee`, or an `instance` in final NIR.
-static inline bool nir_names_function(NirKind kind) {
-    return kind == NIR_CALL || kind == NIR_FUNCTION_ADDRESS || kind == NIR_CLOSURE;
+// An element of an array, a `[T]` or a `str`.
+static inline bool nir_place_is_element(const NirPlace *place) {
+    return place->kind == PLACE_INDEX || place->kind == PLACE_CONSTANT_INDEX;
 }
 
 static inline bool nir_makes_dyn(const NirStatement *statement) {
@@ -232,10 +189,9 @@ static inline bool nir_makes_dyn(const NirStatement *statement) {
 
 // Whether the statement itself, apart from anything it calls, has a check that may fail.
 static inline bool nir_may_panic(const NirStatement *statement) {
-    if (statement->kind != NIR_UNARY && statement->kind != NIR_BINARY)
-        return (statement->kind == NIR_CHECK || statement->kind == NIR_PANIC) && !statement->cannot_fail;
-    const Operator op = statement->op;
-    return !statement->cannot_fail && (op <= OP_REM || op == OP_NEG || operator_is_shift(op));
+    if (nir_kind_has(statement->kind, NIR_HAS_OP))
+        return !statement->cannot_fail && (operator_is_arithmetic(statement->op) || operator_is_shift(statement->op));
+    return nir_kind_has(statement->kind, NIR_PANICS) && !statement->cannot_fail;
 }
 
 static inline const NirStatement *nir_terminator(const NirBody *body, BlockId id) {
@@ -247,7 +203,7 @@ typedef LIST(const NirEdge) NirEdgeList;
 
 static inline NirEdgeList nir_successors(const NirBody *body, BlockId id) {
     const NirStatement *terminator = nir_terminator(body, id);
-    if (terminator->kind > NIR_SWITCH)
+    if (!nir_has_edges(terminator->kind))
         return (NirEdgeList){0};
     return (NirEdgeList){body->edges.items + terminator->edges.first, terminator->edges.count};
 }

@@ -95,7 +95,8 @@ static void verify_loan(const Verifier *verifier, const NirStatement *statement,
     const TypeId source = place_type(verifier, statement->source);
     const Type *reference = shape(verifier, result);
     INVARIANT(reference->kind == TYPE_REFERENCE && reference->is_mutable == (statement->borrow == BORROW_MUTABLE));
-    INVARIANT(verifier->stage == NIR_BUILT || statement->borrow <= BORROW_MUTABLE);
+    INVARIANT(verifier->stage == NIR_BUILT || statement->borrow == BORROW_SHARED ||
+              statement->borrow == BORROW_MUTABLE);
     if (statement->kind == NIR_BORROW) {
         INVARIANT(SAME(reference->inner, source));
         return;
@@ -137,7 +138,7 @@ static void verify_indirect_call(const Verifier *verifier, const NirStatement *c
     verify_result(verifier, call, signature->inner);
 }
 
-static void verify_assignment(const Verifier *verifier, const NirStatement *statement) {
+static void verify_types(const Verifier *verifier, const NirStatement *statement) {
     const TypeId result = place_type(verifier, statement->destination);
     switch (statement->kind) {
     case NIR_USE:
@@ -178,8 +179,39 @@ static void verify_assignment(const Verifier *verifier, const NirStatement *stat
     case NIR_REPEAT:
         INVARIANT(SAME(shape(verifier, result)->inner, operand_type(verifier, statement, 0)));
         break;
-    default:
+    case NIR_CAST:
+    case NIR_EMPTY_SLICE:
+    case NIR_CONSTANT_ADDRESS:
         INVARIANT(statement->operands.count == (statement->kind == NIR_CAST));
+        break;
+    case NIR_CALL:
+        verify_call(verifier, statement);
+        break;
+    case NIR_CALL_INDIRECT:
+        verify_indirect_call(verifier, statement);
+        break;
+    case NIR_STORAGE_LIVE:
+    case NIR_STORAGE_DEAD:
+        INVARIANT(nir_place(verifier->body, statement->source)->kind == PLACE_LOCAL);
+        break;
+    case NIR_GOTO:
+        INVARIANT(statement->edges.count == 1);
+        break;
+    case NIR_BRANCH:
+        INVARIANT(statement->edges.count == 2 && SAME(operand_type(verifier, statement, 0), TY(BOOL)));
+        break;
+    case NIR_SWITCH:
+        INVARIANT(statement->edges.count >= 2 &&
+                  type_is_integer(verifier->program, operand_type(verifier, statement, 0)));
+        break;
+    case NIR_CHECK:
+    case NIR_DROP:
+    case NIR_FORGET:
+    case NIR_KEEP_ALIVE:
+    case NIR_RETURN:
+    case NIR_PANIC:
+    case NIR_UNREACHABLE:
+        break;
     }
 }
 
@@ -189,22 +221,9 @@ static void verify_statement(const Verifier *verifier, const NirStatement *state
         INVARIANT(!nir_operand_is_place(operand) || SAME(operand->type, place_type(verifier, operand->place)));
     }
     const NirKind kind = statement->kind;
-    if (kind == NIR_CALL)
-        verify_call(verifier, statement);
-    else if (kind == NIR_CALL_INDIRECT)
-        verify_indirect_call(verifier, statement);
-    else if (kind < NIR_CALL)
-        verify_assignment(verifier, statement);
-    else
-        INVARIANT(!PRESENT(statement->destination));
-    if (kind == NIR_STORAGE_LIVE || kind == NIR_STORAGE_DEAD)
-        INVARIANT(nir_place(verifier->body, statement->source)->kind == PLACE_LOCAL);
-    if (kind == NIR_BRANCH)
-        INVARIANT(statement->edges.count == 2 && SAME(operand_type(verifier, statement, 0), TY(BOOL)));
-    if (kind == NIR_SWITCH)
-        INVARIANT(statement->edges.count >= 2 &&
-                  type_is_integer(verifier->program, operand_type(verifier, statement, 0)));
-    INVARIANT(verifier->stage == NIR_BUILT || (kind != NIR_DROP && kind != NIR_FORGET && kind != NIR_KEEP_ALIVE));
+    INVARIANT(nir_is_call(kind) || PRESENT(statement->destination) == (nir_role(kind) == NIR_ROLE_ASSIGN));
+    INVARIANT(verifier->stage == NIR_BUILT || !nir_kind_has(kind, NIR_BUILT_ONLY));
+    verify_types(verifier, statement);
 }
 
 // Every block has a forward edge to it, and a back edge goes to a block that dominates its source.

@@ -44,7 +44,7 @@ static bool stride_of_place(const Recogniser *recogniser, PlaceId id, int64_t *s
     *stride = known->loop == recogniser->number ? known->stride : 0;
     if (place->kind == PLACE_LOCAL)
         return known->loop != recogniser->number || known->is_known;
-    if (place->kind >= PLACE_INDEX || type_is_imported(recogniser->optimiser->program, place->type))
+    if (nir_place_is_element(place) || type_is_imported(recogniser->optimiser->program, place->type))
         return false;
     return stride_of_place(recogniser, place->base, stride) && *stride == 0;
 }
@@ -56,9 +56,13 @@ static bool stride_of(const Recogniser *recogniser, const NirStatement *statemen
            (nir_operand_is_place(operand) && stride_of_place(recogniser, operand->place, stride));
 }
 
+static bool adds_or_subtracts(const NirStatement *statement) {
+    return statement->kind == NIR_BINARY && (statement->op == OP_ADD || statement->op == OP_SUB);
+}
+
 // `counter = counter + constant`, or the same with `-`.
 static bool is_step(const NirBody *body, const NirStatement *statement, int64_t *stride) {
-    if (statement->kind != NIR_BINARY || statement->op > OP_SUB || nir_may_panic(statement))
+    if (!adds_or_subtracts(statement) || nir_may_panic(statement))
         return false;
     const NirOperand *counter = nir_operand(body, statement, 0), *amount = counter + 1;
     if (!nir_operand_is_place(counter) || !SAME(counter->place, statement->destination) ||
@@ -97,7 +101,7 @@ static bool is_arithmetic(const Recogniser *recogniser, const NirStatement *stat
         return false;
     if (statement->kind == NIR_BINARY && (nir_may_panic(statement) || !stride_of(recogniser, statement, 1, &right)))
         return false;
-    const bool is_linear = statement->kind == NIR_USE || (statement->kind == NIR_BINARY && statement->op <= OP_SUB);
+    const bool is_linear = statement->kind == NIR_USE || adds_or_subtracts(statement);
     result->stride = statement->kind == NIR_BINARY && statement->op == OP_SUB ? left - right : left + right;
     return result->is_known = (is_linear || (left == 0 && right == 0)) && result->stride * result->stride <= MAX_STRIDE;
 }
@@ -167,7 +171,7 @@ static bool is_expected_exit(const Recogniser *recogniser, const NirStatement *b
 
 static bool fits(Recogniser *recogniser, const NirStatement *statement) {
     const NirKind kind = statement->kind;
-    if (kind == NIR_STORAGE_LIVE || kind == NIR_STORAGE_DEAD || kind == NIR_GOTO)
+    if (nir_marks_storage(kind) || kind == NIR_GOTO)
         return true;
     if (kind == NIR_BRANCH)
         return is_expected_exit(recogniser, statement);

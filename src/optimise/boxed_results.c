@@ -48,9 +48,7 @@ static Conduct conduct_of_bodiless(const Function *function) {
         return CONDUCT_HAS_EFFECTS;
     if (intrinsic == INTRINSIC_PANIC)
         return CONDUCT_MAY_PANIC;
-    const bool is_observable = intrinsic == INTRINSIC_READ_VOLATILE || intrinsic == INTRINSIC_WRITE_VOLATILE ||
-                               (intrinsic >= INTRINSIC_ATOMIC_LOAD && intrinsic <= INTRINSIC_SPIN_HINT);
-    return is_observable ? CONDUCT_HAS_EFFECTS : CONDUCT_SILENT;
+    return intrinsic_has(intrinsic, TRAIT_OBSERVABLE) ? CONDUCT_HAS_EFFECTS : CONDUCT_SILENT;
 }
 
 static Conduct conduct_of_callee(const Builder *builder, InstanceId id) {
@@ -62,13 +60,44 @@ static Conduct conduct_of_callee(const Builder *builder, InstanceId id) {
 // Writes through references are no effects here: a call's arguments are judged where it stands.
 static Conduct conduct_of_statement(const Builder *builder, const NirStatement *statement) {
     const Program *program = builder->optimiser->program;
-    if (statement->kind == NIR_CALL)
+    switch (statement->kind) {
+    case NIR_CALL:
         return conduct_of_callee(builder, statement->instance);
-    if (statement->kind == NIR_CALL_INDIRECT ||
-        (statement->kind == NIR_CAST && statement->cast == CAST_INTEGER_TO_POINTER) ||
-        (statement->kind == NIR_STATIC_ADDRESS && !program_static(program, statement->static_id)->is_read_only))
+    case NIR_CALL_INDIRECT:
         return CONDUCT_HAS_EFFECTS;
-    return nir_may_panic(statement) ? CONDUCT_MAY_PANIC : CONDUCT_SILENT;
+    case NIR_CAST:
+        return statement->cast == CAST_INTEGER_TO_POINTER ? CONDUCT_HAS_EFFECTS : CONDUCT_SILENT;
+    case NIR_STATIC_ADDRESS:
+        return program_static(program, statement->static_id)->is_read_only ? CONDUCT_SILENT : CONDUCT_HAS_EFFECTS;
+    case NIR_USE:
+    case NIR_UNARY:
+    case NIR_BINARY:
+    case NIR_BORROW:
+    case NIR_SLICE:
+    case NIR_LENGTH:
+    case NIR_TAG:
+    case NIR_AGGREGATE:
+    case NIR_REPEAT:
+    case NIR_EMPTY_SLICE:
+    case NIR_CONSTANT_ADDRESS:
+    case NIR_FUNCTION_ADDRESS:
+    case NIR_CLOSURE:
+    case NIR_ADAPTER:
+    case NIR_CHECK:
+    case NIR_STORAGE_LIVE:
+    case NIR_STORAGE_DEAD:
+    case NIR_DROP:
+    case NIR_FORGET:
+    case NIR_KEEP_ALIVE:
+    case NIR_GOTO:
+    case NIR_BRANCH:
+    case NIR_SWITCH:
+    case NIR_RETURN:
+    case NIR_PANIC:
+    case NIR_UNREACHABLE:
+        return nir_may_panic(statement) ? CONDUCT_MAY_PANIC : CONDUCT_SILENT;
+    }
+    UNREACHABLE();
 }
 
 static void find_conducts(Builder *builder) {
@@ -206,7 +235,7 @@ static void find_calls_before(Builder *builder, BlockId block, const NirStatemen
 static uint32_t *count_reads(const NirBody *body, Arena *arena) {
     uint32_t *counts = ARENA_ARRAY(arena, uint32_t, body->locals.count);
     FOR_EACH (const NirStatement, statement, body->statements) {
-        if (statement->kind != NIR_STORAGE_LIVE && statement->kind != NIR_STORAGE_DEAD)
+        if (!nir_marks_storage(statement->kind))
             counts[nir_place(body, statement->source)->root.index]++;
         for (uint32_t i = 0; i < statement->operands.count; i++)
             if (nir_operand_is_place(nir_operand(body, statement, i)))

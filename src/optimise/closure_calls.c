@@ -27,8 +27,7 @@ typedef struct {
 } Specialiser;
 
 static bool calls_or_passes_value(const Program *program, const NirBody *body, const NirStatement *statement) {
-    const uint32_t count =
-        statement->kind == NIR_CALL || statement->kind == NIR_CALL_INDIRECT ? statement->operands.count : 0;
+    const uint32_t count = nir_is_call(statement->kind) ? statement->operands.count : 0;
     for (uint32_t i = 0; i < count; i++)
         if (type_is_callable(program, nir_operand(body, statement, i)->type))
             return true;

@@ -100,7 +100,7 @@ static const NirStatement **find_holders(BoxFlow *flow, Arena *arena) {
 }
 
 static StayReason reason_for_use(const BoxFlow *flow, const NirStatement *statement) {
-    if (statement->kind == NIR_CALL || statement->kind == NIR_CALL_INDIRECT)
+    if (nir_is_call(statement->kind))
         return STAYS_PASSED;
     return SAME(nir_place(flow->body, statement->destination)->root, NIR_RESULT) ? STAYS_RETURNED : STAYS_STORED;
 }
@@ -146,7 +146,7 @@ static bool empties(const NirBody *body, const NirStatement *statement, LocalId 
 
 static void queue_successors(Search *search, const NirStatement *terminator, LocalId local) {
     const NirBody *body = search->flow->body;
-    for (uint32_t i = 0; terminator->kind <= NIR_SWITCH && i < terminator->edges.count; i++) {
+    for (uint32_t i = 0; nir_has_edges(terminator->kind) && i < terminator->edges.count; i++) {
         const BlockId target = body->edges.items[terminator->edges.first + i].target;
         if (!SAME(search->searched_by[target.index], local))
             VEC_PUSH(search->arena, &search->pending, nir_block(body, target)->first);

@@ -25,7 +25,7 @@ static void note_statement(const NirBody *body, LocalUses *all, BlockId block, u
         if (nir_operand_is_place(nir_operand(body, statement, i)))
             mention(body, all, nir_operand(body, statement, i)->place, block, index);
     LocalUses *source = mention(body, all, statement->source, block, index);
-    if (source && (statement->kind == NIR_BORROW || statement->kind == NIR_SLICE)) {
+    if (source && nir_lends(statement->kind)) {
         source->is_lent = true;
         source->is_lent_mutably |= statement->borrow == BORROW_MUTABLE;
     }

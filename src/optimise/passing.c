@@ -200,7 +200,7 @@ static void rewrite_call(const Rewriter *rewriter, const NirStatement *old, NirS
 }
 
 static bool has_become_idle(const Rewriter *rewriter, const NirStatement *statement, const NirOperand *operands) {
-    if (statement->kind == NIR_STORAGE_LIVE || statement->kind == NIR_STORAGE_DEAD)
+    if (nir_marks_storage(statement->kind))
         return nir_place(rewriter->body, statement->source)->is_indirect;
     return statement->kind == NIR_USE && nir_operand_is_place(operands) &&
            SAME(operands->place, statement->destination);

@@ -36,12 +36,7 @@ static bool is_harmless_runtime_call(const Program *program, const Function *fun
 static Writes bodiless_writes(const Program *program, const Function *function) {
     if (function->kind == FUNCTION_EXTERN)
         return is_harmless_runtime_call(program, function) ? WRITES_NOTHING : WRITES_ANYTHING;
-    const Intrinsic intrinsic = function->intrinsic;
-    const bool is_pure = intrinsic <= INTRINSIC_READ || intrinsic == INTRINSIC_READ_UNALIGNED ||
-                         (intrinsic >= INTRINSIC_BYTES_AS_TEXT && intrinsic <= INTRINSIC_RETURN_ADDRESS) ||
-                         intrinsic == INTRINSIC_TO_BORROW || intrinsic == INTRINSIC_MAKE_SLICE ||
-                         intrinsic == INTRINSIC_PANIC || intrinsic >= INTRINSIC_IS_X86_64;
-    return is_pure ? WRITES_NOTHING : WRITES_ANYTHING;
+    return intrinsic_has(function->intrinsic, TRAIT_MAY_WRITE) ? WRITES_ANYTHING : WRITES_NOTHING;
 }
 
 static bool takes_address(const Program *program, const NirBody *body, const NirStatement *statement) {
@@ -49,13 +44,47 @@ static bool takes_address(const Program *program, const NirBody *body, const Nir
            type_is_thin_reference(program, nir_operand(body, statement, 0)->type);
 }
 
+// Apart from what a known callee writes.
 static Writes own_writes(const Program *program, const NirBody *body, const NirStatement *statement) {
     const NirPlace *destination = nir_place(body, statement->destination);
-    const bool reaches_static =
-        statement->kind == NIR_STATIC_ADDRESS && type_get(program, destination->type)->is_mutable;
-    if (statement->kind == NIR_CALL_INDIRECT || reaches_static || takes_address(program, body, statement))
+    const Writes plain = destination->is_indirect ? WRITES_THROUGH_ARGUMENTS : WRITES_NOTHING;
+    switch (statement->kind) {
+    case NIR_CALL_INDIRECT:
         return WRITES_ANYTHING;
-    return destination->is_indirect ? WRITES_THROUGH_ARGUMENTS : WRITES_NOTHING;
+    case NIR_STATIC_ADDRESS:
+        return type_get(program, destination->type)->is_mutable ? WRITES_ANYTHING : plain;
+    case NIR_CAST:
+        return takes_address(program, body, statement) ? WRITES_ANYTHING : plain;
+    case NIR_USE:
+    case NIR_UNARY:
+    case NIR_BINARY:
+    case NIR_BORROW:
+    case NIR_SLICE:
+    case NIR_LENGTH:
+    case NIR_TAG:
+    case NIR_AGGREGATE:
+    case NIR_REPEAT:
+    case NIR_EMPTY_SLICE:
+    case NIR_CONSTANT_ADDRESS:
+    case NIR_FUNCTION_ADDRESS:
+    case NIR_CLOSURE:
+    case NIR_ADAPTER:
+    case NIR_CALL:
+    case NIR_CHECK:
+    case NIR_STORAGE_LIVE:
+    case NIR_STORAGE_DEAD:
+    case NIR_DROP:
+    case NIR_FORGET:
+    case NIR_KEEP_ALIVE:
+    case NIR_GOTO:
+    case NIR_BRANCH:
+    case NIR_SWITCH:
+    case NIR_RETURN:
+    case NIR_PANIC:
+    case NIR_UNREACHABLE:
+        return plain;
+    }
+    UNREACHABLE();
 }
 
 // A callee that has no weight yet is waiting for this function, in a recursion.
@@ -77,7 +106,7 @@ static Summary summarise_body(const Optimiser *optimiser, const Instance *instan
         .loop_ends = find_loop_ends(body, optimiser->arena),
     };
     FOR_EACH (const NirStatement, statement, body->statements) {
-        summary.weight += statement->kind != NIR_STORAGE_LIVE && statement->kind != NIR_STORAGE_DEAD;
+        summary.weight += !nir_marks_storage(statement->kind);
         summary.has_checks |= nir_may_panic(statement) || statement->kind == NIR_CALL_INDIRECT;
         summary.takes_addresses |= takes_address(program, body, statement);
         const Writes writes = own_writes(program, body, statement);

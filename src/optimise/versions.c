@@ -65,7 +65,7 @@ static NirStatement copy_statement(const Versioner *versioner, const InnerLoop *
             operand.place = copy_place(versioner, loop, operand.place);
         nir_add_operands(body, &operand, 1);
     }
-    if (!nir_is_terminator(copy.kind) || copy.kind > NIR_SWITCH)
+    if (!nir_has_edges(copy.kind))
         return copy;
     copy.edges.first = body->edges.count;
     for (uint32_t i = 0; i < copy.edges.count; i++) {

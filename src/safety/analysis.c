@@ -1,4 +1,4 @@
-// Flattens statements into accesses (lifetimes §4): operands in order, then the source, then the destination.
+// Flattens statements into accesses: operands in order, then the source, then the destination.
 #include "safety/analysis.h"
 
 static void record(Analysis *analysis, uint32_t statement, AccessKind kind, PlaceId place, Span span) {
@@ -22,21 +22,71 @@ static void add_access(Analysis *analysis, uint32_t statement, AccessKind kind, 
     record(analysis, statement, kind, place, span);
 }
 
-static AccessKind source_access(const NirStatement *statement) {
+static AccessKind borrow_access(BorrowKind kind) {
+    switch (kind) {
+    case BORROW_SHARED:
+    case BORROW_RESERVED:
+        return ACCESS_BORROW;
+    case BORROW_MUTABLE:
+        return ACCESS_BORROW_MUT;
+    case BORROW_GUARD:
+        return ACCESS_GUARD;
+    }
+    UNREACHABLE();
+}
+
+// What the statement does to a place other than its operands and its destination.
+static void add_source(Analysis *analysis, uint32_t index, const NirStatement *statement) {
+    const NirBody *body = analysis->body;
+    const PlaceId source = statement->source;
+    const Span span = statement->span;
     switch (statement->kind) {
     case NIR_BORROW:
     case NIR_SLICE:
-        if (statement->borrow == BORROW_GUARD)
-            return ACCESS_GUARD;
-        return statement->borrow == BORROW_MUTABLE ? ACCESS_BORROW_MUT : ACCESS_BORROW;
+        add_access(analysis, index, borrow_access(statement->borrow), source, span);
+        break;
+    case NIR_LENGTH:
+        add_access(analysis, index, ACCESS_MEASURE, nir_place(body, source)->base, span);
+        break;
+    case NIR_TAG:
+        add_access(analysis, index, ACCESS_READ, source, span);
+        break;
     case NIR_STORAGE_LIVE:
-        return ACCESS_BEGIN;
+        add_access(analysis, index, ACCESS_BEGIN, source, span);
+        break;
     case NIR_STORAGE_DEAD:
-        return ACCESS_END;
+        add_access(analysis, index, ACCESS_END, source, span);
+        break;
     case NIR_DROP:
-        return statement->is_overwrite ? ACCESS_OVERWRITE : ACCESS_DROP;
-    default:
-        return ACCESS_READ;
+        add_access(analysis, index, statement->is_overwrite ? ACCESS_OVERWRITE : ACCESS_DROP, source, span);
+        break;
+    case NIR_RETURN:
+        add_access(analysis, index, ACCESS_READ, nir_local(body, NIR_RESULT)->place, span);
+        break;
+    case NIR_USE:
+    case NIR_UNARY:
+    case NIR_BINARY:
+    case NIR_CAST:
+    case NIR_AGGREGATE:
+    case NIR_REPEAT:
+    case NIR_EMPTY_SLICE:
+    case NIR_CONSTANT_ADDRESS:
+    case NIR_STATIC_ADDRESS:
+    case NIR_FUNCTION_ADDRESS:
+    case NIR_CLOSURE:
+    case NIR_ADAPTER:
+    case NIR_CALL:
+    case NIR_CALL_INDIRECT:
+    case NIR_CHECK:
+    case NIR_FORGET:
+    case NIR_KEEP_ALIVE:
+    case NIR_GOTO:
+    case NIR_BRANCH:
+    case NIR_SWITCH:
+    case NIR_PANIC:
+    case NIR_UNREACHABLE:
+        INVARIANT(!PRESENT(source));
+        break;
     }
 }
 
@@ -49,14 +99,9 @@ static void add_statement(Analysis *analysis, uint32_t index) {
             add_access(analysis, index, operand->kind == OPERAND_MOVE ? ACCESS_MOVE : ACCESS_READ, operand->place,
                        operand->span.start != 0 ? operand->span : statement->span);
     }
-    if (statement->kind == NIR_LENGTH)
-        add_access(analysis, index, ACCESS_MEASURE, nir_place(body, statement->source)->base, statement->span);
-    else if (PRESENT(statement->source))
-        add_access(analysis, index, source_access(statement), statement->source, statement->span);
+    add_source(analysis, index, statement);
     if (PRESENT(statement->destination))
         add_access(analysis, index, ACCESS_WRITE, statement->destination, statement->span);
-    if (statement->kind == NIR_RETURN)
-        record(analysis, index, ACCESS_READ, nir_local(body, NIR_RESULT)->place, statement->span);
 }
 
 void analysis_init(Analysis *analysis, Program *program, const NirBody *body, Arena *arena) {

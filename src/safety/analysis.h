@@ -10,17 +10,32 @@
 DEFINE_ID(AccessId);
 
 typedef enum {
-    ACCESS_READ,
-    ACCESS_MEASURE, // Reads a view for its length, and nothing that it refers to.
-    ACCESS_GUARD,   // Starts a guard's loan, which needs the place initialised but conflicts with nothing.
-    ACCESS_BORROW,
-    ACCESS_BORROW_MUT,
-    ACCESS_MOVE,
-    ACCESS_WRITE,
-    ACCESS_OVERWRITE, // The DROP before an assignment.
-    ACCESS_DROP,
-    ACCESS_BEGIN,
-    ACCESS_END,
+    IS_EXCLUSIVE = 1 << 0,  // It conflicts with shared loans too.
+    IS_CHANGE = 1 << 1,     // It leaves the place with another value, or with none.
+    IS_DISCARD = 1 << 2,    // What the place held is given up, and not used.
+    IS_CLEAN_UP = 1 << 3,   // The compiler added it, and the place may be uninitialised.
+    IS_OF_SCOPE = 1 << 4,   // It comes where a scope begins or ends.
+    IS_OF_STORAGE = 1 << 5, // It touches no value.
+} AccessProperty;
+
+// Name, properties.
+#define ACCESS_KINDS(X)                                                                                      \
+    X(READ, 0)                                                                                               \
+    X(MEASURE, 0) /* Reads a view for its length, and nothing that it refers to. */                          \
+    X(GUARD, 0)   /* Starts a guard's loan, which needs the place initialised but conflicts with nothing. */ \
+    X(BORROW, 0)                                                                                             \
+    X(BORROW_MUT, IS_EXCLUSIVE)                                                                              \
+    X(MOVE, IS_EXCLUSIVE | IS_CHANGE)                                                                        \
+    X(WRITE, IS_EXCLUSIVE | IS_CHANGE | IS_DISCARD)                                                          \
+    X(OVERWRITE, IS_EXCLUSIVE | IS_CHANGE | IS_DISCARD | IS_CLEAN_UP) /* The DROP before an assignment. */   \
+    X(DROP, IS_EXCLUSIVE | IS_CHANGE | IS_DISCARD | IS_CLEAN_UP | IS_OF_SCOPE)                               \
+    X(BEGIN, IS_EXCLUSIVE | IS_CHANGE | IS_DISCARD | IS_CLEAN_UP | IS_OF_SCOPE | IS_OF_STORAGE)              \
+    X(END, IS_EXCLUSIVE | IS_CHANGE | IS_DISCARD | IS_CLEAN_UP | IS_OF_SCOPE | IS_OF_STORAGE)
+
+typedef enum {
+#define X(name, properties) ACCESS_##name,
+    ACCESS_KINDS(X)
+#undef X
 } AccessKind;
 
 typedef struct {
@@ -31,6 +46,15 @@ typedef struct {
     AccessId next; // The next access to the same local.
     Span span;
 } Access;
+
+static inline bool access_has(const Access *access, AccessProperty property) {
+    static const unsigned char PROPERTIES[] = {
+#define X(name, properties) (properties),
+        ACCESS_KINDS(X)
+#undef X
+    };
+    return PROPERTIES[access->kind] & property;
+}
 
 typedef struct {
     AccessId first, last;

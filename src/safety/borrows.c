@@ -199,8 +199,8 @@ static Bits find_suspects(BorrowChecker *checker, const Root *root) {
         const Access *access = access_at(analysis, id);
         if (access->statement >= checker->extent.end)
             break;
-        Bits loans = access->kind < ACCESS_BORROW_MUT ? root->loans & checker->mutable_loans : root->loans;
-        if (access->kind >= ACCESS_DROP)
+        Bits loans = !access_has(access, IS_EXCLUSIVE) ? root->loans & checker->mutable_loans : root->loans;
+        if (access_has(access, IS_OF_SCOPE))
             loans &= ~checker->escapes.refused;
         if (loans && access_point(access) >= checker->extent.start)
             loans &= ~in_other_fields(checker, access->place);
@@ -223,7 +223,8 @@ static void add_lifespans(BorrowChecker *checker, const Root *root, Bits suspect
     }
     for (AccessId id = analysis->locals[root->local.index].first; PRESENT(id); id = access_at(analysis, id)->next) {
         const Access *access = access_at(analysis, id);
-        const Bits ended = access->kind >= ACCESS_WRITE ? select_loans(checker, suspects, access, access_ends_loan) : 0;
+        const Bits ended =
+            access_has(access, IS_DISCARD) ? select_loans(checker, suspects, access, access_ends_loan) : 0;
         if (ended)
             VEC_PUSH(analysis->arena, &checker->events, (Event){id, access->statement, .kill = ended});
     }
@@ -260,7 +261,7 @@ static void find_conflicts(BorrowChecker *checker) {
     Bits moved = 0; // The end of a local that was moved under a loan is not a second fault.
     FOR_EACH (const Event, event, checker->events) {
         const Access *access = access_at(analysis, event->access);
-        const Bits loans = event->asked & event->state & (access->kind >= ACCESS_DROP ? ~moved : ~(Bits)0);
+        const Bits loans = event->asked & event->state & (access_has(access, IS_OF_SCOPE) ? ~moved : ~(Bits)0);
         moved |= access->kind == ACCESS_MOVE ? loans : 0;
         if (loans)
             VEC_PUSH(analysis->arena, &checker->conflicts, (Conflict){access->span, event->access, bits_lowest(loans)});
@@ -288,7 +289,7 @@ static const Access *find_later_use(BorrowChecker *checker, const Access *access
 static void report(BorrowChecker *checker, const Conflict *conflict) {
     Analysis *analysis = checker->analysis;
     const Access *access = access_at(analysis, conflict->access);
-    if (access->kind >= ACCESS_DROP) {
+    if (access_has(access, IS_OF_SCOPE)) {
         if (map_get(&checker->ended, access->root.index))
             return;
         map_put(analysis->arena, &checker->ended, access->root.index, 1);

@@ -53,7 +53,7 @@ static bool drop_reaches(const Analysis *analysis, const NirPlace *reference, ui
 
 bool access_conflicts(const Analysis *analysis, const Access *access, const Loan *loan) {
     if (access->kind == ACCESS_GUARD || access->kind == ACCESS_BEGIN ||
-        (access->kind < ACCESS_BORROW_MUT && loan->kind != LOAN_MUTABLE))
+        (!access_has(access, IS_EXCLUSIVE) && loan->kind != LOAN_MUTABLE))
         return false;
     const NirBody *body = analysis->body;
     const NirPlace *touched = nir_place(body, access->place), *lent = nir_place(body, loan->place);
@@ -67,7 +67,7 @@ bool access_conflicts(const Analysis *analysis, const Access *access, const Loan
         return true;
     if (access->kind == ACCESS_DROP || access->kind == ACCESS_OVERWRITE)
         return drop_reaches(analysis, reference, touched->depth);
-    return access->kind != ACCESS_MEASURE && access->kind < ACCESS_WRITE;
+    return access->kind != ACCESS_MEASURE && !access_has(access, IS_DISCARD);
 }
 
 bool access_ends_loan(const Analysis *analysis, const Access *access, const Loan *loan) {
@@ -120,10 +120,11 @@ static const char *verb_of(AccessKind kind) {
     }
 }
 
-static DiagCode code_of(AccessKind kind) {
-    if (kind >= ACCESS_MOVE)
+static DiagCode code_of(const Access *access) {
+    if (access_has(access, IS_CHANGE))
         return DIAG_WRITE_WHILE_BORROWED;
-    return kind >= ACCESS_BORROW ? DIAG_BORROW_CONFLICT : DIAG_READ_WHILE_BORROWED;
+    return access->kind == ACCESS_BORROW || access->kind == ACCESS_BORROW_MUT ? DIAG_BORROW_CONFLICT
+                                                                              : DIAG_READ_WHILE_BORROWED;
 }
 
 static void note_later_use(Analysis *analysis, Diagnostic *diagnostic, const Access *access, const Access *use) {
@@ -157,15 +158,15 @@ void report_conflict(Analysis *analysis, const Access *access, const Loan *loan,
         diag_note(diagnostic, origin, "the match relies on what it has tested of %s", lent);
         return;
     }
-    Diagnostic *diagnostic = access->kind >= ACCESS_DROP
-                                 ? report_end(analysis, access)
-                                 : diag_report(analysis->diagnostics, code_of(access->kind), access->span,
-                                               "cannot %s %s while %s is %sborrowed", verb_of(access->kind), touched,
-                                               strcmp(touched, lent) == 0 ? "it" : lent, manner);
+    Diagnostic *diagnostic =
+        access_has(access, IS_OF_SCOPE)
+            ? report_end(analysis, access)
+            : diag_report(analysis->diagnostics, code_of(access), access->span, "cannot %s %s while %s is %sborrowed",
+                          verb_of(access->kind), touched, strcmp(touched, lent) == 0 ? "it" : lent, manner);
     if (origin.start != diagnostic->span.start || origin.end != diagnostic->span.end)
         diag_note(diagnostic, origin, "%s is %sborrowed here%s", lent, manner,
                   loan->statement > access->statement ? ", in an earlier pass of the loop" : "");
-    else if (access->kind < ACCESS_DROP)
+    else if (!access_has(access, IS_OF_SCOPE))
         diag_label(diagnostic, "the borrow made here in an earlier pass of the loop is still in use");
     note_later_use(analysis, diagnostic, access, later_use);
 }

@@ -26,7 +26,7 @@ typedef struct {
 } Elaborator;
 
 static bool is_only_for_checking(const NirStatement *statement) {
-    if (statement->kind == NIR_BORROW || statement->kind == NIR_SLICE)
+    if (nir_lends(statement->kind))
         return statement->borrow == BORROW_GUARD || statement->borrow == BORROW_RESERVED;
     return statement->kind == NIR_FORGET || statement->kind == NIR_KEEP_ALIVE;
 }

@@ -121,7 +121,7 @@ static void add_events(const Finder *finder, uint32_t first, uint32_t statement,
     const Analysis *analysis = &finder->analysis;
     const NirKind kind = analysis->body->statements.items[statement].kind;
     Event before = {.statement = statement}, after = before;
-    after.asked = kind == NIR_CALL || kind == NIR_CALL_INDIRECT || kind == NIR_DROP ? ~(Bits)0 : 0;
+    after.asked = nir_is_call(kind) || kind == NIR_DROP ? ~(Bits)0 : 0;
     for (AccessId id = analysis->first_access[statement]; id.index < analysis->first_access[statement + 1].index;
          id.index++) {
         const Access *access = access_at(analysis, id);
@@ -129,7 +129,7 @@ static void add_events(const Finder *finder, uint32_t first, uint32_t statement,
             after.gen |= holders_in(finder, first, access->place);
         else if (is_fleeting(analysis, access->root))
             before.kill |= holders_in(finder, first, nir_local(analysis->body, access->root)->place);
-        else if (access->kind >= ACCESS_MOVE)
+        else if (access_has(access, IS_CHANGE))
             before.kill |= holders_in(finder, first, access->place);
     }
     if (after.gen && returns_no_guard(analysis, &analysis->body->statements.items[statement]))

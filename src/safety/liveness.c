@@ -18,7 +18,7 @@ typedef struct {
 
 static Role role_of(const Analysis *analysis, const Access *access) {
     const NirPlace *place = nir_place(analysis->body, access->place);
-    if (place->is_indirect || access->kind < ACCESS_WRITE)
+    if (place->is_indirect || !access_has(access, IS_DISCARD))
         return ROLE_USE;
     if (access->kind == ACCESS_OVERWRITE || access->kind == ACCESS_DROP)
         return ROLE_DROP;
@@ -35,7 +35,7 @@ static void solve_drops(Solver *solver) {
         drop.gen = role_of(analysis, access) == ROLE_DROP ? use->asked : 0;
         change.gen = access->kind == ACCESS_WRITE ? use->asked : 0;
         change.kill =
-            access->kind >= ACCESS_MOVE && nir_place(analysis->body, access->place)->depth == 0 ? use->asked : 0;
+            access_has(access, IS_CHANGE) && nir_place(analysis->body, access->place)->depth == 0 ? use->asked : 0;
         VEC_PUSH(analysis->arena, &solver->events[DROP_AHEAD], drop);
         VEC_PUSH(analysis->arena, &solver->events[INITIALISED], change);
         if (nir_local(analysis->body, access->root)->kind == LOCAL_PARAMETER)

@@ -83,7 +83,7 @@ Bits move_paths_on_entry(const MovePaths *paths, uint32_t batch) {
 }
 
 Facts move_paths_changed(const MovePaths *paths, const Access *access) {
-    return access->kind >= ACCESS_MOVE ? paths->of_place[access->place.index] : (Facts){0};
+    return access_has(access, IS_CHANGE) ? paths->of_place[access->place.index] : (Facts){0};
 }
 
 static void add_event(Analysis *analysis, MovePaths *paths, AccessId id, Facts facts, bool is_changed, bool is_asked) {
@@ -113,8 +113,8 @@ static void add_events(Analysis *analysis, MovePaths *paths, AccessId id) {
     if (facts.count == 0 || (access->kind == ACCESS_WRITE && PRESENT(base)))
         add_event(analysis, paths, id, enclosing_fact(analysis, paths, base), false, true);
     if (facts.count != 0)
-        add_event(analysis, paths, id, facts, access->kind >= ACCESS_MOVE && !is_refused,
-                  access->kind != ACCESS_WRITE && access->kind < ACCESS_BEGIN);
+        add_event(analysis, paths, id, facts, access_has(access, IS_CHANGE) && !is_refused,
+                  access->kind != ACCESS_WRITE && !access_has(access, IS_OF_STORAGE));
 }
 
 MovePaths move_paths_solve(Analysis *analysis) {
@@ -122,7 +122,7 @@ MovePaths move_paths_solve(Analysis *analysis) {
     MovePaths paths = {.of_place = ARENA_ARRAY(analysis->arena, Facts, body->places.count)};
     bool has_path = false;
     FOR_EACH (const Access, access, analysis->accesses) {
-        if (access->kind >= ACCESS_MOVE && makes_path(analysis, access)) {
+        if (access_has(access, IS_CHANGE) && makes_path(analysis, access)) {
             paths.of_place[access->place.index].count = 1;
             has_path = true;
         }

@@ -131,7 +131,7 @@ void check_moves(Analysis *analysis) {
     for (uint32_t batch = 0; batch < checker.paths.batches.count; batch++) {
         FOR_EACH (const Event, event, checker.paths.batches.items[batch]) {
             const Bits missing = event->asked & event->state;
-            if (missing && access_at(analysis, event->access)->kind <= ACCESS_WRITE)
+            if (missing && !access_has(access_at(analysis, event->access), IS_CLEAN_UP))
                 report_missing(&checker, event->access, batch * WORD_BITS + bits_lowest(missing));
         }
     }

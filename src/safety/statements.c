@@ -143,28 +143,65 @@ static void add_static_address(const Builder *builder, Passed reference) {
     loans_write(graph, reference.at, key_of(graph->program, reference.type), node);
 }
 
+static void add_copies(const Builder *builder, const NirStatement *statement, Site destination) {
+    for (uint32_t i = 0; i < statement->operands.count; i++)
+        loans_copy(builder->graph, value_of(builder, statement, i), destination);
+}
+
 static void add_statement(const Builder *builder, const NirStatement *statement) {
     LoanGraph *graph = builder->graph;
     const Passed destination = value_at(builder, statement->destination);
-    if (statement->kind == NIR_CALL)
-        loans_add_call(graph, statement->callee, arguments_of(builder, statement), destination);
-    else if (statement->kind == NIR_CALL_INDIRECT)
-        loans_add_indirect_call(graph, arguments_of(builder, statement), destination);
-    else if (statement->kind == NIR_DROP)
-        loans_add_drop(graph, value_at(builder, statement->source));
-    else if (!type_may_hold_loans(graph->program, destination.type))
+    if (nir_role(statement->kind) == NIR_ROLE_ASSIGN && !type_may_hold_loans(graph->program, destination.type))
         return;
-    else if (statement->kind == NIR_BORROW || statement->kind == NIR_SLICE)
+    switch (statement->kind) {
+    case NIR_CALL:
+        loans_add_call(graph, statement->callee, arguments_of(builder, statement), destination);
+        break;
+    case NIR_CALL_INDIRECT:
+        loans_add_indirect_call(graph, arguments_of(builder, statement), destination);
+        break;
+    case NIR_DROP:
+        loans_add_drop(graph, value_at(builder, statement->source));
+        break;
+    case NIR_BORROW:
+    case NIR_SLICE:
         add_borrow(builder, statement);
-    else if (statement->kind == NIR_CAST)
+        break;
+    case NIR_CAST:
         add_cast(builder, statement);
-    else if (statement->kind == NIR_CLOSURE)
+        break;
+    case NIR_CLOSURE:
         add_closure(builder, statement);
-    else if (statement->kind == NIR_STATIC_ADDRESS)
+        break;
+    case NIR_STATIC_ADDRESS:
         add_static_address(builder, destination);
-    else
-        for (uint32_t i = 0; i < statement->operands.count; i++)
-            loans_copy(graph, value_of(builder, statement, i), destination.at);
+        break;
+    case NIR_USE:
+    case NIR_UNARY:
+    case NIR_BINARY:
+    case NIR_AGGREGATE:
+    case NIR_REPEAT:
+    case NIR_ADAPTER:
+        add_copies(builder, statement, destination.at);
+        break;
+    case NIR_LENGTH:
+    case NIR_TAG:
+    case NIR_EMPTY_SLICE:
+    case NIR_CONSTANT_ADDRESS:
+    case NIR_FUNCTION_ADDRESS:
+    case NIR_CHECK:
+    case NIR_STORAGE_LIVE:
+    case NIR_STORAGE_DEAD:
+    case NIR_FORGET:
+    case NIR_KEEP_ALIVE:
+    case NIR_GOTO:
+    case NIR_BRANCH:
+    case NIR_SWITCH:
+    case NIR_RETURN:
+    case NIR_PANIC:
+    case NIR_UNREACHABLE:
+        break; // No loan is made or stored.
+    }
 }
 
 static Site mutable_referents(const Builder *builder) {

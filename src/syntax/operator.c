@@ -3,7 +3,7 @@
 
 const char *operator_text(Operator op) {
     static const char *const TEXTS[] = {
-#define X(name, text) text,
+#define X(name, text, group) text,
         OPERATORS(X)
 #undef X
     };

@@ -4,45 +4,67 @@
 
 #include "support/base.h"
 
-#define OPERATORS(X) \
-    X(ADD, "+")      \
-    X(SUB, "-")      \
-    X(MUL, "*")      \
-    X(DIV, "/")      \
-    X(REM, "%")      \
-    X(BIT_AND, "&")  \
-    X(BIT_OR, "|")   \
-    X(BIT_XOR, "^")  \
-    X(SHL, "<<")     \
-    X(SHR, ">>")     \
-    X(EQ, "==")      \
-    X(NE, "!=")      \
-    X(LT, "<")       \
-    X(LE, "<=")      \
-    X(GT, ">")       \
-    X(GE, ">=")      \
-    X(NEG, "-")      \
-    X(NOT, "!")      \
-    X(BIT_NOT, "~")
+typedef enum {
+    OPERATOR_ARITHMETIC,
+    OPERATOR_BITWISE,
+    OPERATOR_SHIFT,
+    OPERATOR_COMPARISON,
+    OPERATOR_COMPLEMENT
+} OperatorGroup;
+
+// Name, spelling, group.
+#define OPERATORS(X)         \
+    X(ADD, "+", ARITHMETIC)  \
+    X(SUB, "-", ARITHMETIC)  \
+    X(MUL, "*", ARITHMETIC)  \
+    X(DIV, "/", ARITHMETIC)  \
+    X(REM, "%", ARITHMETIC)  \
+    X(BIT_AND, "&", BITWISE) \
+    X(BIT_OR, "|", BITWISE)  \
+    X(BIT_XOR, "^", BITWISE) \
+    X(SHL, "<<", SHIFT)      \
+    X(SHR, ">>", SHIFT)      \
+    X(EQ, "==", COMPARISON)  \
+    X(NE, "!=", COMPARISON)  \
+    X(LT, "<", COMPARISON)   \
+    X(LE, "<=", COMPARISON)  \
+    X(GT, ">", COMPARISON)   \
+    X(GE, ">=", COMPARISON)  \
+    X(NEG, "-", ARITHMETIC)  \
+    X(NOT, "!", COMPLEMENT)  \
+    X(BIT_NOT, "~", COMPLEMENT)
 
 typedef enum {
-#define X(name, text) OP_##name,
+#define X(name, text, group) OP_##name,
     OPERATORS(X)
 #undef X
 } Operator;
 
 const char *operator_text(Operator op);
 
+static inline OperatorGroup operator_group(Operator op) {
+    static const OperatorGroup GROUPS[] = {
+#define X(name, text, group) OPERATOR_##group,
+        OPERATORS(X)
+#undef X
+    };
+    return GROUPS[op];
+}
+
+static inline bool operator_is_arithmetic(Operator op) {
+    return operator_group(op) == OPERATOR_ARITHMETIC;
+}
+
 static inline bool operator_is_comparison(Operator op) {
-    return op >= OP_EQ && op <= OP_GE;
+    return operator_group(op) == OPERATOR_COMPARISON;
 }
 
 static inline bool operator_is_shift(Operator op) {
-    return op == OP_SHL || op == OP_SHR;
+    return operator_group(op) == OPERATOR_SHIFT;
 }
 
 static inline bool operator_is_bitwise(Operator op) {
-    return op >= OP_BIT_AND && op <= OP_BIT_XOR;
+    return operator_group(op) == OPERATOR_BITWISE;
 }
 
 #endif

@@ -3,6 +3,8 @@
 #ifndef TYPES_INTRINSIC_H
 #define TYPES_INTRINSIC_H
 
+#include <stdbool.h>
+
 #define INTRINSICS(X)                                                                                                \
     X(WRAPPING_ADD, "wrappingAdd")             /* <T: Integer>(T, T) -> T */                                         \
     X(WRAPPING_SUB, "wrappingSub")             /* the same */                                                        \
@@ -68,7 +70,6 @@
     X(COMMON_PREFIX, "commonPrefix", "cee_common_prefix", true)                       \
     X(IS_X86_64, "isX86_64", "cee_is_x86_64", false)                                  \
     X(IS_AARCH64, "isAArch64", "cee_is_aarch64", false)                               \
-    /* The rest need rt.h's floats. */                                                \
     X(SQUARE_ROOT, "squareRoot", "cee_square_root", false)                            \
     X(F32_BITS, "bitsOfF32", "cee_f32_bits", false)                                   \
     X(F64_BITS, "bitsOfF64", "cee_f64_bits", false)                                   \
@@ -83,5 +84,17 @@ typedef enum {
     INTRINSICS(X) DIRECT_INTRINSICS(X)
 #undef X
 } Intrinsic;
+
+typedef enum {
+    TRAIT_MAY_WRITE =
+        1 << 0, // Memory may differ after it: it writes, gives the means to, or lets others' writes be seen.
+    TRAIT_OBSERVABLE = 1 << 1,     // A device or another thread may notice when it runs.
+    TRAIT_CHANGES_ATOMIC = 1 << 2, // It writes through a shared reference to an atomic.
+    TRAIT_ON_POINTEE = 1 << 3,  // It reads or writes the one value that its first argument points to, not atomically.
+    TRAIT_ASKS_LAYOUT = 1 << 4, // It gives a size, an alignment or an offset.
+    TRAIT_USES_FLOATS = 1 << 5, // Its C needs the floating-point part of rt.h.
+} IntrinsicTrait;
+
+bool intrinsic_has(Intrinsic intrinsic, IntrinsicTrait trait);
 
 #endif

@@ -35,8 +35,7 @@ static bool is_static_data(const NirBody *body, PlaceId place, const bool *holds
 
 static bool changes_state(const Program *program, const NirBody *body, const NirStatement *statement,
                           const bool *holds_static) {
-    const bool lends_mutably =
-        (statement->kind == NIR_BORROW || statement->kind == NIR_SLICE) && statement->borrow == BORROW_MUTABLE;
+    const bool lends_mutably = nir_lends(statement->kind) && statement->borrow == BORROW_MUTABLE;
     if (statement->kind == NIR_CALL_INDIRECT || is_static_data(body, statement->destination, holds_static) ||
         (lends_mutably && is_static_data(body, statement->source, holds_static)))
         return true;
@@ -44,7 +43,7 @@ static bool changes_state(const Program *program, const NirBody *body, const Nir
         return false;
     const Function *caller = program_function(program, body->function),
                    *callee = program_function(program, statement->callee.function);
-    if (callee->intrinsic >= INTRINSIC_ATOMIC_STORE && callee->intrinsic <= INTRINSIC_ATOMIC_COMPARE_EXCHANGE)
+    if (intrinsic_has(callee->intrinsic, TRAIT_CHANGES_ATOMIC))
         return true;
     if (!program_package(program, &caller->declaration)->is_trusted)
         return callee->kind == FUNCTION_EXTERN || writes_through_pointer(program, callee);

@@ -136,20 +136,58 @@ static void add_drop(Summariser *summariser, const NirStatement *statement, cons
     add(summariser, (Operation){.kind = OPERATION_CALL, .span = statement->span, .target = target});
 }
 
+static void add_statement(Summariser *summariser, const NirStatement *statement) {
+    switch (statement->kind) {
+    case NIR_CALL:
+        add_call(summariser, statement);
+        break;
+    case NIR_CALL_INDIRECT:
+        add_indirect_call(summariser, statement);
+        break;
+    case NIR_CAST:
+        if (nir_makes_dyn(statement))
+            add_dyn(summariser, statement);
+        break;
+    case NIR_FUNCTION_ADDRESS:
+    case NIR_CLOSURE:
+        add_value(summariser, statement);
+        break;
+    case NIR_USE:
+    case NIR_UNARY:
+    case NIR_BINARY:
+    case NIR_BORROW:
+    case NIR_SLICE:
+    case NIR_LENGTH:
+    case NIR_TAG:
+    case NIR_AGGREGATE:
+    case NIR_REPEAT:
+    case NIR_EMPTY_SLICE:
+    case NIR_CONSTANT_ADDRESS:
+    case NIR_STATIC_ADDRESS:
+    case NIR_ADAPTER:
+    case NIR_CHECK:
+    case NIR_STORAGE_LIVE:
+    case NIR_STORAGE_DEAD:
+    case NIR_DROP:
+    case NIR_FORGET:
+    case NIR_KEEP_ALIVE:
+    case NIR_GOTO:
+    case NIR_BRANCH:
+    case NIR_SWITCH:
+    case NIR_RETURN:
+    case NIR_PANIC:
+    case NIR_UNREACHABLE:
+        break; // It has no effect, or only the drops that the plan lists.
+    }
+}
+
 static void find_operations(Summariser *summariser) {
     const NirBody *body = summariser->body;
     const PlannedDrops drops = safety_plan_drops(summariser->program, body, summariser->scratch);
     uint32_t next_drop = 0;
     for (uint32_t i = 0; i < body->statements.count; i++) {
         const NirStatement *statement = &body->statements.items[i];
-        if (statement->kind == NIR_CALL)
-            add_call(summariser, statement);
-        else if (statement->kind == NIR_CALL_INDIRECT)
-            add_indirect_call(summariser, statement);
-        else if (nir_makes_dyn(statement))
-            add_dyn(summariser, statement);
-        else if (nir_names_function(statement->kind))
-            add_value(summariser, statement);
+        add_statement(summariser, statement);
         for (; next_drop < drops.count && drops.items[next_drop].statement == i; next_drop++)
             add_drop(summariser, statement, &drops.items[next_drop]);
         summariser->first_operation[i + 1] = summariser->operations.count;

@@ -45,8 +45,7 @@ void verify_shared_captures(const Builder *builder) {
     const uint32_t first =
         nir_parameter(body->parameter_count - program_function(builder->program, body->function)->capture_count).index;
     FOR_EACH (const NirStatement, statement, body->statements) {
-        const bool lends_mutably =
-            (statement->kind == NIR_BORROW || statement->kind == NIR_SLICE) && statement->borrow == BORROW_MUTABLE;
+        const bool lends_mutably = nir_lends(statement->kind) && statement->borrow == BORROW_MUTABLE;
         const LocalId root = nir_place(body, lends_mutably ? statement->source : statement->destination)->root;
         const bool is_capture = root.index >= first && root.index < nir_parameter(body->parameter_count).index;
         const Type *type = type_get(builder->program, nir_local(body, root)->type);

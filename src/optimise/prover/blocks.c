@@ -83,17 +83,51 @@ static void run_switch(Prover *prover, NirEdgeList edges) {
 
 static void run_terminator(Prover *prover, BlockId block, const NirStatement *terminator) {
     const NirEdgeList edges = nir_successors(prover->activation->body, block);
-    INVARIANT(edges.items || terminator->kind > NIR_SWITCH);
-    if (terminator->kind == NIR_GOTO)
+    INVARIANT(edges.items || !nir_has_edges(terminator->kind));
+    switch (terminator->kind) {
+    case NIR_GOTO:
         take_edge(prover, edges, 0);
-    else if (terminator->kind == NIR_BRANCH)
+        break;
+    case NIR_BRANCH:
         run_branch(prover, edges);
-    else if (terminator->kind == NIR_SWITCH)
+        break;
+    case NIR_SWITCH:
         run_switch(prover, edges);
-    else if (terminator->kind == NIR_RETURN)
+        break;
+    case NIR_RETURN:
         arrive(prover, RETURNS, record_edge(prover, 0));
-    else if (terminator->kind == NIR_PANIC)
+        break;
+    case NIR_PANIC:
         add_obstacle(prover, terminator->panic, NULL);
+        break;
+    case NIR_UNREACHABLE:
+        break;
+    case NIR_USE:
+    case NIR_UNARY:
+    case NIR_BINARY:
+    case NIR_CAST:
+    case NIR_BORROW:
+    case NIR_SLICE:
+    case NIR_LENGTH:
+    case NIR_TAG:
+    case NIR_AGGREGATE:
+    case NIR_REPEAT:
+    case NIR_EMPTY_SLICE:
+    case NIR_CONSTANT_ADDRESS:
+    case NIR_STATIC_ADDRESS:
+    case NIR_FUNCTION_ADDRESS:
+    case NIR_CLOSURE:
+    case NIR_ADAPTER:
+    case NIR_CALL:
+    case NIR_CALL_INDIRECT:
+    case NIR_CHECK:
+    case NIR_STORAGE_LIVE:
+    case NIR_STORAGE_DEAD:
+    case NIR_DROP:
+    case NIR_FORGET:
+    case NIR_KEEP_ALIVE:
+        UNREACHABLE();
+    }
 }
 
 // Blocks.
@@ -122,7 +156,7 @@ void run_block(Prover *prover, BlockId block, uint32_t from, uint32_t ways) {
             run_terminator(prover, block, statement);
             return;
         }
-        if (statement->kind != NIR_CALL && statement->kind != NIR_CALL_INDIRECT) {
+        if (!nir_is_call(statement->kind)) {
             if (!run_plain_statement(prover, statement))
                 return;
             continue;
@@ -143,7 +177,7 @@ static bool tells_paths_apart(const NirBody *body, BlockId id) {
         return false;
     bool compares = false, reads_tag = false;
     for (const NirStatement *statement = &body->statements.items[block->first]; statement != terminator; statement++) {
-        if (statement->kind == NIR_CALL || statement->kind == NIR_CALL_INDIRECT)
+        if (nir_is_call(statement->kind))
             return false;
         compares |= statement->kind == NIR_BINARY;
         reads_tag |= statement->kind == NIR_TAG;

@@ -18,12 +18,10 @@ static Paths just_here(Prover *prover) {
 
 // Intrinsics.
 
-static Symbolic *arithmetic_intrinsic(Prover *prover, Intrinsic intrinsic) {
-    static const Operator operators[] = {OP_ADD, OP_SUB, OP_MUL};
+// The wrapped result of `op`, or else whether it overflows.
+static Symbolic *arithmetic_intrinsic(Prover *prover, Operator op, bool wraps) {
     const TypeId type = nir_operand(prover->activation->body, running_statement(prover), 0)->type;
     const Linear a = read_integer(prover, 0), b = read_integer(prover, 1);
-    const bool wraps = intrinsic <= INTRINSIC_WRAPPING_MUL;
-    const Operator op = operators[intrinsic - (wraps ? INTRINSIC_WRAPPING_ADD : INTRINSIC_ADD_OVERFLOWS)];
     const Linear exact = exact_result(prover, op, &a, &b, type);
     return wraps ? wrap_to(prover, type, &exact) : test_outside(prover, &exact, range_of_type(prover->program, type));
 }
@@ -41,10 +39,17 @@ static Symbolic *count_of_zeros(Prover *prover, bool is_leading) {
 }
 
 static Symbolic *result_of_intrinsic(Prover *prover, Intrinsic intrinsic, TypeId type) {
-    if (intrinsic >= INTRINSIC_WRAPPING_ADD && intrinsic <= INTRINSIC_MUL_OVERFLOWS)
-        return arithmetic_intrinsic(prover, intrinsic);
     Linear length;
     switch (intrinsic) {
+    case INTRINSIC_WRAPPING_ADD:
+    case INTRINSIC_ADD_OVERFLOWS:
+        return arithmetic_intrinsic(prover, OP_ADD, intrinsic == INTRINSIC_WRAPPING_ADD);
+    case INTRINSIC_WRAPPING_SUB:
+    case INTRINSIC_SUB_OVERFLOWS:
+        return arithmetic_intrinsic(prover, OP_SUB, intrinsic == INTRINSIC_WRAPPING_SUB);
+    case INTRINSIC_WRAPPING_MUL:
+    case INTRINSIC_MUL_OVERFLOWS:
+        return arithmetic_intrinsic(prover, OP_MUL, intrinsic == INTRINSIC_WRAPPING_MUL);
     case INTRINSIC_LEADING_ZEROS:
     case INTRINSIC_TRAILING_ZEROS:
         return count_of_zeros(prover, intrinsic == INTRINSIC_LEADING_ZEROS);

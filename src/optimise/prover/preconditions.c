@@ -65,7 +65,7 @@ typedef VEC(PlaceId) Names;
 
 static bool is_readable_before_loop(const NirBody *body, PlaceId id) {
     for (; PRESENT(id); id = nir_place(body, id)->base)
-        if (nir_place(body, id)->kind == PLACE_VARIANT || nir_place(body, id)->kind >= PLACE_INDEX)
+        if (nir_place(body, id)->kind == PLACE_VARIANT || nir_place_is_element(nir_place(body, id)))
             return false;
     return true;
 }

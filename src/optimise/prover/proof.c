@@ -40,7 +40,7 @@ void record_statement(Prover *prover) {
     const NirStatement *statement = step->statement = running_statement(prover);
     step->scope = prover->activation->scope;
     if (nir_is_terminator(statement->kind))
-        step->edges = ARENA_ARRAY(prover->arena, Step *, statement->kind <= NIR_SWITCH ? statement->edges.count : 1);
+        step->edges = ARENA_ARRAY(prover->arena, Step *, nir_has_edges(statement->kind) ? statement->edges.count : 1);
 }
 
 void record_reading(Prover *prover, PlaceId place, const Symbolic *value) {

@@ -104,37 +104,18 @@ static Symbolic *environment(Prover *prover, const NirStatement *statement) {
     return whole;
 }
 
-// Null if nothing is known of it.
-static Symbolic *result_of(Prover *prover, const NirStatement *statement) {
+static Symbolic *empty_view(Prover *prover, TypeId type) {
     const Linear zero = linear_constant(0);
-    switch (statement->kind) {
-    case NIR_USE:
-        return read_operand(prover, 0);
-    case NIR_CAST:
-        return convert(prover, statement);
-    case NIR_BORROW:
-        return borrow_source(prover, statement);
-    case NIR_SLICE:
-        return slice_source(prover, statement);
-    case NIR_LENGTH:
-        return part_of(prover, view_of(prover, statement->source), LENGTH_PART);
-    case NIR_TAG:
-        return part_of(prover, read_place(prover, statement->source), TAG_PART);
-    case NIR_AGGREGATE:
-        return aggregate(prover, statement);
-    case NIR_EMPTY_SLICE:
-        return view_value(prover, type_of(prover, statement->destination), &zero);
-    case NIR_FUNCTION_ADDRESS:
-        return function_value(prover, statement->instance, type_of(prover, statement->destination));
-    case NIR_CLOSURE:
-    case NIR_ADAPTER:
-        return environment(prover, statement);
-    default:
-        return NULL;
-    }
+    return view_value(prover, type, &zero);
+}
+
+static void forget_local(Prover *prover, PlaceId place) {
+    const LocalId local = nir_place(prover->activation->body, place)->root;
+    state_bind(&prover->state, variable_of(prover->activation, local), (Binding){0});
 }
 
 bool run_plain_statement(Prover *prover, const NirStatement *statement) {
+    Symbolic *result = NULL; // Null if nothing is known of it.
     switch (statement->kind) {
     case NIR_UNARY:
     case NIR_BINARY:
@@ -142,13 +123,57 @@ bool run_plain_statement(Prover *prover, const NirStatement *statement) {
     case NIR_CHECK:
         return require_check(prover, statement->check);
     case NIR_STORAGE_LIVE:
-    case NIR_STORAGE_DEAD: {
-        const LocalId local = nir_place(prover->activation->body, statement->source)->root;
-        state_bind(&prover->state, variable_of(prover->activation, local), (Binding){0});
+    case NIR_STORAGE_DEAD:
+        forget_local(prover, statement->source);
         return true;
+    case NIR_USE:
+        result = read_operand(prover, 0);
+        break;
+    case NIR_CAST:
+        result = convert(prover, statement);
+        break;
+    case NIR_BORROW:
+        result = borrow_source(prover, statement);
+        break;
+    case NIR_SLICE:
+        result = slice_source(prover, statement);
+        break;
+    case NIR_LENGTH:
+        result = part_of(prover, view_of(prover, statement->source), LENGTH_PART);
+        break;
+    case NIR_TAG:
+        result = part_of(prover, read_place(prover, statement->source), TAG_PART);
+        break;
+    case NIR_AGGREGATE:
+        result = aggregate(prover, statement);
+        break;
+    case NIR_EMPTY_SLICE:
+        result = empty_view(prover, type_of(prover, statement->destination));
+        break;
+    case NIR_FUNCTION_ADDRESS:
+        result = function_value(prover, statement->instance, type_of(prover, statement->destination));
+        break;
+    case NIR_CLOSURE:
+    case NIR_ADAPTER:
+        result = environment(prover, statement);
+        break;
+    case NIR_REPEAT:
+    case NIR_CONSTANT_ADDRESS:
+    case NIR_STATIC_ADDRESS:
+        break;
+    case NIR_CALL:
+    case NIR_CALL_INDIRECT:
+    case NIR_DROP:
+    case NIR_FORGET:
+    case NIR_KEEP_ALIVE:
+    case NIR_GOTO:
+    case NIR_BRANCH:
+    case NIR_SWITCH:
+    case NIR_RETURN:
+    case NIR_PANIC:
+    case NIR_UNREACHABLE:
+        UNREACHABLE(); // blocks.c runs calls and terminators, and the rest are not in final NIR.
     }
-    default:
-        write_result(prover, result_of(prover, statement));
-        return true;
-    }
+    write_result(prover, result);
+    return true;
 }

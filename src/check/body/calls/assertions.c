@@ -50,8 +50,7 @@ static bool is_inside_a_loop(const Arguments *arguments, Span exit) {
     const HirBody *hir = arguments->body->hir;
     for (const HirNode *node = hir_node(hir, arguments->first_node); node != hir->nodes.items + hir->nodes.count;
          node++)
-        if (node->kind >= HIR_WHILE && node->kind <= HIR_FOR_ITERATOR && node->span.start <= exit.start &&
-            exit.end <= node->span.end)
+        if (hir_kind_is_loop(node->kind) && node->span.start <= exit.start && exit.end <= node->span.end)
             return true;
     return false;
 }

@@ -74,7 +74,7 @@ static bool is_constant_call(Judge *judge, HirId id) {
     const Body *body = judge->body;
     const HirNode *node = node_at(body, id);
     const Function *callee = program_function(body->program, node->call.callee.function);
-    const bool asks_layout = callee->intrinsic >= INTRINSIC_SIZE_OF && callee->intrinsic <= INTRINSIC_OFFSET_OF;
+    const bool asks_layout = intrinsic_has(callee->intrinsic, TRAIT_ASKS_LAYOUT);
     if (!callee->is_constant && !asks_layout && callee->intrinsic != INTRINSIC_LITERAL_OR &&
         !reads_const_parameter(body, id) && !SAME(node->call.callee.function, body->program->lang.bytes))
         return refuse(judge, id, "only a '@constant' function can be called at compile time");

@@ -54,7 +54,7 @@ static bool is_arithmetic_on_variable(const IndexSearch *search, AstId id) {
     if (!PRESENT(id))
         return false;
     const AstNode *node = without_parentheses(search->body, id);
-    if (node->kind == AST_BINARY && node->binary.op <= OP_REM)
+    if (node->kind == AST_BINARY && operator_is_arithmetic(node->binary.op))
         return is_arithmetic_on_variable(search, node->binary.left) ||
                is_arithmetic_on_variable(search, node->binary.right);
     return is_variable(search, node);

@@ -1,0 +1,92 @@
+// What each intrinsic is like. The switch has no `default`, so a new one does not compile until it has its traits.
+#include "types/intrinsic.h"
+
+#include "support/base.h"
+
+static unsigned traits_of(Intrinsic intrinsic) {
+    switch (intrinsic) {
+    case INTRINSIC_NONE:
+    case INTRINSIC_WRAPPING_ADD:
+    case INTRINSIC_WRAPPING_SUB:
+    case INTRINSIC_WRAPPING_MUL:
+    case INTRINSIC_ADD_OVERFLOWS:
+    case INTRINSIC_SUB_OVERFLOWS:
+    case INTRINSIC_MUL_OVERFLOWS:
+    case INTRINSIC_MUL_HIGH:
+    case INTRINSIC_LEADING_ZEROS:
+    case INTRINSIC_TRAILING_ZEROS:
+    case INTRINSIC_BYTE_SWAP:
+    case INTRINSIC_ZEROED:
+    case INTRINSIC_IS_SIGNED:
+    case INTRINSIC_VALUE_OF:
+    case INTRINSIC_INTERFACE_CONSTANT:
+    case INTRINSIC_DEBUG_ASSERTIONS:
+    case INTRINSIC_ELEMENT:
+    case INTRINSIC_TO_BORROW:
+    case INTRINSIC_MAKE_SLICE:
+    case INTRINSIC_BYTES_AS_TEXT:
+    case INTRINSIC_TEXT_AS_BYTES:
+    case INTRINSIC_IS_CONFIGURED:
+    case INTRINSIC_LITERAL_OR:
+    case INTRINSIC_RETURN_ADDRESS:
+    case INTRINSIC_PANIC:
+    case INTRINSIC_IS_X86_64:
+    case INTRINSIC_IS_AARCH64:
+        return 0;
+    case INTRINSIC_SIZE_OF:
+    case INTRINSIC_ALIGN_OF:
+    case INTRINSIC_OFFSET_OF:
+        return TRAIT_ASKS_LAYOUT;
+    case INTRINSIC_READ:
+    case INTRINSIC_READ_UNALIGNED:
+        return TRAIT_ON_POINTEE;
+    case INTRINSIC_READ_VOLATILE:
+    case INTRINSIC_WRITE_VOLATILE:
+        return TRAIT_MAY_WRITE | TRAIT_OBSERVABLE | TRAIT_ON_POINTEE;
+    case INTRINSIC_WRITE:
+    case INTRINSIC_WRITE_UNALIGNED:
+        return TRAIT_MAY_WRITE | TRAIT_ON_POINTEE;
+    case INTRINSIC_MOVE_BYTES:
+    case INTRINSIC_SET_BYTES:
+    case INTRINSIC_CLEAR_PADDING:
+    case INTRINSIC_CLEAR_GAPS:
+    case INTRINSIC_TO_BORROW_MUT:
+    case INTRINSIC_MAKE_SLICE_MUT:
+    case INTRINSIC_CHECK_INDEX:
+    case INTRINSIC_CHECK_RANGE:
+    case INTRINSIC_CHECK_LENGTHS:
+    case INTRINSIC_FLOAT_RANGE:
+    case INTRINSIC_FIELDLESS_VALUE:
+    case INTRINSIC_FORGET:
+    case INTRINSIC_DESTROY:
+    case INTRINSIC_PLACE_IN_BOX:
+    case INTRINSIC_COPY_FORWARD:
+    case INTRINSIC_COMMON_PREFIX:
+        return TRAIT_MAY_WRITE;
+    case INTRINSIC_ATOMIC_LOAD:
+    case INTRINSIC_COMPILER_FENCE:
+    case INTRINSIC_SPIN_HINT:
+        return TRAIT_MAY_WRITE | TRAIT_OBSERVABLE;
+    case INTRINSIC_ATOMIC_STORE:
+    case INTRINSIC_ATOMIC_SWAP:
+    case INTRINSIC_ATOMIC_ADD:
+    case INTRINSIC_ATOMIC_SUB:
+    case INTRINSIC_ATOMIC_OR:
+    case INTRINSIC_ATOMIC_AND:
+    case INTRINSIC_ATOMIC_COMPARE_EXCHANGE:
+        return TRAIT_MAY_WRITE | TRAIT_OBSERVABLE | TRAIT_CHANGES_ATOMIC;
+    case INTRINSIC_SQUARE_ROOT:
+    case INTRINSIC_F32_BITS:
+    case INTRINSIC_F64_BITS:
+    case INTRINSIC_F32_FROM_BITS:
+    case INTRINSIC_F64_FROM_BITS:
+    case INTRINSIC_FLOAT_TO_SIGNED:
+    case INTRINSIC_FLOAT_TO_UNSIGNED:
+        return TRAIT_USES_FLOATS;
+    }
+    UNREACHABLE();
+}
+
+bool intrinsic_has(Intrinsic intrinsic, IntrinsicTrait trait) {
+    return traits_of(intrinsic) & trait;
+}
