@@ -50,6 +50,7 @@ void take_back_arrivals(Prover *prover, uint32_t count) {
 // Terminators.
 
 static void take_edge(Prover *prover, NirEdgeList edges, uint32_t position) {
+    INVARIANT(position < edges.count);
     arrive(prover, edges.items[position].target, record_edge(prover, position));
 }
 
@@ -83,7 +84,6 @@ static void run_switch(Prover *prover, NirEdgeList edges) {
 
 static void run_terminator(Prover *prover, BlockId block, const NirStatement *terminator) {
     const NirEdgeList edges = nir_successors(prover->activation->body, block);
-    INVARIANT(edges.items || !nir_has_edges(terminator->kind));
     switch (terminator->kind) {
     case NIR_GOTO:
         take_edge(prover, edges, 0);
