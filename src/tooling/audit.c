@@ -130,7 +130,8 @@ static void add_defined(Auditor *auditor, const AstItem *item, const char *name)
 }
 
 static bool has_members(const AstItem *item) {
-    return item->kind >= AST_ITEM_STRUCT && item->kind <= AST_ITEM_EXTERN_BLOCK && item->kind != AST_ITEM_VARIANT;
+    return item->kind == AST_ITEM_STRUCT || item->kind == AST_ITEM_UNION || item->kind == AST_ITEM_ENUM ||
+           item->kind == AST_ITEM_INTERFACE || item->kind == AST_ITEM_IMPL || item->kind == AST_ITEM_EXTERN_BLOCK;
 }
 
 static void add_blocks_before(Auditor *auditor, uint32_t end, const AstItem *item, const char *name) {
