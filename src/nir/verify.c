@@ -139,7 +139,7 @@ static void verify_indirect_call(const Verifier *verifier, const NirStatement *c
 }
 
 static void verify_types(const Verifier *verifier, const NirStatement *statement) {
-    const TypeId result = place_type(verifier, statement->destination);
+    const TypeId result = PRESENT(statement->destination) ? place_type(verifier, statement->destination) : NO_TYPE;
     switch (statement->kind) {
     case NIR_USE:
     case NIR_UNARY:

@@ -1,7 +1,7 @@
 #!/bin/sh
 # A new kind of NIR statement must not compile until each pass that gives kinds their meaning has a case for it.
 # shellcheck source=tests/lib.sh disable=SC2317
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../../lib.sh"
 
 passes='nir/verify.c safety/analysis.c safety/statements.c instances/effects/summary.c optimise/summary.c
     optimise/boxed_results.c optimise/prover/statements.c optimise/prover/blocks.c backend/usage.c
