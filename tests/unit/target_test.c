@@ -34,7 +34,7 @@ static uint32_t compile(Fixture *fixture, Target target, Options options, const 
     fixture->options.verify = true;
     compilation_init(&fixture->compilation, &fixture->arena, &fixture->options);
     fixture->compilation.target = target;
-    source_add(&fixture->compilation.sources, "main.cee", text, strlen(text), ORIGIN_PROGRAM);
+    source_add(&fixture->compilation.sources, "main.cee", text, strlen(text), ROOT_PACKAGE);
     compilation_run(&fixture->compilation);
     return fixture->compilation.diagnostics.error_count;
 }
