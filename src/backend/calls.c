@@ -268,6 +268,11 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     case INTRINSIC_CHECK_RANGE:
     case INTRINSIC_CHECK_LENGTHS:
     case INTRINSIC_FLOAT_RANGE:
+    case INTRINSIC_UNINITIALISED_FRAME:
+    case INTRINSIC_START_FRAME:
+    case INTRINSIC_RESUME_FRAME:
+    case INTRINSIC_TAKE_RESULT:
+    case INTRINSIC_SUSPEND:
 #define X(name, ...) case INTRINSIC_##name:
         DIRECT_INTRINSICS(X) // See write_call.
 #undef X

@@ -163,6 +163,7 @@ static void classify(const Emitter *emitter, const NirStatement *statement, Stat
     case NIR_CHECK:
     case NIR_CALL_INDIRECT:
     case NIR_GOTO:
+    case NIR_SUSPEND:
     case NIR_BRANCH:
     case NIR_SWITCH:
     case NIR_RETURN:

@@ -90,6 +90,7 @@ static Conduct conduct_of_statement(const Builder *builder, const NirStatement *
     case NIR_FORGET:
     case NIR_KEEP_ALIVE:
     case NIR_GOTO:
+    case NIR_SUSPEND:
     case NIR_BRANCH:
     case NIR_SWITCH:
     case NIR_RETURN:

@@ -77,6 +77,7 @@ static Writes own_writes(const Program *program, const NirBody *body, const NirS
     case NIR_FORGET:
     case NIR_KEEP_ALIVE:
     case NIR_GOTO:
+    case NIR_SUSPEND:
     case NIR_BRANCH:
     case NIR_SWITCH:
     case NIR_RETURN:

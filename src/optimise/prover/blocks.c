@@ -102,6 +102,7 @@ static void run_terminator(Prover *prover, BlockId block, const NirStatement *te
         break;
     case NIR_UNREACHABLE:
         break;
+    case NIR_SUSPEND:
     case NIR_USE:
     case NIR_UNARY:
     case NIR_BINARY:
