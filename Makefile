@@ -114,7 +114,7 @@ $(BUILD)/runner: $(call objects,$(RUNNER_SOURCES)) | $(call objects,tests/runner
 $(BUILD)/generate: $(call objects,$(GENERATOR_SOURCES)) $(BUILD)/rules.o
 	@$(LINK)
 
-$(BUILD)/rules.c: $(BUILD)/embed $(wildcard tools/generate/*.rules tools/generate/*.cee)
+$(BUILD)/rules.c: $(BUILD)/embed $(wildcard tools/generate/*.rules tools/generate/*.cee tools/generate/async/*)
 	@$^ >$@
 
 $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/objects/tests/%.o $(filter-out %/driver/main.o,$(OBJECTS))

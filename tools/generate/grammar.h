@@ -21,11 +21,15 @@ typedef struct {
 
 typedef struct {
     VEC(Rule) rules;
-    const char *prelude; // CeeSafe that every program uses.
+    const char *prelude;      // CeeSafe that every program uses.
+    const char *twin_prelude; // The same for the sync twins of async programs. Null if the programs are not async.
 } Grammar;
 
 // Reads the files that are embedded in this tool.
-Grammar grammar_load(Arena *arena);
+Grammar grammar_load(Arena *arena, bool is_async);
+
+// The text with spaces for each `async` and `await`, so that all else keeps its line and column.
+const char *without_async(Arena *arena, const char *text);
 
 const Rule *grammar_rule(const Grammar *grammar, Text name);
 

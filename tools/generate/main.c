@@ -12,8 +12,9 @@
 
 enum { BATCH_SIZE = 100, MOST_JOBS = 256, EXIT_FAILURES = 1 };
 
-static const char usage[] = "usage: generate COMPILER FIRST-SEED COUNT [OPTION...]\n"
-                            "       generate --print SEED\n"
+static const char usage[] = "usage: generate [--async] COMPILER FIRST-SEED COUNT [OPTION...]\n"
+                            "       generate [--async] --print SEED\n"
+                            "  --async        make async programs, and compare each with its sync twin too\n"
                             "  --interp-only  use no C compiler\n"
                             "  --facts-only   run only the first way, for its fact oracle\n"
                             "  --jobs N       run N processes; 1 by default\n"
@@ -159,7 +160,10 @@ static int test_compiler(Arena *arena, const Grammar *grammar, char **words) {
 
 int main(int argc, char **argv) {
     Arena arena = {0};
-    const Grammar grammar = grammar_load(&arena);
+    const bool is_async = argc > 1 && strcmp(argv[1], "--async") == 0;
+    argc -= is_async;
+    argv += is_async;
+    const Grammar grammar = grammar_load(&arena, is_async);
     int status = EXIT_OK;
     if (argc == 3 && strcmp(argv[1], "--print") == 0) {
         const Generated program = generate(&arena, &grammar, read_number(argv[2], 0, INT64_MAX), &(NodeKeys){0});

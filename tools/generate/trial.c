@@ -196,6 +196,18 @@ static Verdict try_optimised(Arena *arena, const Bench *bench, const Words *sour
                    : judge(arena, WAY_OPTIMISED, &run, reference);
 }
 
+static Verdict try_twin(Arena *arena, const Bench *bench, const Generated *program, Captured *reference) {
+    Bench sync = *bench;
+    sync.grammar = &(Grammar){.prelude = bench->grammar->twin_prelude};
+    const Generated twin = {.seed = program->seed, .text = without_async(arena, program->text)};
+    const Words sources = write_sources(arena, &sync, &twin, 1);
+    Captured run = interpret(arena, bench, WAY_PLAIN, &sources);
+    Verdict verdict = judge(arena, WAY_PLAIN, &run, reference);
+    if (verdict.fault)
+        verdict.fault = arena_format(arena, "in the sync twin, %s", verdict.fault);
+    return verdict;
+}
+
 // A program that has not failed so far.
 typedef struct {
     Verdict *verdict;
@@ -208,6 +220,8 @@ static Entrant try_interpreted(Arena *arena, const Bench *bench, const Generated
     *verdict = judge_alone(arena, WAY_PLAIN, &reference);
     if (!verdict->fault && uses(bench, WAY_OPTIMISED))
         *verdict = try_optimised(arena, bench, &sources, &reference);
+    if (!verdict->fault && bench->grammar->twin_prelude)
+        *verdict = try_twin(arena, bench, program, &reference);
     return (Entrant){verdict, reference};
 }
 
