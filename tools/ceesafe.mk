@@ -28,7 +28,8 @@ cee_header = $(cee_folder)/$1_exports.h
 # Every program's folder has the same runtime. The first one's is compiled.
 cee_runtime := $(if $(cee_stems),ceesafe_rt_core $(if $(findstring freestanding,$(CEEFLAGS)),,ceesafe_rt_hosted))
 cee_runtime_objects := $(cee_runtime:%=$(CEE_OUT)/%.o)
-cee_optional := $(if $(filter ceesafe_rt_hosted,$(cee_runtime)),ceesafe_rt_floats ceesafe_rt_io ceesafe_rt_threads)
+cee_optional := $(if $(filter ceesafe_rt_hosted,$(cee_runtime)),ceesafe_rt_floats ceesafe_rt_io ceesafe_rt_threads) \
+                $(if $(cee_stems),ceesafe_rt_async)
 cee_optional_objects := $(cee_optional:%=$(CEE_OUT)/%.o)
 cee_program_objects := $(cee_stems:%=$(CEE_OUT)/%.o)
 cee_units := $(cee_stems:%=$(CEE_OUT)/%-c/main.c)
@@ -71,7 +72,7 @@ $(cee_runtime_objects): $(CEE_OUT)/%.o: $(call cee_folder,$(firstword $(cee_stem
 	$(cee_compile)
 	$(cee_keep_settings)
 
-# A hosted program has these parts of the runtime only if it uses them. One that no program has is an empty unit.
+# A program has these parts of the runtime only if it uses them. One that no program has is an empty unit.
 $(cee_optional_objects): $(CEE_OUT)/%.o: $(CEE_OUT)/%.c
 	$(cee_compile)
 	$(cee_keep_settings)

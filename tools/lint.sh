@@ -11,7 +11,7 @@ status=0
 # The C halves of test programs are left to the tests, which build them with their generated headers, and Linux's
 # runtime to tests/kernels/linux, which builds it with Kbuild.
 units=$(find src tools runtime docs tests -name '*.c' ! -path 'tests/cases/*' \
-    ! -path 'tests/language/optimise/split/*' ! -path 'runtime/linux/*' | sort)
+    ! -path 'tests/language/optimise/split/*' ! -path 'runtime/*linux/*' | sort)
 flags="$DIALECT $WARNINGS -Werror -Iinclude -Iinclude/cosmoos -I$generated"
 
 step() {

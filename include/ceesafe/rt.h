@@ -69,6 +69,10 @@ void ceesafe_env_idle(void *executor, uint64_t deadline_ms);
 void ceesafe_env_wake(void *executor);
 void **ceesafe_env_slot(void);
 
+/* An executor starts with this many 64-bit words that the hooks may use. They are zeros when a run begins, and the
+ * executor is there until the last call of a hook for it has returned. */
+#define CEESAFE_EXECUTOR_WORDS 4
+
 #endif
 
 /* The rest is for generated C alone, which defines CEE_UNIT. Nothing in it has external linkage. */

@@ -268,6 +268,7 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     case INTRINSIC_CHECK_RANGE:
     case INTRINSIC_CHECK_LENGTHS:
     case INTRINSIC_FLOAT_RANGE:
+    case INTRINSIC_STUCK_TASKS:
 #define X(name, ...) case INTRINSIC_##name:
         DIRECT_INTRINSICS(X) // See write_call.
 #undef X

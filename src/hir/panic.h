@@ -16,6 +16,7 @@
     X(FFI_ENUM, 11, "invalid enum value from C")                                \
     X(LENGTH, 12, "slice lengths differ")                                       \
     X(FLOAT_RANGE, 13, "float out of range")                                    \
+    X(ASYNC, 14, "async executor: every task waits with nothing to wake it")    \
     X(EXPLICIT, 16, "explicit panic")
 
 typedef enum {

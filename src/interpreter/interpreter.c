@@ -5,6 +5,9 @@
 
 enum { STEPS_PER_TURN = 997 };
 
+// While one thread waits for a deadline and another computes, the virtual clock moves at this rate.
+enum { STEPS_PER_MILLISECOND = 1000000 };
+
 // Gives the number of statements that ran.
 static uint64_t take_turn(Machine *machine, Thread *thread) {
     machine->thread = thread;
@@ -40,8 +43,10 @@ static _Noreturn void run(Machine *machine) {
             total += take_turn(machine, machine->running.items[i]);
         forget_ended_threads(machine);
         machine->thread = first;
-        if (total == before)
+        if (total == before && !advance_clock(machine, UINT64_MAX))
             fault(machine, "deadlock: every thread is waiting");
+        if (total / STEPS_PER_MILLISECOND != before / STEPS_PER_MILLISECOND)
+            advance_clock(machine, 1);
         if (sandbox && total > sandbox->max_steps)
             fault(machine, "the program ran for more than %" PRIu64 " steps", sandbox->max_steps);
     }

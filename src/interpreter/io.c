@@ -103,11 +103,14 @@ static uint64_t variable(Machine *machine, const uint64_t *arguments) {
     return value ? give_text(machine, (const char *)value, arguments[2]) : 0;
 }
 
+// The time that tasks have skipped on the virtual clock passes on these too.
 static uint64_t read_clock(Machine *machine, const uint64_t *arguments) {
+    enum { MS_PER_SECOND = 1000, NS_PER_MS = 1000000, NS_PER_SECOND = 1000000000 };
     uint32_t nanoseconds = 0;
     const int64_t seconds = machine->options->sandbox ? 0 : ceesafe_host_clock(arguments[0] != 0, &nanoseconds);
-    store_through(machine, arguments[1], nanoseconds, sizeof nanoseconds);
-    return (uint64_t)seconds;
+    nanoseconds += (uint32_t)(machine->clock_ms % MS_PER_SECOND) * NS_PER_MS;
+    store_through(machine, arguments[1], nanoseconds % NS_PER_SECOND, sizeof nanoseconds);
+    return (uint64_t)seconds + machine->clock_ms / MS_PER_SECOND + nanoseconds / NS_PER_SECOND;
 }
 
 static uint64_t local_offset(Machine *machine, const uint64_t *arguments) {

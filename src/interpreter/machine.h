@@ -46,6 +46,8 @@ typedef struct {
     uint64_t result;     // What its first function returned, if that is an integer.
     uint32_t number;     // From 1, in the order of their starts.
     bool has_root_frame; // Of scratch memory (§19.5).
+    Address executor;    // Of the innermost `Async.run`, or 0.
+    uint64_t alarm_ms;   // The deadline of its executor while that idles with one, and otherwise 0.
 } Thread;
 
 // What a MEMORY_CODE address stands for. A closure's code has an environment, and an adapter has no instance.
@@ -93,6 +95,7 @@ typedef struct {
     uint64_t allowance;        // How many more of FailingAllocator's requests succeed.
     const Thread *initialiser; // Holds the lock that OnceLock's initialisers run under, this many times.
     uint64_t initialiser_depth;
+    uint64_t clock_ms; // The virtual clock of tasks (§40.8).
 
     jmp_buf stop;
     ChildEnd end;
@@ -215,6 +218,12 @@ void end_storage(Machine *machine, Frame *frame, LocalId local);
 // These leave the thread at the next statement that it is to run.
 void run_call(Machine *machine, const NirStatement *call);
 void run_return(Machine *machine);
+
+// async.c
+
+// Moves the virtual clock towards the earliest deadline for which a thread idles, by at most `most_ms`. Gives false if
+// there is none.
+bool advance_clock(Machine *machine, uint64_t most_ms);
 
 // oracle.c. Each faults if the prover holds something that is false of this run.
 

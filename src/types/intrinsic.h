@@ -46,6 +46,7 @@
     X(CHECK_RANGE, "checkRange")                 /* (low: usize, high: usize, length: usize); likewise */              \
     X(CHECK_LENGTHS, "checkLengths")             /* (usize, usize); likewise */                                        \
     X(FLOAT_RANGE, "failFloatRange")             /* () -> never; lowered to NIR_PANIC */                               \
+    X(STUCK_TASKS, "failStuckTasks")             /* () -> never; likewise */                                           \
     X(FIELDLESS_VALUE, "fieldlessValue")         /* <T>() -> T; the value of a struct without fields */                \
     X(FORGET, "forget")                          /* <T>(T); lowered to NIR_FORGET */                                   \
     X(DESTROY, "destroy")                        /* <T>(borrow mut T); lowered to NIR_DROP */                          \

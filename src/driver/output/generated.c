@@ -25,6 +25,18 @@ static void add_embedded(Generated *generated, const char *folder) {
     add_embedded_as(generated, folder, NULL);
 }
 
+// A kernel or the host may have its own version of the part NAME, in the folder NAME-KERNEL or NAME-hosted.
+static void add_runtime_part(Generated *generated, const Options *options, const char *name) {
+    const bool is_hosted = options_runtime_profile(options) == PROFILE_HOSTED;
+    const char *environment = options->kernel ? options->kernel->name : is_hosted ? "hosted" : NULL;
+    const uint32_t units_before = generated->units.count;
+    if (environment)
+        add_embedded(generated, arena_format(generated->arena, "runtime/%s-%s/", name, environment));
+    if (generated->units.count == units_before)
+        add_embedded(generated, arena_format(generated->arena, "runtime/%s/", name));
+    INVARIANT(generated->units.count > units_before);
+}
+
 // Adds each folder of runtime/ that defines a function which the program reaches, as the library's `@runtime` says.
 static void add_reached_runtime(Generated *generated, const Compilation *compilation) {
     const Program *program = compilation->program;
@@ -36,9 +48,7 @@ static void add_reached_runtime(Generated *generated, const Compilation *compila
         if (!PRESENT(folder) || map_get(&added, folder.index))
             continue;
         map_put(generated->arena, &added, folder.index, true);
-        const uint32_t units_before = generated->units.count;
-        add_embedded(generated, arena_format(generated->arena, "runtime/%s/", program_text(program, folder)));
-        INVARIANT(generated->units.count > units_before);
+        add_runtime_part(generated, compilation->options, program_text(program, folder));
         generated->uses_threads |= symbol_is(program->interner, folder, "threads");
     }
 }

@@ -111,6 +111,9 @@ void lower_call(Builder *builder, PlaceId destination, const HirNode *call) {
     case INTRINSIC_CHECK_LENGTHS:
         statement.check = CHECK_LENGTHS;
         break;
+    case INTRINSIC_STUCK_TASKS:
+        emit(builder, (NirStatement){.kind = NIR_PANIC, .span = call->span, .panic = PANIC_ASYNC}, NULL, 0);
+        return;
     case INTRINSIC_FLOAT_RANGE:
         emit(builder, (NirStatement){.kind = NIR_PANIC, .span = call->span, .panic = PANIC_FLOAT_RANGE}, NULL, 0);
         return;

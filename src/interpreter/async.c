@@ -1,0 +1,65 @@
+// What the executor asks of runtime/async. The clock is virtual (§40.8): when every thread waits, it jumps to the next
+// deadline, so a sleep takes no real time and timers fire in the same order in every run.
+#include "interpreter/foreign.h"
+
+// A wake that no idle has seen yet is kept in the first of the executor's words.
+enum { WAKE_FLAG_BYTES = 8 };
+
+static uint64_t enter(Machine *machine, const uint64_t *arguments) {
+    const Address outer = machine->thread->executor;
+    machine->thread->executor = arguments[0];
+    return outer;
+}
+
+static uint64_t leave(Machine *machine, const uint64_t *arguments) {
+    machine->thread->executor = arguments[1];
+    return 0;
+}
+
+static uint64_t current(Machine *machine, const uint64_t *arguments) {
+    (void)arguments;
+    return machine->thread->executor;
+}
+
+static uint64_t now(Machine *machine, const uint64_t *arguments) {
+    (void)arguments;
+    return machine->clock_ms;
+}
+
+static uint64_t idle(Machine *machine, const uint64_t *arguments) {
+    const Bytes flag = reach(machine, arguments[0], WAKE_FLAG_BYTES, WAKE_FLAG_BYTES, ACCESS_READ);
+    const uint64_t deadline = arguments[1];
+    machine->is_waiting = load_scalar(machine, flag, TY(U64)) == 0 && machine->clock_ms < deadline;
+    machine->thread->alarm_ms = machine->is_waiting && deadline != UINT64_MAX ? deadline : 0;
+    store_through(machine, arguments[0], 0, WAKE_FLAG_BYTES);
+    return 0;
+}
+
+static uint64_t wake(Machine *machine, const uint64_t *arguments) {
+    store_through(machine, arguments[0], 1, WAKE_FLAG_BYTES);
+    return 0;
+}
+
+bool advance_clock(Machine *machine, uint64_t most_ms) {
+    uint64_t earliest = UINT64_MAX;
+    for (uint32_t i = 0; i < machine->running.count; i++) {
+        const uint64_t alarm = machine->running.items[i]->alarm_ms;
+        if (alarm != 0 && alarm < earliest)
+            earliest = alarm;
+    }
+    if (earliest == UINT64_MAX)
+        return false;
+    const uint64_t remaining = earliest - machine->clock_ms;
+    machine->clock_ms += remaining < most_ms ? remaining : most_ms;
+    return true;
+}
+
+const Model async_models[] = {
+    {"ceesafe_async_enter", "p>p", enter},
+    {"ceesafe_async_leave", "pp>v", leave},
+    {"ceesafe_async_current", ">p", current},
+    {"ceesafe_async_now", ">8", now},
+    {"ceesafe_async_idle", "p8>v", idle},
+    {"ceesafe_async_wake", "p>v", wake},
+    {0},
+};
