@@ -42,8 +42,8 @@ Effects effects_of_counted_parameters(const Program *program, FunctionId id) {
     return effects;
 }
 
-static Target drop_target(Program *program, TypeId type) {
-    return (Target){.callee.arguments = type_list_intern(program, &type, 1)};
+static CallTarget drop_target(Program *program, TypeId type) {
+    return (CallTarget){.callee.arguments = type_list_intern(program, &type, 1)};
 }
 
 static void add(Summariser *summariser, Operation operation) {
@@ -55,7 +55,7 @@ static void add_as_value(Summariser *summariser, Operation operation) {
     add(summariser, operation);
     const FunctionId function = operation.target.callee.function;
     operation.target =
-        (Target){.list = PRESENT(function) ? effects_of_counted_parameters(summariser->program, function) : 0};
+        (CallTarget){.list = PRESENT(function) ? effects_of_counted_parameters(summariser->program, function) : 0};
     if (operation.target.list != 0)
         add(summariser, operation);
 }
@@ -148,10 +148,58 @@ static void add_dyn(Summariser *summariser, const NirStatement *statement) {
 
 static void add_drop(Summariser *summariser, const NirStatement *statement, const PlannedDrop *drop) {
     Program *program = summariser->program;
-    const Target target = drop->is_release
-                              ? (Target){.callee = {program->lang.releaseBox, type_get(program, drop->type)->arguments}}
-                              : drop_target(program, drop->type);
+    const CallTarget target =
+        drop->is_release ? (CallTarget){.callee = {program->lang.releaseBox, type_get(program, drop->type)->arguments}}
+                         : drop_target(program, drop->type);
     add(summariser, (Operation){.kind = OPERATION_CALL, .span = statement->span, .target = target});
+}
+
+static void add_statement(Summariser *summariser, const NirStatement *statement) {
+    switch (statement->kind) {
+    case NIR_CALL:
+        add_call(summariser, statement);
+        break;
+    case NIR_SUSPEND:
+        add_await(summariser, statement);
+        break;
+    case NIR_CALL_INDIRECT:
+        add_indirect_call(summariser, statement);
+        break;
+    case NIR_CAST:
+        if (nir_makes_dyn(statement))
+            add_dyn(summariser, statement);
+        break;
+    case NIR_FUNCTION_ADDRESS:
+    case NIR_CLOSURE:
+        add_value(summariser, statement);
+        break;
+    case NIR_USE:
+    case NIR_UNARY:
+    case NIR_BINARY:
+    case NIR_BORROW:
+    case NIR_SLICE:
+    case NIR_LENGTH:
+    case NIR_TAG:
+    case NIR_AGGREGATE:
+    case NIR_REPEAT:
+    case NIR_EMPTY_SLICE:
+    case NIR_CONSTANT_ADDRESS:
+    case NIR_STATIC_ADDRESS:
+    case NIR_ADAPTER:
+    case NIR_CHECK:
+    case NIR_STORAGE_LIVE:
+    case NIR_STORAGE_DEAD:
+    case NIR_DROP:
+    case NIR_FORGET:
+    case NIR_KEEP_ALIVE:
+    case NIR_GOTO:
+    case NIR_BRANCH:
+    case NIR_SWITCH:
+    case NIR_RETURN:
+    case NIR_PANIC:
+    case NIR_UNREACHABLE:
+        break; // It has no effect, or only the drops that the plan lists.
+    }
 }
 
 static void find_operations(Summariser *summariser) {
@@ -160,16 +208,7 @@ static void find_operations(Summariser *summariser) {
     uint32_t next_drop = 0;
     for (uint32_t i = 0; i < body->statements.count; i++) {
         const NirStatement *statement = &body->statements.items[i];
-        if (statement->kind == NIR_CALL)
-            add_call(summariser, statement);
-        else if (statement->kind == NIR_CALL_INDIRECT)
-            add_indirect_call(summariser, statement);
-        else if (statement->kind == NIR_SUSPEND)
-            add_await(summariser, statement);
-        else if (nir_makes_dyn(statement))
-            add_dyn(summariser, statement);
-        else if (nir_names_function(statement->kind))
-            add_value(summariser, statement);
+        add_statement(summariser, statement);
         for (; next_drop < drops.count && drops.items[next_drop].statement == i; next_drop++)
             add_drop(summariser, statement, &drops.items[next_drop]);
         summariser->first_operation[i + 1] = summariser->operations.count;
