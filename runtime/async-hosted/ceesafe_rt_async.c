@@ -8,7 +8,11 @@
 #include "ceesafe/rt.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <poll.h>
 #include <stdatomic.h>
+#include <stdio.h>
+#include <stdio_ext.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -20,6 +24,9 @@ void *ceesafe_async_current(void);
 uint64_t ceesafe_async_now(void);
 void ceesafe_async_idle(void *executor, uint64_t deadline_ms);
 void ceesafe_async_wake(void *executor);
+
+// What lib/std/async_console.cee declares.
+int64_t ceesafe_async_write(int32_t stream, const uint8_t *bytes, size_t length);
 
 // Of <linux/futex.h>, which musl's compiler does not find.
 enum { FUTEX_WAIT_PRIVATELY = 128, FUTEX_WAKE_PRIVATELY = 129 };
@@ -71,4 +78,24 @@ void ceesafe_async_wake(void *executor) {
     if (!atomic_exchange(&environment->is_woken, 1))
         (void)syscall(SYS_futex, &environment->is_woken, FUTEX_WAKE_PRIVATELY, 1);
     errno = interrupted_errno;
+}
+
+// An error or a hang-up counts too, since a write then fails at once.
+static bool is_writable(int descriptor) {
+    struct pollfd query = {.fd = descriptor, .events = POLLOUT};
+    return poll(&query, 1, 0) == 1;
+}
+
+// Writes what stdio holds for standard output, and then as much of `bytes` as a pipe takes without blocking. It gives
+// the count, which is 0 if the caller must wait, or an error's number negated.
+int64_t ceesafe_async_write(int32_t stream, const uint8_t *bytes, size_t length) {
+    if (__fpending(stdout) != 0) {
+        if (!is_writable(STDOUT_FILENO))
+            return 0;
+        (void)fflush(stdout); // ceesafe_finish reports a failure.
+    }
+    if (!is_writable(stream))
+        return 0;
+    const ssize_t count = write(stream, bytes, length < PIPE_BUF ? length : PIPE_BUF);
+    return count >= 0 ? count : errno == EAGAIN || errno == EINTR ? 0 : -errno;
 }

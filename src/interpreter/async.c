@@ -40,6 +40,13 @@ static uint64_t wake(Machine *machine, const uint64_t *arguments) {
     return 0;
 }
 
+static uint64_t write_stream(Machine *machine, const uint64_t *arguments) {
+    const Stream stream = arguments[0] == 1 ? STREAM_OUTPUT : STREAM_ERROR;
+    write_output(machine, stream, reach_values(machine, arguments[1], arguments[2]), arguments[2]);
+    flush_output(machine);
+    return arguments[2];
+}
+
 bool advance_clock(Machine *machine, uint64_t most_ms) {
     uint64_t earliest = UINT64_MAX;
     for (uint32_t i = 0; i < machine->running.count; i++) {
@@ -61,5 +68,6 @@ const Model async_models[] = {
     {"ceesafe_async_now", ">8", now},
     {"ceesafe_async_idle", "p8>v", idle},
     {"ceesafe_async_wake", "p>v", wake},
+    {"ceesafe_async_write", "4p8>8", write_stream},
     {0},
 };

@@ -56,6 +56,7 @@ static unsigned traits_of(Intrinsic intrinsic) {
     case INTRINSIC_CHECK_RANGE:
     case INTRINSIC_CHECK_LENGTHS:
     case INTRINSIC_FLOAT_RANGE:
+    case INTRINSIC_STUCK_TASKS:
     case INTRINSIC_FIELDLESS_VALUE:
     case INTRINSIC_FORGET:
     case INTRINSIC_DESTROY:
