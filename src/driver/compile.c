@@ -7,7 +7,6 @@
 #include "driver/entry_points.h"
 #include "driver/kernels/kernel.h"
 #include "driver/libraries.h"
-#include "driver/on_demand.h"
 #include "instances/effects/effects.h"
 #include "nir/build.h"
 #include "optimise/optimise.h"
@@ -31,9 +30,9 @@ typedef struct {
     Safety *safety;
     Survey *survey;
     EffectSummaries *effects; // Null if nothing restricts effects.
-    NirBody **kept_bodies;  // By FunctionId: those of the program's own that a later pass wants, and the library's that
-                            // are reached.
-    bool has_whole_library; // Before parsing: it is asked for.
+    NirBody **kept_bodies; // By FunctionId: those of the program's own that a later pass wants, and the library's that
+                           // are reached.
+    const LibrarySelection *library; // Null if all of it is parsed.
 } Passes;
 
 void compilation_init(Compilation *compilation, Arena *arena, const Options *options) {
@@ -44,6 +43,7 @@ void compilation_init(Compilation *compilation, Arena *arena, const Options *opt
         .dumps = {.arena = arena},
         .unit = {.arena = arena},
         .exports_header = {.arena = arena},
+        .parses_whole_library = options->check_library,
     };
     if (options->time_passes)
         timing_start(&compilation->timing);
@@ -65,16 +65,22 @@ static Pass enter(const Passes *passes, Pass pass) {
     return timing_enter(&passes->compilation->timing, pass);
 }
 
+// An editor offers every name, so it needs every declaration.
+static bool parses_whole_library(const Passes *passes) {
+    return passes->compilation->parses_whole_library || passes->compilation->index;
+}
+
 static void parse_files(Passes *passes) {
     enter(passes, PASS_PARSE);
     Compilation *compilation = passes->compilation;
     const SourceMap *sources = &compilation->sources;
     interner_init(&passes->interner, compilation->arena);
     ast_init(&passes->ast, options_generate_c(passes->options) ? &passes->syntax_arena : compilation->arena);
-    passes->has_whole_library =
-        parse_needed_files(&passes->ast, &passes->interner, sources, passes->has_whole_library, passes->diagnostics);
+    for (FileId file = {1}; file.index < sources->files.count; file.index++)
+        if (parses_whole_library(passes) || !source_package(sources, file)->is_lazy)
+            syntax_parse_file(&passes->ast, &passes->interner, sources, file, passes->diagnostics);
     FOR_EACH (const AstFile, file, passes->ast.files)
-        if (passes->options->dump_ast && !source_is_library(sources, file->file))
+        if (passes->options->dump_ast && source_package(sources, file->file)->is_editable)
             ast_dump_file(&compilation->dumps, &passes->ast, &passes->interner, file);
 }
 
@@ -91,6 +97,12 @@ static void synthesise(Passes *passes) {
         passes->test_entry = tests_synthesise_harness(&synthesiser, &compilation->tests);
 }
 
+static void parse_reachable_library(Passes *passes) {
+    if (!parses_whole_library(passes))
+        passes->library =
+            syntax_parse_library(&passes->ast, &passes->interner, &passes->compilation->sources, passes->diagnostics);
+}
+
 static void check_items(Passes *passes) {
     enter(passes, PASS_DECLARATIONS);
     Compilation *compilation = passes->compilation;
@@ -100,14 +112,14 @@ static void check_items(Passes *passes) {
         !options->no_debug_assertions && (options->debug_assertions || options->debug || options->interpret);
     const bool no_float = options->no_float || (options->kernel && options->kernel->forbids_floats);
     passes->checker = check_declarations(&passes->program, &passes->ast, passes->diagnostics,
-                                         (CheckOptions){.has_whole_library = passes->has_whole_library,
+                                         (CheckOptions){.library = passes->library,
                                                         .no_float = no_float,
                                                         .calls_main = options->kernel_model,
                                                         .index = compilation->index});
 }
 
-static bool is_library_function(const Passes *passes, FunctionId function) {
-    return program_is_library(&passes->program, &program_function(&passes->program, function)->declaration);
+static bool is_lazy(const Passes *passes, FunctionId function) {
+    return function_package(&passes->program, function)->is_lazy;
 }
 
 // The result lasts until the next call. Null once there is an error, in this function or an earlier one.
@@ -116,7 +128,7 @@ static const HirBody *type_function_body(Passes *passes, FunctionId function) {
     const Pass outer = enter(passes, PASS_TYPES);
     const HirBody *hir = check_body(passes->checker, function, &passes->function_arena);
     enter(passes, outer);
-    if (hir && passes->options->dump_hir && !is_library_function(passes, function))
+    if (hir && passes->options->dump_hir && function_package(&passes->program, function)->is_editable)
         hir_dump(&passes->compilation->dumps, &passes->program, hir);
     return has_failed(passes) ? NULL : hir;
 }
@@ -142,10 +154,9 @@ static void check_ownership(Passes *passes, const HirBody *hir) {
     const NirBody *body = lower_function(passes, hir);
     const uint32_t errors_before = passes->ownership_errors.error_count;
     const bool is_wanted = safety_check(passes->safety, body, &passes->ownership_errors, &passes->body_arena);
-    const bool is_library = is_library_function(passes, hir->function);
-    if (is_wanted || is_library || needs_instances(passes))
+    if (is_wanted || is_lazy(passes, hir->function) || needs_instances(passes))
         passes->kept_bodies[hir->function.index] = nir_copy(body, compilation->arena);
-    if (is_library)
+    if (is_lazy(passes, hir->function))
         return;
     survey_add_body(passes->survey, body);
     if (passes->effects && passes->ownership_errors.error_count == errors_before)
@@ -162,7 +173,7 @@ static void keep_library_body(Passes *passes, const HirBody *hir) {
 static NirBody *provide_body(void *context, FunctionId function) {
     Passes *passes = context;
     if (!passes->kept_bodies[function.index]) {
-        INVARIANT(is_library_function(passes, function));
+        INVARIANT(is_lazy(passes, function));
         const HirBody *hir = type_function_body(passes, function);
         INVARIANT(hir);
         for (uint32_t i = 0; i < hir->closures.count; i++)
@@ -181,10 +192,9 @@ static void check_functions(Passes *passes) {
     passes->kept_bodies = ARENA_ARRAY(program->arena, NirBody *, program->functions.count);
     bool is_complete = true;
     for (FunctionId function = {1}; function.index < program->first_closure.index; function.index++) {
-        const bool is_library = is_library_function(passes, function);
         if (program_function(program, function)->kind != FUNCTION_DEFINED)
             continue;
-        if (is_library && !passes->options->check_library)
+        if (is_lazy(passes, function) && !passes->options->check_library)
             continue;
         const HirBody *hir = type_function_body(passes, function);
         is_complete &= hir != NULL;
@@ -302,6 +312,7 @@ static void run_passes(Passes *passes) {
         return;
 
     synthesise(passes);
+    parse_reachable_library(passes);
     check_items(passes);
     check_functions(passes);
     if (has_failed(passes))
@@ -329,15 +340,13 @@ static void run_passes(Passes *passes) {
         write_c(passes);
 }
 
-// Gives whether the whole library was read.
-static bool compile(Compilation *compilation, bool wants_whole_library) {
+void compilation_run(Compilation *compilation) {
     Passes *passes = ARENA_NEW(compilation->arena, Passes);
     *passes = (Passes){
         .compilation = compilation,
         .options = compilation->options,
         .diagnostics = &compilation->diagnostics,
         .ownership_errors = {.arena = compilation->arena, .deny_warnings = compilation->options->deny_warnings},
-        .has_whole_library = wants_whole_library,
     };
     compilation->program = &passes->program;
     compilation->ast = &passes->ast;
@@ -346,25 +355,4 @@ static bool compile(Compilation *compilation, bool wants_whole_library) {
     arena_free(&passes->function_arena);
     arena_free(&passes->body_arena);
     arena_free(&passes->syntax_arena);
-    return passes->has_whole_library;
-}
-
-static bool has_unknown_name(const Diagnostics *diagnostics) {
-    for (uint32_t i = 0; i < diagnostics->list.count; i++) {
-        const DiagCode code = diagnostics->list.items[i]->code;
-        if (code == DIAG_UNKNOWN_NAME || code == DIAG_UNKNOWN_TYPE || code == DIAG_NO_MEMBERS)
-            return true;
-    }
-    return false;
-}
-
-// What a misspelled name should have been may be in a part of the library that it did not bring in.
-void compilation_run(Compilation *compilation) {
-    const Options *options = compilation->options;
-    if (compile(compilation, options->check_library || compilation->index || options->command == COMMAND_TEST) ||
-        !has_unknown_name(&compilation->diagnostics))
-        return;
-    compilation->diagnostics = (Diagnostics){.arena = compilation->arena, .deny_warnings = options->deny_warnings};
-    compilation->dumps.length = 0;
-    compile(compilation, true);
 }

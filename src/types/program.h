@@ -175,6 +175,11 @@ typedef struct {
     bool no_panic;                   // `@noPanic`
     bool is_property;                // The library's `@property`: it is read as a field is.
     bool is_forwarded;               // The library's `@forwarded`.
+    bool is_async;                   // Calling it may suspend the task (§40.1).
+    bool takes_call;                 // The library's `@takesCall`: its task is written as a call, not as a literal.
+    bool crosses_threads;            // The library's `@crossesThreads`: its closure may run on another thread.
+    bool outlives_caller;            // The library's `@outlivesCaller`: its task may still run when it has returned.
+    bool is_primitive;               // The library's `@primitive`: no program may call it.
     bool reads_caller;               // Its body calls `callerAddress()` (§28.4).
     BuildCondition condition;        // It is used only where this holds, and its body assumes it (§28.4).
     BuildCondition symbol_condition; // Of its C symbol. An export has only this one.
@@ -365,6 +370,9 @@ typedef struct {
     X(offsetInChunk)      \
     X(bytes)
 #define LANG_KERNEL_FUNCTIONS(X) X(kernelPanic) X(openCache) X(closeCaches) // Absent unless the kernel has them.
+// These are `@onDemand`, and so absent in most programs.
+#define LANG_ASYNC_TYPES(X) X(frame) X(async) X(asyncError) X(scope)
+#define LANG_ASYNC_FUNCTIONS(X) X(runTask) X(runTaskWith) X(beginScope) X(waitForScope)
 #define LANG_FIELDS(X) X(elementView) X(vectorElements) X(tally) X(chunks) X(frameMemory) X(frameRight)
 
 typedef struct {
@@ -375,10 +383,12 @@ typedef struct {
 typedef struct {
 #define X(name) AdtId name;
     LANG_TYPES(X)
+    LANG_ASYNC_TYPES(X)
 #undef X
 #define X(name) FunctionId name;
     LANG_FUNCTIONS(X)
     LANG_KERNEL_FUNCTIONS(X)
+    LANG_ASYNC_FUNCTIONS(X)
 #undef X
 #define X(name) LangField name;
     LANG_FIELDS(X)
@@ -424,6 +434,7 @@ struct Program {
     bool is_complete; // See program_complete.
 
     bool has_effect_lists; // Some function type is written with one.
+    bool has_async;        // The program itself has an async function or closure.
     bool has_associated_types;
     bool names_debug_assert;
     bool runs_debug_assertions; // The build has them on.
@@ -506,8 +517,12 @@ static inline bool program_text_has_nul(const Program *program, Symbol text) {
     return strlen(program_text(program, text)) < symbol_length(program->interner, text);
 }
 
-static inline bool program_is_library(const Program *program, const Declaration *declaration) {
-    return source_is_library(program->sources, declaration->file);
+static inline const Package *program_package(const Program *program, const Declaration *declaration) {
+    return source_package(program->sources, declaration->file);
+}
+
+static inline const Package *function_package(const Program *program, FunctionId function) {
+    return program_package(program, &program_function(program, function)->declaration);
 }
 
 // `name`, `Type.name` or `Type.drop`, for messages and dumps.

@@ -66,12 +66,17 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_PLACED] = {"placed", NO_ARGUMENTS, ON_METHOD, "a struct's own method", false},
     [ATTRIBUTE_LANG] = {"lang", ONE_STRING, ON_ANY_FUNCTION | ON_TYPE | ON_FIELD, "a function, a type or a field",
                         true},
+    [ATTRIBUTE_ON_DEMAND] = {"onDemand", ANY_NAMES, ON_ANY_FUNCTION | ON_TYPE, "a function or a type", true},
     [ATTRIBUTE_UNMET] = {"unmet", ONE_STRING, ON_ANY_FUNCTION, "a function", true},
     [ATTRIBUTE_COLLECTION] = {"collection", ANY_NAMES, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_PROPERTY] = {"property", NO_ARGUMENTS, ON_METHOD, "a method", true},
     [ATTRIBUTE_CELL] = {"cell", NO_ARGUMENTS, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_FORWARDED] = {"forwarded", NO_ARGUMENTS, ON_METHOD, "a method", true},
     [ATTRIBUTE_CALLED_AS] = {"calledAs", ANY_NAMES, ON_FUNCTION | ON_EXTERN_FUNCTION, "a top-level function", true},
+    [ATTRIBUTE_TAKES_CALL] = {"takesCall", NO_ARGUMENTS, ON_METHOD, "a method", true},
+    [ATTRIBUTE_CROSSES_THREADS] = {"crossesThreads", NO_ARGUMENTS, ON_METHOD, "a method", true},
+    [ATTRIBUTE_OUTLIVES_CALLER] = {"outlivesCaller", NO_ARGUMENTS, ON_METHOD, "a method", true},
+    [ATTRIBUTE_PRIMITIVE] = {"primitive", NO_ARGUMENTS, ON_METHOD, "a method", true},
     [ATTRIBUTE_TEMPLATE] = {"template", ONE_NAME, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_EXPANDS] = {"expands", ANY_NAMES, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_TEST] = {"test", NO_ARGUMENTS, ON_FUNCTION, "a top-level function", false},
@@ -112,14 +117,14 @@ static const AttributeRule *find_rule(Checker *checker, AstName name) {
     return NULL;
 }
 
-Attributes read_attributes(Checker *checker, const AstItem *item, AttributePlace place, bool in_library) {
+Attributes read_attributes(Checker *checker, const AstItem *item, AttributePlace place, bool is_privileged) {
     Attributes attributes = {{0}};
     FOR_EACH (const AstAttribute, attribute, item->attributes) {
         const AttributeRule *rule = find_rule(checker, attribute->name);
         const Span span = attribute->span;
         if (!rule)
             continue;
-        if (rule->is_library_only && !in_library)
+        if (rule->is_library_only && !is_privileged)
             REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "only the library may use '@%s'", rule->name);
         else if (!(rule->places & place))
             REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "'@%s' belongs on %s", rule->name, rule->places_text);

@@ -9,7 +9,7 @@ typedef struct {
     Checker *checker;
     Program *program;
     FileId file;
-    bool in_library;
+    const Package *package;
 } Collector;
 
 // What a function is written in.
@@ -31,7 +31,7 @@ static Declaration declaration_of(const Collector *collector, AstItemId id) {
 }
 
 static Attributes attributes_of(const Collector *collector, AstItemId id, AttributePlace place) {
-    return read_attributes(collector->checker, item_at(collector, id), place, collector->in_library);
+    return read_attributes(collector->checker, item_at(collector, id), place, collector->package->is_privileged);
 }
 
 static void name_item(const Collector *collector, AstItemId id, Item item) {
@@ -56,10 +56,12 @@ static void mark_lang_item(const Collector *collector, const AstAttribute *lang,
     LangItems *items = &collector->program->lang;
 #define X(name) items->name = strcmp(role, #name) == 0 ? adt : items->name;
     LANG_TYPES(X)
+    LANG_ASYNC_TYPES(X)
 #undef X
 #define X(name) items->name = strcmp(role, #name) == 0 ? function : items->name;
     LANG_FUNCTIONS(X)
     LANG_KERNEL_FUNCTIONS(X)
+    LANG_ASYNC_FUNCTIONS(X)
 #undef X
 }
 
@@ -131,6 +133,10 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
     function->is_test = attributes.of[ATTRIBUTE_TEST] != NULL;
     function->is_property = attributes.of[ATTRIBUTE_PROPERTY] != NULL;
     function->is_forwarded = attributes.of[ATTRIBUTE_FORWARDED] != NULL;
+    function->takes_call = attributes.of[ATTRIBUTE_TAKES_CALL] != NULL;
+    function->crosses_threads = attributes.of[ATTRIBUTE_CROSSES_THREADS] != NULL;
+    function->outlives_caller = attributes.of[ATTRIBUTE_OUTLIVES_CALLER] != NULL;
+    function->is_primitive = attributes.of[ATTRIBUTE_PRIMITIVE] != NULL;
     function->called_as = attributes.of[ATTRIBUTE_CALLED_AS];
     if (attributes.of[ATTRIBUTE_UNMET]) {
         const char *code = spelling(checker, attributes.of[ATTRIBUTE_UNMET]->arguments.items[0].text);
@@ -152,6 +158,7 @@ static FunctionId collect_function(const Collector *collector, AstItemId syntax,
         .receiver = item->function.parameters.count ? item->function.parameters.items[0].receiver : AST_NO_RECEIVER,
         .result = TY(ERROR),
         .is_unsafe = item->function.is_unsafe,
+        .is_async = item->function.is_async,
         .is_variadic = item->function.is_variadic,
         .has_error = true,
     };
@@ -168,7 +175,7 @@ static void collect_free_function(const Collector *collector, AstItemId syntax, 
     const FunctionId id = collect_function(collector, syntax, (Owner){.place = place, .kind = kind});
     if (!pair_with_namesake(collector->checker, id))
         name_item(collector, syntax, (Item){ITEM_FUNCTION, .function = id});
-    if (!collector->in_library && !PRESENT(collector->program->main) &&
+    if (SAME(collector->package->id, ROOT_PACKAGE) && !PRESENT(collector->program->main) &&
         is_spelled(collector->checker, item_at(collector, syntax)->name.symbol, "main"))
         collector->program->main = id;
 }
@@ -446,7 +453,7 @@ static void mark_runtime(Program *program, FunctionId first, const AstAttribute 
 static void collect_extern_block(const Collector *collector, AstItemId syntax) {
     Checker *checker = collector->checker;
     const AstItem *block = item_at(collector, syntax);
-    const bool is_intrinsic = collector->in_library && is_spelled(checker, block->name.symbol, "intrinsic");
+    const bool is_intrinsic = collector->package->is_privileged && is_spelled(checker, block->name.symbol, "intrinsic");
     if (!is_intrinsic && !is_spelled(checker, block->name.symbol, "C"))
         REPORT(checker, DIAG_BAD_ATTRIBUTE, block->name.span, "the only ABI is \"C\"");
     const Attributes attributes = attributes_of(collector, syntax, ON_EXTERN_BLOCK);
@@ -524,7 +531,7 @@ static void collect_item(const Collector *collector, AstItemId id) {
 
 void collect_file(Checker *checker, const AstFile *file) {
     const Collector collector = {checker, checker->program, file->file,
-                                 source_is_library(checker->program->sources, file->file)};
+                                 source_package(checker->program->sources, file->file)};
     FOR_EACH (const AstItemId, id, file->items)
         collect_item(&collector, *id);
 }

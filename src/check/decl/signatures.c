@@ -37,8 +37,9 @@ static bool check_form(Checker *checker, FunctionId id) {
         REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "a function of an 'extern' block cannot have %s", fault);
     else if (item->function.is_async && SAME(id, checker->program->main))
         REPORT(checker, DIAG_BAD_MAIN, span, "'main' cannot be 'async'");
-    else if (item->function.is_async)
-        report_unbuilt(checker, span, "an 'async' function");
+    else if (item->function.is_async && (function->is_constant || function->is_exported || function->is_callback))
+        REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "an 'async' function cannot be %s",
+               function->is_constant ? "'@constant'" : "called by C: export one that runs it with 'Async.run'");
     else if ((PRESENT(function->interface) || PRESENT(function->implements)) && count_regions(item->generics) != 0)
         report_unbuilt(checker, span, "a region parameter on a method of an interface");
     else
@@ -97,7 +98,7 @@ static TypeId resolve_result(Checker *checker, const Scope *scope, const Functio
     if (!PRESENT(written))
         return TY(VOID);
     const TypeId result = resolve_type(checker, scope, written, POSITION_RESULT);
-    const bool must_return = PRESENT(function->interface) || (is_foreign(function) && !scope->in_library);
+    const bool must_return = PRESENT(function->interface) || (is_foreign(function) && !scope->package->is_privileged);
     if (!SAME(result, TY(NEVER)) || !must_return)
         return result;
     REPORT(checker, DIAG_MISPLACED_VOID, type_span(checker, written), "%s cannot return 'never'",
@@ -206,7 +207,7 @@ static void declare_conversion(Checker *checker, const MarkedMethod *conversion)
     const Type *target = type_get(program, program_impl(program, method->impl)->target);
     Adt *adt = program->adts.items[target->adt.index];
     if (!adt || method->receiver != AST_RECEIVER_VALUE || method->parameters.count != 1 || method->is_unsafe ||
-        SAME(method->result, TY(VOID)) || method->generics.count != method->inherited_generic_count)
+        method->is_async || SAME(method->result, TY(VOID)) || method->generics.count != method->inherited_generic_count)
         REPORT(checker, DIAG_BAD_ATTRIBUTE, conversion->attribute,
                "an '@into' method has the form 'fn name(this) -> F'");
     else if (PRESENT(adt->into))
@@ -239,7 +240,7 @@ static void declare_initialiser(Checker *checker, const MarkedMethod *marked) {
     const TypeId target = program_impl(program, method->impl)->target;
     Adt *adt = program->adts.items[type_get(program, target)->adt.index];
     if (!type_is_struct(program, target) || adt->is_imported || method->receiver != AST_RECEIVER_BORROW_MUT ||
-        method->parameters.count != 1 || method->is_unsafe || !SAME(method->result, TY(VOID)) ||
+        method->parameters.count != 1 || method->is_unsafe || method->is_async || !SAME(method->result, TY(VOID)) ||
         method->generics.count != method->inherited_generic_count)
         REPORT(checker, DIAG_BAD_ATTRIBUTE, marked->attribute,
                "a '@placed' method is a struct's, and has the form 'fn name(borrow mut this)'");

@@ -18,6 +18,9 @@ typedef struct {
 static const Rule UNDER_GUARD = {.forbidden = EFFECT_SLEEP | EFFECT_SUSPEND,
                                  .reason = "while an atomic guard may be live"};
 
+static const Rule IN_ASYNC_CODE = {.forbidden = EFFECT_SLEEP,
+                                   .reason = "which in async code would stop every task of the thread"};
+
 bool claim_blame(EffectGraph *graph, Span span) {
     const uint64_t key = map_pair(span.start, span.end);
     if (map_get(&graph->blamed, key))
@@ -47,9 +50,12 @@ static Diagnostic *check_operation(EffectGraph *graph, const Node *node, uint32_
     if (!operation_runs(operation) || (operation->is_counted_by_caller && rule.spares_counted_calls) ||
         !broken_by(graph, node->targets[index], rule))
         return NULL;
+    rule.forbidden &= effects_passed_on(graph, operation, node_get(graph, node->targets[index]));
+    if (rule.forbidden == 0)
+        return NULL;
     const FunctionId function = node->target.callee.function;
     const char *subject = describe_operation(graph, node, index);
-    if (!program_is_library(graph->program, &program_function(graph->program, function)->declaration))
+    if (!function_package(graph->program, function)->reports_at_caller)
         return report(graph, operation->span, subject, node->targets[index], rule);
     subject = arena_format(&graph->arena, "%s in %s", subject, describe_function(graph, function));
     return report(graph, node->use, subject, node->targets[index], rule);
@@ -62,6 +68,8 @@ static void check_body(EffectGraph *graph, const Node *node, Rule rule) {
 
 static void check_attributes(EffectGraph *graph, NodeId id, const Function *function) {
     const Node *node = node_get(graph, id);
+    if (function->is_async)
+        check_body(graph, node, IN_ASYNC_CODE);
     if (function->context != CONTEXT_ANY)
         check_body(graph, node,
                    (Rule){.forbidden = FORBIDDEN_IN[function->context],
@@ -120,7 +128,7 @@ static void check_guards(EffectGraph *graph, const Node *node, const Function *f
             if (!type_owns_guard(program, type))
                 continue;
             Diagnostic *diagnostic = check_operation(graph, node, live->at, UNDER_GUARD);
-            if (diagnostic && !program_is_library(program, &function->declaration))
+            if (diagnostic && !program_package(program, &function->declaration)->reports_at_caller)
                 note_holder(graph, diagnostic, holder, type);
             break;
         }
@@ -131,7 +139,7 @@ static void check_guards(EffectGraph *graph, const Node *node, const Function *f
 static void check_glue(EffectGraph *graph, const Node *node) {
     Program *program = graph->program;
     const TypeId type = type_list(program, node->target.callee.arguments).items[0];
-    const bool is_library = program_is_library(program, &type_adt_of(program, type)->declaration);
+    const bool reports_at_use = program_package(program, &type_adt_of(program, type)->declaration)->reports_at_caller;
     for (uint32_t i = 0; i < node->summary->operations.count; i++) {
         const Operation *operation = &node->summary->operations.items[i];
         if (!PRESENT(operation->later_guard) || !broken_by(graph, node->targets[i], UNDER_GUARD))
@@ -139,8 +147,8 @@ static void check_glue(EffectGraph *graph, const Node *node) {
         const char *subject = arena_format(&graph->arena, "when a '%s' is dropped, %s", type_name(program, type),
                                            describe_operation(graph, node, i));
         Diagnostic *diagnostic =
-            report(graph, is_library ? node->use : operation->span, subject, node->targets[i], UNDER_GUARD);
-        if (diagnostic && !is_library)
+            report(graph, reports_at_use ? node->use : operation->span, subject, node->targets[i], UNDER_GUARD);
+        if (diagnostic && !reports_at_use)
             diag_note(diagnostic, (Span){0}, "its '%s' holds the guard, and is destroyed later",
                       type_name(program, operation->later_guard));
     }

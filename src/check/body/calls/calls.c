@@ -5,6 +5,7 @@
 #include "check/body/interop/interop.h"
 #include "check/body/library/library.h"
 #include "check/body/places/places.h"
+#include "check/body/tasks/tasks.h"
 #include "check/body/values/values.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     AstTypeList type_arguments;
     AstList arguments;
     Span span;
+    Expectation expected;
 } Call;
 
 static HirId abandon(Body *body, AstList arguments, Span span) {
@@ -47,7 +49,7 @@ static bool bind_written_arguments(Body *body, Call *call, const Function *funct
         return false;
     }
     if (given > wanted ||
-        (given != 0 && given < wanted && !program_is_library(body->program, &function->declaration))) {
+        (given != 0 && given < wanted && !program_package(body->program, &function->declaration)->is_standard)) {
         report(body, DIAG_ARGUMENT_COUNT, call->name.span, "'%s' takes %u type argument%s, not %u",
                text_of(body, call->name.symbol), wanted, wanted == 1 ? "" : "s", given);
         return false;
@@ -79,7 +81,7 @@ static void check_permission(Body *body, const Call *call, const Function *funct
 
 // The library's unsafe functions are the pointer operations, and none applies to `*void` (§27.3).
 static bool reject_void_pointee(Body *body, const Call *call, const Function *function) {
-    if (!function->is_unsafe || !program_is_library(body->program, &function->declaration))
+    if (!function->is_unsafe || !program_package(body->program, &function->declaration)->is_standard)
         return false;
     for (uint32_t i = 0; i < function->generics.count; i++) {
         if (!SAME(call->found.inference.bindings[i], TY(VOID)))
@@ -94,7 +96,8 @@ static bool reject_void_pointee(Body *body, const Call *call, const Function *fu
 // The signature was checked with opaque parameters, and may not be a valid one for these arguments (§20.4, §25.4).
 static bool check_instance_signature(Body *body, const Call *call, const Function *function, TypeListId arguments) {
     Scope scope = body->scope;
-    scope.in_library |= program_is_library(body->program, &function->declaration);
+    if (program_package(body->program, &function->declaration)->is_privileged)
+        scope.package = program_package(body->program, &function->declaration);
     FOR_EACH (const Parameter, parameter, function->parameters) {
         if (!shape(body, parameter->type)->has_generic)
             continue;
@@ -120,10 +123,12 @@ static HirId finish_call(Body *body, Call *call) {
     const Function *function = program_function(body->program, call->found.function);
     Inference *inference = &call->found.inference;
     if (function->has_error || reject_run_time_call(body, function, call->span) ||
-        reject_test(body, function, call->span) || !bind_written_arguments(body, call, function) ||
-        reject_void_pointee(body, call, function) || !check_c_state_result(body, inference, call->span))
+        reject_test(body, function, call->span) || reject_misplaced_call(body, function, call->span) ||
+        !bind_written_arguments(body, call, function) || reject_void_pointee(body, call, function) ||
+        !check_c_state_result(body, inference, call->span))
         return abandon(body, call->arguments, call->span);
     check_permission(body, call, function);
+    expect_task_results(body, inference, call->expected);
     const char *name = text_of(body, call->name.symbol);
     const uint32_t first = PRESENT(call->receiver);
     const uint32_t count = function->parameters.count;
@@ -211,6 +216,9 @@ HirId call_method(Body *body, HirId receiver, AstName name, AstTypeList type_arg
 static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *callee, Expectation expected) {
     const AstName name = callee->member.name;
     const AstList arguments = node->call.arguments;
+    const HirId spawned = check_spawn_call(body, node);
+    if (PRESENT(spawned))
+        return spawned;
     TypeName owner = type_named_by(body, callee->member.base);
     if (!PRESENT(owner.type))
         return call_method(body, check_operand(body, callee->member.base, NO_TYPE), name, callee->member.type_arguments,
@@ -230,12 +238,18 @@ static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *ca
                                : (HirId){0};
     if (PRESENT(threaded))
         return threaded;
+    const HirId scope = check_scope_call(body, owner, node, expected);
+    if (PRESENT(scope))
+        return scope;
     uint32_t variant = 0;
     if (type_is_enum(body->program, owner.type) && callee->member.type_arguments.count == 0 &&
         adt_find(body->program, shape(body, owner.type)->adt, name.symbol, &variant))
         return check_variant(body, owner, variant, arguments, node->span, expected);
-    Call call = {
-        .name = name, .type_arguments = callee->member.type_arguments, .arguments = arguments, .span = node->span};
+    Call call = {.name = name,
+                 .type_arguments = callee->member.type_arguments,
+                 .arguments = arguments,
+                 .span = node->span,
+                 .expected = expected};
     return call_member(body, owner, &call);
 }
 
