@@ -234,7 +234,7 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     case INTRINSIC_MAKE_SLICE_MUT:
         write_made_slice(emitter, call);
         break;
-    case INTRINSIC_SIZE_OF: // Only those about C state are left.
+    case INTRINSIC_SIZE_OF: // Only those about C state and frames are left.
     case INTRINSIC_ALIGN_OF:
     case INTRINSIC_OFFSET_OF:
         write_layout_query(emitter->out, emitter->unit, intrinsic, type_argument_of(emitter, call),
@@ -268,6 +268,11 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     case INTRINSIC_CHECK_RANGE:
     case INTRINSIC_CHECK_LENGTHS:
     case INTRINSIC_FLOAT_RANGE:
+    case INTRINSIC_UNINITIALISED_FRAME:
+    case INTRINSIC_START_FRAME:
+    case INTRINSIC_RESUME_FRAME:
+    case INTRINSIC_TAKE_RESULT:
+    case INTRINSIC_SUSPEND:
 #define X(name, ...) case INTRINSIC_##name:
         DIRECT_INTRINSICS(X) // See write_call.
 #undef X

@@ -139,8 +139,11 @@ static void visit(Folder *folder, BlockId block, uint32_t index) {
     Emitter *emitter = folder->emitter;
     const NirStatement *statement = statement_at(emitter, index);
     StatementFacts *facts = &emitter->statements[index];
-    // What is built in place starts writing before it has read everything.
-    Uses user = {.block = block.index, .deadline = index + !facts->is_expression, .host = index};
+    // What is built in place starts writing before it has read everything. So may a copy into a task's frame, whose
+    // source may have been read from the same storage.
+    const bool writes_early = !facts->is_expression || (PRESENT(emitter->instance->frame) && statement->kind == NIR_USE &&
+                                                        place_at(emitter, statement->destination)->is_indirect);
+    Uses user = {.block = block.index, .deadline = index + writes_early, .host = index};
     const Uses *uses = foldable_uses(folder, block, statement);
     if (uses) {
         facts->fate = FATE_FOLDED;

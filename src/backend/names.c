@@ -129,6 +129,8 @@ const char *name_instance(Unit *unit, const Instance *instance) {
         add_word(&stem, "unchecked");
     if (instance->discards_result)
         add_word(&stem, "discarded");
+    if (PRESENT(instance->frame))
+        add_word(&stem, "resume");
     if (PRESENT(instance->specialised_for)) {
         add_word(&stem, "for");
         add_function(&stem, program, program_function(program, instance->specialised_for));

@@ -137,6 +137,18 @@ static void write_assignment(Emitter *emitter, const NirStatement *statement) {
     }
 }
 
+// C's assignment does not allow its two sides to overlap, as two fields of a task's frame may.
+static void write_overlapping_copy(Emitter *emitter, const NirStatement *use) {
+    const NirOperand *value = nir_operand(emitter->body, use, 0);
+    buffer_format(emitter->out, "%s(", memory_helper(emitter, "move_bytes"));
+    write_address(emitter, use->destination, BINDS_LOOSELY);
+    put(emitter, ", ");
+    write_address(emitter, value->place, BINDS_LOOSELY);
+    put(emitter, ", ");
+    write_size(emitter->out, emitter->unit, value->type);
+    put(emitter, ")");
+}
+
 // A header may ask that a result be used, and to gcc a cast to void is no use. Negating is one, but clang warns of that
 // on a pointer that is declared never to be null, so other types initialise an array.
 static void write_discard(Emitter *emitter, const NirStatement *statement) {
@@ -165,6 +177,8 @@ void write_statement(Emitter *emitter, const NirStatement *statement, uint32_t i
         write_repeat(emitter, statement);
     } else if (!facts->is_expression && statement->kind == NIR_AGGREGATE) {
         write_by_parts(emitter, statement, indent);
+    } else if (!facts->is_expression && statement->kind == NIR_USE) {
+        write_overlapping_copy(emitter, statement);
     } else if (!facts->is_expression) {
         write_intrinsic_statement(emitter, statement);
     } else if (facts->stores) {

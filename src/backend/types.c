@@ -4,6 +4,7 @@
 // A type is declared when it is named and defined only when its contents are needed, so a type that occurs only behind
 // pointers needs no layout. Each definition is checked against the compiler's own layout.
 #include "backend/unit.h"
+#include "types/frames.h"
 
 bool type_is_erased(const Program *program, TypeId type) {
     while (type.index >= BUILTIN_TYPE_END && type_kind(program, type) == TYPE_ARRAY)
@@ -222,11 +223,41 @@ static void write_enum_body(Buffer *out, Unit *unit, TypeId type) {
         buffer_text(out, "    };\n");
 }
 
+static void write_frame_alternative(Buffer *out, Unit *unit, TypeId frame, uint32_t first, size_t indent) {
+    const Adt *adt = type_adt_of(unit->program, frame);
+    const uint32_t end = frame_alternative_end(adt->frame_members, first);
+    const bool is_struct = end - first > 1;
+    buffer_text(out, is_struct ? "        struct {\n" : "");
+    for (uint32_t i = first; i < end; i++) {
+        const uint32_t field = adt->frame_members.items[i].field;
+        buffer_repeat(out, ' ', is_struct ? indent + 4 : indent);
+        write_type_before_name(out, c_type(unit, type_fields(unit->program, frame, 0).items[field]));
+        write_field_name(out, unit, adt, field);
+        buffer_text(out, ";\n");
+    }
+    buffer_text(out, is_struct ? "        };\n" : "");
+}
+
+// The unions and their structs have no names, so every field is selected from the frame itself.
+static void write_frame_body(Buffer *out, Unit *unit, TypeId frame) {
+    const FrameMembers members = type_adt_of(unit->program, frame)->frame_members;
+    for (uint32_t first = 0; first < members.count;) {
+        const uint32_t end = frame_slot_end(members, first);
+        const bool is_union = end - first > 1;
+        buffer_text(out, is_union ? "    union {\n" : "");
+        for (; first < end; first = frame_alternative_end(members, first))
+            write_frame_alternative(out, unit, frame, first, is_union ? 8 : 4);
+        buffer_text(out, is_union ? "    };\n" : "");
+    }
+}
+
 static void write_body(Buffer *out, Unit *unit, TypeId id) {
     Program *program = unit->program;
     const Type *type = type_get(program, id);
     if (type_is_enum(program, id)) {
         write_enum_body(out, unit, id);
+    } else if (type_is_frame(program, id)) {
+        write_frame_body(out, unit, id);
     } else if (type->kind == TYPE_ADT) {
         write_members(out, unit, id, 0, 4);
         if (count_stored(program, type_fields(program, id, 0)) == 0)
@@ -252,7 +283,7 @@ static void define(Unit *unit, TypeId type) {
                  (CLayout){program_text(program, adt->c_spelling), adt->declaration.span});
         return;
     }
-    const char *keyword = type_kind(program, type) == TYPE_ARRAY ? "struct CEE_MAY_ALIAS "
+    const char *keyword = type_kind(program, type) == TYPE_ARRAY || type_is_frame(program, type) ? "struct CEE_MAY_ALIAS "
                           : is_repr_c(program, type)             ? ""
                                                                  : "struct ";
     Buffer body = {.arena = unit->arena};

@@ -125,6 +125,12 @@ bool has_initialiser(const Emitter *emitter, const NirStatement *aggregate) {
     return true;
 }
 
+static bool is_overlapping_copy(const Emitter *emitter, const NirStatement *use) {
+    const NirOperand *value = nir_operand(emitter->body, use, 0);
+    return PRESENT(emitter->instance->frame) && nir_operand_is_place(value) &&
+           nir_places_may_overlap(emitter->program, emitter->body, use->destination, value->place);
+}
+
 static void classify_call(const Emitter *emitter, const NirStatement *call, StatementFacts *facts) {
     const Intrinsic intrinsic = called_intrinsic(emitter, call);
     const bool accesses_pointee = intrinsic_has(intrinsic, TRAIT_ON_POINTEE);

@@ -12,6 +12,7 @@
 #include "optimise/optimise.h"
 #include "safety/safety.h"
 #include "syntax/parse.h"
+#include "tasks/tasks.h"
 #include "tooling/audit.h"
 
 typedef struct {
@@ -146,9 +147,9 @@ static const NirBody *lower_function(Passes *passes, const HirBody *hir) {
     return body;
 }
 
-// `@noPanic` is a claim about final NIR, so even `check` makes that if there is one.
+// `@noPanic` is a claim about final NIR, and a recursion through `await` shows only in instances, so `check` may make them too.
 static bool needs_instances(const Passes *passes) {
-    return generates_c(passes) || passes->program.has_no_panic;
+    return generates_c(passes) || passes->program.has_no_panic || passes->program.has_async;
 }
 
 static void check_ownership(Passes *passes, const HirBody *hir) {
@@ -246,6 +247,9 @@ static void collect_instances(Passes *passes) {
                       (BodySource){provide_body, passes});
     if (passes->options->verify)
         verify_instances(passes);
+    if (passes->program.has_async)
+        tasks_check_recursion(&passes->program, &passes->compilation->instances,
+                              passes->options->profile == PROFILE_HOSTED, passes->diagnostics);
 }
 
 static unsigned check_classes(bool has_bounds, bool has_arithmetic) {
@@ -271,8 +275,15 @@ static void optimise_instances(Passes *passes) {
     optimise(&passes->program, &compilation->instances, wanted, passes->diagnostics, &compilation->dumps);
     if (options->verify)
         verify_instances(passes);
-    if (options->dump_nir && generates_c(passes))
-        instances_dump(&compilation->dumps, &passes->program, &compilation->instances);
+}
+
+static void make_state_machines(Passes *passes) {
+    enter(passes, PASS_TASKS);
+    Compilation *compilation = passes->compilation;
+    tasks_make_state_machines(&passes->program, &compilation->instances, passes->diagnostics,
+                              passes->options->explain_frames ? &compilation->dumps : NULL);
+    if (passes->options->verify)
+        verify_instances(passes);
 }
 
 static void write_c(Passes *passes) {
@@ -336,9 +347,16 @@ static void run_passes(Passes *passes) {
     if (!has_failed(passes))
         collect_instances(passes);
     arena_free(&passes->syntax_arena);
-    if (!has_failed(passes))
+    if (!has_failed(passes) && (generates_c(passes) || passes->program.has_no_panic))
         optimise_instances(passes);
-    if (!has_failed(passes) && generates_c(passes) && !passes->options->interpret)
+    if (has_failed(passes) || !generates_c(passes))
+        return;
+
+    if (PRESENT(passes->program.lang.frame) || passes->program.has_async)
+        make_state_machines(passes);
+    if (passes->options->dump_nir)
+        instances_dump(&passes->compilation->dumps, &passes->program, &passes->compilation->instances);
+    if (!has_failed(passes) && !passes->options->interpret)
         write_c(passes);
 }
 

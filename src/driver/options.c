@@ -126,6 +126,8 @@ static const Option table[] = {
      "keep every call of a closure indirect"},
     {"--explain-closure-calls", NULL, STORE_FLAG, COMPILING, AT(explain_closure_calls),
      "list each as direct, or say why it is not"},
+    {"--explain-frames", NULL, STORE_FLAG, COMPILING, AT(explain_frames),
+     "print the size of each async function's frame, and what fills it"},
     {"--time-passes", NULL, STORE_FLAG, PARSING, AT(time_passes), "print the time that each pass took"},
     {"--interp", NULL, STORE_FLAG, RUN | TEST, AT(interpret), "run in the checking interpreter, with no C compiler"},
     {"--cfg", "NAME", STORE_WORD, RUN | TEST, AT(macros), "with '--interp', a macro that is set; repeatable"},

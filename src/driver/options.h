@@ -58,7 +58,7 @@ typedef struct {
 
     bool no_bce, no_oce, no_loop_versioning, no_block_operations, explain_bounds, explain_overflow;
     bool placement, no_placement, explain_allocations; // Placement is on without being asked for.
-    bool no_closure_specialisation, explain_closure_calls;
+    bool no_closure_specialisation, explain_closure_calls, explain_frames;
     bool time_passes;
 
     bool interpret;

@@ -14,6 +14,7 @@
     X(EFFECTS, "effects")           \
     X(INSTANCES, "instances")       \
     X(OPTIMISE, "optimise")         \
+    X(TASKS, "tasks")               \
     X(GENERATE, "generate")         \
     X(OUTPUT, "output")
 

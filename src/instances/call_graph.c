@@ -1,6 +1,17 @@
 // Walks over the calls between instances.
 #include "instances/instances.h"
 
+TypeId instance_task_frame(Program *program, const Instance *instance) {
+    const TypeId pointer = program_function(program, instance->callee.function)->parameters.items[0].type;
+    return type_substitute(program, type_get(program, pointer)->inner, instance->callee.arguments);
+}
+
+InstanceId instances_code_of(const Instances *instances, const Program *program, InstanceId callee) {
+    const Instance *instance = instances_get(instances, callee);
+    const bool resumes = PRESENT(instance->task) && instance_function(program, instance)->intrinsic == INTRINSIC_RESUME_FRAME;
+    return resumes ? instance->task : callee;
+}
+
 typedef struct {
     InstanceId instance;
     uint32_t next_statement;

@@ -77,7 +77,21 @@ static void resolve_calls(Collector *collector, InstanceId caller, NirBody *body
     }
 }
 
+// The operations on a frame that take `<T, F>` have a task, `F.run`.
+static void find_task(Collector *collector, InstanceId id) {
+    Program *program = collector->program;
+    const Callee operation = instance_at(collector, id)->callee;
+    const Intrinsic intrinsic = PRESENT(operation.function) ? program_function(program, operation.function)->intrinsic : INTRINSIC_NONE;
+    if (intrinsic != INTRINSIC_START_FRAME && intrinsic != INTRINSIC_RESUME_FRAME && intrinsic != INTRINSIC_TAKE_RESULT)
+        return;
+    const TypeList given = type_list(program, operation.arguments);
+    const TypeId arguments[] = {given.items[1], given.items[0]};
+    const InstanceId task = find_instance(collector, (Callee){program->lang.runTask, type_list_intern(program, arguments, COUNT_OF(arguments))});
+    instance_at(collector, id)->task = task;
+}
+
 static void make_instance(Collector *collector, InstanceId id) {
+    find_task(collector, id);
     Program *program = collector->program;
     const Instance instance = *instance_at(collector, id);
     const FunctionId function = instance.callee.function;
@@ -172,6 +186,21 @@ static void find_promising_functions(Collector *collector) {
     }
 }
 
+// A recursion through `await` is an error whether or not anything calls it.
+static void find_async_functions(Collector *collector) {
+    const Program *program = collector->program;
+    for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++) {
+        const Function *function = program_function(program, id);
+        if (function->is_async && function->kind == FUNCTION_DEFINED && function->generics.count == 0 &&
+            !program_is_library(program, &function->declaration))
+            find_instance(collector, (Callee){.function = id});
+    }
+    if (program->profile == PROFILE_HOSTED && PRESENT(program->lang.pushFrame)) {
+        collector->instances->push_frame = find_instance(collector, (Callee){.function = program->lang.pushFrame});
+        collector->instances->pop_frame = find_instance(collector, (Callee){.function = program->lang.popFrame});
+    }
+}
+
 static void find_roots(Collector *collector) {
     Program *program = collector->program;
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
@@ -182,6 +211,8 @@ static void find_roots(Collector *collector) {
                  find_instance(collector, (Callee){address->function, address->arguments}));
     if (program->has_no_panic)
         find_promising_functions(collector);
+    if (program->has_async)
+        find_async_functions(collector);
 }
 
 void instances_collect(Instances *instances, Program *program, const Survey *survey, BodySource bodies) {

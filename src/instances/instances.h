@@ -20,6 +20,10 @@ typedef struct {
     bool discards_result; // It calls another instance and destroys the result, which is large: never inlined.
     // In a variant, which is a copy for calls that pass known closures: the function of the first of those.
     FunctionId specialised_for;
+    InstanceId task; // Of `startFrame`, `resumeFrame` and `takeResult`: the code that runs in the frame.
+    // Set by the `tasks` pass.
+    TypeId frame;       // The body has become `resume(frame) -> bool`, for a frame of this type.
+    bool drives_frames; // The body works on the fields of frames, its own or others'.
 } Instance;
 
 typedef struct {
@@ -27,6 +31,7 @@ typedef struct {
     VEC(InstanceId) roots;     // `main` and the exports, in source order.
     VEC(InstanceId) addressed; // For each of Program.function_addresses.
     InstanceId close_caches;   // What a kernel module calls as it goes. None unless the program can open a cache.
+    InstanceId push_frame, pop_frame; // For recursion through `await`. None without a frame stack or async code.
 } Instances;
 
 // The check of every instance that the program can have: for an endless or oversized instantiation (N0266, N0259), one
@@ -50,6 +55,21 @@ void instances_collect(Instances *instances, Program *program, const Survey *sur
 static inline const Instance *instances_get(const Instances *instances, InstanceId id) {
     return &instances->list.items[id.index];
 }
+
+// What it is an instance of, or dispatches. Null for drop glue.
+static inline const Function *instance_function(const Program *program, const Instance *instance) {
+    return program_function(program, PRESENT(instance->callee.function) ? instance->callee.function : instance->dispatched.function);
+}
+
+static inline bool instance_is_async(const Program *program, const Instance *instance) {
+    return instance->body && instance_function(program, instance) && instance_function(program, instance)->is_async;
+}
+
+// The `Frame<F>` of an instance that has a `task`.
+TypeId instance_task_frame(Program *program, const Instance *instance);
+
+// The code that a call runs: its callee, or for `resumeFrame` the task's.
+InstanceId instances_code_of(const Instances *instances, const Program *program, InstanceId callee);
 
 typedef VEC(InstanceId) InstanceIds;
 

@@ -200,6 +200,15 @@ static bool is_configured(const Machine *machine) {
     return strcmp(name, TARGET_PREFIX "linux") == 0 || strcmp(name, TARGET_PREFIX "unix") == 0;
 }
 
+static uint64_t layout_answer(Machine *machine, const Instance *query) {
+    const Intrinsic intrinsic = instance_function(machine->program, query)->intrinsic;
+    const TypeId type = type_list(machine->program, query->callee.arguments).items[0];
+    const Shape shape = known_shape(machine, type);
+    if (intrinsic == INTRINSIC_OFFSET_OF)
+        return type_field_offset(machine->program, type, 0, (uint32_t)take_scalar(machine, 0));
+    return intrinsic == INTRINSIC_SIZE_OF ? shape.size : shape.align;
+}
+
 void run_intrinsic(Machine *machine, const Instance *callee) {
     const Intrinsic intrinsic = program_function(machine->program, callee->callee.function)->intrinsic;
     switch (intrinsic) {
@@ -303,11 +312,11 @@ void run_intrinsic(Machine *machine, const Instance *callee) {
         const View message = take_view(machine, 0);
         panic_with(machine, reach_values(machine, message.first, message.length), message.length);
     }
-    case INTRINSIC_SIZE_OF: // Only those about C state are left, and they fault.
+    case INTRINSIC_SIZE_OF: // Only those about frames are left, and those about C state, which fault.
     case INTRINSIC_ALIGN_OF:
     case INTRINSIC_OFFSET_OF:
-        known_shape(machine, type_list(machine->program, callee->callee.arguments).items[0]);
-        UNREACHABLE();
+        give_scalar(machine, layout_answer(machine, callee));
+        break;
     default: // The rest are gone from final NIR.
         UNREACHABLE();
     }

@@ -1,6 +1,8 @@
 // Writing and copying a body.
 #include "nir/nir.h"
 
+#include "types/frames.h"
+
 void nir_init(NirBody *body, Arena *arena, FunctionId function, TypeId result) {
     enum { FIRST_ROOM = 64 };
     *body = (NirBody){.arena = arena, .function = function};
@@ -121,6 +123,24 @@ BuildCondition nir_place_condition(const Program *program, const NirBody *body, 
         ->variants.items[0]
         .fields.items[place->index]
         .condition;
+}
+
+// The outermost field of a frame that holds the place by value, or null.
+static const NirPlace *frame_field_around(const Program *program, const NirBody *body, PlaceId id) {
+    const NirPlace *found = NULL;
+    for (const NirPlace *part = nir_place(body, id); part->kind != PLACE_LOCAL && part->kind != PLACE_DEREF;
+         part = nir_place(body, part->base))
+        if (type_is_frame(program, nir_place(body, part->base)->type))
+            found = part;
+    return found;
+}
+
+bool nir_places_may_overlap(const Program *program, const NirBody *body, PlaceId first, PlaceId second) {
+    const NirPlace *a = frame_field_around(program, body, first), *b = frame_field_around(program, body, second);
+    if (!a || !b || a == b || !SAME(a->base, b->base))
+        return false;
+    const Field *fields = type_adt_of(program, nir_place(body, a->base)->type)->variants.items[0].fields.items;
+    return fields[a->index].overlay != 0 && fields[a->index].overlay == fields[b->index].overlay;
 }
 
 Callees nir_dyn_callees(Program *program, const NirBody *body, const NirStatement *cast, Arena *arena) {

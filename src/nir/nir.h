@@ -44,7 +44,7 @@ typedef enum {
     PLACE_LOCAL,
     PLACE_FIELD,          // `index`: of a struct, or of a PLACE_VARIANT.
     PLACE_VARIANT,        // `index`: the enum seen as the variant it was tested to hold. Has the enum's type.
-    PLACE_DEREF,          // Of a reference, and in final NIR of a box.
+    PLACE_DEREF,          // Of a reference, and in final NIR of a box or a raw pointer.
     PLACE_CONTENTS,       // Built only: what a box holds, or a collection's view. It is an owned part, as a field is.
     PLACE_INDEX,          // `index` is a LocalId's, of type usize: an element of an array, `[T]` or `str`.
     PLACE_CONSTANT_INDEX, // `index`: the same. Two different ones do not overlap.
@@ -246,6 +246,9 @@ Callees nir_dyn_callees(Program *program, const NirBody *body, const NirStatemen
 
 // That of the field that this place selects last, if only some builds have it (§28.4).
 BuildCondition nir_place_condition(const Program *program, const NirBody *body, PlaceId id);
+
+// Whether the two lie in different fields of one task frame that may share storage. Only a USE may copy between such.
+bool nir_places_may_overlap(const Program *program, const NirBody *body, PlaceId first, PlaceId second);
 
 // `name<arguments>`
 void nir_write_callee(Buffer *out, const Program *program, Callee callee);

@@ -46,7 +46,8 @@ static TypeId projected_type(const Verifier *verifier, const NirPlace *place) {
     case PLACE_DEREF:
         if (verifier->stage == NIR_FINAL && type_is_box(verifier->program, base->type))
             return type_contents(verifier->program, base->type);
-        INVARIANT(shape(verifier, base->type)->kind == TYPE_REFERENCE);
+        INVARIANT(shape(verifier, base->type)->kind == TYPE_REFERENCE ||
+                  (verifier->stage == NIR_FINAL && shape(verifier, base->type)->kind == TYPE_POINTER));
         return shape(verifier, base->type)->inner;
     case PLACE_INDEX:
     case PLACE_CONSTANT_INDEX:

@@ -35,7 +35,6 @@ typedef struct {
 
     const NirBody *body;
     const LocalUses *uses;
-    uint32_t *read_counts;       // By LocalId.
     bool *is_removed;            // By statement.
     SunkCalls *after_allocation; // By the BlockId that ends with the test of an allocation: the last call first.
 } Builder;
@@ -171,7 +170,8 @@ static const NirStatement *allocation_in(const Builder *builder, const NirBody *
 
 static bool is_large_call(const Builder *builder, const NirStatement *call) {
     const NirPlace *result = nir_place(builder->body, call->destination);
-    if (call->kind != NIR_CALL || !PRESENT(call->destination) || result->kind != PLACE_LOCAL)
+    if (call->kind != NIR_CALL || !PRESENT(call->destination) || result->kind != PLACE_LOCAL ||
+        is_await(builder->optimiser, call))
         return false;
     const Instance *callee = instances_get(builder->optimiser->instances, call->instance);
     return callee->body && PRESENT(callee->callee.function) && builder->uses[result->root.index].write_count == 1 &&
@@ -224,24 +224,12 @@ static void find_calls_before(Builder *builder, BlockId block, const NirStatemen
         const NirPlace *value = nir_place(body, call->destination);
         const Sunk sunk = {call, find_store(body, edges[0].target, call->destination, reserve->destination),
                            find_drop(body, edges[1].target, call->destination)};
-        if (!sunk.store || builder->read_counts[value->root.index] != 1U + (sunk.drop != NULL) ||
+        if (!sunk.store || builder->uses[value->root.index].read_count != 1U + (sunk.drop != NULL) ||
             (sunk.drop != NULL) != type_needs_drop(builder->optimiser->program, value->type) ||
             (sunk.drop && builder->after_allocation[block.index].count != 0))
             return;
         VEC_PUSH(builder->scratch, &builder->after_allocation[block.index], sunk);
     }
-}
-
-static uint32_t *count_reads(const NirBody *body, Arena *arena) {
-    uint32_t *counts = ARENA_ARRAY(arena, uint32_t, body->locals.count);
-    FOR_EACH (const NirStatement, statement, body->statements) {
-        if (!nir_marks_storage(statement->kind))
-            counts[nir_place(body, statement->source)->root.index]++;
-        for (uint32_t i = 0; i < statement->operands.count; i++)
-            if (nir_operand_is_place(nir_operand(body, statement, i)))
-                counts[nir_place(body, nir_operand(body, statement, i)->place)->root.index]++;
-    }
-    return counts;
 }
 
 // Rewriting.
@@ -347,7 +335,6 @@ static bool find_calls(Builder *builder) {
     const NirBody *body = builder->body;
     bool has_found = false;
     builder->uses = find_local_uses(body, builder->scratch);
-    builder->read_counts = count_reads(body, builder->scratch);
     builder->is_removed = ARENA_ARRAY(builder->scratch, bool, body->statements.count);
     builder->after_allocation = ARENA_ARRAY(builder->scratch, SunkCalls, body->blocks.count);
     for (BlockId block = NIR_ENTRY; block.index < body->blocks.count; block.index++) {

@@ -213,7 +213,7 @@ static void visit(Specialiser *specialiser, InstanceId id) {
     }
     FOR_EACH (const NirStatement, statement, instances_get(instances, id)->body->statements)
         if (nir_names_function(statement->kind))
-            reach(specialiser, statement->instance);
+            reach(specialiser, instances_code_of(instances, specialiser->optimiser->program, statement->instance));
 }
 
 void specialise_closure_calls(Optimiser *optimiser, OptimiseOptions options) {

@@ -21,9 +21,14 @@ static LocalUses *mention(const NirBody *body, LocalUses *all, PlaceId id, Block
 
 static void note_statement(const NirBody *body, LocalUses *all, BlockId block, uint32_t index) {
     const NirStatement *statement = &body->statements.items[index];
-    for (uint32_t i = 0; i < statement->operands.count; i++)
-        if (nir_operand_is_place(nir_operand(body, statement, i)))
-            mention(body, all, nir_operand(body, statement, i)->place, block, index);
+    for (uint32_t i = 0; i < statement->operands.count; i++) {
+        if (!nir_operand_is_place(nir_operand(body, statement, i)))
+            continue;
+        mention(body, all, nir_operand(body, statement, i)->place, block, index);
+        all[nir_place(body, nir_operand(body, statement, i)->place)->root.index].read_count++;
+    }
+    if (statement->kind != NIR_STORAGE_LIVE && statement->kind != NIR_STORAGE_DEAD)
+        all[nir_place(body, statement->source)->root.index].read_count++;
     LocalUses *source = mention(body, all, statement->source, block, index);
     if (source && nir_lends(statement->kind)) {
         source->is_lent = true;

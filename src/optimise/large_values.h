@@ -5,6 +5,7 @@
 #include "instances/instances.h"
 
 typedef struct {
+    uint32_t read_count;
     uint32_t write_count, last_write, last_mention; // The last two are statements.
     BlockId block;                                  // Of its first mention.
     bool spans_blocks, has_storage_marks, is_lent, is_lent_mutably;

@@ -80,9 +80,9 @@ static void call_on_place(const Clearer *clearer, const NirWriter *writer, Insta
     nir_write(writer, (NirStatement){.kind = NIR_CALL, .instance = intrinsic}, &loan, 1);
 }
 
-// C state is written whole only as zeros, or as C's own copy.
+// C state is written whole only as zeros, or as C's own copy, and a task's frame only while it is uninitialised.
 static bool needs_clearing(Clearer *clearer, TypeId type) {
-    return holds_exposed_padding(&clearer->exposure, type) && !type_holds_c_state(clearer->program, type);
+    return holds_exposed_padding(&clearer->exposure, type) && type_layout(clearer->program, type, &(Layout){0});
 }
 
 static bool is_first_stored_field(Program *program, const NirBody *body, const NirPlace *place) {

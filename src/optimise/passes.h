@@ -16,6 +16,13 @@ static inline bool is_proved(const Summary *summary, uint32_t statement) {
            (summary->reach[statement] == REACHED || !summary->first_obstacle);
 }
 
+// A suspension, or a call that may lead to one.
+static inline bool is_await(const Optimiser *optimiser, const NirStatement *statement) {
+    return statement->kind == NIR_SUSPEND ||
+           (statement->kind == NIR_CALL &&
+            instance_is_async(optimiser->program, instances_get(optimiser->instances, statement->instance)));
+}
+
 void check_promises(const Optimiser *optimiser, Diagnostics *diagnostics);
 void version_loops(Optimiser *optimiser, InstanceId id, Arena *scratch);
 void remove_checks(Optimiser *optimiser, unsigned classes);

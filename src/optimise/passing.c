@@ -8,6 +8,7 @@ typedef struct {
     const LocalUses *uses; // Null if the body has no large place.
     bool is_fixed;         // Something other than a call knows its signature.
     bool keeps_result;     // A caller cannot lend its destination.
+    bool has_kept_argument; // See note_kept_arguments.
     bool writes_result;
     bool *is_by_reference; // By parameter; null if none is.
 } Convention;
@@ -43,14 +44,41 @@ static void note_callees(const Program *program, Convention *conventions, const 
     }
 }
 
-static void choose_convention(const Optimiser *optimiser, Convention *convention, const NirBody *body) {
+static bool is_by_reference(const Convention *convention, uint32_t position) {
+    return convention->is_by_reference && convention->is_by_reference[position];
+}
+
+// An argument that its awaiter has no other use for gives its storage to the callee's frame (tasks/arrange.c). One that
+// the awaiter keeps would be held twice, unless it is passed by reference.
+static void note_kept_arguments(const Optimiser *optimiser, Convention *conventions, const Convention *own,
+                                const NirBody *body) {
+    FOR_EACH (const NirStatement, call, body->statements) {
+        for (uint32_t i = 0; is_await(optimiser, call) && i < call->operands.count; i++) {
+            const NirOperand *argument = nir_operand(body, call, i);
+            if (argument->kind != OPERAND_COPY)
+                continue;
+            const NirPlace *place = nir_place(body, argument->place);
+            const bool is_lent_to_awaiter = nir_local(body, place->root)->kind == LOCAL_PARAMETER &&
+                                            is_by_reference(own, place->root.index - nir_parameter(0).index);
+            conventions[call->instance.index].has_kept_argument |=
+                type_is_large(optimiser->program, argument->type) &&
+                (place->is_indirect || is_lent_to_awaiter || own->uses[place->root.index].read_count > 1);
+        }
+    }
+}
+
+static void choose_convention(const Optimiser *optimiser, Convention *convention, const Instance *instance) {
+    const NirBody *body = instance->body;
+    const bool is_async = instance_is_async(optimiser->program, instance);
     convention->writes_result =
         !convention->keeps_result && type_is_large(optimiser->program, nir_local(body, NIR_RESULT)->type);
     convention->is_by_reference = ARENA_ARRAY(optimiser->arena, bool, body->parameter_count);
     for (uint32_t i = 0; i < body->parameter_count; i++) {
         const LocalUses *uses = &convention->uses[nir_parameter(i).index];
-        convention->is_by_reference[i] = uses->write_count == 0 && !uses->is_lent_mutably &&
-                                         type_is_large(optimiser->program, nir_local(body, nir_parameter(i))->type);
+        const TypeId type = nir_local(body, nir_parameter(i))->type;
+        convention->is_by_reference[i] =
+            uses->write_count == 0 && !uses->is_lent_mutably && type_is_large(optimiser->program, type) &&
+            (!is_async || (convention->has_kept_argument && type_is_copy(optimiser->program, type)));
     }
 }
 
@@ -63,19 +91,22 @@ static const Convention *choose_conventions(const Optimiser *optimiser) {
         conventions[id->index].is_fixed = true;
     for (uint32_t i = 1; i < instances->list.count; i++) {
         const NirBody *body = instances->list.items[i].body;
+        conventions[instances->list.items[i].task.index].is_fixed = true;
         if (body && has_large_place(optimiser->program, body))
             conventions[i].uses = find_local_uses(body, optimiser->arena);
         if (body)
             note_callees(optimiser->program, conventions, body, conventions[i].uses);
     }
-    for (uint32_t i = 1; i < instances->list.count; i++)
-        if (instances->list.items[i].body && conventions[i].uses && !conventions[i].is_fixed)
-            choose_convention(optimiser, &conventions[i], instances->list.items[i].body);
+    const InstanceIds order = instances_callees_first(instances, optimiser->arena);
+    for (uint32_t i = order.count; i-- != 0;) {
+        const Instance *instance = instances_get(instances, order.items[i]);
+        Convention *convention = &conventions[order.items[i].index];
+        if (convention->uses && !convention->is_fixed)
+            choose_convention(optimiser, convention, instance);
+        if (convention->uses && instance_is_async(optimiser->program, instance))
+            note_kept_arguments(optimiser, conventions, convention, instance->body);
+    }
     return conventions;
-}
-
-static bool is_by_reference(const Convention *convention, uint32_t position) {
-    return convention->is_by_reference && convention->is_by_reference[position];
 }
 
 // Places.

@@ -57,7 +57,9 @@ static void fit_in_frame(Placer *placer, InstanceId id, const BoxFlow *flow) {
     uint64_t room = recurses ? RECURSIVE_FRAME_MAX_BYTES : FRAME_MAX_BYTES;
     FOR_EACH (BoxSite, site, flow->sites) {
         Layout layout = {0};
-        if (exposure)
+        if (instance_is_async(program, instances_get(placer->optimiser->instances, id)))
+            keep_on_heap(site, STAYS_IN_TASK, NULL);
+        else if (exposure)
             keep_on_heap(site, STAYS_EXPOSED, exposure);
         else if (!type_layout(program, site->contents, &layout) || layout.size == 0)
             keep_on_heap(site, STAYS_WITHOUT_SIZE, NULL);
@@ -80,6 +82,7 @@ static const char *describe_decision(const Optimiser *optimiser, const BoxSite *
         [STAYS_TOO_LARGE] = "it is larger than 1024 bytes",
         [STAYS_OVER_BUDGET] = "the frame has room for 4096 bytes of boxes",
         [STAYS_IN_RECURSION] = "the frame of a function that may recurse has room for 64 bytes of boxes",
+        [STAYS_IN_TASK] = "the function is async, and a box is how it keeps a value out of its frame",
         [STAYS_EXPOSED] = "address exposed: the function makes a raw pointer",
         [STAYS_RETURNED] = "returned",
         [STAYS_PASSED] = "moved into a call",

@@ -105,6 +105,8 @@ static Summary summarise_body(const Optimiser *optimiser, const Instance *instan
             PRESENT(instance->callee.function) && program_function(program, instance->callee.function)->no_panic,
         .loop_ends = find_loop_ends(body, optimiser->arena),
     };
+    if (instance->drives_frames) // Only the fact oracle sees such a body.
+        return (Summary){.weight = WEIGHT_UNBOUNDED, .writes = WRITES_ANYTHING, .has_checks = true};
     FOR_EACH (const NirStatement, statement, body->statements) {
         summary.weight += !nir_marks_storage(statement->kind);
         summary.has_checks |= nir_may_panic(statement) || statement->kind == NIR_CALL_INDIRECT;
@@ -139,10 +141,15 @@ typedef struct {
     InstanceIds *callers; // By InstanceId.
 } Search;
 
+static void queue(Search *search, InstanceId id) {
+    if (!search->is_seen[id.index])
+        VEC_PUSH(search->scratch, &search->path, (Visit){id, 0});
+    search->is_seen[id.index] = true;
+}
+
 static void search_from(Search *search, InstanceId root) {
     Optimiser *optimiser = search->optimiser;
-    VEC_PUSH(search->scratch, &search->path, (Visit){root, 0});
-    search->is_seen[root.index] = true;
+    queue(search, root);
     while (search->path.count != 0) {
         Visit *visit = &VEC_LAST(&search->path);
         const NirBody *body = instances_get(optimiser->instances, visit->instance)->body;
@@ -156,11 +163,12 @@ static void search_from(Search *search, InstanceId root) {
         const NirStatement *statement = &body->statements.items[visit->next_statement++];
         if (!nir_names_function(statement->kind))
             continue;
+        const InstanceId caller = visit->instance;
+        const InstanceId code = instances_code_of(optimiser->instances, optimiser->program, statement->instance);
         if (statement->kind == NIR_CALL)
-            VEC_PUSH(search->scratch, &search->callers[statement->instance.index], visit->instance);
-        if (!search->is_seen[statement->instance.index])
-            VEC_PUSH(search->scratch, &search->path, (Visit){statement->instance, 0});
-        search->is_seen[statement->instance.index] = true;
+            VEC_PUSH(search->scratch, &search->callers[code.index], caller);
+        queue(search, statement->instance);
+        queue(search, code);
     }
 }
 

@@ -79,6 +79,11 @@ static inline const Summary *summary_of(const Optimiser *optimiser, InstanceId i
     return &optimiser->summaries[id.index];
 }
 
+// That of the code that a call of the instance runs: see instances_code_of.
+static inline const Summary *summary_of_code(const Optimiser *optimiser, InstanceId callee) {
+    return summary_of(optimiser, instances_code_of(optimiser->instances, optimiser->program, callee));
+}
+
 // Whether a call with arbitrary arguments may panic, or run code that is not known.
 static inline bool summary_may_panic(const Summary *summary) {
     return summary->has_checks && !summary->promises && (!summary->is_analysed || summary->first_obstacle);

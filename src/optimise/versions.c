@@ -151,7 +151,8 @@ static bool is_worth_a_guess(const Optimiser *optimiser, const Summary *summary,
             const Function *bodiless =
                 statement->kind == NIR_CALL ? bodiless_callee(optimiser, statement->instance) : NULL;
             const Summary *callee = statement->kind == NIR_CALL ? summary_of(optimiser, statement->instance) : NULL;
-            if (statement->kind == NIR_CALL_INDIRECT || (bodiless && bodiless->kind == FUNCTION_EXTERN))
+            if (statement->kind == NIR_CALL_INDIRECT || (bodiless && bodiless->kind == FUNCTION_EXTERN) ||
+                is_await(optimiser, statement))
                 return false;
             weight += callee ? callee->weight : 0;
             has_obstacle |= summary->obstacles[i] != NULL;

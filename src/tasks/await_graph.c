@@ -1,7 +1,7 @@
 // The graph of async instances, with an edge wherever one frame would be a part of another, and its strongly connected
 // components, which are the recursions through `await` (§40.1).
 #include "tasks/machines.h"
-#include "types/parts.h"
+#include "types/padding.h"
 
 typedef struct {
     InstanceId instance;

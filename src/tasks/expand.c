@@ -126,8 +126,7 @@ static void run_to_end(const Expander *expander, const NirStatement *call, Place
 
 static Symbol name_of_callee(const Expander *expander, const NirStatement *call) {
     const Instance *callee = instances_get(expander->machines->instances, call->instance);
-    const FunctionId function = PRESENT(callee->callee.function) ? callee->callee.function : callee->dispatched.function;
-    return program_function(expander->program, function)->declaration.name;
+    return instance_function(expander->program, callee)->declaration.name;
 }
 
 static void expand_embedded_await(const Expander *expander, const NirStatement *call) {
@@ -171,6 +170,14 @@ static void expand_stacked_await(const Expander *expander, const NirStatement *c
 
 // The library's operations.
 
+bool is_frame_operation(const Machines *machines, const NirStatement *statement) {
+    if (statement->kind != NIR_CALL)
+        return false;
+    const Instance *callee = instances_get(machines->instances, statement->instance);
+    return PRESENT(callee->task) ||
+           (!callee->body && instance_function(machines->program, callee)->intrinsic == INTRINSIC_UNINITIALISED_FRAME);
+}
+
 static PlaceId frame_argument(const Expander *expander, const NirStatement *call) {
     return field_of(expander, pointee_of(expander, nir_operand(expander->old, call, 0)->place), 0);
 }
@@ -180,7 +187,9 @@ static void make_blank(const Expander *expander, PlaceId destination) {
     const NirPlace place = *nir_place(expander->old, destination);
     if (place.kind == PLACE_LOCAL && nir_local(expander->old, place.root)->kind == LOCAL_TEMPORARY)
         expander->is_blank[place.root.index] = true;
-    assign_zero(expander, field_of(expander, field_of(expander, destination, 0), FIELD_STATE));
+    const PlaceId machine = field_of(expander, destination, 0);
+    const bool is_ever_started = type_is_struct(expander->program, type_at(expander, machine));
+    assign_zero(expander, is_ever_started ? field_of(expander, machine, FIELD_STATE) : machine);
 }
 
 static void expand_operation(const Expander *expander, const NirStatement *call, const Instance *operation) {
@@ -224,7 +233,7 @@ static void expand_statement(Expander *expander, const NirStatement *statement) 
     const Instance *callee =
         statement->kind == NIR_CALL ? instances_get(machines->instances, statement->instance) : NULL;
     expander->writer.span = statement->span;
-    if (callee && PRESENT(callee->task)) {
+    if (callee && is_frame_operation(machines, statement)) {
         expand_operation(expander, statement, callee);
     } else if (callee && PRESENT(callee->frame) && is_stacked(machines, expander->id, statement->instance)) {
         expand_stacked_await(expander, statement);

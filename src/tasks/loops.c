@@ -67,7 +67,7 @@ static const bool *find_lasting_loops(const Finder *finder) {
 static bool block_may_suspend(const Machines *machines, const NirBody *body, BlockId id) {
     const NirBlock *block = nir_block(body, id);
     for (uint32_t i = block->first; i < block->first + block->count; i++)
-        if (may_suspend(machines, &body->statements.items[i]))
+        if (is_suspension(machines, body, &body->statements.items[i]))
             return true;
     return false;
 }

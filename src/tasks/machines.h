@@ -58,12 +58,6 @@ static inline bool is_stacked(const Machines *machines, InstanceId caller, Insta
     return machines->graph.nodes[caller.index].component == machines->graph.nodes[callee.index].component;
 }
 
-// A call of a state machine, or NIR_SUSPEND.
-static inline bool may_suspend(const Machines *machines, const NirStatement *statement) {
-    return statement->kind == NIR_SUSPEND ||
-           (statement->kind == NIR_CALL && PRESENT(frame_of(machines, statement->instance)));
-}
-
 // expand.c
 
 typedef struct {
@@ -71,8 +65,18 @@ typedef struct {
     LocalId stack; // Stands for FIELD_STACK.
 } Expansion;
 
+// One of the library's four intrinsics for a `Frame<F>`.
+bool is_frame_operation(const Machines *machines, const NirStatement *statement);
+
 // Also replaces the library's operations on a `Frame<F>`, which a function that is not async may have too.
 Expansion expand_awaits(Machines *machines, InstanceId id, Arena *arena);
+
+// In an expanded body: NIR_SUSPEND or an await. The library's `resumeFrame` calls the same code, with a reference.
+static inline bool is_suspension(const Machines *machines, const NirBody *body, const NirStatement *statement) {
+    return statement->kind == NIR_SUSPEND ||
+           (statement->kind == NIR_CALL && PRESENT(frame_of(machines, statement->instance)) &&
+            SAME(nir_operand(body, statement, 0)->type, frame_of(machines, statement->instance)));
+}
 
 // loops.c
 
@@ -113,6 +117,8 @@ NirBody *write_resume_function(const Machines *machines, InstanceId id, const Ni
 
 // explain.c
 
+// Reports a frame that is larger than any value may be.
+void check_frame_sizes(const Machines *machines, Diagnostics *diagnostics);
 void explain_frames(const Machines *machines, Buffer *out, Arena *scratch);
 
 #endif

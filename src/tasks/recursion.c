@@ -8,17 +8,17 @@ typedef struct {
     bool holds_child; // A frame on the cycle is embedded by a library operation, and cannot be stacked.
 } Recursion;
 
-// The library comes first in the source map, so its spans are ranked last by hand.
+// Source order, with the library and the glue for a `dyn` last.
 static uint64_t rank_of(const Program *program, Span span) {
     const bool is_own = span.start != 0 && !source_is_library(program->sources, source_file_at(program->sources, span.start));
     return map_pair(!is_own, span.start);
 }
 
 static const char *name_of(const Program *program, const Instance *instance) {
-    FunctionId id = PRESENT(instance->callee.function) ? instance->callee.function : instance->dispatched.function;
-    if (PRESENT(program_function(program, id)->enclosing))
-        id = program_function(program, id)->enclosing;
-    return program_function_name(program, id);
+    const Function *function = instance_function(program, instance);
+    if (PRESENT(function->enclosing))
+        function = program_function(program, function->enclosing);
+    return program_text(program, function->declaration.name);
 }
 
 static void report(const Program *program, const Instances *instances, const Recursion *recursion,

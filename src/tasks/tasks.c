@@ -58,6 +58,7 @@ static void declare_frame(const Machines *machines, InstanceId id, Arena *scratc
         const NirLocal *local = nir_local(body, nir_parameter(i));
         fields.items[FIELD_FIRST_PARAMETER + i] = (Field){.name = local->name, .span = local->span, .type = local->type};
     }
+    instance->drives_frames = true;
     instance->frame = type_new_frame(program, frame_name(program, instance, scratch), fields);
 }
 
@@ -70,9 +71,9 @@ static void make_machine(Machines *machines, InstanceId id, Arena *scratch) {
         write_resume_function(machines, id, expansion.body, loops, fields, scratch);
 }
 
-static bool operates_on_frames(const Instances *instances, const NirBody *body) {
+static bool operates_on_frames(const Machines *machines, const NirBody *body) {
     FOR_EACH (const NirStatement, statement, body->statements)
-        if (statement->kind == NIR_CALL && PRESENT(instances_get(instances, statement->instance)->task))
+        if (is_frame_operation(machines, statement))
             return true;
     return false;
 }
@@ -96,7 +97,7 @@ void tasks_make_state_machines(Program *program, Instances *instances, Diagnosti
     }
     for (InstanceId id = {1}; id.index < count; id.index++) {
         const NirBody *body = instances_get(instances, id)->body;
-        if (!body || !operates_on_frames(instances, body))
+        if (!body || !operates_on_frames(&machines, body))
             continue;
         NirBody *expanded = nir_copy(expand_awaits(&machines, id, &scratch).body, program->arena);
         instances->list.items[id.index].body = expanded;

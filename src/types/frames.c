@@ -55,23 +55,17 @@ bool type_has_open_layout(Program *program, TypeId type) {
     return type_least_layout(program, type, &layout) && type_get(program, type)->facts->has_open_layout;
 }
 
-static void forget_open_layouts(Program *program) {
+void type_define_task_frame(Program *program, TypeId task_frame, TypeId frame) {
+    type_variant_facts(program, task_frame, 0)->fields =
+        (TypeList){arena_copy(program->arena, &frame, 1, sizeof frame), 1};
+}
+
+void type_close_layouts(Program *program) {
+    program->type_table->are_layouts_closed = true;
     FOR_EACH (const TypeId, type, program->type_table->open_layouts) {
         TypeFacts *facts = type_get(program, *type)->facts;
         facts->layout_state = LAYOUT_UNKNOWN;
         facts->padding = PADDING_UNKNOWN;
         facts->has_open_layout = false;
     }
-    program->type_table->open_layouts.count = 0;
-}
-
-void type_define_task_frame(Program *program, TypeId task_frame, TypeId frame) {
-    type_variant_facts(program, task_frame, 0)->fields =
-        (TypeList){arena_copy(program->arena, &frame, 1, sizeof frame), 1};
-    forget_open_layouts(program);
-}
-
-void type_close_layouts(Program *program) {
-    program->type_table->are_layouts_closed = true;
-    forget_open_layouts(program);
 }

@@ -2,6 +2,7 @@
 // order. An enum is `struct { tag; union { … }; }` over the variants that have storage. Parts are laid out before the
 // whole, from a worklist, since a chain of structs may be as long as the program.
 #include "types/dyn.h"
+#include "types/frames.h"
 #include "types/table.h"
 
 static uint64_t align_up(uint64_t size, uint32_t align) {
@@ -79,11 +80,57 @@ static bool place_variants(Program *program, TypeId type, uint32_t start, Layout
     return true;
 }
 
+// Places the members from `first` up to `end` one after another, from `start`, and gives their extent as a C struct.
+static Layout place_alternative(Program *program, TypeId frame, uint32_t first, uint32_t end, uint64_t start) {
+    const FrameMembers members = type_adt_of(program, frame)->frame_members;
+    Layout extent = {0, 1};
+    for (uint32_t i = first; i < end; i++) {
+        const uint32_t field = members.items[i].field;
+        const Layout part = facts_of(program, type_fields(program, frame, 0).items[field])->layout;
+        extent.size = align_up(extent.size, part.align);
+        type_variant_facts(program, frame, 0)->offsets[field] = (uint32_t)(start + extent.size);
+        extent = (Layout){extent.size + part.size, part.align > extent.align ? part.align : extent.align};
+    }
+    return (Layout){align_up(extent.size, extent.align), extent.align};
+}
+
+static Layout place_slot(Program *program, TypeId frame, uint32_t first, uint64_t start) {
+    const FrameMembers members = type_adt_of(program, frame)->frame_members;
+    Layout slot = {0, 1};
+    for (const uint32_t end = frame_slot_end(members, first); first < end;) {
+        const uint32_t next = frame_alternative_end(members, first);
+        const Layout one = place_alternative(program, frame, first, next, start);
+        slot = (Layout){one.size > slot.size ? one.size : slot.size, one.align > slot.align ? one.align : slot.align};
+        first = next;
+    }
+    return (Layout){align_up(slot.size, slot.align), slot.align};
+}
+
+static bool lay_out_frame(Program *program, TypeId frame, Layout *layout) {
+    const FrameMembers members = type_adt_of(program, frame)->frame_members;
+    const TypeList fields = type_fields(program, frame, 0);
+    FOR_EACH (const TypeId, field, fields)
+        if (facts_of(program, *field)->layout_state != LAYOUT_KNOWN)
+            return false;
+    type_variant_facts(program, frame, 0)->offsets = ARENA_ARRAY(program->arena, uint32_t, fields.count);
+    *layout = (Layout){0, 1};
+    for (uint32_t first = 0; first < members.count; first = frame_slot_end(members, first)) {
+        const Layout slot = place_slot(program, frame, first, 0);
+        const uint64_t start = align_up(layout->size, slot.align);
+        place_slot(program, frame, first, start);
+        *layout = (Layout){start + slot.size, slot.align > layout->align ? slot.align : layout->align};
+    }
+    layout->size = align_up(layout->size, layout->align);
+    return true;
+}
+
 static bool lay_out_adt(Program *program, TypeId type, Layout *layout) {
     const Adt *adt = type_adt_of(program, type);
     *layout = (Layout){1, 1};
     if (adt->is_imported)
         return true;
+    if (type_is_frame(program, type))
+        return lay_out_frame(program, type, layout);
     if (!place_variants(program, type, 0, layout))
         return false;
     if (type_is_struct(program, type) || type_has_niche(program, type)) {
@@ -164,6 +211,29 @@ static void await_parts(Program *program, TypeId id) {
     }
 }
 
+static void inherit_from(const Program *program, TypeFacts *whole, TypeId part) {
+    whole->has_open_layout |= facts_of(program, part)->has_open_layout;
+    whole->properties |= facts_of(program, part)->properties & PROPERTY_HOLDS_C_STATE;
+}
+
+// What a task's frame holds is known too late for the summaries of facts.c, so it is passed on with the layout.
+static void inherit_from_frames(Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    TypeTable *table = program->type_table;
+    if (!PRESENT(program->lang.frame))
+        return;
+    type->facts->has_open_layout = !table->are_layouts_closed && type_is_instance(program, id, program->lang.frame);
+    if (type->kind == TYPE_ARRAY)
+        inherit_from(program, type->facts, type->inner);
+    for (uint32_t i = 0; type->kind == TYPE_ADT && i < program_adt(program, type->adt)->variants.count; i++) {
+        const TypeList fields = type_fields(program, id, i);
+        FOR_EACH (const TypeId, field, fields)
+            inherit_from(program, type->facts, *field);
+    }
+    if (type->facts->has_open_layout)
+        VEC_PUSH(program->arena, &table->open_layouts, id);
+}
+
 static void settle(Program *program, TypeId root) {
     INVARIANT(program->is_complete);
     TypeTable *table = program->type_table;
@@ -178,6 +248,7 @@ static void settle(Program *program, TypeId root) {
                 continue;
             const bool fits = lay_out(program, type, &facts->layout) && facts->layout.size <= TYPE_MAX_BYTES;
             facts->layout_state = fits ? LAYOUT_KNOWN : LAYOUT_NONE;
+            inherit_from_frames(program, type);
         }
         table->awaiting_layout.count--;
     }
@@ -192,7 +263,8 @@ bool type_least_layout(Program *program, TypeId type, Layout *layout) {
 }
 
 bool type_layout(Program *program, TypeId type, Layout *layout) {
-    return type_least_layout(program, type, layout) && !type_holds_c_state(program, type);
+    return type_least_layout(program, type, layout) && !type_holds_c_state(program, type) &&
+           !facts_of(program, type)->has_open_layout;
 }
 
 uint64_t type_field_offset(Program *program, TypeId adt_type, uint32_t variant, uint32_t field) {

@@ -71,14 +71,22 @@ typedef struct {
     TypeId type; // In terms of the ADT's parameters; type_fields substitutes.
     Visibility visibility;
     Symbol c_name;            // The member's name, in an imported type.
-    uint32_t overlay;         // Not 0 in a C union: the fields that have one number share their storage (§31.2).
+    uint32_t overlay;         // Not 0 in a C union or a frame: fields with one number may share storage (§31.2).
     BuildCondition condition; // Of a member that only some builds have (§28.4).
 } Field;
+typedef LIST(Field) FieldList;
+
+// A field's place in a task's frame: see frames.h.
+typedef struct {
+    uint32_t field;
+    bool starts_slot, starts_alternative;
+} FrameMember;
+typedef LIST(FrameMember) FrameMembers;
 
 typedef struct {
     Symbol name;
     Span span;
-    LIST(Field) fields;
+    FieldList fields;
     bool is_from; // `@from`
 } Variant;
 
@@ -117,6 +125,8 @@ typedef struct {
     bool is_imported;  // A struct or union that a C header defines, of which only some members are declared (§31).
     Symbol c_spelling; // Of an imported type: `struct name`, `union name` or its `@ctype`.
     uint32_t align;    // `@align`, or 0.
+
+    FrameMembers frame_members; // Of a task's frame, once it is arranged.
 
     // What every instance has from its fields, whatever the arguments: see adt_absorb_field.
     bool holds_move, holds_drop, holds_c_state;
@@ -345,6 +355,8 @@ typedef struct {
     X(clearGaps)          \
     X(setBytes)           \
     X(copyBytes)          \
+    X(sizeOf)             \
+    X(alignOf)            \
     X(offsetOf)           \
     X(truncateFloat)      \
     X(checkedTruncate)    \
@@ -373,7 +385,7 @@ typedef struct {
 #define LANG_KERNEL_FUNCTIONS(X) X(kernelPanic) X(openCache) X(closeCaches) // Absent unless the kernel has them.
 // These are `@onDemand`, and so absent in most programs.
 #define LANG_ASYNC_TYPES(X) X(frame) X(async) X(asyncError) X(scope)
-#define LANG_ASYNC_FUNCTIONS(X) X(runTask) X(runTaskWith) X(beginScope) X(waitForScope)
+#define LANG_ASYNC_FUNCTIONS(X) X(runTask) X(runTaskWith) X(beginScope) X(waitForScope) X(pushFrame) X(popFrame)
 #define LANG_FIELDS(X) X(elementView) X(vectorElements) X(tally) X(chunks) X(frameMemory) X(frameRight)
 
 typedef struct {

@@ -29,6 +29,7 @@ struct TypeFacts {
     enum { GUARD_UNKNOWN, GUARD_ABSENT, GUARD_OWNED } guard;
     enum { PADDING_UNKNOWN, PADDING_NONE, PADDING_SOME } padding;
     Layout layout;
+    bool has_open_layout; // See frames.h. Set with the layout.
     VariantFacts *variants;
     Bounds bounds; // Of a `dyn`, once they are asked for.
 };
@@ -59,6 +60,8 @@ struct TypeTable {
     bool is_endless;
     uint32_t bounding_depth; // Of projections that are being given their bounds.
     VEC(TypeId) awaiting_layout;
+    VEC(TypeId) open_layouts;
+    bool are_layouts_closed;
 };
 
 void type_table_init(Program *program);

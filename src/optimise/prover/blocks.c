@@ -265,7 +265,7 @@ static void give_up(Prover *prover) {
         const Obstacle unexamined = {activation->instance, activation->statement, .is_unexamined = true};
         prover->reach[activation->statement] = REACHED;
         if (nir_may_panic(statement) || statement->kind == NIR_CALL_INDIRECT ||
-            (statement->kind == NIR_CALL && summary_may_panic(summary_of(prover->optimiser, statement->instance))))
+            (statement->kind == NIR_CALL && summary_may_panic(summary_of_code(prover->optimiser, statement->instance))))
             VEC_PUSH(prover->arena, &prover->obstacles, arena_copy(prover->arena, &unexamined, 1, sizeof unexamined));
     }
 }

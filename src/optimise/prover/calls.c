@@ -91,8 +91,13 @@ static void forget_what_intrinsic_writes(Prover *prover, Intrinsic intrinsic, co
 static Paths run_bodiless(Prover *prover, const Function *function, const Summary *summary) {
     const PanicKind panic = bodiless_panic(prover->program, function);
     const PlaceId destination = running_statement(prover)->destination;
+    const Summary *task = function->intrinsic == INTRINSIC_RESUME_FRAME
+                              ? summary_of_code(prover->optimiser, running_statement(prover)->instance)
+                              : NULL;
     if (panic)
         add_obstacle(prover, panic, NULL);
+    if (task && summary_may_panic(task))
+        add_obstacle(prover, 0, task->first_obstacle);
     forget_what_intrinsic_writes(prover, function->intrinsic, summary);
     if (PRESENT(destination))
         write_result(prover, result_of_intrinsic(prover, function->intrinsic,

@@ -130,7 +130,8 @@ struct Proofs {
 };
 
 const Proof *proof_of(Proofs *proofs, InstanceId id) {
-    if (!summary_of(&proofs->optimiser, id)->is_analysed)
+    // A frame refers to itself and its fields overlap, and the prover's model of memory allows neither.
+    if (!summary_of(&proofs->optimiser, id)->is_analysed && !instances_get(&proofs->instances, id)->drives_frames)
         proofs->by_instance[id.index] = find_obstacles_with_proof(&proofs->optimiser, id);
     return proofs->by_instance[id.index];
 }
