@@ -325,6 +325,7 @@ void write_value(Emitter *emitter, const NirStatement *statement, Binding bindin
     case NIR_FORGET:
     case NIR_KEEP_ALIVE:
     case NIR_GOTO:
+    case NIR_SUSPEND:
     case NIR_BRANCH:
     case NIR_SWITCH:
     case NIR_RETURN:

@@ -141,8 +141,9 @@ static void visit(Folder *folder, BlockId block, uint32_t index) {
     StatementFacts *facts = &emitter->statements[index];
     // What is built in place starts writing before it has read everything. So may a copy into a task's frame, whose
     // source may have been read from the same storage.
-    const bool writes_early = !facts->is_expression || (PRESENT(emitter->instance->frame) && statement->kind == NIR_USE &&
-                                                        place_at(emitter, statement->destination)->is_indirect);
+    const bool writes_early =
+        !facts->is_expression || (PRESENT(emitter->instance->frame) && statement->kind == NIR_USE &&
+                                  place_at(emitter, statement->destination)->is_indirect);
     Uses user = {.block = block.index, .deadline = index + writes_early, .host = index};
     const Uses *uses = foldable_uses(folder, block, statement);
     if (uses) {

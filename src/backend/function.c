@@ -7,7 +7,8 @@ static const SharedName *shared_name(const Unit *unit, InstanceId id) {
 
 static bool never_returns(const Unit *unit, const Instance *instance) {
     const FunctionId function = instance->callee.function;
-    return PRESENT(function) && !PRESENT(instance->frame) && SAME(program_function(unit->program, function)->result, TY(NEVER));
+    return PRESENT(function) && !PRESENT(instance->frame) &&
+           SAME(program_function(unit->program, function)->result, TY(NEVER));
 }
 
 static bool reads_caller(const Unit *unit, const Instance *instance) {

@@ -283,9 +283,10 @@ static void define(Unit *unit, TypeId type) {
                  (CLayout){program_text(program, adt->c_spelling), adt->declaration.span});
         return;
     }
-    const char *keyword = type_kind(program, type) == TYPE_ARRAY || type_is_frame(program, type) ? "struct CEE_MAY_ALIAS "
-                          : is_repr_c(program, type)             ? ""
-                                                                 : "struct ";
+    const char *keyword = type_kind(program, type) == TYPE_ARRAY || type_is_frame(program, type)
+                              ? "struct CEE_MAY_ALIAS "
+                          : is_repr_c(program, type) ? ""
+                                                     : "struct ";
     Buffer body = {.arena = unit->arena};
     write_body(&body, unit, type);
     buffer_format(&unit->types, "%s%s {\n%s}", keyword, name, buffer_string(&body));

@@ -176,7 +176,11 @@ static void classify(const Emitter *emitter, const NirStatement *statement, Stat
     case NIR_UNREACHABLE:
         facts->has_effect = true;
         break;
+    case NIR_SUSPEND:
+        UNREACHABLE();
     case NIR_USE:
+        facts->is_expression = !is_overlapping_copy(emitter, statement);
+        break;
     case NIR_CAST:
     case NIR_BORROW:
     case NIR_SLICE:

@@ -147,7 +147,8 @@ static const NirBody *lower_function(Passes *passes, const HirBody *hir) {
     return body;
 }
 
-// `@noPanic` is a claim about final NIR, and a recursion through `await` shows only in instances, so `check` may make them too.
+// `@noPanic` is a claim about final NIR, and a recursion through `await` shows only in instances, so `check` may make
+// them too.
 static bool needs_instances(const Passes *passes) {
     return generates_c(passes) || passes->program.has_no_panic || passes->program.has_async;
 }
@@ -352,7 +353,7 @@ static void run_passes(Passes *passes) {
     if (has_failed(passes) || !generates_c(passes))
         return;
 
-    if (PRESENT(passes->program.lang.frame) || passes->program.has_async)
+    if (PRESENT(passes->program.lang.frame)) // Without that, no task is ever started.
         make_state_machines(passes);
     if (passes->options->dump_nir)
         instances_dump(&passes->compilation->dumps, &passes->program, &passes->compilation->instances);

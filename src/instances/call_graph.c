@@ -8,7 +8,8 @@ TypeId instance_task_frame(Program *program, const Instance *instance) {
 
 InstanceId instances_code_of(const Instances *instances, const Program *program, InstanceId callee) {
     const Instance *instance = instances_get(instances, callee);
-    const bool resumes = PRESENT(instance->task) && instance_function(program, instance)->intrinsic == INTRINSIC_RESUME_FRAME;
+    const bool resumes =
+        PRESENT(instance->task) && instance_function(program, instance)->intrinsic == INTRINSIC_RESUME_FRAME;
     return resumes ? instance->task : callee;
 }
 

@@ -81,12 +81,14 @@ static void resolve_calls(Collector *collector, InstanceId caller, NirBody *body
 static void find_task(Collector *collector, InstanceId id) {
     Program *program = collector->program;
     const Callee operation = instance_at(collector, id)->callee;
-    const Intrinsic intrinsic = PRESENT(operation.function) ? program_function(program, operation.function)->intrinsic : INTRINSIC_NONE;
+    const Intrinsic intrinsic =
+        PRESENT(operation.function) ? program_function(program, operation.function)->intrinsic : INTRINSIC_NONE;
     if (intrinsic != INTRINSIC_START_FRAME && intrinsic != INTRINSIC_RESUME_FRAME && intrinsic != INTRINSIC_TAKE_RESULT)
         return;
     const TypeList given = type_list(program, operation.arguments);
     const TypeId arguments[] = {given.items[1], given.items[0]};
-    const InstanceId task = find_instance(collector, (Callee){program->lang.runTask, type_list_intern(program, arguments, COUNT_OF(arguments))});
+    const InstanceId task = find_instance(
+        collector, (Callee){program->lang.runTask, type_list_intern(program, arguments, COUNT_OF(arguments))});
     instance_at(collector, id)->task = task;
 }
 
@@ -192,10 +194,10 @@ static void find_async_functions(Collector *collector) {
     for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++) {
         const Function *function = program_function(program, id);
         if (function->is_async && function->kind == FUNCTION_DEFINED && function->generics.count == 0 &&
-            !program_is_library(program, &function->declaration))
+            !program_package(program, &function->declaration)->is_lazy)
             find_instance(collector, (Callee){.function = id});
     }
-    if (program->profile == PROFILE_HOSTED && PRESENT(program->lang.pushFrame)) {
+    if (PRESENT(program->lang.pushFrame)) {
         collector->instances->push_frame = find_instance(collector, (Callee){.function = program->lang.pushFrame});
         collector->instances->pop_frame = find_instance(collector, (Callee){.function = program->lang.popFrame});
     }

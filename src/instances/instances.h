@@ -58,7 +58,8 @@ static inline const Instance *instances_get(const Instances *instances, Instance
 
 // What it is an instance of, or dispatches. Null for drop glue.
 static inline const Function *instance_function(const Program *program, const Instance *instance) {
-    return program_function(program, PRESENT(instance->callee.function) ? instance->callee.function : instance->dispatched.function);
+    return program_function(program, PRESENT(instance->callee.function) ? instance->callee.function
+                                                                        : instance->dispatched.function);
 }
 
 static inline bool instance_is_async(const Program *program, const Instance *instance) {

@@ -63,6 +63,7 @@ static Conduct conduct_of_statement(const Builder *builder, const NirStatement *
     case NIR_CALL:
         return conduct_of_callee(builder, statement->instance);
     case NIR_CALL_INDIRECT:
+    case NIR_SUSPEND:
         return CONDUCT_HAS_EFFECTS;
     case NIR_CAST:
         return statement->cast == CAST_INTEGER_TO_POINTER ? CONDUCT_HAS_EFFECTS : CONDUCT_SILENT;

@@ -27,7 +27,7 @@ static void note_statement(const NirBody *body, LocalUses *all, BlockId block, u
         mention(body, all, nir_operand(body, statement, i)->place, block, index);
         all[nir_place(body, nir_operand(body, statement, i)->place)->root.index].read_count++;
     }
-    if (statement->kind != NIR_STORAGE_LIVE && statement->kind != NIR_STORAGE_DEAD)
+    if (!nir_marks_storage(statement->kind))
         all[nir_place(body, statement->source)->root.index].read_count++;
     LocalUses *source = mention(body, all, statement->source, block, index);
     if (source && nir_lends(statement->kind)) {

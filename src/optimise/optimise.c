@@ -21,7 +21,8 @@ static const bool *find_what_promises_call(const Optimiser *optimiser, Arena *ar
         is_called[id.index] = true;
         FOR_EACH (const NirStatement, statement, body->statements)
             if (nir_names_function(statement->kind))
-                VEC_PUSH(arena, &pending, instances_code_of(optimiser->instances, optimiser->program, statement->instance));
+                VEC_PUSH(arena, &pending,
+                         instances_code_of(optimiser->instances, optimiser->program, statement->instance));
     }
     return is_called;
 }

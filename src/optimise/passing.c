@@ -5,9 +5,9 @@
 #include "optimise/passes.h"
 
 typedef struct {
-    const LocalUses *uses; // Null if the body has no large place.
-    bool is_fixed;         // Something other than a call knows its signature.
-    bool keeps_result;     // A caller cannot lend its destination.
+    const LocalUses *uses;  // Null if the body has no large place.
+    bool is_fixed;          // Something other than a call knows its signature.
+    bool keeps_result;      // A caller cannot lend its destination.
     bool has_kept_argument; // See note_kept_arguments.
     bool writes_result;
     bool *is_by_reference; // By parameter; null if none is.

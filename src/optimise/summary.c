@@ -50,6 +50,7 @@ static Writes own_writes(const Program *program, const NirBody *body, const NirS
     const Writes plain = destination->is_indirect ? WRITES_THROUGH_ARGUMENTS : WRITES_NOTHING;
     switch (statement->kind) {
     case NIR_CALL_INDIRECT:
+    case NIR_SUSPEND:
         return WRITES_ANYTHING;
     case NIR_STATIC_ADDRESS:
         return type_get(program, destination->type)->is_mutable ? WRITES_ANYTHING : plain;

@@ -1,8 +1,9 @@
 // Letting the locals of a frame share storage. The result is slots of alternatives (types/frames.h) and not offsets, so
 // that C can lay out a frame that holds C state, and a reader sees plain unions.
 //
-// Locals are placed from the largest down, each where it adds the fewest bytes. One that meets nothing in a slot becomes
-// a new alternative there, for free. One that meets a single alternative may join it. Any other begins a new slot. For
+// Locals are placed from the largest down, each where it adds the fewest bytes. One that meets nothing in a slot
+// becomes a new alternative there, for free. One that meets a single alternative may join it. Any other begins a new
+// slot. For
 //
 //     { var a: [u8; 1000]; await f(mut a); }  { var b, c: [u8; 600]; await g(mut b, mut c); }
 //
@@ -203,7 +204,8 @@ const uint32_t *arrange_frame(Program *program, TypeId frame, Expansion expansio
         else if (SAME(resident->local, expansion.stack))
             *field = FIELD_STACK;
         else
-            fields.items[*field = fields.count++] = (Field){.name = local->name, .span = local->span, .type = local->type};
+            fields.items[ *field = fields.count++] =
+                (Field){.name = local->name, .span = local->span, .type = local->type};
         add_item(&arranger, program, resident, *field, local->type);
     }
     if (arranger.items.count != 0)

@@ -2,9 +2,10 @@
 //
 //     child.a = a;  child.b = b;  child.state = 0;  f(child);  r = child.result
 //
-// where `child` is a new local, and the call stands for resuming it until it has returned. From here on a callee's frame
-// is a local like any other, which shares storage with whatever is not needed at the same time. In a recursion `child`
-// is behind a pointer, into the frame stack. The library's operations on a `Frame<F>` are the same steps, one by one.
+// where `child` is a new local, and the call stands for resuming it until it has returned. From here on a callee's
+// frame is a local like any other, which shares storage with whatever is not needed at the same time. In a recursion
+// `child` is behind a pointer, into the frame stack. The library's operations on a `Frame<F>` are the same steps, one
+// by one.
 //
 // Blocks and edges stay as they are.
 #include "nir/writer.h"
@@ -205,9 +206,9 @@ static void expand_operation(const Expander *expander, const NirStatement *call,
     } else if (intrinsic == INTRINSIC_TAKE_RESULT) {
         take_result(expander, frame, call->destination);
     } else {
-        const NirOperand loan = nir_write_temporary(
-            &expander->writer, type_reference(expander->program, type_at(expander, frame), true),
-            (NirStatement){.kind = NIR_BORROW, .source = frame, .borrow = BORROW_MUTABLE}, NULL, 0);
+        const NirOperand loan =
+            nir_write_temporary(&expander->writer, type_reference(expander->program, type_at(expander, frame), true),
+                                (NirStatement){.kind = NIR_BORROW, .source = frame, .borrow = BORROW_MUTABLE}, NULL, 0);
         nir_write(&expander->writer,
                   (NirStatement){.kind = NIR_CALL, .destination = call->destination, .instance = operation->task},
                   &loan, 1);
@@ -271,8 +272,8 @@ Expansion expand_awaits(Machines *machines, InstanceId id, Arena *arena) {
                          .last_reads = find_last_reads(old, arena),
                          .is_blank = ARENA_ARRAY(arena, bool, old->locals.count)};
     if (machines->graph.nodes[id.index].is_recursive)
-        expander.stack = nir_add_local(body, LOCAL_VARIABLE, type_pointer(machines->program, TY(U8), true),
-                                       (Symbol){0}, (Span){0});
+        expander.stack =
+            nir_add_local(body, LOCAL_VARIABLE, type_pointer(machines->program, TY(U8), true), (Symbol){0}, (Span){0});
     body->statements.count = 0;
     for (BlockId block = NIR_ENTRY; block.index < old->blocks.count; block.index++) {
         expander.writer.block = block;

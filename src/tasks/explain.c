@@ -6,7 +6,7 @@
 
 static bool is_written_by_user(const Program *program, const Instance *instance) {
     return PRESENT(instance->callee.function) &&
-           !program_is_library(program, &instance_function(program, instance)->declaration);
+           program_package(program, &instance_function(program, instance)->declaration)->is_editable;
 }
 
 static bool has_layout(Program *program, TypeId type) {
@@ -41,7 +41,8 @@ typedef struct {
 static const char *describe_instance(const Reporter *reporter, const Instance *instance) {
     const Function *function = instance_function(reporter->program, instance);
     if (PRESENT(function->enclosing))
-        return arena_format(reporter->arena, "a task in '%s'", program_function_name(reporter->program, function->enclosing));
+        return arena_format(reporter->arena, "a task in '%s'",
+                            program_function_name(reporter->program, function->enclosing));
     Buffer name = {.arena = reporter->arena};
     buffer_char(&name, '\'');
     instance_write_name(&name, reporter->program, instance);
@@ -107,7 +108,8 @@ static void explain_instance(const Reporter *reporter, const Instance *instance)
     }
     type_least_layout(program, instance->frame, &layout);
     buffer_format(reporter->out, "has a frame of %s%" PRIu64 " byte%s\n",
-                  type_holds_c_state(program, instance->frame) ? "at least " : "", layout.size, layout.size == 1 ? "" : "s");
+                  type_holds_c_state(program, instance->frame) ? "at least " : "", layout.size,
+                  layout.size == 1 ? "" : "s");
     list_fields(reporter, instance->frame);
 }
 

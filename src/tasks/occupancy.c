@@ -101,12 +101,12 @@ static bool has_part_in_place(const NirBody *body, const NirStatement *statement
 
 static void note_source(Site site, const NirStatement *statement) {
     const NirPlace *source = note_indexes(site, statement->source);
-    if (statement->kind == NIR_STORAGE_LIVE || statement->kind == NIR_STORAGE_DEAD) {
+    if (nir_marks_storage(statement->kind)) {
         Mention *mark = mention(site, source->root);
         mark->replaces = mark->empties = true;
         return;
     }
-    const bool lends = !source->is_indirect && (statement->kind == NIR_BORROW || statement->kind == NIR_SLICE);
+    const bool lends = !source->is_indirect && nir_lends(statement->kind);
     note_read(site, source->root, false)->fills |= lends;
     site.tracer->usages[source->root.index].is_lent |= lends;
 }
@@ -232,7 +232,8 @@ static bool suspends_between(const Tracer *tracer, uint32_t first, uint32_t end)
 }
 
 // The statements from `first` up to `end` do not mention the local. A value behind a drop flag stays in the frame even
-// where it is certainly absent, though it takes no room there: a C compiler would otherwise warn of an uninitialised use.
+// where it is certainly absent, though it takes no room there: a C compiler would otherwise warn of an uninitialised
+// use.
 static void pass_over(Tracer *tracer, uint32_t first, uint32_t end, bool is_filled, bool is_live) {
     const bool is_held = occupies(tracer, is_filled, is_live);
     if (is_held)

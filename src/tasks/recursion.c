@@ -10,7 +10,7 @@ typedef struct {
 
 // Source order, with the library and the glue for a `dyn` last.
 static uint64_t rank_of(const Program *program, Span span) {
-    const bool is_own = span.start != 0 && !source_is_library(program->sources, source_file_at(program->sources, span.start));
+    const bool is_own = span.start != 0 && !source_package_at(program->sources, span.start)->reports_at_caller;
     return map_pair(!is_own, span.start);
 }
 
@@ -23,12 +23,12 @@ static const char *name_of(const Program *program, const Instance *instance) {
 
 static void report(const Program *program, const Instances *instances, const Recursion *recursion,
                    Diagnostics *diagnostics) {
-    Diagnostic *diagnostic = diag_report(
-        diagnostics, DIAG_AWAIT_CYCLE, recursion->edge->span, "'%s' awaits itself%s, so its frame would contain itself",
-        name_of(program, instances_get(instances, recursion->awaiter)),
-        recursion->holds_child                                ? " through a child task"
-        : SAME(recursion->edge->target, recursion->awaiter) ? ""
-                                                            : " through this call");
+    Diagnostic *diagnostic = diag_report(diagnostics, DIAG_AWAIT_CYCLE, recursion->edge->span,
+                                         "'%s' awaits itself%s, so its frame would contain itself",
+                                         name_of(program, instances_get(instances, recursion->awaiter)),
+                                         recursion->holds_child                              ? " through a child task"
+                                         : SAME(recursion->edge->target, recursion->awaiter) ? ""
+                                                                                             : " through this call");
     diag_help(diagnostic, "%s; put one call of the cycle in 'Async.boxed(allocator, …)'",
               recursion->holds_child ? "the children of 'race', 'all', 'timeout' and 'shield' are kept in the frame"
                                      : "a freestanding program has no frame stack");

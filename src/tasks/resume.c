@@ -170,8 +170,7 @@ static void copy_statement(const Rewriter *rewriter, const NirStatement *old) {
     NirStatement statement = *old;
     statement.source = new_place(rewriter, old->source);
     statement.destination = new_place(rewriter, old->destination);
-    const bool marks_storage = old->kind == NIR_STORAGE_LIVE || old->kind == NIR_STORAGE_DEAD;
-    if (marks_storage && nir_place(body, statement.source)->is_indirect)
+    if (nir_marks_storage(old->kind) && nir_place(body, statement.source)->is_indirect)
         return;
     NirOperand *operands = ARENA_ARRAY(body->arena, NirOperand, old->operands.count);
     for (uint32_t i = 0; i < old->operands.count; i++) {

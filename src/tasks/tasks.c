@@ -18,7 +18,8 @@ static const bool *find_machines(const Machines *machines, Arena *arena) {
             is_machine[instance->task.index] = true;
     FOR_EACH (const InstanceId, id, machines->graph.order) {
         const AwaitNode *node = &machines->graph.nodes[id->index];
-        is_machine[id->index] |= node->is_recursive || is_self_suspending(instances_get(machines->instances, *id)->body);
+        is_machine[id->index] |=
+            node->is_recursive || is_self_suspending(instances_get(machines->instances, *id)->body);
         FOR_EACH (const AwaitEdge, edge, node->edges)
             is_machine[id->index] |= !edge->is_held && is_machine[edge->target.index];
     }
@@ -56,7 +57,8 @@ static void declare_frame(const Machines *machines, InstanceId id, Arena *scratc
         named_field(program, "stacked", node->is_recursive ? type_pointer(program, TY(U8), true) : TY(VOID));
     for (uint32_t i = 0; i < body->parameter_count; i++) {
         const NirLocal *local = nir_local(body, nir_parameter(i));
-        fields.items[FIELD_FIRST_PARAMETER + i] = (Field){.name = local->name, .span = local->span, .type = local->type};
+        fields.items[FIELD_FIRST_PARAMETER + i] =
+            (Field){.name = local->name, .span = local->span, .type = local->type};
     }
     instance->drives_frames = true;
     instance->frame = type_new_frame(program, frame_name(program, instance, scratch), fields);
@@ -88,7 +90,8 @@ void tasks_make_state_machines(Program *program, Instances *instances, Diagnosti
             declare_frame(&machines, *id, &arena);
     FOR_EACH (const Instance, instance, instances->list)
         if (PRESENT(instance->task))
-            type_define_task_frame(program, instance_task_frame(program, instance), frame_of(&machines, instance->task));
+            type_define_task_frame(program, instance_task_frame(program, instance),
+                                   frame_of(&machines, instance->task));
     type_close_layouts(program);
     FOR_EACH (const InstanceId, id, machines.graph.order) {
         if (is_machine[id->index])

@@ -27,8 +27,8 @@ bool type_has_open_layout(Program *program, TypeId type);
 // Makes `frame` the one field of `task_frame`, which is a `Frame<F>`.
 void type_define_task_frame(Program *program, TypeId task_frame, TypeId frame);
 
-// No layout is open afterwards, though none may be asked for before the frames in it are arranged. A `Frame<F>` that has
-// not been defined is never started, and stays as it is declared.
+// No layout is open afterwards, though none may be asked for before the frames in it are arranged. A `Frame<F>` that
+// has not been defined is never started, and stays as it is declared.
 void type_close_layouts(Program *program);
 
 #endif

@@ -30,6 +30,7 @@ static unsigned traits_of(Intrinsic intrinsic) {
     case INTRINSIC_LITERAL_OR:
     case INTRINSIC_RETURN_ADDRESS:
     case INTRINSIC_PANIC:
+    case INTRINSIC_UNINITIALISED_FRAME:
     case INTRINSIC_IS_X86_64:
     case INTRINSIC_IS_AARCH64:
         return 0;
@@ -60,12 +61,16 @@ static unsigned traits_of(Intrinsic intrinsic) {
     case INTRINSIC_FORGET:
     case INTRINSIC_DESTROY:
     case INTRINSIC_PLACE_IN_BOX:
+    case INTRINSIC_START_FRAME:
+    case INTRINSIC_TAKE_RESULT:
     case INTRINSIC_COPY_FORWARD:
     case INTRINSIC_COMMON_PREFIX:
         return TRAIT_MAY_WRITE;
     case INTRINSIC_ATOMIC_LOAD:
     case INTRINSIC_COMPILER_FENCE:
     case INTRINSIC_SPIN_HINT:
+    case INTRINSIC_RESUME_FRAME:
+    case INTRINSIC_SUSPEND:
         return TRAIT_MAY_WRITE | TRAIT_OBSERVABLE;
     case INTRINSIC_ATOMIC_STORE:
     case INTRINSIC_ATOMIC_SWAP:

@@ -187,8 +187,8 @@ bool type_holds_c_state(Program *program, TypeId type);
 bool type_names_c_state(Program *program, TypeId type);
 
 // Layout (§12, §15.1, §22.1). It is a partial function: false for a type that is generic, unsized or in error, that
-// holds C state, that is open (frames.h), or that is beyond TYPE_MAX_BYTES or TYPE_MAX_WEIGHT. `void` has size 0; a struct without fields has
-// one byte, as C needs.
+// holds C state, that is open (frames.h), or that is beyond TYPE_MAX_BYTES or TYPE_MAX_WEIGHT. `void` has size 0; a
+// struct without fields has one byte, as C needs.
 
 enum { TYPE_MAX_BYTES = INT32_MAX }; // Within the `isize` of every target.
 

@@ -88,6 +88,10 @@ static void run_terminator(Prover *prover, BlockId block, const NirStatement *te
     case NIR_GOTO:
         take_edge(prover, edges, 0);
         break;
+    case NIR_SUSPEND: // Other tasks run here.
+        forget_memory(prover);
+        take_edge(prover, edges, 0);
+        break;
     case NIR_BRANCH:
         run_branch(prover, edges);
         break;

@@ -167,6 +167,7 @@ bool run_plain_statement(Prover *prover, const NirStatement *statement) {
     case NIR_FORGET:
     case NIR_KEEP_ALIVE:
     case NIR_GOTO:
+    case NIR_SUSPEND:
     case NIR_BRANCH:
     case NIR_SWITCH:
     case NIR_RETURN:
