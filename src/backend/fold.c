@@ -135,16 +135,21 @@ static void note_effects(Folder *folder, uint32_t index) {
         folder->next_write[destination->root.index] = index;
 }
 
+// Whether it may start writing before it has read everything. What is built in place does. So may an aggregate that is
+// stored in a task's frame, where it can take over the storage of a value that a temporary was read from.
+static bool writes_early(const Emitter *emitter, const NirStatement *statement) {
+    const StatementFacts *facts = facts_of(emitter, statement);
+    const NirPlace *destination = place_at(emitter, statement->destination);
+    return !facts->is_expression ||
+           (PRESENT(emitter->instance->frame) && facts->stores && destination->is_indirect &&
+            !nir_is_call(statement->kind) && !type_is_c_scalar(emitter->program, destination->type));
+}
+
 static void visit(Folder *folder, BlockId block, uint32_t index) {
     Emitter *emitter = folder->emitter;
     const NirStatement *statement = statement_at(emitter, index);
     StatementFacts *facts = &emitter->statements[index];
-    // What is built in place starts writing before it has read everything. So may a copy into a task's frame, whose
-    // source may have been read from the same storage.
-    const bool writes_early =
-        !facts->is_expression || (PRESENT(emitter->instance->frame) && statement->kind == NIR_USE &&
-                                  place_at(emitter, statement->destination)->is_indirect);
-    Uses user = {.block = block.index, .deadline = index + writes_early, .host = index};
+    Uses user = {.block = block.index, .deadline = index + writes_early(emitter, statement), .host = index};
     const Uses *uses = foldable_uses(folder, block, statement);
     if (uses) {
         facts->fate = FATE_FOLDED;

@@ -137,9 +137,18 @@ static void write_assignment(Emitter *emitter, const NirStatement *statement) {
     }
 }
 
-// C's assignment does not allow its two sides to overlap, as two fields of a task's frame may.
+// A scalar goes by way of a compound literal, which is an object of its own.
 static void write_overlapping_copy(Emitter *emitter, const NirStatement *use) {
     const NirOperand *value = nir_operand(emitter->body, use, 0);
+    if (type_is_c_scalar(emitter->program, value->type)) {
+        write_place(emitter, use->destination, BINDS_LOOSELY);
+        put(emitter, " = ");
+        write_cast(emitter, value->type);
+        put(emitter, "{");
+        write_operand(emitter, value, BINDS_LOOSELY);
+        put(emitter, "}");
+        return;
+    }
     buffer_format(emitter->out, "%s(", memory_helper(emitter, "move_bytes"));
     write_address(emitter, use->destination, BINDS_LOOSELY);
     put(emitter, ", ");
@@ -177,7 +186,7 @@ void write_statement(Emitter *emitter, const NirStatement *statement, uint32_t i
         write_repeat(emitter, statement);
     } else if (!facts->is_expression && statement->kind == NIR_AGGREGATE) {
         write_by_parts(emitter, statement, indent);
-    } else if (!facts->is_expression && statement->kind == NIR_USE) {
+    } else if (is_overlapping_copy(emitter, statement)) {
         write_overlapping_copy(emitter, statement);
     } else if (!facts->is_expression) {
         write_intrinsic_statement(emitter, statement);

@@ -125,10 +125,13 @@ bool has_initialiser(const Emitter *emitter, const NirStatement *aggregate) {
     return true;
 }
 
-static bool is_overlapping_copy(const Emitter *emitter, const NirStatement *use) {
-    const NirOperand *value = nir_operand(emitter->body, use, 0);
-    return PRESENT(emitter->instance->frame) && nir_operand_is_place(value) &&
-           nir_places_may_overlap(emitter->program, emitter->body, use->destination, value->place);
+bool is_overlapping_copy(const Emitter *emitter, const NirStatement *statement) {
+    if (!PRESENT(emitter->instance->frame) || statement->kind != NIR_USE)
+        return false;
+    const NirOperand *value = nir_operand(emitter->body, statement, 0);
+    return nir_operand_is_place(value) &&
+           nir_places_may_overlap(emitter->program, emitter->body, statement->destination,
+                                  resolve_place(emitter, value->place));
 }
 
 static void classify_call(const Emitter *emitter, const NirStatement *call, StatementFacts *facts) {
@@ -179,7 +182,8 @@ static void classify(const Emitter *emitter, const NirStatement *statement, Stat
     case NIR_SUSPEND:
         UNREACHABLE();
     case NIR_USE:
-        facts->is_expression = !is_overlapping_copy(emitter, statement);
+        facts->is_expression = !is_overlapping_copy(emitter, statement) ||
+                               type_is_c_scalar(emitter->program, place_at(emitter, statement->destination)->type);
         break;
     case NIR_CAST:
     case NIR_BORROW:
