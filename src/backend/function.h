@@ -194,6 +194,9 @@ Intrinsic called_intrinsic(const Emitter *emitter, const NirStatement *statement
 // Whether a UNARY or BINARY needs one of rt.h's checked operations.
 bool is_checked(const Emitter *emitter, const NirStatement *statement);
 
+// A USE between two fields of a task's frame that share storage, which C's assignment does not allow.
+bool is_overlapping_copy(const Emitter *emitter, const NirStatement *statement);
+
 // An enum above this size is filled member by member, since an initialiser would zero the unused part.
 enum { LITERAL_MAX_BYTES = 256 };
 

@@ -137,6 +137,27 @@ static void write_assignment(Emitter *emitter, const NirStatement *statement) {
     }
 }
 
+// A scalar goes by way of a compound literal, which is an object of its own.
+static void write_overlapping_copy(Emitter *emitter, const NirStatement *use) {
+    const NirOperand *value = nir_operand(emitter->body, use, 0);
+    if (type_is_c_scalar(emitter->program, value->type)) {
+        write_place(emitter, use->destination, BINDS_LOOSELY);
+        put(emitter, " = ");
+        write_cast(emitter, value->type);
+        put(emitter, "{");
+        write_operand(emitter, value, BINDS_LOOSELY);
+        put(emitter, "}");
+        return;
+    }
+    buffer_format(emitter->out, "%s(", memory_helper(emitter, "move_bytes"));
+    write_address(emitter, use->destination, BINDS_LOOSELY);
+    put(emitter, ", ");
+    write_address(emitter, value->place, BINDS_LOOSELY);
+    put(emitter, ", ");
+    write_size(emitter->out, emitter->unit, value->type);
+    put(emitter, ")");
+}
+
 // A header may ask that a result be used, and to gcc a cast to void is no use. Negating is one, but clang warns of that
 // on a pointer that is declared never to be null, so other types initialise an array.
 static void write_discard(Emitter *emitter, const NirStatement *statement) {
@@ -165,6 +186,8 @@ void write_statement(Emitter *emitter, const NirStatement *statement, uint32_t i
         write_repeat(emitter, statement);
     } else if (!facts->is_expression && statement->kind == NIR_AGGREGATE) {
         write_by_parts(emitter, statement, indent);
+    } else if (is_overlapping_copy(emitter, statement)) {
+        write_overlapping_copy(emitter, statement);
     } else if (!facts->is_expression) {
         write_intrinsic_statement(emitter, statement);
     } else if (facts->stores) {

@@ -125,6 +125,15 @@ bool has_initialiser(const Emitter *emitter, const NirStatement *aggregate) {
     return true;
 }
 
+bool is_overlapping_copy(const Emitter *emitter, const NirStatement *statement) {
+    if (!PRESENT(emitter->instance->frame) || statement->kind != NIR_USE)
+        return false;
+    const NirOperand *value = nir_operand(emitter->body, statement, 0);
+    return nir_operand_is_place(value) &&
+           nir_places_may_overlap(emitter->program, emitter->body, statement->destination,
+                                  resolve_place(emitter, value->place));
+}
+
 static void classify_call(const Emitter *emitter, const NirStatement *call, StatementFacts *facts) {
     const Intrinsic intrinsic = called_intrinsic(emitter, call);
     const bool accesses_pointee = intrinsic_has(intrinsic, TRAIT_ON_POINTEE);
@@ -163,7 +172,6 @@ static void classify(const Emitter *emitter, const NirStatement *statement, Stat
     case NIR_CHECK:
     case NIR_CALL_INDIRECT:
     case NIR_GOTO:
-    case NIR_SUSPEND:
     case NIR_BRANCH:
     case NIR_SWITCH:
     case NIR_RETURN:
@@ -171,7 +179,12 @@ static void classify(const Emitter *emitter, const NirStatement *statement, Stat
     case NIR_UNREACHABLE:
         facts->has_effect = true;
         break;
+    case NIR_SUSPEND:
+        UNREACHABLE();
     case NIR_USE:
+        facts->is_expression = !is_overlapping_copy(emitter, statement) ||
+                               type_is_c_scalar(emitter->program, place_at(emitter, statement->destination)->type);
+        break;
     case NIR_CAST:
     case NIR_BORROW:
     case NIR_SLICE:

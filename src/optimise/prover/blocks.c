@@ -88,6 +88,10 @@ static void run_terminator(Prover *prover, BlockId block, const NirStatement *te
     case NIR_GOTO:
         take_edge(prover, edges, 0);
         break;
+    case NIR_SUSPEND: // Other tasks run here.
+        forget_memory(prover);
+        take_edge(prover, edges, 0);
+        break;
     case NIR_BRANCH:
         run_branch(prover, edges);
         break;
@@ -102,7 +106,6 @@ static void run_terminator(Prover *prover, BlockId block, const NirStatement *te
         break;
     case NIR_UNREACHABLE:
         break;
-    case NIR_SUSPEND:
     case NIR_USE:
     case NIR_UNARY:
     case NIR_BINARY:
@@ -266,7 +269,7 @@ static void give_up(Prover *prover) {
         const Obstacle unexamined = {activation->instance, activation->statement, .is_unexamined = true};
         prover->reach[activation->statement] = REACHED;
         if (nir_may_panic(statement) || statement->kind == NIR_CALL_INDIRECT ||
-            (statement->kind == NIR_CALL && summary_may_panic(summary_of(prover->optimiser, statement->instance))))
+            (statement->kind == NIR_CALL && summary_may_panic(summary_of_code(prover->optimiser, statement->instance))))
             VEC_PUSH(prover->arena, &prover->obstacles, arena_copy(prover->arena, &unexamined, 1, sizeof unexamined));
     }
 }
