@@ -24,6 +24,7 @@ void *ceesafe_async_current(void);
 uint64_t ceesafe_async_now(void);
 void ceesafe_async_idle(void *executor, uint64_t deadline_ms);
 void ceesafe_async_wake(void *executor);
+uint32_t ceesafe_async_sweep(void);
 
 // What lib/std/async_console.cee declares.
 int64_t ceesafe_async_write(int32_t stream, const uint8_t *bytes, size_t length);
@@ -41,6 +42,11 @@ typedef struct {
 _Static_assert(sizeof(Environment) <= CEESAFE_EXECUTOR_WORDS * sizeof(uint64_t), "the environment does not fit");
 
 static _Thread_local void *current;
+
+// Only a test has a sweep.
+uint32_t ceesafe_async_sweep(void) {
+    return 0;
+}
 
 void *ceesafe_async_enter(void *executor) {
     void *outer = current;
@@ -68,7 +74,8 @@ void ceesafe_async_idle(void *executor, uint64_t deadline_ms) {
     const uint64_t now = ceesafe_async_now(), left = deadline_ms > now ? deadline_ms - now : 0;
     const struct timespec limit = {.tv_sec = (time_t)(left / MS_PER_SECOND),
                                    .tv_nsec = (long)(left % MS_PER_SECOND) * NS_PER_MS};
-    (void)syscall(SYS_futex, &environment->is_woken, FUTEX_WAIT_PRIVATELY, 0, deadline_ms == UINT64_MAX ? NULL : &limit);
+    (void)syscall(SYS_futex, &environment->is_woken, FUTEX_WAIT_PRIVATELY, 0,
+                  deadline_ms == UINT64_MAX ? NULL : &limit);
     atomic_store(&environment->is_woken, 0);
 }
 

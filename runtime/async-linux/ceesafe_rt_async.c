@@ -19,6 +19,7 @@ void *ceesafe_async_current(void);
 uint64_t ceesafe_async_now(void);
 void ceesafe_async_idle(void *executor, uint64_t deadline_ms);
 void ceesafe_async_wake(void *executor);
+uint32_t ceesafe_async_sweep(void);
 
 /* The first words of an executor. */
 struct environment {
@@ -32,6 +33,11 @@ _Static_assert(sizeof(struct environment) <= CEESAFE_EXECUTOR_WORDS * sizeof(u64
 /* The newest comes first, so a thread finds its innermost executor. No interrupt takes the lock. */
 static LIST_HEAD(running);
 static DEFINE_SPINLOCK(running_lock);
+
+/* Only a test has a sweep. */
+uint32_t ceesafe_async_sweep(void) {
+    return 0;
+}
 
 void *ceesafe_async_enter(void *executor) {
     struct environment *environment = executor;

@@ -11,6 +11,12 @@ void *ceesafe_async_current(void);
 uint64_t ceesafe_async_now(void);
 void ceesafe_async_idle(void *executor, uint64_t deadline_ms);
 void ceesafe_async_wake(void *executor);
+uint32_t ceesafe_async_sweep(void);
+
+/* Only a test has a sweep. */
+uint32_t ceesafe_async_sweep(void) {
+    return 0;
+}
 
 void *ceesafe_async_enter(void *executor) {
     void **slot = ceesafe_env_slot();

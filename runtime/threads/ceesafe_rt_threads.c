@@ -13,6 +13,8 @@
 // What lib/std declares in its `extern "C"` blocks.
 void *ceesafe_thread_start(void (*entry)(void *), void *argument);
 void ceesafe_thread_join(void *handle);
+bool ceesafe_thread_start_in(void *room, void (*entry)(void *), void *argument);
+void ceesafe_thread_wait(void *room);
 void *ceesafe_thread_lock_create(void);
 void ceesafe_thread_lock_destroy(void *handle);
 bool ceesafe_thread_lock(void *handle, bool waits);
@@ -30,6 +32,8 @@ typedef struct {
     void (*entry)(void *);
     void *argument;
 } Thread;
+
+_Static_assert(sizeof(Thread) <= 4 * sizeof(uint64_t), "a thread does not fit in the room that lib/std gives it");
 
 static void *run_thread(void *handle) {
     const Thread *thread = handle;
@@ -53,24 +57,33 @@ static bool create_thread(Thread *thread) {
     return is_running;
 }
 
-void *ceesafe_thread_start(void (*entry)(void *), void *argument) {
-    Thread *thread = (void *)ceesafe_heap_allocate(sizeof(Thread), _Alignof(Thread));
-    if (!thread)
-        return NULL;
+// The handle is the caller's memory, which stays where it is until ceesafe_thread_wait.
+bool ceesafe_thread_start_in(void *room, void (*entry)(void *), void *argument) {
+    Thread *thread = room;
     const size_t limit = ceesafe_stack_limit();
     *thread =
         (Thread){.stack_size = limit > STACK_MIN_BYTES ? limit : STACK_MIN_BYTES, .entry = entry, .argument = argument};
-    if (create_thread(thread))
-        return thread;
-    ceesafe_heap_free((uint8_t *)thread);
+    return create_thread(thread);
+}
+
+// Only unsafe code can make this fail, by having a thread wait for itself.
+void ceesafe_thread_wait(void *room) {
+    const Thread *thread = room;
+    if (pthread_join(thread->id, NULL) != 0)
+        abort();
+}
+
+void *ceesafe_thread_start(void (*entry)(void *), void *argument) {
+    uint8_t *room = ceesafe_heap_allocate(sizeof(Thread), _Alignof(Thread));
+    if (room && ceesafe_thread_start_in(room, entry, argument))
+        return room;
+    ceesafe_heap_free(room);
     return NULL;
 }
 
-// Waits for the thread, and ends the handle. Only unsafe code can make this fail, by having a thread wait for itself.
+// Waits for the thread, and ends the handle.
 void ceesafe_thread_join(void *handle) {
-    const Thread *thread = handle;
-    if (pthread_join(thread->id, NULL) != 0)
-        abort();
+    ceesafe_thread_wait(handle);
     ceesafe_heap_free(handle);
 }
 

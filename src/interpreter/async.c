@@ -40,6 +40,12 @@ static uint64_t wake(Machine *machine, const uint64_t *arguments) {
     return 0;
 }
 
+// A sweep needs compiled code.
+static uint64_t sweep(Machine *machine, const uint64_t *arguments) {
+    (void)machine, (void)arguments;
+    return 0;
+}
+
 static uint64_t write_stream(Machine *machine, const uint64_t *arguments) {
     const Stream stream = arguments[0] == 1 ? STREAM_OUTPUT : STREAM_ERROR;
     write_output(machine, stream, reach_values(machine, arguments[1], arguments[2]), arguments[2]);
@@ -68,6 +74,7 @@ const Model async_models[] = {
     {"ceesafe_async_now", ">8", now},
     {"ceesafe_async_idle", "p8>v", idle},
     {"ceesafe_async_wake", "p>v", wake},
+    {"ceesafe_async_sweep", ">4", sweep},
     {"ceesafe_async_write", "4p8>8", write_stream},
     {0},
 };

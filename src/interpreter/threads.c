@@ -15,27 +15,36 @@ static uint64_t number_in(Machine *machine, Address handle) {
     return load_scalar(machine, reach(machine, handle, HANDLE_BYTES, HANDLE_BYTES, ACCESS_READ), TY(U32));
 }
 
-static uint64_t thread_start(Machine *machine, const uint64_t *arguments) {
-    const InstanceId entry = code_at(machine, arguments[0]).instance;
+static uint64_t thread_start_in(Machine *machine, const uint64_t *arguments) {
+    const InstanceId entry = code_at(machine, arguments[1]).instance;
     const NirBody *body = PRESENT(entry) ? instances_get(machine->instances, entry)->body : NULL;
     if (!body || body->parameter_count != 1 ||
         type_kind(machine->program, nir_local(body, nir_parameter(0))->type) != TYPE_POINTER)
         fault(machine, "a thread starts in what is not a function of one pointer");
-    const Address handle = create_handle(machine);
-    if (handle == 0)
-        return 0;
     const Thread *thread = start_thread(machine, entry);
     thread->frame->site = current_site(machine);
-    bytes_store(local_bytes(thread->frame, nir_parameter(0)), arguments[1], address_bytes(machine));
-    store_through(machine, handle, thread->number, HANDLE_BYTES);
+    bytes_store(local_bytes(thread->frame, nir_parameter(0)), arguments[2], address_bytes(machine));
+    store_through(machine, arguments[0], thread->number, HANDLE_BYTES);
+    return true;
+}
+
+static uint64_t thread_start(Machine *machine, const uint64_t *arguments) {
+    const Address handle = create_handle(machine);
+    if (handle != 0)
+        thread_start_in(machine, (const uint64_t[]){handle, arguments[0], arguments[1]});
     return handle;
 }
 
-static uint64_t thread_join(Machine *machine, const uint64_t *arguments) {
+static uint64_t thread_wait(Machine *machine, const uint64_t *arguments) {
     const uint64_t number = number_in(machine, arguments[0]);
     if (number == 0 || number > machine->threads.count)
         fault(machine, "a wait for what is not a thread");
     machine->is_waiting = machine->threads.items[number - 1]->frame != NULL;
+    return 0;
+}
+
+static uint64_t thread_join(Machine *machine, const uint64_t *arguments) {
+    thread_wait(machine, arguments);
     if (!machine->is_waiting)
         heap_free(machine, arguments[0]);
     return 0;
@@ -87,6 +96,8 @@ static uint64_t lock_once(Machine *machine, const uint64_t *arguments) {
 const Model thread_models[] = {
     {"ceesafe_thread_start", "pp>p", thread_start},
     {"ceesafe_thread_join", "p>v", thread_join},
+    {"ceesafe_thread_start_in", "ppp>1", thread_start_in},
+    {"ceesafe_thread_wait", "p>v", thread_wait},
     {"ceesafe_thread_lock_create", ">p", lock_create},
     {"ceesafe_thread_lock_destroy", "p>v", lock_destroy},
     {"ceesafe_thread_lock", "p1>1", lock},

@@ -46,14 +46,14 @@ static void judge_bad_end(Arena *arena, TestRun *run, bool has_returned, ChildEn
 }
 
 void test_judge(Arena *arena, TestRun *run, const char *report, ChildEnd end) {
-    run->met_failing_allocation = *report == '!';
-    report += run->met_failing_allocation;
+    run->met_sweep_point = *report == '!';
+    report += run->met_sweep_point;
     if (*report == '\0' || end.signal || end.status)
         judge_bad_end(arena, run, *report != '\0', end);
     else
         conclude(run, *report == 'P' ? TEST_PASSED : *report == 'S' ? TEST_SKIPPED : TEST_FAILED, report + 1);
     // A failure says more than the leak that came with it, unless failing is what the run was for.
-    if (*report == 'F' && run->outcome == TEST_LEAKED && !run->met_failing_allocation)
+    if (*report == 'F' && run->outcome == TEST_LEAKED && !run->met_sweep_point)
         conclude(run, TEST_FAILED, report + 1);
 }
 
@@ -68,10 +68,15 @@ static void write_indented(Buffer *out, const char *label, const char *text) {
 void test_write_text(Buffer *out, const Test *test) {
     const TestRun *run = &test->run;
     buffer_format(out, "%-9s %s", OUTCOME_NAMES[run->outcome], test->name);
-    if (test->failing_allocation != 0)
-        buffer_format(out, " when allocation %" PRIu64 " fails", test->failing_allocation);
+    if (test->sweep_point != 0)
+        buffer_format(out,
+                      test->sweep_cancels ? " when cancelled at point %" PRIu64 : " when allocation %" PRIu64 " fails",
+                      test->sweep_point);
     else if (test->sweep_runs != 0)
-        buffer_format(out, " (and with each of %" PRIu64 " allocations failing)", test->sweep_runs);
+        buffer_format(out,
+                      test->sweep_cancels ? " (and cancelled at each of %" PRIu64 " points)"
+                                          : " (and with each of %" PRIu64 " allocations failing)",
+                      test->sweep_runs);
     buffer_char(out, '\n');
     if (test_is_good(test) || !strstr(run->errors, run->message))
         write_indented(out, "", run->message);
@@ -113,8 +118,11 @@ void tests_write_json(Buffer *out, const Tests *tests) {
         json_text_member(out, "message", test->run.message);
         json_text_member(out, "stdout", test->run.output);
         json_text_member(out, "stderr", test->run.errors);
-        buffer_format(out, ",\"milliseconds\":%" PRIu64 ",\"sweepRuns\":%" PRIu64 ",\"failingAllocation\":%" PRIu64 "}",
-                      test->run.milliseconds, test->sweep_runs, test->failing_allocation);
+        buffer_format(out,
+                      ",\"milliseconds\":%" PRIu64 ",\"sweepRuns\":%" PRIu64 ",\"failingAllocation\":%" PRIu64
+                      ",\"cancelledAt\":%" PRIu64 "}",
+                      test->run.milliseconds, test->sweep_runs, test->sweep_cancels ? 0 : test->sweep_point,
+                      test->sweep_cancels ? test->sweep_point : 0);
     }
     buffer_format(out, "],\"sweepUnwrappedByTest\":%" PRIu64 ",\"counts\":{", count_own_unwraps(tests));
     for (TestOutcome outcome = 0; outcome < TEST_OUTCOME_COUNT; outcome++)

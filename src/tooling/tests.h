@@ -27,17 +27,18 @@ typedef struct {
     TestOutcome outcome;
     const char *message, *output, *errors;
     uint64_t milliseconds;
-    bool met_failing_allocation;
+    bool met_sweep_point;
 } TestRun;
 
 typedef struct {
     const char *name;
     AstItemId syntax;
-    Span span;                   // Of the whole function.
-    TestRun run;                 // The first, unless one of a sweep went wrong.
-    uint64_t sweep_runs;         // Those in which an allocation failed.
-    uint64_t own_unwraps;        // Those of them that were excused for ending at the test's own `!`.
-    uint64_t failing_allocation; // Not 0 if `run` is of a sweep.
+    Span span;            // Of the whole function.
+    TestRun run;          // The first, unless one of a sweep went wrong.
+    uint64_t sweep_runs;  // Those in which an allocation failed or the tasks were cancelled.
+    uint64_t own_unwraps; // Those of them that were excused for ending at the test's own `!`.
+    uint64_t sweep_point; // Not 0 if `run` is of a sweep: the number of its allocation or cancellation.
+    bool sweep_cancels;
 } Test;
 typedef VEC(Test) Tests;
 

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     const Suite *suite;
     uint32_t position;
-    uint64_t failing_allocation;
+    uint64_t sweep_point;
 } Task;
 
 static unsigned number_of(const char *text, unsigned fallback) {
@@ -44,6 +44,10 @@ static bool check_number(Arena *arena, const char *option, const char *text, uns
            driver_fail(arena, "'%s' takes a number from %u to %u, not '%s'", option, least, most, text);
 }
 
+static bool sweep_cancels(const Options *options) {
+    return options->sweep && strcmp(options->sweep, "cancel") == 0;
+}
+
 bool test_check_options(const Options *options, Arena *arena) {
     if (options->command != COMMAND_TEST)
         return true;
@@ -52,20 +56,23 @@ bool test_check_options(const Options *options, Arena *arena) {
                            kernels_having(arena, KERNEL_MODEL));
     if (options->sweep && options->interpret)
         return driver_fail(arena, "'--sweep' needs compiled code, so it cannot go with '--interp'");
-    if (options->sweep && strcmp(options->sweep, "alloc") != 0)
-        return driver_fail(arena, "'--sweep' takes alloc, not '%s'", options->sweep);
+    if (options->sweep && strcmp(options->sweep, "alloc") != 0 && !sweep_cancels(options))
+        return driver_fail(arena, "'--sweep' takes alloc or cancel, not '%s'", options->sweep);
     if (options->sweeps_strictly && !options->sweep)
-        return driver_fail(arena, "'--sweep-strict' needs '--sweep alloc'");
+        return driver_fail(arena, "'--sweep-strict' needs '--sweep'");
     return check_number(arena, "--timeout", options->timeout, 0, MOST_SECONDS);
 }
 
-// The linker sends each allocation through runtime/test, which counts it and can make it fail.
+// The linker sends each allocation through runtime/test, which counts it and can make it fail, and lets that file
+// cancel tasks.
 bool test_complete_options(Arena *arena, Options *options) {
     static const Word hosted_flags[] = {
         "-Wl,--wrap=ceesafe_heap_allocate,--wrap=ceesafe_heap_enlarge,--wrap=ceesafe_heap_free", NULL};
     Words cflags = {0};
     for (const Word *flag = options->kernel ? options->kernel->model.test_flags : hosted_flags; *flag; flag++)
         VEC_PUSH(arena, &cflags, *flag);
+    if (sweep_cancels(options))
+        VEC_PUSH(arena, &cflags, "-Wl,--wrap=ceesafe_async_sweep");
     FOR_EACH (const Word, flag, options->cflags)
         VEC_PUSH(arena, &cflags, *flag);
     options->cflags = cflags;
@@ -80,7 +87,9 @@ static ChildEnd work(void *context) {
     const Suite *suite = task->suite;
     if (suite->executable)
         return host_become(suite->executable, "CEESAFE_TEST",
-                           arena_format(suite->arena, "%u %" PRIu64, task->position, task->failing_allocation));
+                           arena_format(suite->arena,
+                                        sweep_cancels(suite->options) ? "%u 0 %" PRIu64 : "%u %" PRIu64 " 0",
+                                        task->position, task->sweep_point));
     InterpreterOptions run = {
         .macros = suite->options->macros, .test_number = task->position, .checks_facts = suite->options->verify};
     VEC_PUSH(suite->arena, &run.arguments, suite->options->sources.items[0]);
@@ -98,7 +107,7 @@ static const char *read_stream(Arena *arena, const Job *job, JobStream stream) {
     return buffer_string(&text);
 }
 
-// Gives whether the test is to run again, with the next allocation failing.
+// Gives whether the test is to run again, at the next point of the sweep.
 static bool record(Suite *suite, Task *task, const Job *job) {
     Arena *arena = suite->arena;
     Test *test = &suite->tests.items[task->position];
@@ -106,18 +115,19 @@ static bool record(Suite *suite, Task *task, const Job *job) {
                    .errors = read_stream(arena, job, JOB_ERRORS),
                    .milliseconds = job->milliseconds};
     test_judge(arena, &run, read_stream(arena, job, JOB_REPORT), job->end);
-    test->sweep_runs += run.met_failing_allocation;
-    const bool is_first = task->failing_allocation == 0;
-    const bool is_excused = run.met_failing_allocation && !suite->options->sweeps_strictly &&
+    test->sweep_cancels = sweep_cancels(suite->options);
+    test->sweep_runs += run.met_sweep_point;
+    const bool is_first = task->sweep_point == 0;
+    const bool is_excused = run.met_sweep_point && !suite->options->sweeps_strictly &&
                             test_is_own_unwrap(&suite->compilation->sources, test, &run);
     test->own_unwraps += is_excused;
     const bool has_coped = is_excused || run.outcome == TEST_PASSED || (run.outcome == TEST_FAILED && !is_first);
     if (is_first || !has_coped) {
         test->run = run;
-        test->failing_allocation = task->failing_allocation;
+        test->sweep_point = task->sweep_point;
     }
-    task->failing_allocation++;
-    return suite->options->sweep && has_coped && (is_first || run.met_failing_allocation);
+    task->sweep_point++;
+    return suite->options->sweep && has_coped && (is_first || run.met_sweep_point);
 }
 
 static bool start(const Suite *suite, Job *job, Task *task) {
