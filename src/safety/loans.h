@@ -8,7 +8,7 @@
 //     let r = borrow mut names;    // r's slot has a new loan of `names`, and `names` as its target.
 //     r.first = text;              // A use of that slot. Solved, it is an edge from text's slot to that of `names`.
 //
-// Sets only grow, and no edge ever leaves a loan behind. docs/loans.md has the argument that this is sound.
+// Sets only grow, and no edge ever leaves a loan behind. docs/design/loans.md has the argument that this is sound.
 #ifndef SAFETY_LOANS_H
 #define SAFETY_LOANS_H
 
