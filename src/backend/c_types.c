@@ -7,7 +7,7 @@
 typedef LIST(const Field) Fields;
 
 const char *declare_imported_type(Unit *unit, const Adt *adt) {
-    const char *name = program_text(unit->program, adt->c_spelling);
+    const char *name = program_text(unit->program, adt->c.spelling);
     want_header_of(unit, &adt->declaration);
     if (strchr(name, ' ')) // A tag that the header never mentions would have a prototype for its scope.
         buffer_format(&unit->types, "%s;\n", name);
@@ -159,7 +159,7 @@ void assert_members(Unit *unit, const Adt *adt) {
 void assert_imported_types(Unit *unit) {
     for (AdtId id = {1}; id.index < unit->program->adts.count; id.index++) {
         const Adt *adt = program_adt(unit->program, id);
-        if (adt->is_imported && adt->variants.items[0].fields.count != 0 &&
+        if (adt->kind == ADT_IMPORTED && adt->variants.items[0].fields.count != 0 &&
             program_package(unit->program, &adt->declaration)->has_c_interface)
             c_complete_type(unit, adt->type);
     }

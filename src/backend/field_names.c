@@ -5,7 +5,7 @@
 #include "support/text.h"
 
 static bool is_programs_repr_struct(const Program *program, const Adt *adt) {
-    return adt->is_repr_c && program_package(program, &adt->declaration)->has_c_interface;
+    return adt->c.layout == STRUCT_REPR_C && program_package(program, &adt->declaration)->has_c_interface;
 }
 
 // What C is known to make of the name, or null.
@@ -25,7 +25,7 @@ static const char *meaning_in_c(const char *name, TakenNames by_kernel) {
 
 static bool exports_function(const Program *program) {
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
-        if (program_function(program, id)->is_exported)
+        if (program_function(program, id)->c.entry == C_ENTRY_EXPORT)
             return true;
     return false;
 }

@@ -81,7 +81,7 @@ static void write_parameter_name(Buffer *out, const Unit *unit, const Parameter 
 // warn that the header writes a parameter as an array.
 static void write_prototype(Buffer *out, Unit *unit, const Function *function) {
     const bool is_by_type = may_be_in_header(unit->program, function);
-    const char *name = program_text(unit->program, function->c_name);
+    const char *name = program_text(unit->program, function->c.name);
     if (SAME(function->result, TY(NEVER)))
         buffer_text(out, "_Noreturn ");
     buffer_text(out, is_by_type ? "__typeof__(" : "");
@@ -115,21 +115,21 @@ void write_variadic_callee(Buffer *out, Unit *unit, InstanceId instance) {
 void declare_extern(Unit *unit, const Function *function) {
     want_header_of(unit, &function->declaration);
     c_complete_type(unit, function->result);
-    begin_configured(&unit->prototypes, unit->program, function->symbol_condition);
-    if (function->is_compile_time)
+    begin_configured(&unit->prototypes, unit->program, function->c.condition);
+    if (function->call_time == CALLED_AT_COMPILE_TIME)
         return; // A macro.
     write_prototype(&unit->prototypes, unit, function);
     buffer_char(&unit->prototypes, ';');
     if (unit->program->headers.count != 0 && program_package(unit->program, &function->declaration)->has_c_interface)
         write_origin_comment(&unit->prototypes, unit, function->declaration.span);
     buffer_char(&unit->prototypes, '\n');
-    end_configured(&unit->prototypes, function->symbol_condition);
+    end_configured(&unit->prototypes, function->c.condition);
 }
 
 // Exports.
 
 static void write_entry_from_c(Buffer *out, Unit *unit, const Function *function, const char *callee) {
-    buffer_text(out, function->reads_caller ? "__attribute__((__noinline__)) " : "");
+    buffer_text(out, function->c.reads_caller ? "__attribute__((__noinline__)) " : "");
     write_prototype(out, unit, function);
     const ModuleRole role = unloading_role(unit, function);
     buffer_text(out, " {\n    ");
@@ -145,7 +145,7 @@ static void write_entry_from_c(Buffer *out, Unit *unit, const Function *function
         write_parameter_name(out, unit, parameter);
         end_crossing(out, unit, parameter->type, FROM_C, parameter->span);
     }
-    if (function->reads_caller)
+    if (function->c.reads_caller)
         buffer_text(out, function->parameters.count == 0 ? "CEE_CALLER()" : ", CEE_CALLER()");
     buffer_char(out, ')');
     end_crossing(out, unit, function->result, TO_C, function->declaration.span);
@@ -166,15 +166,15 @@ void define_export(Unit *unit, InstanceId instance) {
         program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
     const char *callee = c_function_for_c(unit, instance);
     declare_export(unit, instance);
-    begin_configured(&unit->functions, unit->program, function->symbol_condition);
+    begin_configured(&unit->functions, unit->program, function->c.condition);
     write_entry_from_c(&unit->functions, unit, function, callee);
-    end_configured(&unit->functions, function->symbol_condition);
+    end_configured(&unit->functions, function->c.condition);
 }
 
 void define_callback(Unit *unit, InstanceId instance, const char *name) {
     Function entry = *program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
-    entry.c_name = intern_text(unit->program->interner, name);
-    entry.symbol_condition = (BuildCondition){0};
+    entry.c.name = intern_text(unit->program->interner, name);
+    entry.c.condition = (BuildCondition){0};
     const SharedName *shared = unit->shared ? &unit->shared->callbacks[instance.index] : NULL;
     const char *callee = is_defined_elsewhere(unit, shared) ? NULL : c_function_for_c(unit, instance);
     buffer_text(&unit->prototypes, shared ? "CEE_SHARED " : c_static_keyword(unit));
@@ -222,7 +222,8 @@ void define_exported_constants(Unit *unit) {
 // The exports header.
 
 static bool is_shown_to_c(const Program *program, const Adt *adt) {
-    return (adt->is_repr_c || PRESENT(adt->repr)) && program_package(program, &adt->declaration)->has_c_interface;
+    return (adt->c.layout == STRUCT_REPR_C || PRESENT(adt->c.tag_type)) &&
+           program_package(program, &adt->declaration)->has_c_interface;
 }
 
 void define_repr_structs(Unit *unit) {
@@ -236,7 +237,7 @@ bool backend_has_exports(const Program *program) {
     for (AdtId id = {1}; id.index < program->adts.count; id.index++)
         found |= is_shown_to_c(program, program_adt(program, id));
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
-        found |= program_function(program, id)->is_exported;
+        found |= program_function(program, id)->c.entry == C_ENTRY_EXPORT;
     for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
         found |= PRESENT(program_constant(program, id)->c_name);
     for (StaticId id = {1}; id.index < program->statics.count; id.index++)
@@ -246,7 +247,7 @@ bool backend_has_exports(const Program *program) {
 
 static void write_repr_enum(Buffer *out, Unit *unit, const Adt *adt) {
     const char *name = program_text(unit->program, adt->declaration.name);
-    buffer_format(out, "typedef %s %s;\nenum {\n", c_type(unit, adt->repr), name);
+    buffer_format(out, "typedef %s %s;\nenum {\n", c_type(unit, adt->c.tag_type), name);
     for (uint32_t i = 0; i < adt->variants.count; i++)
         buffer_format(out, "    %s_%s = %u,\n", name, program_text(unit->program, adt->variants.items[i].name), i);
     buffer_text(out, "};\n\n");
@@ -255,7 +256,7 @@ static void write_repr_enum(Buffer *out, Unit *unit, const Adt *adt) {
 static void write_exports(Buffer *out, Unit *unit) {
     const Program *program = unit->program;
     for (AdtId id = {1}; id.index < program->adts.count; id.index++)
-        if (is_shown_to_c(program, program_adt(program, id)) && program_adt(program, id)->is_enum)
+        if (is_shown_to_c(program, program_adt(program, id)) && program_adt(program, id)->kind == ADT_ENUM)
             write_repr_enum(out, unit, program_adt(program, id));
     for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
         if (PRESENT(program_constant(program, id)->c_name))
@@ -263,12 +264,12 @@ static void write_exports(Buffer *out, Unit *unit) {
     declare_exported_statics(out, unit);
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++) {
         const Function *function = program_function(program, id);
-        if (!function->is_exported)
+        if (function->c.entry != C_ENTRY_EXPORT)
             continue;
-        begin_configured(out, program, function->symbol_condition);
+        begin_configured(out, program, function->c.condition);
         write_prototype(out, unit, function);
         buffer_text(out, ";\n");
-        end_configured(out, function->symbol_condition);
+        end_configured(out, function->c.condition);
     }
 }
 

@@ -12,7 +12,7 @@ static bool never_returns(const Unit *unit, const Instance *instance) {
 
 static bool reads_caller(const Unit *unit, const Instance *instance) {
     return PRESENT(instance->callee.function) &&
-           program_function(unit->program, instance->callee.function)->reads_caller;
+           program_function(unit->program, instance->callee.function)->c.reads_caller;
 }
 
 // The result, the name and the parameters, which are named if `locals` is given.
@@ -69,7 +69,7 @@ const char *c_function_for_c(Unit *unit, InstanceId id) {
             VEC_PUSH(unit->arena, &unit->wanted, id);
     } else {
         const Function *function = program_function(unit->program, instance->callee.function);
-        *name = program_text(unit->program, function->c_name);
+        *name = program_text(unit->program, function->c.name);
         declare_extern(unit, function);
     }
     return *name;

@@ -112,8 +112,8 @@ const char *c_function_address(Unit *unit, InstanceId instance, TypeId type) {
         program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
     if (!type_is_c_function(unit->program, type) || function->kind == FUNCTION_EXTERN)
         return c_function(unit, instance);
-    if (!function->is_exported || PRESENT(function->symbol_condition.name))
+    if (function->c.entry != C_ENTRY_EXPORT || PRESENT(function->c.condition.name))
         return c_callback(unit, instance);
     declare_export(unit, instance);
-    return program_text(unit->program, function->c_name);
+    return program_text(unit->program, function->c.name);
 }

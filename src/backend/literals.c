@@ -140,7 +140,7 @@ void write_initialiser(Buffer *out, Unit *unit, const Value *value, bool is_bare
     } else if (PRESENT(type_wrapped_scalar(program, value->type))) {
         write_initialiser(out, unit, value->elements.items[0], is_bare);
     } else if (type_kind(program, value->type) == TYPE_ADT) {
-        write_elements(out, unit, value, type_adt_of(program, value->type)->is_repr_c);
+        write_elements(out, unit, value, type_adt_of(program, value->type)->c.layout == STRUCT_REPR_C);
     } else if (is_bare) {
         write_elements(out, unit, value, true);
     } else {

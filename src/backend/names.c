@@ -102,9 +102,9 @@ static void add_owner(Buffer *stem, Program *program, const Function *function, 
 }
 
 static void add_function(Buffer *stem, const Program *program, const Function *function) {
-    if (PRESENT(function->enclosing))
-        add_word(stem, program_text(program, program_function(program, function->enclosing)->declaration.name));
-    add_word(stem, function->is_drop ? "drop" : program_text(program, function->declaration.name));
+    if (PRESENT(function->closure.enclosing))
+        add_word(stem, program_text(program, program_function(program, function->closure.enclosing)->declaration.name));
+    add_word(stem, function->role == ROLE_DROP_BLOCK ? "drop" : program_text(program, function->declaration.name));
 }
 
 const char *name_instance(Unit *unit, const Instance *instance) {
@@ -161,7 +161,7 @@ static bool looks_like_a_local(const char *name) {
 const char *name_local_prefix(const Program *program) {
     bool would_hide = false;
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
-        would_hide |= looks_like_a_local(program_text(program, program_function(program, id)->c_name));
+        would_hide |= looks_like_a_local(program_text(program, program_function(program, id)->c.name));
     for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
         would_hide |= looks_like_a_local(program_text(program, program_constant(program, id)->c_name));
     for (StaticId id = {1}; id.index < program->statics.count; id.index++)
@@ -171,13 +171,13 @@ const char *name_local_prefix(const Program *program) {
 
 void write_field_name(Buffer *out, const Unit *unit, const Adt *adt, uint32_t field) {
     const Program *program = unit->program;
-    if (adt->is_imported) {
+    if (adt->kind == ADT_IMPORTED) {
         buffer_text(out, program_text(program, adt->variants.items[0].fields.items[field].c_name));
         return;
     }
-    if (!adt->is_repr_c || !unit->shows_field_names)
+    if (adt->c.layout != STRUCT_REPR_C || !unit->shows_field_names)
         buffer_text(out, "f_");
-    if (adt->is_enum)
+    if (adt->kind == ADT_ENUM)
         buffer_decimal(out, field);
     else
         buffer_text(out, program_text(program, adt->variants.items[0].fields.items[field].name));

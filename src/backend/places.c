@@ -36,7 +36,7 @@ static bool is_bare(const Emitter *emitter, const NirPlace *place) {
     if (!is_array(emitter, place) || place->kind != PLACE_FIELD)
         return false;
     const Adt *owner = type_adt_of(emitter->program, place_at(emitter, place->base)->type);
-    return owner->is_repr_c || owner->is_imported;
+    return owner->c.layout == STRUCT_REPR_C || owner->kind == ADT_IMPORTED;
 }
 
 // A member of an imported type, or an element of one.
@@ -90,7 +90,7 @@ void write_member_access(Emitter *emitter, PlaceId id) {
 
 void write_member_name(Emitter *emitter, TypeId type, uint32_t variant, uint32_t field) {
     const Adt *adt = type_adt_of(emitter->program, type);
-    if (adt->is_enum) {
+    if (adt->kind == ADT_ENUM) {
         write_variant_name(emitter->out, emitter->program, adt, variant);
         if (adt->variants.items[variant].fields.count == 1)
             return;

@@ -50,7 +50,7 @@ static void write_part_assignment(Emitter *emitter, const NirStatement *aggregat
     const NirOperand *operand = nir_operand(emitter->body, aggregate, position);
     const TypeId type = place_at(emitter, aggregate->destination)->type;
     if (type_kind(emitter->program, operand->type) == TYPE_ARRAY && type_kind(emitter->program, type) == TYPE_ADT &&
-        type_adt_of(emitter->program, type)->is_repr_c) {
+        type_adt_of(emitter->program, type)->c.layout == STRUCT_REPR_C) {
         put(emitter, "*");
         write_cast(emitter, type_pointer(emitter->program, operand->type, true));
         put(emitter, "(void *)&");

@@ -56,8 +56,8 @@ static StaticPart write_step(Buffer *out, const Unit *unit, StaticPart whole, ui
     const Adt *adt = program_adt(program, type->adt);
     buffer_char(out, '.');
     write_field_name(out, unit, adt, (uint32_t)index);
-    return (StaticPart){type_fields(program, whole.type, 0).items[index], adt->is_repr_c || adt->is_imported,
-                        adt->is_imported};
+    return (StaticPart){type_fields(program, whole.type, 0).items[index],
+                        adt->c.layout == STRUCT_REPR_C || adt->kind == ADT_IMPORTED, adt->kind == ADT_IMPORTED};
 }
 
 static StaticPart whole_static(const Program *program, StaticId id) {
@@ -108,7 +108,7 @@ static void write_macro(Writer *writer, const Value *call) {
     const Function *macro = program_function(writer->program, (FunctionId){(uint32_t)call->integer});
     want_header_of(writer->unit, &macro->declaration);
     const bool is_pointer = type_kind(writer->program, macro->result) == TYPE_POINTER;
-    buffer_format(writer->out, "%s%s(", is_pointer ? "CEE_UNCONST(" : "", program_text(writer->program, macro->c_name));
+    buffer_format(writer->out, "%s%s(", is_pointer ? "CEE_UNCONST(" : "", program_text(writer->program, macro->c.name));
     for (uint32_t i = 0; i < call->elements.count; i++) {
         buffer_text(writer->out, i == 0 ? "" : ", ");
         write_argument(writer, call->elements.items[i], macro->parameters.items[i].type);

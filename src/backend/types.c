@@ -69,7 +69,7 @@ static CType *entry_of(Unit *unit, TypeId type) {
 }
 
 static bool is_repr_c(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->is_repr_c;
+    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->c.layout == STRUCT_REPR_C;
 }
 
 static const char *declare_struct(Unit *unit, TypeId type) {
@@ -177,7 +177,7 @@ static void write_members(Buffer *out, Unit *unit, TypeId type, uint32_t variant
         if (type_is_erased(unit->program, fields.items[i]))
             continue;
         buffer_repeat(out, ' ', indent);
-        if (adt->is_repr_c) {
+        if (adt->c.layout == STRUCT_REPR_C) {
             Buffer name = {.arena = unit->arena};
             write_field_name(&name, unit, adt, i);
             write_bare_declaration(out, unit, fields.items[i], buffer_string(&name));
@@ -249,7 +249,7 @@ static void define(Unit *unit, TypeId type) {
         const Adt *adt = type_adt_of(program, type);
         assert_members(unit, adt);
         VEC_PUSH(program->arena, &unit->c_layouts,
-                 (CLayout){program_text(program, adt->c_spelling), adt->declaration.span});
+                 (CLayout){program_text(program, adt->c.spelling), adt->declaration.span});
         return;
     }
     const char *keyword = type_kind(program, type) == TYPE_ARRAY ? "struct CEE_MAY_ALIAS "
@@ -258,8 +258,8 @@ static void define(Unit *unit, TypeId type) {
     Buffer body = {.arena = unit->arena};
     write_body(&body, unit, type);
     buffer_format(&unit->types, "%s%s {\n%s}", keyword, name, buffer_string(&body));
-    if (type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->align != 0)
-        buffer_format(&unit->types, " __attribute__((__aligned__(%u)))", type_adt_of(program, type)->align);
+    if (type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->c.align != 0)
+        buffer_format(&unit->types, " __attribute__((__aligned__(%u)))", type_adt_of(program, type)->c.align);
     buffer_text(&unit->types, ";\n\n");
     if (type_kind(program, type) != TYPE_ADT || type_holds_c_state(program, type))
         return;
@@ -294,7 +294,8 @@ static void await_parts(Unit *unit, TypeStack *stack, TypeId id) {
         const TypeList fields = type_fields(program, id, variant);
         for (uint32_t i = fields.count; i-- != 0;) {
             TypeId part = fields.items[i];
-            while ((adt->is_repr_c || adt->is_imported) && type_kind(program, part) == TYPE_ARRAY)
+            while ((adt->c.layout == STRUCT_REPR_C || adt->kind == ADT_IMPORTED) &&
+                   type_kind(program, part) == TYPE_ARRAY)
                 part = type_get(program, part)->inner;
             await_definition(unit, stack, part);
         }

@@ -16,7 +16,7 @@ static bool has_partner(const Unit *unit, const char *name, const char *suffix, 
     FOR_EACH (const InstanceId, root, unit->instances->roots) {
         const Function *function =
             program_function(unit->program, instances_get(unit->instances, *root)->callee.function);
-        if (function->is_exported && symbol_is(unit->program->interner, function->c_name, partner))
+        if (function->c.entry == C_ENTRY_EXPORT && symbol_is(unit->program->interner, function->c.name, partner))
             return true;
     }
     return false;
@@ -25,7 +25,7 @@ static bool has_partner(const Unit *unit, const char *name, const char *suffix, 
 ModuleRole unloading_role(const Unit *unit, const Function *export) {
     if (!PRESENT(unit->instances->close_caches) || export->parameters.count != 0)
         return MODULE_NONE;
-    const char *name = program_text(unit->program, export->c_name);
+    const char *name = program_text(unit->program, export->c.name);
     if (SAME(export->result, TY(I32)) && has_partner(unit, name, INIT_SUFFIX, SHUTDOWN_SUFFIX))
         return MODULE_INIT;
     if (SAME(export->result, TY(VOID)) && has_partner(unit, name, SHUTDOWN_SUFFIX, INIT_SUFFIX))

@@ -117,7 +117,7 @@ bool has_initialiser(const Emitter *emitter, const NirStatement *aggregate) {
         return false;
     if (type_is_enum(program, type))
         return type_size(program, type) <= LITERAL_MAX_BYTES;
-    if (type_kind(program, type) == TYPE_ARRAY || !type_adt_of(program, type)->is_repr_c)
+    if (type_kind(program, type) == TYPE_ARRAY || type_adt_of(program, type)->c.layout != STRUCT_REPR_C)
         return true;
     for (uint32_t i = 0; i < aggregate->operands.count; i++)
         if (type_kind(program, nir_operand(emitter->body, aggregate, i)->type) == TYPE_ARRAY)

@@ -445,7 +445,7 @@ static bool can_have_flows(const Signature *signature) {
 
 void check_flows(Checker *checker, FunctionId function) {
     Function *record = checker->program->functions.items[function.index];
-    if (record->has_error || record->is_drop)
+    if (record->has_error || record->role == ROLE_DROP_BLOCK)
         return;
     Signature signature = {.checker = checker, .program = checker->program, .function = record};
     const Scope scope = scope_of_function(checker, function);

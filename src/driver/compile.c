@@ -200,7 +200,7 @@ static void check_functions(Passes *passes) {
             continue;
         const HirBody *hir = type_function_body(passes, function);
         is_complete &= hir != NULL;
-        if (!hir || program_function(program, function)->is_compile_time)
+        if (!hir || program_function(program, function)->call_time == CALLED_AT_COMPILE_TIME)
             continue;
         for (uint32_t i = 0; i < hir->closures.count; i++)
             check_ownership(passes, hir->closures.items[i]);

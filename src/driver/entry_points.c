@@ -32,7 +32,7 @@ static void check_module_entry(const Program *program, const Options *options, D
     bool is_exported = false;
     for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++) {
         const Function *function = program_function(program, id);
-        if (!function->is_exported || !symbol_is(program->interner, function->c_name, symbol))
+        if (function->c.entry != C_ENTRY_EXPORT || !symbol_is(program->interner, function->c.name, symbol))
             continue;
         is_exported = true;
         if (function->parameters.count != 0 || !SAME(function->result, entry->result))

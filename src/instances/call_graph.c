@@ -48,7 +48,7 @@ const bool *instances_behind_builtins(const Instances *instances, const Program 
     InstanceIds pending = {0};
     FOR_EACH (const InstanceId, root, instances->roots) {
         const Function *function = program_function(program, instances_get(instances, *root)->callee.function);
-        if (function->is_exported && is_builtin(program_text(program, function->c_name)))
+        if (function->c.entry == C_ENTRY_EXPORT && is_builtin(program_text(program, function->c.name)))
             VEC_PUSH(arena, &pending, *root);
     }
     while (pending.count != 0) {

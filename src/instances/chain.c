@@ -103,7 +103,7 @@ static void destroy_to_tail(Chain *chain, PlaceId value) {
     } else if (type_is_enum(program, type)) {
         destroy_variants(chain, value, type);
     } else {
-        const Callee drop = {type_adt_of(program, type)->drop, type_get(program, type)->arguments};
+        const Callee drop = {type_adt_of(program, type)->methods.drop, type_get(program, type)->arguments};
         if (PRESENT(drop.function))
             nir_call_on_place(program, chain->body, chain->block, drop, value, (Span){0});
         destroy_fields(chain, value, type_fields(program, type, 0));

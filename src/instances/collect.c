@@ -29,7 +29,7 @@ static bool reports_at_caller(const Collector *collector, InstanceId id) {
     const FunctionId function = instance_at(collector, id)->callee.function;
     const Function *record = program_function(collector->program, function);
     return !record || (program_package(collector->program, &record->declaration)->reports_at_caller &&
-                       !PRESENT(record->enclosing));
+                       !PRESENT(record->closure.enclosing));
 }
 
 // A callee without a function is the drop glue of its one argument.
@@ -161,13 +161,14 @@ static void find_promising_functions(Collector *collector) {
     const Program *program = collector->program;
     bool wants_all = false;
     for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++)
-        wants_all |= program_function(program, id)->no_panic && program_function(program, id)->generics.count != 0;
+        wants_all |=
+            program_function(program, id)->effects.no_panic && program_function(program, id)->generics.count != 0;
     for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++) {
         const Function *function = program_function(program, id);
         const bool is_wanted =
-            function->no_panic || (wants_all && !program_package(program, &function->declaration)->is_lazy);
+            function->effects.no_panic || (wants_all && !program_package(program, &function->declaration)->is_lazy);
         if (is_wanted && function->kind == FUNCTION_DEFINED && function->generics.count == 0 &&
-            !function->is_compile_time)
+            function->call_time != CALLED_AT_COMPILE_TIME)
             find_instance(collector, (Callee){.function = id});
     }
 }
@@ -175,7 +176,7 @@ static void find_promising_functions(Collector *collector) {
 static void find_roots(Collector *collector) {
     Program *program = collector->program;
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
-        if (program_function(program, id)->is_exported || SAME(id, program->main))
+        if (program_function(program, id)->c.entry == C_ENTRY_EXPORT || SAME(id, program->main))
             VEC_PUSH(program->arena, &collector->instances->roots, find_instance(collector, (Callee){.function = id}));
     FOR_EACH (const FunctionAddress, address, program->function_addresses)
         VEC_PUSH(program->arena, &collector->instances->addressed,

@@ -18,7 +18,7 @@ static void drop_fields(const Glue *glue, BlockId block, PlaceId owner, uint32_t
 }
 
 static void destroy_struct(const Glue *glue, BlockId block) {
-    const FunctionId drop = type_adt_of(glue->program, glue->type)->drop;
+    const FunctionId drop = type_adt_of(glue->program, glue->type)->methods.drop;
     if (PRESENT(drop)) {
         const NirLocal *parameter = nir_local(glue->body, nir_parameter(0));
         const NirOperand receiver = {.kind = OPERAND_COPY, .type = parameter->type, .place = parameter->place};

@@ -241,7 +241,8 @@ static bool visit_drop(Walk *walk, TypeId id, Request request) {
     if (type_kind(program, id) != TYPE_ADT || !type_needs_drop(program, id))
         return true;
     const Adt *adt = type_adt_of(program, id);
-    if (PRESENT(adt->drop) && !enter(walk, (Callee){adt->drop, type_get(program, id)->arguments}, request))
+    if (PRESENT(adt->methods.drop) &&
+        !enter(walk, (Callee){adt->methods.drop, type_get(program, id)->arguments}, request))
         return false;
     for (uint32_t variant = 0; variant < adt->variants.count; variant++) {
         const TypeList fields = type_fields(program, id, variant);

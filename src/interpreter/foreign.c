@@ -34,7 +34,7 @@ static bool has_shape(const Program *program, const Function *function, const ch
 }
 
 const Model *find_model(const Program *program, const Function *function) {
-    const char *name = program_text(program, function->c_name);
+    const char *name = program_text(program, function->c.name);
     const Model *const lists[] = {runtime_models, thread_models, io_models, libc_models};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const Model *model = lists[i]; model->name; model++)
@@ -49,7 +49,7 @@ void run_foreign(Machine *machine, FunctionId id, uint32_t first) {
         machine->models[id.index] = find_model(machine->program, function);
     const Model *model = machine->models[id.index];
     if (!model)
-        fault(machine, "unsupported: call to C function '%s'", program_text(machine->program, function->c_name));
+        fault(machine, "unsupported: call to C function '%s'", program_text(machine->program, function->c.name));
     uint64_t arguments[MODEL_MAX_ARGUMENTS] = {0};
     for (uint32_t i = 0; i < function->parameters.count; i++)
         arguments[i] = peek_scalar(machine, first + i);

@@ -55,7 +55,7 @@ static const char *describe_callee(const Specialiser *specialiser, InstanceId id
     const Optimiser *optimiser = specialiser->optimiser;
     const Function *function =
         program_function(optimiser->program, instances_get(optimiser->instances, id)->callee.function);
-    if (!function || !PRESENT(function->enclosing))
+    if (!function || !PRESENT(function->closure.enclosing))
         return arena_format(specialiser->arena, "'%s'", describe_instance(optimiser, id, specialiser->arena));
     const Location at = source_locate(optimiser->program->sources, function->declaration.span.start);
     return arena_format(specialiser->arena, "the closure at %u:%u", at.line, at.column);

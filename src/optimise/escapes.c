@@ -43,7 +43,7 @@ InstanceId glue_of_contents(const Optimiser *optimiser, InstanceId glue, const B
         if (call->kind != NIR_CALL)
             continue;
         if (SAME(instance->dropped, site->box) &&
-            !calls_library_function(optimiser, call, type_adt_of(optimiser->program, site->box)->drop))
+            !calls_library_function(optimiser, call, type_adt_of(optimiser->program, site->box)->methods.drop))
             break;
         const Instance *callee = instances_get(optimiser->instances, call->instance);
         if (PRESENT(instance->dropped) || PRESENT(callee->dropped))

@@ -91,7 +91,7 @@ static void note_instance(Exposure *exposure, const Instances *instances, const 
     if (!body)
         return;
     note_body(exposure, instances, body, program_package(program, &function->declaration)->is_trusted);
-    if (function->is_exported || function->is_callback)
+    if (function->c.entry != C_ENTRY_NONE)
         for (LocalId id = NIR_RESULT; id.index < nir_parameter(body->parameter_count).index; id.index++)
             expose(exposure, nir_local(body, id)->type);
 }

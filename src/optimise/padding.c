@@ -57,7 +57,7 @@ static void classify_locals(Clearer *clearer, const Instance *instance, Arena *s
         clearer->leads_to_new_memory[id.index] =
             local->kind == LOCAL_TEMPORARY && type_is_result(clearer->program, local->type);
     }
-    clearer->is_visible[NIR_RESULT.index] |= function && (function->is_exported || function->is_callback);
+    clearer->is_visible[NIR_RESULT.index] |= function && function->c.entry != C_ENTRY_NONE;
     FOR_EACH (const NirStatement, statement, body->statements) {
         const Intrinsic intrinsic = intrinsic_of(clearer, statement);
         if (intrinsic == INTRINSIC_TO_BORROW_MUT)

@@ -54,7 +54,7 @@ static void report(const Optimiser *optimiser, Diagnostics *diagnostics, const O
 // C may pass any number for an enum, and the function behind the symbol panics if that is no variant.
 static void check_parameters(const Program *program, const Function *function, Diagnostics *diagnostics) {
     FOR_EACH (const Parameter, parameter, function->parameters) {
-        if (!(function->is_exported || function->is_callback) || !type_is_enum(program, parameter->type))
+        if (function->c.entry == C_ENTRY_NONE || !type_is_enum(program, parameter->type))
             continue;
         Diagnostic *diagnostic =
             diag_report(diagnostics, DIAG_MAY_PANIC, parameter->span, "this may panic, and '%s' is '@noPanic'",
@@ -73,7 +73,7 @@ static void warn_of_unproved(const Optimiser *optimiser, Diagnostics *diagnostic
         has_instance[instance->callee.function.index] = true;
     for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++) {
         const Function *function = program_function(program, id);
-        if (function->no_panic && function->kind == FUNCTION_DEFINED && function->generics.count != 0 &&
+        if (function->effects.no_panic && function->kind == FUNCTION_DEFINED && function->generics.count != 0 &&
             !has_instance[id.index] && !program_package(program, &function->declaration)->is_lazy)
             diag_help(diag_report(diagnostics, DIAG_UNPROVED_PROMISE, function->declaration.span,
                                   "'%s' is '@noPanic', but was not proved: nothing gives it type arguments",

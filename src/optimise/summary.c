@@ -101,8 +101,8 @@ static Summary summarise_body(const Optimiser *optimiser, const Instance *instan
     const NirBody *body = instance->body;
     INVARIANT(body);
     Summary summary = {
-        .promises =
-            PRESENT(instance->callee.function) && program_function(program, instance->callee.function)->no_panic,
+        .promises = PRESENT(instance->callee.function) &&
+                    program_function(program, instance->callee.function)->effects.no_panic,
         .loop_ends = find_loop_ends(body, optimiser->arena),
     };
     FOR_EACH (const NirStatement, statement, body->statements) {

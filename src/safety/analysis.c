@@ -129,7 +129,7 @@ bool place_starts_with(const NirBody *body, PlaceId place, PlaceId base) {
 }
 
 bool has_drop_block(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_ADT && PRESENT(type_adt_of(program, type)->drop);
+    return type_kind(program, type) == TYPE_ADT && PRESENT(type_adt_of(program, type)->methods.drop);
 }
 
 bool claim_span(Analysis *analysis, Span span) {

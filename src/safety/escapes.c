@@ -122,7 +122,7 @@ static void report_return(const EscapeChecker *checker, const Loan *loan, Span s
     if (loan_is_stand_in(loan) && PRESENT(checker->function->implements))
         diag_note(diagnostic, program_function(analysis->program, checker->function->implements)->declaration.span,
                   "the interface decides what the result may borrow from");
-    else if (loan_is_stand_in(loan) && PRESENT(checker->function->enclosing))
+    else if (loan_is_stand_in(loan) && PRESENT(checker->function->closure.enclosing))
         diag_help(diagnostic, "a closure's result may borrow from its parameters, and not from what it captures");
     else if (loan_is_stand_in(loan))
         diag_help(diagnostic, "name %s as a source of the result, or give the two one region", name);
@@ -149,7 +149,7 @@ static void report_store(const EscapeChecker *checker, const Loan *loan, const O
     else
         diag_label(diagnostic, "the caller would keep it without knowing");
     note_origin(checker, diagnostic, loan);
-    if (loan_is_stand_in(loan) && !SAME(root, through) && !PRESENT(checker->function->enclosing))
+    if (loan_is_stand_in(loan) && !SAME(root, through) && !PRESENT(checker->function->closure.enclosing))
         diag_help(diagnostic, "declare a region, and write it in the types of both parameters");
 }
 

@@ -61,7 +61,8 @@ static void add_holders(Finder *finder, PlaceId place) {
         add_holders(finder, contents);
         return;
     }
-    if (!finder->is_split[place.index] || !type_is_struct(program, type) || type_adt_of(program, type)->is_guard) {
+    if (!finder->is_split[place.index] || !type_is_struct(program, type) ||
+        type_adt_of(program, type)->marks.is_guard) {
         add_holder(finder, place, type);
         return;
     }

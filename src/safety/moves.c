@@ -28,7 +28,7 @@ static void refuse_move(Analysis *analysis, const Access *move, PlaceId obstacle
         diagnostic =
             diag_report(analysis->diagnostics, DIAG_MOVE_OUT_OF_DROP, move->span,
                         "cannot move %s out of a '%s', which has a 'drop' block", name, type_name(program, owner));
-        diag_note(diagnostic, program_function(program, type_adt_of(program, owner)->drop)->declaration.span,
+        diag_note(diagnostic, program_function(program, type_adt_of(program, owner)->methods.drop)->declaration.span,
                   "this needs the whole value");
         diag_help(diagnostic, "borrow the field, exchange it with 'replace', or take the value apart with a pattern");
         break;

@@ -60,7 +60,7 @@ static bool has_mutable_link(Program *program, TypeList types) {
 static bool involves_summaries(const Safety *safety, const NirBody *body) {
     Program *program = safety->program;
     const Function *function = program_function(program, body->function);
-    for (uint32_t i = body->parameter_count - function->capture_count; i < body->parameter_count; i++)
+    for (uint32_t i = body->parameter_count - function->closure.capture_count; i < body->parameter_count; i++)
         if (is_mutable_link(program, nir_local(body, nir_parameter(i))->type))
             return true;
     for (LocalId id = NIR_RESULT; id.index < body->locals.count; id.index++) {

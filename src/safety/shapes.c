@@ -78,9 +78,9 @@ static void add_part(Shapes *shapes, Record *record, TypeId part) {
 static void add_parts_of_adt(Shapes *shapes, Record *record, TypeId id) {
     Program *program = shapes->program;
     const Adt *adt = type_adt_of(program, id);
-    if (adt->region_count != 0 || adt->is_environment)
+    if (adt->region_count != 0 || adt->kind == ADT_ENVIRONMENT)
         record->shape = (Shape){{ONLY_PLAIN, 1}, true};
-    if (adt->is_environment) // Nothing is read out of one.
+    if (adt->kind == ADT_ENVIRONMENT) // Nothing is read out of one.
         return;
     const TypeList arguments = type_list(program, type_get(program, id)->arguments);
     FOR_EACH (const TypeId, argument, arguments)

@@ -76,7 +76,7 @@ static Routine *function_values(Summaries *summaries, TypeListId parameters, Typ
 // The types of the callee's parameters from `first` on, but for its captures.
 static TypeListId parameters_of(Program *program, Callee callee, uint32_t first, Arena *scratch) {
     const Function *function = program_function(program, callee.function);
-    const uint32_t count = function->parameters.count - function->capture_count - first;
+    const uint32_t count = function->parameters.count - function->closure.capture_count - first;
     TypeId *types = ARENA_ARRAY(scratch, TypeId, count);
     for (uint32_t i = 0; i < count; i++)
         types[i] = type_substitute(program, function->parameters.items[first + i].type, callee.arguments);
@@ -137,7 +137,7 @@ static bool is_in_instance(const Summaries *summaries) {
 static bool has_summary(const Summaries *summaries, Callee callee) {
     const Function *function = program_function(summaries->program, callee.function);
     return summaries->current && function->kind == FUNCTION_DEFINED &&
-           (is_in_instance(summaries) || !PRESENT(callee.arguments) || PRESENT(function->enclosing));
+           (is_in_instance(summaries) || !PRESENT(callee.arguments) || PRESENT(function->closure.enclosing));
 }
 
 static const LoanSummary *depend_on(Summaries *summaries, Routine *callee) {
@@ -218,10 +218,10 @@ static void add_destruction(LoanGraph *graph, TypeId id) {
     const Site value = {.link = loans_read(graph, receiver.at, link)};
     const Type *type = type_get(program, id);
     const Adt *adt = type_adt_of(program, id);
-    if (PRESENT(adt->drop))
-        loans_add_call(graph, (Callee){adt->drop, type->arguments}, (Arguments){&receiver, 1},
+    if (PRESENT(adt->methods.drop))
+        loans_add_call(graph, (Callee){adt->methods.drop, type->arguments}, (Arguments){&receiver, 1},
                        (Passed){.type = TY(VOID)});
-    const TypeList arguments = type_list(program, PRESENT(adt->drop) ? type->arguments : (TypeListId){0});
+    const TypeList arguments = type_list(program, PRESENT(adt->methods.drop) ? type->arguments : (TypeListId){0});
     FOR_EACH (const TypeId, argument, arguments)
         loans_add_drop(graph, (Passed){value, *argument});
     for (uint32_t variant = 0; variant < adt->variants.count; variant++) {

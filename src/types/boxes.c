@@ -13,7 +13,7 @@ TypeId type_contents(const Program *program, TypeId owner) {
 }
 
 TypeId type_allocator(const Program *program, TypeId type) {
-    if (type_kind(program, type) != TYPE_ADT || !type_adt_of(program, type)->has_allocator)
+    if (type_kind(program, type) != TYPE_ADT || !type_adt_of(program, type)->marks.has_allocator)
         return NO_TYPE;
     return type_argument(program, type, type_adt_of(program, type)->generics.count - 1);
 }

@@ -42,7 +42,7 @@ static AdtId add_environment(Program *program, uint32_t count) {
     Symbol *names = ARENA_ARRAY(program->arena, Symbol, count);
     for (uint32_t i = 0; i < count; i++)
         names[i] = intern_text(program->interner, i == 0 ? "code" : arena_format(program->arena, "capture%u", i));
-    const Adt shape = {.declaration.name = intern_text(program->interner, "Environment"), .is_environment = true};
+    const Adt shape = {.declaration.name = intern_text(program->interner, "Environment"), .kind = ADT_ENVIRONMENT};
     return add_record(program, shape, names, count, 0);
 }
 
@@ -54,7 +54,7 @@ TypeId type_environment(Program *program, const TypeId *fields, uint32_t count) 
 }
 
 bool type_is_environment(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->is_environment;
+    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->kind == ADT_ENVIRONMENT;
 }
 
 // The last type argument carries the function's own and its result, in a function type, which holds no loan.
@@ -68,14 +68,14 @@ TypeId type_owning_closure(Program *program, const OwningClosure *closure) {
     }
     arguments[count] = type_function(program, FORM_PLAIN, EFFECTS_UNKNOWN, closure->code.arguments, closure->result);
     const Adt shape = {.declaration.name = intern_text(program->interner, "closure"),
-                       .closure = closure->code.function,
-                       .runs_once = closure->runs_once};
+                       .kind = ADT_CLOSURE,
+                       .captured_by = {closure->code.function, closure->runs_once}};
     return type_adt(program, add_record(program, shape, names, count, 1),
                     type_list_intern(program, arguments, count + 1));
 }
 
 bool type_is_owning_closure(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_ADT && PRESENT(type_adt_of(program, type)->closure);
+    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->kind == ADT_CLOSURE;
 }
 
 static const Type *carrier_of(const Program *program, TypeId closure) {
@@ -83,7 +83,7 @@ static const Type *carrier_of(const Program *program, TypeId closure) {
 }
 
 Callee owning_closure_code(const Program *program, TypeId closure) {
-    return (Callee){type_adt_of(program, closure)->closure, carrier_of(program, closure)->arguments};
+    return (Callee){type_adt_of(program, closure)->captured_by.function, carrier_of(program, closure)->arguments};
 }
 
 TypeId owning_closure_result(const Program *program, TypeId closure) {

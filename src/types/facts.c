@@ -67,11 +67,11 @@ const Type *type_signature(const Program *program, TypeId id) {
 }
 
 bool type_is_struct(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_ADT && !type_adt_of(program, type)->is_enum;
+    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->kind != ADT_ENUM;
 }
 
 bool type_is_enum(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->is_enum;
+    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->kind == ADT_ENUM;
 }
 
 bool type_is_fieldless_enum(const Program *program, TypeId type) {
@@ -79,7 +79,7 @@ bool type_is_fieldless_enum(const Program *program, TypeId type) {
 }
 
 bool type_is_imported(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->is_imported;
+    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->kind == ADT_IMPORTED;
 }
 
 bool type_is_optional(const Program *program, TypeId type) {
@@ -129,16 +129,16 @@ static uint32_t uses_of(const Program *program, const Adt *adt, uint32_t positio
 }
 
 static unsigned own_properties(const Adt *adt) {
-    return (adt->holds_drop || PRESENT(adt->drop) ? OWNERSHIP : 0U) |
-           (adt->holds_move || adt->is_noncopy ? PROPERTY_MOVES : 0U) | (adt->region_count != 0 ? LOANS : 0U);
+    return (adt->holds.drop || PRESENT(adt->methods.drop) ? OWNERSHIP : 0U) |
+           (adt->holds.move || adt->marks.is_noncopy ? PROPERTY_MOVES : 0U) | (adt->region_count != 0 ? LOANS : 0U);
 }
 
 // An impl's type is left for type_settle_facts too, since it may hold ADTs that have no summary yet.
 static void hold_projection(Program *program, Adt *adt, TypeId id) {
-    FOR_EACH (const TypeId, held, adt->held_projections)
+    FOR_EACH (const TypeId, held, adt->holds.projections)
         if (SAME(*held, id))
             return;
-    VEC_PUSH(program->arena, &adt->held_projections, id);
+    VEC_PUSH(program->arena, &adt->holds.projections, id);
 }
 
 static void absorb(Program *program, Adt *adt, TypeId id, uint32_t times) {
@@ -152,18 +152,18 @@ static void absorb(Program *program, Adt *adt, TypeId id, uint32_t times) {
         parameter->uses = add_times(parameter->uses, times, 1);
         return;
     }
-    adt->field_weight = add_times(adt->field_weight, times, 1);
-    adt->holds_move |= type->kind == TYPE_REFERENCE && type->is_mutable;
+    adt->holds.weight = add_times(adt->holds.weight, times, 1);
+    adt->holds.move |= type->kind == TYPE_REFERENCE && type->is_mutable;
     if (type->kind == TYPE_ARRAY)
         absorb(program, adt, type->inner, times);
     if (type->kind != TYPE_ADT)
         return;
     const Adt *held = program_adt(program, type->adt);
-    adt->holds_move |= (own_properties(held) & PROPERTY_MOVES) != 0;
-    adt->holds_drop |= (own_properties(held) & PROPERTY_NEEDS_DROP) != 0;
-    adt->holds_c_state |= held->holds_c_state;
-    adt->field_weight = add_times(adt->field_weight, times, held->field_weight);
-    FOR_EACH (const TypeId, projection, held->held_projections)
+    adt->holds.move |= (own_properties(held) & PROPERTY_MOVES) != 0;
+    adt->holds.drop |= (own_properties(held) & PROPERTY_NEEDS_DROP) != 0;
+    adt->holds.c_state |= held->holds.c_state;
+    adt->holds.weight = add_times(adt->holds.weight, times, held->holds.weight);
+    FOR_EACH (const TypeId, projection, held->holds.projections)
         hold_projection(program, adt, type_substitute(program, *projection, type->arguments));
     for (uint32_t i = 0; i < held->generics.count; i++)
         if (uses_of(program, held, i) != 0)
@@ -234,7 +234,7 @@ static uint32_t weight_of_signature(const Program *program, const Type *type) {
 static unsigned derive_c_state(const Program *program, const Type *type) {
     enum { BOTH = PROPERTY_HOLDS_C_STATE | PROPERTY_NAMES_C_STATE };
     const Adt *adt = type->kind == TYPE_ADT ? program_adt(program, type->adt) : NULL;
-    unsigned found = adt && adt->holds_c_state ? BOTH : 0U;
+    unsigned found = adt && adt->holds.c_state ? BOTH : 0U;
     if (PRESENT(type->inner))
         found |= type_get(program, type->inner)->facts->properties &
                  (type->kind == TYPE_ARRAY ? BOTH : PROPERTY_NAMES_C_STATE);
@@ -254,7 +254,7 @@ static bool misplaces_dyn(const Program *program, const Type *type) {
     for (uint32_t i = 0; i < arguments.count; i++) {
         const bool is_held = !adt || uses_of(program, adt, i) != 0;
         if (type_misplaces_dyn(program, arguments.items[i]) &&
-            (is_held || !(type_is_dyn(program, arguments.items[i]) || PRESENT(adt->closure))))
+            (is_held || !(type_is_dyn(program, arguments.items[i]) || PRESENT(adt->captured_by.function))))
             return true;
     }
     return false;
@@ -267,7 +267,7 @@ static uint32_t derive_weight(const Program *program, const Type *type) {
         return PRESENT(type->inner) ? add_times(1, 1, type_get(program, type->inner)->weight) : 1;
     const Adt *adt = program_adt(program, type->adt);
     const TypeList arguments = type_list(program, type->arguments);
-    uint32_t weight = add_times(1, 1, adt->field_weight);
+    uint32_t weight = add_times(1, 1, adt->holds.weight);
     for (uint32_t i = 0; i < arguments.count; i++) {
         const uint32_t uses = uses_of(program, adt, i);
         weight = add_times(weight, uses ? uses : 1, type_get(program, arguments.items[i])->weight);
@@ -302,8 +302,8 @@ static void add_held_projections(Program *program, Type *type, const Adt *adt) {
     enum { INHERITED = OWNERSHIP | PROPERTY_HOLDS_C_STATE | PROPERTY_NAMES_C_STATE };
     TypeTable *table = program->type_table;
     table->is_endless |= ++table->holding_depth > DEEPEST_HOLDING;
-    for (uint32_t i = 0; i < adt->held_projections.count && !table->is_endless; i++) {
-        const TypeId id = type_substitute(program, adt->held_projections.items[i], type->arguments);
+    for (uint32_t i = 0; i < adt->holds.projections.count && !table->is_endless; i++) {
+        const TypeId id = type_substitute(program, adt->holds.projections.items[i], type->arguments);
         type_settle_facts(program, id);
         table->is_endless |= holds_unsettled(program, id);
         type->facts->properties |= (type_get(program, id)->facts->properties & INHERITED) |
@@ -328,7 +328,7 @@ void type_settle_facts(Program *program, TypeId id) {
         return;
     type->facts->state = FACTS_SETTLING;
     type_derive_facts(program, type);
-    if (type->kind == TYPE_ADT && program_adt(program, type->adt)->held_projections.count != 0)
+    if (type->kind == TYPE_ADT && program_adt(program, type->adt)->holds.projections.count != 0)
         add_held_projections(program, type, program_adt(program, type->adt));
     type->facts->state = FACTS_SETTLED;
 }
@@ -337,7 +337,7 @@ bool type_is_too_heavy(const Program *program, TypeId id) {
     const Type *type = type_get(program, id);
     return type->weight > TYPE_MAX_WEIGHT &&
            (PRESENT(type->arguments) ||
-            (type->kind == TYPE_ADT && type_adt_of(program, id)->held_projections.count != 0));
+            (type->kind == TYPE_ADT && type_adt_of(program, id)->holds.projections.count != 0));
 }
 
 bool type_is_copy(Program *program, TypeId type) {

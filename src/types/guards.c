@@ -46,7 +46,7 @@ static void add_fields(Search *search, TypeId owner, const Adt *adt) {
         const TypeList fields = type_fields(search->program, owner, variant);
         FOR_EACH (const TypeId, field, fields) {
             const Type *type = type_get(search->program, *field);
-            add_part(search, owner, type->kind == TYPE_POINTER && PRESENT(adt->drop) ? type->inner : *field);
+            add_part(search, owner, type->kind == TYPE_POINTER && PRESENT(adt->methods.drop) ? type->inner : *field);
         }
     }
 }
@@ -58,7 +58,7 @@ static void add_parts(Search *search, TypeId owner) {
         add_part(search, owner, type->inner);
     else if (type_is_instance(program, owner, program->lang.elements))
         add_part(search, owner, type_argument(program, owner, 0));
-    else if (type->kind == TYPE_ADT && program_adt(program, type->adt)->is_guard)
+    else if (type->kind == TYPE_ADT && program_adt(program, type->adt)->marks.is_guard)
         mark_owner(search, owner);
     else if (type->kind == TYPE_ADT)
         add_fields(search, owner, program_adt(program, type->adt));

@@ -143,7 +143,7 @@ const Impl *program_select_impl(Program *program, TypeId type, Bound bound, Type
 
 // Whether the type is a `move` literal that has the library's `RunsOnce`, and that is the interface.
 static bool runs_once(Program *program, TypeId type, InterfaceId interface, TypeListId *arguments) {
-    if (!type_is_owning_closure(program, type) || !type_adt_of(program, type)->runs_once ||
+    if (!type_is_owning_closure(program, type) || !type_adt_of(program, type)->captured_by.runs_once ||
         !SAME(interface, program_function(program, program->lang.runOnce)->interface))
         return false;
     *arguments = type_list_intern(program, (TypeId[]){owning_closure_result(program, type)}, 1);

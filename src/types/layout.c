@@ -14,15 +14,15 @@ static TypeFacts *facts_of(const Program *program, TypeId type) {
 
 TypeId type_tag(const Program *program, TypeId enum_type) {
     const Adt *adt = type_adt_of(program, enum_type);
-    if (PRESENT(adt->repr))
-        return adt->repr;
+    if (PRESENT(adt->c.tag_type))
+        return adt->c.tag_type;
     if (adt->variants.count <= UINT8_MAX + 1)
         return TY(U8);
     return adt->variants.count <= UINT16_MAX + 1 ? TY(U16) : TY(U32);
 }
 
 TypeId type_wrapped_scalar(const Program *program, TypeId type) {
-    if (type_kind(program, type) != TYPE_ADT || !type_adt_of(program, type)->is_transparent)
+    if (type_kind(program, type) != TYPE_ADT || type_adt_of(program, type)->c.layout != STRUCT_TRANSPARENT)
         return NO_TYPE;
     const TypeId field = type_adt_of(program, type)->variants.items[0].fields.items[0].type;
     const TypeId held = type_kind(program, field) == TYPE_GENERIC ? type_argument(program, type, 0) : field;
@@ -82,12 +82,12 @@ static bool place_variants(Program *program, TypeId type, uint32_t start, Layout
 static bool lay_out_adt(Program *program, TypeId type, Layout *layout) {
     const Adt *adt = type_adt_of(program, type);
     *layout = (Layout){1, 1};
-    if (adt->is_imported)
+    if (adt->kind == ADT_IMPORTED)
         return true;
     if (!place_variants(program, type, 0, layout))
         return false;
     if (type_is_struct(program, type) || type_has_niche(program, type)) {
-        layout->align = adt->align > layout->align ? adt->align : layout->align;
+        layout->align = adt->c.align > layout->align ? adt->c.align : layout->align;
         layout->size = align_up(layout->size + (layout->size == 0), layout->align);
         return true;
     }

@@ -51,10 +51,10 @@ static void print_adt(Printer *printer, const Type *type) {
     const Program *program = printer->program;
     const Adt *adt = program_adt(program, type->adt);
     TypeList arguments = type_list(program, type->arguments);
-    const TypeId allocator = adt->has_allocator ? arguments.items[arguments.count - 1] : TY(VOID);
+    const TypeId allocator = adt->marks.has_allocator ? arguments.items[arguments.count - 1] : TY(VOID);
     const bool is_pooled =
         SAME(type->adt, program->lang.box) && type_is_instance(program, allocator, program->lang.poolSlots);
-    if (PRESENT(adt->closure) || is_pooled || type_is_instance(program, allocator, program->lang.systemHeap))
+    if (adt->kind == ADT_CLOSURE || is_pooled || type_is_instance(program, allocator, program->lang.systemHeap))
         arguments.count--;
     print_applied(printer, (is_pooled ? program_adt(program, program->lang.poolBox) : adt)->declaration.name,
                   arguments);

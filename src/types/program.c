@@ -35,15 +35,15 @@ static const char *owner_name(const Program *program, const Function *function) 
 const char *program_function_name(const Program *program, FunctionId id) {
     const Function *function = program_function(program, id);
     const char *name = program_text(program, function->declaration.name);
-    if (PRESENT(function->enclosing))
-        return arena_format(program->arena, "%s.%s", program_function_name(program, function->enclosing), name);
+    if (PRESENT(function->closure.enclosing))
+        return arena_format(program->arena, "%s.%s", program_function_name(program, function->closure.enclosing), name);
     if (!PRESENT(function->interface) && !PRESENT(function->impl))
         return name;
     return arena_format(program->arena, "%s.%s", owner_name(program, function), name);
 }
 
 Symbol function_called_as(const Program *program, FunctionId function, uint32_t position) {
-    const AstAttribute *names = program_function(program, function)->called_as;
+    const AstAttribute *names = program_function(program, function)->library.called_as;
     INVARIANT(names && position < names->arguments.count);
     return names->arguments.items[position].text;
 }

@@ -88,40 +88,74 @@ typedef struct {
     TypeId type;
 } TypeAlias;
 
+typedef enum {
+    ADT_STRUCT,
+    ADT_ENUM,
+    ADT_IMPORTED,    // A struct or union that a C header defines, of which only some members are declared (§31).
+    ADT_ENVIRONMENT, // The references that a closure captures: see type_environment.
+    ADT_CLOSURE,     // The values that a `move` closure captures: see type_owning_closure.
+} AdtKind;
+
+// What attributes say about its values. A program may write the first two, and the library all (spec/library.md).
+typedef struct {
+    bool is_noncopy;
+    bool is_guard;            // `@context(atomic)`
+    bool is_thread_safe;      // Send and Share, whatever its fields.
+    bool is_interior_mutable; // Never Share.
+    bool is_cell;             // See type_is_cell.
+    bool is_collection;       // Its functions take its type arguments from the expected type.
+    bool has_allocator;       // `@collection(A)`: the last parameter is an allocator, by default the system heap.
+} AdtMarks;
+
+// The methods that the compiler calls by itself. Each may be absent.
+typedef struct {
+    FunctionId drop;   // The drop block: generic over the ADT's parameters, with one parameter, `borrow mut this`.
+    FunctionId placed; // `@placed`
+    FunctionId into;   // `@into`
+} AdtMethods;
+
+typedef enum {
+    STRUCT_ORDINARY,
+    STRUCT_REPR_C,      // `@repr(C)`
+    STRUCT_TRANSPARENT, // The library's `@transparent`: see type_wrapped_scalar.
+} StructLayout;
+
+// How it appears in C.
+typedef struct {
+    StructLayout layout;
+    TypeId tag_type; // The integer type of a `@repr` enum.
+    Symbol spelling; // Of an imported type: `struct name`, `union name` or its `@ctype`.
+    uint32_t align;  // `@align`, or 0.
+} AdtInC;
+
+// What every instance holds by value, whatever its type arguments: see adt_absorb_field.
+typedef struct {
+    bool move, drop, c_state; // Some field is not Copy; needs drop; is C state.
+    uint32_t weight;          // The number of its parts, nested ones included, saturating.
+    VEC(TypeId) projections;  // Associated types.
+} AdtSummary;
+
+typedef struct {
+    FunctionId function;
+    bool runs_once; // It takes its captures by value.
+} MoveClosure;
+
+// An algebraic data type: an enum, or a struct, which has exactly one variant.
 typedef struct {
     Declaration declaration;
-    bool is_enum;
-    bool has_payloads; // Some variant of the enum has one.
+    AdtKind kind;
     GenericList generics;
     uint32_t region_count;
-    TypeAlias template_argument; // The library's `@expands`. The declaration then has the syntax of the template.
-    TypeId type;                 // With its own parameters as arguments.
+    TypeId type; // With its own parameters as arguments.
     LIST(Variant) variants;
-    FunctionId drop;     // The drop block: generic over the ADT's parameters, with one parameter, `borrow mut this`.
-    FunctionId placed;   // The `@placed` method.
-    FunctionId into;     // The `@into` method.
-    bool is_transparent; // The library's `@transparent`: see type_wrapped_scalar.
-    bool is_noncopy;
-    bool is_thread_safe;      // The library's `@threadSafe`: Send and Share, whatever its fields.
-    bool is_interior_mutable; // The library's `@interiorMutable`: never Share.
-    bool is_cell;             // The library's `@cell`: see type_is_cell.
-    bool is_guard;            // `@context(atomic)`
-    bool is_collection;       // The library's `@collection`: its functions take the type from their context.
-    bool has_allocator;       // `@collection(A)`: the last parameter is an allocator, by default the system heap.
-    bool is_repr_c;
-    bool is_environment; // See type_environment.
-    FunctionId closure;  // The `move` literal whose captures it holds: see type_owning_closure.
-    bool runs_once;      // That literal takes it by value.
-    TypeId repr;         // The integer type of a `@repr` enum.
+    bool has_payloads; // Some variant of the enum has one.
 
-    bool is_imported;  // A struct or union that a C header defines, of which only some members are declared (§31).
-    Symbol c_spelling; // Of an imported type: `struct name`, `union name` or its `@ctype`.
-    uint32_t align;    // `@align`, or 0.
-
-    // What every instance has from its fields, whatever the arguments: see adt_absorb_field.
-    bool holds_move, holds_drop, holds_c_state;
-    uint32_t field_weight;
-    VEC(TypeId) held_projections; // The associated types that it holds by value.
+    AdtMarks marks;
+    AdtMethods methods;
+    AdtInC c;
+    AdtSummary holds;
+    MoveClosure captured_by;     // Of an ADT_CLOSURE.
+    TypeAlias template_argument; // From the library's `@expands`. The declaration then has the syntax of the template.
 } Adt;
 
 // The variants of the two library enums that the compiler builds and takes apart.
@@ -153,47 +187,88 @@ typedef struct {
     bool is_layered; // The result is a reference whose referent holds only what the argument's referent holds.
 } Flow;
 
+typedef enum {
+    ROLE_ORDINARY,
+    ROLE_DROP_BLOCK, // A struct's drop block.
+    ROLE_TEST,       // `@test`
+} FunctionRole;
+
+typedef enum {
+    CALLED_AT_RUN_TIME,
+    CALLED_AT_ANY_TIME,     // `@constant`: a static's initialiser may call it too.
+    CALLED_AT_COMPILE_TIME, // `@constant`, and a C macro or with C state in its result: nothing else may (§39.4).
+} CallTime;
+
+// How C may call a function that is written in CeeSafe.
+typedef enum {
+    C_ENTRY_NONE,
+    C_ENTRY_CALLBACK, // `@callback`: through its address alone (§34.1).
+    C_ENTRY_EXPORT,   // `@export`: by its symbol too.
+} CEntry;
+
+typedef struct {
+    CEntry entry;
+    Symbol name;              // The symbol of an extern function or an export.
+    BuildCondition condition; // The builds that have the symbol. An export has no other condition.
+    bool reads_caller;        // Its body calls `callerAddress()` (§28.4).
+} FunctionInC;
+
+// What its attributes promise (§32). What a body really does is inferred, in instances/effects.
+typedef struct {
+    bool has_list; // `@effects`: what C code does, or the most that a body may do.
+    Effects list;
+    EffectContext context;
+    const AstAttribute *of_parameters; // `@effectsOf`
+    bool no_panic;
+} DeclaredEffects;
+
+// A closure literal is a function too, with the type parameters of the declared function that it is written in.
+typedef struct {
+    FunctionId enclosing;   // That declared function. Absent in any function that is not a closure.
+    uint32_t capture_count; // This many of its last parameters refer to what it captures.
+    bool owns_captures;     // A `move` literal: its one such parameter has the captures as fields.
+} ClosureInfo;
+
+// The attributes that only the library may write (spec/library.md).
+typedef struct {
+    bool is_property;
+    bool is_forwarded;
+    const AstAttribute *called_as;
+    DiagCode unmet_code;
+    Symbol runtime; // From its `extern` block: the folder of runtime/ that defines it.
+} LibraryMarks;
+
 typedef struct {
     Declaration declaration;
     FunctionKind kind;
-    ImplId impl;           // The block or type body it is written in, if any.
-    InterfaceId interface; // The interface it is written in, if any.
+    Intrinsic intrinsic; // Of a FUNCTION_INTRINSIC.
+    FunctionRole role;
+
+    // Where it is written. Each is absent in a top-level function.
+    ImplId impl;           // The block or type body.
+    InterfaceId interface; // The interface that declares it.
     FunctionId implements; // In `impl I for T`, the interface's method.
-    GenericList generics;  // Those of its impl or interface, then its own.
+
+    // Its signature.
+    GenericList generics; // Those of its impl or interface, then its own.
     uint32_t inherited_generic_count;
     AstReceiver receiver;
     LIST(Parameter) parameters; // The receiver first.
     TypeId result;
     VEC(Flow) flows;
-    bool is_unsafe, is_drop, is_exported;
-    bool is_constant;     // `@constant`: a static's initialiser may call it.
-    bool is_compile_time; // Nothing else may: it is a C constant macro, or its result holds C state (§39.4).
-    bool is_callback;     // It has a C address without a symbol (§34.1).
+    bool is_unsafe, is_variadic;
     bool has_error; // The signature is wrong or not built, so neither its body nor calls of it are checked further.
-    Symbol c_name;  // Of an extern function or an export.
-    bool is_variadic;
-    bool is_test;
-    bool no_panic;                   // `@noPanic`
-    bool is_property;                // The library's `@property`: it is read as a field is.
-    bool is_forwarded;               // The library's `@forwarded`.
-    bool reads_caller;               // Its body calls `callerAddress()` (§28.4).
-    BuildCondition condition;        // It is used only where this holds, and its body assumes it (§28.4).
-    BuildCondition symbol_condition; // Of its C symbol. An export has only this one.
-    FunctionId stand_in;             // Runs in place of its body where the stand-in's condition holds.
-    Intrinsic intrinsic;
-    Symbol runtime;       // The library's `@runtime` on its `extern` block: the folder of runtime/ that defines it.
-    bool has_effect_list; // `@effects`: what C code does, or the most that a body may do (§32.2).
-    Effects effect_list;
-    EffectContext context;
-    const AstAttribute *effects_of;
-    const AstAttribute *called_as; // The library's `@calledAs`.
-    DiagCode unmet_code;           // The library's `@unmet`: what a failed bound is reported as, if not N0268.
-    VEC(Span) debug_assertions;    // The arguments of each `debugAssert` in its body, once that is checked.
-    // A closure literal is a function too, with the type parameters of the declared function that it is written in. Its
-    // last parameters are references to what it captures.
-    FunctionId enclosing;
-    uint32_t capture_count;
-    bool owns_captures; // A `move` literal: its one such parameter has them as fields.
+
+    // When it may be called.
+    CallTime call_time;
+    BuildCondition condition; // Only in builds where this holds, which its body assumes (§28.4).
+    FunctionId stand_in;      // Runs in place of its body where the stand-in's condition holds.
+
+    FunctionInC c;
+    DeclaredEffects effects;
+    ClosureInfo closure;
+    LibraryMarks library;
+    VEC(Span) debug_assertions; // The arguments of each `debugAssert` in its body, once that is checked.
 } Function;
 typedef VEC(FunctionId) FunctionIds;
 
@@ -208,7 +283,7 @@ typedef struct {
 } Interface;
 
 static inline bool function_is_capture(const Function *function, uint32_t parameter) {
-    return parameter + function->capture_count >= function->parameters.count;
+    return parameter + function->closure.capture_count >= function->parameters.count;
 }
 
 // A block of members for the types that match `target`. A struct's body is one, sharing the struct's parameters.
@@ -472,9 +547,9 @@ static inline bool type_is_instance(const Program *program, TypeId type, AdtId a
 
 // Whether it has fields that the compiler selects, and a program never names.
 static inline bool type_has_hidden_parts(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_ADT &&
-           (type_adt_of(program, type)->is_collection || type_is_instance(program, type, program->lang.elements) ||
-            type_is_instance(program, type, program->lang.scratchFrame));
+    return type_kind(program, type) == TYPE_ADT && (type_adt_of(program, type)->marks.is_collection ||
+                                                    type_is_instance(program, type, program->lang.elements) ||
+                                                    type_is_instance(program, type, program->lang.scratchFrame));
 }
 
 static inline const Interface *program_interface(const Program *program, InterfaceId id) {

@@ -36,13 +36,13 @@ static Verdict judge_crossing(Program *program, TypeId id, Question question) {
     if (type->kind != TYPE_ADT)
         return type->kind == TYPE_ARRAY ? ASK_PARTS : PASSES;
     const Adt *adt = program_adt(program, type->adt);
-    if (adt->is_guard) // The atomic context is that of one thread.
+    if (adt->marks.is_guard) // The atomic context is that of one thread.
         return FAILS;
-    if (adt->is_thread_safe)
+    if (adt->marks.is_thread_safe)
         return PASSES;
-    if (adt->has_allocator && !is_hosted_heap(program, type_allocator(program, id)))
+    if (adt->marks.has_allocator && !is_hosted_heap(program, type_allocator(program, id)))
         return FAILS;
-    return adt->is_interior_mutable && question == IS_SHARE ? FAILS : ASK_PARTS;
+    return adt->marks.is_interior_mutable && question == IS_SHARE ? FAILS : ASK_PARTS;
 }
 
 static Verdict judge(Program *program, TypeId id, Question question) {
@@ -52,7 +52,7 @@ static Verdict judge(Program *program, TypeId id, Question question) {
     if (question != LACKS_THREAD_SAFE)
         return judge_crossing(program, id, question);
     if (type->kind == TYPE_ADT)
-        return program_adt(program, type->adt)->is_thread_safe ? FAILS : ASK_PARTS;
+        return program_adt(program, type->adt)->marks.is_thread_safe ? FAILS : ASK_PARTS;
     return type->kind == TYPE_ARRAY ? ASK_PARTS : PASSES;
 }
 
@@ -113,5 +113,5 @@ bool type_holds_thread_safe(Program *program, TypeId type) {
 }
 
 bool type_is_cell(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->is_cell;
+    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->marks.is_cell;
 }

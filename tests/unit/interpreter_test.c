@@ -56,7 +56,7 @@ static void every_c_function_of_the_library_has_a_model(void **state) {
         const Function *function = program_function(program, id);
         count += function->kind == FUNCTION_EXTERN;
         if (function->kind == FUNCTION_EXTERN && !find_model(program, function))
-            fail_msg("'%s' has no model", program_text(program, function->c_name));
+            fail_msg("'%s' has no model", program_text(program, function->c.name));
     }
     assert_true(count > 30);
 }

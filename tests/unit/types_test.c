@@ -125,7 +125,7 @@ static AdtId add_adt(Program *program, TypeId parameter, const TypeList *variant
     const AdtId id = {program->adts.count};
     VEC_PUSH(program->arena, &program->adts, adt);
     adt->declaration.name = intern_text(program->interner, "A");
-    adt->is_enum = count != 1;
+    adt->kind = count == 1 ? ADT_STRUCT : ADT_ENUM;
     LIST_ALLOC(program->arena, &adt->generics, PRESENT(parameter));
     if (PRESENT(parameter))
         adt->generics.items[0] = type_get(program, parameter)->generic;

@@ -197,8 +197,8 @@ static const HirBody *check_function(Checker *checker, FunctionId id, Arena *are
     body.function = function;
     body.is_poisoned = function->has_error;
     body.in_unsafe = function->is_unsafe;
-    body.is_initialiser = function->is_constant;
-    body.is_static_data = function->is_compile_time;
+    body.is_initialiser = function->call_time != CALLED_AT_RUN_TIME;
+    body.is_static_data = function->call_time == CALLED_AT_COMPILE_TIME;
 
     FOR_EACH (const Parameter, parameter, function->parameters)
         declare_local(&body, (AstName){parameter->name, parameter->span}, parameter->type, HIR_LOCAL_PARAMETER);
@@ -206,13 +206,14 @@ static const HirBody *check_function(Checker *checker, FunctionId id, Arena *are
     check_safety_comment(&body, id);
     if (PRESENT(function->stand_in) && !body.is_poisoned)
         join_stand_in(&body);
-    if (function->is_constant && !body.is_poisoned && checker->diagnostics->error_count == errors_before)
+    if (function->call_time != CALLED_AT_RUN_TIME && !body.is_poisoned &&
+        checker->diagnostics->error_count == errors_before)
         check_constant_function(&body);
     return body.is_poisoned || checker->diagnostics->error_count != errors_before ? NULL : body.hir;
 }
 
 const HirBody *check_body(Checker *checker, FunctionId id, Arena *arena) {
-    if (!program_function(checker->program, id)->is_constant)
+    if (program_function(checker->program, id)->call_time == CALLED_AT_RUN_TIME)
         return check_function(checker, id, arena);
     Arena *lasting = checker->program->arena;
     if (!map_get(&checker->constant_body_positions, id.index)) {

@@ -58,7 +58,7 @@ static FoundMember find_part(const Body *body, MemberUse use) {
         !adt_find(program, shape(body, use.owner.type)->adt, use.name.symbol, &index))
         return (FoundMember){0};
     const Adt *adt = type_adt_of(program, use.owner.type);
-    if (adt->is_enum)
+    if (adt->kind == ADT_ENUM)
         return use.is_of_value ? (FoundMember){0} : (FoundMember){adt->variants.items[index].span, true};
     const Field *field = &adt->variants.items[0].fields.items[index];
     const bool is_usable = is_in_reach(body, adt->declaration.file, field->visibility);

@@ -88,12 +88,12 @@ void collect_imported_type(Checker *checker, Declaration declaration, bool has_h
     const AstItem *item = syntax_of(checker, &declaration);
     require_header(checker, &declaration, has_header);
     Adt *adt = ARENA_NEW(program->arena, Adt);
-    *adt = (Adt){.declaration = declaration, .is_imported = true, .is_noncopy = true, .holds_c_state = true};
+    *adt = (Adt){.declaration = declaration, .kind = ADT_IMPORTED, .marks.is_noncopy = true, .holds.c_state = true};
     Importer importer = {
         checker, {program->adts.count}, adt, program_package(program, &declaration)->is_privileged, {0}};
     VEC_PUSH(program->arena, &program->adts, adt);
     adt->type = type_adt(program, importer.id, (TypeListId){0});
-    adt->c_spelling = spell_in_c(checker, &declaration);
+    adt->c.spelling = spell_in_c(checker, &declaration);
     declare_item_name(checker, declaration, (Item){ITEM_ADT, .adt = importer.id});
     LIST_ALLOC(program->arena, &adt->variants, 1);
     adt->variants.items[0] = (Variant){.name = declaration.name, .span = declaration.span};
@@ -109,7 +109,7 @@ void declare_alignment(Checker *checker, Adt *adt, const AstAttribute *align) {
         REPORT(checker, DIAG_BAD_ATTRIBUTE, align->span, "an alignment is a power of two from 1 to %d",
                LARGEST_ALIGNMENT);
     else
-        adt->align = (uint32_t)bytes;
+        adt->c.align = (uint32_t)bytes;
 }
 
 // Once every field has its type.
@@ -142,15 +142,15 @@ static void check_adt(Checker *checker, const Adt *adt) {
     Program *program = checker->program;
     FOR_EACH (const Variant, variant, adt->variants)
         FOR_EACH (const Field, field, variant->fields) {
-            if (adt->is_imported)
+            if (adt->kind == ADT_IMPORTED)
                 check_member(checker, field);
-            else if (adt->is_enum && type_holds_c_state(program, field->type))
+            else if (adt->kind == ADT_ENUM && type_holds_c_state(program, field->type))
                 diag_help(REPORT(checker, DIAG_C_STATE, field->span, "a payload cannot be a '%s', which never moves",
                                  type_name(program, field->type)),
                           "hold a pointer to it");
         }
-    if (adt->is_repr_c && PRESENT(adt->drop))
-        REPORT(checker, DIAG_NOT_FFI_SAFE, program_function(program, adt->drop)->declaration.span,
+    if (adt->c.layout == STRUCT_REPR_C && PRESENT(adt->methods.drop))
+        REPORT(checker, DIAG_NOT_FFI_SAFE, program_function(program, adt->methods.drop)->declaration.span,
                "C makes and discards a '%s' by itself, so this block would not run",
                spelling(checker, adt->declaration.name));
 }
@@ -158,7 +158,7 @@ static void check_adt(Checker *checker, const Adt *adt) {
 void check_c_types(Checker *checker) {
     const Program *program = checker->program;
     for (AdtId id = {1}; id.index < program->adts.count; id.index++)
-        if (program_adt(program, id)->holds_c_state)
+        if (program_adt(program, id)->holds.c_state)
             check_adt(checker, program_adt(program, id));
     for (ImplId id = {1}; id.index < program->impls.count; id.index++) {
         const Impl *impl = program_impl(program, id);
@@ -180,11 +180,11 @@ static bool accept_passed(Checker *checker, TypeId type, Span span, const char *
 bool check_c_state_in_signature(Checker *checker, const Function *function) {
     bool is_valid = true;
     FOR_EACH (const Parameter, parameter, function->parameters)
-        if (!(PRESENT(function->c_name) || function->is_callback) ||
+        if (!(PRESENT(function->c.name) || function->c.entry == C_ENTRY_CALLBACK) ||
             !type_is_imported(checker->program, parameter->type))
             is_valid &= accept_passed(checker, parameter->type, parameter->span, "a parameter");
     const AstTypeId result = syntax_of(checker, &function->declaration)->function.result;
-    return (!PRESENT(result) || function->is_compile_time ||
+    return (!PRESENT(result) || function->call_time == CALLED_AT_COMPILE_TIME ||
             accept_passed(checker, function->result, type_span(checker, result), "a result")) &&
            is_valid;
 }

@@ -98,8 +98,8 @@ static void export_function(const Collector *collector, Function *function, cons
         REPORT(checker, DIAG_BAD_ATTRIBUTE, export->span,
                "a generic function cannot be exported: C has one of each name");
     } else {
-        function->is_exported = true;
-        function->c_name = declare_c_symbol(checker, &function->declaration, export);
+        function->c.entry = C_ENTRY_EXPORT;
+        function->c.name = declare_c_symbol(checker, &function->declaration, export);
     }
 }
 
@@ -108,17 +108,18 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
     Function *function = collector->program->functions.items[id.index];
     const Attributes attributes = attributes_of(collector, function->declaration.syntax, place);
     mark_lang_item(collector, attributes.of[ATTRIBUTE_LANG], (AdtId){0}, id);
+    if (attributes.of[ATTRIBUTE_CALLBACK])
+        function->c.entry = C_ENTRY_CALLBACK;
     if (attributes.of[ATTRIBUTE_EXPORT])
         export_function(collector, function, attributes.of[ATTRIBUTE_EXPORT]);
-    function->is_callback = attributes.of[ATTRIBUTE_CALLBACK] != NULL;
-    if (function->is_callback && attributes.of[ATTRIBUTE_EXPORT])
+    if (attributes.of[ATTRIBUTE_CALLBACK] && attributes.of[ATTRIBUTE_EXPORT])
         REPORT(checker, DIAG_BAD_ATTRIBUTE, attributes.of[ATTRIBUTE_CALLBACK]->span,
                "an '@export' function has a C address already, so it cannot be a '@callback' too");
     if (function->kind == FUNCTION_EXTERN)
         declare_extern_symbol(checker, id, attributes.of[ATTRIBUTE_CNAME]);
     configure_function(checker, function, &attributes);
-    function->is_constant = attributes.of[ATTRIBUTE_CONSTANT] != NULL;
-    function->is_compile_time = function->is_constant && function->kind == FUNCTION_EXTERN;
+    if (attributes.of[ATTRIBUTE_CONSTANT])
+        function->call_time = function->kind == FUNCTION_EXTERN ? CALLED_AT_COMPILE_TIME : CALLED_AT_ANY_TIME;
     declare_function_effects(checker, function, &attributes);
     if (attributes.of[ATTRIBUTE_INTO])
         VEC_PUSH(collector->program->arena, &checker->declarations->conversions,
@@ -126,15 +127,16 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
     if (attributes.of[ATTRIBUTE_PLACED])
         VEC_PUSH(collector->program->arena, &checker->declarations->initialisers,
                  (MarkedMethod){id, attributes.of[ATTRIBUTE_PLACED]->span});
-    function->no_panic = attributes.of[ATTRIBUTE_NO_PANIC] != NULL;
-    collector->program->has_no_panic |= function->no_panic;
-    function->is_test = attributes.of[ATTRIBUTE_TEST] != NULL;
-    function->is_property = attributes.of[ATTRIBUTE_PROPERTY] != NULL;
-    function->is_forwarded = attributes.of[ATTRIBUTE_FORWARDED] != NULL;
-    function->called_as = attributes.of[ATTRIBUTE_CALLED_AS];
+    function->effects.no_panic = attributes.of[ATTRIBUTE_NO_PANIC] != NULL;
+    collector->program->has_no_panic |= function->effects.no_panic;
+    if (attributes.of[ATTRIBUTE_TEST])
+        function->role = ROLE_TEST;
+    function->library.is_property = attributes.of[ATTRIBUTE_PROPERTY] != NULL;
+    function->library.is_forwarded = attributes.of[ATTRIBUTE_FORWARDED] != NULL;
+    function->library.called_as = attributes.of[ATTRIBUTE_CALLED_AS];
     if (attributes.of[ATTRIBUTE_UNMET]) {
         const char *code = spelling(checker, attributes.of[ATTRIBUTE_UNMET]->arguments.items[0].text);
-        function->unmet_code = (DiagCode)strtoul(code + (code[0] == 'N'), NULL, 10);
+        function->library.unmet_code = (DiagCode)strtoul(code + (code[0] == 'N'), NULL, 10);
     }
 }
 
@@ -196,12 +198,12 @@ static void collect_drop(const Collector *collector, AstItemId syntax, Owner own
     Function *function = program->functions.items[id.index];
     function->declaration.name = intern_text(program->interner, "drop");
     function->receiver = AST_RECEIVER_BORROW_MUT;
-    function->is_drop = true;
-    if (PRESENT(adt->drop))
+    function->role = ROLE_DROP_BLOCK;
+    if (PRESENT(adt->methods.drop))
         report_duplicate(collector->checker, DIAG_DUPLICATE_MEMBER, "block", function->declaration.name,
-                         program_function(program, adt->drop)->declaration.span, function->declaration.span);
+                         program_function(program, adt->methods.drop)->declaration.span, function->declaration.span);
     else
-        adt->drop = id;
+        adt->methods.drop = id;
 }
 
 // The functions and constants of an impl, or of the body of the struct `adt`.
@@ -241,7 +243,7 @@ void name_part(Checker *checker, AdtId id, AstName name, uint32_t index) {
     const Adt *adt = program_adt(program, id);
     uint32_t earlier = 0;
     if (adt_find(program, id, name.symbol, &earlier))
-        report_duplicate(checker, DIAG_DUPLICATE_MEMBER, adt->is_enum ? "variant" : "field", name.symbol,
+        report_duplicate(checker, DIAG_DUPLICATE_MEMBER, adt->kind == ADT_ENUM ? "variant" : "field", name.symbol,
                          part_span(adt, earlier), name.span);
     else
         map_put(program->arena, &program->parts_by_name, map_pair(id.index, name.symbol.index), index + 1);
@@ -287,6 +289,18 @@ static void collect_variants(const Collector *collector, AdtId id, Adt *adt, Ast
     }
 }
 
+static AdtMarks marks_of(const Attributes *attributes) {
+    const AstAttribute *collection = attributes->of[ATTRIBUTE_COLLECTION];
+    return (AdtMarks){
+        .is_noncopy = attributes->of[ATTRIBUTE_NONCOPY] != NULL,
+        .is_thread_safe = attributes->of[ATTRIBUTE_THREAD_SAFE] != NULL,
+        .is_interior_mutable = attributes->of[ATTRIBUTE_INTERIOR_MUTABLE] != NULL,
+        .is_cell = attributes->of[ATTRIBUTE_CELL] != NULL,
+        .is_collection = collection != NULL,
+        .has_allocator = collection && collection->arguments.count != 0,
+    };
+}
+
 static void define_adt(const Collector *collector, Declaration declaration, Attributes attributes,
                        TypeAlias template_argument) {
     Program *program = collector->program;
@@ -295,18 +309,12 @@ static void define_adt(const Collector *collector, Declaration declaration, Attr
     Adt *adt = ARENA_NEW(program->arena, Adt);
     *adt = (Adt){
         .declaration = declaration,
-        .is_enum = is_enum,
+        .kind = is_enum ? ADT_ENUM : ADT_STRUCT,
         .generics = declare_generics(collector->checker, (GenericList){0}, item->generics),
         .region_count = count_regions(item->generics),
         .template_argument = template_argument,
-        .is_transparent = attributes.of[ATTRIBUTE_TRANSPARENT] != NULL,
-        .is_noncopy = attributes.of[ATTRIBUTE_NONCOPY] != NULL,
-        .is_collection = attributes.of[ATTRIBUTE_COLLECTION] != NULL,
-        .has_allocator =
-            attributes.of[ATTRIBUTE_COLLECTION] && attributes.of[ATTRIBUTE_COLLECTION]->arguments.count != 0,
-        .is_cell = attributes.of[ATTRIBUTE_CELL] != NULL,
-        .is_thread_safe = attributes.of[ATTRIBUTE_THREAD_SAFE] != NULL,
-        .is_interior_mutable = attributes.of[ATTRIBUTE_INTERIOR_MUTABLE] != NULL,
+        .marks = marks_of(&attributes),
+        .c.layout = attributes.of[ATTRIBUTE_TRANSPARENT] ? STRUCT_TRANSPARENT : STRUCT_ORDINARY,
     };
     const AdtId id = {program->adts.count};
     VEC_PUSH(program->arena, &program->adts, adt);
@@ -440,7 +448,7 @@ static void collect_asserted_constant(const Collector *collector, AstItemId synt
 // Notes the part of the runtime that defines each function from `first` on.
 static void mark_runtime(Program *program, FunctionId first, const AstAttribute *runtime) {
     for (FunctionId id = first; id.index < program->functions.count; id.index++)
-        program->functions.items[id.index]->runtime = runtime->arguments.items[0].text;
+        program->functions.items[id.index]->library.runtime = runtime->arguments.items[0].text;
 }
 
 static void collect_extern_block(const Collector *collector, AstItemId syntax) {

@@ -47,9 +47,9 @@ void configure_function(Checker *checker, Function *function, const Attributes *
         REPORT(checker, DIAG_BAD_ATTRIBUTE, attributes->of[ATTRIBUTE_CFG]->span,
                "every build has 'main', so it has no '@cfg'");
     else
-        function->symbol_condition = declare_condition(checker, attributes);
-    if (!function->is_exported)
-        function->condition = function->symbol_condition;
+        function->c.condition = declare_condition(checker, attributes);
+    if (function->c.entry != C_ENTRY_EXPORT)
+        function->condition = function->c.condition;
 }
 
 void configure_static(Checker *checker, Static *record, const Attributes *attributes) {

@@ -102,7 +102,7 @@ static inline Span type_span(const Checker *checker, AstTypeId type) {
 
 // Of a struct's field or an enum's variant.
 static inline Span part_span(const Adt *adt, uint32_t index) {
-    return adt->is_enum ? adt->variants.items[index].span : adt->variants.items[0].fields.items[index].span;
+    return adt->kind == ADT_ENUM ? adt->variants.items[index].span : adt->variants.items[0].fields.items[index].span;
 }
 
 // names.c

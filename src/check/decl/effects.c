@@ -31,16 +31,16 @@ static EffectContext read_context(Checker *checker, const AstAttribute *attribut
 
 void declare_function_effects(Checker *checker, Function *function, const Attributes *attributes) {
     const AstAttribute *list = attributes->of[ATTRIBUTE_EFFECTS];
-    function->has_effect_list = list && read_effect_list(checker, list, &function->effect_list);
-    function->context = read_context(checker, attributes->of[ATTRIBUTE_CONTEXT]);
-    function->effects_of = attributes->of[ATTRIBUTE_EFFECTS_OF];
+    function->effects.has_list = list && read_effect_list(checker, list, &function->effects.list);
+    function->effects.context = read_context(checker, attributes->of[ATTRIBUTE_CONTEXT]);
+    function->effects.of_parameters = attributes->of[ATTRIBUTE_EFFECTS_OF];
 }
 
 void declare_struct_context(Checker *checker, Adt *adt, const AstAttribute *attribute) {
     const EffectContext context = read_context(checker, attribute);
     if (context == CONTEXT_IRQ)
         REPORT(checker, DIAG_BAD_ATTRIBUTE, attribute->span, "the only context of a struct is 'atomic'");
-    adt->is_guard = context == CONTEXT_ATOMIC;
+    adt->marks.is_guard = context == CONTEXT_ATOMIC;
 }
 
 static Parameter *find_parameter(const Function *function, Symbol name) {
@@ -51,11 +51,12 @@ static Parameter *find_parameter(const Function *function, Symbol name) {
 }
 
 void mark_counted_parameters(Checker *checker, Function *function) {
-    if (!function->effects_of)
+    if (!function->effects.of_parameters)
         return;
-    if (function->effects_of->arguments.count == 0)
-        REPORT(checker, DIAG_BAD_EFFECTS_OF, function->effects_of->span, "'@effectsOf' names one or more parameters");
-    FOR_EACH (const AstAttributeArgument, name, function->effects_of->arguments) {
+    if (function->effects.of_parameters->arguments.count == 0)
+        REPORT(checker, DIAG_BAD_EFFECTS_OF, function->effects.of_parameters->span,
+               "'@effectsOf' names one or more parameters");
+    FOR_EACH (const AstAttributeArgument, name, function->effects.of_parameters->arguments) {
         Parameter *parameter = find_parameter(function, name->text);
         const Type *signature = parameter ? type_signature(checker->program, parameter->type) : NULL;
         if (!parameter)

@@ -114,7 +114,7 @@ void declare_headers(Checker *checker, const AstAttribute *header, Span block, b
 
 static void declare_c_struct(Checker *checker, Adt *adt) {
     const Declaration *declaration = &adt->declaration;
-    adt->is_repr_c = true;
+    adt->c.layout = STRUCT_REPR_C;
     claim_c_name(checker, C_STRUCT_TAG, (AstName){declaration->name, declaration->span}, declaration);
     FOR_EACH (const Field, field, adt->variants.items[0].fields)
         check_c_name(checker, (AstName){field->name, field->span},
@@ -125,7 +125,7 @@ static void declare_c_struct(Checker *checker, Adt *adt) {
 static void declare_c_enum(Checker *checker, Adt *adt, TypeId integer) {
     Program *program = checker->program;
     const Declaration *declaration = &adt->declaration;
-    adt->repr = integer;
+    adt->c.tag_type = integer;
     bool is_valid =
         claim_c_name(checker, C_ORDINARY_NAME, (AstName){declaration->name, declaration->span}, declaration);
     for (uint32_t i = 0; is_valid && i < adt->variants.count; i++) {
@@ -149,7 +149,7 @@ void declare_repr(Checker *checker, Adt *adt, const AstAttribute *repr) {
     const char *fault = NULL;
     if (syntax_of(checker, &adt->declaration)->generics.count != 0)
         fault = "a generic type has no '@repr'";
-    else if (!adt->is_enum)
+    else if (adt->kind != ADT_ENUM)
         fault = is_spelled(checker, argument, "C") ? NULL : "a struct's '@repr' is '@repr(C)'";
     else if (!PRESENT(integer))
         fault = "an enum's '@repr' names an integer type of fixed width, as in '@repr(u8)'";
@@ -160,7 +160,7 @@ void declare_repr(Checker *checker, Adt *adt, const AstAttribute *repr) {
         fault = "the enum has more variants than this type can number";
     if (fault)
         REPORT(checker, DIAG_BAD_ATTRIBUTE, repr->span, "%s", fault);
-    else if (adt->is_enum)
+    else if (adt->kind == ADT_ENUM)
         declare_c_enum(checker, adt, integer);
     else
         declare_c_struct(checker, adt);
@@ -175,7 +175,7 @@ bool is_c_object(const Program *program, TypeId id) {
     if (type->kind == TYPE_POINTER)
         return SAME(type->inner, TY(VOID)) || is_c_object(program, type->inner);
     return is_c_scalar(type) || type->kind == TYPE_FLOAT || type->form == FORM_C || type_is_imported(program, id) ||
-           (type->kind == TYPE_ADT && program_adt(program, type->adt)->is_repr_c);
+           (type->kind == TYPE_ADT && program_adt(program, type->adt)->c.layout == STRUCT_REPR_C);
 }
 
 static void report_unsafe_type(Checker *checker, TypeId id, Span span, const char *what) {
@@ -198,7 +198,8 @@ static void report_unsafe_type(Checker *checker, TypeId id, Span span, const cha
 
 static void check_passed_type(Checker *checker, TypeId type, AstTypeId written) {
     const Program *program = checker->program;
-    if (!is_c_object(program, type) && !(type_is_enum(program, type) && PRESENT(type_adt_of(program, type)->repr)))
+    if (!is_c_object(program, type) &&
+        !(type_is_enum(program, type) && PRESENT(type_adt_of(program, type)->c.tag_type)))
         report_unsafe_type(checker, type, type_span(checker, written), "passed between CeeSafe and C");
 }
 
@@ -223,7 +224,7 @@ static void check_foreign_function(Checker *checker, const Function *function) {
     if (!SAME(function->result, TY(VOID)) && !is_runtime_exit)
         check_passed_type(checker, function->result, item->function.result);
     if (function->is_variadic && type_is_enum(checker->program, function->result) &&
-        PRESENT(type_adt_of(checker->program, function->result)->repr))
+        PRESENT(type_adt_of(checker->program, function->result)->c.tag_type))
         report_unsafe_type(checker, function->result, type_span(checker, item->function.result),
                            "the result of a variadic function");
 }
@@ -261,10 +262,11 @@ static void check_exported_constant(Checker *checker, const Constant *constant) 
 void check_foreign_types(Checker *checker) {
     const Program *program = checker->program;
     for (AdtId id = {1}; id.index < program->adts.count; id.index++)
-        if (program_adt(program, id)->is_repr_c)
+        if (program_adt(program, id)->c.layout == STRUCT_REPR_C)
             check_c_struct(checker, program_adt(program, id));
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
-        if (PRESENT(program_function(program, id)->c_name) || program_function(program, id)->is_callback)
+        if (PRESENT(program_function(program, id)->c.name) ||
+            program_function(program, id)->c.entry == C_ENTRY_CALLBACK)
             check_foreign_function(checker, program_function(program, id));
     for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
         if (PRESENT(program_constant(program, id)->c_name) && program_constant(program, id)->value)

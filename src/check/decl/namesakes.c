@@ -16,21 +16,22 @@ void declare_extern_symbol(Checker *checker, FunctionId id, const AstAttribute *
     const Symbol symbol = cname ? cname->arguments.items[0].text : function->declaration.name;
     const FunctionId owner = {map_get(&tables->externs_by_symbol, symbol.index)};
     if (PRESENT(owner) && !SAME(function_at(checker, owner)->declaration.name, function->declaration.name)) {
-        function->c_name = symbol;
+        function->c.name = symbol;
         VEC_PUSH(arena, &tables->namesakes, (Namesakes){owner, id});
         return;
     }
-    function->c_name = declare_c_symbol(checker, &function->declaration, cname);
+    function->c.name = declare_c_symbol(checker, &function->declaration, cname);
     if (program_package(checker->program, &function->declaration)->has_c_interface)
         map_put(arena, &tables->externs_by_symbol, symbol.index, id.index);
 }
 
 static BuildCondition written_condition(const Function *function) {
-    return function->is_exported ? function->symbol_condition : function->condition;
+    return function->c.entry == C_ENTRY_EXPORT ? function->c.condition : function->condition;
 }
 
 static bool may_be_paired(const Function *function) {
-    return function->kind == FUNCTION_DEFINED && !function->is_constant && PRESENT(written_condition(function).name);
+    return function->kind == FUNCTION_DEFINED && function->call_time == CALLED_AT_RUN_TIME &&
+           PRESENT(written_condition(function).name);
 }
 
 bool pair_with_namesake(Checker *checker, FunctionId id) {
@@ -44,8 +45,9 @@ bool pair_with_namesake(Checker *checker, FunctionId id) {
         !condition_equals(written_condition(first), condition_negated(written_condition(second))))
         return false;
     second->condition = written_condition(second);
-    second->is_exported = false;
-    first->condition = first->symbol_condition = second->symbol_condition = (BuildCondition){0};
+    if (second->c.entry == C_ENTRY_EXPORT)
+        second->c.entry = C_ENTRY_NONE;
+    first->condition = first->c.condition = second->c.condition = (BuildCondition){0};
     first->stand_in = id;
     VEC_PUSH(checker->program->arena, &checker->declarations->namesakes, (Namesakes){item.function, id});
     return true;
@@ -92,8 +94,9 @@ static bool have_same_flows(const Function *first, const Function *second) {
 static bool agree(Program *program, const Function *first, const Function *second) {
     return have_same_types(program, first, second) && have_same_flows(first, second) &&
            first->is_unsafe == second->is_unsafe && first->is_variadic == second->is_variadic &&
-           first->is_constant == second->is_constant && first->is_callback == second->is_callback &&
-           SAME(first->c_name, second->c_name) &&
+           (first->call_time == CALLED_AT_RUN_TIME) == (second->call_time == CALLED_AT_RUN_TIME) &&
+           (first->c.entry == C_ENTRY_CALLBACK) == (second->c.entry == C_ENTRY_CALLBACK) &&
+           SAME(first->c.name, second->c.name) &&
            (first->kind != FUNCTION_EXTERN || condition_equals(first->condition, second->condition));
 }
 
@@ -109,7 +112,7 @@ void check_namesakes(Checker *checker) {
                 REPORT(checker, DIAG_DUPLICATE_ITEM, second->declaration.span,
                        is_alias ? "the C name '%s' is declared twice, and more than the effects differ"
                                 : "'%s' is declared for both kinds of build, and the two signatures differ",
-                       spelling(checker, is_alias ? first->c_name : first->declaration.name));
+                       spelling(checker, is_alias ? first->c.name : first->declaration.name));
             diag_note(diagnostic, first->declaration.span, "it is first declared here");
             first->has_error |= !is_alias;
         }

@@ -115,7 +115,7 @@ static TypeId resolve_adt_argument(const Resolver *resolver, AstTypeId id, Gener
 static bool leaves_out_allocator(const Program *program, AdtId id, AstTypeList arguments) {
     const Adt *adt = program_adt(program, id);
     return SAME(id, program->lang.poolBox) ? arguments.count == 1
-                                           : adt->has_allocator && arguments.count + 1 == adt->generics.count;
+                                           : adt->marks.has_allocator && arguments.count + 1 == adt->generics.count;
 }
 
 // `PoolBox<T>` is a box whose allocator is a pool's slots (§19.6).

@@ -114,13 +114,15 @@ void resolve_signature(Checker *checker, FunctionId id) {
         return;
     const Scope scope = scope_of_function(checker, id);
     AstParameter dropped = {.name.span = function->declaration.span, .receiver = AST_RECEIVER_BORROW_MUT};
-    const bool has_parameters = resolve_parameters(
-        checker, &scope, function, function->is_drop ? (AstParameterList){&dropped, 1} : item->function.parameters);
+    const bool has_parameters = resolve_parameters(checker, &scope, function,
+                                                   function->role == ROLE_DROP_BLOCK ? (AstParameterList){&dropped, 1}
+                                                                                     : item->function.parameters);
     mark_counted_parameters(checker, function);
     function->result = resolve_result(checker, &scope, function, item->function.result);
     function->has_error = !has_parameters || SAME(function->result, TY(ERROR));
-    function->is_compile_time |= function->is_constant && !function->is_exported && !function->is_callback &&
-                                 type_holds_c_state(checker->program, function->result);
+    if (function->call_time == CALLED_AT_ANY_TIME && function->c.entry == C_ENTRY_NONE &&
+        type_holds_c_state(checker->program, function->result))
+        function->call_time = CALLED_AT_COMPILE_TIME;
     function->has_error |= !check_c_state_in_signature(checker, function);
 }
 
@@ -181,7 +183,7 @@ static const char *test_fault(const Checker *checker, FunctionId id) {
         return "cannot be generic";
     if (function->is_unsafe)
         return "cannot be 'unsafe'";
-    if (function->is_exported || function->is_callback || function->is_constant || SAME(id, program->main))
+    if (function->c.entry != C_ENTRY_NONE || function->call_time != CALLED_AT_RUN_TIME || SAME(id, program->main))
         return "is called only by 'ceesafec test', so it cannot be 'main', exported, a '@callback' or '@constant'";
     const TypeId result = function->result;
     const TypeId success =
@@ -192,7 +194,7 @@ static const char *test_fault(const Checker *checker, FunctionId id) {
 static void check_tests(Checker *checker) {
     for (FunctionId id = {1}; id.index < checker->program->functions.count; id.index++) {
         const Function *function = program_function(checker->program, id);
-        const char *fault = function->is_test && !function->has_error ? test_fault(checker, id) : NULL;
+        const char *fault = function->role == ROLE_TEST && !function->has_error ? test_fault(checker, id) : NULL;
         if (fault)
             REPORT(checker, DIAG_BAD_TEST, function->declaration.span, "a test %s", fault);
     }
@@ -209,12 +211,12 @@ static void declare_conversion(Checker *checker, const MarkedMethod *conversion)
         SAME(method->result, TY(VOID)) || method->generics.count != method->inherited_generic_count)
         REPORT(checker, DIAG_BAD_ATTRIBUTE, conversion->attribute,
                "an '@into' method has the form 'fn name(this) -> F'");
-    else if (PRESENT(adt->into))
+    else if (PRESENT(adt->methods.into))
         diag_note(REPORT(checker, DIAG_BAD_ATTRIBUTE, conversion->attribute, "'%s' has an '@into' method already",
                          spelling(checker, adt->declaration.name)),
-                  program_function(program, adt->into)->declaration.span, "it is this one");
+                  program_function(program, adt->methods.into)->declaration.span, "it is this one");
     else
-        adt->into = conversion->method;
+        adt->methods.into = conversion->method;
 }
 
 // Whether the block's parameters are the struct's own, in order, and ask no more of an argument.
@@ -238,7 +240,7 @@ static void declare_initialiser(Checker *checker, const MarkedMethod *marked) {
         return;
     const TypeId target = program_impl(program, method->impl)->target;
     Adt *adt = program->adts.items[type_get(program, target)->adt.index];
-    if (!type_is_struct(program, target) || adt->is_imported || method->receiver != AST_RECEIVER_BORROW_MUT ||
+    if (!type_is_struct(program, target) || adt->kind == ADT_IMPORTED || method->receiver != AST_RECEIVER_BORROW_MUT ||
         method->parameters.count != 1 || method->is_unsafe || !SAME(method->result, TY(VOID)) ||
         method->generics.count != method->inherited_generic_count)
         REPORT(checker, DIAG_BAD_ATTRIBUTE, marked->attribute,
@@ -246,12 +248,12 @@ static void declare_initialiser(Checker *checker, const MarkedMethod *marked) {
     else if (!covers_every_instance(program, program_impl(program, method->impl), adt))
         REPORT(checker, DIAG_BAD_ATTRIBUTE, marked->attribute,
                "a '@placed' method serves every instance of its struct, and this block is for only some");
-    else if (PRESENT(adt->placed))
+    else if (PRESENT(adt->methods.placed))
         diag_note(REPORT(checker, DIAG_BAD_ATTRIBUTE, marked->attribute, "'%s' has a '@placed' method already",
                          spelling(checker, adt->declaration.name)),
-                  program_function(program, adt->placed)->declaration.span, "it is this one");
+                  program_function(program, adt->methods.placed)->declaration.span, "it is this one");
     else
-        adt->placed = marked->method;
+        adt->methods.placed = marked->method;
 }
 
 void resolve_all_signatures(Checker *checker) {

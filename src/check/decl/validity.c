@@ -268,7 +268,7 @@ static bool is_valid_collection(Validator *validator, TypeId id) {
 }
 
 static bool is_valid_instance(Validator *validator, TypeId id) {
-    if (type_adt_of(validator->program, id)->is_collection && !is_valid_collection(validator, id))
+    if (type_adt_of(validator->program, id)->marks.is_collection && !is_valid_collection(validator, id))
         return false;
     if (type_is_box(validator->program, id))
         return is_valid_box(validator, id);
@@ -295,7 +295,7 @@ static bool is_valid_instance(Validator *validator, TypeId id) {
         return false;
     if (SAME(id, adt->type))
         return true;
-    if (type->weight == UINT32_MAX && adt->held_projections.count != 0)
+    if (type->weight == UINT32_MAX && adt->holds.projections.count != 0)
         return REFUSE(validator, DIAG_RECURSIVE_TYPE, "'%s' has no finite size, because of an associated type in it",
                       id);
     if (type->weight > TYPE_MAX_WEIGHT)

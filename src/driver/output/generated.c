@@ -32,7 +32,7 @@ static void add_reached_runtime(Generated *generated, const Compilation *compila
     FOR_EACH (const Instance, instance, compilation->instances.list) {
         if (!PRESENT(instance->callee.function))
             continue;
-        const Symbol folder = program_function(program, instance->callee.function)->runtime;
+        const Symbol folder = program_function(program, instance->callee.function)->library.runtime;
         if (!PRESENT(folder) || map_get(&added, folder.index))
             continue;
         map_put(generated->arena, &added, folder.index, true);

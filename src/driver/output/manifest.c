@@ -42,7 +42,7 @@ static const char *find_entry(const Compilation *compilation) {
     FunctionId entry = program->main;
     for (FunctionId id = {1}; !PRESENT(entry) && id.index < program->first_closure.index; id.index++) {
         const Function *function = program_function(program, id);
-        if (function->is_exported && program_package(program, &function->declaration)->has_c_interface)
+        if (function->c.entry == C_ENTRY_EXPORT && program_package(program, &function->declaration)->has_c_interface)
             entry = id;
     }
     if (!PRESENT(entry))

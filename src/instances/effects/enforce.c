@@ -62,18 +62,18 @@ static void check_body(EffectGraph *graph, const Node *node, Rule rule) {
 
 static void check_attributes(EffectGraph *graph, NodeId id, const Function *function) {
     const Node *node = node_get(graph, id);
-    if (function->context != CONTEXT_ANY)
+    if (function->effects.context != CONTEXT_ANY)
         check_body(graph, node,
-                   (Rule){.forbidden = FORBIDDEN_IN[function->context],
-                          .reason = function->context == CONTEXT_IRQ ? "which '@context(irq)' forbids"
-                                                                     : "which '@context(atomic)' forbids"});
-    if (function->has_effect_list)
+                   (Rule){.forbidden = FORBIDDEN_IN[function->effects.context],
+                          .reason = function->effects.context == CONTEXT_IRQ ? "which '@context(irq)' forbids"
+                                                                             : "which '@context(atomic)' forbids"});
+    if (function->effects.has_list)
         check_body(graph, node,
-                   (Rule){(Effects)~function->effect_list, "which this function's '@effects' forbids", true});
+                   (Rule){(Effects)~function->effects.list, "which this function's '@effects' forbids", true});
     const Function *method = program_function(graph->program, function->implements);
-    if (!method || !method->has_effect_list)
+    if (!method || !method->effects.has_list)
         return;
-    const Rule rule = {.forbidden = (Effects)~method->effect_list,
+    const Rule rule = {.forbidden = (Effects)~method->effects.list,
                        .reason = "which its interface's '@effects' forbids"};
     if (!broken_by(graph, id, rule))
         return;
@@ -92,7 +92,7 @@ static void check_value(EffectGraph *graph, NodeId id, Effects allowed, Span spa
     const FunctionId function = node->target.callee.function;
     if (!PRESENT(function)) {
         report(graph, span, "this function's '@effectsOf' parameter", id, rule);
-    } else if (PRESENT(program_function(graph->program, function)->enclosing)) {
+    } else if (PRESENT(program_function(graph->program, function)->closure.enclosing)) {
         rule.reason = "which the effect list of this closure's type forbids";
         check_body(graph, node, rule);
     } else {

@@ -13,7 +13,7 @@ const char *effect_verb(unsigned effect) {
 }
 
 const char *describe_function(EffectGraph *graph, FunctionId id) {
-    const FunctionId enclosing = program_function(graph->program, id)->enclosing;
+    const FunctionId enclosing = program_function(graph->program, id)->closure.enclosing;
     return arena_format(&graph->arena, PRESENT(enclosing) ? "the closure in '%s'" : "'%s'",
                         program_function_name(graph->program, PRESENT(enclosing) ? enclosing : id));
 }
@@ -35,7 +35,7 @@ const char *describe_operation(EffectGraph *graph, const Node *node, uint32_t op
         return "the making of a box";
     if (SAME(function, graph->program->lang.releaseBox))
         return "the freeing of a box";
-    if (program_function(graph->program, function)->is_drop)
+    if (program_function(graph->program, function)->role == ROLE_DROP_BLOCK)
         return "its drop block";
     return arena_format(&graph->arena, "the call of %s", describe_function(graph, function));
 }
@@ -61,7 +61,7 @@ static void note_source(EffectGraph *graph, Diagnostic *diagnostic, const Node *
     if (!function || !program_package(graph->program, &function->declaration)->is_editable)
         return;
     const char *name = describe_function(graph, source->target.callee.function);
-    if (function->has_effect_list)
+    if (function->effects.has_list)
         diag_note(diagnostic, function->declaration.span, "%s is declared to %s", name, effect_verb(effect));
     else
         diag_note(diagnostic, function->declaration.span, "%s has no '@effects(…)', so it may sleep and allocate",

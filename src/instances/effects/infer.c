@@ -90,7 +90,7 @@ static void open_node(EffectGraph *graph, Node *node) {
     const Callee callee = node->target.callee;
     const Function *function = program_function(program, callee.function);
     if (callee_is_dynamic(program, callee) && !SAME(callee.function, program->lang.releaseBox))
-        node->effects = function && function->has_effect_list ? function->effect_list : EFFECTS_UNKNOWN;
+        node->effects = function && function->effects.has_list ? function->effects.list : EFFECTS_UNKNOWN;
     else if (target_is_drop(node->target))
         node->summary = summarise_glue(graph->summaries, type_list(program, callee.arguments).items[0], &graph->arena);
     else if (!function)
@@ -98,7 +98,7 @@ static void open_node(EffectGraph *graph, Node *node) {
     else if (function->kind == FUNCTION_DEFINED)
         node->summary = summary_of(graph, callee.function);
     else
-        node->effects = function->has_effect_list ? function->effect_list : EFFECTS_UNKNOWN;
+        node->effects = function->effects.has_list ? function->effects.list : EFFECTS_UNKNOWN;
 }
 
 static void build_graph(EffectGraph *graph) {
@@ -123,7 +123,7 @@ static void build_graph(EffectGraph *graph) {
 
 static bool is_presumed(const EffectGraph *graph, const Node *source) {
     const Function *function = program_function(graph->program, source->target.callee.function);
-    return function ? !function->has_effect_list : source->effects == EFFECTS_UNKNOWN;
+    return function ? !function->effects.has_list : source->effects == EFFECTS_UNKNOWN;
 }
 
 // `queue` has room for every node. Of two chains that are as short, the one that starts earlier in the body is kept.

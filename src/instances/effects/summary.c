@@ -14,14 +14,14 @@ typedef struct {
 static bool has_obligations(const Program *program, const Function *function) {
     if (program_package(program, &function->declaration)->is_trusted || function->kind == FUNCTION_EXTERN)
         return false;
-    return function->has_effect_list || function->context != CONTEXT_ANY ||
-           (PRESENT(function->implements) && program_function(program, function->implements)->has_effect_list);
+    return function->effects.has_list || function->effects.context != CONTEXT_ANY ||
+           (PRESENT(function->implements) && program_function(program, function->implements)->effects.has_list);
 }
 
 EffectSummaries *effects_start(Program *program, bool are_wanted) {
     bool has_guards = false;
     for (AdtId id = {1}; id.index < program->adts.count; id.index++)
-        has_guards |= program_adt(program, id)->is_guard;
+        has_guards |= program_adt(program, id)->marks.is_guard;
     bool is_needed = are_wanted || has_guards || program->has_effect_lists || program->names_debug_assert;
     for (FunctionId id = {1}; !is_needed && id.index < program->first_closure.index; id.index++)
         is_needed = has_obligations(program, program_function(program, id));
@@ -72,7 +72,7 @@ static void add_call(Summariser *summariser, const NirStatement *statement) {
         return;
     const uint32_t call = summariser->operations.count;
     add(summariser, (Operation){.kind = OPERATION_CALL, .span = statement->span, .target.callee = statement->callee});
-    if (!function->effects_of && !PRESENT(function->interface))
+    if (!function->effects.of_parameters && !PRESENT(function->interface))
         return;
     for (uint32_t i = 0; i < statement->operands.count; i++) {
         const NirOperand *argument = nir_operand(summariser->body, statement, i);
@@ -91,13 +91,13 @@ static void add_call(Summariser *summariser, const NirStatement *statement) {
 static void add_indirect_call(Summariser *summariser, const NirStatement *statement) {
     const Program *program = summariser->program;
     const NirOperand *called = nir_operand(summariser->body, statement, 0);
-    add(summariser,
-        (Operation){.kind = OPERATION_CALL,
-                    .span = statement->span,
-                    .target.list = type_call_signature(program, called->type)->effects,
-                    .is_counted_by_caller = program_function(program, summariser->body->function)->effects_of &&
-                                            type_signature(program, called->type) &&
-                                            find_callable(summariser, called).is_counted_by_caller});
+    add(summariser, (Operation){.kind = OPERATION_CALL,
+                                .span = statement->span,
+                                .target.list = type_call_signature(program, called->type)->effects,
+                                .is_counted_by_caller =
+                                    program_function(program, summariser->body->function)->effects.of_parameters &&
+                                    type_signature(program, called->type) &&
+                                    find_callable(summariser, called).is_counted_by_caller});
 }
 
 static void add_value(Summariser *summariser, const NirStatement *statement) {
@@ -248,10 +248,10 @@ const Summary *summarise_glue(const EffectSummaries *summaries, TypeId type, Are
     Program *program = summaries->program;
     const Adt *adt = type_adt_of(program, type);
     Summariser summariser = {.program = program, .scratch = arena};
-    if (PRESENT(adt->drop))
+    if (PRESENT(adt->methods.drop))
         add(&summariser, (Operation){.kind = OPERATION_CALL,
-                                     .span = program_function(program, adt->drop)->declaration.span,
-                                     .target.callee = {adt->drop, type_get(program, type)->arguments}});
+                                     .span = program_function(program, adt->methods.drop)->declaration.span,
+                                     .target.callee = {adt->methods.drop, type_get(program, type)->arguments}});
     for (uint32_t variant = 0; variant < adt->variants.count; variant++)
         add_field_drops(&summariser, type, variant, summaries->has_guards);
     Summary *summary = ARENA_NEW(arena, Summary);

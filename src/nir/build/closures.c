@@ -25,8 +25,9 @@ static void bind_owned_captures(Builder *builder, const Parameter *parameter) {
 
 void bind_captures(Builder *builder) {
     const Function *function = program_function(builder->program, builder->hir->function);
-    const Parameter *parameter = function->parameters.items + (function->parameters.count - function->capture_count);
-    if (function->owns_captures) {
+    const Parameter *parameter =
+        function->parameters.items + (function->parameters.count - function->closure.capture_count);
+    if (function->closure.owns_captures) {
         bind_owned_captures(builder, parameter);
         return;
     }
@@ -43,7 +44,8 @@ void bind_captures(Builder *builder) {
 void verify_shared_captures(const Builder *builder) {
     const NirBody *body = builder->nir;
     const uint32_t first =
-        nir_parameter(body->parameter_count - program_function(builder->program, body->function)->capture_count).index;
+        nir_parameter(body->parameter_count - program_function(builder->program, body->function)->closure.capture_count)
+            .index;
     FOR_EACH (const NirStatement, statement, body->statements) {
         const bool lends_mutably = nir_lends(statement->kind) && statement->borrow == BORROW_MUTABLE;
         const LocalId root = nir_place(body, lends_mutably ? statement->source : statement->destination)->root;

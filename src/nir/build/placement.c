@@ -118,7 +118,7 @@ static void run_initialisers(Builder *builder, PlaceId value, Span span) {
         return;
     for (uint32_t i = 0; type_holds_c_state(program, type) && i < type_fields(program, type, 0).count; i++)
         run_initialisers(builder, field_of(builder, value, i), span);
-    const Callee initialiser = {type_adt_of(program, type)->placed, type_get(program, type)->arguments};
+    const Callee initialiser = {type_adt_of(program, type)->methods.placed, type_get(program, type)->arguments};
     if (!PRESENT(initialiser.function))
         return;
     const NirOperand receiver = move_of(builder, emit_borrow(builder, value, BORROW_MUTABLE, span), span);
@@ -138,7 +138,7 @@ static void discard_plan(Builder *builder, const Plan *plan) {
         return;
     if (plan->kind == PLAN_OPERAND) {
         emit_on_place(builder, NIR_DROP, plan->operand.place, node->span);
-    } else if (PRESENT(type_adt_of(builder->program, node->type)->drop)) {
+    } else if (PRESENT(type_adt_of(builder->program, node->type)->methods.drop)) {
         const PlaceId whole = new_temporary(builder, node->type, node->span);
         start_storage(builder, whole);
         emit_zeros(builder, whole, node);

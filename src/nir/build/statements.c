@@ -179,10 +179,10 @@ NirBody *nir_build(Program *program, const HirBody *hir, Arena *arena) {
         VEC_PUSH(arena, &builder.may_change, true);
     VEC_PUSH(arena, &builder.is_targeted, false);
     find_lent_locals(&builder);
-    for (HirLocalId parameter = {1}; parameter.index <= function->parameters.count - function->capture_count;
+    for (HirLocalId parameter = {1}; parameter.index <= function->parameters.count - function->closure.capture_count;
          parameter.index++)
         schedule_end(&builder, new_variable(&builder, parameter), UNTIL_SCOPE_ENDS);
-    if (function->capture_count != 0)
+    if (function->closure.capture_count != 0)
         bind_captures(&builder);
 
     builder.current = new_block(&builder);
@@ -195,7 +195,7 @@ NirBody *nir_build(Program *program, const HirBody *hir, Arena *arena) {
     enter(&builder, builder.on_return.target);
     emit_on_place(&builder, NIR_RETURN, NO_PLACE, end_of(root->span));
     nir_finish(builder.nir, arena);
-    if (function->capture_count != 0)
+    if (function->closure.capture_count != 0)
         verify_shared_captures(&builder);
     return builder.nir;
 }

@@ -34,7 +34,7 @@ static bool may_contain(Prover *prover, TypeId outer, TypeId inner, uint32_t dep
     if (map_get(&optimiser->containment, key))
         return map_get(&optimiser->containment, key) == CONTAINS;
     const Adt *adt = program_adt(prover->program, type->adt);
-    bool contains = adt->is_imported;
+    bool contains = adt->kind == ADT_IMPORTED;
     for (uint32_t variant = 0; variant < adt->variants.count && !contains; variant++) {
         const TypeList fields = type_fields(prover->program, outer, variant);
         for (uint32_t i = 0; i < fields.count && !contains; i++)

@@ -51,9 +51,9 @@ static Symbolic *any_adt(Prover *prover, TypeId type) {
     const Adt *adt = type_adt_of(prover->program, type);
     if (type_is_box(prover->program, type))
         return new_symbolic(prover, SYMBOLIC_REFERENCE, type);
-    if (adt->is_imported || adt->is_transparent || adt->is_interior_mutable)
+    if (adt->kind == ADT_IMPORTED || adt->c.layout == STRUCT_TRANSPARENT || adt->marks.is_interior_mutable)
         return new_symbolic(prover, SYMBOLIC_OPAQUE, type);
-    if (!adt->is_enum)
+    if (adt->kind != ADT_ENUM)
         return any_record(prover, type, type_fields(prover->program, type, 0).count);
     return any_record(prover, type,
                       1 + (adt->has_payloads && adt->variants.count <= MAX_PAYLOADS) * adt->variants.count);
@@ -127,9 +127,9 @@ static Symbolic *any_part(Prover *prover, const Symbolic *whole, uint32_t index)
     if (type_kind(program, type) == TYPE_REFERENCE)
         return any_integer(prover, TY(USIZE), range_of_length(program, type), whole->birth);
     const Adt *adt = type_adt_of(program, type);
-    if (!adt->is_enum || whole->payload_of != 0)
-        return any_value_since(prover, type_fields(program, type, whole->payload_of - adt->is_enum).items[index],
-                               whole->birth);
+    if (adt->kind != ADT_ENUM || whole->payload_of != 0)
+        return any_value_since(
+            prover, type_fields(program, type, whole->payload_of - (adt->kind == ADT_ENUM)).items[index], whole->birth);
     if (index == TAG_PART)
         return any_integer(prover, type_tag(program, type), (Interval){0, adt->variants.count - 1}, whole->birth);
     Symbolic *payload = any_payload(prover, type, index - 1);

@@ -185,7 +185,7 @@ HirId pass_argument(Body *body, HirId value, const AstNode *written, TypeId para
         return pass_mutably(body, value, written, parameter, PHASE_RESERVED);
     if (type_is_thin_reference(body->program, parameter))
         return pass_shared(body, value, parameter);
-    if (type_is_imported(body->program, parameter) && (!callee || PRESENT(callee->c_name)))
+    if (type_is_imported(body->program, parameter) && (!callee || PRESENT(callee->c.name)))
         return copy_for_c(body, value, parameter);
     if (writes_through_shared_pointer(body, type_of(body, value), parameter, callee))
         return fail_shared_pointer(body, value, callee);

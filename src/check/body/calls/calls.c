@@ -68,8 +68,8 @@ static void check_permission(Body *body, const Call *call, const Function *funct
     if (PRESENT(function->impl) && !PRESENT(function->implements))
         check_visible(body->checker, &body->scope, function->declaration.file, function->declaration.visibility,
                       function->receiver == AST_NO_RECEIVER ? "function" : "method", call->name);
-    if (body->in_unsafe || (body->is_initialiser && !function->is_constant) ||
-        !(function->is_unsafe || (function->kind == FUNCTION_EXTERN && !function->is_constant)))
+    if (body->in_unsafe || (body->is_initialiser && function->call_time == CALLED_AT_RUN_TIME) ||
+        !(function->is_unsafe || (function->kind == FUNCTION_EXTERN && function->call_time == CALLED_AT_RUN_TIME)))
         return;
     Diagnostic *diagnostic =
         report(body, DIAG_NEEDS_UNSAFE, call->span, "calling '%s' is unsafe%s", text_of(body, call->name.symbol),
@@ -178,7 +178,7 @@ static HirId call_member(Body *body, TypeName owner, Call *call) {
         return abandon(body, call->arguments, call->span);
     }
     const Function *function = call->found.inference.callee;
-    if (function && function->is_property) {
+    if (function && function->library.is_property) {
         report(body, DIAG_UNKNOWN_NAME, call->name.span, "'%s' is not a method: write it without '()'",
                text_of(body, call->name.symbol));
         return abandon(body, call->arguments, call->span);
@@ -218,7 +218,7 @@ static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *ca
                            arguments, node->span);
     note_member(body, (MemberUse){owner, name, false, arguments.count});
     if (owner.is_open && type_is_struct(body->program, owner.type) && !type_is_box(body->program, owner.type) &&
-        type_adt_of(body->program, owner.type)->is_collection)
+        type_adt_of(body->program, owner.type)->marks.is_collection)
         owner = complete_collection(body, owner, callee, expected);
     if (shape(body, owner.type)->has_error)
         return abandon(body, arguments, node->span);

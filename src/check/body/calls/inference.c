@@ -268,7 +268,7 @@ bool finish_inference(Body *body, Inference *inference, const char *what, Span s
         return false;
     }
     *arguments = type_list_intern(body->program, inference->bindings, generics.count);
-    const bool has_own_code = inference->callee && inference->callee->unmet_code != DIAG_NONE;
+    const bool has_own_code = inference->callee && inference->callee->library.unmet_code != DIAG_NONE;
     return check_bounds(body->checker, generics, *arguments, span,
-                        has_own_code ? inference->callee->unmet_code : DIAG_UNMET_BOUND);
+                        has_own_code ? inference->callee->library.unmet_code : DIAG_UNMET_BOUND);
 }

@@ -82,14 +82,14 @@ static void declare_parameter(Body *inner, Parameter parameter) {
 static FunctionId start_function(Body *body, const AstNode *literal, ClosureHint hint) {
     Program *program = body->program;
     const FunctionId id = {program->first_closure.index + literal->closure.number};
-    const FunctionId enclosing = body->closure ? body->function->enclosing : body->hir->function;
+    const FunctionId enclosing = body->closure ? body->function->closure.enclosing : body->hir->function;
     Function *function = program->functions.items[id.index];
     *function = (Function){
         .declaration = body->function->declaration,
         .kind = FUNCTION_DEFINED,
         .generics = body->function->generics,
         .result = PRESENT(hint.result) ? hint.result : TY(VOID),
-        .enclosing = enclosing,
+        .closure.enclosing = enclosing,
     };
     function->declaration.name = intern_text(program->interner, "closure");
     function->declaration.span = literal->span;
@@ -108,7 +108,7 @@ void finish_closure_code(Body *inner, const Parameter *captures, uint32_t count)
     Function *function = program->functions.items[inner->hir->function.index];
     const Parameter *own = function->parameters.items;
     const uint32_t own_count = function->parameters.count;
-    function->capture_count = count;
+    function->closure.capture_count = count;
     LIST_ALLOC(program->arena, &function->parameters, own_count + count);
     for (uint32_t i = 0; i < own_count + count; i++) {
         function->parameters.items[i] = i < own_count ? own[i] : captures[i - own_count];

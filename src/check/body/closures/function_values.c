@@ -11,7 +11,7 @@
 TypeId type_of_instance(Body *body, Callee callee, FunctionForm form, Effects effects) {
     Program *program = body->program;
     const Function *function = program_function(program, callee.function);
-    const uint32_t count = function->parameters.count - function->capture_count;
+    const uint32_t count = function->parameters.count - function->closure.capture_count;
     TypeId *parameters = ARENA_ARRAY(body->arena, TypeId, count);
     for (uint32_t i = 0; i < count; i++)
         parameters[i] = function->parameters.items[i].type;
@@ -20,7 +20,7 @@ TypeId type_of_instance(Body *body, Callee callee, FunctionForm form, Effects ef
 }
 
 static bool has_c_address(const Function *function) {
-    return function->kind == FUNCTION_EXTERN || function->is_exported || function->is_callback;
+    return function->kind == FUNCTION_EXTERN || function->c.entry != C_ENTRY_NONE;
 }
 
 static bool stores_between_arguments(Program *program, const Function *function, TypeList parameters) {
@@ -77,7 +77,7 @@ static bool admit_plain_value(Body *body, FunctionId id, TypeId type, Span span)
 }
 
 bool reject_test(Body *body, const Function *function, Span span) {
-    if (!function->is_test || source_is_synthesised(span.start))
+    if (function->role != ROLE_TEST || source_is_synthesised(span.start))
         return false;
     diag_help(report(body, DIAG_BAD_TEST, span, "'%s' is a test, which only 'ceesafec test' calls",
                      text_of(body, function->declaration.name)),
@@ -88,7 +88,7 @@ bool reject_test(Body *body, const Function *function, Span span) {
 HirId check_function_name(Body *body, FunctionId function, const AstNode *name, Expectation expected) {
     const TypeId payload = expected_payload(body, expected);
     Callee callee = {.function = function};
-    if (program_function(body->program, function)->is_compile_time)
+    if (program_function(body->program, function)->call_time == CALLED_AT_COMPILE_TIME)
         return fail(body, DIAG_BAD_INITIALISER, name->span, "'%s' exists only at compile time, so it has no address",
                     program_function_name(body->program, function));
     if (SAME(payload, TY(ERROR)) || reject_test(body, program_function(body->program, function), name->span) ||

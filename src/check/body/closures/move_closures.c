@@ -74,7 +74,7 @@ static HirId check_owning_closure(Body *body, const AstNode *literal, const Dema
     value.type = type_owning_closure(program, &record);
     const TypeId receiver =
         closure.runs_once ? value.type : type_reference(program, value.type, shape(body, demand->dyn)->is_mutable);
-    program->functions.items[inner.hir->function.index]->owns_captures = true;
+    program->functions.items[inner.hir->function.index]->closure.owns_captures = true;
     finish_closure_code(&inner,
                         &(Parameter){intern_text(program->interner, "captures"), literal->span, receiver, false}, 1);
     return add_node(body, &value);

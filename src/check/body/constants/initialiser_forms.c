@@ -75,10 +75,11 @@ static bool is_constant_call(Judge *judge, HirId id) {
     const HirNode *node = node_at(body, id);
     const Function *callee = program_function(body->program, node->call.callee.function);
     const bool asks_layout = intrinsic_has(callee->intrinsic, TRAIT_ASKS_LAYOUT);
-    if (!callee->is_constant && !asks_layout && callee->intrinsic != INTRINSIC_LITERAL_OR &&
+    if (callee->call_time == CALLED_AT_RUN_TIME && !asks_layout && callee->intrinsic != INTRINSIC_LITERAL_OR &&
         !reads_const_parameter(body, id) && !SAME(node->call.callee.function, body->program->lang.bytes))
         return refuse(judge, id, "only a '@constant' function can be called at compile time");
-    if (callee->is_compile_time && !body->is_static_data && type_is_struct(body->program, node->type))
+    if (callee->call_time == CALLED_AT_COMPILE_TIME && !body->is_static_data &&
+        type_is_struct(body->program, node->type))
         return refuse(judge, id, "this gives a C initialiser, which a function that can run at run time cannot use");
     if (callee->kind != FUNCTION_EXTERN)
         return are_initialisers(judge, node->call.arguments);
@@ -99,7 +100,7 @@ static bool is_parameter(Judge *judge, HirId id) {
 static bool is_literal(Judge *judge, HirId id) {
     const Body *body = judge->body;
     const HirNode *node = node_at(body, id);
-    if (!body->function && PRESENT(type_adt_of(body->program, node->type)->placed))
+    if (!body->function && PRESENT(type_adt_of(body->program, node->type)->methods.placed))
         return refuse(judge, id,
                       "a '@placed' method does not run for a static: use a '@constant' function that does its work");
     FOR_EACH (const HirFieldValue, field, node->structure)
@@ -128,7 +129,7 @@ static bool is_initialiser(Judge *judge, HirId id) {
     case HIR_CONSTANT:
         return true;
     case HIR_FUNCTION_ADDRESS:
-        return !PRESENT(program_function(judge->body->program, node->call.callee.function)->enclosing) ||
+        return !PRESENT(program_function(judge->body->program, node->call.callee.function)->closure.enclosing) ||
                refuse(judge, id, "a closure has no address at compile time: name a function");
     case HIR_LOCAL:
         return is_parameter(judge, id);

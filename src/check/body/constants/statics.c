@@ -48,7 +48,7 @@ HirId check_here(Body *body, Span span, Expectation expected) {
 }
 
 bool reject_run_time_call(Body *body, const Function *callee, Span span) {
-    if (!callee->is_compile_time || body->is_initialiser)
+    if (callee->call_time != CALLED_AT_COMPILE_TIME || body->is_initialiser)
         return false;
     report(body, DIAG_BAD_INITIALISER, span,
            "'%s' %s, so only a static's initialiser or a '@constant' function can call it",

@@ -351,7 +351,7 @@ static bool takes_apart(const Patterns *patterns, const AstPattern *written, con
                         Subject subject) {
     const Body *body = patterns->body;
     const Adt *adt = type_adt_of(body->program, subject.type);
-    if (!PRESENT(adt->drop) || subject.access != ACCESS_OWNED || written->structure.has_rest ||
+    if (!PRESENT(adt->methods.drop) || subject.access != ACCESS_OWNED || written->structure.has_rest ||
         !SAME(adt->declaration.file, body->scope.file))
         return false;
     FOR_EACH (const HirPatternId, field, pattern->fields.patterns)
@@ -393,7 +393,8 @@ static HirPatternId check_struct(Patterns *patterns, const AstPattern *written, 
             pattern.fields.patterns.items[i] = add_any(patterns, types.items[i], written->span);
     pattern.fields.takes_apart = takes_apart(patterns, written, &pattern, subject);
     pattern.consumes = pattern.fields.takes_apart || any_consumes(patterns, pattern.fields.patterns);
-    if (pattern.consumes && !pattern.fields.takes_apart && PRESENT(type_adt_of(body->program, subject.type)->drop))
+    if (pattern.consumes && !pattern.fields.takes_apart &&
+        PRESENT(type_adt_of(body->program, subject.type)->methods.drop))
         fail(
             body, DIAG_MOVE_OUT_OF_DROP, written->span,
             "cannot move a field out of '%s', which has a 'drop' block, unless every field is bound and none is tested",

@@ -127,7 +127,9 @@ HirId add_discard(Body *body, HirId operand, Span span) {
 }
 
 static bool is_in_drop_block(const Body *body) {
-    return (body->closure ? program_function(body->program, body->function->enclosing) : body->function)->is_drop;
+    const Function *declared =
+        body->closure ? program_function(body->program, body->function->closure.enclosing) : body->function;
+    return declared->role == ROLE_DROP_BLOCK;
 }
 
 static bool is_assignable(Body *body, HirId target) {

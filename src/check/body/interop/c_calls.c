@@ -37,10 +37,10 @@ HirId check_caller_address(Body *body, const AstNode *call) {
         return fail_argument_count(body, "callerAddress", 0, call->call.arguments, call->span);
     if (syntax(body, call->call.callee)->member.type_arguments.count != 0)
         return fail(body, DIAG_ARGUMENT_COUNT, call->span, "'callerAddress' takes no type arguments");
-    if (!body->function || !body->function->is_exported || PRESENT(body->function->stand_in))
+    if (!body->function || body->function->c.entry != C_ENTRY_EXPORT || PRESENT(body->function->stand_in))
         return fail(body, DIAG_MISPLACED_CALLER_ADDRESS, call->span,
                     "'callerAddress()' belongs in an '@export' function's own body, and not in one of a '@cfg' pair");
-    body->program->functions.items[body->hir->function.index]->reads_caller = true;
+    body->program->functions.items[body->hir->function.index]->c.reads_caller = true;
     return add_call(body, body->program->lang.returnAddress, (TypeListId){0}, (HirList){0}, call->span);
 }
 

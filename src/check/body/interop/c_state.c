@@ -130,17 +130,18 @@ static bool is_only_c(const Body *body, TypeId type) {
 
 bool admit_c_state_literal(Body *body, const AstNode *literal, TypeId type, bool *seen) {
     const Adt *adt = type_adt_of(body->program, type);
-    if (!adt->holds_c_state)
+    if (!adt->holds.c_state)
         return true;
-    if (!body->is_static_data && (adt->is_imported || !is_within(body, body->boxed_literal, literal))) {
+    if (!body->is_static_data && (adt->kind == ADT_IMPORTED || !is_within(body, body->boxed_literal, literal))) {
         diag_help(report(body, DIAG_C_STATE, literal->span, "a '%s' holds C state, so it is made where it will stay",
                          text_of(body, adt->declaration.name)),
-                  adt->is_imported ? "leave it out of a literal, or declare a 'var' without a value: both are zeros"
-                                   : "give the literal straight to 'Box.create', or declare a 'var' without a value");
+                  adt->kind == ADT_IMPORTED
+                      ? "leave it out of a literal, or declare a 'var' without a value: both are zeros"
+                      : "give the literal straight to 'Box.create', or declare a 'var' without a value");
         return false;
     }
     for (uint32_t i = 0; i < adt->variants.items[0].fields.count; i++)
-        seen[i] |= adt->is_imported || is_only_c(body, adt->variants.items[0].fields.items[i].type);
+        seen[i] |= adt->kind == ADT_IMPORTED || is_only_c(body, adt->variants.items[0].fields.items[i].type);
     return true;
 }
 

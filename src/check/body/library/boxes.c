@@ -84,7 +84,7 @@ TypeId hint_for_unwrapped(Body *body, const AstNode *operation, Expectation expe
     if (!PRESENT(wanted) || !type_is_struct(body->program, wanted) || operand->kind != AST_CALL ||
         syntax(body, operand->call.callee)->kind != AST_MEMBER)
         return NO_TYPE;
-    if (!type_adt_of(body->program, wanted)->is_collection &&
+    if (!type_adt_of(body->program, wanted)->marks.is_collection &&
         !type_is_instance(body->program, wanted, body->program->lang.thread))
         return NO_TYPE;
     return type_result(body->program, wanted, program_adt(body->program, body->program->lang.allocError)->type);

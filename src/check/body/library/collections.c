@@ -78,7 +78,7 @@ HirId read_property(Body *body, HirId owner, AstName name, Span span) {
     FoundFunction found;
     if (shape(body, type_of(body, owner))->kind != TYPE_ADT ||
         !find_function(body, (TypeName){.type = type_of(body, owner)}, name, 0, &found) ||
-        !found.inference.callee->is_property)
+        !found.inference.callee->library.is_property)
         return (HirId){0};
     const HirId receiver = lend(body, owner, false, PHASE_AT_ONCE, span);
     return add_call(body, found.function, shape(body, type_of(body, owner))->arguments, list_of(body, receiver), span);
@@ -88,7 +88,7 @@ HirId read_property(Body *body, HirId owner, AstName name, Span span) {
 static bool forwards(Body *body, HirId owner, LangField field, AstName method) {
     FoundFunction found;
     return find_function(body, (TypeName){.type = type_of_field(body, owner, field)}, method, 0, &found) &&
-           found.inference.callee->is_forwarded;
+           found.inference.callee->library.is_forwarded;
 }
 
 // A scratch frame may not allocate while a nested frame is alive, but its earlier allocations stay usable (§19.5). So
@@ -153,17 +153,17 @@ TypeName complete_collection(Body *body, TypeName owner, const AstNode *callee, 
     const TypeId wanted = expected_instance(body, id, expected);
     if (PRESENT(wanted))
         return (TypeName){.type = wanted};
-    if (adt->has_allocator && adt->generics.count == 1) {
+    if (adt->marks.has_allocator && adt->generics.count == 1) {
         const TypeId heap = default_allocator(body->checker, &body->scope, callee->span);
         return (TypeName){.type = type_adt(program, id, type_list_intern(program, &heap, 1))};
     }
     FoundFunction found;
     if (!find_function(body, owner, callee->member.name, 0, &found) ||
-        found.inference.callee->unmet_code == DIAG_NONE || found.inference.callee->receiver != AST_NO_RECEIVER)
+        found.inference.callee->library.unmet_code == DIAG_NONE || found.inference.callee->receiver != AST_NO_RECEIVER)
         return owner;
     const char *name = text_of(body, adt->declaration.name);
-    diag_help(
-        report(body, found.inference.callee->unmet_code, callee->span, "nothing here says what this '%s' holds", name),
-        "write the type, as in '%s<T>.%s(…)'", name, text_of(body, callee->member.name.symbol));
+    diag_help(report(body, found.inference.callee->library.unmet_code, callee->span,
+                     "nothing here says what this '%s' holds", name),
+              "write the type, as in '%s<T>.%s(…)'", name, text_of(body, callee->member.name.symbol));
     return (TypeName){.type = TY(ERROR)};
 }

@@ -31,7 +31,7 @@ static bool check_lent_captures(Body *body, const AstNode *literal) {
     const Function *closure =
         program_function(program, (FunctionId){program->first_closure.index + literal->closure.number});
     bool are_valid = true;
-    for (uint32_t i = closure->parameters.count - closure->capture_count; i < closure->parameters.count; i++) {
+    for (uint32_t i = closure->parameters.count - closure->closure.capture_count; i < closure->parameters.count; i++) {
         const Parameter *capture = &closure->parameters.items[i];
         if (may_be_lent_across(program, capture->type, true))
             continue;

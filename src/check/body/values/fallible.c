@@ -124,8 +124,9 @@ static HirId convert_error(Body *body, HirId error, TypeId wanted) {
         if (type_adt_of(program, wanted)->variants.items[i].is_from &&
             SAME(type_fields(program, wanted, i).items[0], have))
             return add_variant(body, wanted, i, error, span);
-    if (shape(body, have)->kind == TYPE_ADT && PRESENT(type_adt_of(program, have)->into)) {
-        const AstName method = {program_function(program, type_adt_of(program, have)->into)->declaration.name, span};
+    if (shape(body, have)->kind == TYPE_ADT && PRESENT(type_adt_of(program, have)->methods.into)) {
+        const AstName method = {program_function(program, type_adt_of(program, have)->methods.into)->declaration.name,
+                                span};
         const HirId converted = call_method(body, error, method, (AstTypeList){0}, (AstList){0}, span);
         if (is_error(body, converted) || SAME(type_of(body, converted), wanted))
             return converted;

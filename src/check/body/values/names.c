@@ -39,7 +39,7 @@ static bool suggest_variant(const Body *body, Diagnostic *diagnostic, Symbol nam
     for (AdtId id = {1}; id.index < program->adts.count; id.index++) {
         const Adt *adt = program_adt(program, id);
         uint32_t index = 0;
-        if (adt->is_enum && !program_package(program, &adt->declaration)->is_standard &&
+        if (adt->kind == ADT_ENUM && !program_package(program, &adt->declaration)->is_standard &&
             adt_find(program, id, name, &index)) {
             diag_help(diagnostic, "the variant is '%s.%s'", text_of(body, adt->declaration.name), text_of(body, name));
             return true;
@@ -81,7 +81,7 @@ static HirId use_local(Body *body, HirLocalId local, const AstNode *name) {
 // line.
 static bool is_only_called(const Body *body, const Function *function) {
     return program_package(body->program, &function->declaration)->reports_at_caller &&
-           function->kind != FUNCTION_EXTERN && !function->is_callback;
+           function->kind != FUNCTION_EXTERN && function->c.entry != C_ENTRY_CALLBACK;
 }
 
 HirId check_name(Body *body, const AstNode *node, Expectation expected) {
