@@ -98,7 +98,7 @@ typedef enum {
     CAST_DYN,
 } CastKind;
 
-// When a mutable loan for a call argument begins (lifetimes §5).
+// When a mutable loan for a call argument begins.
 typedef enum {
     PHASE_AT_ONCE,
     PHASE_RECEIVER, // The place is found where it stands; the loan begins at the call.

@@ -1,4 +1,4 @@
-// The borrow checker (lifetimes §5, §8). An access is refused when it conflicts with a loan that can have been made
+// The borrow checker (§13.4, §25.7). An access is refused when it conflicts with a loan that can have been made
 // before it and that some live local may hold.
 //
 // Loans are taken 64 at a time. The live intervals of their holders are painted into a segment tree, and only the

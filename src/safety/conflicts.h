@@ -1,4 +1,4 @@
-// Whether an access to a place is allowed under a loan (lifetimes §4), and the errors when it is not.
+// Whether an access to a place is allowed under a loan (§13.4), and the errors when it is not.
 #ifndef SAFETY_CONFLICTS_H
 #define SAFETY_CONFLICTS_H
 
@@ -10,7 +10,7 @@ bool access_conflicts(const Analysis *analysis, const Access *access, const Loan
 // Whether the loan's place names something else afterwards: its local ends, or a reference on the way is replaced.
 bool access_ends_loan(const Analysis *analysis, const Access *access, const Loan *loan);
 
-// The point whose live loans count: a statement writes after it has read (lifetimes §5).
+// The point whose live loans count: a statement writes after it has read.
 static inline uint32_t access_point(const Access *access) {
     return access->statement + (access->kind == ACCESS_WRITE);
 }

@@ -1,4 +1,4 @@
-// Where each local that holds loans is live (lifetimes §5). Point `n` is just before statement `n`.
+// Where each local that holds loans is live. Point `n` is just before statement `n`.
 #ifndef SAFETY_LIVENESS_H
 #define SAFETY_LIVENESS_H
 

@@ -1,4 +1,4 @@
-// Calls: arguments left to right, and then the two-phase loans (lifetimes §5).
+// Calls: arguments left to right, and then the two-phase loans.
 #include "nir/build/builder.h"
 
 typedef struct {
