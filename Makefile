@@ -42,7 +42,7 @@ demo: $(COMPILER) ## compile the LZ4 example to a kernel object, and round-trip 
 deps: ## install the Debian packages that test and lint need
 	@sh tools/deps.sh
 
-test: $(COMPILER) $(BUILD)/runner $(BUILD)/generate $(BUILD)/ownership $(BUILD)/rewrites $(BUILD)/mutants sanitized ## run every test
+test: $(COMPILER) $(BUILD)/runner $(BUILD)/generate $(BUILD)/ownership $(BUILD)/rewrites $(BUILD)/mutants $(BUILD)/renamed/ceesafec sanitized ## run every test
 	@sh tests/run.sh $(BUILD)
 
 coverage: ## run every test, and print the share of src/ that they reach
@@ -50,7 +50,7 @@ coverage: ## run every test, and print the share of src/ that they reach
 	-@COVERED=yes $(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 --coverage' test
 	@sh tools/coverage.sh $(BUILD)/coverage
 
-include tools/fuzz/fuzz.mk
+include tools/fuzz/fuzz.mk tests/language/renamed/renamed.mk
 
 fuzz: $(FUZZ_PARTS:%=fuzz-%) ## look for faults with generated programs and fuzzers, for about an hour (docs/testing.md)
 
