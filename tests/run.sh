@@ -53,7 +53,7 @@ list_suites() {
 }
 
 if [ $# -gt 1 ]; then
-    mkdir -p "$logs" && report_suite "$2"
+    mkdir -p "$logs" && report_suite "$2" && ! grep -q '^FAIL ' "$log"
     exit
 fi
 rm -rf "$logs"
