@@ -42,7 +42,7 @@ static void solve(const Comparison *comparison, const Linear *form, Wide value) 
 static void compare_number(const Comparison *comparison, const Symbolic *believed, Wide found) {
     Follower *follower = comparison->follower;
     if (believed->kind == SYMBOLIC_TEST) {
-        const Test *test = &believed->test;
+        const RangeTest *test = &believed->test;
         const Number number = evaluate_form(follower, &test->form);
         const bool is_true =
             (number.value >= 0 && (!test->is_bounded || number.value <= test->width)) != test->is_negated;

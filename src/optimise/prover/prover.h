@@ -35,7 +35,7 @@ typedef struct {
     Linear form;
     uint64_t width;
     bool is_bounded, is_negated;
-} Test;
+} RangeTest;
 
 enum { PATH_MAX_DEPTH = 6, TAG_PART = 0, LENGTH_PART = 0 };
 
@@ -63,7 +63,7 @@ struct Symbolic {
     const Loop *stands_in; // It stands for whatever each pass of this loop finds.
     union {
         Linear form;
-        Test test;
+        RangeTest test;
         struct {
             LIST(Symbolic *) parts;
             uint32_t payload_of; // A variant plus 1, or 0.

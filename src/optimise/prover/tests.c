@@ -6,7 +6,7 @@ static Symbolic *truth_value(Prover *prover, bool is_true) {
     return integer_value(prover, TY(BOOL), &constant);
 }
 
-static Symbolic *test_value(Prover *prover, const Test *test) {
+static Symbolic *test_value(Prover *prover, const RangeTest *test) {
     if (test->form.count == 0) {
         const Wide value = test->form.constant;
         return truth_value(prover, (value >= 0 && (!test->is_bounded || value <= test->width)) != test->is_negated);
@@ -17,8 +17,8 @@ static Symbolic *test_value(Prover *prover, const Test *test) {
 }
 
 Symbolic *test_outside(Prover *prover, const Linear *form, Interval interval) {
-    return test_value(prover,
-                      &(Test){linear_plus(form, -interval.low), (uint64_t)(interval.high - interval.low), true, true});
+    return test_value(
+        prover, &(RangeTest){linear_plus(form, -interval.low), (uint64_t)(interval.high - interval.low), true, true});
 }
 
 Symbolic *compare(Prover *prover, Operator op) {
@@ -28,18 +28,19 @@ Symbolic *compare(Prover *prover, Operator op) {
         return NULL;
     const Linear left = read_integer(prover, 0), right = read_integer(prover, 1);
     const bool is_reversed = op == OP_LE || op == OP_GT;
-    Test test = {.is_bounded = op == OP_EQ || op == OP_NE, .is_negated = op == OP_NE || op == OP_LT || op == OP_GT};
+    RangeTest test = {.is_bounded = op == OP_EQ || op == OP_NE,
+                      .is_negated = op == OP_NE || op == OP_LT || op == OP_GT};
     return linear_subtract(&test.form, is_reversed ? &right : &left, is_reversed ? &left : &right)
                ? test_value(prover, &test)
                : NULL;
 }
 
-static Test test_of(const Symbolic *truth) {
-    return truth->kind == SYMBOLIC_TEST ? truth->test : (Test){.form = linear_plus(&truth->form, -1)};
+static RangeTest test_of(const Symbolic *truth) {
+    return truth->kind == SYMBOLIC_TEST ? truth->test : (RangeTest){.form = linear_plus(&truth->form, -1)};
 }
 
 Symbolic *negate(Prover *prover, const Symbolic *truth) {
-    Test test = test_of(truth);
+    RangeTest test = test_of(truth);
     test.is_negated = !test.is_negated;
     return test_value(prover, &test);
 }
@@ -51,7 +52,7 @@ static bool assume_if_possible(State *state, const Linear *claim) {
 
 bool assume_truth(Prover *prover, const Symbolic *truth, bool is_true) {
     State *state = &prover->state;
-    const Test test = test_of(truth);
+    const RangeTest test = test_of(truth);
     const bool holds = is_true != test.is_negated;
     if (!test.is_bounded) {
         const Linear claim = holds ? test.form : linear_taken_from(-1, &test.form);
