@@ -1,40 +1,11 @@
 // What the corpus cannot show of the interpreter: that its models are complete, and what a sandbox hides.
-#include "driver/compile.h"
+#include "fixture.h"
 #include "interpreter/foreign.h"
 
-#include <setjmp.h>
 #include <stdlib.h>
 
-#include <cmocka.h>
-
-typedef struct {
-    Arena arena;
-    Options options;
-    Compilation compilation;
-    Sandbox sandbox;
-} Fixture;
-
-static int set_up(void **state) {
-    Fixture *fixture = *state = test_calloc(1, sizeof *fixture);
-    fixture->options = (Options){.command = COMMAND_RUN, .interpret = true};
-    return 0;
-}
-
-static int tear_down(void **state) {
-    arena_free(&((Fixture *)*state)->arena);
-    test_free(*state);
-    return 0;
-}
-
-static void compile(Fixture *fixture, const char *text) {
-    compilation_init(&fixture->compilation, &fixture->arena, &fixture->options);
-    source_add(&fixture->compilation.sources, "main.cee", text, strlen(text), ROOT_PACKAGE);
-    compilation_run(&fixture->compilation);
-    assert_int_equal(fixture->compilation.diagnostics.error_count, 0);
-}
-
 static int run_in_sandbox(Fixture *fixture, const char *text) {
-    compile(fixture, text);
+    fixture_compile(fixture, (Options){.command = COMMAND_RUN, .interpret = true}, text);
     const Buffer empty = {.arena = &fixture->arena};
     fixture->sandbox = (Sandbox){.output = empty, .errors = empty, .max_output_bytes = 100, .max_steps = 100000};
     const InterpreterOptions options = {.checks_facts = true, .sandbox = &fixture->sandbox};
@@ -48,9 +19,7 @@ static void assert_faults(Fixture *fixture, const char *text, const char *reason
 
 static void every_c_function_of_the_library_has_a_model(void **state) {
     Fixture *fixture = *state;
-    fixture->options = (Options){.command = COMMAND_CHECK, .check_library = true};
-    compile(fixture, "");
-    const Program *program = fixture->compilation.program;
+    const Program *program = fixture_compile(fixture, (Options){.command = COMMAND_CHECK, .check_library = true}, "");
     uint32_t count = 0;
     for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++) {
         const Function *function = program_function(program, id);
@@ -127,8 +96,6 @@ static void the_oracle_follows_loops_closures_and_recursion(void **state) {
                      0);
     assert_string_equal(buffer_string(&((Fixture *)*state)->sandbox.output), "12");
 }
-
-#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

@@ -1,40 +1,14 @@
 // That the Target is the only source of widths: the same programs are compiled for three targets, and every stage must
 // follow. No option selects a 32-bit target, so the corpus cannot show this.
-#include "driver/compile.h"
-#include "interpreter/interpreter.h"
-
-#include <setjmp.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "fixture.h"
 
 #define ARM32 ((Target){.pointer_bits = 32, .max_scalar_align = 8, .length_bits = 31})
 #define I386 ((Target){.pointer_bits = 32, .max_scalar_align = 4, .length_bits = 31})
 
-typedef struct {
-    Arena arena;
-    Options options;
-    Compilation compilation;
-} Fixture;
-
-static int set_up(void **state) {
-    *state = test_calloc(1, sizeof(Fixture));
-    return 0;
-}
-
-static int tear_down(void **state) {
-    arena_free(&((Fixture *)*state)->arena);
-    test_free(*state);
-    return 0;
-}
-
 // Gives the number of errors.
 static uint32_t compile(Fixture *fixture, Target target, Options options, const char *text) {
-    fixture->options = options;
-    fixture->options.verify = true;
-    compilation_init(&fixture->compilation, &fixture->arena, &fixture->options);
-    fixture->compilation.target = target;
-    source_add(&fixture->compilation.sources, "main.cee", text, strlen(text), ROOT_PACKAGE);
+    options.verify = true;
+    fixture_load(fixture, options, text)->target = target;
     compilation_run(&fixture->compilation);
     return fixture->compilation.diagnostics.error_count;
 }
@@ -160,8 +134,6 @@ static void generated_c_states_its_width(void **state) {
     assert_non_null(strstr(narrow, "#define CEE_POINTER_BITS 32\n"));
     assert_non_null(strstr(narrow, "uint32_t f_length;"));
 }
-
-#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
