@@ -1,6 +1,6 @@
 #!/bin/sh
 # `lint.sh COMPILER FOLDER` holds the project's C to clang-format, to the warnings of gcc and clang, and to clang-tidy,
-# its CeeSafe to `ceesafec fmt`, and its folders to their order.
+# its CeeSafe to `ceesafec fmt`, its folders to their order, and its comments to the documents that they cite.
 # The Makefile gives DIALECT and WARNINGS. Every check runs, even after another has failed.
 set -u
 
@@ -29,6 +29,7 @@ for_each_unit() {
 # shellcheck disable=SC2086 # The flags are separate words.
 check_all() {
     step layers sh tools/layers.sh
+    step citations sh tools/citations.sh
     step fmt "$compiler" fmt --check lib docs/examples
     step clang-format find src tools include runtime docs tests -name '*.[ch]' -exec clang-format --dry-run -Werror {} +
     step gcc for_each_unit gcc $flags -O2 -S -o /dev/null @

@@ -1,4 +1,4 @@
-// That the header's constants (§28.2) and enums (§31.6) are what the program declares them to be.
+// That the header's constants (§28.2) and enums (§28.3) are what the program declares them to be.
 #include "backend/unit.h"
 #include "types/integer.h"
 

@@ -16,7 +16,7 @@ typedef struct {
     const char *replacement;
 } DiagEdit;
 
-// Whether a repair may be made without being looked at (tooling §5.2).
+// Whether a repair may be made without being looked at (docs/tools.md).
 typedef enum {
     REPAIR_CERTAIN, // It only spells out the one thing that the code can mean, even if a file of the program is
                     // missing.

@@ -1,4 +1,4 @@
-// The JSON document of tooling §5.1, on one line. The format has no label, help or note without a place, so each of
+// The JSON of spec/diagnostics.md, on one line. The format has no label, help or note without a place, so each of
 // those is a note at the diagnostic's own place.
 #include "diagnostics/render.h"
 #include "support/json.h"

@@ -10,7 +10,7 @@ static void write_text(Buffer *out, const char *key, const char *text) {
     buffer_char(out, '}');
 }
 
-// In a message, `{0}` is a placeholder, so a brace that is meant is doubled (§3.11.5).
+// In a message, `{0}` is a placeholder, so a brace that is meant is doubled (SARIF §3.11.5).
 static void write_message(Buffer *out, const char *key, const char *text) {
     Buffer escaped = {.arena = out->arena};
     for (; *text; text++)

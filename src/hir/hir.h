@@ -57,7 +57,7 @@ typedef struct {
     HirPatternKind kind;
     TypeId type;
     Span span;
-    bool consumes; // It, or a pattern inside it, binds by move or takes a struct apart (§18.4).
+    bool consumes; // It, or a pattern inside it, binds by move or takes a struct apart (§15.2).
     union {
         struct {
             HirLocalId local;
@@ -71,7 +71,7 @@ typedef struct {
         struct {
             uint32_t variant;
             HirPatternList patterns; // One for each field, HIR_PATTERN_ANY where none was written.
-            bool lists_payloads;     // A variant written with parentheses (§18.4).
+            bool lists_payloads;     // A variant written with parentheses (§15.2).
             bool takes_apart;        // A struct whose drop block does not run (§14.2).
         } fields;
         struct {

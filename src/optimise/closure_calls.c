@@ -1,4 +1,4 @@
-// Closure-call specialisation (optimisations §5). A call through a known closure or function value becomes a direct
+// Closure-call specialisation. A call through a known closure or function value becomes a direct
 // call. A call that passes one goes to a *variant* of its callee: a copy in which that parameter is known.
 //
 // There is one variant for each function and choice of known parameters, so a recursion that passes its closure on

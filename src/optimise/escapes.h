@@ -1,4 +1,4 @@
-// Which boxes of a function can live in its frame (memory-model §5.1).
+// Which boxes of a function can live in its frame.
 #ifndef OPTIMISE_ESCAPES_H
 #define OPTIMISE_ESCAPES_H
 

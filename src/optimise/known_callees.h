@@ -1,4 +1,4 @@
-// Which function each closure or function value of a body is known to call (optimisations §5.1).
+// Which function each closure or function value of a body is known to call.
 #ifndef OPTIMISE_KNOWN_CALLEES_H
 #define OPTIMISE_KNOWN_CALLEES_H
 

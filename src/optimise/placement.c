@@ -1,4 +1,4 @@
-// Placement (optimisations §4): a box that does not escape gets a local of its function in place of heap memory.
+// Placement: a box that does not escape gets a local of its function in place of heap memory.
 //
 // The result is ordinary NIR. The site begins the local's storage and makes `Ok` of its address. Where the box was
 // destroyed its contents are, and the storage ends, so the interpreter faults on a later use as it does on the heap.

@@ -168,7 +168,7 @@ static const char *lex_dots(Lexer *lexer, const char *start) {
     return lex_fixed(lexer, start, 2, TOKEN_DOT_DOT);
 }
 
-// Read as what was meant, so that it causes no other error (§1.7).
+// Read as what was meant, so that it causes no other error (grammar §1.7).
 static const char *lex_double_colon(Lexer *lexer, const char *start) {
     const char *end = start + 2;
     const bool before_arguments = end[strspn(end, " \t")] == '<';

@@ -1,5 +1,5 @@
 // Items and their members (grammar §2). One routine parses them all; a table says which kinds each place may hold.
-// Attributes are read before any of them, and the checker decides which belong where (type-system §28.1).
+// Attributes are read before any of them, and the checker decides which belong where (§28.1).
 #include "syntax/parser.h"
 
 #define KIND(name) (1U << AST_ITEM_##name)

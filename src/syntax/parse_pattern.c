@@ -1,4 +1,4 @@
-// Patterns (type-system §15.2). Whether a bare name is a binding, a constant or a variant is left to the checker.
+// Patterns (§15.2). Whether a bare name is a binding, a constant or a variant is left to the checker.
 #include "syntax/parser.h"
 
 static AstPattern begin_pattern(AstPatternKind kind, uint32_t start) {

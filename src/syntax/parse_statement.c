@@ -1,4 +1,4 @@
-// Blocks and statements (grammar §2), and `if` and `match` in both their forms (type-system §15.2, §15.3).
+// Blocks and statements (grammar §2), and `if` and `match` in both their forms (§15.2, §15.3).
 #include "syntax/parser.h"
 
 static AstId parse_statement(Parser *parser);

@@ -256,7 +256,7 @@ AstTypeId add_named_type(Parser *parser, AstNameList path, AstTypeList arguments
 AstPatternId parse_pattern(Parser *parser);
 AstPatternId add_name_pattern(Parser *parser, AstName name);
 
-// Statement forms take blocks; value forms take branches (type-system §15.3).
+// Statement forms take blocks; value forms take branches (§15.3).
 typedef enum { AS_STATEMENT, AS_VALUE } Form;
 
 AstId parse_block(Parser *parser, Form form);

@@ -1,4 +1,4 @@
-// Markdown from the public items of a program and their doc comments (tooling §1). It needs only the syntax.
+// Markdown from the public items of a program and their doc comments (docs/tools.md). It needs only the syntax.
 #ifndef TOOLING_DOC_H
 #define TOOLING_DOC_H
 

@@ -1,4 +1,4 @@
-// One round of `fix` (tooling §5.3): choosing fixes that can be made together, and making them.
+// One round of `fix` (docs/tools.md): choosing fixes that can be made together, and making them.
 #ifndef TOOLING_FIX_H
 #define TOOLING_FIX_H
 

@@ -1,4 +1,4 @@
-// Interned types: two types are equal exactly when their ids are. Regions are erased (§25.5).
+// Interned types: two types are equal exactly when their ids are. Regions are erased (§25.6).
 //
 // `Slice<T>` is a reference to the unsized `[T]` and `StringView` a shared reference to the unsized `str`, so every
 // rule for references covers views. `T?` and `Result<T, E>` are library enums. `void` is a type with one value and no
@@ -118,7 +118,7 @@ TypeId type_slice(Program *program, TypeId element, bool is_mutable); // The vie
 TypeId type_adt(Program *program, AdtId adt, TypeListId arguments);
 TypeId type_function(Program *program, FunctionForm form, Effects effects, TypeListId parameters, TypeId result);
 
-// A new integer type like `integer`, and distinct from it: `CLong`, `CULong` (§28.3) or an imported enum (§31.6).
+// A new integer type like `integer`, and distinct from it: `CLong`, `CULong` or an imported enum (§28.3).
 TypeId type_c_integer(Program *program, TypeId integer, Symbol name, Symbol c_spelling);
 TypeId type_generic(Program *program, GenericId generic);
 TypeId type_optional(Program *program, TypeId payload);

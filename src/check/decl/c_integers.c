@@ -1,4 +1,4 @@
-// The integers that C's headers define: constants whose values C asserts (§28.2), and enums (§31.6).
+// The integers that C's headers define: constants whose values C asserts (§28.2), and enums (§28.3).
 #include "check/decl/decl.h"
 
 // The length of the character constant at `text`, such as 'a', or 0.

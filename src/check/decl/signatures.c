@@ -1,4 +1,4 @@
-// The parameters and results of functions, and the rules for special ones: `main` (§11), `@into` methods (§17.4),
+// The parameters and results of functions, and the rules for special ones: `main` (§11), `@into` methods (§17),
 // `unsafe fn` (§27.4) and the declarations of an `extern` block (§28.2).
 #include "check/decl/decl.h"
 

@@ -1,4 +1,4 @@
-// Giving a pattern's names their values, once it has matched (§15.2, §18.4).
+// Giving a pattern's names their values, once it has matched (§15.2).
 #include "nir/build/builder.h"
 
 // The local that the pattern itself binds, apart from those of its parts.
@@ -134,7 +134,7 @@ void bind_pattern(Builder *builder, PatternLocals *locals, HirPatternId id, Plac
     }
 }
 
-// Hidden locals end before the names (§18.4).
+// Hidden locals end before the names (§15.2).
 void schedule_bindings(Builder *builder, const PatternLocals *locals, Extent extent) {
     FOR_EACH (const PlaceId, place, locals->places)
         schedule_end(builder, *place, extent);

@@ -1,4 +1,4 @@
-// Truth values as edges: `&&`, `||`, `is`, and the comparisons that look inside their operands (§15.4, §16.2, §22.1).
+// Truth values as edges: `&&`, `||`, `is`, and the comparisons that look inside their operands (§15.4, §16, §22.1).
 #include "nir/build/builder.h"
 
 static bool compares_parts(const Builder *builder, const HirNode *node) {

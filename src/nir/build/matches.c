@@ -1,4 +1,4 @@
-// `match`, `is`, `let` with a pattern, and the unwrapping operators (§15.2, §15.4, §17.4, §18.4).
+// `match`, `is`, `let` with a pattern, and the unwrapping operators (§15.2, §15.4, §17).
 //
 // A match is a list of rows, one for each way that an arm can match. A run of rows that each begin with one variant or
 // one integer is entered by a switch, and a row of it that fails goes to the run's next row for the same value. The

@@ -1,4 +1,4 @@
-// Finding places: each index is evaluated once, left to right, and checked where it stands (§16.3).
+// Finding places: each index is evaluated once, left to right, and checked where it stands (§16).
 #include "nir/build/builder.h"
 
 PlaceId referent_of(Builder *builder, PlaceId reference) {
@@ -81,7 +81,7 @@ static PlaceId lower_element(Builder *builder, const HirNode *node, Holding hold
     const NirOperand index = as_index(builder, sequence, lower_operand(builder, node->binary.right, holding));
     if (across_index == HELD)
         recheck(builder, sequence, node->span);
-    check_index(builder, sequence, index, node_of(builder, node->binary.right)->span); // §16.3: at the index itself.
+    check_index(builder, sequence, index, node_of(builder, node->binary.right)->span); // §16: at the index itself.
     return element_of(builder, sequence, index);
 }
 

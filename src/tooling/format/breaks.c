@@ -1,4 +1,4 @@
-// Marks where a line may break, and keeps the breaks that are the author's to choose (formatting §3.1 to §3.3).
+// Marks where a line may break, and keeps the breaks that are the author's to choose (docs/tools.md).
 // The tables of the tree are read straight through, with no recursion over expressions.
 #include "tooling/format/page.h"
 

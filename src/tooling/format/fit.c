@@ -1,4 +1,4 @@
-// Settles the lines from the first to the last: each gets its level, and is broken until it fits (formatting §3.4).
+// Settles the lines from the first to the last: each gets its level, and is broken until it fits.
 // A break changes nothing before its own line, so only that line is measured again.
 #include "tooling/format/page.h"
 

@@ -1,4 +1,4 @@
-// Tokens to pieces, and the spaces between pieces on one line (formatting §4).
+// Tokens to pieces, and the spaces between pieces on one line (docs/tools.md).
 #include "support/utf8.h"
 #include "tooling/format/page.h"
 

@@ -1,4 +1,4 @@
-// Writes settled pieces with their comments and blank lines (formatting §2, §5). Trailing comments are aligned last,
+// Writes settled pieces with their comments and blank lines (docs/tools.md). Trailing comments are aligned last,
 // when the lines around each are known.
 #include "support/text.h"
 #include "tooling/format/page.h"

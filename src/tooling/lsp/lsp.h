@@ -1,4 +1,4 @@
-// The language server (tooling §2), on standard input and output. docs/editors.md is its manual.
+// The language server, on standard input and output. docs/editors.md is its manual.
 #ifndef TOOLING_LSP_LSP_H
 #define TOOLING_LSP_LSP_H
 

@@ -1,4 +1,4 @@
-// The Model Context Protocol server (tooling §6), on standard input and output. docs/editors.md is its manual.
+// The Model Context Protocol server, on standard input and output. docs/editors.md is its manual.
 #ifndef TOOLING_MCP_MCP_H
 #define TOOLING_MCP_MCP_H
 

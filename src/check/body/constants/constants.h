@@ -38,7 +38,7 @@ bool prepare_imported_literal(Body *body, const Adt *adt, const HirNode *literal
 // initialiser_forms.c
 
 bool require_initialiser(Body *body, HirId value); // Reports N0338 otherwise.
-bool is_repeatable(Body *body, HirId value);       // Though it is not Copy (§16.2).
+bool is_repeatable(Body *body, HirId value);       // Though it is not Copy (§16).
 HirId returned_value(const HirBody *hir);          // None unless returning it is all that the function does.
 void check_constant_function(Body *body);
 

@@ -1,4 +1,4 @@
-// Typing patterns and declaring their bindings (§15.2, §18.4). Coverage is decided afterwards, on the result.
+// Typing patterns and declaring their bindings (§15.2). Coverage is decided afterwards, on the result.
 #include "check/body/calls/calls.h"
 #include "check/body/constants/constants.h"
 #include "check/body/control/control.h"

@@ -37,7 +37,7 @@ HirId check_block(Body *body, AstId id, Expectation expected) {
     return add_node(body, &block);
 }
 
-// Assigning to such a variable writes through it, so it can never be made to refer elsewhere (§19.1).
+// Assigning to such a variable writes through it, so it can never be made to refer elsewhere (§13.1).
 static bool may_be_var(const Body *body, TypeId id) {
     const Type *type = shape(body, id);
     return type->kind != TYPE_REFERENCE || (type_is_view(body->program, id) && !type->is_mutable);

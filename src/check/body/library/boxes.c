@@ -1,4 +1,4 @@
-// Boxes (§18.2, §34.2): reading through one, and the functions of `Box` that take their type from the context.
+// Boxes (§18.2): reading through one, and the functions of `Box` that take their type from the context.
 #include "check/body/calls/calls.h"
 #include "check/body/closures/closures.h"
 #include "check/body/control/control.h"

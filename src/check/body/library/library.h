@@ -31,7 +31,7 @@ TypeId type_matched_with(Body *body, TypeId declared, TypeId actual);
 // `createIn`, or else `create`.
 Symbol box_constructor_name(const Body *body, bool takes_allocator);
 
-// The type to expect of `call` in `call?` or `call!` (§17.4). For `let v: Vector<u8> = Vector.withCapacity(8)?` it is a
+// The type to expect of `call` in `call?` or `call!` (§17). For `let v: Vector<u8> = Vector.withCapacity(8)?` it is a
 // `Result` of `Vector<u8>`, from which the call takes its type arguments. Absent unless a collection or thread is made.
 TypeId hint_for_unwrapped(Body *body, const AstNode *operation, Expectation expected);
 

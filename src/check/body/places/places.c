@@ -1,4 +1,4 @@
-// Places and their parts: fields (§12), referents (§13.3), elements and slices (§16.3). Each looks through a reference.
+// Places and their parts: fields (§12), referents (§13.3), elements and slices (§16). Each looks through a reference.
 #include "check/body/places/places.h"
 #include "check/body/calls/calls.h"
 #include "check/body/constants/constants.h"

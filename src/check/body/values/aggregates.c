@@ -1,4 +1,4 @@
-// Struct literals (§12), enum values (§15.1) and array literals (§16.2).
+// Struct literals (§12), enum values (§15.1) and array literals (§16).
 #include "check/body/calls/calls.h"
 #include "check/body/constants/constants.h"
 #include "check/body/interop/interop.h"

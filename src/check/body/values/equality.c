@@ -1,4 +1,4 @@
-// `==` and `!=` (§6, §15.1, §16.2, §22.1, §27.1). They only read their operands.
+// `==` and `!=` (§6, §15.1, §16, §22.1, §27.1). They only read their operands.
 #include "check/body/calls/calls.h"
 #include "check/body/library/library.h"
 #include "check/body/places/places.h"
