@@ -1,6 +1,7 @@
-// The graph as the structurer wants it. A counting step at the end of a loop is set aside for the `for` header, edges
-// skip the blocks for which nothing is written, and a branch absorbs a following one that shares a target with it,
-// which recovers `&&` and `||`. The graph stays reducible and in reverse postorder.
+// Simplifies the control-flow graph for the structurer (structure.c), in three steps. A statement that steps a counter
+// at the end of a loop is set aside for the `for` header. Edges are redirected past the blocks that produce no C. And a
+// branch is merged with a following one that shares a target with it, which recovers `&&` and `||`. The graph stays
+// reducible and in reverse postorder.
 #include "backend/function.h"
 
 enum { CONDITION_MAX_TESTS = 12 };

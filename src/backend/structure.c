@@ -1,13 +1,24 @@
-// From the graph to nested statements, by way of the dominator tree.
+// The structurer turns a control-flow graph into nested `if`, `for` and `switch` statements, so that the generated C
+// reads like the source. It walks the dominator tree, and places each block by one of three rules:
 //
-// A block with one way in is written where that edge leaves. A block where paths join follows the code of its
-// dominator, in the same C block. Blocks are in source order, so a loop's braces hold the blocks from its header to its
-// last back edge, and what lies beyond follows the loop. An edge is then nothing at all, `break`, `continue` or
-// `return` where one of those fits, and otherwise a forward `goto`: every choice below is one of style, and none can
-// make the code wrong.
+//  - A block with one incoming edge is written where that edge leaves, for example inside an arm of an `if`.
+//  - A block where paths join is written after the code of its immediate dominator, in the same C block.
+//  - Blocks are in source order, so a loop's braces hold the blocks from its header to its last back edge. A later
+//    block is written after the loop.
 //
-// One arm of a branch continues at the same level whenever it can. Past NESTING_LIMIT the larger arm always does, at
-// the price of a `goto`, so branches nest, and this file recurses, only logarithmically further.
+//     1: a; branch to 2 or 3         a;
+//     2: b; go to 4                  if (…) { b; } else { c; }
+//     3: c; go to 4                  d;
+//     4: d
+//
+// Here 2 and 3 have one incoming edge each, and the join 4 follows its dominator, 1. An edge to the block that comes
+// next needs no code. Any other becomes `break`, `continue` or `return` where one of those fits, and otherwise a
+// forward `goto`. Since a `goto` is always possible, every choice in this file is one of style, and none can make the
+// code wrong.
+//
+// Where it can, one arm of a branch continues at the same level, after an `if` without an `else`. Beyond NESTING_LIMIT
+// the larger arm always does, at the price of a `goto`. From there on only the smaller arm nests, so the depth of the
+// C, and of this file's recursion, grows only logarithmically.
 #include "backend/function.h"
 
 enum {

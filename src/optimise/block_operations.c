@@ -1,9 +1,9 @@
-// Loops that copy, fill or compare one element a pass, and have no check left, become one operation on all the
-// elements.
+// Loop idiom recognition. A loop that copies, fills or compares one element in each iteration, and has no check left,
+// becomes one operation on all the elements.
 //
-// Such a loop is a straight line: its test, index arithmetic, the access, and counters that each take one step. The
-// first pass is kept. It finds from the test how many passes there are, accesses that many elements, and moves each
-// counter by as many steps, after which the test fails.
+// The body of such a loop is straight-line code: its test, index arithmetic, the access, and counters that each take
+// one step. The first iteration is kept. It computes from the test how many iterations there would be, accesses that
+// many elements, and advances each counter by as many steps, after which the test fails.
 #include "nir/writer.h"
 #include "optimise/loops.h"
 #include "optimise/passes.h"

@@ -6,10 +6,11 @@
 //     if r is Ok:  *r.Ok = t            else:        Big.create_discarded(n)
 //     else:        drop t
 //
-// Nothing may be able to tell. The system heap is never observed, so any call may follow its allocation. Any other
-// allocator may only be moved ahead of a call that has no effects, and the program's own only ahead of one that cannot
-// panic either. If there is no memory the call is still made and its result destroyed, in a function of its own so that
-// only that path needs the stack. That is left out when it would do nothing.
+// The new order must not be observable. Nothing can observe the system heap, so its allocation may move ahead of any
+// call. Another allocator may only move ahead of a call that has no effects, and one of the program's own only ahead of
+// a call that cannot panic either. If the allocation fails, the call is still made and its result destroyed. That
+// happens in a separate function, so that only this path needs the stack space, and is left out when it would do
+// nothing.
 #include "nir/writer.h"
 #include "optimise/large_values.h"
 #include "optimise/passes.h"

@@ -1,8 +1,10 @@
-// Closure-call specialisation. A call through a known closure or function value becomes a direct
-// call. A call that passes one goes to a *variant* of its callee: a copy in which that parameter is known.
+// Specialises calls of closures. A call through a closure or function value whose target is known becomes a direct
+// call. A call that passes such a value as an argument goes to a *variant* of its callee: a copy in which that
+// parameter is known, so that the calls inside it become direct too.
 //
-// There is one variant for each function and choice of known parameters, so a recursion that passes its closure on
-// comes back to the same one. The walk starts at the entry points, and so leaves out what only variants replace.
+// There is one variant for each function and choice of known parameters, so a recursive function that passes its
+// closure on calls the same variant again. The walk starts at the entry points, so it does not visit a function whose
+// calls have all gone to variants.
 #include "optimise/known_callees.h"
 #include "optimise/passes.h"
 

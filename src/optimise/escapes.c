@@ -1,5 +1,7 @@
-// A box is followed from its site through whole locals that are assigned once. Any other use of the box itself, as
-// opposed to its contents, is an escape. Loans need no following: the borrow checker ends them before the box's drop.
+// Tracks each box from its allocation through the locals that it is moved to, each of which must be assigned once and
+// as a whole. Any other use of the box itself, as opposed to its contents, is an escape: for example returning it,
+// passing it to a call or storing it in a struct. References to the contents need no tracking, because the borrow
+// checker has shown that they end before the box is dropped.
 #include "optimise/escapes.h"
 
 enum { SEARCH_STEPS_PER_STATEMENT = 64 };

@@ -1,4 +1,5 @@
-// Which boxes of a function can live in its frame.
+// Escape analysis for boxes: which allocations of a function could live in its stack frame (placement.c). A *site* is
+// one call that allocates a box.
 #ifndef OPTIMISE_ESCAPES_H
 #define OPTIMISE_ESCAPES_H
 

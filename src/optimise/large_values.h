@@ -1,4 +1,5 @@
-// Which copies of large values a body can do without. C compilers keep most of them, and each takes room in the frame.
+// Finds the copies of large values that a body does not need. C compilers keep most such copies, and each takes room in
+// the stack frame.
 #ifndef OPTIMISE_LARGE_VALUES_H
 #define OPTIMISE_LARGE_VALUES_H
 

@@ -1,4 +1,5 @@
-// Saying what the prover was missing. A temporary is shown as the expression that made it.
+// Describes, for a diagnostic, the claim that the prover could not prove. A temporary is shown as the expression that
+// computed it.
 #include "optimise/passes.h"
 
 enum { MAX_DEPTH = 3, STATEMENTS_SEARCHED = 64 };

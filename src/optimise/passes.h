@@ -1,4 +1,4 @@
-// What is done with the prover's findings.
+// The optimiser's passes, most of which act on what the prover found. optimise.c runs them in order.
 #ifndef OPTIMISE_PASSES_H
 #define OPTIMISE_PASSES_H
 

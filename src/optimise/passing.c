@@ -1,6 +1,6 @@
-// Passing large values by reference. A function that is only ever called directly writes a large result through one
-// more parameter, and takes a reference to each large parameter that it does not change. A local that is only a copy of
-// a constant, or that is the result in the making, is replaced by that.
+// Passes large values by reference. A function that is only ever called directly writes a large result through an extra
+// parameter, and takes a reference to each large parameter that it does not change. A local that only holds a copy of a
+// constant is replaced by the constant, and one that only builds up the result is replaced by the result.
 #include "optimise/large_values.h"
 #include "optimise/passes.h"
 

@@ -1,7 +1,12 @@
-// Placement: a box that does not escape gets a local of its function in place of heap memory.
+// Placement: stack allocation of boxes. A box that does not escape from its function (escapes.h), and that fits the
+// frame's budget, keeps its contents in a local instead of on the heap:
 //
-// The result is ordinary NIR. The site begins the local's storage and makes `Ok` of its address. Where the box was
-// destroyed its contents are, and the storage ends, so the interpreter faults on a later use as it does on the heap.
+//     r = reserveBox()               STORAGE_LIVE slot;  r = Ok(address of slot)
+//     …                              …
+//     drop the box                   drop its contents;  STORAGE_DEAD slot
+//
+// The code in between is unchanged, since a box is a pointer either way. The result is ordinary NIR, so the backend
+// needs no special case, and the interpreter faults on a use after the drop just as it does for heap memory.
 #include "optimise/escapes.h"
 #include "optimise/passes.h"
 

@@ -1,5 +1,5 @@
-// A precondition as NIR. Each claim becomes a comparison of two sums of `usize`. The places that they are made of are
-// first tested to be small enough for no sum to overflow, which real sizes and offsets are.
+// Writes the NIR that tests a precondition. Each claim becomes a comparison of two sums of `usize`. So that no sum can
+// overflow, the values in it are first tested to be small, as real sizes and offsets are.
 #include "optimise/precondition.h"
 
 #include "nir/writer.h"

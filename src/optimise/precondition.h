@@ -1,4 +1,5 @@
-// What would have to hold on entering a loop for its checks to pass.
+// The precondition of a loop: inequalities that, if they hold when it starts, should make its checks pass. versions.c
+// tests them to choose between two copies of the loop.
 #ifndef OPTIMISE_PRECONDITION_H
 #define OPTIMISE_PRECONDITION_H
 

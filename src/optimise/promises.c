@@ -1,4 +1,5 @@
-// `@noPanic`. A call of a function that has it is taken at its word, since that function is checked too.
+// Enforces `@noPanic`: an obstacle in such a function is an error. A call of another `@noPanic` function is trusted not
+// to panic, since that function is checked too.
 #include "optimise/passes.h"
 
 enum { MOST_CALLS_SHOWN = 8 };

@@ -1,4 +1,4 @@
-// The call graph's order, and the facts about each instance that need no proof.
+// Orders the instances so that callees come first, and computes the parts of each summary that need no proof.
 #include "optimise/summary.h"
 
 #include "optimise/loops.h"

@@ -1,7 +1,17 @@
-// Giving a small loop whose checks remain a second copy, behind a test of what they need. The copy starts with every
-// check too: the prover then runs again, and removes those that the test makes needless. So a wrong guess costs only
-// space.
-// A block with many neighbouring checks is treated as a loop of one pass.
+// Loop versioning. A small innermost loop whose checks could not be proved gets a second copy, which runs when a test
+// before the loop shows that those checks will pass:
+//
+//     for (i in 0..n) {              if (at + n <= s.length) {
+//         x ^= s[at + i];                for (i in 0..n) { x ^= s[at + i]; }    // The copy, which needs no check.
+//     }                              } else {
+//                                        for (i in 0..n) { x ^= s[at + i]; }    // The original, which may panic.
+//                                    }
+//
+// The test is only a guess (prover/preconditions.c), and nothing trusts it. The copy starts with all the checks of the
+// original; the prover then runs again, and removes those that the test makes unnecessary. So a wrong guess costs only
+// code size.
+//
+// A straight-line block with many bounds checks is treated as a loop of one iteration, so one test replaces them.
 #include "nir/writer.h"
 #include "optimise/passes.h"
 #include "optimise/precondition.h"

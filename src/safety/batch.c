@@ -1,5 +1,5 @@
-// A depth-first walk finds the part of the graph that a batch can reach. Sweeps in reverse postorder then carry all its
-// loans together, and are repeated only while something new goes round a cycle.
+// A depth-first search finds the part of the graph that a batch of loans can reach. Sweeps in reverse postorder then
+// propagate all of its loans together, and are repeated only while a new loan travels round a cycle.
 #include "safety/batch.h"
 
 typedef struct Descent {

@@ -1,4 +1,5 @@
-// Loans are followed through the graph a word at a time.
+// Propagates loans along the edges of a solved loan graph, to find the nodes that may hold each. It takes 64 loans at a
+// time, so the set at a node is one word.
 #ifndef SAFETY_BATCH_H
 #define SAFETY_BATCH_H
 

@@ -1,9 +1,15 @@
-// The borrow checker (§13.4, §25.7). An access is refused when it conflicts with a loan that can have been made
-// before it and that some live local may hold.
+// The borrow checker (§13.4, §25.7). An access is refused if it conflicts with a loan that may have been made before
+// it, and that some live local may still hold:
 //
-// Loans are taken 64 at a time. The live intervals of their holders are painted into a segment tree, and only the
-// accesses to their own roots are looked up in it. Which loans reach a point is worked out last, and only for a batch
-// that has a suspect: in a correct function there is seldom one.
+//     let r = borrow x;    // Makes a loan of `x`, which `r` holds.
+//     x = 1;               // Refused, because `r` is live here:
+//     print(r);            // it is used later.
+//
+// Loans are checked in batches of 64. The loan graph gives the locals that may hold each loan, and their live intervals
+// are entered in a segment tree, which answers "which loans are live at this statement?". Only the accesses to the
+// borrowed locals themselves are looked up in it. A live loan that conflicts with one is a *suspect*. A last dataflow
+// analysis decides whether the loan really reaches the access. It runs only for a batch that has a suspect, which a
+// correct function seldom does.
 #include "safety/conflicts.h"
 #include "safety/escapes.h"
 #include "safety/liveness.h"

@@ -1,6 +1,6 @@
-// C state never moves (§33.2). The one value of it that a statement may read is a whole temporary: a literal, the zeros
-// of a C local or the copy made for C, to none of which anything can point yet. Nothing else can get into a temporary
-// without being read from its own place first.
+// Checks that C state is never moved (§33.2). A statement may read such a value only if it is a whole temporary: a
+// literal, the zeros of a C local or the copy made for C. Nothing can point to those yet. No other value can get into a
+// temporary without first being read from its own place, and that read is refused.
 #include "safety/analysis.h"
 
 void check_c_state(Analysis *analysis) {

@@ -1,5 +1,5 @@
-// Two places overlap when one starts with the other. An access may stop at a reference, though: replacing or ending
-// a reference does nothing to what it refers to.
+// Two places overlap when one is a prefix of the other, as `p` is of `p.a`. Some accesses do not go through a
+// reference, though: overwriting a reference, or ending its scope, does nothing to what it refers to.
 #include "safety/conflicts.h"
 
 static const NirPlace *cut_to_depth(const NirBody *body, const NirPlace *place, uint32_t depth) {

@@ -1,5 +1,5 @@
-// Blocks are in reverse postorder, so one sweep solves code without loops. Another is needed only while something new
-// crosses a back edge.
+// Solves a batch by sweeping over its blocks. They are in reverse postorder, so one sweep solves code without loops,
+// and another is needed only while a new fact crosses a back edge.
 #include "safety/dataflow.h"
 
 #include "nir/graph.h"

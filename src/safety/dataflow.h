@@ -1,5 +1,15 @@
-// "On some path" dataflow, for 64 facts at a time. A batch of facts costs its own events and one word for each block
-// between the first and the last of them, so no table of all facts by all blocks exists.
+// A gen/kill dataflow solver for "may" problems, in which a fact holds if it holds on some path. Moves, drops, liveness
+// and loans all use it.
+//
+// The usual solver keeps a bit set of all facts for every block, which is quadratic in a large function. This one takes
+// the facts in *batches* of 64, so a set is one word. The client lists a batch's *events*, which are the accesses that
+// generate, kill or ask about its facts, and the solver visits only the blocks from the first event to the last,
+// widened to whole loops. A batch thus costs its own events and one word for each of those blocks. For example, with
+// bit 0 meaning "`x` may be missing":
+//
+//     x = make()            kill = 1
+//     if c: take(move x)    gen = 1
+//     print(x)              asked = 1, and the solver sets state = 1
 #ifndef SAFETY_DATAFLOW_H
 #define SAFETY_DATAFLOW_H
 

@@ -1,6 +1,15 @@
-// Drop elaboration (§14.5). Two dataflow passes tell, at each DROP, which move paths may be missing and which may be
-// present. A path that may be either gets a flag. The body is then written out again with each DROP replaced by drops
-// of the parts that are there, and with every change to a flagged path followed by a change to its flag.
+// Drop elaboration (§14.5). Built NIR has a DROP wherever a local goes out of scope, whether or not its value has been
+// moved away by then. This pass rewrites each DROP so that it destroys exactly what is still there.
+//
+// Two forward dataflow analyses tell, at each DROP, which move paths (move_paths.h) may be missing and which may be
+// present. A path that is certainly present is dropped, and one that is certainly missing is not. One that may be
+// either gets a *drop flag*: a `bool` that is set when the path is assigned and cleared when it is moved. A struct that
+// has lost some of its fields is dropped field by field.
+//
+//     p = Pair { a, b }              p = Pair { a, b };  flag = true
+//     if c: take(move p.a)           if c: take(move p.a);  flag = false
+//     DROP p                         if flag: DROP p.a
+//                                    DROP p.b
 #include "safety/move_paths.h"
 #include "safety/safety.h"
 

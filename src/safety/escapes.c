@@ -1,5 +1,5 @@
-// Holds a body to its signature (§13.5, §25.6): a loan reaches the result, or is stored through a parameter, only
-// where the function has a flow for it.
+// Checks a body against its signature (§13.5, §25.6). A loan may reach the result, or be stored through a parameter,
+// only if the signature has a flow that allows it (check/flows.c).
 #include "safety/escapes.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-// The loans that leave a function.
+// Finds and checks the loans that escape from a function, through its result or its parameters.
 #ifndef SAFETY_ESCAPES_H
 #define SAFETY_ESCAPES_H
 

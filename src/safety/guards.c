@@ -1,6 +1,6 @@
-// Where guards may be live (§32.3). Each holder is one fact of a forward dataflow: an assignment sets it, and a move, a
-// drop or the end of its storage clears it. A struct that fields are moved out of is followed field by field, and a box
-// that is emptied by its contents.
+// Finds where guards, such as that of a lock, may be live (§32.3). Each local or field that holds one is a fact of a
+// forward dataflow analysis: an assignment sets it, and a move, a drop or the end of its storage clears it. A struct
+// that has fields moved out of it is tracked field by field, and a box that is emptied is tracked by its contents.
 #include "safety/dataflow.h"
 #include "safety/safety.h"
 

@@ -1,5 +1,14 @@
-// A local is live where a use of its value lies ahead. A DROP ahead counts only where the local may be initialised
-// (§25.7 rule 6), which takes two more analyses, run only for batches that have a DROP.
+// Computes liveness with the batched solver of dataflow.h, for 64 locals at a time, and turns the result into intervals
+// of statements.
+//
+// A local is live at a point if some path from there uses its value before replacing it. A DROP counts as a use only
+// where the local may still be initialised (§25.7), since dropping a local that was moved away does nothing:
+//
+//     let guard = lock(borrow m);    // `guard` is live from here, and keeps `m` borrowed,
+//     release(guard);                // to here, although its DROP at the end of the scope lies ahead.
+//
+// That takes two more analyses, a backward one for "a DROP lies ahead" and a forward one for "may be initialised". They
+// are run only for the batches that have a DROP.
 #include "safety/liveness.h"
 
 typedef enum { ROLE_NONE, ROLE_USE, ROLE_DROP, ROLE_REPLACE } Role;

@@ -1,7 +1,8 @@
-// The places whose initialisation is followed: locals, and the fields that are moved out of them.
+// *Move paths* are the places whose initialisation is tracked: locals, and the fields that are moved out of them.
 //
-// Each path has one fact, which stands for everything in it that is not in a longer path. Facts are numbered in
-// preorder, so those of a path and of all the paths in it are one range, with its own first.
+// Each path has one dataflow fact, which covers all of its contents that no longer path covers. If only `p.a` is ever
+// moved, the paths are `p` and `p.a`, and the fact of `p` stands for the other fields. Facts are numbered in preorder,
+// so a path and all the paths inside it have one range of facts, which starts with its own.
 #ifndef SAFETY_MOVE_PATHS_H
 #define SAFETY_MOVE_PATHS_H
 

@@ -1,5 +1,5 @@
-// The ownership checks in order, and the choice of which bodies and instances need the whole program for their loans.
-// Each check leaves out a span that an earlier one has blamed.
+// Runs the ownership checks in order, and decides which bodies and instances must wait for the summaries of the whole
+// program before their loans are checked. No check reports a span that an earlier one has reported.
 #include "safety/safety.h"
 
 #include "safety/analysis.h"

@@ -1,5 +1,5 @@
-// A type has the keys of all its parts. Types that contain each other, by way of a collection, have the same keys, so
-// the walk is Tarjan's for strongly connected components and visits each type once.
+// Computes shapes. A type has the keys of all its parts. Types that contain each other, by way of a collection, have
+// the same keys, so the walk is Tarjan's algorithm for strongly connected components, and visits each type once.
 #include "safety/shapes.h"
 
 #include "types/dyn.h"

@@ -1,8 +1,8 @@
-// The summaries of a whole program, and the loan checks that have to wait for them.
+// The loan summaries (summary.h) of a whole program, and the loan checks that have to wait for them.
 //
 // A *routine* is what a call or a drop runs: an instance of a function, the destruction of a type, a method of every
-// type that becomes some `dyn`, or every function value of one signature. Routines are solved callees first, and those
-// in a cycle of calls again and again until no summary grows.
+// type that becomes some `dyn`, or every function value of one signature. Routines are solved callees first. Every
+// summary starts empty, and when one grows its callers are solved again, so a cycle of calls reaches a fixed point.
 #ifndef SAFETY_SUMMARIES_H
 #define SAFETY_SUMMARIES_H
 

@@ -1,4 +1,4 @@
-// Reads a summary off the callee's graph, and writes it into a caller's.
+// Extracts a summary from a callee's solved loan graph, and applies one as constraints in a caller's graph.
 #include "safety/summary.h"
 
 #include "safety/batch.h"

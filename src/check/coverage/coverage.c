@@ -1,17 +1,22 @@
-// Exhaustiveness and reachability of a `match` (§15.2), by usefulness (Maranget, "Warnings for pattern matching",
-// 2007), decided for all arms in one walk.
+// Checks that a `match` is exhaustive and that each of its arms is reachable (§15.2). This is the usefulness algorithm
+// (Maranget, "Warnings for pattern matching", 2007), run for all the arms in one walk.
 //
-// A matrix has a row for each way that an arm can still match, and a column for each part of the value not looked at
-// yet. The walk splits the values of the first column into classes that no row tells apart, and for each class goes on
-// with the rows that accept it. Where the first row has nothing left to test, that row is reached; where no row is
-// left, the choices made so far describe a value that no arm matches.
+// The arms form a matrix, with a row for each way that an arm can still match, and a column for each part of the value
+// that has not been examined yet. The walk splits the values of the first column into classes that no row tells apart,
+// and for each class it recurses with the rows that accept that class. When the first row has nothing left to test, its
+// arm is reachable. When no row is left, the choices made so far describe a value that no arm matches: a *gap*. For
+// example, with two columns of `bool`:
+//
+//     row 1:  true  _          For `true`, rows 1 and 2 remain. Row 1 tests nothing more, so it is reached.
+//     row 2:  _     true       For `false`, row 2 remains. A second `true` reaches it, and a second `false`
+//                              leaves no row, so the gap is `false, false`.
 //
 // Every pattern accepts an interval of constructors (columns.c), so one sort and one sweep split any column.
 //
-// Two rules keep the walk short. If some value of a column is named by no row, then a row with a wildcard there is
-// reachable exactly if it is for that value, and likewise a gap exists exactly if there is one for that value; the
-// other classes need not ask again. And a class is skipped once all that it could reach has been reached. The problem
-// is NP-hard all the same, so the walk has a budget.
+// Two rules keep the walk short. First, suppose that no row names some value of a column. Then a row with a wildcard in
+// that column is reachable exactly if it is reachable for that value, and a gap exists exactly if there is one for that
+// value, so the other classes need not ask those questions again. Second, a class is skipped once every arm that it
+// could reach has been reached. The problem is NP-hard all the same, so the walk has a budget.
 #include "check/coverage/coverage.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
-// Effects (§32): which instances may sleep or allocate, and whether they do so only where that is allowed. Each body is
-// reduced to its operations while it is at hand, and the rest is done on those.
+// Effects (§32): finds which instances may sleep or allocate, and checks that they do so only where that is allowed.
+// Right after a body is checked, it is reduced to a summary of its calls, drops and function values. Inference and
+// enforcement use only the summaries, so the bodies need not be kept.
 #ifndef INSTANCES_EFFECTS_EFFECTS_H
 #define INSTANCES_EFFECTS_EFFECTS_H
 

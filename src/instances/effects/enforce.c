@@ -1,6 +1,6 @@
-// Holds each instance to what restricts it: its context (§32.3), its bound (§32.2), its interface's (§37.3), its
-// guards, and the effect list of any type that it is made a value of (§29.5, §36.3). A place is blamed once, however
-// many instances or exits share it.
+// Checks the inferred effects of each instance against everything that restricts them: its context (§32.3), its own
+// bound (§32.2), that of its interface (§37.3), the guards that it holds, and the effect list of any function type that
+// it is converted to (§29.5, §36.3). A place in the source is reported once, however many instances or exits share it.
 #include "instances/effects/graph.h"
 
 static const Effects FORBIDDEN_IN[] = {

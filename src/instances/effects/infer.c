@@ -1,6 +1,16 @@
-// Inference (§32.1). The graph has a node for each instance that any of the program's functions reaches. Effects start
-// at the nodes whose code cannot be seen and spread to their users breadth first, which reaches the fixed point in
-// linear time and leaves each node with its shortest chain.
+// Effect inference (§32.1). It builds a call graph with a node for each instance that any of the program's functions
+// reaches, drop glue included. Effects originate at the nodes whose code cannot be seen, such as C functions and calls
+// through a value. Those have the effects that they declare, or are *presumed* to have any if they declare none.
+//
+// Each effect then spreads from callees to callers by breadth-first search. That reaches the fixed point in linear
+// time, also through recursion, and leaves at each node the shortest chain of calls to a source, for diagnostics.
+// Declared sources are spread before presumed ones, so a chain ends in a certain cause wherever there is one.
+//
+//     handler -> log -> flush -> msleep    `msleep` is a C function that declares `sleep`.
+//     handler -> wait -> msleep
+//
+// `sleep` reaches `flush` and `wait` in the first round, and `log` and `handler` in the second. If `handler` may not
+// sleep, the error shows the chain through `wait`.
 #include "instances/effects/graph.h"
 
 static const Summary NO_OPERATIONS;

@@ -1,5 +1,6 @@
-// Which function each local certainly holds, for `@effectsOf` (§32.5). A local is known while all its assignments
-// agree. A closure's environment counts as holding the closure, so that borrowing its code is one more copy.
+// Finds which function each local certainly holds, for `@effectsOf` (§32.5). A local's function is known if all its
+// assignments agree. A closure's environment counts as holding the closure, so borrowing the code from it is treated as
+// any other copy.
 #include "instances/effects/graph.h"
 
 typedef enum { UNASSIGNED, KNOWN, UNKNOWN } Knowledge;

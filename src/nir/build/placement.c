@@ -1,5 +1,7 @@
-// Building a value at its final address (§18.2, §27.3, §33.2). The operands of a literal, and of those nested in it,
-// are evaluated first; only then is memory obtained and written part by part, so the whole is never on the stack.
+// Builds a value directly at its final address (§18.2, §27.3, §33.2), so that a large value is never on the stack as a
+// whole. The operands of a literal, and of the literals nested in it, are evaluated first and kept in a Plan. Only then
+// is the memory obtained, and written part by part. For example, `Box.create(Page { id: next(), bytes: [0; 4096]
+// })` calls `next`, allocates, and then stores `id` and fills `bytes` inside the box.
 #include "nir/build/builder.h"
 
 typedef enum { PLAN_OPERAND, PLAN_REPEAT, PLAN_FIELDS, PLAN_ZEROS } PlanKind;

@@ -1,5 +1,6 @@
-// Integer operators. Sums, and products by a constant, are exact. Anything else is a derived unknown with what is true
-// of it: `x / 8` is a `q` with `8q <= x <= 8q + 7`, from which `x % 8`, `x & 7` and `x & ~7` are linear again.
+// The prover's treatment of integer operators. Sums, and products by a constant, are exact linear forms. Any other
+// result gets a *derived* unknown, together with the inequalities that are true of it. For example, `x / 8` is an
+// unknown `q` with `8q <= x <= 8q + 7`, and in terms of `q` the results `x % 8`, `x & 7` and `x & ~7` are linear again.
 #include "optimise/prover/prover.h"
 
 enum { DERIVED_SEARCHED = 24, PRODUCT_BITS = 66 };

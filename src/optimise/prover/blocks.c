@@ -1,5 +1,9 @@
-// The walk over a body. Blocks are run in order, so every path to one has arrived before it runs. A few paths stay
-// apart for a short while, where one is about to test what tells them apart.
+// The prover's walk over the blocks of a body. Blocks are in reverse postorder, so all the forward paths to a block
+// have arrived before it is executed, and they are normally joined there.
+//
+// A few paths are kept apart through a short block that is about to test what distinguishes them. For example, if a
+// callee returns `Some(i)` on one path and `null` on another, the caller's test of the variant is executed once for
+// each, and the facts about `i` survive in the `Some` arm.
 #include "optimise/prover/proof.h"
 
 enum {

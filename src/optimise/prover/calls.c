@@ -1,4 +1,5 @@
-// Calls. A small callee is run in place. Of any other, its summary says what it may change and whether it may panic.
+// The prover's treatment of calls. A small callee is executed in place, as if inlined. For any other, the callee's
+// summary says what it may change and whether it may panic.
 #include "optimise/prover/prover.h"
 
 // Much of a generic library function is branches on its types, which cost nothing to pass.

@@ -1,6 +1,23 @@
-// A loop's invariants. An integer that changes by one constant in every pass is a counter, and is written in terms of
-// the number of passes, which relates all counters to each other. The other guesses are that a value only rises or
-// falls, or does so by at most some amount, and that whatever the body tests or checks about it is always nearly true.
+// Guesses the invariants of a loop from one symbolic iteration (a *pass*), and checks the guesses by induction. A guess
+// is kept only if it holds on entry and, assuming all the guesses at the start of a pass, holds again at its end.
+//
+// An integer that changes by the same constant in every pass is a *counter*. It is rewritten as
+// `first + step * passes`, where the unknown `passes` counts the completed passes, and this relates all counters to
+// each other. The other guesses are:
+//
+//  - a value only rises or only falls, or does so by at most some amount in a pass;
+//  - a value stays within the bounds that it has on entry and after a pass;
+//  - an inequality that the body tests or checks holds at the head too, perhaps weakened by one step.
+//
+// For example:
+//
+//     var kept: usize = 0;
+//     for (i in 0..s.length) {
+//         if (s[i] != 0) { s[kept] = s[i]; kept += 1; }
+//     }
+//
+// `i` is a counter, and equals `passes`. `kept` rises by 0 or 1, which suggests kept >= 0 and kept <= passes. Both are
+// confirmed, and with the loop's test i < s.length they prove that `s[kept]` is in bounds.
 #include "optimise/prover/loops.h"
 
 enum { MAX_INVARIANTS = 32, CHANGES_SEARCHED = 4096 };

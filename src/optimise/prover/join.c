@@ -1,6 +1,15 @@
-// Where paths meet. The merged point hangs below their common ancestor, so it keeps whatever was known there. A value
-// that differs becomes a new unknown. Each path proposes facts, about those unknowns and about older ones, and the
-// facts that every path can prove are kept.
+// Merges the states of several paths where control flow joins. The merged state starts from the paths' common ancestor
+// in the tree of states (state.h), so it keeps whatever was known before they parted. An integer that differs between
+// the paths gets a new unknown, called a *choice*, whose bounds cover its bounds on every path.
+//
+// Bounds alone would lose the relations between values. So each path *proposes* inequalities that are true on it, about
+// the choices and about older unknowns, and those that every path can prove are kept. For example:
+//
+//     let n = if (a < b) { a } else { b };
+//
+// `n` becomes a choice. The first path, where n = a and a < b, proposes n <= a, n >= a and n < b. The second, where n =
+// b and b <= a, proves n <= a and refutes n >= a. It cannot prove n < b, but it can prove the weaker n <= b, which is
+// tried next. After the join, n <= a and n <= b are facts.
 #include "optimise/prover/prover.h"
 
 enum {

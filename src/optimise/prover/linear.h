@@ -1,5 +1,5 @@
-// Linear forms over the integers: a constant plus a few multiples of unknowns. Arithmetic is exact, or says that the
-// result does not fit.
+// Linear forms over the integers: a constant plus a few multiples of unknowns, such as `2a - b + 7`. An operation
+// either gives the exact result or reports that the result does not fit.
 #ifndef OPTIMISE_PROVER_LINEAR_H
 #define OPTIMISE_PROVER_LINEAR_H
 

@@ -1,6 +1,16 @@
-// Running a loop once for all its passes. The state at its head is the entry's, with a stand-in for each part of each
-// variable that a pass changes. A run that finds nothing more changed, and preserves every invariant that it assumed,
-// is an induction over the passes; only its obstacles and its exits count.
+// Executes a loop symbolically, so that one *run* of its body covers every iteration, or *pass*.
+//
+// The state at the loop's head is the state on entry, except that each part of a variable that a pass changes is
+// replaced by a *stand-in*: a fresh value of which only the invariants are known. Neither the changing parts nor the
+// invariants are known beforehand, so the body is run several times:
+//
+//  1. While a run finds another part that changes, that part gets a stand-in and the run is repeated.
+//  2. The first run that finds none is used to guess invariants (invariants.c).
+//  3. Later runs assume the guesses, and drop those that do not hold again at the end of the pass.
+//
+// A run that finds no new change and drops nothing is a proof by induction over the passes. Only its obstacles and its
+// exits count; those of earlier runs are discarded. If the runs or the fuel give out first, the prover forgets all that
+// the loop might change and runs the body once more.
 #include "optimise/prover/loops.h"
 
 enum { MAX_RUNS = 8, MAX_VARYINGS = 24, DISTANCE_PER_FEAR = 256 };

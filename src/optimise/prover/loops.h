@@ -1,4 +1,5 @@
-// A loop that is being run, shared by loops.c, which finds what changes, and invariants.c, which finds what does not.
+// The state of a loop that the prover is executing. loops.c finds which values change from one iteration (a *pass*) to
+// the next, and invariants.c finds the inequalities that hold in all of them.
 #ifndef OPTIMISE_PROVER_LOOPS_H
 #define OPTIMISE_PROVER_LOOPS_H
 

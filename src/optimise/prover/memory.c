@@ -1,9 +1,10 @@
-// Places and references. A reference to a local is followed exactly; one from elsewhere gets a variable for its
-// referent.
+// The prover's model of places and references. A reference to a local is tracked exactly. For a reference that comes
+// from elsewhere, such as a parameter, a new variable stands for its referent.
 //
-// Safe code never has two live names for what one of them writes, but kernel code makes references from raw pointers.
-// So little is taken on trust: a write is assumed to reach every other lent variable whose type could overlap it, and
-// code that is not seen to reach all of them. Only a scalar local is taken to be free of its loans once it is named.
+// In safe code, memory that is written through one name has no other live name. Kernel code makes references from raw
+// pointers, though, so the prover assumes little about aliasing. A write may change every other borrowed variable whose
+// type could overlap it, and a call of code that the prover cannot see may change all of them. The one exception is a
+// scalar local: once the code uses it by name, its loans are taken to be over.
 #include "optimise/prover/prover.h"
 
 enum { MAX_WATCHED = 48, CONTAINMENT_DEPTH = 8, CONTAINS = 1, LACKS = 2 };

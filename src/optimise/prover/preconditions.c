@@ -1,5 +1,10 @@
-// Running one loop from a state in which nothing is known, so that each place has an unknown of its own. A claim that
-// fails is reduced to one over those alone, by the loop's test, its invariants and the ranges of what it reads.
+// Guesses the precondition for loop versioning (optimise/versions.c). The loop is executed alone, from a state in which
+// nothing is known, so that each place it reads starts with an unknown of its own. When a claim cannot be proved, the
+// other unknowns are eliminated from it by using the loop's test, its invariants and the ranges of the values it reads.
+// What remains is a *wish*: an inequality that can be tested before the loop starts.
+//
+// For example, in `for (i in 0..n) { … s[at + i] … }` the claim is at + i < s.length. Eliminating `i` with the loop's
+// test i < n leaves the wish at + n <= s.length.
 #include "optimise/precondition.h"
 #include "optimise/prover/prover.h"
 

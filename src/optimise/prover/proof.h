@@ -1,6 +1,7 @@
-// The record of a proof, in a form that can be laid beside a real run (interpreter/oracle.h). It is a graph of steps
-// with one path for each way through the function and the callees that the prover entered. A step names a point of the
-// prover's state, and so all that the prover held there. Only the last run of a loop can be reached.
+// The record of a proof, which the interpreter follows during a real run to test the prover's facts
+// (interpreter/oracle.h). It is a graph of steps, with one path for each way through the function and the callees that
+// the prover entered. Each step names a point of the prover's state, and so everything that the prover believed there.
+// A loop is executed several times, but only the steps of its last run are reachable in the graph.
 #ifndef OPTIMISE_PROVER_PROOF_H
 #define OPTIMISE_PROVER_PROOF_H
 

@@ -1,12 +1,25 @@
-// The prover runs one function symbolically, block by block, and lists the checks that it cannot show to pass. An
-// integer is a linear form over unknowns, and a test or a check that has passed becomes an inequality.
+// The prover finds out which run-time checks (of bounds, overflow and so on) can never fail. It executes one function
+// symbolically, block by block. An integer whose value is not known is named by an *unknown*, every other integer is a
+// linear form over unknowns (linear.h), and each branch that is taken or check that has passed adds an inequality,
+// called a *fact*. A check makes a *claim*. If the claim does not follow from the facts, the check is an *obstacle*,
+// and stays.
 //
-//  - A small callee is run in place, so its checks are judged with the caller's facts, and its results are known.
-//  - Where paths meet, a value that differs gets a new unknown, and the facts that hold on each path are kept (join.c).
-//  - A loop is run from a state that stands for every pass. Its invariants are guessed, and those that a pass does not
-//    preserve are dropped, until one run confirms all that it assumed (loops.c).
+//     fn second(s: Slice<u8>, i: usize) -> u8 {    // `s.length` is the unknown n, and `i` is k.
+//         if (i >= s.length) { return 0; }         // Below this, the fact n - k - 1 >= 0 holds.
+//         let first = s[i];                        // Claims n - k - 1 >= 0, which is proved.
+//         return s[i + 1];                         // Claims n - k - 2 >= 0, which is an obstacle.
+//     }
 //
-// Work is rationed in proportion to the function's size. When it runs short the prover knows less, never wrongly.
+//  - A small callee is executed in place, as if inlined, so its checks are judged with the caller's facts and its
+//    results are known (calls.c).
+//  - Where paths meet, a value that differs gets a new unknown, and the facts that hold on every path are kept
+//    (join.c).
+//  - A loop is executed from a state that stands for every iteration, which these files call a *pass*. Its invariants
+//    are guessed, and those that a pass does not preserve are dropped, until one run confirms all that it assumed
+//    (loops.c).
+//
+// The work is limited in proportion to the function's size. When the budget runs short the prover proves fewer checks,
+// but never a false one.
 #ifndef OPTIMISE_PROVER_PROVER_H
 #define OPTIMISE_PROVER_PROVER_H
 

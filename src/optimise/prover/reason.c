@@ -1,6 +1,12 @@
-// Deciding linear claims, incompletely and in bounded time. A claim holds if the bounds of its unknowns say so. If not,
-// taking a multiple of a fact from it removes one unknown, and what is left is a new goal that is enough to show: the
-// step of Fourier-Motzkin elimination, tried on the shortest goals first.
+// Decides whether a linear inequality follows from the known facts. The procedure is sound but incomplete, and takes
+// bounded time.
+//
+// A claim `form >= 0` holds at once if interval arithmetic on the bounds of its unknowns shows it. Otherwise a multiple
+// of a fact is subtracted from it so that one unknown cancels, as in Fourier-Motzkin elimination. The fact is at least
+// 0, so it is enough to prove what remains, which becomes a new goal. The shortest goals are tried first.
+//
+// For example, with the facts `b - a - 1 >= 0` and `c - b >= 0`, take the claim `c - a - 1 >= 0`. Subtracting the
+// second fact leaves the goal `b - a - 1 >= 0`, and subtracting the first from that leaves `0 >= 0`, which is true.
 #include "optimise/prover/state.h"
 
 #include <string.h>

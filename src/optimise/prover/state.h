@@ -1,8 +1,10 @@
-// What is known at a point of a program: the value of each variable, and bounds and inequalities for the unknowns that
-// those values are written in.
+// What the prover knows at one point of a program: the symbolic value of each variable, and the bounds and inequalities
+// of the unknowns that occur in those values.
 //
-// All points share one tree of changes. The tables hold the current point, and going to another undoes the changes up
-// to the common ancestor and redoes those below it. So saving a point is free, and a step costs what differs.
+// States are never copied. There is one set of tables, which describes the current point, and one tree of all the
+// changes made so far, in which a Point is a node. Moving to another point undoes the changes up to the common ancestor
+// and redoes those below it. So saving a point is free, and going from one arm of an `if` to the other costs only as
+// much as the two arms changed.
 #ifndef OPTIMISE_PROVER_STATE_H
 #define OPTIMISE_PROVER_STATE_H
 

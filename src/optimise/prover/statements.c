@@ -1,4 +1,4 @@
-// The statements that neither call nor jump.
+// Symbolic execution of the statements that are neither calls nor terminators.
 #include "optimise/prover/prover.h"
 
 static TypeId type_of(const Prover *prover, PlaceId place) {

@@ -1,5 +1,5 @@
-// Symbolic values, and which types have ones that are followed. Whatever may change behind a shared reference is
-// opaque: atomics, cells and C's structs.
+// Makes and takes apart symbolic values, and decides which types the prover tracks. A value that may change behind a
+// shared reference is opaque to it: atomics, cells and C's structs.
 #include "optimise/prover/prover.h"
 #include "types/integer.h"
 

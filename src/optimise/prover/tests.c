@@ -1,4 +1,5 @@
-// Comparisons, what a branch on one teaches, and the claims that checks make.
+// The prover's treatment of conditions: the value of a comparison, the facts that follow from branching on one, and the
+// claims that run-time checks make.
 #include "optimise/prover/prover.h"
 
 static Symbolic *truth_value(Prover *prover, bool is_true) {

@@ -1,5 +1,5 @@
-// Marks where a line may break, and keeps the breaks that are the author's to choose (docs/tools.md).
-// The tables of the tree are read straight through, with no recursion over expressions.
+// Marks the gaps at which a line may break, and keeps those of the author's line breaks that the style allows
+// (docs/tools.md). It reads the syntax tree's tables from start to end, and so does not recurse over expressions.
 #include "tooling/format/page.h"
 
 typedef struct {

@@ -1,5 +1,18 @@
-// Settles the lines from the first to the last: each gets its level, and is broken until it fits.
-// A break changes nothing before its own line, so only that line is measured again.
+// The formatter's line breaking. It is greedy: from the first line to the last, each line gets its indentation, and is
+// then broken at its best break point again and again until it fits. breaks.c has marked the possible points. The best
+// is the one whose kind comes first in BreakKind; among those, the one inside the fewest brackets; then one directly in
+// a body rather than in a list; and then that of the longest construct.
+//
+// For example, if `let total = add(first(a, b), c) + 1;` were too long, the candidates would be the two argument lists,
+// the `=` and the `+`. Lists come before the other kinds, and that of `add` is the outer one:
+//
+//     let total = add(
+//         first(a, b),
+//         c,
+//     ) + 1;
+//
+// The new lines are fitted in their turn. A break changes nothing before its own line, so only that line is measured
+// again.
 #include "tooling/format/page.h"
 
 enum {

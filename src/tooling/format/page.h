@@ -1,6 +1,7 @@
-// What the formatter's files share. A file is a row of pieces, one for each token, and all that the formatter decides
-// is what goes into the gap before each. pieces.c makes the row, breaks.c marks it from the syntax tree, fit.c breaks
-// the lines that are too long, and print.c writes the result with its comments.
+// What the formatter's files share. A file is a sequence of *pieces*, one for each token, and the formatter decides
+// only what goes in the gap before each: nothing, a space or a line break. pieces.c makes the sequence, breaks.c uses
+// the syntax tree to mark where a line may break, fit.c breaks the lines that are too long, and print.c writes the
+// result with its comments.
 #ifndef TOOLING_FORMAT_PAGE_H
 #define TOOLING_FORMAT_PAGE_H
 

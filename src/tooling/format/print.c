@@ -1,5 +1,5 @@
-// Writes settled pieces with their comments and blank lines (docs/tools.md). Trailing comments are aligned last,
-// when the lines around each are known.
+// Writes the pieces, once their lines are decided, with their comments and blank lines (docs/tools.md). Trailing
+// comments are aligned last, when the lines around each are known.
 #include "support/text.h"
 #include "tooling/format/page.h"
 
