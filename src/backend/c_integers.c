@@ -1,4 +1,5 @@
-// That the header's constants (§28.2) and enums (§28.3) are what the program declares them to be.
+// Writes the static assertions that a C header's constants (§28.2) and enums (§28.3) are what the program declares them
+// to be.
 #include "backend/unit.h"
 #include "types/integer.h"
 

@@ -1,5 +1,6 @@
-// Imported types (§31.3). The header defines them, so all that is written is what the compiler takes on trust, as
-// assertions that name the declaration, and the questions about layout that only C can answer.
+// The C for imported types (§31.3). Their header defines them, so this file writes no definition. It writes static
+// assertions of what the compiler assumed, each of which names the declaration, and the expressions for the sizes and
+// offsets that only C knows.
 #include "backend/unit.h"
 
 #include "types/parts.h"

@@ -1,5 +1,5 @@
-// Comparisons and conditions. One whose outcome a C compiler could foresee goes through cee_order, which the optimiser
-// sees through and the warnings do not.
+// Writes comparisons and conditions. A C compiler warns about a comparison whose outcome it can foresee (foresight.c),
+// so such a comparison is written with rt.h's cee_order, which its optimiser sees through and its warnings do not.
 #include "backend/function.h"
 
 static Operator negated(Operator op) {

@@ -1,6 +1,7 @@
-// What a C compiler can tell from a comparison alone. A CeeSafe program may compare a value with itself, or with a
-// constant that its type or its mask rules out, and generic code does so all the time; C compilers warn of both. This
-// errs towards yes, which costs only the look of the C: no answer here changes what the code does.
+// Predicts whether a C compiler can tell a comparison's outcome from its text. A CeeSafe program may compare a value
+// with itself, or with a constant that its type or a mask rules out, and generic code often does; C compilers warn
+// about both. When in doubt the answer is yes. That only makes the C less plain: no answer here changes what the code
+// does.
 #include "backend/function.h"
 #include "types/integer.h"
 

@@ -1,4 +1,5 @@
-// A whole function: its signature, the steps that make its body, and what keeps a C compiler content with it.
+// Writes a whole function: its signature, the steps that make its body (function.h), and the additions that keep a C
+// compiler from warning about it.
 #include "backend/function.h"
 
 static const SharedName *shared_name(const Unit *unit, InstanceId id) {

@@ -1,6 +1,7 @@
-// What the uses of imported members ask of the header (§31.3). C sees a member's packing and qualifiers only where the
-// member is named. Behind a reference it would not, so each member on the way to the referent is asserted to have none
-// that matter, and to overlap no other. A raw pointer promises nothing, and may be made of any member.
+// Writes the static assertions that uses of an imported struct's members need (§31.3). C knows that a member is packed
+// or qualified only where the member is named, and would not know it behind a reference. So when a member is borrowed,
+// each member on the path to it is asserted to have no packing or qualifier that matters, and to overlap no other. A
+// raw pointer promises nothing, so it may point to any member.
 #include "backend/function.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
-// The source locations at which the unit may panic. A check passes only a row number, which keeps it small; the table
-// holds no pointer, so it needs no relocation. Row 0 is nowhere.
+// The table of *sites*: the source locations at which the unit may panic. A check passes only a row number, which keeps
+// its code small. The table holds no pointer, so it needs no relocation. Row 0 means no location.
 #include "backend/unit.h"
 
 enum { SITES_PER_LINE = 6 };

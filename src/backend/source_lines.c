@@ -1,5 +1,6 @@
-// `#line`. C counts on from a directive, so a line without its own would claim to be a later line of the source,
-// perhaps of another function, and a breakpoint there would stop in the wrong place.
+// Writes `#line` directives, one for every line of a function. C counts on from a directive, so a line without its own
+// would claim to be a later line of the source, perhaps in another function, and a breakpoint there would stop in the
+// wrong place.
 #include "backend/function.h"
 #include "support/text.h"
 

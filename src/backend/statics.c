@@ -1,5 +1,6 @@
-// Statics as C objects (§39.5, §39.6). One that C cannot see is defined only if the code that is written names it. One
-// that C can see has C's type, and is reached through a pointer that is cast to ours.
+// Writes statics as C objects (§39.5, §39.6). A static that is private to CeeSafe is defined only if the generated code
+// names it. One that C can see is declared with C's type, and is accessed through a pointer cast to the compiler's
+// type.
 #include "backend/unit.h"
 #include "support/text.h"
 #include "types/sharing.h"

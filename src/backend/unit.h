@@ -1,5 +1,6 @@
-// One C file in the making, and the printers that do not depend on a function. Types, data and functions are written
-// when first mentioned, each to its own section, so the file holds nothing that it does not use.
+// The state of one C file (a *unit*) while it is generated, and the printers that do not depend on a function. Types,
+// data and functions are written when first mentioned, each to its own section, so the file holds nothing that it does
+// not use.
 #ifndef BACKEND_UNIT_H
 #define BACKEND_UNIT_H
 

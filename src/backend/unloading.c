@@ -1,7 +1,8 @@
-// A CosmoOS module gives its object caches back when it goes: after its `shutdown`, or after an `init` that fails.
+// Makes a CosmoOS module release its object caches when it is unloaded: after its `shutdown`, or after an `init` that
+// fails.
 //
-// The kernel's own build tells ceesafec nothing of the module, and calls the exports directly. So the entry points are
-// known by their names, and a module's build by the macro that the kernel defines for it.
+// The kernel's own build tells ceesafec nothing about the module, and calls the exports directly. So the entry points
+// are recognised by their names, and a module's build by the macro that the kernel defines for it.
 #include "backend/unit.h"
 #include "support/text.h"
 

@@ -1,6 +1,6 @@
-// What a function really uses. One pass in block order propagates constants through temporaries, follows only the
-// edges that can be taken, and records what each statement reads. A worklist then keeps the statements that have an
-// effect and those that they depend on; the rest are dropped, and their locals with them.
+// Constant propagation and dead code elimination for one function. One pass in block order propagates constants through
+// temporaries, follows only the edges that can be taken, and records what each statement reads. A worklist then keeps
+// the statements that have an effect and those that they depend on. The rest are dropped, and their locals with them.
 #include "backend/function.h"
 #include "types/integer.h"
 

@@ -1,4 +1,4 @@
-// Names that a kernel's C programmer is likely to write, and that no spelling suggestion would put right.
+// Hints for names that a kernel's C programmer is likely to write, and that no spelling suggestion would correct.
 #include <string.h>
 
 #include "diagnostics/suggest.h"

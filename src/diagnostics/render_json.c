@@ -1,5 +1,5 @@
-// The JSON of spec/diagnostics.md, on one line. The format has no label, help or note without a place, so each of
-// those is a note at the diagnostic's own place.
+// Writes diagnostics in the JSON format of spec/diagnostics.md, on one line. That format has no labels, no help and no
+// notes without a location, so each of those becomes a note at the diagnostic's own location.
 #include "diagnostics/render.h"
 #include "support/json.h"
 

@@ -1,4 +1,5 @@
-// Closeness is edit distance, ignoring case, with a swap of two neighbours as one edit. A third of a name may differ.
+// Ranks names by edit distance, ignoring case, and counting a swap of two adjacent characters as one edit. Up to a
+// third of a name may differ.
 #include "diagnostics/suggest.h"
 
 #include "support/buffer.h"

@@ -1,4 +1,5 @@
-// The rules of a kernel, a module or `test` are beside the code that they protect, and are called from here.
+// Rejects combinations of options and files that make no sense. The rules for a kernel, a module or `test` are defined
+// beside the code that relies on them, and are called from here.
 #include "driver/combinations.h"
 
 #include "driver/commands/test.h"

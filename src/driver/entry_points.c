@@ -1,4 +1,5 @@
-// Each is called by C that ceesafec writes, so a missing one is reported here and not by a linker or a loader.
+// Checks that the entry points exist. Generated C calls each of them, so a missing one is reported here rather than by
+// a linker or a loader.
 #include "driver/entry_points.h"
 
 // Where something is reported that the whole program lacks.

@@ -1,4 +1,4 @@
-// The functions that an output is entered by: a program's `main`, and a module's two exports.
+// The entry points of an output: a program's `main`, and the two exports of a kernel module.
 #ifndef DRIVER_ENTRY_POINTS_H
 #define DRIVER_ENTRY_POINTS_H
 

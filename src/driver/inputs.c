@@ -1,4 +1,4 @@
-// Between the host's errors and the driver's messages.
+// Finds and reads source files through the host layer, and turns its errors into the driver's messages.
 #include "driver/inputs.h"
 
 #include "driver/report.h"

@@ -1,4 +1,4 @@
-// Each message is written whole, so those of parallel builds do not mix.
+// Prints the driver's messages. Each is written whole, so that the messages of parallel builds do not interleave.
 #include "driver/report.h"
 
 #include "diagnostics/render.h"

@@ -1,4 +1,4 @@
-// A file is known by its device and its number there. Each operation is one `stat`.
+// A file is identified by its device and inode numbers. Each operation is one `stat`.
 #include "host/file_set.h"
 
 #include <sys/stat.h>

@@ -1,4 +1,4 @@
-// A set of files that is blind to how their paths are spelled: a link and its target are one member.
+// A set of files that does not depend on how their paths are spelled: a link and its target are the same member.
 #ifndef HOST_FILE_SET_H
 #define HOST_FILE_SET_H
 

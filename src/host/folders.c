@@ -1,4 +1,4 @@
-// A worklist of folders, of which one is open at a time.
+// Walks a tree of folders with a worklist, so that only one folder is open at a time.
 #include "host/folders.h"
 
 #include "support/text.h"

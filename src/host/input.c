@@ -1,4 +1,5 @@
-// Reads the descriptor itself: stdio cannot say whether it holds anything, and a child's exit would move its offset.
+// Reads standard input from its file descriptor. stdio is not used, because it cannot say whether it has buffered
+// input, and because the exit of a forked child would move the file offset.
 #include "host/input.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-// A fork, whose answer comes back through a pipe.
+// Runs the work in a forked process, and reads its answer from a pipe.
 #define _XOPEN_SOURCE 700 // setrlimit
 
 #include "host/isolate.h"

@@ -1,4 +1,4 @@
-// Work that must not take its caller down with it, nor leave anything behind.
+// Runs a function in isolation, so that a crash in it does not end its caller, and it leaves no memory or state behind.
 #ifndef HOST_ISOLATE_H
 #define HOST_ISOLATE_H
 

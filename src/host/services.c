@@ -1,4 +1,5 @@
-// The header comes last, and the C compiler holds its declarations to the runtime's.
+// Compiles runtime/io and runtime/floats into the compiler. services.h is included last, so that the C compiler checks
+// its declarations against the runtime's definitions.
 #include "../../runtime/floats/ceesafe_rt_floats.c" // NOLINT(bugprone-suspicious-include)
 #include "../../runtime/io/ceesafe_rt_io.c"         // NOLINT(bugprone-suspicious-include)
 

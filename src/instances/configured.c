@@ -1,5 +1,5 @@
-// The backend puts `#if` around each statement that names a configured field (§28.4), but a branch must be there in
-// every build. So one that tests such a field is made to test a copy.
+// Prepares conditionally compiled fields (§28.4) for the backend. It puts `#if` around each statement that names such a
+// field, but a branch must exist in every build. So a branch that tests such a field is rewritten to test a copy of it.
 #include "instances/collector.h"
 
 static bool names_configured_field(const Program *program, const NirBody *body, PlaceId id) {

@@ -1,4 +1,4 @@
-// Each check reports its fault at the use that asked for the instance.
+// Checks the limits on instantiation. Each error is reported at the use that asked for the instance.
 #include "instances/limits.h"
 
 #include "types/dyn.h"

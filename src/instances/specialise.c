@@ -1,5 +1,5 @@
-// One instance from a generic body whose drops are elaborated. Knowing the types decides which drops do anything, what
-// the type queries give, and with those some branches.
+// Monomorphisation: makes one instance from a generic body whose drops have been elaborated. With the types known, it
+// decides which drops do anything, what the type queries give, and the branches that depend on those.
 #include "instances/collector.h"
 
 static void assign_constant(NirBody *body, NirStatement *statement, NirOperand value) {

@@ -1,9 +1,9 @@
-// The walk over every instance that the program can have, which finds the errors that a generic body, checked with
-// opaque parameters, cannot show. `check` and `build` both run it, and the collector then only makes instances that it
-// has passed, so the two commands agree.
+// Visits every instance that the program can have, to find the errors that do not show when a generic body is checked
+// with opaque type parameters. `check` and `build` both run it, and the collector then makes only instances that it has
+// accepted, so the two commands agree.
 //
-// It starts from every function without type parameters, whether or not anything calls it. It needs no bodies: each is
-// reduced to its Needs while it is at hand, and an instance substitutes its arguments in those.
+// It starts from every function without type parameters, whether or not anything calls it. The bodies need not be kept:
+// each is reduced to its Needs right after it is checked, and an instance substitutes its type arguments in those.
 #include "instances/limits.h"
 #include "types/dyn.h"
 

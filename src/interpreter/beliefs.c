@@ -1,5 +1,5 @@
-// Comparing a symbolic value with the bytes that it stands for, part by part. Undefined bytes agree with anything, and
-// only the payload of the variant that is there is looked at.
+// For the fact oracle (oracle.h): compares the prover's symbolic value with the actual bytes, part by part. Undefined
+// bytes agree with anything, and of an enum only the payload of the current variant is compared.
 #include "interpreter/oracle.h"
 #include "types/integer.h"
 

@@ -1,5 +1,5 @@
-// Bytes, and for each of them whether it has been given a value. Most of a run is spent here, on values of one word,
-// so that size has a path of its own which the C compiler makes a single move.
+// The interpreter's bytes, each with a flag that says whether it is initialised. Most of a run is spent here, on values
+// of one word, so that size has a fast path which the C compiler turns into a single move.
 #ifndef INTERPRETER_BYTES_H
 #define INTERPRETER_BYTES_H
 

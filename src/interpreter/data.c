@@ -1,5 +1,5 @@
-// What lasts as long as the program: texts, constants, statics and the addresses of functions. Each is made when it is
-// first used, so a program may declare what only C could make.
+// The interpreter's static data: string literals, constants, statics and the addresses of functions. Each is created
+// when it is first used, so a program may declare one that only C could create, as long as it does not use it.
 #include "interpreter/machine.h"
 
 static Address add_data(Machine *machine, MemoryKind kind, uint32_t size) {

@@ -1,4 +1,5 @@
-// A call of C: finding its model, or saying that there is none.
+// Interprets a call of a C function by finding its *model*, the code that stands in for it, or reports that it has
+// none.
 #include "interpreter/foreign.h"
 
 static char letter_of(const Program *program, TypeId type) {

@@ -1,5 +1,5 @@
-// What lib/std asks of runtime/io, and a test harness of runtime/test. Each model checks the program's pointers, and
-// then calls the real function.
+// The interpreter's models of the C functions in runtime/io, which lib/std calls, and in runtime/test, which a test
+// harness calls. Each model checks the program's pointers, and then calls the real function.
 #include "host/jobs.h"
 #include "host/services.h"
 #include "interpreter/foreign.h"

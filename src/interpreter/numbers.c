@@ -1,4 +1,5 @@
-// The numbers that a follower gives to the prover's unknowns, and the facts that they make true or false.
+// For the fact oracle (oracle.h): gives the prover's unknowns the values that they have in the real run, and evaluates
+// its facts with those.
 #include "interpreter/oracle.h"
 
 // Reports.

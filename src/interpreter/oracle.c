@@ -1,4 +1,4 @@
-// Walking the record of a proof beside the run.
+// For the fact oracle (oracle.h): steps through the record of a proof as the interpreter runs the function.
 #include "interpreter/oracle.h"
 
 enum { MAX_FOLLOWERS = 64 }; // Of one function's proof, so that a deep recursion does not take all memory.

@@ -1,4 +1,5 @@
-// What lib/std asks of runtime/hosted: the console, the process and the heap.
+// The interpreter's models of the C functions in runtime/hosted, which lib/std calls: the console, the process and the
+// heap.
 #include "host/services.h"
 #include "interpreter/foreign.h"
 #include "types/floats.h"

@@ -1,4 +1,4 @@
-// One statement.
+// Executes one NIR statement.
 #include "interpreter/machine.h"
 #include "support/utf8.h"
 

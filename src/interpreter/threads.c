@@ -1,5 +1,6 @@
-// What lib/std asks of runtime/threads. A handle is a block of the heap, so that its misuse is found as any block's is.
-// It holds a thread's number: the thread itself, or the holder of a lock, which is 0 while it is free.
+// The interpreter's models of the C functions in runtime/threads. The handle of a thread or a lock is a heap block, so
+// its misuse is detected as that of any block is. The block holds a thread's number: that of the thread itself, or that
+// of the lock's holder, which is 0 while the lock is free.
 #include "interpreter/foreign.h"
 
 enum { HANDLE_BYTES = 4 };

@@ -1,4 +1,4 @@
-// AArch64 instructions as steps, from their encodings (Arm ARM, C4.1).
+// Decodes AArch64 instructions into the steps of step.h, from their encodings (Arm ARM, C4.1).
 #include "object/step.h"
 #include "support/text.h"
 

@@ -1,4 +1,5 @@
-// Fields are read byte by byte at the offsets of the System V gABI, so the host's order and alignment do not matter.
+// Reads and validates an ELF object. Fields are read byte by byte at the offsets of the System V gABI, so the host's
+// order and alignment do not matter.
 #include "object/elf.h"
 
 #include <inttypes.h>

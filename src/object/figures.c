@@ -1,4 +1,5 @@
-// A line is `PLACE:NAME <tab> BYTES <tab> KIND`. The place is a path, which may hold anything, so it is read backwards.
+// Parses a `.su` file, whose lines are `PLACE:NAME <tab> BYTES <tab> KIND`. The place is a path, which may hold any
+// character, so a line is read from its end.
 #include "object/figures.h"
 
 #include "support/path.h"

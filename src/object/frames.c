@@ -1,6 +1,7 @@
-// The figures of `-fstack-usage` are no bound by themselves: they may be stale, and clang leaves out the return
-// address, pushed arguments and realignment. So the depth of the stack pointer is followed through each function, and
-// the deeper one is kept where paths meet. Every instruction is reached, whether or not a path to it is seen.
+// Measures stack frames from machine code. The figures of `-fstack-usage` are not a safe bound by themselves: they may
+// be stale, and clang leaves out the return address, pushed arguments and realignment. So this file tracks the depth of
+// the stack pointer through each function, and keeps the greater depth where paths meet. Every instruction is visited,
+// whether or not a path to it is found.
 #include "object/frames.h"
 
 #include "object/step.h"

@@ -1,4 +1,5 @@
-// What an object must not expect of a kernel: symbols that nobody gives it, start-up code, and a hosted runtime.
+// Checks that an object needs nothing that a kernel lacks: undefined symbols that nothing provides, start-up code, or a
+// hosted runtime.
 #include "object/checks.h"
 #include "support/interner.h"
 #include "support/text.h"

@@ -1,5 +1,5 @@
-// Only the lines `ADDRESS: INSTRUCTION` are read. Headings are translated and section names repeat, so a new section is
-// known by its address starting again.
+// Parses objdump's output. Only lines of the form `ADDRESS: INSTRUCTION` are read. Headings depend on the locale and
+// section names may repeat, so a new section is recognised by the address starting again.
 #include "object/listing.h"
 
 #include "support/text.h"

@@ -1,4 +1,4 @@
-// Floating-point and vector registers, which a kernel does not save for its own code.
+// Finds uses of floating-point and vector registers, which a kernel does not save for its own code.
 #include "object/checks.h"
 #include "support/text.h"
 

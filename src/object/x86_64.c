@@ -1,4 +1,5 @@
-// x86-64 instructions as steps, from their AT&T text. Targets come from the bytes and the relocations.
+// Decodes x86-64 instructions into the steps of step.h, from their AT&T text. The targets of jumps and calls come from
+// the bytes and the relocations.
 #include "object/step.h"
 #include "support/text.h"
 

@@ -1,4 +1,5 @@
-// Recursive descent. No rule accepts a NUL, so the one after the text stops them all and none needs to know the length.
+// A recursive-descent parser for JSON. No rule accepts a NUL, so the one after the text stops them all, and none needs
+// to know the length.
 #include "support/json_reader.h"
 
 #include "support/digits.h"

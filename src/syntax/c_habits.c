@@ -1,4 +1,5 @@
-// Says how CeeSafe writes a piece of C. It looks only at a construct that has failed, so it changes no verdict.
+// Recognises C syntax in a construct that failed to parse, and adds a hint on how CeeSafe writes it. It runs only after
+// an error, so it never changes whether a program is accepted.
 #include "syntax/parser.h"
 
 static bool is_spelled(const Parser *parser, const Token *token, const char *word) {

@@ -1,5 +1,5 @@
-// The choices that one token does not settle. Each takes constant time, or steps over whole groups, or remembers what
-// it found, so no input makes parsing quadratic.
+// The parsing decisions that need more than one token of lookahead. Each takes constant time, or skips whole bracketed
+// groups, or caches its result, so no input makes parsing quadratic.
 #include "syntax/parser.h"
 
 bool starts_expression(TokenKind kind) {

@@ -1,4 +1,5 @@
-// What a program's own files ask to be trusted (spec/safety.md), read from their syntax.
+// The `audit` report: the places where a program's own files rely on something that the compiler does not check
+// (spec/safety.md). It is read from their syntax.
 #ifndef TOOLING_AUDIT_H
 #define TOOLING_AUDIT_H
 

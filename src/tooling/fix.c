@@ -1,4 +1,5 @@
-// Each chosen edit claims its positions, both ends included, so that two insertions at one place conflict too.
+// Chooses fixes whose edits do not overlap. An edit claims its range with both ends included, so two insertions at the
+// same position conflict too.
 #include "tooling/fix.h"
 
 #include "support/json.h"

@@ -1,4 +1,5 @@
-// Each question is a scan of the index and of the syntax tree's items: an index serves one question only.
+// Answers each query by scanning the name index and the syntax tree's items. An index is made for one query only, so no
+// faster structure would pay.
 #include "tooling/meanings.h"
 
 #include "tooling/heads.h"

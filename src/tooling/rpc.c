@@ -1,4 +1,4 @@
-// Neither protocol has batches any more, so an array is an invalid request.
+// Reads and writes JSON-RPC messages. Neither LSP nor MCP allows batches, so an array is an invalid request.
 #include "tooling/rpc.h"
 
 #include "host/isolate.h"

@@ -1,4 +1,4 @@
-// From how a test's process ended to its outcome, and the outcomes as text and as JSON.
+// Works out a test's outcome from how its process ended, and writes the outcomes as text or as JSON.
 #include "interpreter/interpreter.h"
 #include "support/json.h"
 #include "tooling/tests.h"

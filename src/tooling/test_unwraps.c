@@ -1,5 +1,5 @@
-// A test may say `!` where a failed allocation is of no interest to it; the code that it tests may not. The two are
-// told apart by the place in the panic's message.
+// A test may unwrap an allocation with `!` when a failure there is of no interest to it, but the code under test may
+// not. This file tells the two apart by the location in the panic's message.
 #include "host/files.h"
 #include "support/text.h"
 #include "tooling/tests.h"

@@ -1,4 +1,5 @@
-// Each type is judged once, from a worklist, since a chain of structs may be as long as the program.
+// Searches the parts of a type. Each type is examined once, from a worklist rather than by recursion, since a chain of
+// structs may be as long as the program.
 #include "types/parts.h"
 
 TypeId type_find_part(Program *program, TypeId whole, PartVerdict (*judge)(Program *program, TypeId part)) {

@@ -1,5 +1,5 @@
-// Types as the source writes them. Each type printed spends one of a fixed allowance, which bounds both the length of
-// the text and the depth of the recursion.
+// Prints types as the source writes them. One call prints at most a fixed number of types, which bounds both the length
+// of the text and the depth of the recursion.
 #include "types/integer.h"
 #include "types/program.h"
 

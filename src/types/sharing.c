@@ -1,5 +1,6 @@
-// Each question is whether every part of a type passes a test. The parts are walked from a worklist, where one met
-// again counts as passing, and a walk that succeeds is remembered for all the types it saw.
+// Each property here holds if every part of a type passes a test. The parts are walked from a worklist, and one that is
+// met again counts as passing, which handles recursive types. When a walk succeeds, the result is cached for all the
+// types that it visited.
 #include "types/sharing.h"
 
 #include "types/table.h"

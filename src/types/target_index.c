@@ -1,4 +1,4 @@
-// Singly linked lists in one array. A look-up merges two of them.
+// The index is a set of singly linked lists, stored in one array. A look-up merges two of them.
 #include "types/target_index.h"
 
 #include "types/program.h"

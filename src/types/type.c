@@ -1,5 +1,6 @@
-// Interning, substituting and matching types. A type is made after the types it names, so its id is greater than
-// theirs. Types share their parts, and substitution is remembered, so its cost is that of the graph and not the tree.
+// Interns, substitutes and matches types. A type is made after the types that it names, so its id is greater than
+// theirs. Types share their parts and substitution is memoised, so its cost depends on the number of distinct parts,
+// not on the size of the type written out in full.
 #include "types/associated.h"
 #include "types/dyn.h"
 #include "types/table.h"

@@ -1,4 +1,4 @@
-// The dispatch over expressions, and the ways a context asks for one.
+// Dispatches on the kind of an expression, and has the entry points by which other rules check a subexpression.
 #include "check/body/body.h"
 #include "check/body/calls/calls.h"
 #include "check/body/closures/closures.h"

@@ -1,5 +1,5 @@
-// Filling in a NameIndex. Locals and the types of expressions are read off a finished body. Members are looked up here
-// a second time, so that the rules that use them have nothing to record.
+// Fills in the NameIndex that editors use (check/index.h). Locals and the types of expressions are read from a finished
+// body. Members are looked up here a second time, so that the typing rules need not record anything.
 #include "check/body/body.h"
 #include "check/body/calls/calls.h"
 #include "check/body/library/library.h"

@@ -7,9 +7,11 @@
 // arm is reachable. When no row is left, the choices made so far describe a value that no arm matches: a *gap*. For
 // example, with two columns of `bool`:
 //
-//     row 1:  true  _          For `true`, rows 1 and 2 remain. Row 1 tests nothing more, so it is reached.
-//     row 2:  _     true       For `false`, row 2 remains. A second `true` reaches it, and a second `false`
-//                              leaves no row, so the gap is `false, false`.
+//     row 1:  true  _
+//     row 2:  _     true
+//
+// Where the first column is `true`, row 1 has nothing left to test, and is reached. Where it is `false`, only row 2
+// remains, and the second column is split: `true` reaches row 2, and `false` leaves no row. So `false, false` is a gap.
 //
 // Every pattern accepts an interval of constructors (columns.c), so one sort and one sweep split any column.
 //

@@ -1,6 +1,6 @@
-// The first phase: a record and a name for every declaration, with its attributes applied. Every type in a record is
-// the error type, and every function has_error, until a later phase resolves it. An item that is not built keeps its
-// name, so that uses of it stay silent.
+// The first phase of checking declarations. It gives every declaration a record and a name, and applies its attributes.
+// Until a later phase resolves them, the types in a record are the error type, and every function is marked as in
+// error. An item that this compiler does not support still gets its name, so that its uses cause no further errors.
 #include "check/decl/decl.h"
 
 #include <stdlib.h>

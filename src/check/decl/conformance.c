@@ -1,5 +1,6 @@
-// An impl's function against the interface's method (§21.1). Generic code is checked against the method alone, so the
-// function must accept all that the method does: the same types, and no further bound or `unsafe`.
+// Checks that a function of an impl conforms to the interface's method (§21.1). Generic code is checked against the
+// method alone, so the function must accept every call that the method does: it has the same types, and adds no bound
+// or `unsafe`.
 #include "check/decl/decl.h"
 
 static const char *const RECEIVER_TEXTS[] = {

@@ -1,5 +1,5 @@
-// Which interfaces have a `dyn` type (§37.1). Such a type meets its interface as a bound, so it must be able to answer
-// every member. Signatures may not be resolved yet, so this reads their syntax.
+// Decides which interfaces may be used as a `dyn` type (§37.1). Such a type satisfies its own interface as a bound, so
+// it must be able to provide every member. Signatures may not be resolved yet, so this reads their syntax.
 #include "check/decl/decl.h"
 
 Diagnostic *report_misplaced_dyn(Checker *checker, TypeId dyn, Span span) {

@@ -1,5 +1,5 @@
-// The headers of impls, and the members that they give their targets (§21.1). An impl whose header is wrong still gives
-// its members where it has a target, all in error, so that calls of them stay silent.
+// Checks the headers of impls, and adds their members to the target types (§21.1). If a header is wrong but has a
+// target, its members are still added, marked as in error, so that calls of them cause no further errors.
 #include "check/decl/decl.h"
 
 static Impl *impl_at(const Checker *checker, ImplId id) {

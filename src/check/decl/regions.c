@@ -1,4 +1,5 @@
-// Region parameters and their bounds (§25.1, §25.8). Regions are erased, so they have no records: all is on syntax.
+// Checks region parameters and their bounds (§25.1, §25.8). Regions are erased from types and have no records in the
+// Program, so these checks work on the syntax tree.
 #include "check/decl/decl.h"
 
 enum { NO_REGION = UINT16_MAX };

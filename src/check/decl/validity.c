@@ -1,6 +1,6 @@
-// Whether a type may exist (§13.1, §16.1, §20.4, §21.2, §25.4, §27.1), be it written or made by substitution. An
-// instance of a generic ADT is valid if its substituted fields are, which is also how a declaration that needs
-// instances without end is found. A type found valid is not looked at again.
+// Decides whether a type is well formed (§13.1, §16.1, §20.4, §21.2, §25.4, §27.1), whether it was written or made by
+// substitution. An instance of a generic ADT is valid if its substituted fields are, and the same walk detects a
+// declaration that would need infinitely many instances. A type that is found valid is not examined again.
 #include "check/decl/decl.h"
 #include "types/sharing.h"
 

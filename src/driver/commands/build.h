@@ -1,5 +1,5 @@
-// `build`, and the commands that are a part of it or go on from it: `parse`, `check`, `audit`, `run` and `test`. Each
-// reads the sources, compiles, shows the diagnostics, and does its own thing with the result.
+// The commands that run the compiler's passes: `parse`, `check`, `audit`, `build`, `run` and `test`. Each reads the
+// sources, compiles them as far as it needs to, shows the diagnostics, and then acts on the result.
 #ifndef DRIVER_COMMANDS_BUILD_H
 #define DRIVER_COMMANDS_BUILD_H
 

@@ -1,4 +1,5 @@
-// The page is made from the formatted sources, and the list of what is missing from the sources as they are.
+// The `doc` command makes its page from the formatted sources, and its list of undocumented items from the sources as
+// they are written.
 #include "driver/commands/doc.h"
 
 #include "driver/inputs.h"

@@ -1,4 +1,5 @@
-// The files are written once, after the last round, and all of them or none.
+// The `fix` command applies fixes in rounds. The files are written once, after the last round, and either all of them
+// are written or none is.
 #include "driver/commands/fix.h"
 
 #include "driver/inputs.h"

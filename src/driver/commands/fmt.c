@@ -1,4 +1,4 @@
-// Each file is formatted by itself, so one with a syntax error holds up no other.
+// The `fmt` command formats each file separately, so a syntax error in one does not stop the others.
 #include "driver/commands/fmt.h"
 
 #include "driver/inputs.h"

@@ -1,4 +1,5 @@
-// Lends the compiler to the servers, which come before the driver and so cannot name it.
+// Starts the servers, and gives them the compiler as a table of callbacks (tooling/front_end.h). They are in an earlier
+// layer than the driver, and so cannot call it directly.
 #include "driver/commands/serve.h"
 
 #include "driver/commands/explain.h"

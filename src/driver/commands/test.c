@@ -1,6 +1,5 @@
-// The compilation has made the harness the entry point of the program. Each test gets a process: the executable, or
-// with
-// `--interp` a copy of this one.
+// Runs the tests of a program whose entry point is the test harness. Each test gets its own process: the compiled
+// executable or, with `--interp`, a fork of the compiler.
 #include "driver/commands/test.h"
 
 #include "driver/inputs.h"

@@ -1,4 +1,5 @@
-// objdump is given a private copy of the bytes that were read, and only after the reader has accepted them.
+// The `verify` command runs objdump on a private copy of the bytes that were read, and only after our own ELF reader
+// has accepted them.
 #include "driver/commands/verify.h"
 
 #include "driver/kernels/kernel.h"

@@ -1,4 +1,5 @@
-// The kernel's `-Werror` is left out: a newer C compiler's warning about the user's own C should not stop a build.
+// The C compiler flags of CosmoOS. The kernel's `-Werror` is left out: a newer C compiler's warning about the user's
+// own C should not stop a build.
 #include "driver/kernels/cosmo_flags.h"
 
 #include "support/text.h"

@@ -1,4 +1,5 @@
-// Every text that goes into the C is first limited to plain characters, so none needs quoting.
+// Writes a CosmoOS module's metadata and panic hook. Every text that goes into the C is first checked to have only
+// plain characters, so none needs quoting.
 #include "driver/kernels/cosmo_module.h"
 
 #include "backend/backend.h"

@@ -1,4 +1,4 @@
-// CosmoOS. docs/cosmoos.md is the manual.
+// The `Kernel` record of CosmoOS (kernel.h). docs/cosmoos.md is the manual.
 #include "driver/kernels/cosmo_flags.h"
 #include "driver/kernels/cosmo_module.h"
 #include "driver/kernels/kernel.h"

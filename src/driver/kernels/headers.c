@@ -1,5 +1,5 @@
-// The bundled headers have the kernel's prototypes and the model's layouts. Code for the real kernel may rely on the
-// first, and is refused if it relies on the second.
+// The bundled headers have the real kernel's prototypes, but the struct layouts of the host model. Code for the real
+// kernel may rely on the prototypes, and is refused if it relies on a layout.
 #include "driver/kernels/headers.h"
 
 #include "driver/kernels/kernel.h"

@@ -1,4 +1,5 @@
-// make has no general quoting. Each character that means something to it has an escape of its own, and a few have none.
+// Reads and writes dependency files. make has no general way to quote a path: each special character has its own
+// escape, and a few cannot be escaped at all.
 #include "driver/toolchain/depfile.h"
 
 #include "driver/report.h"

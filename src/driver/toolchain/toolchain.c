@@ -1,5 +1,5 @@
-// An executable is one command, unless it is built in parallel. Otherwise each file is compiled alone, and the results
-// are joined.
+// Builds the command lines of the C tools. An executable is compiled and linked by one command, unless it is built in
+// parallel. In every other case each file is compiled separately, and the objects are then combined.
 #include "driver/toolchain/toolchain.h"
 
 #include "driver/kernels/headers.h"

@@ -1,4 +1,5 @@
-// Truth values as edges: `&&`, `||`, `is`, and the comparisons that look inside their operands (§15.4, §16, §22.1).
+// Lowers conditions to branches: `&&`, `||`, `is`, and the comparisons that look inside their operands (§15.4, §16,
+// §22.1).
 #include "nir/build/builder.h"
 
 static bool compares_parts(const Builder *builder, const HirNode *node) {

@@ -1,5 +1,5 @@
-// Borrows and slices. Finding the place is apart from making the loan, because a call may put its other arguments
-// between the two.
+// Lowers borrows and slices. Evaluating the place and making the loan are separate steps, because a call may evaluate
+// its other arguments between the two.
 #include "nir/build/builder.h"
 
 static void check_boundary(Builder *builder, const PendingLoan *loan, NirOperand offset) {

@@ -1,4 +1,4 @@
-// Reading the client's capabilities. What it does not declare, it does not have.
+// Reads the client's capabilities. One that the client does not declare is taken to be absent.
 #include "tooling/lsp/server.h"
 
 // The formats are in the client's order of preference.

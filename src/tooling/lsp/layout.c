@@ -1,4 +1,4 @@
-// What needs only the document's syntax: its outline, and formatting.
+// The requests that need only a document's syntax: its outline, and formatting.
 #include "syntax/parse.h"
 #include "tooling/format/format.h"
 #include "tooling/heads.h"

@@ -1,4 +1,5 @@
-// Compiling for a question, and the protocol's positions: lines and UTF-16 columns, both from 0.
+// Compiles a program to answer a request, and converts to and from the protocol's positions, which are lines and UTF-16
+// columns counted from 0.
 #include "support/text.h"
 #include "tooling/lsp/server.h"
 

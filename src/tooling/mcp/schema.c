@@ -1,4 +1,4 @@
-// Lists of properties as JSON Schema, and arguments against them.
+// Writes a tool's list of properties as JSON Schema, and validates arguments against that list.
 #include "tooling/mcp/tools.h"
 
 static const struct {

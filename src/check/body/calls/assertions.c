@@ -1,5 +1,6 @@
-// `assert` and `debugAssert` (§8). The second may vanish, so its arguments may change nothing that was there before.
-// What they do themselves is judged here; what their calls and drops do, by instances/effects/assertions.c.
+// Checks `assert` and `debugAssert` (§8). A `debugAssert` may be compiled out, so its arguments may not change any
+// value that existed before it. This file checks the argument expressions themselves, and
+// instances/effects/assertions.c checks the calls and drops in them.
 #include "check/body/calls/calls.h"
 #include "check/body/closures/closures.h"
 #include "check/body/constants/constants.h"

@@ -1,5 +1,6 @@
-// Closure literals and adapters (§36.2). A literal's body is checked as a function of its own, at the point where it
-// stands. What is left in the outer body fills a hidden local, the environment, and borrows that.
+// Checks closure literals and adapters (§36.2). A literal's body is checked as a separate function, at the point where
+// it is written. In the enclosing body, the literal becomes code that fills a hidden local, the *environment*, and
+// borrows it.
 #include "check/body/closures/closures.h"
 #include "check/body/constants/constants.h"
 #include "check/body/places/places.h"

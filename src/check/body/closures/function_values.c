@@ -1,7 +1,7 @@
 // Functions as values (§29.5, §34.1, §36.1, §36.3): naming one, converting one, and calling through one.
 //
-// A function's own address takes whatever effect list is expected of it, and is held to that once effects are inferred.
-// Any other value has only what its type says.
+// The address of a named function takes whatever effect list the context expects, and is checked against that list once
+// effects are inferred. Any other function value has the effects that its type states.
 #include "check/body/calls/calls.h"
 #include "check/body/closures/closures.h"
 #include "check/body/library/library.h"

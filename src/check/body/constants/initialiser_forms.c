@@ -1,5 +1,5 @@
-// Which expressions are static initialisers (§39.4). This looks at form alone, so a `@constant` function is judged
-// once, whatever its arguments will be, and initialisers.c then meets nothing that it cannot evaluate.
+// Decides which expressions may initialise a static (§39.4). It looks only at their form, so a `@constant` function is
+// checked once, whatever its arguments will be, and initialisers.c never meets an expression that it cannot evaluate.
 #include "check/body/constants/constants.h"
 
 typedef struct {

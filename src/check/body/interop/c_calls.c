@@ -1,4 +1,4 @@
-// What calls to and from C have besides: further arguments (§28.2), `callerAddress()` (§28.4) and `c"…"` (§22.3).
+// The special rules of calls to and from C: variadic arguments (§28.2), `callerAddress()` (§28.4) and `c"…"` (§22.3).
 #include "check/body/calls/calls.h"
 #include "check/body/interop/interop.h"
 

@@ -1,6 +1,6 @@
-// C state in a body (§31.2, §33.2): it is made where it will stay, and then only borrowed or used through its fields.
-// These rules see the types as written. What a pattern would move is found on NIR, by safety/c_state.c, and what a
-// type argument would by instances/limits.c.
+// The rules for C state in a body (§31.2, §33.2): it is created at its final address, and afterwards is only borrowed
+// or used through its fields. These rules see the types as they are written. A move by a pattern is found later on NIR,
+// by safety/c_state.c, and a move that depends on a type argument is found by instances/limits.c.
 #include "check/body/calls/calls.h"
 #include "check/body/interop/interop.h"
 #include "check/body/places/places.h"
