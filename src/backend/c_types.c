@@ -1,5 +1,6 @@
-// Imported types (§31.3). The header defines them, so all that is written is what the compiler takes on trust, as
-// assertions that name the declaration, and the questions about layout that only C can answer.
+// The C for imported types (§31.3). Their header defines them, so this file writes no definition. It writes static
+// assertions of what the compiler assumed, each of which names the declaration, and the expressions for the sizes and
+// offsets that only C knows.
 #include "backend/unit.h"
 
 #include "types/parts.h"
@@ -7,7 +8,7 @@
 typedef LIST(const Field) Fields;
 
 const char *declare_imported_type(Unit *unit, const Adt *adt) {
-    const char *name = program_text(unit->program, adt->c_spelling);
+    const char *name = program_text(unit->program, adt->c.spelling);
     want_header_of(unit, &adt->declaration);
     if (strchr(name, ' ')) // A tag that the header never mentions would have a prototype for its scope.
         buffer_format(&unit->types, "%s;\n", name);
@@ -159,7 +160,7 @@ void assert_members(Unit *unit, const Adt *adt) {
 void assert_imported_types(Unit *unit) {
     for (AdtId id = {1}; id.index < unit->program->adts.count; id.index++) {
         const Adt *adt = program_adt(unit->program, id);
-        if (adt->is_imported && adt->variants.items[0].fields.count != 0 &&
+        if (adt->kind == ADT_IMPORTED && adt->variants.items[0].fields.count != 0 &&
             program_package(unit->program, &adt->declaration)->has_c_interface)
             c_complete_type(unit, adt->type);
     }

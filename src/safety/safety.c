@@ -1,5 +1,5 @@
-// The ownership checks in order, and the choice of which bodies and instances need the whole program for their loans.
-// Each check leaves out a span that an earlier one has blamed.
+// Runs the ownership checks in order, and decides which bodies and instances must wait for the summaries of the whole
+// program before their loans are checked. No check reports a span that an earlier one has reported.
 #include "safety/safety.h"
 
 #include "safety/analysis.h"
@@ -60,7 +60,7 @@ static bool has_mutable_link(Program *program, TypeList types) {
 static bool involves_summaries(const Safety *safety, const NirBody *body) {
     Program *program = safety->program;
     const Function *function = program_function(program, body->function);
-    for (uint32_t i = body->parameter_count - function->capture_count; i < body->parameter_count; i++)
+    for (uint32_t i = body->parameter_count - function->closure.capture_count; i < body->parameter_count; i++)
         if (is_mutable_link(program, nir_local(body, nir_parameter(i))->type))
             return true;
     for (LocalId id = NIR_RESULT; id.index < body->locals.count; id.index++) {

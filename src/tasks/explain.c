@@ -40,9 +40,9 @@ typedef struct {
 
 static const char *describe_instance(const Reporter *reporter, const Instance *instance) {
     const Function *function = instance_function(reporter->program, instance);
-    if (PRESENT(function->enclosing))
+    if (PRESENT(function->closure.enclosing))
         return arena_format(reporter->arena, "a task in '%s'",
-                            program_function_name(reporter->program, function->enclosing));
+                            program_function_name(reporter->program, function->closure.enclosing));
     Buffer name = {.arena = reporter->arena};
     buffer_char(&name, '\'');
     instance_write_name(&name, reporter->program, instance);

@@ -31,10 +31,11 @@ static const bool *find_machines(const Machines *machines, Arena *arena) {
 static const char *frame_name(const Program *program, const Instance *instance, Arena *arena) {
     const Function *function = instance_function(program, instance);
     const char *name = program_text(program, function->declaration.name);
-    if (!PRESENT(function->enclosing))
+    if (!PRESENT(function->closure.enclosing))
         return arena_format(arena, "Frame_%s", name);
     return arena_format(arena, "Frame_%s_%s",
-                        program_text(program, program_function(program, function->enclosing)->declaration.name), name);
+                        program_text(program, program_function(program, function->closure.enclosing)->declaration.name),
+                        name);
 }
 
 static Field named_field(Program *program, const char *name, TypeId type) {

@@ -143,7 +143,7 @@ const Impl *program_select_impl(Program *program, TypeId type, Bound bound, Type
 
 // Whether the type is a closure that runs once, and the interface is the one through which the library runs it.
 static bool runs_once(Program *program, TypeId type, InterfaceId interface, TypeListId *arguments) {
-    if (!type_is_owning_closure(program, type) || !type_adt_of(program, type)->runs_once)
+    if (!type_is_owning_closure(program, type) || !type_adt_of(program, type)->captured_by.runs_once)
         return false;
     const Bound bound = owning_closure_bound(program, type);
     if (SAME(interface, bound.interface))

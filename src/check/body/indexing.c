@@ -1,5 +1,5 @@
-// Filling in a NameIndex. Locals and the types of expressions are read off a finished body. Members are looked up here
-// a second time, so that the rules that use them have nothing to record.
+// Fills in the NameIndex that editors use (check/index.h). Locals and the types of expressions are read from a finished
+// body. Members are looked up here a second time, so that the typing rules need not record anything.
 #include "check/body/body.h"
 #include "check/body/calls/calls.h"
 #include "check/body/library/library.h"
@@ -58,7 +58,7 @@ static FoundMember find_part(const Body *body, MemberUse use) {
         !adt_find(program, shape(body, use.owner.type)->adt, use.name.symbol, &index))
         return (FoundMember){0};
     const Adt *adt = type_adt_of(program, use.owner.type);
-    if (adt->is_enum)
+    if (adt->kind == ADT_ENUM)
         return use.is_of_value ? (FoundMember){0} : (FoundMember){adt->variants.items[index].span, true};
     const Field *field = &adt->variants.items[0].fields.items[index];
     const bool is_usable = is_in_reach(body, adt->declaration.file, field->visibility);

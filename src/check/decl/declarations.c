@@ -50,7 +50,7 @@ static uint32_t number_task_calls(Checker *checker) {
     const Ast *ast = checker->ast;
     Map takers = {0};
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
-        if (program_function(program, id)->takes_call)
+        if (program_function(program, id)->library.takes_call)
             map_put(program->arena, &takers, program_function(program, id)->declaration.name.index, 1);
     uint32_t count = 0;
     for (uint32_t i = 0; takers.count != 0 && i < ast->nodes.count; i++) {

@@ -1,6 +1,6 @@
-// Whether a type may exist (§13.1, §16.1, §20.4, §21.2, §25.4, §27.1), be it written or made by substitution. An
-// instance of a generic ADT is valid if its substituted fields are, which is also how a declaration that needs
-// instances without end is found. A type found valid is not looked at again.
+// Decides whether a type is well formed (§13.1, §16.1, §20.4, §21.2, §25.4, §27.1), whether it was written or made by
+// substitution. An instance of a generic ADT is valid if its substituted fields are, and the same walk detects a
+// declaration that would need infinitely many instances. A type that is found valid is not examined again.
 #include "check/decl/decl.h"
 #include "types/sharing.h"
 
@@ -268,7 +268,7 @@ static bool is_valid_collection(Validator *validator, TypeId id) {
 }
 
 static bool is_valid_instance(Validator *validator, TypeId id) {
-    if (type_adt_of(validator->program, id)->is_collection && !is_valid_collection(validator, id))
+    if (type_adt_of(validator->program, id)->marks.is_collection && !is_valid_collection(validator, id))
         return false;
     if (type_is_box(validator->program, id))
         return is_valid_box(validator, id);
@@ -295,7 +295,7 @@ static bool is_valid_instance(Validator *validator, TypeId id) {
         return false;
     if (SAME(id, adt->type))
         return true;
-    if (type->weight == UINT32_MAX && adt->held_projections.count != 0)
+    if (type->weight == UINT32_MAX && adt->holds.projections.count != 0)
         return REFUSE(validator, DIAG_RECURSIVE_TYPE, "'%s' has no finite size, because of an associated type in it",
                       id);
     if (type->weight > TYPE_MAX_WEIGHT)

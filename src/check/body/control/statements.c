@@ -38,7 +38,7 @@ HirId check_block(Body *body, AstId id, Expectation expected) {
     return add_node(body, &block);
 }
 
-// Assigning to such a variable writes through it, so it can never be made to refer elsewhere (§19.1).
+// Assigning to such a variable writes through it, so it can never be made to refer elsewhere (§13.1).
 static bool may_be_var(const Body *body, TypeId id) {
     const Type *type = shape(body, id);
     return type->kind != TYPE_REFERENCE || (type_is_view(body->program, id) && !type->is_mutable);
@@ -128,7 +128,9 @@ HirId add_discard(Body *body, HirId operand, Span span) {
 }
 
 static bool is_in_drop_block(const Body *body) {
-    return (body->closure ? program_function(body->program, body->function->enclosing) : body->function)->is_drop;
+    const Function *declared =
+        body->closure ? program_function(body->program, body->function->closure.enclosing) : body->function;
+    return declared->role == ROLE_DROP_BLOCK;
 }
 
 static bool is_assignable(Body *body, HirId target) {

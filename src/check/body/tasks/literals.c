@@ -78,11 +78,12 @@ static bool admit_capture(Body *body, HirId value, const TaskDemand *demand) {
                                         "this child borrows '%s', which ends with the body of the scope", name);
         diag_note(diagnostic, local->span, "the child may still run when this has ended");
         diag_help(diagnostic, "declare it before the scope, or give it to the child with 'async move'");
-    } else if (demand->taker->outlives_caller && type_is_scoped(program, node.type)) {
+    } else if (demand->taker->library.outlives_caller && type_is_scoped(program, node.type)) {
         report(body, DIAG_CHILD_HOLDS_LOAN, node.span,
                "this child cannot capture '%s': it could outlive the loan in a '%s'", name, type);
-    } else if (demand->taker->crosses_threads ? !may_be_lent_across(program, node.type, true)
-                                              : (demand->markers & MARKER_SEND) && !type_is_send(program, node.type)) {
+    } else if (demand->taker->library.crosses_threads
+                   ? !may_be_lent_across(program, node.type, true)
+                   : (demand->markers & MARKER_SEND) && !type_is_send(program, node.type)) {
         report(body, DIAG_NOT_THREAD_SAFE, node.span, "this child cannot capture '%s': a '%s' may not be %s", name,
                type, is_lent && !node.borrow.is_mutable ? "used by two threads at once" : "used on another thread");
     } else {
