@@ -1,4 +1,4 @@
-// The call graph's order, and the facts about each instance that need no proof.
+// Orders the instances so that callees come first, and computes the parts of each summary that need no proof.
 #include "optimise/summary.h"
 
 #include "optimise/loops.h"
@@ -102,8 +102,8 @@ static Summary summarise_body(const Optimiser *optimiser, const Instance *instan
     const NirBody *body = instance->body;
     INVARIANT(body);
     Summary summary = {
-        .promises =
-            PRESENT(instance->callee.function) && program_function(program, instance->callee.function)->no_panic,
+        .promises = PRESENT(instance->callee.function) &&
+                    program_function(program, instance->callee.function)->effects.no_panic,
         .loop_ends = find_loop_ends(body, optimiser->arena),
     };
     if (instance->drives_frames) // Only the fact oracle sees such a body.

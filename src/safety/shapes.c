@@ -1,5 +1,5 @@
-// A type has the keys of all its parts. Types that contain each other, by way of a collection, have the same keys, so
-// the walk is Tarjan's for strongly connected components and visits each type once.
+// Computes shapes. A type has the keys of all its parts. Types that contain each other, by way of a collection, have
+// the same keys, so the walk is Tarjan's algorithm for strongly connected components, and visits each type once.
 #include "safety/shapes.h"
 
 #include "types/dyn.h"
@@ -78,9 +78,9 @@ static void add_part(Shapes *shapes, Record *record, TypeId part) {
 static void add_parts_of_adt(Shapes *shapes, Record *record, TypeId id) {
     Program *program = shapes->program;
     const Adt *adt = type_adt_of(program, id);
-    if (adt->region_count != 0 || adt->is_environment)
+    if (adt->region_count != 0 || adt->kind == ADT_ENVIRONMENT)
         record->shape = (Shape){{ONLY_PLAIN, 1}, true};
-    if (adt->is_environment) // Nothing is read out of one.
+    if (adt->kind == ADT_ENVIRONMENT) // Nothing is read out of one.
         return;
     const TypeList arguments = type_list(program, type_get(program, id)->arguments);
     FOR_EACH (const TypeId, argument, arguments)

@@ -1,5 +1,7 @@
-// Building a value at its final address (§18.2, §27.3, §33.2). The operands of a literal, and of those nested in it,
-// are evaluated first; only then is memory obtained and written part by part, so the whole is never on the stack.
+// Builds a value directly at its final address (§18.2, §27.3, §33.2), so that a large value is never on the stack as a
+// whole. The operands of a literal, and of the literals nested in it, are evaluated first and kept in a Plan. Only then
+// is the memory obtained, and written part by part. For example, `Box.create(Page { id: next(), bytes: [0; 4096]
+// })` calls `next`, allocates, and then stores `id` and fills `bytes` inside the box.
 #include "nir/build/builder.h"
 
 typedef enum { PLAN_OPERAND, PLAN_REPEAT, PLAN_FIELDS, PLAN_ZEROS } PlanKind;
@@ -118,7 +120,7 @@ static void run_initialisers(Builder *builder, PlaceId value, Span span) {
         return;
     for (uint32_t i = 0; type_holds_c_state(program, type) && i < type_fields(program, type, 0).count; i++)
         run_initialisers(builder, field_of(builder, value, i), span);
-    const Callee initialiser = {type_adt_of(program, type)->placed, type_get(program, type)->arguments};
+    const Callee initialiser = {type_adt_of(program, type)->methods.placed, type_get(program, type)->arguments};
     if (!PRESENT(initialiser.function))
         return;
     const NirOperand receiver = move_of(builder, emit_borrow(builder, value, BORROW_MUTABLE, span), span);
@@ -138,7 +140,7 @@ static void discard_plan(Builder *builder, const Plan *plan) {
         return;
     if (plan->kind == PLAN_OPERAND) {
         emit_on_place(builder, NIR_DROP, plan->operand.place, node->span);
-    } else if (PRESENT(type_adt_of(builder->program, node->type)->drop)) {
+    } else if (PRESENT(type_adt_of(builder->program, node->type)->methods.drop)) {
         const PlaceId whole = new_temporary(builder, node->type, node->span);
         start_storage(builder, whole);
         emit_zeros(builder, whole, node);

@@ -31,7 +31,7 @@ TypeId type_matched_with(Body *body, TypeId declared, TypeId actual);
 // `createIn`, or else `create`.
 Symbol box_constructor_name(const Body *body, bool takes_allocator);
 
-// The type to expect of `call` in `call?` or `call!` (§17.4). For `let v: Vector<u8> = Vector.withCapacity(8)?` it is a
+// The type to expect of `call` in `call?` or `call!` (§17). For `let v: Vector<u8> = Vector.withCapacity(8)?` it is a
 // `Result` of `Vector<u8>`, from which the call takes its type arguments. Absent unless a collection or thread is made.
 // The first argument of the call if `is_given`, and else the default allocator.
 HirId check_allocator(Body *body, const AstNode *call, bool is_given);

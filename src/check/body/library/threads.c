@@ -30,7 +30,7 @@ static bool check_lent_captures(Body *body, const AstNode *literal) {
     const Function *closure =
         program_function(program, (FunctionId){program->first_closure.index + literal->closure.number});
     bool are_valid = true;
-    for (uint32_t i = closure->parameters.count - closure->capture_count; i < closure->parameters.count; i++) {
+    for (uint32_t i = closure->parameters.count - closure->closure.capture_count; i < closure->parameters.count; i++) {
         const Parameter *capture = &closure->parameters.items[i];
         if (may_be_lent_across(program, capture->type, true))
             continue;
@@ -51,7 +51,8 @@ HirId require_fit_for_thread(Body *body, HirId value, AstId id, const Function *
         return check_lent_captures(body, written) ? value : poison(body, written->span);
     if (shape(body, type_of(body, value))->kind == TYPE_FUNCTION)
         return value;
-    const Symbol name = callee->called_as ? callee->called_as->arguments.items[0].text : callee->declaration.name;
+    const Symbol name =
+        callee->library.called_as ? callee->library.called_as->arguments.items[0].text : callee->declaration.name;
     return fail(body, DIAG_NOT_THREAD_SAFE, written->span,
                 "'%s' takes a closure literal or a plain function: it cannot see what a '%s' captures",
                 text_of(body, name), name_of(body, type_of(body, value)));

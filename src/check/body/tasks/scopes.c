@@ -142,7 +142,7 @@ HirId check_spawn_call(Body *body, const AstNode *call) {
         !takes_task(body, found.inference.callee))
         return fail(body, DIAG_UNKNOWN_NAME, name.span, "a scope has no '%s': it has 'spawn' and 'spawnSend'",
                     text_of(body, name.symbol));
-    if (found.inference.callee->crosses_threads && !admit_sending(body, scope, name.span))
+    if (found.inference.callee->library.crosses_threads && !admit_sending(body, scope, name.span))
         return poison(body, call->span);
     return call_method(body, state, name, callee->member.type_arguments, call->call.arguments, call->span);
 }
