@@ -281,8 +281,9 @@ static void optimise_instances(Passes *passes) {
 static void make_state_machines(Passes *passes) {
     enter(passes, PASS_TASKS);
     Compilation *compilation = passes->compilation;
-    tasks_make_state_machines(&passes->program, &compilation->instances, passes->diagnostics,
-                              passes->options->explain_frames ? &compilation->dumps : NULL);
+    const TaskOptions wanted = {.keeps_variables = passes->options->debug,
+                                .report = passes->options->explain_frames ? &compilation->dumps : NULL};
+    tasks_make_state_machines(&passes->program, &compilation->instances, wanted, passes->diagnostics);
     if (passes->options->verify)
         verify_instances(passes);
 }

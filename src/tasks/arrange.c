@@ -171,7 +171,7 @@ static FrameMembers list_members(Arranger *arranger) {
 static void make_names_distinct(Program *program, FieldList fields, Arena *arena) {
     Map uses = {0};
     FOR_EACH (Field, field, fields) {
-        const Symbol stem = PRESENT(field->name) ? field->name : intern_text(program->interner, "temporary");
+        const Symbol stem = PRESENT(field->name) ? field->name : intern_text(program->interner, "temporary_value");
         uint32_t count = map_get(&uses, stem.index);
         for (field->name = stem; map_get(&uses, field->name.index);)
             field->name =

@@ -107,7 +107,7 @@ static void pass_arguments(const Expander *expander, const NirStatement *call, P
         const NirLocal *root = nir_local(expander->old, place->root);
         if (root->kind == LOCAL_TEMPORARY || expander->last_reads[place->root.index] != index)
             continue;
-        const PlaceId staged = add_local(expander, place->type, place->kind == PLACE_LOCAL ? root->name : (Symbol){0});
+        const PlaceId staged = add_local(expander, place->type, (Symbol){0});
         assign(expander, staged, arguments[i]);
         arguments[i].place = staged;
     }
@@ -127,7 +127,8 @@ static void run_to_end(const Expander *expander, const NirStatement *call, Place
 
 static Symbol name_of_callee(const Expander *expander, const NirStatement *call) {
     const Instance *callee = instances_get(expander->machines->instances, call->instance);
-    return instance_function(expander->program, callee)->declaration.name;
+    const char *name = program_text(expander->program, instance_function(expander->program, callee)->declaration.name);
+    return intern_text(expander->program->interner, arena_format(expander->arena, "await_%s", name));
 }
 
 static void expand_embedded_await(const Expander *expander, const NirStatement *call) {

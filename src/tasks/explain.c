@@ -65,6 +65,8 @@ static void describe_field(const Reporter *reporter, const Field *field, uint32_
         buffer_text(out, "where to resume");
     else if (index == FIELD_STACK)
         buffer_text(out, "its place on the frame stack");
+    else if (index == FIELD_RESULT)
+        buffer_format(out, "the result: %s", type_name(program, field->type));
     else if (callee)
         buffer_format(out, "await of %s%s", describe_instance(reporter, callee), is_stacked ? ", stacked" : "");
     else

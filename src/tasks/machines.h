@@ -3,6 +3,7 @@
 //   await_graph.c  which frame needs which, and so the order of the functions and their recursions
 //   expand.c       an await becomes: fill the callee's frame, run it, and take its result
 //   loops.c        the loops that hold a suspension
+//   loans.c        which locals hold the address of which
 //   occupancy.c    which locals outlast a suspension, and where each needs its storage
 //   arrange.c      which of those share storage
 //   resume.c       the body, with those locals in the frame and a way in at each suspension
@@ -47,6 +48,12 @@ typedef struct {
     Program *program;
     Instances *instances;
     AwaitGraph graph;
+    bool keeps_variables; // See TaskOptions.
+
+    // By InstanceId, as they were before the pass.
+    uint32_t instance_count;
+    uint32_t *parameter_counts;
+    const bool *keeps_addresses; // See find_address_keepers.
 } Machines;
 
 static inline TypeId frame_of(const Machines *machines, InstanceId id) {
@@ -88,6 +95,21 @@ typedef struct {
 
 ResumedLoops find_resumed_loops(const Machines *machines, const NirBody *body, Arena *arena);
 
+// loans.c
+
+typedef VEC(LocalId) LocalIds;
+
+typedef struct {
+    bool escapes;     // The local's address may be anywhere.
+    LocalIds holders; // Otherwise it is in these at most.
+} Lending;
+
+// By InstanceId: whether it may keep an address that it is lent, beyond what its signature shows.
+const bool *find_address_keepers(const Program *program, const Instances *instances, Arena *arena);
+
+// By LocalId, for an expanded body.
+const Lending *follow_loans(const Machines *machines, InstanceId id, const NirBody *body, Arena *arena);
+
 // occupancy.c
 
 // The points from `first` up to `end`. Point 0 is before the body, and each statement has two: it reads, then writes.
@@ -103,7 +125,8 @@ typedef struct {
 typedef VEC(Resident) Residents;
 
 // In the order of their locals. The result and the parameters are always among them.
-Residents find_residents(const Machines *machines, Expansion expansion, ResumedLoops loops, Arena *arena);
+Residents find_residents(const Machines *machines, Expansion expansion, ResumedLoops loops, const Lending *lendings,
+                         Arena *arena);
 
 // arrange.c
 

@@ -1,9 +1,9 @@
 // Where each local needs its storage, and so which locals must live in the frame.
 //
 // A local is *filled* from a write or a loan until it is moved out whole or its storage ends, and *live* where it may
-// still be read. It *occupies* its storage where it is both. One that is ever lent does so wherever it is filled, since
-// unsafe code may keep its address for that long, as a task does that puts a local on a list of waiters. A local lives
-// in the frame if it occupies its storage at a suspension.
+// still be read, by name or through a holder of its address (loans.c). It *occupies* its storage where it is both. A
+// *pinned* local, such as one whose address escapes, does so wherever it is filled. A local lives in the frame if it
+// occupies its storage at a suspension.
 //
 // Each local is followed by itself, from its own mentions, so the work is the size of its live range.
 #include "nir/graph.h"
@@ -19,11 +19,12 @@ typedef struct {
     bool replaces; // It writes the whole, or begins or ends the storage.
     bool empties;  // It moves the whole out, or begins or ends the storage.
     bool holds_while_reading, holds_while_writing;
+    bool reads_holder;
 } Mention;
 
 typedef struct {
     VEC(Mention) mentions;
-    bool is_lent;
+    bool is_pinned;
 } Usage;
 
 // Each LocalId says for which local the fact holds, so that nothing is cleared between two.
@@ -36,6 +37,7 @@ typedef struct {
     Program *program;
     const NirBody *body;
     ResumedLoops loops;
+    bool keeps_variables;
     Arena *arena;
     const BlockList *predecessors;
     Usage *usages;                // By LocalId.
@@ -106,9 +108,7 @@ static void note_source(Site site, const NirStatement *statement) {
         mark->replaces = mark->empties = true;
         return;
     }
-    const bool lends = !source->is_indirect && nir_lends(statement->kind);
-    note_read(site, source->root, false)->fills |= lends;
-    site.tracer->usages[source->root.index].is_lent |= lends;
+    note_read(site, source->root, false)->fills |= !source->is_indirect && nir_lends(statement->kind);
 }
 
 static void note_destination(Site site, const NirStatement *statement) {
@@ -140,6 +140,39 @@ static void note_statement(Site site, const NirStatement *statement) {
         note_destination(site, statement);
     if (statement->kind == NIR_RETURN)
         note_read(site, NIR_RESULT, false);
+}
+
+static int compare_mentions(const void *left, const void *right) {
+    const Mention *a = left, *b = right;
+    if (a->statement != b->statement)
+        return a->statement < b->statement ? -1 : 1;
+    return a->reads_holder - b->reads_holder;
+}
+
+static const Usage *usage_with_holders(const Tracer *tracer, LocalId local, LocalIds holders) {
+    if (holders.count == 0)
+        return &tracer->usages[local.index];
+    Usage *all = ARENA_NEW(tracer->arena, Usage);
+    FOR_EACH (const Mention, own, tracer->usages[local.index].mentions)
+        VEC_PUSH(tracer->arena, &all->mentions, *own);
+    FOR_EACH (const LocalId, holder, holders)
+        FOR_EACH (const Mention, use, tracer->usages[holder->index].mentions)
+            if (use->reads)
+                VEC_PUSH(
+                    tracer->arena, &all->mentions,
+                    (Mention){.statement = use->statement, .block = use->block, .reads = true, .reads_holder = true});
+    Mention *mentions = all->mentions.items;
+    INVARIANT(mentions);
+    qsort(mentions, all->mentions.count, sizeof *mentions, compare_mentions);
+    uint32_t last = 0;
+    for (uint32_t i = 1; i < all->mentions.count; i++) {
+        if (mentions[i].statement == mentions[last].statement)
+            mentions[last].reads = mentions[last].reads_holder = true;
+        else
+            mentions[++last] = mentions[i];
+    }
+    all->mentions.count = last + 1;
+    return all;
 }
 
 // Following one local between blocks.
@@ -194,7 +227,7 @@ static void spread_liveness(Tracer *tracer) {
     }
 }
 
-// Only as far as it can matter: where the local is live, unless it is lent.
+// Only as far as it can matter: where the local is live, unless it is pinned.
 static void spread_filling(Tracer *tracer) {
     queue_listed_blocks(tracer);
     while (tracer->pending.count != 0) {
@@ -205,7 +238,7 @@ static void spread_filling(Tracer *tracer) {
             is_filled = is_filled_after(&tracer->usage->mentions.items[i], is_filled);
         const NirEdgeList edges = is_filled ? nir_successors(tracer->body, block) : (NirEdgeList){0};
         FOR_EACH (const NirEdge, edge, edges) {
-            if (!tracer->usage->is_lent && !SAME(tracer->blocks[edge->target.index].live_in, tracer->local))
+            if (!tracer->usage->is_pinned && !SAME(tracer->blocks[edge->target.index].live_in, tracer->local))
                 continue;
             if (!PRESENT(facts_of(tracer, edge->target)->filled_in))
                 VEC_PUSH(tracer->arena, &tracer->pending, edge->target);
@@ -224,7 +257,7 @@ static void occupy(Tracer *tracer, uint32_t first, uint32_t end) {
 }
 
 static bool occupies(const Tracer *tracer, bool is_filled, bool is_live) {
-    return is_filled && (is_live || tracer->usage->is_lent);
+    return is_filled && (is_live || tracer->usage->is_pinned);
 }
 
 static bool suspends_between(const Tracer *tracer, uint32_t first, uint32_t end) {
@@ -257,13 +290,15 @@ static void trace_block(Tracer *tracer, BlockId id) {
     for (uint32_t i = facts->first; i != facts->end; i++) {
         const uint32_t statement = mentions[i].statement, point = reading_point(statement);
         pass_over(tracer, next, statement, is_filled, is_live[i]);
+        const bool is_reached = is_filled && mentions[i].reads_holder;
         if (mentions[i].holds_while_reading || occupies(tracer, is_filled, is_live[i]))
             occupy(tracer, point, point + 1);
         is_filled = is_filled_after(&mentions[i], is_filled);
-        if (mentions[i].holds_while_writing || occupies(tracer, is_filled, is_live[i + 1]))
+        if (mentions[i].holds_while_writing || is_reached || occupies(tracer, is_filled, is_live[i + 1]))
             occupy(tracer, point + 1, point + 2);
         next = statement + 1;
-        tracer->needs_frame |= suspends_between(tracer, statement, next);
+        tracer->needs_frame |=
+            (is_reached || mentions[i].holds_while_reading) && suspends_between(tracer, statement, next);
     }
     pass_over(tracer, next, block->first + block->count, is_filled, is_live[facts->end]);
 }
@@ -274,9 +309,12 @@ static int compare_blocks(const void *left, const void *right) {
 }
 
 // The awaiter writes what is `is_given` before the start, whether or not the body reads it.
-static void trace_local(Tracer *tracer, LocalId local, bool is_given) {
+static void trace_local(Tracer *tracer, LocalId local, const Lending *lending, bool is_given) {
     tracer->local = local;
-    tracer->usage = &tracer->usages[local.index];
+    const NirLocal *record = nir_local(tracer->body, local);
+    const bool is_pinned = tracer->usages[local.index].is_pinned =
+        lending->escapes || (tracer->keeps_variables && record->kind != LOCAL_TEMPORARY && PRESENT(record->name));
+    tracer->usage = usage_with_holders(tracer, local, is_pinned ? (LocalIds){0} : lending->holders);
     tracer->stretches.count = 0;
     tracer->needs_frame = is_given || SAME(local, NIR_RESULT);
     VEC_RESERVE(tracer->arena, &tracer->is_live_before, tracer->usage->mentions.count + 1);
@@ -293,11 +331,13 @@ static void trace_local(Tracer *tracer, LocalId local, bool is_given) {
         trace_block(tracer, *block);
 }
 
-Residents find_residents(const Machines *machines, Expansion expansion, ResumedLoops loops, Arena *arena) {
+Residents find_residents(const Machines *machines, Expansion expansion, ResumedLoops loops, const Lending *lendings,
+                         Arena *arena) {
     const NirBody *body = expansion.body;
     Tracer tracer = {.program = machines->program,
                      .body = body,
                      .loops = loops,
+                     .keeps_variables = machines->keeps_variables,
                      .arena = arena,
                      .predecessors = nir_predecessors(body, arena),
                      .usages = ARENA_ARRAY(arena, Usage, body->locals.count),
@@ -313,7 +353,8 @@ Residents find_residents(const Machines *machines, Expansion expansion, ResumedL
     }
     Residents residents = {0};
     for (LocalId local = NIR_RESULT; local.index < body->locals.count; local.index++) {
-        trace_local(&tracer, local, nir_local(body, local)->kind == LOCAL_PARAMETER || SAME(local, expansion.stack));
+        trace_local(&tracer, local, &lendings[local.index],
+                    nir_local(body, local)->kind == LOCAL_PARAMETER || SAME(local, expansion.stack));
         if (!tracer.needs_frame)
             continue;
         Resident resident = {.local = local};

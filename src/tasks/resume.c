@@ -226,12 +226,14 @@ NirBody *write_resume_function(const Machines *machines, InstanceId id, const Ni
     nir_init(&body, scratch, expanded->function, TY(BOOL));
     nir_add_edges(&body, expanded->edges.items, expanded->edges.count); // Terminators keep their ranges.
     const Function *function = program_function(machines->program, expanded->function);
+    const Span home =
+        function ? function->declaration.span : (Span){0}; // No breakpoint on a statement stops at a gate.
     Rewriter rewriter = {.machines = machines,
                          .program = machines->program,
                          .old = expanded,
                          .loops = loops,
                          .fields = fields,
-                         .writer = {.body = &body, .span = function ? function->declaration.span : (Span){0}},
+                         .writer = {.body = &body, .span = home},
                          .locals = ARENA_ARRAY(scratch, LocalId, expanded->locals.count),
                          .blocks = ARENA_ARRAY(scratch, BlockId, expanded->blocks.count),
                          .gates = ARENA_ARRAY(scratch, Gate, expanded->blocks.count),
@@ -244,7 +246,7 @@ NirBody *write_resume_function(const Machines *machines, InstanceId id, const Ni
             body.edges.items[edge - expanded->edges.items].target = way_into(&rewriter, edge->target);
         Gate *gate = &rewriter.gates[block.index];
         if (PRESENT(gate->block)) {
-            rewriter.writer.span = expanded->statements.items[old->first].span;
+            rewriter.writer.span = home;
             begin(&rewriter, gate->block);
             write_gate(&rewriter, gate, rewriter.resuming, rewriter.blocks[block.index]);
         }

@@ -37,6 +37,7 @@ static const char *frame_name(const Program *program, const Instance *instance, 
                         program_text(program, program_function(program, function->enclosing)->declaration.name), name);
 }
 
+// Variables are in camel case, so these names seldom displace one.
 static Field named_field(Program *program, const char *name, TypeId type) {
     return (Field){.name = intern_text(program->interner, name), .type = type};
 }
@@ -51,15 +52,16 @@ static void declare_frame(const Machines *machines, InstanceId id, Arena *scratc
         most_states += statement->kind == NIR_SUSPEND;
     FieldList fields;
     LIST_ALLOC(scratch, &fields, FIELD_FIRST_PARAMETER + body->parameter_count);
-    fields.items[FIELD_STATE] = named_field(program, "state", most_states <= UINT8_MAX + 1 ? TY(U8) : TY(U32));
-    fields.items[FIELD_RESULT] = named_field(program, "result", nir_local(body, NIR_RESULT)->type);
+    fields.items[FIELD_STATE] = named_field(program, "resume_at", most_states <= UINT8_MAX + 1 ? TY(U8) : TY(U32));
+    fields.items[FIELD_RESULT] = named_field(program, "task_result", nir_local(body, NIR_RESULT)->type);
     fields.items[FIELD_STACK] =
-        named_field(program, "stacked", node->is_recursive ? type_pointer(program, TY(U8), true) : TY(VOID));
+        named_field(program, "stacked_at", node->is_recursive ? type_pointer(program, TY(U8), true) : TY(VOID));
     for (uint32_t i = 0; i < body->parameter_count; i++) {
         const NirLocal *local = nir_local(body, nir_parameter(i));
         fields.items[FIELD_FIRST_PARAMETER + i] =
             (Field){.name = local->name, .span = local->span, .type = local->type};
     }
+    machines->parameter_counts[id.index] = body->parameter_count;
     instance->drives_frames = true;
     instance->frame = type_new_frame(program, frame_name(program, instance, scratch), fields);
 }
@@ -67,7 +69,8 @@ static void declare_frame(const Machines *machines, InstanceId id, Arena *scratc
 static void make_machine(Machines *machines, InstanceId id, Arena *scratch) {
     const Expansion expansion = expand_awaits(machines, id, scratch);
     const ResumedLoops loops = find_resumed_loops(machines, expansion.body, scratch);
-    const Residents residents = find_residents(machines, expansion, loops, scratch);
+    const Lending *lendings = follow_loans(machines, id, expansion.body, scratch);
+    const Residents residents = find_residents(machines, expansion, loops, lendings, scratch);
     const uint32_t *fields = arrange_frame(machines->program, frame_of(machines, id), expansion, residents, scratch);
     machines->instances->list.items[id.index].body =
         write_resume_function(machines, id, expansion.body, loops, fields, scratch);
@@ -80,10 +83,16 @@ static bool operates_on_frames(const Machines *machines, const NirBody *body) {
     return false;
 }
 
-void tasks_make_state_machines(Program *program, Instances *instances, Diagnostics *diagnostics, Buffer *report) {
+void tasks_make_state_machines(Program *program, Instances *instances, TaskOptions options, Diagnostics *diagnostics) {
     Arena arena = {0}, scratch = {0};
-    Machines machines = {program, instances, find_await_graph(program, instances, &arena)};
     const uint32_t count = instances->list.count;
+    Machines machines = {.program = program,
+                         .instances = instances,
+                         .graph = find_await_graph(program, instances, &arena),
+                         .keeps_variables = options.keeps_variables,
+                         .instance_count = count,
+                         .parameter_counts = ARENA_ARRAY(&arena, uint32_t, count),
+                         .keeps_addresses = find_address_keepers(program, instances, &arena)};
     const bool *is_machine = find_machines(&machines, &arena);
     FOR_EACH (const InstanceId, id, machines.graph.order)
         if (is_machine[id->index])
@@ -108,8 +117,8 @@ void tasks_make_state_machines(Program *program, Instances *instances, Diagnosti
         arena_reset(&scratch);
     }
     check_frame_sizes(&machines, diagnostics);
-    if (report && diagnostics->error_count == 0)
-        explain_frames(&machines, report, &scratch);
+    if (options.report && diagnostics->error_count == 0)
+        explain_frames(&machines, options.report, &scratch);
     arena_free(&scratch);
     arena_free(&arena);
 }

@@ -12,7 +12,12 @@
 void tasks_check_recursion(Program *program, const Instances *instances, bool has_frame_stack,
                            Diagnostics *diagnostics);
 
-// For a program that has passed that check. `report`, unless it is null, gets the text of `--explain-frames`.
-void tasks_make_state_machines(Program *program, Instances *instances, Diagnostics *diagnostics, Buffer *report);
+typedef struct {
+    bool keeps_variables; // For a debugger: a variable keeps its value until its scope ends, even if nothing reads it.
+    Buffer *report;       // Gets the text of `--explain-frames`, unless it is null.
+} TaskOptions;
+
+// For a program that has passed that check.
+void tasks_make_state_machines(Program *program, Instances *instances, TaskOptions options, Diagnostics *diagnostics);
 
 #endif

@@ -7,6 +7,8 @@ import re
 import gdb
 
 LOCAL = re.compile(r"(?:cee_)?v\d*_(.+)")
+TASK_FRAME = re.compile(r"ceeT\d*_Frame_.* \*")
+NOT_A_VARIABLE = re.compile(r"f_(resume_at|task_result|stacked_at|temporary_value|await_.*)(_\d+)?")
 MOST_ELEMENTS = 100
 
 
@@ -50,15 +52,29 @@ def show(value):
         return "<unreadable>"
 
 
+def kept_variables(value):
+    """Those in a task's frame, which has them in unions and structs without names."""
+    for field in value.type.strip_typedefs().fields():
+        if not field.name:
+            yield from kept_variables(value[field])
+        elif not NOT_A_VARIABLE.fullmatch(field.name):
+            yield field.name[len("f_") :], value[field]
+
+
 def variables(frame):
     """The innermost first, less those that are declared further down."""
     line = frame.find_sal().line
+    is_task = frame.name().endswith("_resume")
     block = frame.block()
     while block:
         for symbol in block:
             local = LOCAL.fullmatch(symbol.name)
-            if local and (symbol.is_argument or symbol.line < line):
-                yield local.group(1), symbol
+            if not local or (is_task and local.group(1) == "resuming"):
+                continue
+            if is_task and symbol.is_argument and TASK_FRAME.fullmatch(str(symbol.type)):
+                yield from kept_variables(symbol.value(frame).dereference())
+            elif symbol.is_argument or symbol.line < line:
+                yield local.group(1), symbol.value(frame)
         block = None if block.function else block.superblock
 
 
@@ -70,9 +86,9 @@ class Locals(gdb.Command):
 
     def invoke(self, argument, from_tty):
         frame = gdb.selected_frame()
-        for name, symbol in variables(frame):
+        for name, value in variables(frame):
             if not argument or name in argument.split():
-                gdb.write("%s = %s\n" % (name, show(symbol.value(frame))))
+                gdb.write("%s = %s\n" % (name, show(value)))
 
 
 Locals()
