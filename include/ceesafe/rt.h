@@ -111,10 +111,11 @@ static __attribute__((__noinline__)) void cee_probe(size_t cee_size) {
 #define CEE_NOINLINE __attribute__((__noinline__))
 
 #ifdef __OPTIMIZE__
-#define CEE_INLINE static inline __attribute__((__always_inline__))
+#define CEE_ALWAYS_INLINE inline __attribute__((__always_inline__))
 #else
-#define CEE_INLINE static inline
+#define CEE_ALWAYS_INLINE inline
 #endif
+#define CEE_INLINE static CEE_ALWAYS_INLINE
 
 /* The struct that wraps an array may lie over an array member of a @repr(C) struct. */
 #define CEE_MAY_ALIAS __attribute__((__may_alias__))

@@ -49,8 +49,10 @@ static void write_signature(Buffer *out, Unit *unit, InstanceId id, const LocalF
     const Instance *instance = instances_get(unit->instances, id);
     const bool is_inline = instance->body->statements.count <= INLINE_MAX_STATEMENTS && !shared_name(unit, id);
     buffer_text(out, shared_name(unit, id) ? "CEE_SHARED " : c_static_keyword(unit));
-    if (instance->discards_result)
+    if (instance->inlining == INLINING_NEVER)
         buffer_text(out, "CEE_NOINLINE ");
+    else if (instance->inlining == INLINING_ALWAYS && !shared_name(unit, id))
+        buffer_text(out, "CEE_ALWAYS_INLINE ");
     else
         buffer_text(out, never_returns(unit, instance) ? "_Noreturn " : is_inline ? "inline " : "");
     write_declarator(out, unit, instance, unit->function_names[id.index], locals);

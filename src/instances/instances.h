@@ -9,6 +9,9 @@
 
 enum { INSTANCE_MAX_DEPTH = 64 }; // §20.4
 
+// What the C compiler is told.
+typedef enum { INLINING_OPTIONAL, INLINING_ALWAYS, INLINING_NEVER } Inlining;
+
 typedef struct {
     Callee callee;     // Dispatched and concrete. The function is absent in glue, which the compiler writes.
     TypeId dropped;    // For drop glue, which takes `borrow mut` of this type and destroys the value.
@@ -17,7 +20,8 @@ typedef struct {
     // Library code that may panic. It is given its caller's location, and reports that in place of its own.
     bool reports_caller;
     bool is_unchecked;    // A twin of another instance, for the calls that were proved not to panic.
-    bool discards_result; // It calls another instance and destroys the result, which is large: never inlined.
+    bool discards_result; // It calls another instance and destroys the result, which is large.
+    Inlining inlining;
     // In a variant, which is a copy for calls that pass known closures: the function of the first of those.
     FunctionId specialised_for;
     InstanceId task; // Of `startFrame`, `resumeFrame` and `takeResult`: the code that runs in the frame.

@@ -273,6 +273,7 @@ static InstanceId discarder_of(Builder *builder, const Sunk *sunk) {
         Instance discarder = *instances_get(instances, callee);
         discarder.body = write_discarder(builder, sunk);
         discarder.discards_result = true;
+        discarder.inlining = INLINING_NEVER;
         map_put(builder->optimiser->arena, &builder->discarders, callee.index, instances->list.count);
         VEC_PUSH(builder->optimiser->program->arena, &instances->list, discarder);
     }

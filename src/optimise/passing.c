@@ -22,6 +22,7 @@ typedef struct {
     PlaceId *places; // By the old PlaceId.
     bool *must_end;  // By the old LocalId: a brief temporary that is now lent.
     BlockId block;
+    bool is_async;
 } Rewriter;
 
 // Conventions.
@@ -201,6 +202,21 @@ static PlaceId copy_argument(const Rewriter *rewriter, const NirOperand *argumen
     return copy;
 }
 
+// A local that was moved into the call is now only lent to it. A task's frame need not keep it afterwards.
+static void release_moved_arguments(const Rewriter *rewriter, const NirStatement *call) {
+    for (uint32_t i = 0; i < call->operands.count; i++) {
+        const NirOperand *argument = nir_operand(rewriter->old, call, i);
+        if (argument->kind != OPERAND_MOVE || !is_by_reference(&rewriter->conventions[call->instance.index], i))
+            continue;
+        const PlaceId moved = rewriter->places[argument->place.index];
+        const LocalId root = nir_place(rewriter->old, argument->place)->root;
+        if (nir_place(rewriter->body, moved)->kind == PLACE_LOCAL &&
+            rewriter->own->uses[root.index].has_storage_marks &&
+            !SAME(root, nir_place(rewriter->old, call->destination)->root))
+            append(rewriter, (NirStatement){.kind = NIR_STORAGE_LIVE, .span = call->span, .source = moved});
+    }
+}
+
 // `operands` has room for one more.
 static void rewrite_call(const Rewriter *rewriter, const NirStatement *old, NirStatement call, NirOperand *operands) {
     const Convention *callee = &rewriter->conventions[old->instance.index];
@@ -226,6 +242,8 @@ static void rewrite_call(const Rewriter *rewriter, const NirStatement *old, NirS
     }
     call.operands = nir_add_operands(rewriter->body, operands, count);
     append(rewriter, call);
+    if (rewriter->is_async)
+        release_moved_arguments(rewriter, old);
     FOR_EACH (const PlaceId, copy, copies)
         append(rewriter, (NirStatement){.kind = NIR_STORAGE_DEAD, .span = old->span, .source = *copy});
 }
@@ -278,6 +296,7 @@ static NirBody *rewrite(Program *program, const Convention *conventions, Instanc
         .conventions = conventions,
         .own = &conventions[id.index],
         .old = old,
+        .is_async = PRESENT(old->function) && program_function(program, old->function)->is_async,
         .body = &body,
         .locals = ARENA_ARRAY(scratch, LocalId, old->locals.count),
         .places = ARENA_ARRAY(scratch, PlaceId, old->places.count),

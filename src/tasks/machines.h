@@ -138,6 +138,10 @@ const uint32_t *arrange_frame(Program *program, TypeId frame, Expansion expansio
 NirBody *write_resume_function(const Machines *machines, InstanceId id, const NirBody *expanded, ResumedLoops loops,
                                const uint32_t *fields, Arena *scratch);
 
+// inlining.c, once every body is written
+
+void choose_inlining(const Machines *machines, Arena *scratch);
+
 // explain.c
 
 // Reports a frame that is larger than any value may be.

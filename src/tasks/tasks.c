@@ -116,6 +116,7 @@ void tasks_make_state_machines(Program *program, Instances *instances, TaskOptio
         instances->list.items[id.index].drives_frames = true;
         arena_reset(&scratch);
     }
+    choose_inlining(&machines, &scratch);
     check_frame_sizes(&machines, diagnostics);
     if (options.report && diagnostics->error_count == 0)
         explain_frames(&machines, options.report, &scratch);

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Prints the figures of docs/performance.md: run.sh COMPILER RACE FOLDER [pairs|lz4|compiler]...
+# Prints the figures of docs/performance.md: run.sh COMPILER RACE FOLDER [pairs|frames|lz4|compiler]...
 # shellcheck disable=SC2086 # Flags are separate words.
 set -eu
 
@@ -18,20 +18,33 @@ shift 3
 # As a kernel is built: without vector registers.
 kernel='-O2 -mgeneral-regs-only -fno-strict-aliasing'
 
+# pair CC SOURCE: prints the name, and the times against the C twin.
+pair() {
+    # shellcheck disable=SC2046
+    "$compiler" build --cc "$1" $(printf ' --cflag %s' $kernel) -o safe "$2" "$here/common.cee"
+    $1 -std=c11 $kernel -o plain "${2%ee}"
+    [ "$(./safe)" = "$(./plain)" ] || { echo "$2: the checksums differ" >&2 && exit 1; }
+    times=$("$race" "$rounds" ./safe -- ./plain)
+    echo "$(basename "$2" .cee) $times"
+}
+
 pairs() {
     for cc in gcc clang; do
         echo "Safe CeeSafe's time against unchecked C's, with $cc $kernel"
-        : >ratios
-        for source in "$here"/pairs/*.cee; do
-            # shellcheck disable=SC2046
-            "$compiler" build --cc $cc $(printf ' --cflag %s' $kernel) -o safe "$source" "$here/common.cee"
-            $cc -std=c11 $kernel -o plain "${source%ee}"
-            [ "$(./safe)" = "$(./plain)" ] || { echo "$source: the checksums differ" >&2 && exit 1; }
-            times=$("$race" "$rounds" ./safe -- ./plain)
-            echo "$(basename "$source" .cee) $times" >>ratios
-        done
+        for source in "$here"/pairs/*.cee; do pair $cc "$source"; done >ratios
         awk '{ printf "  %-16s %.2f\n", $1, $2; sum += log($2) } END { printf "  %-16s %.2f\n", "geometric mean", exp(sum / NR) }' ratios
     done
+}
+
+frames() {
+    echo "A chain of awaits against hand-written C state machines, with $kernel"
+    for cc in gcc clang; do
+        pair $cc "$here/frames/await-chain.cee" >ratios
+        awk -v cc=$cc '{ printf "  %-16s %.2f\n", cc, $2 }' ratios
+    done
+    echo 'Ten async wrappers around 1 KiB'
+    "$compiler" build --explain-frames --emit c -o wrappers "$here/frames/wrappers.cee" >frames
+    sed -n "s/.* 'wrapper10' has /  /p" frames
 }
 
 lz4() {
@@ -93,10 +106,10 @@ compiler() {
     fi
 }
 
-[ $# -ne 0 ] || set -- compiler pairs lz4
+[ $# -ne 0 ] || set -- compiler pairs frames lz4
 for part; do
     case $part in
-    pairs | lz4 | compiler) $part ;;
-    *) echo "run.sh: '$part' is not pairs, lz4 or compiler" >&2 && exit 2 ;;
+    pairs | frames | lz4 | compiler) $part ;;
+    *) echo "run.sh: '$part' is not pairs, frames, lz4 or compiler" >&2 && exit 2 ;;
     esac
 done
