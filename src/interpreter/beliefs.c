@@ -1,5 +1,5 @@
-// Comparing a symbolic value with the bytes that it stands for, part by part. Undefined bytes agree with anything, and
-// only the payload of the variant that is there is looked at.
+// For the fact oracle (oracle.h): compares the prover's symbolic value with the actual bytes, part by part. Undefined
+// bytes agree with anything, and of an enum only the payload of the current variant is compared.
 #include "interpreter/oracle.h"
 #include "types/integer.h"
 
@@ -42,7 +42,7 @@ static void solve(const Comparison *comparison, const Linear *form, Wide value) 
 static void compare_number(const Comparison *comparison, const Symbolic *believed, Wide found) {
     Follower *follower = comparison->follower;
     if (believed->kind == SYMBOLIC_TEST) {
-        const Test *test = &believed->test;
+        const RangeTest *test = &believed->test;
         const Number number = evaluate_form(follower, &test->form);
         const bool is_true =
             (number.value >= 0 && (!test->is_bounded || number.value <= test->width)) != test->is_negated;

@@ -40,7 +40,7 @@ static void admit_children(Program *program, Callee callee, Span span, Diagnosti
 
 void safety_admit_call(Program *program, Callee callee, Span span, Diagnostics *diagnostics) {
     const Function *function = program_function(program, callee.function);
-    if (function && function->outlives_caller)
+    if (function && function->library.outlives_caller)
         admit_children(program, callee, span, diagnostics);
     const TypeList arguments = type_list(program, callee.arguments);
     for (uint32_t i = 0; function && i < arguments.count; i++) {

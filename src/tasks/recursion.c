@@ -16,8 +16,8 @@ static uint64_t rank_of(const Program *program, Span span) {
 
 static const char *name_of(const Program *program, const Instance *instance) {
     const Function *function = instance_function(program, instance);
-    if (PRESENT(function->enclosing))
-        function = program_function(program, function->enclosing);
+    if (PRESENT(function->closure.enclosing))
+        function = program_function(program, function->closure.enclosing);
     return program_text(program, function->declaration.name);
 }
 

@@ -1,6 +1,6 @@
-// Holds each instance to what restricts it: its context (§32.3), its bound (§32.2), its interface's (§37.3), its
-// guards, and the effect list of any type that it is made a value of (§29.5, §36.3). A place is blamed once, however
-// many instances or exits share it.
+// Checks the inferred effects of each instance against everything that restricts them: its context (§32.3), its own
+// bound (§32.2), that of its interface (§37.3), the guards that it holds, and the effect list of any function type that
+// it is converted to (§29.5, §36.3). A place in the source is reported once, however many instances or exits share it.
 #include "instances/effects/graph.h"
 
 static const Effects FORBIDDEN_IN[] = {
@@ -70,18 +70,18 @@ static void check_attributes(EffectGraph *graph, NodeId id, const Function *func
     const Node *node = node_get(graph, id);
     if (function->is_async)
         check_body(graph, node, IN_ASYNC_CODE);
-    if (function->context != CONTEXT_ANY)
+    if (function->effects.context != CONTEXT_ANY)
         check_body(graph, node,
-                   (Rule){.forbidden = FORBIDDEN_IN[function->context],
-                          .reason = function->context == CONTEXT_IRQ ? "which '@context(irq)' forbids"
-                                                                     : "which '@context(atomic)' forbids"});
-    if (function->has_effect_list)
+                   (Rule){.forbidden = FORBIDDEN_IN[function->effects.context],
+                          .reason = function->effects.context == CONTEXT_IRQ ? "which '@context(irq)' forbids"
+                                                                             : "which '@context(atomic)' forbids"});
+    if (function->effects.has_list)
         check_body(graph, node,
-                   (Rule){(Effects)~function->effect_list, "which this function's '@effects' forbids", true});
+                   (Rule){(Effects)~function->effects.list, "which this function's '@effects' forbids", true});
     const Function *method = program_function(graph->program, function->implements);
-    if (!method || !method->has_effect_list)
+    if (!method || !method->effects.has_list)
         return;
-    const Rule rule = {.forbidden = (Effects)~method->effect_list,
+    const Rule rule = {.forbidden = (Effects)~method->effects.list,
                        .reason = "which its interface's '@effects' forbids"};
     if (!broken_by(graph, id, rule))
         return;
@@ -100,7 +100,7 @@ static void check_value(EffectGraph *graph, NodeId id, Effects allowed, Span spa
     const FunctionId function = node->target.callee.function;
     if (!PRESENT(function)) {
         report(graph, span, "this function's '@effectsOf' parameter", id, rule);
-    } else if (PRESENT(program_function(graph->program, function)->enclosing)) {
+    } else if (PRESENT(program_function(graph->program, function)->closure.enclosing)) {
         rule.reason = "which the effect list of this closure's type forbids";
         check_body(graph, node, rule);
     } else {

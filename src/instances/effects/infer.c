@@ -1,6 +1,16 @@
-// Inference (§32.1). The graph has a node for each instance that any of the program's functions reaches. Effects start
-// at the nodes whose code cannot be seen and spread to their users breadth first, which reaches the fixed point in
-// linear time and leaves each node with its shortest chain.
+// Effect inference (§32.1). It builds a call graph with a node for each instance that any of the program's functions
+// reaches, drop glue included. Effects originate at the nodes whose code cannot be seen, such as C functions and calls
+// through a value. Those have the effects that they declare, or are *presumed* to have any if they declare none.
+//
+// Each effect then spreads from callees to callers by breadth-first search. That reaches the fixed point in linear
+// time, also through recursion, and leaves at each node the shortest chain of calls to a source, for diagnostics.
+// Declared sources are spread before presumed ones, so a chain ends in a certain cause wherever there is one.
+//
+//     handler -> log -> flush -> msleep    `msleep` is a C function that declares `sleep`.
+//     handler -> wait -> msleep
+//
+// `sleep` reaches `flush` and `wait` in the first round, and `log` and `handler` in the second. If `handler` may not
+// sleep, the error shows the chain through `wait`.
 #include "instances/effects/graph.h"
 
 static const Summary NO_OPERATIONS;
@@ -90,7 +100,7 @@ static void open_node(EffectGraph *graph, Node *node) {
     const Callee callee = node->target.callee;
     const Function *function = program_function(program, callee.function);
     if (callee_is_dynamic(program, callee) && !SAME(callee.function, program->lang.releaseBox))
-        node->effects = function && function->has_effect_list ? function->effect_list : EFFECTS_UNKNOWN;
+        node->effects = function && function->effects.has_list ? function->effects.list : EFFECTS_UNKNOWN;
     else if (target_is_drop(node->target))
         node->summary = summarise_glue(graph->summaries, type_list(program, callee.arguments).items[0], &graph->arena);
     else if (!function)
@@ -98,7 +108,7 @@ static void open_node(EffectGraph *graph, Node *node) {
     else if (function->kind == FUNCTION_DEFINED)
         node->summary = summary_of(graph, callee.function);
     else
-        node->effects = function->has_effect_list ? function->effect_list : EFFECTS_UNKNOWN;
+        node->effects = function->effects.has_list ? function->effects.list : EFFECTS_UNKNOWN;
 }
 
 static void build_graph(EffectGraph *graph) {
@@ -123,7 +133,7 @@ static void build_graph(EffectGraph *graph) {
 
 static bool is_presumed(const EffectGraph *graph, const Node *source) {
     const Function *function = program_function(graph->program, source->target.callee.function);
-    return function ? !function->has_effect_list : source->effects == EFFECTS_UNKNOWN;
+    return function ? !function->effects.has_list : source->effects == EFFECTS_UNKNOWN;
 }
 
 // `queue` has room for every node. Of two chains that are as short, the one that starts earlier in the body is kept.

@@ -186,7 +186,8 @@ static bool is_written_task(const Body *body, const Inference *inference, const 
     if (!inference->callee || !body->function || !task_bound(body, slot->declared))
         return false;
     const AstKind kind = without_parentheses(body, slot->syntax)->kind;
-    return !body->scope.package->is_privileged || kind == (inference->callee->takes_call ? AST_CALL : AST_CLOSURE);
+    return !body->scope.package->is_privileged ||
+           kind == (inference->callee->library.takes_call ? AST_CALL : AST_CLOSURE);
 }
 
 static void check_slot(Body *body, Inference *inference, Slot *slot) {
@@ -201,7 +202,8 @@ static void check_slot(Body *body, Inference *inference, Slot *slot) {
         value = check_undetermined(body, inference, slot);
     }
     const TypeId type = instantiate(body, inference, slot->declared);
-    if (inference->callee && inference->callee->crosses_threads && type_is_closure(body->program, slot->declared))
+    if (inference->callee && inference->callee->library.crosses_threads &&
+        type_is_closure(body->program, slot->declared))
         value = require_fit_for_thread(body, value, slot->syntax, inference->callee);
     if (type_is_dyn(body->program, type) && inference->callee) {
         check_made_type(body->checker, &body->scope, type, span_of(body, value));
@@ -281,7 +283,7 @@ bool finish_inference(Body *body, Inference *inference, const char *what, Span s
         return false;
     }
     *arguments = type_list_intern(body->program, inference->bindings, generics.count);
-    const bool has_own_code = inference->callee && inference->callee->unmet_code != DIAG_NONE;
+    const bool has_own_code = inference->callee && inference->callee->library.unmet_code != DIAG_NONE;
     return check_bounds(body->checker, generics, *arguments, span,
-                        has_own_code ? inference->callee->unmet_code : DIAG_UNMET_BOUND);
+                        has_own_code ? inference->callee->library.unmet_code : DIAG_UNMET_BOUND);
 }

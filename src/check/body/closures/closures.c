@@ -1,5 +1,6 @@
-// Closure literals and adapters (§36.2). A literal's body is checked as a function of its own, at the point where it
-// stands. What is left in the outer body fills a hidden local, the environment, and borrows that.
+// Checks closure literals and adapters (§36.2). A literal's body is checked as a separate function, at the point where
+// it is written. In the enclosing body, the literal becomes code that fills a hidden local, the *environment*, and
+// borrows it.
 #include "check/body/closures/closures.h"
 #include "check/body/constants/constants.h"
 #include "check/body/places/places.h"
@@ -90,7 +91,7 @@ Function *start_closure_code(Body *inner, Closure *closure, uint32_t number, Spa
         .kind = FUNCTION_DEFINED,
         .generics = body->function->generics,
         .result = TY(VOID),
-        .enclosing = body->closure ? body->function->enclosing : body->hir->function,
+        .closure.enclosing = body->closure ? body->function->closure.enclosing : body->hir->function,
     };
     function->declaration.name = intern_text(program->interner, "closure");
     function->declaration.span = span;
@@ -118,7 +119,7 @@ void finish_closure_code(Body *inner, const Parameter *captures, uint32_t count)
     Function *function = program->functions.items[inner->hir->function.index];
     const Parameter *own = function->parameters.items;
     const uint32_t own_count = function->parameters.count;
-    function->capture_count = count;
+    function->closure.capture_count = count;
     LIST_ALLOC(program->arena, &function->parameters, own_count + count);
     for (uint32_t i = 0; i < own_count + count; i++) {
         function->parameters.items[i] = i < own_count ? own[i] : captures[i - own_count];

@@ -51,7 +51,7 @@ static bool has_signature(Body *body, const Body *inner, const Demand *demand, S
 
 void finish_owning_code(Body *inner, TypeId receiver, Span span) {
     Program *program = inner->program;
-    program->functions.items[inner->hir->function.index]->owns_captures = true;
+    program->functions.items[inner->hir->function.index]->closure.owns_captures = true;
     finish_closure_code(inner, &(Parameter){intern_text(program->interner, "captures"), span, receiver, false}, 1);
 }
 

@@ -1,4 +1,4 @@
-// Boxes (§18.2, §34.2): reading through one, and the functions of `Box` that take their type from the context.
+// Boxes (§18.2): reading through one, and the functions of `Box` that take their type from the context.
 #include "check/body/calls/calls.h"
 #include "check/body/closures/closures.h"
 #include "check/body/control/control.h"
@@ -84,7 +84,7 @@ TypeId hint_for_unwrapped(Body *body, const AstNode *operation, Expectation expe
     if (!PRESENT(wanted) || !type_is_struct(body->program, wanted) || operand->kind != AST_CALL ||
         syntax(body, operand->call.callee)->kind != AST_MEMBER)
         return NO_TYPE;
-    if (!type_adt_of(body->program, wanted)->is_collection &&
+    if (!type_adt_of(body->program, wanted)->marks.is_collection &&
         !type_is_instance(body->program, wanted, body->program->lang.thread))
         return NO_TYPE;
     return type_result(body->program, wanted, program_adt(body->program, body->program->lang.allocError)->type);

@@ -19,7 +19,7 @@ static TypeId result_of(const Body *body, const Bound *bound) {
 
 void expect_task_results(Body *body, Inference *inference, Expectation expected) {
     const Function *callee = inference->callee;
-    if (!callee->is_async || callee->takes_call || !expected.is_exact || !PRESENT(expected.type) ||
+    if (!callee->is_async || callee->library.takes_call || !expected.is_exact || !PRESENT(expected.type) ||
         shape(body, expected.type)->has_error)
         return;
     const TypeId wanted =
@@ -37,7 +37,7 @@ static bool is_async_code(Body *body, const AstNode *node) {
 }
 
 bool reject_async_callback(Body *body, const Function *callee, uint32_t first, AstList arguments) {
-    for (uint32_t i = first; callee->effects_of && i < callee->parameters.count; i++) {
+    for (uint32_t i = first; callee->effects.of_parameters && i < callee->parameters.count; i++) {
         const AstNode *argument = without_parentheses(body, arguments.items[i - first]);
         if (callee->parameters.items[i].is_counted_by_caller && is_async_code(body, argument)) {
             fail_unbuilt(body, argument->span, "an async function or closure for an '@effectsOf' parameter");
@@ -86,7 +86,7 @@ static HirId check_literal_argument(Body *body, Inference *inference, const Slot
     const TypeList arguments = type_list(program, bound->arguments);
     const uint32_t parameter_count = arguments.count - 1;
     const bool is_literal = literal->kind == AST_CLOSURE && literal->closure.is_async;
-    if (taker->outlives_caller && !(is_literal && literal->closure.is_move))
+    if (taker->library.outlives_caller && !(is_literal && literal->closure.is_move))
         return fail(body, DIAG_ARGUMENT_COUNT, literal->span,
                     "'%s' takes an 'async move () => …' literal: the child may outlive this function", name);
     if (!is_literal)
@@ -130,8 +130,8 @@ static HirId check_call_argument(Body *body, const Inference *inference, const S
 HirId check_task_argument(Body *body, Inference *inference, const Slot *slot) {
     Program *program = body->program;
     const Bound *bound = task_bound(body, slot->declared);
-    const HirId task = inference->callee->takes_call ? check_call_argument(body, inference, slot)
-                                                     : check_literal_argument(body, inference, slot, bound);
+    const HirId task = inference->callee->library.takes_call ? check_call_argument(body, inference, slot)
+                                                             : check_literal_argument(body, inference, slot, bound);
     if (is_error(body, task))
         return task;
     const TypeId type = type_of(body, task), found = owning_closure_result(program, type);

@@ -13,7 +13,7 @@ HirId fail_unawaited(Body *body, const char *name, Span call) {
 
 bool reject_misplaced_call(Body *body, const Function *function, Span call) {
     const char *name = text_of(body, function->declaration.name);
-    if (function->is_primitive && !body->scope.package->is_privileged)
+    if (function->library.is_primitive && !body->scope.package->is_privileged)
         diag_help(report(body, DIAG_LIBRARY_PRIMITIVE, call, "only the library may call '%s'", name),
                   "wait for an 'AsyncSignal', which any code may raise");
     else if (function->is_async && !span_is_same(call, body->task_call))
@@ -51,7 +51,7 @@ static bool reject_await(Body *body, Span span) {
     else if (body->task_scope)
         diag_help(report(body, DIAG_MISPLACED_AWAIT, span, "the body of a scope cannot await"),
                   "it only starts the children: await in one of those, or before the scope");
-    else if (function->is_drop)
+    else if (function->role == ROLE_DROP_BLOCK)
         report(body, DIAG_MISPLACED_AWAIT, span, "a 'drop' block cannot await");
     else if (!function->is_async && body->closure)
         report(body, DIAG_MISPLACED_AWAIT, span, "this closure is not async, so it cannot await");
