@@ -47,6 +47,12 @@ frames() {
     sed -n "s/.* 'wrapper10' has /  /p" frames
 }
 
+tasks() {
+    echo 'Sleeping tasks, in processor time'
+    "$compiler" build --cflag -O2 -o sleepers "$here/sleepers.cee"
+    compare '100,000 to 10,000' ./sleepers 100000 -- ./sleepers 10000
+}
+
 lz4() {
     "$compiler" build --profile freestanding --exports-header tuned_lz4.h --emit c -o tuned "$here/tuned_lz4.cee"
     for cc in gcc clang; do
@@ -106,10 +112,10 @@ compiler() {
     fi
 }
 
-[ $# -ne 0 ] || set -- compiler pairs frames lz4
+[ $# -ne 0 ] || set -- compiler pairs frames tasks lz4
 for part; do
     case $part in
-    pairs | frames | lz4 | compiler) $part ;;
-    *) echo "run.sh: '$part' is not pairs, frames, lz4 or compiler" >&2 && exit 2 ;;
+    pairs | frames | tasks | lz4 | compiler) $part ;;
+    *) echo "run.sh: '$part' is not pairs, frames, tasks, lz4 or compiler" >&2 && exit 2 ;;
     esac
 done

@@ -64,7 +64,20 @@ modules_load_work_and_unload() {
     ! grep -E 'WARNING|BUG|Oops|Call Trace' "$stdout" || fail 'the kernel complained'
 }
 
-# The source that the test above loads into Linux. A CosmoOS module with locks needs that kernel's tree, so this is
+# The licence shows that the executor needs no symbol that only GPL modules get.
+an_interrupt_resumes_a_task() {
+    module pulse "$example/pulse.cee" --license Proprietary
+    boot 0 pulse/pulse.ko <<'END'
+insmod pulse.ko
+rmmod pulse
+dmesg
+END
+    [ "$(grep -c 'pulse: an interrupt resumed the task' "$stdout")" -eq 3 ] || fail "$(cat "$stdout")"
+    has "$stdout" 'pulse: gave up on a silent device'
+    ! grep -E 'WARNING|BUG|Oops|Call Trace' "$stdout" || fail 'the kernel complained'
+}
+
+# The source that the first of these tests loads into Linux. A CosmoOS module with locks needs that kernel's tree, so this is
 # its host model.
 one_source_runs_on_cosmoos_too() {
     cat >load.c <<'END'
@@ -196,4 +209,4 @@ END
 
 run_tests bad_usage_writes_nothing library_is_checked_and_guards_hold modules_load_work_and_unload \
     one_source_runs_on_cosmoos_too failed_check_is_a_kernel_report code_joins_a_c_module_and_can_halt_the_kernel \
-    manual_runs_as_written atomics_need_no_libgcc_on_arm64
+    an_interrupt_resumes_a_task manual_runs_as_written atomics_need_no_libgcc_on_arm64

@@ -1,0 +1,58 @@
+#!/bin/sh
+# What the cases cannot show of tasks on a host: races, signal handlers, full streams, files, and the sweep.
+# shellcheck source=tests/lib.sh disable=SC2317
+. "$(dirname "$0")/../../lib.sh"
+
+here=$root/tests/language/tasks
+
+cases_do_not_race() {
+    count=0
+    for case in "$root"/tests/cases/tasks/*.cee; do
+        if grep -q -e Thread.spawn -e Async.blocking -e '@callback' "$case" && grep -q expect-stdout "$case"; then
+            set -- "$case"
+            [ ! -f "${case%ee}" ] || set -- "$case" "${case%ee}" --cflag "-I${case%/*}"
+            "$CEESAFEC" build --cc clang --cflag -O1 --cflag -fsanitize=thread -o program "$@"
+            exits 0 timeout 120 ./program
+            is "$stdout" "$(sed -n 's|.*// expect-stdout: ||p' "$case")"
+            count=$((count + 1))
+        fi
+    done
+    [ $count -ge 4 ] || fail "only $count cases ran"
+}
+
+# A handler interrupts the executor's own thread, as a device's interrupt may.
+a_signal_handler_resumes_a_task() {
+    for sanitizers in address,undefined thread; do
+        "$CEESAFEC" build --cc clang --cflag "-fsanitize=$sanitizers" -o program "$here/alarm.cee" "$here/alarm.c"
+        exits 0 timeout 120 ./program
+        is "$stdout" 500
+    done
+}
+
+# The reader starts only when a second task has run, which it can only if the first is suspended on the full pipe.
+a_full_stream_suspends_only_its_writer() {
+    "$CEESAFEC" build -o program "$here/flood.cee"
+    mkfifo progress
+    timeout 120 ./program 2>progress | { read -r line <progress && echo "$line" && wc -c; } >seen
+    is seen "$(printf 'the writer waits\n1000001')"
+}
+
+files_work_compiled_and_interpreted() {
+    for way in --sanitize --interp; do
+        exits 0 "$CEESAFEC" run "$way" "$here/files.cee"
+        is renamed 'one 2'
+        rm renamed
+    done
+}
+
+a_sweep_cancels_at_every_point() {
+    exits 1 cee test --sweep cancel --cflag -fsanitize=address "$here/swept.cee"
+    grep -q '^passed  *unwinds (and cancelled at each of [0-9][0-9] points)' "$stdout" || fail "$(cat "$stdout")"
+    grep -q '^leaked  *leaksWhenCancelled when cancelled at point 3$' "$stdout" || fail "$(cat "$stdout")"
+    exits 1 cee test --sweep cancel --format json "$here/swept.cee"
+    jq -e '[.tests[] | .cancelledAt, .failingAllocation] == [3, 0, 0, 0]' "$stdout"
+    exits 0 cee test --sweep alloc "$here/swept.cee"
+}
+
+run_tests cases_do_not_race a_signal_handler_resumes_a_task a_full_stream_suspends_only_its_writer \
+    files_work_compiled_and_interpreted a_sweep_cancels_at_every_point
