@@ -34,7 +34,7 @@ the_stack_is_bounded_on_both_architectures() {
             exits 0 "$CEESAFEC" verify --kernel cosmoos --max-frame 2048 --max-stack 4096 --allow device_start \
                 --allow device_take --allow device_give device.o
             # The signal is the only data.
-            [ "$(nm device.o | grep -c ' [bBdDC] ')" -eq 1 ] || fail "$(nm device.o)"
+            [ "$(nm device.o | grep -c ' [bBdDC] [^$]')" -eq 1 ] || fail "$(nm device.o)"
         done
     done
 }

@@ -38,7 +38,7 @@ a_full_stream_suspends_only_its_writer() {
 }
 
 files_work_compiled_and_interpreted() {
-    for way in --sanitize --interp; do
+    for way in --cflag=-fsanitize=address,undefined --interp; do
         exits 0 "$CEESAFEC" run "$way" "$here/files.cee"
         is renamed 'one 2'
         rm renamed
