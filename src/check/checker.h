@@ -156,6 +156,9 @@ bool require_bound(Checker *checker, TypeId type, Bound bound, Span span);
 // SystemHeap, for a box that names no allocator. The error type after reporting that the profile has none.
 TypeId default_allocator(Checker *checker, const Scope *scope, Span span);
 
+// Reports a member that lib/std adds to a type of lib/core, in a freestanding program.
+void check_in_profile(Checker *checker, const Scope *scope, const Declaration *member, AstName name);
+
 // Reports a function or closure type whose result is scoped and has no one parameter to borrow from (§36.1).
 bool check_result_source(Checker *checker, TypeId type, Span span);
 

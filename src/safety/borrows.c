@@ -236,6 +236,21 @@ static void add_lifespans(BorrowChecker *checker, const Root *root, Bits suspect
     }
 }
 
+// In a loop, the local of a task scope is live again in each pass, but it starts empty. So a loan that no local holds
+// as a scope begins is over, although the scope held it in an earlier pass (§40.5).
+static void add_scope_starts(BorrowChecker *checker, Bits suspects) {
+    Analysis *analysis = checker->analysis;
+    const FunctionId begin = analysis->program->lang.beginScope;
+    const uint32_t first = checker->extent.start - (checker->extent.start != 0); // A local is live after its write.
+    for (uint32_t i = first; PRESENT(begin) && i < checker->extent.end; i++) {
+        const NirStatement *statement = &analysis->body->statements.items[i];
+        if (statement->kind != NIR_CALL || !SAME(statement->callee.function, begin))
+            continue;
+        const AccessId write = {analysis->first_access[i + 1].index - 1};
+        VEC_PUSH(analysis->arena, &checker->events, (Event){write, i, .kill = suspects & ~live_at(checker, i)});
+    }
+}
+
 static int compare_numbers(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
 }
@@ -255,13 +270,16 @@ static int compare_conflicts(const void *left, const void *right) {
 static void find_conflicts(BorrowChecker *checker) {
     Analysis *analysis = checker->analysis;
     checker->events.count = checker->conflicts.count = 0;
+    Bits all_suspects = 0;
     for (uint32_t i = 0; i < checker->root_count; i++) {
         const Bits suspects = find_suspects(checker, &checker->roots[i]);
         if (suspects)
             add_lifespans(checker, &checker->roots[i], suspects);
+        all_suspects |= suspects;
     }
     if (checker->events.count == 0)
         return;
+    add_scope_starts(checker, all_suspects);
     qsort(checker->events.items, checker->events.count, sizeof(Event), compare_events);
     dataflow_forward(analysis, checker->events, 0, NULL);
     Bits moved = 0; // The end of a local that was moved under a loan is not a second fault.

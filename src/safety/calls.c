@@ -301,6 +301,25 @@ void loans_add_call(LoanGraph *graph, Callee callee, Arguments arguments, Passed
     }
 }
 
+// The task has `a` and `b` in the same slots, so its result would seem to borrow from both. This leaves its loans out
+// of the outer call, which can only run it or destroy it, and adds those two things.
+void loans_add_call_with_task(LoanGraph *graph, Callee callee, Arguments arguments, Arguments inner, Passed result) {
+    Program *program = graph->program;
+    const Passed task = arguments.items[arguments.count - 1];
+    Passed *others = arena_copy(graph->arena, arguments.items, arguments.count, sizeof *others);
+    others[arguments.count - 1].at = loans_add_memory(graph);
+    add_plain_call(graph, callee, (Arguments){others, arguments.count}, result);
+    loans_add_drop(graph, task);
+
+    const Callee code = owning_closure_code(program, task.type);
+    const ClosureInfo *closure = &program_function(program, code.function)->closure;
+    const Callee called = {closure->called, type_list_substitute(program, closure->called_with, code.arguments)};
+    const Passed returned = {loans_add_memory(graph), owning_closure_result(program, task.type)};
+    add_plain_call(graph, called, inner, returned);
+    if (type_may_hold_loans(program, result.type))
+        loans_copy(graph, returned, result.at);
+}
+
 // The result may hold what the closure holds, and any loan of an argument (§36.1, §36.2).
 void loans_add_indirect_call(LoanGraph *graph, Arguments arguments, Passed result) {
     const Arguments given = {arguments.items + 1, arguments.count - 1};

@@ -11,6 +11,9 @@
 // A closure's arguments leave out its captures.
 void loans_add_call(LoanGraph *graph, Callee callee, Arguments arguments, Passed result);
 
+// The last argument is a task that is made of a call, which has `inner` as its own arguments: `Async.run(f(a, b))`.
+void loans_add_call_with_task(LoanGraph *graph, Callee callee, Arguments arguments, Arguments inner, Passed result);
+
 // The first argument is the function value or the closure.
 void loans_add_indirect_call(LoanGraph *graph, Arguments arguments, Passed result);
 

@@ -85,6 +85,8 @@ static Span span_of(const EscapeChecker *checker, uint32_t statement) {
 }
 
 static const char *root_name(const EscapeChecker *checker, LocalId local) {
+    if (checker->function->closure.owns_captures && SAME(local, nir_parameter(checker->function->parameters.count - 1)))
+        return "a captured variable";
     return describe_place(checker->analysis, nir_local(checker->analysis->body, local)->place);
 }
 

@@ -13,6 +13,8 @@ typedef struct {
     const NirBody *body;
     Site *sites;        // By PlaceId.
     NodeId *references; // By PlaceId: for a PLACE_DEREF, the reference that is followed.
+    Map *task_calls;    // A temporary that holds a task made of a call, to the index of the statement that fills it,
+                        // plus 1.
 } Builder;
 
 static TypeId type_of(const Builder *builder, PlaceId place) {
@@ -136,6 +138,25 @@ static void add_closure(const Builder *builder, const NirStatement *closure) {
     loans_add_captures(graph, closure->callee, captures);
 }
 
+static bool is_task_of_call(const Program *program, TypeId type) {
+    return type_is_task(program, type) &&
+           PRESENT(program_function(program, owning_closure_code(program, type).function)->closure.called);
+}
+
+static void add_call(const Builder *builder, const NirStatement *call) {
+    LoanGraph *graph = builder->graph;
+    const uint32_t count = call->operands.count;
+    const NirOperand *last = count == 0 ? NULL : nir_operand(builder->body, call, count - 1);
+    const uint32_t made = last && nir_operand_is_place(last) ? map_get(builder->task_calls, last->place.index) : 0;
+    const Arguments arguments = arguments_of(builder, call);
+    const Passed result = value_at(builder, call->destination);
+    if (made == 0)
+        loans_add_call(graph, call->callee, arguments, result);
+    else
+        loans_add_call_with_task(graph, call->callee, arguments,
+                                 arguments_of(builder, &builder->body->statements.items[made - 1]), result);
+}
+
 static void add_static_address(const Builder *builder, Passed reference) {
     LoanGraph *graph = builder->graph;
     const NodeId node = loans_add_node(graph);
@@ -155,7 +176,7 @@ static void add_statement(const Builder *builder, const NirStatement *statement)
         return;
     switch (statement->kind) {
     case NIR_CALL:
-        loans_add_call(graph, statement->callee, arguments_of(builder, statement), destination);
+        add_call(builder, statement);
         break;
     case NIR_CALL_INDIRECT:
         loans_add_indirect_call(graph, arguments_of(builder, statement), destination);
@@ -180,6 +201,10 @@ static void add_statement(const Builder *builder, const NirStatement *statement)
     case NIR_UNARY:
     case NIR_BINARY:
     case NIR_AGGREGATE:
+        if (is_task_of_call(graph->program, destination.type))
+            map_put(graph->arena, builder->task_calls, statement->destination.index, graph->statement + 1);
+        add_copies(builder, statement, destination.at);
+        break;
     case NIR_REPEAT:
     case NIR_ADAPTER:
         add_copies(builder, statement, destination.at);
@@ -218,7 +243,7 @@ static Site mutable_referents(const Builder *builder) {
 
 void loans_add_body(LoanGraph *graph, const NirBody *body, RawMemory raw) {
     Builder builder = {graph, body, ARENA_ARRAY(graph->arena, Site, body->places.count),
-                       ARENA_ARRAY(graph->arena, NodeId, body->places.count)};
+                       ARENA_ARRAY(graph->arena, NodeId, body->places.count), &(Map){0}};
     for (PlaceId id = {1}; id.index < body->places.count; id.index++)
         locate(&builder, id);
     if (graph->objects.count == 1)

@@ -236,6 +236,9 @@ typedef struct {
     FunctionId enclosing;   // That declared function. Absent in any function that is not a closure.
     uint32_t capture_count; // This many of its last parameters refer to what it captures.
     bool owns_captures;     // A `move` literal: its one such parameter has the captures as fields.
+    // In a task that is made of a call: the function that it calls with its captures, and the type arguments for that.
+    FunctionId called;
+    TypeListId called_with;
 } ClosureInfo;
 
 // The attributes that only the library may write (spec/library.md).

@@ -124,10 +124,13 @@ HirId check_operand(Body *body, AstId id, TypeId hint) {
 }
 
 void check_for_errors(Body *body, AstList expressions) {
+    const Span task_call = body->task_call;
     FOR_EACH (const AstId, id, expressions) {
         const AstNode *node = syntax(body, *id);
+        body->task_call = node->span; // The context may have been one that takes a task.
         check_expression(body, node->kind == AST_MUT_ARGUMENT ? node->unary.operand : *id, exactly(TY(ERROR)));
     }
+    body->task_call = task_call;
 }
 
 const AstNode *without_parentheses(const Body *body, AstId id) {

@@ -144,6 +144,16 @@ static bool is_out_of_profile(const Checker *checker, const Scope *scope, const 
                                          entry->availability == UNBUILT_HOSTED);
 }
 
+static void report_hosted_only(Checker *checker, AstName name) {
+    REPORT(checker, DIAG_HOSTED_ONLY, name.span,
+           "'%s' needs a hosted runtime, which the freestanding profile does not have", spelling(checker, name.symbol));
+}
+
+void check_in_profile(Checker *checker, const Scope *scope, const Declaration *member, AstName name) {
+    if (!has_host(checker, scope) && program_package(checker->program, member)->needs_host)
+        report_hosted_only(checker, name);
+}
+
 Item peek_item(const Checker *checker, const Scope *scope, Symbol name) {
     const TypeId type = find_scoped_type(checker, scope, name);
     const Generic *generic = program_generic(checker->program, type_get(checker->program, type)->generic);
@@ -174,9 +184,7 @@ static Item use_item(Checker *checker, const Scope *scope, AstName name) {
     if (!entry || PRESENT(find_scoped_type(checker, scope, name.symbol)))
         return peek_item(checker, scope, name.symbol);
     if (is_out_of_profile(checker, scope, entry)) {
-        REPORT(checker, DIAG_HOSTED_ONLY, name.span,
-               "'%s' needs a hosted runtime, which the freestanding profile does not have",
-               spelling(checker, name.symbol));
+        report_hosted_only(checker, name);
         return (Item){.kind = ITEM_ERROR};
     }
     if (entry->item.kind == ITEM_TYPE && type_is_float(checker->program, entry->item.type) &&

@@ -93,7 +93,8 @@ static bool have_same_flows(const Function *first, const Function *second) {
 
 static bool agree(Program *program, const Function *first, const Function *second) {
     return have_same_types(program, first, second) && have_same_flows(first, second) &&
-           first->is_unsafe == second->is_unsafe && first->is_variadic == second->is_variadic &&
+           first->is_unsafe == second->is_unsafe && first->is_async == second->is_async &&
+           first->is_variadic == second->is_variadic &&
            (first->call_time == CALLED_AT_RUN_TIME) == (second->call_time == CALLED_AT_RUN_TIME) &&
            (first->c.entry == C_ENTRY_CALLBACK) == (second->c.entry == C_ENTRY_CALLBACK) &&
            SAME(first->c.name, second->c.name) &&

@@ -18,8 +18,10 @@ typedef struct {
 static const Rule UNDER_GUARD = {.forbidden = EFFECT_SLEEP | EFFECT_SUSPEND,
                                  .reason = "while an atomic guard may be live"};
 
+// Whatever awaits an async function is held to this too, so the callers answer for its `@effectsOf` parameters.
 static const Rule IN_ASYNC_CODE = {.forbidden = EFFECT_SLEEP,
-                                   .reason = "which in async code would stop every task of the thread"};
+                                   .reason = "which in async code would stop every task of the thread",
+                                   .spares_counted_calls = true};
 
 bool claim_blame(EffectGraph *graph, Span span) {
     const uint64_t key = map_pair(span.start, span.end);
@@ -171,6 +173,19 @@ static void check_erasure(EffectGraph *graph, const Node *node, const Operation 
               "keep the guard in a local, and lend it");
 }
 
+// Other tasks run while a task waits in its frame for its first turn, and while its result waits there to be taken.
+static void check_start(EffectGraph *graph, const Node *node, const Operation *start) {
+    Program *program = graph->program;
+    const TypeList types = type_list(
+        program, type_list_substitute(program, start->target.callee.arguments, node->target.callee.arguments));
+    const bool is_captured = type_owns_guard(program, types.items[0]);
+    if ((is_captured || type_owns_guard(program, types.items[1])) && claim_blame(graph, node->use))
+        diag_help(diag_report(graph->diagnostics, DIAG_FORBIDDEN_EFFECT, node->use,
+                              "this task %s an atomic guard, which would be held while other tasks run",
+                              is_captured ? "owns" : "returns"),
+                  "take the guard inside the task, and end it there");
+}
+
 static void check_node(EffectGraph *graph, NodeId id) {
     const Node *node = node_get(graph, id);
     if (node->summary && target_is_drop(node->target))
@@ -186,6 +201,8 @@ static void check_node(EffectGraph *graph, NodeId id) {
             check_value(graph, node->targets[i], operation->allowed, operation->span);
         else if (operation->kind == OPERATION_ERASURE && graph->summaries->has_guards)
             check_erasure(graph, node, operation);
+        else if (operation->kind == OPERATION_START && graph->summaries->has_guards)
+            check_start(graph, node, operation);
     }
 }
 

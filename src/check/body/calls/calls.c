@@ -67,9 +67,11 @@ static bool bind_written_arguments(Body *body, Call *call, const Function *funct
 
 static void check_permission(Body *body, const Call *call, const Function *function) {
     require_condition(body, function->condition, call->name.symbol, call->name.span);
-    if (PRESENT(function->impl) && !PRESENT(function->implements))
+    if (PRESENT(function->impl) && !PRESENT(function->implements)) {
         check_visible(body->checker, &body->scope, function->declaration.file, function->declaration.visibility,
                       function->receiver == AST_NO_RECEIVER ? "function" : "method", call->name);
+        check_in_profile(body->checker, &body->scope, &function->declaration, call->name);
+    }
     if (body->in_unsafe || (body->is_initialiser && function->call_time == CALLED_AT_RUN_TIME) ||
         !(function->is_unsafe || (function->kind == FUNCTION_EXTERN && function->call_time == CALLED_AT_RUN_TIME)))
         return;

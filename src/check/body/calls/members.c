@@ -4,7 +4,26 @@
 
 // Methods of the language's built-in types that this compiler's library does not have yet.
 static const char *const UNBUILT_METHODS[] = {
-    "map", "mapErr", "intoForeign", "fromForeign", "read", "readLine", "run", "capture", "spawn",
+    "map",
+    "mapErr",
+    "intoForeign",
+    "fromForeign",
+    "read",
+    "readLine",
+    "run",
+    "capture",
+    "spawn",
+    "runWorkers",
+    "runBound",
+    "overruns",
+    "runSlice",
+    "pauses",
+    "spawnIsolated",
+    "trySpawnIsolated",
+    "spawnIsolatedBound",
+    "trySpawnIsolatedBound",
+    "crashes",
+    "missedCrashes",
 };
 
 // An array has the methods of its slice.

@@ -128,6 +128,8 @@ HirId make_task_of_call(Body *body, HirId id, AstId written) {
     INVARIANT(position != 0);
     Function *function = start_closure_code(&inner, &closure, body->ast->closure_count + position - 1, call.span);
     function->is_async = true;
+    function->closure.called = call.call.callee.function;
+    function->closure.called_with = call.call.callee.arguments;
     function->result = has_value ? call.type : TY(VOID);
 
     const uint32_t count = call.call.arguments.count;
