@@ -204,7 +204,7 @@ bool has_initialiser(const Emitter *emitter, const NirStatement *aggregate);
 
 void fold_temporaries(Emitter *emitter);
 
-// The place that this one is once folded temporaries are seen through.
+// Looks through folded temporaries, and gives the place that is really meant: `x` for `*t`, where `t` is `&x`.
 PlaceId resolve_place(const Emitter *emitter, PlaceId id);
 
 // The statement that is written in place of this one, if there is one.
@@ -222,10 +222,11 @@ void declare_locals(Emitter *emitter);
 
 // member_uses.c
 
-// For a BORROW or a SLICE that is written: that a reference may point to its source, if that is in an imported type.
+// For a BORROW or a SLICE of part of an imported type: has C assert that a reference may point to that part.
 void assert_lendable(Emitter *emitter, const NirStatement *loan);
 
-// That no array that is assigned whole is a `const` member. C refuses the other assignments by itself.
+// Has C assert that no array which the function assigns as a whole is a `const` member. C refuses other assignments to
+// `const` members by itself.
 void assert_assigned_arrays(Emitter *emitter);
 
 // places.c
@@ -254,20 +255,21 @@ void write_member_access(Emitter *emitter, PlaceId id);
 // `v_Some` or `v_Rect.f_1` of an enum, `f_x` of a struct.
 void write_member_name(Emitter *emitter, TypeId type, uint32_t variant, uint32_t field);
 
-// The C array or pointer to subscript, and the same as a pointer to the element type.
+// The first writes the C array or pointer that an index is applied to. The second writes it as a pointer to the element
+// type.
 void write_elements(Emitter *emitter, PlaceId sequence);
 void write_first_element_address(Emitter *emitter, PlaceId sequence);
 
 // expressions.c
 
-// A value of an enum is the tag of that variant.
+// For an enum type, `value` is the tag of the variant to write.
 void write_constant(Emitter *emitter, TypeId type, uint64_t value);
 void write_operand(Emitter *emitter, const NirOperand *operand, Binding binding);
 
-// With a cast if it is a literal, whose C type may be narrower.
+// Like write_operand, but casts a literal, whose C type may be narrower than its own.
 void write_typed_operand(Emitter *emitter, const NirOperand *operand);
 
-// What a statement that `is_expression` computes.
+// Writes the C expression for the value of a statement that `is_expression`.
 void write_value(Emitter *emitter, const NirStatement *statement, Binding binding);
 void write_braces(Emitter *emitter, const NirStatement *aggregate);
 void write_site(Emitter *emitter, Span span);
@@ -285,7 +287,7 @@ typedef struct {
 
 bool is_foreseeable(const Emitter *emitter, const Comparison *comparison);
 
-// As in `x < 3 && x > 5`: one test settles the other, or the two settle the outcome.
+// Whether one comparison decides the other, or the two together decide the outcome, as in `x < 3 && x > 5`.
 bool tests_overlap(const Emitter *emitter, const Comparison *first, const Comparison *second, ConditionKind join);
 
 // conditions.c
@@ -320,7 +322,7 @@ void write_float_arithmetic(Emitter *emitter, const NirStatement *statement, Bin
 
 void write_failure(Emitter *emitter, PanicKind kind, Span span);
 
-// Without indentation or the last semicolon. `indent` is for the further lines that some need.
+// Writes a statement without its indentation or its last semicolon. `indent` is for any lines after the first.
 void write_statement(Emitter *emitter, const NirStatement *statement, uint32_t indent);
 
 // Whether the statement can give `local` its value in the declaration, and what follows the `=` then.
@@ -329,7 +331,7 @@ void write_initial_value(Emitter *emitter, const NirStatement *statement);
 
 // configured.c
 
-// Where the whole body is compiled.
+// The build condition (`@cfg`) under which the whole body is compiled.
 BuildCondition body_condition(const Emitter *emitter);
 
 bool needs_guard(const Emitter *emitter, const NirStatement *statement);

@@ -16,7 +16,8 @@ typedef struct {
     bool is_declared;
 } CStatic;
 
-// A C compiler counts each check as a call, and without a hint would not inline what it does inline in unchecked C.
+// Functions of up to this size are marked `inline`. A C compiler counts each run-time check as a call, and without the
+// hint would not inline a function that it does inline in unchecked C.
 enum { INLINE_MAX_STATEMENTS = 96 };
 
 enum { STRING_MAX_LENGTH = 4095 }; // What C11 5.2.4.1 promises for one literal.
@@ -200,12 +201,12 @@ bool write_static_value(Buffer *out, Unit *unit, StaticId id);
 uint32_t site_at(Unit *unit, Span span);
 void write_site_table(Buffer *out, const Unit *unit);
 
-// The table goes to `elsewhere`, in a function called `name`.
+// For a split program: writes the table to `elsewhere`, in a function called `name`, and a call of that to `out`.
 void write_distant_site_table(Buffer *out, Buffer *elsewhere, const Unit *unit, const char *name);
 
 // includes.c
 
-// Something that the library declares from a header is used. Any other declaration is ignored.
+// Notes that the C uses this declaration. If the library declares it from a header, that header is then included.
 void want_header_of(Unit *unit, const Declaration *declaration);
 
 // The program's headers, then the library's that are wanted so far.
@@ -253,7 +254,8 @@ const char *c_function_address(Unit *unit, InstanceId instance, TypeId type);
 const char *c_callback(Unit *unit, InstanceId instance);
 bool has_callback(const Unit *unit, InstanceId instance);
 
-// What the first field of an environment holds. Without an instance it leads to the function in the second.
+// Names the C function that goes in the first field of a closure's environment. Without an instance it is an adapter,
+// which calls the function in the second field.
 const char *c_closure_code(Unit *unit, InstanceId instance, TypeId environment);
 
 // configured.c
@@ -287,11 +289,12 @@ bool may_be_in_header(const Program *program, const Function *function);
 // Ends a line that a header may contradict, and that the C compiler then shows, with where it was declared.
 void write_origin_comment(Buffer *out, Unit *unit, Span span);
 
-// That the header's members are as they are declared; assert_imported_types does it for all of the program's own.
+// Has C assert that the header's members are as the program declares them. assert_imported_types does this for all of
+// the program's own types.
 void assert_members(Unit *unit, const Adt *adt);
 void assert_imported_types(Unit *unit);
 
-// That its fields, of which it has some, overlap only within a declared `union`.
+// Has C assert that the fields overlap only within a declared `union`. The type has at least one field.
 void assert_members_apart(Unit *unit, const Adt *adt);
 
 typedef struct {
@@ -301,7 +304,8 @@ typedef struct {
 
 typedef enum { QUALIFIER_CONST, QUALIFIER_VOLATILE, QUALIFIER_COUNT } Qualifier;
 
-// That the member is aligned for a reference to a `referent` within it, which it may not be in a packed struct.
+// Has C assert that the member is aligned for a reference to a `referent` within it, which in a packed struct it may
+// not be.
 void assert_member_aligned(Unit *unit, MemberOf member, TypeId referent);
 void assert_member_lacks(Unit *unit, MemberOf member, Qualifier qualifier);
 
@@ -317,7 +321,7 @@ const char *c_clearer(Unit *unit, TypeId type, bool is_deep);
 
 // field_names.c
 
-// That no header has made a macro of a name that the exports header shows.
+// Has C check that no header defines, as a macro, a field name that the exports header uses.
 void assert_field_names(Unit *unit);
 
 // frames.c
@@ -332,7 +336,7 @@ void write_probe(Buffer *out, Unit *unit, InstanceId id);
 // Naming an instance declares it, and queues it to be defined.
 const char *c_function(Unit *unit, InstanceId id);
 
-// The same for a caller that is C's. If the function `reads_caller`, the return address is one more argument.
+// Like c_function, for a call from C. If the function `reads_caller`, the return address is one more argument.
 const char *c_function_for_c(Unit *unit, InstanceId instance);
 void define_function(Unit *unit, InstanceId id, Arena *scratch);
 

@@ -22,7 +22,8 @@ typedef struct {
 // Calls `work` in a copy of this process, which then ends as the result says.
 HostError host_start_job(Job *job, const HeldInterrupts *held, ChildEnd (*work)(void *context), void *context);
 
-// For a job's work: becomes the program, with one more variable. It returns only after printing why it could not.
+// For a job's work: sets one environment variable and executes the program in place of this process. It returns only
+// after printing why it could not.
 ChildEnd host_become(const char *program, const char *variable, const char *value);
 
 // The next of the running jobs to end. Null if none is running, or after an interrupt, which ends them all and stays

@@ -29,10 +29,10 @@ Family *family_of(Families *families, TypeId dyn);
 // Leaves no statement that looks behind a `dyn`: each becomes casts, or a call for which callee_is_dynamic.
 void lower_dyn(Families *families, NirBody *body, Arena *scratch);
 
-// What such a call is for one member of the family.
+// The function that a call on a `dyn` runs when the value has the type `member`.
 Callee callee_for_member(Program *program, Callee dynamic, TypeId member);
 
-// Its glue, once the family is complete.
+// Builds the function that performs such a call, by a switch over the family's members. The family must be complete.
 NirBody *build_dispatcher(Families *families, Callee dynamic, Arena *scratch);
 
 // nesting.c

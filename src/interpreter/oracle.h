@@ -62,7 +62,7 @@ void give_number(Follower *follower, UnknownId unknown, Wide value);
 // Takes the numbers from the unknowns that were born at that time or later, among those numbered after the mark.
 void forget_numbers(Follower *follower, uint32_t mark, uint32_t time);
 
-// Faults if it is a fact or bounds, and false.
+// Evaluates the fact or the bounds that the change adds, and faults if they are false in this run.
 void check_change(Follower *follower, const Change *change);
 
 // As `-1 - 1 * [u1 = 3] + 1 * [u2 = 8]`.

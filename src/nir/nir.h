@@ -244,7 +244,7 @@ const char *nir_place_name(const Program *program, const NirBody *body, PlaceId 
 // What may be called on the value that the statement makes a `dyn`: see dyn_callees.
 Callees nir_dyn_callees(Program *program, const NirBody *body, const NirStatement *cast, Arena *arena);
 
-// That of the field that this place selects last, if only some builds have it (§28.4).
+// The build condition of the field that this place selects last, if only some builds have that field (§28.4).
 BuildCondition nir_place_condition(const Program *program, const NirBody *body, PlaceId id);
 
 // `name<arguments>`

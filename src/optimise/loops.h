@@ -34,7 +34,8 @@ static inline bool loop_has_block(const InnerLoops *loops, const InnerLoop *loop
     return loops->loop_of[block.index] == (uint32_t)(loop - loops->list.items) + 1;
 }
 
-// Nothing outside the loop names it, so it carries nothing in, out or, having no first value, from pass to pass.
+// Whether only the loop mentions the local. Such a local carries no value into or out of the loop, nor from one
+// iteration to the next, since it has no value when the first one starts.
 static inline bool loop_owns_local(const InnerLoops *loops, const InnerLoop *loop, LocalId local) {
     return loops->owner_of[local.index] == (uint32_t)(loop - loops->list.items) + 1;
 }

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t checks_served;
 } Precondition;
 
-// A guess: it is for the prover to say what a copy of the loop that tests it is spared.
+// The result is only a guess. The prover decides afterwards which checks it removes from the guarded copy of the loop.
 Precondition guess_precondition(Optimiser *optimiser, InstanceId id, const InnerLoops *loops, const InnerLoop *loop);
 
 bool precondition_can_be_tested(const Precondition *precondition, Target target);

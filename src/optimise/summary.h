@@ -72,7 +72,7 @@ typedef struct {
 // Fills in `order`, and what can be read off the bodies.
 void summarise_instances(Optimiser *optimiser);
 
-// Its obstacles must then be found again.
+// Brings the summary up to date after the body has changed. The caller must then find its obstacles again.
 void summarise_changed_body(Optimiser *optimiser, InstanceId id);
 
 static inline const Summary *summary_of(const Optimiser *optimiser, InstanceId id) {

@@ -92,7 +92,8 @@ bool place_starts_with(const NirBody *body, PlaceId place, PlaceId base);
 // Whether the type is a struct with a `drop` block.
 bool has_drop_block(const Program *program, TypeId type);
 
-// True the first time for a span. A deferred statement is lowered once for each exit, but is one fault.
+// Claims a span for an error, and gives false if it has one already. A deferred statement is lowered once for each
+// exit, and its fault should be reported only once.
 bool claim_span(Analysis *analysis, Span span);
 
 // For messages: `'p.items[i]'`, or words for a place that has no name.

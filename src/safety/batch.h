@@ -19,7 +19,8 @@ typedef struct {
     struct Descent *stack;
 } LoanBatch;
 
-// Moves the batch, zeroed at first, on to the loans from `first`. The graph is solved.
+// Fills the batch with the loans from `first` on, and finds the nodes that hold each. The graph must be solved. The
+// batch is zeroed before its first use, and may be used again.
 void batch_spread(const LoanGraph *graph, LoanBatch *batch, uint32_t first);
 
 #endif

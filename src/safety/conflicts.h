@@ -4,7 +4,7 @@
 
 #include "safety/analysis.h"
 
-// For a loan and an access with the same root.
+// Whether the loan forbids the access. Their places must start at the same local.
 bool access_conflicts(const Analysis *analysis, const Access *access, const Loan *loan);
 
 // Whether the loan's place names something else afterwards: its local ends, or a reference on the way is replaced.

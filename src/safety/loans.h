@@ -158,7 +158,7 @@ Passed loans_retype(LoanGraph *graph, Passed reference, TypeId type);
 // Finds every target and edge.
 void loans_solve(LoanGraph *graph);
 
-// Where a link points that is made from a raw pointer.
+// What a link is taken to point to when it is made from a raw pointer.
 typedef enum {
     RAW_MEMORY_IS_STATIC, // For checking the body: no loan may be stored through it.
     RAW_MEMORY_IS_LENT,   // For its summary: into what the body's mutable parameters refer to.

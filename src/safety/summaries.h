@@ -19,7 +19,8 @@ void summaries_add_dyn_method(Summaries *summaries, Callee method);
 // The result is filled in by summaries_solve.
 const Diagnostics *summaries_add_check(Summaries *summaries, Callee instance, Arena *arena);
 
-// Without `is_finite`, the program has instances without end, and nothing is inferred.
+// Infers the summaries, and runs the checks that were asked for. If `is_finite` is false, the program has infinitely
+// many instances, and the checks run without summaries.
 void summaries_solve(Summaries *summaries, bool is_finite);
 
 // For calls.c. Each gives the summary as it is so far, and notes that the routine being solved depends on it. It is

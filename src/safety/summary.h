@@ -36,10 +36,11 @@ typedef struct {
     bool is_too_large; // As in a LoanGraph.
 } LoanSummary;
 
-// Of a solved graph, in that graph's arena.
+// Extracts the summary of a solved graph. The result is in that graph's arena.
 LoanSummary summary_extract(LoanGraph *graph);
 
-// A null summary has no facts. Those about a parameter that has no argument here are left out.
+// Adds the summary's facts to a caller's graph, for one call. A null summary has none. Facts about a parameter that has
+// no argument here are left out.
 void summary_apply(LoanGraph *graph, const LoanSummary *summary, Arguments arguments, Passed result);
 
 #endif

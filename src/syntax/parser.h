@@ -242,7 +242,8 @@ AstGenericList parse_generics(Parser *parser);
 AstParameterList parse_parameters(Parser *parser, bool *is_variadic); // Null where `...` is not allowed.
 Symbol parse_abi(Parser *parser);
 
-// The doc comments before each token from `first` to the current one that starts an attribute or follows them all.
+// Gathers an item's doc comment, which may be written before any of its attributes or after them all. `first` is the
+// item's first token, and the cursor is past its attributes.
 Symbol collect_doc(Parser *parser, const Token *first);
 
 AstTypeId parse_type(Parser *parser);

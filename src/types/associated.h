@@ -17,13 +17,14 @@ static inline bool type_is_projection(const Program *program, TypeId id) {
 
 TypeId projection_substitute(Program *program, TypeId projection, TypeListId arguments);
 
-// The same for the bindings of type_match. NO_TYPE while one that it needs is absent.
+// Resolves a projection with the bindings that type_match has found. NO_TYPE while one that it needs is absent.
 TypeId projection_bound(Program *program, TypeId projection, const TypeId *bindings);
 
 // Gives the projections made so far their bounds, now that the interfaces have them.
 void program_bound_projections(Program *program);
 
-// A field that holds a loan though `instance` does not, as only an associated type can bring about. May be absent.
+// The type of a field that holds a loan although `instance` itself is not scoped, which only an associated type can
+// cause. Absent if there is no such field.
 TypeId type_field_with_hidden_loans(Program *program, TypeId instance);
 
 // The impl's constant, or else the default. `arguments` are for the interface's parameters, `Self` first.

@@ -9,7 +9,8 @@
 const Member *next_member(const Program *program, Candidates *candidates);
 const Impl *next_impl(const Program *program, Candidates *candidates);
 
-// Makes a member, or an impl of an interface, one that look-ups find. The impl has its target, and that its bounds.
+// These register a member, or an impl of an interface, so that look-ups find it. The impl's target, and the bounds of
+// that target, must be resolved already.
 void program_add_member(Program *program, Member member);
 void program_add_impl(Program *program, ImplId impl);
 

@@ -104,7 +104,8 @@ typedef struct {
 
 enum { TYPE_MAX_WEIGHT = 1 << 20 }; // Of an instance of a generic ADT (§20.4).
 
-// An instance beyond that, or an ADT that holds itself by way of an associated type.
+// Whether the type is an instance whose weight exceeds TYPE_MAX_WEIGHT, or an ADT that contains itself by way of an
+// associated type.
 bool type_is_too_heavy(const Program *program, TypeId type);
 
 // Making types.

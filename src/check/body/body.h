@@ -32,7 +32,7 @@ typedef struct {
     HirId exit;         // Its `return`.
 } Propagation;
 
-// What the body of a closure literal has besides.
+// The extra state that is needed while the body of a closure literal is checked.
 typedef struct {
     Body *outer;
     HirBody *declared;            // That of the declared function around it all.
@@ -125,7 +125,7 @@ static inline bool diverges(const Body *body, HirId id) {
     return SAME(type_of(body, id), TY(NEVER));
 }
 
-// An operand that has no value to look at. Whatever is applied to it is that operand again.
+// Whether the operand is an error or never completes. An operation on such an operand just gives the operand.
 static inline bool is_valueless(const Body *body, HirId id) {
     return is_error(body, id) || diverges(body, id);
 }
@@ -142,7 +142,8 @@ static inline bool is_named(const Body *body, Symbol symbol, const char *text) {
     return symbol_is(body->program->interner, symbol, text);
 }
 
-// Looking for a similar name costs as much as there are names, so it stops where nobody is still reading.
+// Looking for a similar name takes time in proportion to the number of names, so it stops once there are more errors
+// than anyone would read.
 static inline bool wants_suggestions(const Body *body) {
     enum { ERRORS_WITH_SUGGESTIONS = 100 };
     return body->checker->diagnostics->error_count <= ERRORS_WITH_SUGGESTIONS;

@@ -227,7 +227,7 @@ GenericId add_generic(Checker *checker, AstName name, uint32_t position);
 // `inherited`, and then the type parameters among those written.
 GenericList declare_generics(Checker *checker, GenericList inherited, AstGenericList written);
 
-// The parameters from `first` on, as arguments for themselves.
+// Gives the type parameters from `first` on as a list of type arguments, as in `Pair<A, B>` inside `Pair` itself.
 TypeListId own_arguments(Program *program, GenericList generics, uint32_t first);
 
 uint32_t count_regions(AstGenericList written);
@@ -313,7 +313,8 @@ void assume_condition(const Checker *checker, Scope *scope, BuildCondition condi
 
 void declare_extern_symbol(Checker *checker, FunctionId id, const AstAttribute *cname);
 
-// Whether the function is the stand-in of an earlier one, and so gets no name of its own.
+// Pairs the function with an earlier one that has the same name and the opposite `@cfg`. True if there is one; this
+// function is then its stand-in, and gets no name of its own.
 bool pair_with_namesake(Checker *checker, FunctionId id);
 void check_namesakes(Checker *checker);
 

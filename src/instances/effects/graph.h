@@ -5,8 +5,8 @@
 #include "instances/effects/effects.h"
 #include "safety/safety.h"
 
-// Code that an operation may run. With a function, that; with one type argument alone, that type's drop glue; with
-// neither, whatever a value with the effect list holds.
+// Code that an operation may run. If `callee` has a function, it is that function. If it has only one type argument, it
+// is that type's drop glue. With neither, it is any function that a value with the effect list `list` may hold.
 typedef struct {
     Callee callee;
     Effects list;

@@ -33,14 +33,15 @@ struct Loop {
     bool has_grown;
 };
 
-// These two start at the end of a pass, with each `next` known. The first says whether it guessed anything, and the
-// second whether the pass preserved everything; what it did not is dropped.
+// Both are called with the state at the end of a pass, and with each `next` filled in. guess_invariants says whether it
+// found any counter or invariant. confirm_invariants drops those that the pass did not preserve, and says whether it
+// kept them all.
 bool guess_invariants(Loop *loop, Point first_change);
 bool confirm_invariants(Loop *loop);
 
 void assume_invariants(Loop *loop);
 
-// proof.c. The second is for the last run, with the paths on which its pass ends.
+// proof.c. record_repetition is called for the loop's last run, with the paths that go back to its head.
 void record_loop_entry(Loop *loop);
 void record_repetition(const Loop *loop, Paths ends);
 

@@ -26,7 +26,8 @@
 #include "optimise/prover/state.h"
 #include "optimise/summary.h"
 
-// Values (symbolic.c). One never changes, except that a part or a referent is made when it is first asked for.
+// Symbolic values (symbolic.c). A value is immutable, except that a part or a referent is created when it is first
+// asked for.
 //
 // Facts have no conditions, so the form of every integer must be a value of its type, even in the payload of a variant
 // that is absent. The one exception is a *conditional* payload. After `if (x >= 5) Some(x - 5) else null` the payload
@@ -43,7 +44,7 @@ typedef enum {
     SYMBOLIC_FUNCTION,
 } SymbolicKind;
 
-// `form >= 0`, and also `form <= width` if it is bounded.
+// The truth value of `form >= 0`, or of `0 <= form <= width` if it is bounded, or the negation of that.
 typedef struct {
     Linear form;
     uint64_t width;
@@ -127,7 +128,8 @@ typedef struct {
     uint32_t previous;
 } Arrival;
 
-// A result that is no linear form of its operands. It has one unknown wherever it is computed.
+// A result that is not linear in its operands, such as a product. The same operation on the same operands always gets
+// the same unknown.
 typedef struct {
     Operator op;
     Linear left, right;
@@ -193,7 +195,7 @@ Symbolic *integer_value(Prover *prover, TypeId type, const Linear *form);
 Symbolic *view_value(Prover *prover, TypeId type, const Linear *length);
 Linear new_unknown(Prover *prover, Interval bounds);
 
-// Of an integer or a `bool`.
+// The linear form of an integer or a `bool`.
 Linear form_of(Prover *prover, const Symbolic *value);
 
 // Null if that part is not followed.
@@ -202,7 +204,7 @@ Symbolic *part_of(Prover *prover, Symbolic *whole, uint32_t index);
 // A copy with one part replaced.
 Symbolic *with_part(Prover *prover, Symbolic *whole, uint32_t index, Symbolic *part);
 
-// What one path knew of a payload, for a point that other paths reach too. The payload may be null.
+// Marks a payload as conditional (see above), for a join at which only one path has that variant. It may be null.
 Symbolic *as_conditional(Prover *prover, Symbolic *payload);
 
 // A payload is the same as its conditional copy.
@@ -220,7 +222,7 @@ Symbolic *read_place(Prover *prover, PlaceId place);
 Symbolic *read_operand(Prover *prover, uint32_t position);
 Linear read_integer(Prover *prover, uint32_t position);
 
-// To the running statement's destination, if it has one. A null value is an unknown one.
+// Writes to the running statement's destination, if it has one. A null value means that nothing is known of it.
 void write_result(Prover *prover, Symbolic *value);
 
 Symbolic *lend_place(Prover *prover, PlaceId place, TypeId reference);
@@ -230,10 +232,10 @@ void forget_variable(Prover *prover, VariableId variable);
 void forget_elements(Prover *prover, TypeId element);
 void forget_memory(Prover *prover);
 
-// What a callee that writes only through its arguments may have changed through this one.
+// Forgets what a callee may have changed through this argument, for a callee that writes only through its arguments.
 void forget_through(Prover *prover, Symbolic *argument);
 
-// Takes the variables from `first` on out of `watched`. No point that is still wanted has a value for one.
+// Removes the variables numbered `first` or higher from `watched`. No point that is still needed has a value for them.
 void stop_watching(Prover *prover, VariableId first);
 
 // arithmetic.c and tests.c. A function that gives a `bool` says whether the path goes on.
@@ -241,7 +243,7 @@ void stop_watching(Prover *prover, VariableId first);
 bool run_arithmetic(Prover *prover, const NirStatement *statement);
 Symbolic *wrap_to(Prover *prover, TypeId type, const Linear *exact);
 
-// `a + b`, `a - b` or `a * b` among the integers.
+// The mathematical value of `a + b`, `a - b` or `a * b`, which may be outside the type's range.
 Linear exact_result(Prover *prover, Operator op, const Linear *a, const Linear *b, TypeId type);
 
 Symbolic *compare(Prover *prover, Operator op);
@@ -249,7 +251,7 @@ Symbolic *negate(Prover *prover, const Symbolic *truth);
 Symbolic *test_outside(Prover *prover, const Linear *form, Interval interval);
 bool assume_truth(Prover *prover, const Symbolic *truth, bool is_true);
 
-// The running statement panics in that way unless the claim holds.
+// Handles a check that panics with `kind` unless `claim >= 0`.
 bool require_claim(Prover *prover, const Linear *claim, PanicKind kind);
 bool require_at_most(Prover *prover, const Linear *smaller, const Linear *larger, PanicKind kind);
 bool require_check(Prover *prover, CheckKind check);
@@ -259,7 +261,7 @@ void add_obstacle(Prover *prover, PanicKind kind, const Obstacle *inner);
 
 // preconditions.c
 
-// Of a claim that was not proved.
+// Given a claim that was not proved, looks for a test before the loop that would imply it, and adds that to `wishes`.
 void wish_for(Prover *prover, const Linear *claim);
 
 // Whether all that a fact says is that something fits its type.
@@ -269,7 +271,7 @@ static inline bool is_about_overflow(const Linear *fact) {
 
 // join.c
 
-// Leaves the state at a point that stands for all of them.
+// Merges the paths, and leaves the state at a point whose facts hold on all of them.
 void join_paths(Prover *prover, Paths paths);
 
 // proof.c
@@ -283,7 +285,8 @@ void record_result(Prover *prover);
 // Gives the path that leaves the running terminator by that edge, at the current point.
 Path record_edge(Prover *prover, uint32_t position);
 
-// At the joined point; then each unknown that the join made, with its value by path.
+// record_join is called at the joined point, and then record_choice for each unknown that the join made, with its value
+// on each path.
 void record_join(Prover *prover, Paths paths);
 void record_choice(Prover *prover, Paths paths, UnknownId unknown, const Symbolic *const *values);
 
@@ -301,20 +304,21 @@ void begin_activation(Prover *prover, Activation *activation, InstanceId instanc
 // Runs the activation's body from the current point, and gives the paths on which it returns.
 Paths run_activation(Prover *prover);
 
-// The blocks from `first` to `last` that some path has reached.
+// Executes those of the blocks from `first` to `last` that some path has reached.
 void run_blocks(Prover *prover, BlockId first, BlockId last);
 
-// From the current point. `ways` is how many paths run this part of the block side by side.
+// Executes a block from the statement `from`, at the current point. `ways` is the number of paths that execute this
+// part of the block separately.
 void run_block(Prover *prover, BlockId block, uint32_t from, uint32_t ways);
 
-// Those that are at `since` or later in Prover.arrivals.
+// The paths that have reached the block, among those at position `since` or later in Prover.arrivals.
 Paths arrivals_at(Prover *prover, BlockId block, uint32_t since);
 void take_back_arrivals(Prover *prover, uint32_t count);
 
-// From the current point, at which the loop is entered.
+// Executes a whole loop. The current point is the state in which it is entered.
 void run_loop(Prover *prover, BlockId head);
 
-// One that is neither a call nor a terminator.
+// Executes a statement that is neither a call nor a terminator.
 bool run_plain_statement(Prover *prover, const NirStatement *statement);
 
 // Gives a path for each way in which the call may end, at most `most_ways`, with the result written.

@@ -53,7 +53,7 @@ typedef struct {
     uint32_t birth;             // The time from which it has had its value.
 } Unknown;
 
-// `form >= 0`, or else `form != 0`.
+// An inequality, `form >= 0`, or an *exclusion*, `form != 0`. The kind of its Change says which.
 typedef struct Fact {
     Linear form;
     const struct Fact *earlier_exclusion;
@@ -62,7 +62,8 @@ typedef struct Fact {
 
 typedef enum { CHANGE_BINDING, CHANGE_BOUNDS, CHANGE_FACT, CHANGE_EXCLUSION } ChangeKind;
 
-// A binding or bounds are swapped with the table's, so they are the old ones while the change is in force.
+// One node of the tree of changes. Applying or undoing it swaps its binding or bounds with those in the table, so while
+// the change is in force it holds the old ones.
 typedef struct {
     ChangeKind kind;
     Point parent;
@@ -115,7 +116,7 @@ void state_bind(State *state, VariableId variable, Binding binding);
 void state_set_bounds(State *state, UnknownId unknown, Interval bounds);
 void state_add_fact(State *state, ChangeKind kind, const Linear *form);
 
-// Gives the highest point on the way.
+// Makes `target` the current point. Gives the common ancestor of the old point and the new one.
 Point state_go(State *state, Point target);
 
 // Lists the variables that are bound between a point and an ancestor of it. One that has been listed since the last
@@ -128,7 +129,7 @@ bool state_is_older(const State *state, const Linear *form, uint32_t time);
 
 // Reasoning (reason.c). A form stands for the claim that it is at least 0.
 
-// From the unknowns' bounds alone.
+// The range of the form by interval arithmetic, which uses the bounds of its unknowns and no other fact.
 Interval bounds_of(const State *state, const Linear *form);
 
 bool prove(const State *state, const Linear *claim);
@@ -136,7 +137,8 @@ bool prove_at_most(const State *state, const Linear *smaller, const Linear *larg
 bool prove_within(const State *state, const Linear *form, Interval interval);
 bool prove_nonzero(const State *state, const Linear *form);
 
-// These give false if they see that the point cannot be reached.
+// These add a fact at the current point. They give false if they notice that it contradicts what is known, so that the
+// point cannot be reached.
 bool assume(State *state, const Linear *claim);
 bool assume_at_most(State *state, const Linear *smaller, const Linear *larger);
 bool assume_within(State *state, const Linear *form, Interval interval);

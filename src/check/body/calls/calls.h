@@ -45,7 +45,8 @@ typedef struct {
     Inference inference; // With what the type it was found on determines.
 } FoundFunction;
 
-// False when there is none; nothing is reported but an ambiguity, which gives true and no function.
+// Looks up a method or a static function, and gives false if there is none. Only an ambiguity is reported; then the
+// result is true, and `found` has no function.
 bool find_function(Body *body, TypeName owner, AstName name, uint32_t argument_count, FoundFunction *found);
 ConstantId find_associated_constant(Body *body, TypeId owner, AstName name);
 HirId fail_no_function(Body *body, TypeId owner, AstName name);

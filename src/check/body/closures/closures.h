@@ -17,7 +17,8 @@ HirId call_value(Body *body, HirId called, AstList arguments, Span span);
 // `f.isNull()`, or a call through a field. None if `receiver.name(…)` is neither.
 HirId call_function_member(Body *body, HirId receiver, AstName name, AstList arguments, Span span);
 
-// Whether both are called alike. convert_function then converts the value, or says why it cannot.
+// Whether two callable types have the same parameters, result and calling convention. If so, convert_function converts
+// the value, or says why it cannot.
 bool have_one_signature(const Body *body, TypeId from, TypeId to);
 HirId convert_function(Body *body, HirId value, TypeId type);
 
@@ -40,7 +41,8 @@ void finish_closure_code(Body *inner, const Parameter *captures, uint32_t count)
 Callee closure_callee(const Body *inner);
 void infer_closure_result(Body *inner, TypeId result);
 
-// Starts a block with the environments made since there were `opened`.
+// Puts declarations at the start of a block for the closure environments that were made in it. `opened` is the number
+// of environments that there were when the block began.
 void declare_environments(Body *body, HirList *statements, uint32_t opened);
 HirId fail_untyped_return(Body *body, Span span);
 
@@ -60,7 +62,8 @@ HirLocalId root_local(const Body *body, HirId place); // None if that is no loca
 // The place that the node itself assigns to or lends mutably, or none.
 HirId changed_place(const HirBody *hir, const HirNode *node);
 
-// `local` has that name in this body or one around it. Gives it, or what stands for it here.
+// `local`, called `name`, belongs to this body or to one around it. Gives the local itself in the first case, and in
+// the second the stand-in by which this closure captures it.
 HirLocalId reach_local(const Body *body, HirLocalId local, Symbol name);
 
 // Once a closure's body is checked: fills in HirBody.captures, and gives the loans that the outer body makes for them.

@@ -47,7 +47,8 @@ void check_constant_function(Body *body);
 const Value *evaluate_initialiser(Body *body, HirId id);
 const Value *evaluate_initialiser_form(Body *body, const HirNode *node);
 
-// Within a `@constant` function, that function's node with the types and the span of the call.
+// Gives the node that `id` names. While a call of a `@constant` function is evaluated, that is the function's node,
+// with the call's type arguments substituted and with the call's span.
 HirNode node_to_evaluate(Body *body, HirId id);
 
 #endif

@@ -17,7 +17,8 @@ bool is_configured_block(const Body *body, const AstNode *branch);
 HirId check_configured_block(Body *body, const AstNode *branch);
 HirId fail_misplaced_cfg(Body *body, Span span);
 
-// Makes the checked body one side of a test, and a call of the function's stand-in the other.
+// For the first of a pair of `@cfg` functions (decl/namesakes.c): wraps the checked body in a test of the condition,
+// whose other branch calls the second function.
 void join_stand_in(Body *body);
 
 // c_calls.c
@@ -28,7 +29,7 @@ HirId check_c_string(Body *body, const AstNode *literal);
 
 // c_state.c
 
-// `value`, unless it holds C state that is somewhere already.
+// Gives `value`, or reports an error if it is a place that holds C state, which using the value would move.
 HirId require_movable(Body *body, HirId value);
 
 // False after reporting that the call would give C state by value. A result that is not known yet passes.
@@ -40,7 +41,7 @@ HirId copy_for_c(Body *body, HirId place, TypeId parameter);
 // The value that a C local starts with.
 HirId start_c_local(Body *body, TypeId type, Span span);
 
-// False after reporting that this HIR_BORROW or HIR_SLICE is of something that C keeps to itself.
+// False after reporting that this HIR_BORROW or HIR_SLICE is of C data that may not be borrowed.
 bool require_lendable(Body *body, const HirNode *loan);
 
 // Before the values of a struct literal are checked: whether it may stand here and name the fields that it does, which

@@ -21,7 +21,8 @@ bool is_rooted_place(const Body *body, HirId id); // Not a temporary or a part o
 
 bool is_mutable_place(const Body *body, HirId place);
 
-// A fix that puts `marker` before the place, and makes its `let` a `var` if that is needed. None if it cannot be lent.
+// Attaches a fix that puts `marker` before the place, and makes its `let` a `var` if that is needed. It attaches none
+// if the place cannot be borrowed mutably.
 void offer_mutable_loan(const Body *body, Diagnostic *diagnostic, HirId place, const char *marker);
 bool require_mutable(Body *body, HirId place, DiagCode code);
 HirId lend(Body *body, HirId place, bool is_mutable, BorrowPhase phase, Span span);
