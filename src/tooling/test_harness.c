@@ -102,6 +102,12 @@ static void write_failure(Writer *writer, const AstType *error) {
         buffer_text(out, "CeesafeTestRun.report(\"F\"); CeesafeTestRun.reportBytes(ceesafeError.message);\n");
     else if (!own && strcmp(name, "IoError") == 0)
         buffer_text(out, "CeesafeTestRun.report(\"F\"); CeesafeTestRun.report(ceesafeError.message());\n");
+    else if (!own && strcmp(name, "AsyncError") == 0)
+        buffer_text(out, "CeesafeTestRun.report(\"F\"); CeesafeTestRun.report(match (ceesafeError) {\n"
+                         "AsyncError.Cancelled => \"returned Err(AsyncError.Cancelled)\",\n"
+                         "AsyncError.TimedOut => \"returned Err(AsyncError.TimedOut)\",\n"
+                         "AsyncError.Closed => \"returned Err(AsyncError.Closed)\",\n"
+                         "AsyncError.Io(ceesafeCause) => ceesafeCause.message(),\n});\n");
     else if (!is_named || text_matches(name, "void never bool CChar f32 f64 StringView Slice SliceMut"))
         buffer_text(out, "CeesafeTestRun.report(\"Freturned Err\");\n");
     else

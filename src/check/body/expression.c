@@ -10,6 +10,8 @@
 #include "check/body/values/values.h"
 
 static HirId check_member(Body *body, const AstNode *member, Expectation expected) {
+    if (names_scope(body, syntax(body, member->member.base)))
+        return fail_scope_as_value(body, member);
     const TypeName owner = type_named_by(body, member->member.base);
     return PRESENT(owner.type) ? check_type_member(body, owner, member, expected) : check_field(body, member);
 }
@@ -38,6 +40,8 @@ HirId check_expression(Body *body, AstId id, Expectation expected) {
     case AST_THIS:
         return check_this(body, node->span);
     case AST_NAME:
+        if (names_scope(body, node))
+            return fail_scope_as_value(body, node);
         return names_here(body, node) ? check_here(body, node->span, expected) : check_name(body, node, expected);
     case AST_MEMBER:
         return check_member(body, node, expected);

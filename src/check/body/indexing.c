@@ -135,6 +135,13 @@ static void add_built_ins(Completer *completer, TypeId owner, bool is_of_value) 
     if (!is_of_value && type_is_instance(body->program, owner, body->program->lang.thread))
         add_built_in_function(completer, function_called_as(body->program, body->program->lang.runBoth, 0),
                               "(first: borrow mut fn(), second: borrow mut fn())");
+    if (!is_of_value && type_is_instance(body->program, owner, body->program->lang.async)) {
+        const FunctionId begin = body->program->lang.beginScope;
+        add_built_in_function(completer, function_called_as(body->program, begin, 1),
+                              "(oom: E, (s) => { … }) -> Result<void, E>");
+        add_built_in_function(completer, function_called_as(body->program, begin, 0),
+                              "(allocator: A, oom: E, (s) => { … }) -> Result<void, E>");
+    }
 }
 
 // Every name that any member has is tried, so what is offered is exactly what the look-up finds.

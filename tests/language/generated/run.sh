@@ -21,6 +21,17 @@ programs_agree_in_the_interpreter() {
     agrees 1000 300 --interp-only --jobs 2
 }
 
+# The second compiler makes a sync twin print something else.
+# shellcheck disable=SC2016 # The script expands these.
+async_programs_agree_with_their_twins() {
+    "$generate" --async "$CEESAFEC" 0 20 --shrink 0 --save failures >report || fail "$(cat report)"
+    grep -q '^20 programs, .* 0 failed$' report || fail "$(cat report)"
+    printf '%s\n' '#!/bin/sh' 'for file; do case $file in */0.cee) grep -q await "$file" || echo 1 ;; esac; done' >faulty
+    chmod +x faulty
+    exits 1 "$generate" --async ./faulty 0 1 --interp-only --save failures --shrink 0
+    has "$stdout" 'in the sync twin, the output differs'
+}
+
 the_prover_holds_no_false_fact() {
     agrees 2000 200 --facts-only
 }
@@ -84,5 +95,6 @@ wrong_usage_is_refused() {
 }
 
 run_tests programs_agree_in_every_way programs_agree_in_the_interpreter the_prover_holds_no_false_fact \
+    async_programs_agree_with_their_twins \
     a_seed_gives_one_program wrong_traces_are_caught disagreements_are_caught a_failure_is_saved_and_shrunk \
     wrong_usage_is_refused

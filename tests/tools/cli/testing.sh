@@ -44,6 +44,22 @@ extern "C" { fn abort(); }
 END
 }
 
+async_tests_are_run_as_tasks() {
+    cat >waits.cee <<'END'
+@test async fn closed() -> Result<void, AsyncError> { await Timer.sleep(1)?; return Err(AsyncError.Closed); }
+@test async fn panics() { await Timer.sleep(1)!; panic("late"); }
+@test async fn passes() -> Result<void, AsyncError> => await Timer.sleep(1);
+END
+    for mode in --verify --interp; do
+        exits 1 cee test waits.cee $mode --format json
+        jq -r '.tests[] | "\(.name) \(.outcome)"' "$stdout" >found
+        is found 'closed failed
+panics panicked
+passes passed'
+        has "$stdout" 'returned Err(AsyncError.Closed)'
+    done
+}
+
 every_outcome_is_told_apart() {
     write_outcomes
     for mode in --verify --interp; do
@@ -233,7 +249,8 @@ an_interrupt_ends_the_tests() {
     exits 143 wait $!
 }
 
-run_tests every_outcome_is_told_apart tests_are_chosen_and_shown each_kind_of_error_is_described \
+run_tests async_tests_are_run_as_tasks \
+    every_outcome_is_told_apart tests_are_chosen_and_shown each_kind_of_error_is_described \
     test_refuses_what_check_refuses an_error_in_the_harness_is_blamed_on_the_test a_build_has_no_tests \
     sweeps_find_bad_recovery a_sweep_excuses_only_the_unwraps_of_tests freestanding_code_is_tested_with_its_c \
     a_test_may_need_a_macro_to_be_unset an_interrupt_ends_the_tests

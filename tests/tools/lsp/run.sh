@@ -82,6 +82,21 @@ size'
         '2 fn sum(borrow this) -> i32 Both coordinates.'
 }
 
+async_code_has_hover_and_completion() {
+    exchange '("async fn level() -> u32 => 3;\nasync fn work() {\n    var seen = await level();\n"
+        + "    await Async.scope(0u8, (s) => { s.spawn(async () => { seen += 1; return Ok(); }); })!;\n}\n") as $text
+        | open("a:"; $text), ask_at("hover"; "a:"; $text; "await |level", "fn |work", "|seen += 1"),
+        ask_at("completion"; "a:"; $text; "Async.|scope", "s.|spawn"),
+        (($text | sub("s.spawn.*; }.; "; "s. ")) as $typing | change("a:"; $typing), ask_at("completion"; "a:"; $typing; "s.| "))'
+    finds 'reply("await |level", "fn |work", "|seen += 1").result.contents.value | gsub("```(ceesafe)?|\n"; "")' \
+        'async fn level() -> u32Effects: none
+async fn work()Effects: alloc, suspend
+var seen: u32'
+    finds 'reply("Async.|scope").result | map(.label)[:2] | join(" ")' 'scope scopeIn'
+    finds 'reply("s.|spawn", "s.| ").result | map(.label) | sort | join(" ")' 'spawn spawnSend
+spawn spawnSend'
+}
+
 hover_works_in_broken_code() {
     exchange '($shapes | sub("y: i32;"; "y: [i32") | sub("point.size...;"; "(")) as $text
         | open("a:"; $text), ask_at("hover"; "a:"; $text; "(|point) +", "|report(Shape"),
@@ -264,6 +279,7 @@ hits'
 }
 
 run_tests hover_has_types_docs_and_effects definitions_and_references_count_utf16_units completion_works_in_broken_code \
+    async_code_has_hover_and_completion \
     hover_works_in_broken_code diagnostics_follow_the_text symbols_and_formatting names_decide_which_files_are_one_program \
     a_plain_client_gets_only_what_it_declared actions_include_guesses_and_obey_only \
     options_choose_the_profile bad_messages_get_errors every_prefix_is_survived memory_does_not_grow neovim_is_a_client

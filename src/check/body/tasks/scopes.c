@@ -79,7 +79,7 @@ static HirId wait_for_children(Body *body, HirLocalId state, Span span) {
 
 HirId check_scope_call(Body *body, TypeName owner, const AstNode *call, Expectation expected) {
     Program *program = body->program;
-    if (!type_is_instance(program, owner.type, program->lang.async) || !PRESENT(program->lang.beginScope))
+    if (!type_is_instance(program, owner.type, program->lang.async))
         return (HirId){0};
     const AstNode *callee = syntax(body, call->call.callee);
     const Symbol name = callee->member.name.symbol;
@@ -129,11 +129,25 @@ static bool takes_task(const Body *body, const Function *function) {
     return function && function->parameters.count == 2 && task_bound(body, function->parameters.items[1].type);
 }
 
+bool names_scope(const Body *body, const AstNode *node) {
+    const TaskScope *scope = body->task_scope;
+    return scope && node->kind == AST_NAME && SAME(node->member.name.symbol, scope->name) &&
+           !PRESENT(find_local(body, scope->name));
+}
+
+HirId fail_scope_as_value(Body *body, const AstNode *use) {
+    const TaskScope *scope = body->task_scope;
+    const char *name = text_of(body, scope->name);
+    if (use->kind == AST_MEMBER)
+        note_member(body, (MemberUse){{.type = hir_local(body->hir, scope->state)->type}, use->member.name, true, 1});
+    return fail(body, DIAG_UNKNOWN_NAME, use->span, "'%s' is a scope and not a value: it stands only in '%s.spawn(…)'",
+                name, name);
+}
+
 HirId check_spawn_call(Body *body, const AstNode *call) {
     const TaskScope *scope = body->task_scope;
     const AstNode *callee = syntax(body, call->call.callee), *base = syntax(body, callee->member.base);
-    if (!scope || base->kind != AST_NAME || !SAME(base->member.name.symbol, scope->name) ||
-        PRESENT(find_local(body, scope->name)))
+    if (!names_scope(body, base))
         return (HirId){0};
     const HirId state = add_local_use(body, scope->state, base->span);
     const AstName name = callee->member.name;

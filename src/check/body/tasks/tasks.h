@@ -62,6 +62,8 @@ struct TaskScope {
 HirId check_scope_call(Body *body, TypeName owner, const AstNode *call, Expectation expected);
 HirId check_spawn_call(Body *body, const AstNode *call);
 
+bool names_scope(const Body *body, const AstNode *node);   // Whether it is the `s` of the open scope.
+HirId fail_scope_as_value(Body *body, const AstNode *use); // `s` or `s.name`.
 HirId fail_leaving_scope(Body *body, Span span, const char *what);
 
 #endif
