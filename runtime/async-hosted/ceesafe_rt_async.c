@@ -13,6 +13,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdio_ext.h>
+#include <sys/eventfd.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -26,7 +27,8 @@ void ceesafe_async_idle(void *executor, uint64_t deadline_ms);
 void ceesafe_async_wake(void *executor);
 uint32_t ceesafe_async_sweep(void);
 
-// What lib/std/async_console.cee declares.
+// What lib/std declares.
+void ceesafe_async_set_doorbell(void *executor, int32_t doorbell);
 int64_t ceesafe_async_write(int32_t stream, const uint8_t *bytes, size_t length);
 
 // Of <linux/futex.h>, which musl's compiler does not find.
@@ -37,6 +39,7 @@ enum { MS_PER_SECOND = 1000, NS_PER_MS = 1000000 };
 // The first words of an executor.
 typedef struct {
     atomic_uint is_woken;
+    atomic_int doorbell_plus_one; // The eventfd of its reactor, or 0 while it has none.
 } Environment;
 
 _Static_assert(sizeof(Environment) <= CEESAFE_EXECUTOR_WORDS * sizeof(uint64_t), "the environment does not fit");
@@ -79,11 +82,20 @@ void ceesafe_async_idle(void *executor, uint64_t deadline_ms) {
     atomic_store(&environment->is_woken, 0);
 }
 
+void ceesafe_async_set_doorbell(void *executor, int32_t doorbell) {
+    Environment *environment = executor;
+    atomic_store(&environment->doorbell_plus_one, doorbell + 1);
+}
+
+// An executor with a reactor may be waiting in either way.
 void ceesafe_async_wake(void *executor) {
     Environment *environment = executor;
     const int interrupted_errno = errno;
     if (!atomic_exchange(&environment->is_woken, 1))
         (void)syscall(SYS_futex, &environment->is_woken, FUTEX_WAKE_PRIVATELY, 1);
+    const int doorbell = atomic_load(&environment->doorbell_plus_one) - 1;
+    if (doorbell >= 0)
+        (void)eventfd_write(doorbell, 1);
     errno = interrupted_errno;
 }
 

@@ -43,7 +43,7 @@ static _Noreturn void run(Machine *machine) {
             total += take_turn(machine, machine->running.items[i]);
         forget_ended_threads(machine);
         machine->thread = first;
-        if (total == before && !advance_clock(machine, UINT64_MAX))
+        if (total == before && !await_descriptors(machine) && !advance_clock(machine, UINT64_MAX))
             fault(machine, "deadlock: every thread is waiting");
         if (total / STEPS_PER_MILLISECOND != before / STEPS_PER_MILLISECOND)
             advance_clock(machine, 1);

@@ -41,6 +41,12 @@ typedef struct Frame {
     Address addresses[]; // By LocalId. A local is given one when it is first borrowed.
 } Frame;
 
+// The descriptors that a thread waits for, as `ceesafe_net_await` takes them.
+typedef struct {
+    int32_t descriptor, doorbell;
+    bool is_writing, is_active;
+} DescriptorWait;
+
 typedef struct {
     Frame *frame;        // Null once the thread has ended.
     uint64_t result;     // What its first function returned, if that is an integer.
@@ -48,6 +54,7 @@ typedef struct {
     bool has_root_frame; // Of scratch memory (§19.5).
     Address executor;    // Of the innermost `Async.run`, or 0.
     uint64_t alarm_ms;   // The deadline of its executor while that idles with one, and otherwise 0.
+    DescriptorWait awaited;
 } Thread;
 
 // What a MEMORY_CODE address stands for. A closure's code has an environment, and an adapter has no instance.
@@ -224,7 +231,17 @@ void end_storage(Machine *machine, Frame *frame, LocalId local);
 void run_call(Machine *machine, const NirStatement *call);
 void run_return(Machine *machine);
 
-// async.c
+// async.c and sockets.c
+
+// Makes the running statement wait, unless the executor has been woken or the deadline has come.
+void idle_executor(Machine *machine, Address executor, uint64_t deadline);
+
+// The earliest deadline for which a thread idles, or UINT64_MAX.
+uint64_t earliest_alarm(const Machine *machine);
+
+// For when every thread waits: waits a little for their descriptors. Gives whether they should be tried again before the
+// virtual clock moves.
+bool await_descriptors(Machine *machine);
 
 // Moves the virtual clock towards the earliest deadline for which a thread idles, by at most `most_ms`. Gives false if
 // there is none.
