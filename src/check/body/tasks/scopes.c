@@ -32,8 +32,11 @@ static HirId begin_scope(Body *body, const AstNode *call, bool has_allocator, Ex
     const HirId allocator = check_allocator(body, call, has_allocator);
     const HirId oom =
         check_untyped_value(body, call->call.arguments.items[has_allocator], expected_error(body, expected));
-    if (is_valueless(body, allocator) || is_valueless(body, oom))
-        return is_valueless(body, allocator) ? allocator : oom;
+    if (is_error(body, allocator) || is_error(body, oom))
+        return poison(body, call->span);
+    if (diverges(body, allocator) || diverges(body, oom))
+        return fail(body, DIAG_CANNOT_INFER, span_of(body, diverges(body, oom) ? oom : allocator),
+                    "this never gives a value, so it cannot say what type the scope has");
     const TypeId types[] = {type_of(body, oom), type_of(body, allocator)};
     const TypeListId arguments = type_list_intern(program, types, COUNT_OF(types));
     if (!check_bounds(body->checker, program_function(program, program->lang.beginScope)->generics, arguments,
@@ -100,8 +103,8 @@ HirId check_scope_call(Body *body, TypeName owner, const AstNode *call, Expectat
         return fail(body, DIAG_TYPE_MISMATCH, literal->span, "the body of a scope has the form '(s) => { … }'");
 
     const HirId begun = begin_scope(body, call, has_allocator, expected);
-    if (is_valueless(body, begun))
-        return poison(body, call->span);
+    if (is_error(body, begun))
+        return begun;
     const HirLocalId state = hidden_local(body, type_of(body, begun), HIR_LOCAL_VAR, call->span);
     HirList statements;
     LIST_ALLOC(body->arena, &statements, 2);
