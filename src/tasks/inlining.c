@@ -3,7 +3,7 @@
 // and count all of that code against a small callee.
 #include "tasks/machines.h"
 
-enum { FORCED_MAX_WEIGHT = 128, WEIGHT_TOO_GREAT = FORCED_MAX_WEIGHT + 1 };
+enum { TRIVIAL_MAX_WEIGHT = 24, FORCED_MAX_WEIGHT = 128, WEIGHT_TOO_GREAT = FORCED_MAX_WEIGHT + 1 };
 
 // Such as `Timer.sleep`. A call costs little beside a wait. Clang would inline one that has a single caller, which
 // makes that caller too large to be inlined in turn, even if it seldom waits.
@@ -34,7 +34,7 @@ void choose_inlining(const Machines *machines, Arena *scratch) {
     FOR_EACH (const InstanceId, id, order) {
         Instance *instance = &instances->list.items[id->index];
         weights[id->index] = weigh(instances, instance->body, weights);
-        if (PRESENT(instance->frame) && is_waiting_operation(machines->program, instance))
+        if (PRESENT(instance->frame) && weights[id->index] > TRIVIAL_MAX_WEIGHT && is_waiting_operation(machines->program, instance))
             instance->inlining = INLINING_NEVER;
         else if (PRESENT(instance->frame) && weights[id->index] <= FORCED_MAX_WEIGHT)
             instance->inlining = INLINING_ALWAYS;
