@@ -9,23 +9,31 @@ static bool is_written_by_user(const Program *program, const Instance *instance)
            program_package(program, &instance_function(program, instance)->declaration)->is_editable;
 }
 
-static bool has_layout(Program *program, TypeId type) {
-    return type_least_layout(program, type, &(Layout){0});
+// The least layout of its frame, and more than any other if that is too large.
+static uint64_t size_of_frame(Program *program, const Instance *instance) {
+    Layout layout = {0};
+    return !PRESENT(instance->frame) || type_least_layout(program, instance->frame, &layout) ? layout.size : UINT64_MAX;
 }
 
-// Callees come first, so the function that is blamed is the innermost of the program's own.
+// The program's function with the largest frame is blamed. Of several that are too large, that is the innermost, since
+// callees come first.
 void check_frame_sizes(const Machines *machines, Diagnostics *diagnostics) {
     Program *program = machines->program;
-    const Instance *blamed = NULL;
+    bool is_too_large = PRESENT(type_find_oversized_holder(program));
+    uint64_t largest = 0;
+    Span blamed = {0};
     FOR_EACH (const InstanceId, id, machines->graph.order) {
         const Instance *instance = instances_get(machines->instances, *id);
-        const TypeId frame = instance->frame;
-        if (PRESENT(frame) && !has_layout(program, frame) && !(blamed && is_written_by_user(program, blamed)))
-            blamed = instance;
+        const uint64_t size = size_of_frame(program, instance);
+        is_too_large |= size == UINT64_MAX;
+        if (size > largest && is_written_by_user(program, instance)) {
+            largest = size;
+            blamed = instance_function(program, instance)->declaration.span;
+        }
     }
-    if (blamed)
-        diag_report(diagnostics, DIAG_BAD_ARRAY, instance_function(program, blamed)->declaration.span,
-                    "the frame of this task would be larger than %d bytes", TYPE_MAX_BYTES);
+    if (is_too_large)
+        diag_report(diagnostics, DIAG_BAD_ARRAY, blamed, "a task that runs this would need more than %d bytes",
+                    TYPE_MAX_BYTES);
 }
 
 // The report.

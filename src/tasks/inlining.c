@@ -34,7 +34,8 @@ void choose_inlining(const Machines *machines, Arena *scratch) {
     FOR_EACH (const InstanceId, id, order) {
         Instance *instance = &instances->list.items[id->index];
         weights[id->index] = weigh(instances, instance->body, weights);
-        if (PRESENT(instance->frame) && weights[id->index] > TRIVIAL_MAX_WEIGHT && is_waiting_operation(machines->program, instance))
+        if (PRESENT(instance->frame) && weights[id->index] > TRIVIAL_MAX_WEIGHT &&
+            is_waiting_operation(machines->program, instance))
             instance->inlining = INLINING_NEVER;
         else if (PRESENT(instance->frame) && weights[id->index] <= FORCED_MAX_WEIGHT)
             instance->inlining = INLINING_ALWAYS;

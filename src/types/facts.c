@@ -357,6 +357,8 @@ bool type_may_hold_loans(Program *program, TypeId type) {
 }
 
 bool type_holds_c_state(Program *program, TypeId type) {
+    if (program->type_table->are_layouts_closed) // What a task's frame holds is found with its layout.
+        type_least_layout(program, type, &(Layout){0});
     return (type_get(program, type)->facts->properties & PROPERTY_HOLDS_C_STATE) != 0;
 }
 

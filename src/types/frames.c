@@ -69,3 +69,10 @@ void type_close_layouts(Program *program) {
         facts->has_open_layout = false;
     }
 }
+
+TypeId type_find_oversized_holder(Program *program) {
+    FOR_EACH (const TypeId, type, program->type_table->open_layouts)
+        if (!type_least_layout(program, *type, &(Layout){0}))
+            return *type;
+    return NO_TYPE;
+}

@@ -31,4 +31,7 @@ void type_define_task_frame(Program *program, TypeId task_frame, TypeId frame);
 // has not been defined is never started, and stays as it is declared.
 void type_close_layouts(Program *program);
 
+// One of the types whose layout was open, if it has turned out larger than TYPE_MAX_BYTES.
+TypeId type_find_oversized_holder(Program *program);
+
 #endif

@@ -245,3 +245,31 @@ impl<region r> Runs for M@<r> { fn run(borrow mut this) { this.job.lines.push(th
 fn g@(member: borrow mut M@) { let any: borrow mut dyn Runs = member; any.run(); }'
     echo | in_f
 }
+
+# run_task: a `main` that runs `async fn f(n: u32) -> u32`, and a function for it to await.
+run_task() {
+    echo 'async fn later(n: u32) -> u32 { await Timer.sleep(0)!; return n; }'
+    echo 'fn main() { Async.run(f(1)); }'
+}
+
+shape_awaits() {
+    run_task
+    echo 'async fn f(n: u32) -> u32 { var sum = n;'
+    each "$1" 'if (sum != @) { sum ^= await later(@); }'
+    echo 'return sum; }'
+}
+
+shape_values_across_awaits() {
+    run_task
+    echo 'async fn f(n: u32) -> u32 { var sum = n;'
+    each "$1" 'let v@ = await later(@);'
+    each "$1" 'sum ^= v@;'
+    echo 'return sum; }'
+}
+
+shape_await_chain() {
+    run_task
+    echo 'async fn f(n: u32) -> u32 => await f0(n);'
+    each "$1" 'async fn f@(n: u32) -> u32 => n ^ await f#(n);'
+    echo "async fn f$1(n: u32) -> u32 => await later(n);"
+}
