@@ -114,7 +114,7 @@ void ceesafe_net_close(int32_t descriptor) {
     (void)close(descriptor);
 }
 
-// The options are numbered in the order of lib/std's `SocketOption`. A negative time switches lingering off.
+// The options are numbered as in lib/std/socket.cee. A negative time switches lingering off.
 int64_t ceesafe_net_set(int32_t descriptor, uint32_t option, int32_t value) {
     static const struct {
         int level, name;

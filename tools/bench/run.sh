@@ -53,6 +53,31 @@ tasks() {
     compare '100,000 to 10,000' ./sleepers 100000 -- ./sleepers 10000
 }
 
+# Each server has a processor's time to itself only if the machine is quiet, so its own processor time is compared: the
+# requests that it answers in a second of that.
+echo_servers() {
+    "$compiler" build --cflag -O2 -o echo_ours "$here/../../docs/examples/echo/echo.cee"
+    "$compiler" build --cflag -O2 -o echo_load "$here/echo/load.cee"
+    cc -O2 -o echo_uv "$here/echo/uv_echo.c" -luv
+    rm -f port && mkfifo port
+    echo "The echo server's requests for each second of its processor time, against libuv's"
+    for clients in 1 100; do
+        for _ in $(seq "$rounds"); do
+            for server in echo_uv echo_ours; do
+                "./$server" >port &
+                read -r number <port
+                ./echo_load "$number" $clients $((30000 / clients)) || { kill $! && exit 1; }
+                printf '%s ' "$(cut -d ' ' -f 1 "/proc/$!/schedstat")"
+                kill $!
+                wait $! 2>/dev/null || :
+            done
+            echo
+        done >times
+        awk '{ print $1 / $2 }' times | sort -n | awk -v clients=$clients \
+            '{ ratio[NR] = $1 } END { printf "  %3d at once  %.2f\n", clients, ratio[int((NR + 1) / 2)] }'
+    done
+}
+
 lz4() {
     "$compiler" build --profile freestanding --exports-header tuned_lz4.h --emit c -o tuned "$here/tuned_lz4.cee"
     for cc in gcc clang; do
@@ -112,10 +137,11 @@ compiler() {
     fi
 }
 
-[ $# -ne 0 ] || set -- compiler pairs frames tasks lz4
+[ $# -ne 0 ] || set -- compiler pairs frames tasks echo lz4
 for part; do
     case $part in
     pairs | frames | tasks | lz4 | compiler) $part ;;
-    *) echo "run.sh: '$part' is not pairs, frames, tasks, lz4 or compiler" >&2 && exit 2 ;;
+    echo) echo_servers ;;
+    *) echo "run.sh: '$part' is not pairs, frames, tasks, echo, lz4 or compiler" >&2 && exit 2 ;;
     esac
 done

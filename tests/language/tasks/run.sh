@@ -7,7 +7,7 @@ here=$root/tests/language/tasks
 
 cases_do_not_race() {
     count=0
-    for case in "$root"/tests/cases/tasks/*.cee; do
+    for case in "$root"/tests/cases/tasks/*.cee "$root"/tests/cases/sockets/*.cee; do
         if grep -q -e Thread.spawn -e Async.blocking -e '@callback' "$case" && grep -q expect-stdout "$case"; then
             set -- "$case"
             [ ! -f "${case%ee}" ] || set -- "$case" "${case%ee}" --cflag "-I${case%/*}"
