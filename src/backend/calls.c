@@ -269,6 +269,7 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     case INTRINSIC_CHECK_LENGTHS:
     case INTRINSIC_FLOAT_RANGE:
     case INTRINSIC_STUCK_TASKS:
+    case INTRINSIC_FULL_FRAME_STACK:
     case INTRINSIC_UNINITIALISED_FRAME:
     case INTRINSIC_START_FRAME:
     case INTRINSIC_RESUME_FRAME:

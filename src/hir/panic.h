@@ -17,6 +17,7 @@
     X(LENGTH, 12, "slice lengths differ")                                       \
     X(FLOAT_RANGE, 13, "float out of range")                                    \
     X(ASYNC, 14, "async executor: every task waits with nothing to wake it")    \
+    X(FRAME_STACK, 15, "async frame stack: out of memory")                      \
     X(EXPLICIT, 16, "explicit panic")
 
 typedef enum {

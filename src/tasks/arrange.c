@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    VEC(Item) items;
+    LIST(Item) items; // With room for all.
     VEC(Slot) slots;
 } Arranger;
 
@@ -185,7 +185,7 @@ static void make_names_distinct(Program *program, FieldList fields, Arena *arena
 static void add_item(Arranger *arranger, Program *program, const Resident *resident, uint32_t field, TypeId type) {
     Item item = {.resident = resident, .field = field};
     if (type_least_layout(program, type, &item.layout) && item.layout.size != 0)
-        VEC_PUSH(arranger->arena, &arranger->items, item);
+        arranger->items.items[arranger->items.count++] = item;
 }
 
 const uint32_t *arrange_frame(Program *program, TypeId frame, Expansion expansion, Residents residents, Arena *arena) {
@@ -193,7 +193,7 @@ const uint32_t *arrange_frame(Program *program, TypeId frame, Expansion expansio
     FieldList fields = {ARENA_ARRAY(arena, Field, given.count + residents.count), given.count};
     memcpy(fields.items, given.items, given.count * sizeof *given.items);
     uint32_t *field_of = ARENA_ARRAY(arena, uint32_t, expansion.body->locals.count);
-    Arranger arranger = {.arena = arena};
+    Arranger arranger = {.arena = arena, .items.items = ARENA_ARRAY(arena, Item, residents.count + 1)};
     FOR_EACH (const Resident, resident, residents) {
         const NirLocal *local = nir_local(expansion.body, resident->local);
         uint32_t *field = &field_of[resident->local.index];
@@ -208,8 +208,7 @@ const uint32_t *arrange_frame(Program *program, TypeId frame, Expansion expansio
                 (Field){.name = local->name, .span = local->span, .type = local->type};
         add_item(&arranger, program, resident, *field, local->type);
     }
-    if (arranger.items.count != 0)
-        qsort(arranger.items.items, arranger.items.count, sizeof(Item), compare_sizes);
+    qsort(arranger.items.items, arranger.items.count, sizeof(Item), compare_sizes);
     add_item(&arranger, program, NULL, FIELD_STATE, fields.items[FIELD_STATE].type);
     FOR_EACH (Item, item, arranger.items)
         place(&arranger, item);

@@ -234,7 +234,10 @@ static void expand_statement(Expander *expander, const NirStatement *statement) 
     const Machines *machines = expander->machines;
     const Instance *callee =
         statement->kind == NIR_CALL ? instances_get(machines->instances, statement->instance) : NULL;
-    expander->writer.span = statement->span;
+    // The glue for a `dyn` has no source, so its awaits take the places of their callees.
+    const bool is_in_glue = callee && PRESENT(callee->frame) && statement->span.start == 0;
+    expander->writer.span =
+        is_in_glue ? instance_function(machines->program, callee)->declaration.span : statement->span;
     if (callee && is_frame_operation(machines, statement)) {
         expand_operation(expander, statement, callee);
     } else if (callee && PRESENT(callee->frame) && is_stacked(machines, expander->id, statement->instance)) {

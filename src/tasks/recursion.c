@@ -30,7 +30,7 @@ static void report(const Program *program, const Instances *instances, const Rec
                                          : SAME(recursion->edge->target, recursion->awaiter) ? ""
                                                                                              : " through this call");
     diag_help(diagnostic, "%s; put one call of the cycle in 'Async.boxed(allocator, …)'",
-              recursion->holds_child ? "the children of 'race', 'all', 'timeout' and 'shield' are kept in the frame"
+              recursion->holds_child ? "the children of 'race', 'all', 'timeout' and 'deadline' are kept in the frame"
                                      : "a freestanding program has no frame stack");
 }
 

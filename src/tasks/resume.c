@@ -193,7 +193,7 @@ static void rewrite_statement(Rewriter *rewriter, BlockId block, uint32_t index)
     } else if (statement->kind == NIR_SUSPEND) {
         write_pause(rewriter);
         begin_landing(rewriter, block, index);
-        jump(rewriter, way_into(rewriter, nir_successors(rewriter->old, block).items[0].target));
+        jump(rewriter, way_into(rewriter, rewriter->old->edges.items[statement->edges.first].target));
     } else if (is_suspension(rewriter->machines, rewriter->old, statement)) {
         write_await(rewriter, block, index);
     } else {

@@ -58,6 +58,7 @@ static unsigned traits_of(Intrinsic intrinsic) {
     case INTRINSIC_CHECK_LENGTHS:
     case INTRINSIC_FLOAT_RANGE:
     case INTRINSIC_STUCK_TASKS:
+    case INTRINSIC_FULL_FRAME_STACK:
     case INTRINSIC_FIELDLESS_VALUE:
     case INTRINSIC_FORGET:
     case INTRINSIC_DESTROY:

@@ -5,60 +5,61 @@
 
 #include <stdbool.h>
 
-#define INTRINSICS(X)                                                                                                \
-    X(WRAPPING_ADD, "wrappingAdd")             /* <T: Integer>(T, T) -> T */                                         \
-    X(WRAPPING_SUB, "wrappingSub")             /* the same */                                                        \
-    X(WRAPPING_MUL, "wrappingMul")             /* the same */                                                        \
-    X(ADD_OVERFLOWS, "addOverflows")           /* <T: Integer>(T, T) -> bool */                                      \
-    X(SUB_OVERFLOWS, "subOverflows")           /* the same */                                                        \
-    X(MUL_OVERFLOWS, "mulOverflows")           /* the same */                                                        \
-    X(MUL_HIGH, "mulHigh64")                   /* (u64, u64) -> u64 */                                               \
-    X(LEADING_ZEROS, "leadingZeros64")         /* (u64) -> u32; the argument is not 0 */                             \
-    X(TRAILING_ZEROS, "trailingZeros64")       /* the same */                                                        \
-    X(BYTE_SWAP, "byteSwap")                   /* <T: Integer>(T) -> T */                                            \
-    X(SIZE_OF, "sizeOf")                       /* <T>() -> usize */                                                  \
-    X(ALIGN_OF, "alignOf")                     /* <T>() -> usize */                                                  \
-    X(OFFSET_OF, "fieldOffset")                /* <T>(usize) -> usize; the argument is a field's index, a literal */ \
-    X(ZEROED, "zeroed")                        /* <T>() -> T; all of its bytes are 0 */                              \
-    X(IS_SIGNED, "isSigned")                   /* <T: Integer>() -> bool */                                          \
-    X(VALUE_OF, "valueOf")                     /* <V, T>() -> T; V is a const argument of the type T */              \
-    X(INTERFACE_CONSTANT, "interfaceConstant") /* <T, K>(u32) -> T; see interface_constant_for */                    \
-    X(DEBUG_ASSERTIONS, "debugAssertions")     /* () -> bool; whether they are on */                                 \
-    X(ELEMENT, "elementPointer")               /* <T>(*T, usize) -> *mut T; stays inside the object */               \
-    X(READ, "readPointer")                     /* <T>(*T) -> T; a move out of the memory */                          \
-    X(READ_VOLATILE, "readVolatile")           /* <T: Copy>(*T) -> T */                                              \
-    X(WRITE, "writePointer")                   /* <T>(*mut T, T); what was there is not destroyed */                 \
-    X(WRITE_VOLATILE, "writeVolatile")         /* <T: Copy>(*mut T, T) */                                            \
-    X(READ_UNALIGNED, "readUnaligned")         /* <T>(*T) -> T; in the target's byte order, little-endian */         \
-    X(WRITE_UNALIGNED, "writeUnaligned")       /* <T>(*mut T, T) */                                                  \
-    X(MOVE_BYTES, "moveBytes")                 /* (*mut u8, *u8, usize); memmove, and nothing for a count of 0 */    \
-    X(SET_BYTES, "setBytes")                   /* (*mut u8, u8, usize); memset, likewise */                          \
-    X(CLEAR_PADDING, "clearPadding")           /* <T>(*mut T); zeroes its padding, and that of its parts */          \
-    X(CLEAR_GAPS, "clearGaps")                 /* <T>(*mut T); zeroes only what lies between a struct's fields */    \
-    X(TO_BORROW, "toBorrow")                   /* <T>(*T) -> borrow(static) T */                                     \
-    X(TO_BORROW_MUT, "toBorrowMut")            /* <T>(*mut T) -> borrow mut(static) T */                             \
-    X(MAKE_SLICE, "makeSlice")                 /* <T>(*T, usize) -> Slice<static, T>; null is allowed with 0 */      \
-    X(MAKE_SLICE_MUT, "makeSliceMut")          /* <T>(*mut T, usize) -> SliceMut<static, T> */                       \
-    X(BYTES_AS_TEXT, "bytesAsText")            /* (Slice<u8>) -> StringView; the bytes are UTF-8 */                  \
-    X(TEXT_AS_BYTES, "textAsBytes")            /* (StringView) -> Slice<u8> */                                       \
-    X(IS_CONFIGURED, "isConfigured")           /* (StringView) -> bool; a literal that names a condition */          \
-    X(LITERAL_OR, "literalOr")                 /* (*CChar, *CChar) -> *CChar; see backend/literal_pool.c */          \
-    X(RETURN_ADDRESS, "returnAddress")         /* () -> usize; only in an export */                                  \
-    X(CHECK_INDEX, "checkIndex")               /* (index: usize, length: usize); lowered to NIR_CHECK */             \
-    X(CHECK_RANGE, "checkRange")               /* (low: usize, high: usize, length: usize); likewise */              \
-    X(CHECK_LENGTHS, "checkLengths")           /* (usize, usize); likewise */                                        \
-    X(FLOAT_RANGE, "failFloatRange")           /* () -> never; lowered to NIR_PANIC */                               \
-    X(STUCK_TASKS, "failStuckTasks")           /* () -> never; likewise */                                           \
-    X(FIELDLESS_VALUE, "fieldlessValue")       /* <T>() -> T; the value of a struct without fields */                \
-    X(FORGET, "forget")                        /* <T>(T); lowered to NIR_FORGET */                                   \
-    X(DESTROY, "destroy")                      /* <T>(borrow mut T); lowered to NIR_DROP */                          \
-    X(PLACE_IN_BOX, "placeInBox")              /* <T, A>(A, T) -> Result<Box<T, A>, AllocError>; lowered */          \
-    X(UNINITIALISED_FRAME, "uninitialisedFrame") /* <F>() -> Frame<F> */ \
-    X(START_FRAME, "startFrame") /* <T, F>(*mut Frame<F>, F) */ \
-    X(RESUME_FRAME, "resumeFrame") /* <T, F>(*mut Frame<F>) -> bool */ \
-    X(TAKE_RESULT, "takeResult") /* <T, F>(*mut Frame<F>) -> T */ \
-    X(SUSPEND, "suspend") /* (); lowered to NIR_SUSPEND */ \
-    X(PANIC, "panicWith")                      /* (StringView) -> never */
+#define INTRINSICS(X)                                                                                                  \
+    X(WRAPPING_ADD, "wrappingAdd")               /* <T: Integer>(T, T) -> T */                                         \
+    X(WRAPPING_SUB, "wrappingSub")               /* the same */                                                        \
+    X(WRAPPING_MUL, "wrappingMul")               /* the same */                                                        \
+    X(ADD_OVERFLOWS, "addOverflows")             /* <T: Integer>(T, T) -> bool */                                      \
+    X(SUB_OVERFLOWS, "subOverflows")             /* the same */                                                        \
+    X(MUL_OVERFLOWS, "mulOverflows")             /* the same */                                                        \
+    X(MUL_HIGH, "mulHigh64")                     /* (u64, u64) -> u64 */                                               \
+    X(LEADING_ZEROS, "leadingZeros64")           /* (u64) -> u32; the argument is not 0 */                             \
+    X(TRAILING_ZEROS, "trailingZeros64")         /* the same */                                                        \
+    X(BYTE_SWAP, "byteSwap")                     /* <T: Integer>(T) -> T */                                            \
+    X(SIZE_OF, "sizeOf")                         /* <T>() -> usize */                                                  \
+    X(ALIGN_OF, "alignOf")                       /* <T>() -> usize */                                                  \
+    X(OFFSET_OF, "fieldOffset")                  /* <T>(usize) -> usize; the argument is a field's index, a literal */ \
+    X(ZEROED, "zeroed")                          /* <T>() -> T; all of its bytes are 0 */                              \
+    X(IS_SIGNED, "isSigned")                     /* <T: Integer>() -> bool */                                          \
+    X(VALUE_OF, "valueOf")                       /* <V, T>() -> T; V is a const argument of the type T */              \
+    X(INTERFACE_CONSTANT, "interfaceConstant")   /* <T, K>(u32) -> T; see interface_constant_for */                    \
+    X(DEBUG_ASSERTIONS, "debugAssertions")       /* () -> bool; whether they are on */                                 \
+    X(ELEMENT, "elementPointer")                 /* <T>(*T, usize) -> *mut T; stays inside the object */               \
+    X(READ, "readPointer")                       /* <T>(*T) -> T; a move out of the memory */                          \
+    X(READ_VOLATILE, "readVolatile")             /* <T: Copy>(*T) -> T */                                              \
+    X(WRITE, "writePointer")                     /* <T>(*mut T, T); what was there is not destroyed */                 \
+    X(WRITE_VOLATILE, "writeVolatile")           /* <T: Copy>(*mut T, T) */                                            \
+    X(READ_UNALIGNED, "readUnaligned")           /* <T>(*T) -> T; in the target's byte order, little-endian */         \
+    X(WRITE_UNALIGNED, "writeUnaligned")         /* <T>(*mut T, T) */                                                  \
+    X(MOVE_BYTES, "moveBytes")                   /* (*mut u8, *u8, usize); memmove, and nothing for a count of 0 */    \
+    X(SET_BYTES, "setBytes")                     /* (*mut u8, u8, usize); memset, likewise */                          \
+    X(CLEAR_PADDING, "clearPadding")             /* <T>(*mut T); zeroes its padding, and that of its parts */          \
+    X(CLEAR_GAPS, "clearGaps")                   /* <T>(*mut T); zeroes only what lies between a struct's fields */    \
+    X(TO_BORROW, "toBorrow")                     /* <T>(*T) -> borrow(static) T */                                     \
+    X(TO_BORROW_MUT, "toBorrowMut")              /* <T>(*mut T) -> borrow mut(static) T */                             \
+    X(MAKE_SLICE, "makeSlice")                   /* <T>(*T, usize) -> Slice<static, T>; null is allowed with 0 */      \
+    X(MAKE_SLICE_MUT, "makeSliceMut")            /* <T>(*mut T, usize) -> SliceMut<static, T> */                       \
+    X(BYTES_AS_TEXT, "bytesAsText")              /* (Slice<u8>) -> StringView; the bytes are UTF-8 */                  \
+    X(TEXT_AS_BYTES, "textAsBytes")              /* (StringView) -> Slice<u8> */                                       \
+    X(IS_CONFIGURED, "isConfigured")             /* (StringView) -> bool; a literal that names a condition */          \
+    X(LITERAL_OR, "literalOr")                   /* (*CChar, *CChar) -> *CChar; see backend/literal_pool.c */          \
+    X(RETURN_ADDRESS, "returnAddress")           /* () -> usize; only in an export */                                  \
+    X(CHECK_INDEX, "checkIndex")                 /* (index: usize, length: usize); lowered to NIR_CHECK */             \
+    X(CHECK_RANGE, "checkRange")                 /* (low: usize, high: usize, length: usize); likewise */              \
+    X(CHECK_LENGTHS, "checkLengths")             /* (usize, usize); likewise */                                        \
+    X(FLOAT_RANGE, "failFloatRange")             /* () -> never; lowered to NIR_PANIC */                               \
+    X(STUCK_TASKS, "failStuckTasks")             /* () -> never; likewise */                                           \
+    X(FULL_FRAME_STACK, "failFrameStack")        /* the same */                                                        \
+    X(FIELDLESS_VALUE, "fieldlessValue")         /* <T>() -> T; the value of a struct without fields */                \
+    X(FORGET, "forget")                          /* <T>(T); lowered to NIR_FORGET */                                   \
+    X(DESTROY, "destroy")                        /* <T>(borrow mut T); lowered to NIR_DROP */                          \
+    X(PLACE_IN_BOX, "placeInBox")                /* <T, A>(A, T) -> Result<Box<T, A>, AllocError>; lowered */          \
+    X(UNINITIALISED_FRAME, "uninitialisedFrame") /* <F>() -> Frame<F> */                                               \
+    X(START_FRAME, "startFrame")                 /* <T, F>(*mut Frame<F>, F) */                                        \
+    X(RESUME_FRAME, "resumeFrame")               /* <T, F>(*mut Frame<F>) -> bool */                                   \
+    X(TAKE_RESULT, "takeResult")                 /* <T, F>(*mut Frame<F>) -> T */                                      \
+    X(SUSPEND, "suspend")                        /* (); lowered to NIR_SUSPEND */                                      \
+    X(PANIC, "panicWith")                        /* (StringView) -> never */
 
 // Those that are one call in C, of a builtin or of a helper in rt.h: name, text, C name, whether it has an effect.
 #define DIRECT_INTRINSICS(X)                                                          \

@@ -6,6 +6,7 @@
 #include "types/table.h"
 
 static uint64_t align_up(uint64_t size, uint32_t align) {
+    INVARIANT(align != 0);
     return (size + align - 1) / align * align;
 }
 

@@ -114,6 +114,9 @@ void lower_call(Builder *builder, PlaceId destination, const HirNode *call) {
     case INTRINSIC_STUCK_TASKS:
         emit(builder, (NirStatement){.kind = NIR_PANIC, .span = call->span, .panic = PANIC_ASYNC}, NULL, 0);
         return;
+    case INTRINSIC_FULL_FRAME_STACK:
+        emit(builder, (NirStatement){.kind = NIR_PANIC, .span = call->span, .panic = PANIC_FRAME_STACK}, NULL, 0);
+        return;
     case INTRINSIC_FLOAT_RANGE:
         emit(builder, (NirStatement){.kind = NIR_PANIC, .span = call->span, .panic = PANIC_FLOAT_RANGE}, NULL, 0);
         return;

@@ -108,6 +108,22 @@ END
     done
 }
 
+a_frame_stack_without_memory_panics() {
+    cat >a.cee <<'END'
+async fn down(at: usize) -> u8 {
+    let bytes: [u8; 20000000] = [0; 20000000];
+    return if (at == 100) 0 else await down(at + 1) ^ bytes[at];
+}
+async fn start() -> u8 => await Async.boxed(SystemHeap {}, down(0))!;
+fn main() { Async.run(start()); }
+END
+    "$CEESAFEC" build -o program a.cee
+    exits 134 sh -c 'ulimit -v 100000 && exec ./program'
+    has "$stderr" 'ceesafe panic: async frame stack: out of memory at a.cee:3:'
+    exits 134 "$CEESAFEC" run --interp a.cee
+    has "$stderr" 'ceesafe panic: async frame stack: out of memory at a.cee:3:'
+}
+
 gdb_stops_inside_a_task() {
     cp "$here/debugged.cee" .
     for cc in gcc clang; do
@@ -125,7 +141,7 @@ gdb_stops_inside_a_task() {
 
 verify_bounds_the_stack_of_tasks() {
     for cc in gcc clang; do
-        exits 0 "$CEESAFEC" build --profile freestanding --cc $cc --emit obj -o m.o "$here/bounded.cee"
+        exits 0 "$CEESAFEC" build --profile freestanding --cc $cc --cflag -mgeneral-regs-only --emit obj -o m.o "$here/bounded.cee"
         # shellcheck disable=SC2046 # An option for each symbol.
         exits 0 "$CEESAFEC" verify --max-frame 2048 --max-stack 4096 $(printf -- ' --allow %s' frame_take frame_give \
             ceesafe_env_now_ms ceesafe_env_idle ceesafe_env_wake ceesafe_env_slot) m.o
@@ -134,4 +150,5 @@ verify_bounds_the_stack_of_tasks() {
 
 run_tests ten_wrappers_hold_their_kibibyte_once frames_hold_only_what_an_await_needs the_report_names_each_part \
     a_plain_await_neither_allocates_nor_zeroes a_frame_is_no_larger_than_any_value the_cases_agree_in_other_builds \
-    split_units_await_each_other a_large_root_frame_is_probed gdb_stops_inside_a_task verify_bounds_the_stack_of_tasks
+    split_units_await_each_other a_large_root_frame_is_probed a_frame_stack_without_memory_panics \
+    gdb_stops_inside_a_task verify_bounds_the_stack_of_tasks
