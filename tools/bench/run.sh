@@ -53,8 +53,7 @@ tasks() {
     compare '100,000 to 10,000' ./sleepers 100000 -- ./sleepers 10000
 }
 
-# Each server has a processor's time to itself only if the machine is quiet, so its own processor time is compared: the
-# requests that it answers in a second of that.
+# The client takes as long as the server does, so only the server's own processor time is compared.
 echo_servers() {
     "$compiler" build --cflag -O2 -o echo_ours "$here/../../docs/examples/echo/echo.cee"
     "$compiler" build --cflag -O2 -o echo_load "$here/echo/load.cee"

@@ -11,13 +11,12 @@ static const char RESERVED_NAMES[] =
     "Ptr Slice SliceMut Cpu Target AllocError IoError SystemHeap FailingAllocator SecretHeap ";
 
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
-static const char UNBUILT_NAMES[] = "Async AsyncError AsyncSignal Critical Formatted PanicKind Raced RunBound Secret "
-                                    "TaskCrash TaskSet Timer embed embedText ";
+static const char UNBUILT_NAMES[] = "Critical Formatted PanicKind RunBound Secret TaskCrash embed embedText ";
 
 static const char UNBUILT_HOSTED_NAMES[] =
-    "Adler32 AsyncConsole AsyncFiles AsyncTcpListener AsyncTcpStream Crc32 DecodeError Deflate DeflateFormat Deflater "
+    "Adler32 AsyncDns AsyncSockets Crc32 DecodeError Deflate DeflateFormat Deflater "
     "Directory Gzip Inflater OrderKey ProcessLimits ProcessOutput ProcessSignal ProcessSignals Random SecretHeap "
-    "TcpListener TcpStream Zlib ";
+    "IoParts StreamCloser UdpMessage UdpReceived Zlib ";
 
 static void add_entry(Checker *checker, NameTable *names, Entry entry) {
     VEC_PUSH(checker->program->arena, &names->entries, entry);

@@ -24,6 +24,17 @@ static const char *const UNBUILT_METHODS[] = {
     "trySpawnIsolatedBound",
     "crashes",
     "missedCrashes",
+    "closer",
+    "writeVectored",
+    "writeAllVectored",
+    "sendFile",
+    "sendFileAll",
+    "sendMsg",
+    "recvMsg",
+    "recover",
+    "poisoned",
+    "heal",
+    "syncDirectory",
 };
 
 // An array has the methods of its slice.
