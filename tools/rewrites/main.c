@@ -12,6 +12,7 @@ static const char USAGE[] =
     "       rewrites --print SEED safe|unsafe [--concrete]\n"
     "  --keep-going   count the findings instead of stopping at the first\n"
     "  --save N       save up to N findings, and as many of each kind of sample (default: 1 finding, no samples)\n"
+    "  --async        run one function of each program as a task\n"
     "  --verify       compile with --verify and every optimisation\n"
     "  --write        only write the programs to FOLDER\n";
 
@@ -63,7 +64,7 @@ static const struct {
 typedef struct {
     Folder folder;
     uint64_t seed, wanted, most_saved;
-    bool keeps_going, only_writes, saves_samples;
+    bool keeps_going, only_writes, saves_samples, has_tasks;
     TrialMode mode;
     const Trial *trial;
     uint64_t tried, safe_tried, safe_accepted, sampled, sampled_faults;
@@ -169,7 +170,7 @@ static void run_campaign(void *context) {
     Arena arena = {0};
     for (Campaign *campaign = context; goes_on(campaign); campaign->seed++) {
         arena_reset(&arena);
-        const Subject subject = subject_make(&arena, campaign->seed);
+        const Subject subject = subject_make(&arena, campaign->seed, campaign->has_tasks);
         try_twin(campaign, &subject, TWIN_UNSAFE);
         if (goes_on(campaign))
             try_twin(campaign, &subject, TWIN_SAFE);
@@ -216,6 +217,8 @@ static bool parse_campaign(Campaign *campaign, int argc, char **argv) {
     for (int i = 4; i < argc; i++) {
         if (strcmp(argv[i], "--keep-going") == 0)
             campaign->keeps_going = true;
+        else if (strcmp(argv[i], "--async") == 0)
+            campaign->has_tasks = true;
         else if (strcmp(argv[i], "--verify") == 0)
             campaign->mode = TRIAL_THOROUGH;
         else if (strcmp(argv[i], "--write") == 0)
@@ -242,7 +245,7 @@ static int print_seed(int argc, char **argv) {
     if (strcmp(argv[3], twin_name(twin)) != 0)
         return usage();
     Arena arena = {0};
-    Subject subject = subject_make(&arena, seed);
+    Subject subject = subject_make(&arena, seed, false);
     if (is_concrete)
         subject = subject_concrete(&subject);
     const bool is_written = fputs(subject_text(&subject, twin), stdout) >= 0 && fflush(stdout) == 0;

@@ -18,6 +18,10 @@ static bool is_member(Route route) {
     return route == ROUTE_METHOD || route == ROUTE_BOUND || route == ROUTE_DYN || route == ROUTE_DROP;
 }
 
+static bool is_called_by_name(Route route) {
+    return route == ROUTE_DIRECT || route == ROUTE_RECURSIVE || route == ROUTE_TASK;
+}
+
 static const Type *parameter_type(const Function *function, unsigned index) {
     return function->parameters[index].variable->type;
 }
@@ -41,9 +45,9 @@ static Pack pack_of(const Function *function, const FunctionStyle *style) {
         return PACK_AS_PLANNED;
     if (route == ROUTE_METHOD)
         return style->pack == PACK_LENT_STRUCT ? PACK_LENT_STRUCT : PACK_STRUCT;
-    if (is_member(route) || route == ROUTE_CAPTURE)
+    if (is_member(route) || route == ROUTE_CAPTURE || (route == ROUTE_TASK && style->relay == RELAY_WRAPPED))
         return PACK_LENT_STRUCT;
-    const bool is_plain = route == ROUTE_DIRECT || route == ROUTE_RECURSIVE;
+    const bool is_plain = is_called_by_name(route);
     if (style->pack == PACK_AS_PLANNED &&
         (function->is_packed || function->borrows_holder || (function->parameter_count > 1 && !is_plain)))
         return PACK_STRUCT;
@@ -297,7 +301,7 @@ static void declare_function(const Callee *callee, const char *body) {
     Printer *printer = callee->printer;
     const Function *function = callee->function;
     const bool has_two = function->parameter_count == 2 && callee->pack == PACK_AS_PLANNED;
-    const bool is_plain = callee->route == ROUTE_DIRECT || callee->route == ROUTE_RECURSIVE;
+    const bool is_plain = is_called_by_name(callee->route);
     const bool has_regions = has_two || (is_plain && function->names_regions);
     const char *regions = has_two && function->has_region_bound ? "region w, region r: w"
                           : has_regions                         ? "region r"
@@ -316,9 +320,9 @@ static void declare_function(const Callee *callee, const char *body) {
             parameters = join(printer, parameters,
                               text(printer, "g%u: %s", other->id, function_type_text(&supplied, callee->generics)));
     }
-    buffer_text(&printer->items,
-                text(printer, "fn f%u%s(%s)%s %s\n", function->id, angled(printer, generics), parameters,
-                     result_text(callee, callee->generics, has_regions ? "r" : NULL), body));
+    buffer_text(&printer->items, text(printer, "%sfn f%u%s(%s)%s %s\n", callee->route == ROUTE_TASK ? "async " : "",
+                                      function->id, angled(printer, generics), parameters,
+                                      result_text(callee, callee->generics, has_regions ? "r" : NULL), body));
 }
 
 static void declare_static_function(const Callee *callee, const char *body) {
@@ -478,6 +482,8 @@ static const char *call_text(Body *caller, const Callee *callee, const char *bod
     case ROUTE_RECURSIVE:
     case ROUTE_VALUE:
         return plain_call_text(caller, callee, arguments);
+    case ROUTE_TASK:
+        return text(printer, "Async.run(%s)", plain_call_text(caller, callee, arguments));
     case ROUTE_PASSED:
         return value_call_text(caller, callee, arguments);
     case ROUTE_STATIC:
@@ -507,6 +513,30 @@ static const char *call_text(Body *caller, const Callee *callee, const char *bod
     UNREACHABLE();
 }
 
+static const char *task_body_text(const Callee *callee, const char *work) {
+    static const char *const OPENINGS[RELAY_COUNT] = {
+        [RELAY_GENERIC] = "Async.scope(0u8, (s) => s.spawn(async move",
+        [RELAY_WRAPPED] = "Async.all(async () => Ok(), (async",
+        [RELAY_LIBRARY] = "Async.shield(1, (async move",
+    };
+    if (callee->relay == RELAY_NONE)
+        return work;
+    return text(callee->printer, "{ await %s () => { %s return Ok(); }))!; }", OPENINGS[callee->relay], work);
+}
+
+// A task may not sleep, and any call through a value or a `dyn` may.
+static bool may_sleep(const Printer *printer, const Function *function) {
+    for (unsigned i = function->id + 1; i < printer->plan->function_count; i++) {
+        const Function *other = &printer->plan->functions[i];
+        const Route route = printer->style->functions[i].route;
+        const bool is_seen =
+            route == ROUTE_DIRECT || route == ROUTE_RECURSIVE || (is_member(route) && route != ROUTE_DYN);
+        if (other->caller == function && (!is_seen || may_sleep(printer, other)))
+            return true;
+    }
+    return printer->style->dyns != 0;
+}
+
 static void declare_callee(Body *caller, const Callee *callee, const char *body) {
     if (is_member(callee->route)) {
         (void)instantiate(caller, callee);
@@ -518,7 +548,7 @@ static void declare_callee(Body *caller, const Callee *callee, const char *body)
     if (callee->route == ROUTE_STATIC)
         declare_static_function(callee, body);
     else if (!is_inline(callee->route))
-        declare_function(callee, body);
+        declare_function(callee, callee->route == ROUTE_TASK ? task_body_text(callee, body) : body);
 }
 
 const char *print_call(Body *caller, const Function *function) {
@@ -527,7 +557,7 @@ const char *print_call(Body *caller, const Function *function) {
     const Route outer = printer->style->functions[caller->function->id].route;
     require(printer, !is_supplied(callee.route) ||
                          (caller->function->caller && (outer == ROUTE_DIRECT || outer == ROUTE_VALUE)));
-    require(printer, can_declare_flows(&callee));
+    require(printer, can_declare_flows(&callee) && (callee.route != ROUTE_TASK || !may_sleep(printer, function)));
     if (printer->has_failed)
         return "";
 

@@ -163,7 +163,7 @@ static const char *change_route(Rewriter *rewriter) {
     const Function *function = pick_callee(rewriter);
     if (!function || style_of(rewriter, function)->route != ROUTE_DIRECT)
         return NULL;
-    const Route route = (Route)(1 + below(rewriter, ROUTE_COUNT - 1));
+    const Route route = (Route)(1 + below(rewriter, ROUTE_TASK - 1));
     FunctionStyle *style = style_of(rewriter, function);
     style->route = route;
     style->relay = below(rewriter, 2) ? RELAY_NONE : (Relay)below(rewriter, RELAY_COUNT);
@@ -171,6 +171,17 @@ static const char *change_route(Rewriter *rewriter) {
     if (function->parameter_count == 2 && style->pack == PACK_AS_PLANNED && below(rewriter, 2))
         style->pack = PACK_PAIR;
     return NAMES[route];
+}
+
+static const char *make_task(Rewriter *rewriter) {
+    static const char *const NAMES[RELAY_COUNT] = {"task", "child of a scope", "child of all", "shielded task"};
+    const Function *function = pick_callee(rewriter);
+    if (!function)
+        return NULL;
+    FunctionStyle *style = style_of(rewriter, function);
+    style->route = ROUTE_TASK;
+    style->relay = function->result ? RELAY_NONE : (Relay)below(rewriter, RELAY_COUNT);
+    return NAMES[style->relay];
 }
 
 static const char *change_pack(Rewriter *rewriter) {
@@ -212,7 +223,7 @@ static Rewrite *const REWRITES[] = {add_type_parameter,  change_route,        ma
                                     make_struct_generic, change_step};
 static const unsigned USUAL_WEIGHTS[COUNT_OF(REWRITES)] = {20, 16, 10, 3, 4, 5, 3, 4};
 
-Rewritten rewrite_plan(const Plan *plan, uint64_t seed, RewriteSet left_out) {
+Rewritten rewrite_plan(const Plan *plan, uint64_t seed, RewriteSet left_out, bool has_task) {
     Rewritten result = {0};
     Arena scratch = {0};
     Random seeds = {seed};
@@ -223,6 +234,8 @@ Rewritten rewrite_plan(const Plan *plan, uint64_t seed, RewriteSet left_out) {
         Style changed;
         Rewriter rewriter = {plan, &changed, {random_bits(&seeds)}, seed};
         Rewrite *rewrite = REWRITES[weights_pick(&rewriter.random, weights, COUNT_OF(REWRITES))];
+        if (has_task && i == 0)
+            rewrite = make_task;
         for (unsigned attempt = 0; attempt < ATTEMPTS && !result.names[i] && !(left_out >> i & 1); attempt++) {
             changed = result.style;
             const char *name = rewrite(&rewriter);

@@ -12,7 +12,8 @@ typedef struct {
     const char *names[MAX_REWRITES]; // Null for a rewrite that was left out, or could not be applied.
 } Rewritten;
 
-// Leaving a rewrite out does not change the random choices of the others.
-Rewritten rewrite_plan(const Plan *plan, uint64_t seed, RewriteSet left_out);
+// Leaving a rewrite out does not change the random choices of the others. With `has_task`, the first rewrite makes a
+// call into a task.
+Rewritten rewrite_plan(const Plan *plan, uint64_t seed, RewriteSet left_out, bool has_task);
 
 #endif

@@ -18,10 +18,12 @@ typedef enum {
     ROUTE_CLOSURE,   // It is a closure with a parameter,
     ROUTE_CAPTURE,   // or one that captures the struct of its arguments,
     ROUTE_THREAD,    // or one that `Thread.both` runs.
+    ROUTE_TASK,      // It is async, and `Async.run` runs it. Only `--async` chooses this one.
     ROUTE_COUNT
 } Route;
 
-// Who makes the call, for a function value, a closure, a `dyn` or a `drop` block.
+// Who makes the call, for a function value, a closure, a `dyn` or a `drop` block. In a task, a relay is the
+// child of a scope, of `Async.all` or of `Async.shield` that does the work.
 typedef enum {
     RELAY_NONE,    // The caller does.
     RELAY_GENERIC, // A generic function that is given the value.

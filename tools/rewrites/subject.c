@@ -2,19 +2,19 @@
 
 #include "print.h"
 
-Subject subject_make(Arena *arena, uint64_t seed) {
+Subject subject_make(Arena *arena, uint64_t seed, bool has_task) {
     // The states of consecutive seeds must not be a few steps apart.
     Random random = {random_bits(&(Random){seed})};
     Plan *plan = ARENA_NEW(arena, Plan);
     plan_make(plan, arena, &random);
     const uint64_t rewrite_seed = random_bits(&random);
-    return (Subject){arena, seed, rewrite_seed, plan, 0, rewrite_plan(plan, rewrite_seed, 0)};
+    return (Subject){arena, seed, rewrite_seed, plan, has_task, 0, rewrite_plan(plan, rewrite_seed, 0, has_task)};
 }
 
 static Subject without(const Subject *subject, RewriteSet rewrites) {
     Subject fewer = *subject;
     fewer.left_out |= rewrites;
-    fewer.rewritten = rewrite_plan(fewer.plan, fewer.rewrite_seed, fewer.left_out);
+    fewer.rewritten = rewrite_plan(fewer.plan, fewer.rewrite_seed, fewer.left_out, fewer.has_task);
     return fewer;
 }
 

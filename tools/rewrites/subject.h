@@ -9,11 +9,12 @@ typedef struct {
     Arena *arena;
     uint64_t seed, rewrite_seed;
     const Plan *plan;
+    bool has_task;
     RewriteSet left_out;
     Rewritten rewritten;
 } Subject;
 
-Subject subject_make(Arena *arena, uint64_t seed);
+Subject subject_make(Arena *arena, uint64_t seed, bool has_task);
 
 // The same plan without any rewrite.
 Subject subject_concrete(const Subject *subject);

@@ -11,6 +11,11 @@ no_rewrite_loses_a_loan() {
     holds_only .
 }
 
+no_task_loses_a_loan() {
+    "$rewrites" . 1 1000 --async
+    holds_only .
+}
+
 the_pruned_library_changes_no_verdict() {
     "$rewrites" . 3001 400 >quick || :
     "$rewrites" . 3001 400 --verify >thorough || :
@@ -27,5 +32,5 @@ a_written_program_is_the_one_that_its_seed_prints() {
     done
 }
 
-run_tests no_rewrite_loses_a_loan the_pruned_library_changes_no_verdict \
+run_tests no_rewrite_loses_a_loan no_task_loses_a_loan the_pruned_library_changes_no_verdict \
     a_written_program_is_the_one_that_its_seed_prints
