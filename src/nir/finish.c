@@ -89,9 +89,10 @@ static BlockId copy_run(Finisher *finisher, BlockId block) {
                source->count * sizeof(NirStatement));
         finisher->statement_count += source->count;
         finisher->nodes[block.index].is_placed = true;
-        if (nir_terminator(body, block)->kind != NIR_GOTO)
+        const NirStatement *terminator = nir_terminator(body, block);
+        if (terminator->kind != NIR_GOTO)
             return block;
-        const BlockId next = nir_successors(body, block).items[0].target;
+        const BlockId next = body->edges.items[terminator->edges.first].target;
         if (finisher->nodes[next.index].incoming != 1)
             return block;
         finisher->statement_count--;
