@@ -76,14 +76,9 @@ bool advance_clock(Machine *machine, uint64_t most_ms) {
 }
 
 const Model async_models[] = {
-    {"ceesafe_async_enter", "p>p", enter},
-    {"ceesafe_async_leave", "pp>v", leave},
-    {"ceesafe_async_current", ">p", current},
-    {"ceesafe_async_now", ">8", now},
-    {"ceesafe_async_idle", "p8>v", idle},
-    {"ceesafe_async_wake", "p>v", wake},
-    {"ceesafe_async_sweep", ">4", ignore},
-    {"ceesafe_async_set_doorbell", "p4>v", ignore},
-    {"ceesafe_async_write", "4pz>8", write_stream},
-    {0},
+    {"ceesafe_async_enter", "p>p", enter},          {"ceesafe_async_leave", "pp>v", leave},
+    {"ceesafe_async_current", ">p", current},       {"ceesafe_async_now", ">8", now},
+    {"ceesafe_async_idle", "p8>v", idle},           {"ceesafe_async_wake", "p>v", wake},
+    {"ceesafe_async_sweep", ">4", ignore},          {"ceesafe_async_set_doorbell", "p4>v", ignore},
+    {"ceesafe_async_write", "4pz>8", write_stream}, {0},
 };

@@ -239,8 +239,8 @@ void idle_executor(Machine *machine, Address executor, uint64_t deadline);
 // The earliest deadline for which a thread idles, or UINT64_MAX.
 uint64_t earliest_alarm(const Machine *machine);
 
-// For when every thread waits: waits a little for their descriptors. Gives whether they should be tried again before the
-// virtual clock moves.
+// For when every thread waits: waits a little for their descriptors. Gives whether they should be tried again before
+// the virtual clock moves.
 bool await_descriptors(Machine *machine);
 
 // Moves the virtual clock towards the earliest deadline for which a thread idles, by at most `most_ms`. Gives false if

@@ -1,6 +1,6 @@
-// The interpreter's models of the C functions in runtime/net. Each checks the program's pointers, and then calls the real
-// function. None of them blocks: a thread that must wait is tried again in its next turn, and when every thread waits,
-// `await_descriptors` lets real time pass.
+// The interpreter's models of the C functions in runtime/net. Each checks the program's pointers, and then calls the
+// real function. None of them blocks: a thread that must wait is tried again in its next turn, and when every thread
+// waits, `await_descriptors` lets real time pass.
 #include "host/sockets.h"
 #include "interpreter/foreign.h"
 
@@ -160,24 +160,14 @@ bool await_descriptors(Machine *machine) {
 }
 
 const Model socket_models[] = {
-    {"ceesafe_net_open", "11>8", net_open},
-    {"ceesafe_net_close", "4>v", net_close},
-    {"ceesafe_net_set", "444>8", net_set},
-    {"ceesafe_net_bind", "4p>8", net_bind},
-    {"ceesafe_net_listen", "44>8", net_listen},
-    {"ceesafe_net_accept", "4>8", net_accept},
-    {"ceesafe_net_connect", "4p>8", net_connect},
-    {"ceesafe_net_name", "41p>8", net_name},
-    {"ceesafe_net_receive", "4pzp>8", net_receive},
-    {"ceesafe_net_send", "4pzp>8", net_send},
-    {"ceesafe_net_shutdown", "41>8", net_shutdown},
-    {"ceesafe_net_parse", "pp>1", net_parse},
-    {"ceesafe_net_interface", "p>4", net_interface},
-    {"ceesafe_net_doorbell", ">8", net_doorbell},
-    {"ceesafe_net_ring", "4>v", net_ring},
-    {"ceesafe_net_await", "4144>1", net_await},
-    {"ceesafe_net_poller", ">8", net_poller},
-    {"ceesafe_net_watch", "44>8", net_watch},
-    {"ceesafe_net_poll", "44p>4", net_poll},
-    {0},
+    {"ceesafe_net_open", "11>8", net_open},          {"ceesafe_net_close", "4>v", net_close},
+    {"ceesafe_net_set", "444>8", net_set},           {"ceesafe_net_bind", "4p>8", net_bind},
+    {"ceesafe_net_listen", "44>8", net_listen},      {"ceesafe_net_accept", "4>8", net_accept},
+    {"ceesafe_net_connect", "4p>8", net_connect},    {"ceesafe_net_name", "41p>8", net_name},
+    {"ceesafe_net_receive", "4pzp>8", net_receive},  {"ceesafe_net_send", "4pzp>8", net_send},
+    {"ceesafe_net_shutdown", "41>8", net_shutdown},  {"ceesafe_net_parse", "pp>1", net_parse},
+    {"ceesafe_net_interface", "p>4", net_interface}, {"ceesafe_net_doorbell", ">8", net_doorbell},
+    {"ceesafe_net_ring", "4>v", net_ring},           {"ceesafe_net_await", "4144>1", net_await},
+    {"ceesafe_net_poller", ">8", net_poller},        {"ceesafe_net_watch", "44>8", net_watch},
+    {"ceesafe_net_poll", "44p>4", net_poll},         {0},
 };

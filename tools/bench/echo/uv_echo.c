@@ -1,5 +1,5 @@
-// The twin of docs/examples/echo on libuv, written for speed: one buffer for each client, and uv_try_write. The benchmark's
-// client waits for each answer, so a write never blocks.
+// The twin of docs/examples/echo on libuv, written for speed: one buffer for each client, and uv_try_write. The
+// benchmark's client waits for each answer, so a write never blocks.
 #ifndef _DEFAULT_SOURCE
 #define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #endif
