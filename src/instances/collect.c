@@ -23,13 +23,13 @@ static Instance *instance_at(const Collector *collector, InstanceId id) {
     return &collector->instances->list.items[id.index];
 }
 
-// Whether a panic in the instance names its caller's line. That holds for drop glue too, but never for a closure,
-// whose callers cannot pass it a location.
+// Whether a panic in the instance names its caller's line. That holds for drop glue too, but never for a closure or a
+// callback, whose callers cannot pass it a location.
 static bool reports_at_caller(const Collector *collector, InstanceId id) {
     const FunctionId function = instance_at(collector, id)->callee.function;
     const Function *record = program_function(collector->program, function);
     return !record || (program_package(collector->program, &record->declaration)->reports_at_caller &&
-                       !PRESENT(record->closure.enclosing));
+                       !PRESENT(record->closure.enclosing) && record->c.entry == C_ENTRY_NONE);
 }
 
 // A callee without a function is the drop glue of its one argument.

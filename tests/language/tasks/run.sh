@@ -8,7 +8,7 @@ here=$root/tests/language/tasks
 cases_do_not_race() {
     count=0
     for case in "$root"/tests/cases/tasks/*.cee "$root"/tests/cases/sockets/*.cee; do
-        if grep -q -e Thread.spawn -e Async.blocking -e '@callback' "$case" && grep -q expect-stdout "$case"; then
+        if grep -q -e Thread.spawn -e Async.blocking -e runWorkers -e '@callback' "$case" && grep -q expect-stdout "$case"; then
             set -- "$case"
             [ ! -f "${case%ee}" ] || set -- "$case" "${case%ee}" --cflag "-I${case%/*}"
             "$CEESAFEC" build --cc clang --cflag -O1 --cflag -fsanitize=thread -o program "$@"
@@ -45,6 +45,27 @@ files_work_compiled_and_interpreted() {
     done
 }
 
+# No child suspends, so they end only if all four run at once.
+workers_run_at_once() {
+    cat >meet.cee <<'END'
+static ARRIVED: AtomicU32 = AtomicU32.constant(0);
+
+async fn meet() -> Result<void, AsyncError> {
+    ARRIVED.fetchAdd(1);
+    while (ARRIVED.load() < 4) { Cpu.spinHint(); }
+    return Ok();
+}
+
+async fn four() -> Result<void, AsyncError> => await Async.scope(AsyncError.Closed, (s) => {
+    for (child in 0..4) { s.spawnSend(async () => await meet()); }
+});
+
+fn main() => Async.runWorkers(4, four())!;
+END
+    exits 0 timeout 120 "$CEESAFEC" run meet.cee
+    exits 0 timeout 120 "$CEESAFEC" run --interp meet.cee
+}
+
 a_sweep_cancels_at_every_point() {
     exits 1 cee test --sweep cancel --cflag -fsanitize=address "$here/swept.cee"
     grep -q '^passed  *unwinds (and cancelled at each of [0-9][0-9] points)' "$stdout" || fail "$(cat "$stdout")"
@@ -55,4 +76,4 @@ a_sweep_cancels_at_every_point() {
 }
 
 run_tests cases_do_not_race a_signal_handler_resumes_a_task a_full_stream_suspends_only_its_writer \
-    files_work_compiled_and_interpreted a_sweep_cancels_at_every_point
+    files_work_compiled_and_interpreted workers_run_at_once a_sweep_cancels_at_every_point

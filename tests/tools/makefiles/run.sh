@@ -11,6 +11,9 @@ age() {
     find . -type f -exec touch -t 200101010000 {} +
 }
 
+# The part of the runtime that a freestanding program may or may not have is looked for whenever C is generated.
+optional='build/cee/ceesafe_rt_async.c build/cee/ceesafe_rt_async.o'
+
 # remade PATH...: the products that changed since `age`, other than dependency files, manifests and settings.
 remade() {
     touch -t 200201010000 "$scratch/then"
@@ -72,14 +75,14 @@ an_edit_rebuilds_what_it_must() {
     echo 'fn factor() -> i32 => 3;' >factor.cee
     build
     prints 'it is 63'
-    remade build/cee/math/twice-c/main.c build/cee/math/twice.o build/program
+    remade "$optional" build/cee/math/twice-c/main.c build/cee/math/twice.o build/program
     printf '#pragma once\nstatic inline int step(void) { return 2; }\n' >step.h
     build
     prints 'it is 66'
     remade build/cee/next.o build/main.o build/program # The exports header includes it too.
     echo '@export("other") fn other() {}' >>next.cee
     build
-    remade build/cee/next-c/main.c build/cee/next-c/next_exports.h build/cee/next.o build/main.o build/program
+    remade "$optional" build/cee/next-c/main.c build/cee/next-c/next_exports.h build/cee/next.o build/main.o build/program
 }
 
 removed_files_do_not_stop_a_build() {
@@ -131,7 +134,7 @@ a_changed_setting_rebuilds_what_it_must() {
     age
     build math/twice_SOURCES=other.cee
     prints 'it is 105'
-    remade build/cee/math/twice-c/main.c build/cee/math/twice.o build/program
+    remade "$optional" build/cee/math/twice-c/main.c build/cee/math/twice.o build/program
     build math/twice_SOURCES=other.cee "CFLAGS=-DNOTE='a#\$\$b,c'"
     remade build/cee/ceesafe_rt_core.o build/cee/math/twice.o build/cee/next.o build/program
     for version in 1 2; do

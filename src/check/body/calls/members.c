@@ -13,7 +13,6 @@ static const char *const UNBUILT_METHODS[] = {
     "run",
     "capture",
     "spawn",
-    "runWorkers",
     "runBound",
     "overruns",
     "runSlice",
