@@ -55,8 +55,6 @@ bool test_check_options(const Options *options, Arena *arena) {
                            kernels_having(arena, KERNEL_MODEL));
     if (options->sweep && options->interpret)
         return driver_fail(arena, "'--sweep' needs compiled code, so it cannot go with '--interp'");
-    if (options->sweep && strcmp(options->sweep, "alloc") != 0 && !sweep_cancels(options))
-        return driver_fail(arena, "'--sweep' takes alloc or cancel, not '%s'", options->sweep);
     if (options->sweeps_strictly && !options->sweep)
         return driver_fail(arena, "'--sweep-strict' needs '--sweep'");
     return check_number(arena, "--timeout", options->timeout, 0, MOST_SECONDS);

@@ -107,7 +107,7 @@ tests_are_chosen_and_shown() {
     has "$stderr" 'error[N0205]'
     refuses "'--jobs' takes a number" test --jobs 0 hello.cee
     refuses "'--timeout' takes a number" test --timeout 1s hello.cee
-    refuses "'--sweep' takes alloc or cancel" test --sweep time hello.cee
+    refuses "'--sweep' takes alloc|cancel" test --sweep time hello.cee
     refuses "cannot go with '--interp'" test --sweep alloc --interp hello.cee
     refuses 'no model of Linux' test --profile freestanding --kernel linux hello.cee
 }

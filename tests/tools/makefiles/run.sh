@@ -136,7 +136,7 @@ a_changed_setting_rebuilds_what_it_must() {
     prints 'it is 105'
     remade "$optional" build/cee/math/twice-c/main.c build/cee/math/twice.o build/program
     build math/twice_SOURCES=other.cee "CFLAGS=-DNOTE='a#\$\$b,c'"
-    remade build/cee/ceesafe_rt_core.o build/cee/math/twice.o build/cee/next.o build/program
+    remade build/cee/ceesafe_rt_async.o build/cee/ceesafe_rt_core.o build/cee/math/twice.o build/cee/next.o build/program
     for version in 1 2; do
         printf '#!/bin/sh\n# Version %s.\nexec ceesafec "$@"\n' $version >compiler
         chmod +x compiler
