@@ -1,4 +1,4 @@
-// From async functions to state machines (§40.6; docs/generated-c.md has an example).
+// From async functions to state machines (docs/generated-c.md has an example).
 //
 // Up to here an await is a call, and the only suspension is NIR_SUSPEND. This pass gives each instance that can suspend
 // a frame type, and replaces its body by a plain function `resume(frame) -> bool`, which runs until the next

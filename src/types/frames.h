@@ -1,4 +1,4 @@
-// The types of task frames (§40.6), which the `tasks` pass makes after the optimiser has run.
+// The types of task frames, which the `tasks` pass makes after the optimiser has run.
 //
 // A frame is a struct whose fields lie in *slots*. A slot is a union of *alternatives*, and an alternative is a run of
 // fields, so fields of one slot and different alternatives share their storage.
