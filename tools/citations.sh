@@ -4,7 +4,7 @@
 #   §14.5           a heading of spec/ has this number, or a paragraph starts with it
 #   grammar §2.2    a heading of spec/grammar.md has it; the grammar is numbered separately
 #   C11 §7.17.3     a clause of a public standard (C11, SARIF or an RFC), which is not checked
-#   docs/loans.md   the page exists
+#   docs/limits.md  the page exists
 
 cd "$(dirname "$0")/.." || exit 1
 

@@ -1,6 +1,6 @@
 // The rules for C state in a body (§31.2, §33.2): it is created at its final address, and afterwards is only borrowed
 // or used through its fields. These rules see the types as they are written. A move by a pattern is found later on NIR,
-// by safety/c_state.c, and a move that depends on a type argument is found by instances/limits.c.
+// by safety/c_state.c, and a move that depends on a type argument is found by instances/survey.c.
 #include "check/body/calls/calls.h"
 #include "check/body/interop/interop.h"
 #include "check/body/places/places.h"
