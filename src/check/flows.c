@@ -297,7 +297,7 @@ static bool shares_region(const Signature *signature, BitSet a, BitSet b) {
 
 // Trusted code never makes a value of a type parameter out of a borrow.
 static bool is_deep_by_trust(const Signature *signature, uint32_t from, BitSet target) {
-    return program_package(signature->program, &signature->function->declaration)->is_trusted &&
+    return program_package(signature->program, &signature->function->declaration)->is_relied_on &&
            parameter_type(signature, from)->kind == TYPE_REFERENCE &&
            !shares_region(signature, signature->parameters[from].all, target);
 }
@@ -311,7 +311,7 @@ static bool is_thin_reference(const Signature *signature, uint32_t parameter) {
 static bool lends_from_cell(const Signature *signature) {
     const Function *function = signature->function;
     return function->receiver == AST_RECEIVER_BORROW &&
-           program_package(signature->program, &function->declaration)->is_trusted &&
+           program_package(signature->program, &function->declaration)->is_relied_on &&
            type_is_cell(signature->program, parameter_type(signature, 0)->inner) &&
            type_is_thin_reference(signature->program, function->result);
 }

@@ -34,7 +34,10 @@ typedef struct {
     bool is_privileged;
 
     // The analyses rely on it to keep its signatures' promises, in unsafe code too, and `audit` does not list it.
-    bool is_trusted;
+    bool is_relied_on;
+
+    // It may mark a struct `@threadSafe`. A manifest's `trusted` and `--trusted` give this, and nothing more.
+    bool may_claim_thread_safety;
 
     // It is in the library's index, and is parsed, checked and compiled only as far as other code reaches it.
     bool is_lazy;
@@ -56,7 +59,7 @@ typedef struct {
 
 // Whether its C functions are those of our own hosted runtime, and its allocators that runtime's heaps.
 static inline bool package_binds_hosted_runtime(const Package *package) {
-    return package->is_trusted && package->needs_host;
+    return package->is_relied_on && package->needs_host;
 }
 
 static inline PackageAccess package_access(const Package *viewer, PackageId owner) {

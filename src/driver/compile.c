@@ -50,6 +50,7 @@ void compilation_init(Compilation *compilation, Arena *arena, const Options *opt
     if (options->time_passes)
         timing_start(&compilation->timing);
     source_map_init(&compilation->sources, arena);
+    compilation->sources.packages.items[ROOT_PACKAGE.index]->may_claim_thread_safety = options->trusted;
     if (options->command != COMMAND_PARSE)
         libraries_add(&compilation->sources, options);
 }

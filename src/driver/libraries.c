@@ -18,7 +18,8 @@ static void add_folder(SourceMap *sources, const Options *options, const char *f
 static Package *add_library(SourceMap *sources, const char *name, const Package *core) {
     Package *library = source_add_package(sources, (Package){.name = name,
                                                              .is_privileged = true,
-                                                             .is_trusted = true,
+                                                             .is_relied_on = true,
+                                                             .may_claim_thread_safety = true,
                                                              .is_lazy = true,
                                                              .reports_at_caller = true,
                                                              .is_standard = true});

@@ -95,6 +95,8 @@ static const Option table[] = {
     {"--no-float", NULL, STORE_FLAG, SERVING | CHECKING | AUDIT | FIX, AT(no_float),
      "refuse floating-point types and literals"},
     {"--forbid-unsafe", NULL, STORE_FLAG, SERVING | CHECKING, AT(forbid_unsafe), "refuse any 'unsafe' in the program"},
+    {"--trusted", NULL, STORE_FLAG, SERVING | CHECKING | AUDIT | FIX, AT(trusted),
+     "let the program declare a struct '@threadSafe'"},
     {"--format", "text|json", STORE_FORMAT, AUDIT | TEST, AT(report_format), "the form of the report"},
     {"--exports-header", "NAME", STORE_TEXT, COMPILING, AT(exports_header), "the header that declares the exports"},
     {"--depfile", "PATH", STORE_TEXT, BUILD, AT(depfile), "list the files that were read, as a rule for make"},

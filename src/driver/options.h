@@ -40,7 +40,7 @@ typedef struct {
     const char *kernel_src;
     bool kernel_model;
     bool no_float, deny_warnings;
-    bool forbid_unsafe;
+    bool forbid_unsafe, trusted;
     DiagnosticsFormat format, report_format;
 
     Emit emit;

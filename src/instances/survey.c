@@ -219,7 +219,7 @@ static bool is_plain_data(Program *program, TypeId id) {
     if (type->kind != TYPE_ADT)
         return id.index < BUILTIN_TYPE_END && !type_may_hold_loans(program, id);
     const Adt *adt = type_adt_of(program, id);
-    return program_package(program, &adt->declaration)->is_trusted && !PRESENT(type->arguments) &&
+    return program_package(program, &adt->declaration)->is_relied_on && !PRESENT(type->arguments) &&
            !type_may_hold_loans(program, id) && !type_names_c_state(program, id);
 }
 

@@ -90,7 +90,7 @@ static void note_instance(Exposure *exposure, const Instances *instances, const 
     const NirBody *body = instance->body;
     if (!body)
         return;
-    note_body(exposure, instances, body, program_package(program, &function->declaration)->is_trusted);
+    note_body(exposure, instances, body, program_package(program, &function->declaration)->is_relied_on);
     if (function->c.entry != C_ENTRY_NONE)
         for (LocalId id = NIR_RESULT; id.index < nir_parameter(body->parameter_count).index; id.index++)
             expose(exposure, nir_local(body, id)->type);
@@ -101,11 +101,11 @@ static void note_allocations(Exposure *exposure, const Instance *instance) {
     Program *program = exposure->program;
     const TypeList arguments = type_list(program, instance->callee.arguments);
     const Function *function = program_function(program, instance->callee.function);
-    if (!function || !program_package(program, &function->declaration)->is_trusted)
+    if (!function || !program_package(program, &function->declaration)->is_relied_on)
         return;
     FOR_EACH (const TypeId, argument, arguments) {
         if (type_kind(program, *argument) != TYPE_ADT ||
-            program_package(program, &type_adt_of(program, *argument)->declaration)->is_trusted ||
+            program_package(program, &type_adt_of(program, *argument)->declaration)->is_relied_on ||
             !type_is_allocator(program, *argument))
             continue;
         for (const TypeId *other = arguments.items; other != arguments.items + arguments.count; other++)

@@ -204,7 +204,7 @@ bool summaries_take_on_trust(Summaries *summaries, Callee callee) {
     if (function->kind != FUNCTION_DEFINED || callee_is_dynamic(program, callee))
         return !PRESENT(function->interface);
     if (!has_summary(summaries, callee))
-        return program_package(program, &function->declaration)->is_trusted;
+        return program_package(program, &function->declaration)->is_relied_on;
     return uses_raw_pointers(summaries, callee.function);
 }
 

@@ -16,7 +16,7 @@ enum { MOST_HOLDERS = 64 };
 
 static bool is_trusted(const Program *program, const Instance *instance) {
     return !PRESENT(instance->callee.function) ||
-           program_package(program, &instance_function(program, instance)->declaration)->is_trusted;
+           program_package(program, &instance_function(program, instance)->declaration)->is_relied_on;
 }
 
 // The library keeps no address for longer than its signatures say.

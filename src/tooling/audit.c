@@ -19,7 +19,7 @@ static void find_blocks(Auditor *auditor) {
     const SourceMap *sources = auditor->audit.sources;
     FOR_EACH (const AstNode, node, auditor->ast->nodes)
         if (node->kind == AST_UNSAFE && !source_is_synthesised(node->span.start) &&
-            !source_package_at(sources, node->span.start)->is_trusted)
+            !source_package_at(sources, node->span.start)->is_relied_on)
             VEC_PUSH(auditor->arena, &auditor->blocks, node->span);
     if (auditor->blocks.count != 0)
         qsort(auditor->blocks.items, auditor->blocks.count, sizeof(Span), span_compare_starts);
@@ -123,6 +123,8 @@ static void add_defined(Auditor *auditor, const AstItem *item, const char *name)
         add_item(auditor, AUDIT_STATIC_MUT, item, name);
     if (implements_allocator(auditor, item))
         add_item(auditor, AUDIT_ALLOCATOR, item, name);
+    if (find_attribute(auditor, item, "threadSafe"))
+        add_item(auditor, AUDIT_THREAD_SAFE, item, name);
     if (find_attribute(auditor, item, "export"))
         add_item(auditor, AUDIT_EXPORT, item, name);
     if (find_attribute(auditor, item, "callback"))
@@ -202,7 +204,7 @@ Audit audit_program(Arena *arena, const Ast *ast, const Interner *interner, cons
     Auditor auditor = {.arena = arena, .ast = ast, .interner = interner, .audit.sources = sources};
     find_blocks(&auditor);
     FOR_EACH (const AstFile, file, ast->files) {
-        if (file->is_synthesised || source_package(sources, file->file)->is_trusted)
+        if (file->is_synthesised || source_package(sources, file->file)->is_relied_on)
             continue;
         const uint32_t first_finding = auditor.audit.findings.count;
         FOR_EACH (const AstItemId, item, file->items)
@@ -220,6 +222,10 @@ void audit_forbid_unsafe(const Audit *audit, Diagnostics *diagnostics) {
                                   "nothing checks the type of '%s', which '--forbid-unsafe' does not allow",
                                   finding->name),
                       "name the header that declares it: write '@header(\"path.h\")' before the 'extern' block");
+        if (finding->kind == AUDIT_THREAD_SAFE)
+            diag_report(diagnostics, DIAG_UNSAFE_FORBIDDEN, (Span){finding->span.start, finding->span.start},
+                        "nothing checks that '%s' is '@threadSafe', which '--forbid-unsafe' does not allow",
+                        finding->name);
         if (!is_unsafe(finding))
             continue;
         const Span keyword = {finding->span.start, finding->span.start + (uint32_t)strlen("unsafe")};

@@ -12,6 +12,7 @@
     X(UNSAFE_BLOCK, "unsafe block")       \
     X(UNSAFE_FUNCTION, "unsafe function") \
     X(ALLOCATOR, "allocator")             \
+    X(THREAD_SAFE, "thread-safe struct")  \
     X(STATIC_MUT, "static mut")           \
     X(HEADER, "header")                   \
     X(EXTERN_FUNCTION, "extern function") \
@@ -52,7 +53,7 @@ typedef struct {
 // The tree has no syntax error.
 Audit audit_program(Arena *arena, const Ast *ast, const Interner *interner, const SourceMap *sources);
 
-// N0901 at each `unsafe`, and at each static of C's that is unchecked.
+// N0901 at each `unsafe` and `@threadSafe`, and at each static of C's that is unchecked.
 void audit_forbid_unsafe(const Audit *audit, Diagnostics *diagnostics);
 
 // The reports of docs/audit.md.

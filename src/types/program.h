@@ -104,7 +104,7 @@ typedef enum {
     ADT_CLOSURE,     // The values that a `move` closure captures: see type_owning_closure.
 } AdtKind;
 
-// What attributes say about its values. A program may write the first two, and the library all (spec/library.md).
+// What attributes say about its values. A program may write the first three, and the library all (spec/library.md).
 typedef struct {
     bool is_noncopy;
     bool is_guard;            // `@context(atomic)`

@@ -54,7 +54,7 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_TRANSPARENT] = {"transparent", NO_ARGUMENTS, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_CONSTANT] = {"constant", NO_ARGUMENTS, ON_FUNCTION | ON_METHOD | ON_EXTERN_FUNCTION,
                             "a function that is not an interface's", false},
-    [ATTRIBUTE_THREAD_SAFE] = {"threadSafe", NO_ARGUMENTS, ON_STRUCT, "a struct", true},
+    [ATTRIBUTE_THREAD_SAFE] = {"threadSafe", NO_ARGUMENTS, ON_STRUCT, "a struct", false},
     [ATTRIBUTE_INTERIOR_MUTABLE] = {"interiorMutable", NO_ARGUMENTS, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_EFFECTS] = {"effects", ANY_NAMES, ON_ANY_FUNCTION, "a function", false},
     [ATTRIBUTE_EFFECTS_OF] = {"effectsOf", ANY_NAMES, ON_DEFINITION, "a function", false},
@@ -117,6 +117,10 @@ static const AttributeRule *find_rule(Checker *checker, AstName name) {
     return NULL;
 }
 
+static bool may_claim_thread_safety(const Checker *checker, Span span) {
+    return source_package_at(checker->program->sources, span.start)->may_claim_thread_safety;
+}
+
 Attributes read_attributes(Checker *checker, const AstItem *item, AttributePlace place, bool is_privileged) {
     Attributes attributes = {{0}};
     FOR_EACH (const AstAttribute, attribute, item->attributes) {
@@ -126,6 +130,9 @@ Attributes read_attributes(Checker *checker, const AstItem *item, AttributePlace
             continue;
         if (rule->is_library_only && !is_privileged)
             REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "only the library may use '@%s'", rule->name);
+        else if (rule == &RULES[ATTRIBUTE_THREAD_SAFE] && !may_claim_thread_safety(checker, span))
+            diag_help(REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "only a trusted package may use '@%s'", rule->name),
+                      "write 'trusted = true' in its 'ceesafe.toml', or for loose files pass '--trusted'");
         else if (!(rule->places & place))
             REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "'@%s' belongs on %s", rule->name, rule->places_text);
         else if (rule->shape == NOT_BUILT)

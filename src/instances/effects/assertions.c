@@ -45,7 +45,7 @@ static bool changes_state(const Program *program, const NirBody *body, const Nir
                    *callee = program_function(program, statement->callee.function);
     if (intrinsic_has(callee->intrinsic, TRAIT_CHANGES_ATOMIC))
         return true;
-    if (!program_package(program, &caller->declaration)->is_trusted)
+    if (!program_package(program, &caller->declaration)->is_relied_on)
         return callee->kind == FUNCTION_EXTERN || writes_through_pointer(program, callee);
     return has_shared_receiver(program, caller) && writes_through_pointer(program, callee);
 }
@@ -83,7 +83,7 @@ static bool is_culprit(const EffectGraph *graph, const Node *node) {
         return node->summary->change.start != 0;
     const Function *function = program_function(graph->program, node->target.callee.function);
     return !function || function->kind != FUNCTION_EXTERN ||
-           !program_package(graph->program, &function->declaration)->is_trusted || (node->effects & ~EFFECT_ALLOC);
+           !program_package(graph->program, &function->declaration)->is_relied_on || (node->effects & ~EFFECT_ALLOC);
 }
 
 // By NodeId: the nearest culprit that it reaches, or none.

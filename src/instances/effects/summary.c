@@ -12,7 +12,7 @@ typedef struct {
 } Summariser;
 
 static bool has_obligations(const Program *program, const Function *function) {
-    if (program_package(program, &function->declaration)->is_trusted || function->kind == FUNCTION_EXTERN)
+    if (program_package(program, &function->declaration)->is_relied_on || function->kind == FUNCTION_EXTERN)
         return false;
     return function->effects.has_list || function->effects.context != CONTEXT_ANY ||
            (PRESENT(function->implements) && program_function(program, function->implements)->effects.has_list);

@@ -109,4 +109,12 @@ c_data_needs_a_header_when_unsafe_is_forbidden() {
 }
 
 run_tests c_data_needs_a_header_when_unsafe_is_forbidden
-run_tests audit_lists_all_that_is_trusted audit_needs_a_program_that_checks unsafe_can_be_forbidden
+lists_a_claim_of_thread_safety() {
+    printf '/// Safety: never followed.\n@threadSafe struct Token { at: *u8; }\n' >token.cee
+    exits 1 cee audit token.cee
+    exits 0 cee audit --trusted token.cee
+    has "$stdout" 'token.cee:2:20: thread-safe struct Token'
+    has "$stdout" 'Safety: never followed.'
+}
+
+run_tests lists_a_claim_of_thread_safety audit_lists_all_that_is_trusted audit_needs_a_program_that_checks unsafe_can_be_forbidden
