@@ -3,6 +3,8 @@
 FUZZ_SEED ?= 1
 FUZZ_VALID ?= 10000
 FUZZ_FACTS ?= 50000
+FUZZ_ASYNC ?= 10000
+FUZZ_ASYNC_SAMPLE ?= 200
 FUZZ_JOBS ?= 2
 FUZZ_OWNERSHIP ?= 200000
 FUZZ_REWRITES ?= 1000000
@@ -12,7 +14,7 @@ FUZZ_SECONDS ?= 900
 
 FUZZ := $(BUILD)/fuzz
 FUZZ_TARGETS := $(patsubst tools/fuzz/%_target.c,%,$(wildcard tools/fuzz/*_target.c))
-FUZZ_PARTS := valid facts ownership rewrites mutants plants $(FUZZ_TARGETS)
+FUZZ_PARTS := valid async facts ownership rewrites mutants plants $(FUZZ_TARGETS)
 # Tracing comparisons makes each input several times slower, and the dictionary already has the words.
 FUZZ_FLAGS := $(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
 PASSES := $(filter-out %/driver/main.o,$(OBJECTS))
@@ -24,6 +26,10 @@ fuzz-ownership fuzz-rewrites fuzz-mutants fuzz-plants: export MALLOC_TOP_PAD_ :=
 
 fuzz-valid: $(COMPILER) $(BUILD)/generate
 	@$(BUILD)/generate $(COMPILER) $(FUZZ_SEED) $(FUZZ_VALID) --jobs $(FUZZ_JOBS) --save $(FUZZ)/valid
+
+fuzz-async: $(COMPILER) $(BUILD)/generate
+	@$(BUILD)/generate --async $(COMPILER) $(FUZZ_SEED) $(FUZZ_ASYNC) --quick --progress --jobs $(FUZZ_JOBS) --save $(FUZZ)/async
+	@$(BUILD)/generate --async $(COMPILER) $(FUZZ_SEED) $(FUZZ_ASYNC_SAMPLE) --jobs $(FUZZ_JOBS) --save $(FUZZ)/async
 
 fuzz-facts: $(COMPILER) $(BUILD)/generate
 	@$(BUILD)/generate $(COMPILER) $(FUZZ_SEED) $(FUZZ_FACTS) --facts-only --jobs $(FUZZ_JOBS) --save $(FUZZ)/facts

@@ -12,25 +12,28 @@
 
 enum { BATCH_SIZE = 100, MOST_JOBS = 256, EXIT_FAILURES = 1 };
 
-static const char usage[] = "usage: generate [--async] COMPILER FIRST-SEED COUNT [OPTION...]\n"
-                            "       generate [--async] --print SEED\n"
-                            "  --async        make async programs, and compare each with its sync twin too\n"
-                            "  --interp-only  use no C compiler\n"
-                            "  --facts-only   run only the first way, for its fact oracle\n"
-                            "  --jobs N       run N processes; 1 by default\n"
-                            "  --save FOLDER  where failing programs go; build/failures by default\n"
-                            "  --shrink N     shrink the first N failures of each job; 1 by default\n"
-                            "  --stop         end each job after the first batch with a failure\n";
+static const char usage[] =
+    "usage: generate [--async] COMPILER FIRST-SEED COUNT [OPTION...]\n"
+    "       generate [--async] --print SEED\n"
+    "  --async        make async programs, cancel each at every suspension, and run its sync twin\n"
+    "  --interp-only  use no C compiler\n"
+    "  --facts-only   run only the first way, for its fact oracle\n"
+    "  --quick        run the first way, and one unoptimised build each by gcc and clang\n"
+    "  --jobs N       run N processes; 1 by default\n"
+    "  --progress     print each job's counts after every batch\n"
+    "  --save FOLDER  where failing programs go; build/failures by default\n"
+    "  --shrink N     shrink the first N failures of each job; 1 by default\n"
+    "  --stop         end each job after the first batch with a failure\n";
 
 typedef struct {
     Bench bench;
     uint64_t first, count, jobs, most_shrunk;
     const char *failures;
-    bool stops;
+    bool stops, shows_progress;
 } Options;
 
 typedef struct {
-    uint64_t programs, panics, failures;
+    uint64_t programs, panics, failures, cancellations;
 } Tally;
 
 static _Noreturn void refuse(const char *what, const char *word) {
@@ -53,6 +56,10 @@ static void read_options(Options *options, char **words) {
             options->bench.ways = WAYS_INTERPRETED;
         else if (strcmp(*words, "--facts-only") == 0)
             options->bench.ways = 1 << WAY_PLAIN;
+        else if (strcmp(*words, "--quick") == 0)
+            options->bench.ways = WAYS_QUICK;
+        else if (strcmp(*words, "--progress") == 0)
+            options->shows_progress = true;
         else if (strcmp(*words, "--stop") == 0)
             options->stops = true;
         else if (strcmp(*words, "--jobs") == 0 && words[1])
@@ -94,6 +101,7 @@ static void try_batch(const Options *options, uint64_t first, uint32_t count, Ta
     for (uint32_t i = 0; i < count; i++) {
         tally->programs++;
         tally->panics += verdicts[i].has_panicked;
+        tally->cancellations += verdicts[i].cancellations;
         if (verdicts[i].fault)
             report(&arena, options, &programs[i], &verdicts[i], tally->failures++ < options->most_shrunk);
     }
@@ -101,11 +109,23 @@ static void try_batch(const Options *options, uint64_t first, uint32_t count, Ta
     arena_free(&arena);
 }
 
+static void print_tally(const Options *options, const Tally *tally) {
+    printf("%" PRIu64 " programs, ", tally->programs);
+    if (options->bench.grammar->twin_prelude)
+        printf("%" PRIu64 " cancelled rounds, ", tally->cancellations);
+    printf("%" PRIu64 " ended in a panic, %" PRIu64 " failed\n", tally->panics, tally->failures);
+    (void)fflush(stdout);
+}
+
 static _Noreturn void work(const Options *options, uint64_t job, int results) {
     const uint64_t end = options->first + options->count * (job + 1) / options->jobs;
     Tally tally = {0};
     for (uint64_t seed = options->first + options->count * job / options->jobs; seed < end; seed += BATCH_SIZE) {
         try_batch(options, seed, end - seed < BATCH_SIZE ? (uint32_t)(end - seed) : BATCH_SIZE, &tally);
+        if (options->shows_progress) {
+            printf("job %" PRIu64 " so far: ", job);
+            print_tally(options, &tally);
+        }
         if (options->stops && tally.failures != 0)
             break;
     }
@@ -128,8 +148,8 @@ static bool run_jobs(Arena *arena, Options options, Tally *total) {
     close(results[1]);
     uint64_t finished = 0;
     for (Tally tally; read(results[0], &tally, sizeof tally) == sizeof tally; finished++)
-        *total =
-            (Tally){total->programs + tally.programs, total->panics + tally.panics, total->failures + tally.failures};
+        *total = (Tally){total->programs + tally.programs, total->panics + tally.panics,
+                         total->failures + tally.failures, total->cancellations + tally.cancellations};
     while (wait(NULL) > 0)
         continue;
     host_remove_folder(scratch);
@@ -138,7 +158,7 @@ static bool run_jobs(Arena *arena, Options options, Tally *total) {
 }
 
 static int test_compiler(Arena *arena, const Grammar *grammar, char **words) {
-    Options options = {.bench = {.grammar = grammar, .compiler = words[0], .ways = WAYS_ALL},
+    Options options = {.bench = {.grammar = grammar, .compiler = words[0], .ways = WAYS_THOROUGH},
                        .first = read_number(words[1], 0, INT64_MAX),
                        .count = read_number(words[2], 1, UINT32_MAX),
                        .jobs = 1,
@@ -149,8 +169,7 @@ static int test_compiler(Arena *arena, const Grammar *grammar, char **words) {
         give_up(options.bench.compiler);
     Tally total = {0};
     const bool has_finished = run_jobs(arena, options, &total);
-    printf("%" PRIu64 " programs, %" PRIu64 " ended in a panic, %" PRIu64 " failed\n", total.programs, total.panics,
-           total.failures);
+    print_tally(&options, &total);
     if (!has_finished) {
         (void)fputs("generate: a job did not finish\n", stderr);
         return EXIT_ENVIRONMENT;

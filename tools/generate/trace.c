@@ -39,6 +39,11 @@ static const char *destroy(Trace *trace, uint32_t number) {
     return "a value is destroyed twice";
 }
 
+static const char *end_round(Trace *trace) {
+    trace->latest.count = 0;
+    return trace->alive.count != 0 ? "a value is never destroyed" : NULL;
+}
+
 static const char *follow(Trace *trace, char sign, uint32_t number) {
     switch (sign) {
     case '^':
@@ -51,6 +56,8 @@ static const char *follow(Trace *trace, char sign, uint32_t number) {
         return advance(trace, number);
     case '~':
         return destroy(trace, number);
+    case '=':
+        return end_round(trace);
     case '!':
         return "a law does not hold";
     default:
@@ -65,7 +72,15 @@ const char *trace_fault(Arena *arena, const char *output, bool has_returned) {
         if (fault)
             return fault;
     }
-    return has_returned && trace.alive.count != 0 ? "a value is never destroyed" : NULL;
+    return has_returned ? end_round(&trace) : NULL;
+}
+
+// Only the round after which the program returns is not cancelled.
+uint32_t trace_cancellations(const char *output, bool has_returned) {
+    uint32_t rounds = 0;
+    for (const char *end = strchr(output, '\n'); end; output = end + 1, end = strchr(output, '\n'))
+        rounds += *output == '=';
+    return rounds - (has_returned && rounds != 0);
 }
 
 static bool ends_with(const char *start, const char *end, const char *suffix) {

@@ -29,6 +29,12 @@ static const struct {
                    "clang",
                    {"-O2", "-fsanitize=address,undefined", "-fsanitize-trap=undefined",
                     "-fsanitize-address-outline-instrumentation"}},
+    // The C compilers' optimisers take most of the time of the ways above.
+    [WAY_QUICK_GCC] = {"gcc -O0", true, "gcc", {"-O0"}},
+    [WAY_QUICK_CLANG] = {"clang -O0 with ASan",
+                         true,
+                         "clang",
+                         {"-O0", "-fsanitize=address", "-fsanitize-address-outline-instrumentation"}},
 };
 
 static const char *const switches_off[] = {"--no-bce",
@@ -88,7 +94,8 @@ static void add_pair(Arena *arena, Words *command, const char *first, const char
 static Words compiler_command(Arena *arena, const Bench *bench, Way way, const Words *sources) {
     Words command = {0};
     add_pair(arena, &command, bench->compiler, ways[way].c_compiler ? "build" : "run");
-    VEC_PUSH(arena, &command, "--verify");
+    if (!bench->skips_verifier)
+        VEC_PUSH(arena, &command, "--verify");
     for (size_t i = 0; i < COUNT_OF(switches_off) && !ways[way].is_optimised; i++)
         VEC_PUSH(arena, &command, switches_off[i]);
     FOR_EACH (const Word, source, *sources)
@@ -143,8 +150,11 @@ static const char *complaint(Arena *arena, const Captured *run) {
 static Verdict judge_alone(Arena *arena, Way way, Captured *run) {
     const bool has_panicked = run->end.signal == SIGABRT && *panic_of(run);
     if (!has_panicked && !has_status(run, 0) && !has_status(run, STATUS_OF_EXIT_CALL))
-        return (Verdict){describe_end(arena, run->end), way, complaint(arena, run), false};
-    return (Verdict){trace_fault(arena, buffer_string(&run->output), has_status(run, 0)), way, "", has_panicked};
+        return (Verdict){describe_end(arena, run->end), way, complaint(arena, run), false, 0};
+    const char *output = buffer_string(&run->output);
+    const bool has_returned = has_status(run, 0);
+    return (Verdict){trace_fault(arena, output, has_returned), way, "", has_panicked,
+                     trace_cancellations(output, has_returned)};
 }
 
 static const char *first_difference(Arena *arena, const char *found, const char *wanted) {
@@ -165,11 +175,12 @@ static Verdict judge(Arena *arena, Way way, Captured *run, Captured *reference) 
     const char *found = buffer_string(&run->output);
     const char *wanted = buffer_string(&reference->output);
     if (strcmp(panic_of(run), panic_of(reference)) != 0)
-        return (Verdict){"the panic differs", way, first_difference(arena, panic_of(run), panic_of(reference)), false};
+        return (Verdict){"the panic differs", way, first_difference(arena, panic_of(run), panic_of(reference)), false,
+                         0};
     if (run->end.status != reference->end.status)
-        return (Verdict){"the exit status differs", way, "", false};
+        return (Verdict){"the exit status differs", way, "", false, 0};
     if (strcmp(found, wanted) != 0)
-        return (Verdict){"the output differs", way, first_difference(arena, found, wanted), false};
+        return (Verdict){"the output differs", way, first_difference(arena, found, wanted), false, 0};
     return verdict;
 }
 
@@ -192,12 +203,13 @@ static Verdict try_optimised(Arena *arena, const Bench *bench, const Words *sour
     Captured run = interpret(arena, bench, WAY_OPTIMISED, sources);
     const char *report = take_report(arena, bench, &run);
     const char *removal = trace_wrong_removal(arena, buffer_string(&reference->output), report, VEC_LAST(sources));
-    return removal ? (Verdict){"a check that can fail is removed", WAY_OPTIMISED, removal, false}
+    return removal ? (Verdict){"a check that can fail is removed", WAY_OPTIMISED, removal, false, 0}
                    : judge(arena, WAY_OPTIMISED, &run, reference);
 }
 
 static Verdict try_twin(Arena *arena, const Bench *bench, const Generated *program, Captured *reference) {
     Bench sync = *bench;
+    sync.skips_verifier = true; // It would double the time, and the runs without `--async` verify such programs.
     sync.grammar = &(Grammar){.prelude = bench->grammar->twin_prelude};
     const Generated twin = {.seed = program->seed, .text = without_async(arena, program->text)};
     const Words sources = write_sources(arena, &sync, &twin, 1);
@@ -239,7 +251,7 @@ static void try_native(Arena *arena, const Bench *bench, Way way, const Generate
         for (uint32_t i = 0; i < count; i++)
             if (entrants[i].verdict->fault)
                 return;
-        *entrants->verdict = (Verdict){"the build fails", way, complaint(arena, &built), false};
+        *entrants->verdict = (Verdict){"the build fails", way, complaint(arena, &built), false, 0};
         return;
     }
     for (uint32_t i = 0; i < count; i++) {

@@ -5,16 +5,30 @@
 #include "expand.h"
 
 // The first is the reference, which the others must agree with.
-typedef enum { WAY_PLAIN, WAY_OPTIMISED, WAY_GCC_O0, WAY_GCC_O2, WAY_CLANG, WAY_COUNT } Way;
+typedef enum {
+    WAY_PLAIN,
+    WAY_OPTIMISED,
+    WAY_GCC_O0,
+    WAY_GCC_O2,
+    WAY_CLANG,
+    WAY_QUICK_GCC,
+    WAY_QUICK_CLANG,
+    WAY_COUNT
+} Way;
 
 typedef uint32_t Ways; // One bit for each.
-enum { WAYS_INTERPRETED = 1 << WAY_PLAIN | 1 << WAY_OPTIMISED, WAYS_ALL = (1 << WAY_COUNT) - 1 };
+enum {
+    WAYS_INTERPRETED = 1 << WAY_PLAIN | 1 << WAY_OPTIMISED,
+    WAYS_THOROUGH = WAYS_INTERPRETED | 1 << WAY_GCC_O0 | 1 << WAY_GCC_O2 | 1 << WAY_CLANG,
+    WAYS_QUICK = 1 << WAY_PLAIN | 1 << WAY_QUICK_GCC | 1 << WAY_QUICK_CLANG,
+};
 
 typedef struct {
     const Grammar *grammar;
     const char *compiler;
     const char *scratch; // A folder that nothing else uses.
     Ways ways;
+    bool skips_verifier;
 } Bench;
 
 typedef struct {
@@ -22,6 +36,7 @@ typedef struct {
     Way way;
     const char *detail;
     bool has_panicked;
+    uint32_t cancellations; // The rounds of an async program that were cancelled, and ran to their end.
 } Verdict;
 
 const char *way_name(Way way);

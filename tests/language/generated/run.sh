@@ -24,8 +24,10 @@ programs_agree_in_the_interpreter() {
 # The second compiler makes a sync twin print something else.
 # shellcheck disable=SC2016 # The script expands these.
 async_programs_agree_with_their_twins() {
-    "$generate" --async "$CEESAFEC" 0 20 --shrink 0 --save failures >report || fail "$(cat report)"
-    grep -q '^20 programs, .* 0 failed$' report || fail "$(cat report)"
+    "$generate" --async "$CEESAFEC" 0 5 --shrink 0 --save failures >report || fail "$(cat report)"
+    "$generate" --async "$CEESAFEC" 5 20 --quick --progress --shrink 0 --save failures >report || fail "$(cat report)"
+    grep -q '^20 programs, [1-9][0-9][0-9]* cancelled rounds, .* 0 failed$' report || fail "$(cat report)"
+    has report 'job 0 so far: 20 programs'
     printf '%s\n' '#!/bin/sh' 'for file; do case $file in */0.cee) grep -q await "$file" || echo 1 ;; esac; done' >faulty
     chmod +x faulty
     exits 1 "$generate" --async ./faulty 0 1 --interp-only --save failures --shrink 0
@@ -60,6 +62,7 @@ wrong_traces_are_caught() {
     is_caught 'effects are out of order' 'printf "@1\n@1\n"'
     is_caught 'destroyed twice' 'printf "+1\n~1\n~1\n"'
     is_caught 'never destroyed' 'printf "+1\n+2\n~1\n"'
+    is_caught 'never destroyed' 'printf "+1\n=1\n~1\n"'
     is_caught 'a law does not hold' 'printf "!0\n"'
     is_caught 'ends with status 70' 'exit 70'
 }
