@@ -120,11 +120,17 @@ static const char *verb_of(AccessKind kind) {
     }
 }
 
-static DiagCode code_of(const Access *access) {
+static bool is_held_by_task_scope(const Analysis *analysis, const Access *later_use) {
+    return later_use && type_is_instance(analysis->program, nir_local(analysis->body, later_use->root)->type,
+                                         analysis->program->lang.scope);
+}
+
+// A read of what a scope's child changes has the code of two children that conflict (§40.5).
+static DiagCode code_of(const Analysis *analysis, const Access *access, const Access *later_use) {
     if (access_has(access, IS_CHANGE))
         return DIAG_WRITE_WHILE_BORROWED;
-    return access->kind == ACCESS_BORROW || access->kind == ACCESS_BORROW_MUT ? DIAG_BORROW_CONFLICT
-                                                                              : DIAG_READ_WHILE_BORROWED;
+    const bool borrows = access->kind == ACCESS_BORROW || access->kind == ACCESS_BORROW_MUT;
+    return borrows || is_held_by_task_scope(analysis, later_use) ? DIAG_BORROW_CONFLICT : DIAG_READ_WHILE_BORROWED;
 }
 
 static void note_later_use(Analysis *analysis, Diagnostic *diagnostic, const Access *access, const Access *use) {
@@ -161,8 +167,9 @@ void report_conflict(Analysis *analysis, const Access *access, const Loan *loan,
     Diagnostic *diagnostic =
         access_has(access, IS_OF_SCOPE)
             ? report_end(analysis, access)
-            : diag_report(analysis->diagnostics, code_of(access), access->span, "cannot %s %s while %s is %sborrowed",
-                          verb_of(access->kind), touched, strcmp(touched, lent) == 0 ? "it" : lent, manner);
+            : diag_report(analysis->diagnostics, code_of(analysis, access, later_use), access->span,
+                          "cannot %s %s while %s is %sborrowed", verb_of(access->kind), touched,
+                          strcmp(touched, lent) == 0 ? "it" : lent, manner);
     if (origin.start != diagnostic->span.start || origin.end != diagnostic->span.end)
         diag_note(diagnostic, origin, "%s is %sborrowed here%s", lent, manner,
                   loan->statement > access->statement ? ", in an earlier pass of the loop" : "");
