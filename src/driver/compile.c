@@ -33,6 +33,7 @@ typedef struct {
     EffectSummaries *effects; // Null if nothing restricts effects.
     NirBody **kept_bodies; // By FunctionId: those of the program's own that a later pass wants, and the library's that
                            // are reached.
+    bool sizes_frames;     // No C is wanted, but a task's frame may be too large.
     const LibrarySelection *library; // Null if all of it is parsed.
 } Passes;
 
@@ -62,6 +63,10 @@ static bool has_failed(const Passes *passes) {
 // `test` only checks the program if it has no test to run.
 static bool generates_c(const Passes *passes) {
     return passes->options->command == COMMAND_TEST ? PRESENT(passes->test_entry) : options_generate_c(passes->options);
+}
+
+static bool makes_final_code(const Passes *passes) {
+    return generates_c(passes) || passes->sizes_frames;
 }
 
 static Pass enter(const Passes *passes, Pass pass) {
@@ -263,16 +268,16 @@ static void optimise_instances(Passes *passes) {
     Compilation *compilation = passes->compilation;
     const Options *options = passes->options;
     const OptimiseOptions wanted = {
-        .removed = generates_c(passes) ? check_classes(!options->no_bce, !options->no_oce) : 0,
+        .removed = makes_final_code(passes) ? check_classes(!options->no_bce, !options->no_oce) : 0,
         .explained = check_classes(options->explain_bounds, options->explain_overflow),
         .versions_loops = !options->no_loop_versioning && !options->debug,
         .uses_block_operations = !options->no_block_operations && !options->debug,
-        .places_boxes = generates_c(passes) && !options->no_placement && !options->sweep,
+        .places_boxes = makes_final_code(passes) && !options->no_placement && !options->sweep,
         .explains_allocations = options->explain_allocations,
-        .specialises_closure_calls = generates_c(passes) && !options->no_closure_specialisation,
+        .specialises_closure_calls = makes_final_code(passes) && !options->no_closure_specialisation,
         .explains_closure_calls = options->explain_closure_calls,
-        .will_run = generates_c(passes),
-        .passes_by_reference = generates_c(passes) && !options->debug,
+        .will_run = makes_final_code(passes),
+        .passes_by_reference = makes_final_code(passes) && !options->debug,
     };
     optimise(&passes->program, &compilation->instances, wanted, passes->diagnostics, &compilation->dumps);
     if (options->verify)
@@ -350,13 +355,17 @@ static void run_passes(Passes *passes) {
     if (!has_failed(passes))
         collect_instances(passes);
     arena_free(&passes->syntax_arena);
-    if (!has_failed(passes) && (generates_c(passes) || passes->program.has_no_panic))
+    if (!has_failed(passes) && !generates_c(passes) && PRESENT(passes->program.lang.frame))
+        passes->sizes_frames = tasks_may_have_oversized_frame(&passes->program, &passes->compilation->instances);
+    if (!has_failed(passes) && (makes_final_code(passes) || passes->program.has_no_panic))
         optimise_instances(passes);
-    if (has_failed(passes) || !generates_c(passes))
+    if (has_failed(passes) || !makes_final_code(passes))
         return;
 
     if (PRESENT(passes->program.lang.frame)) // Without that, no task is ever started.
         make_state_machines(passes);
+    if (!generates_c(passes))
+        return;
     if (passes->options->dump_nir)
         instances_dump(&passes->compilation->dumps, &passes->program, &passes->compilation->instances);
     if (!has_failed(passes) && !passes->options->interpret)

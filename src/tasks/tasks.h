@@ -12,6 +12,9 @@
 void tasks_check_recursion(Program *program, const Instances *instances, bool has_frame_stack,
                            Diagnostics *diagnostics);
 
+// False if no frame comes near the limit on sizes, however the bodies are optimised and their locals arranged.
+bool tasks_may_have_oversized_frame(Program *program, const Instances *instances);
+
 typedef struct {
     bool keeps_variables; // For a debugger: a variable keeps its value until its scope ends, even if nothing reads it.
     Buffer *report;       // Gets the text of `--explain-frames`, unless it is null.

@@ -67,9 +67,13 @@ with_frames_of() {
 a_frame_is_no_larger_than_any_value() {
     with_frames_of 1073740000 >a.cee
     exits 0 cee build --emit c -o c a.cee
+    exits 0 cee check a.cee
     with_frames_of 1073741824 >a.cee
-    exits 1 cee build --emit c -o c a.cee
-    has "$stderr" 'a.cee:2:10: error[N0259]: a task that runs this would need more than 2147483647 bytes'
+    for command in 'build --emit c -o c' check; do
+        # shellcheck disable=SC2086 # It is several words.
+        exits 1 cee $command a.cee
+        has "$stderr" 'a.cee:2:10: error[N0259]: a task that runs this would need more than 2147483647 bytes'
+    done
 }
 
 # Frames differ with `-g`, and in a split build a frame's type is in several units.
