@@ -13,7 +13,6 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdio_ext.h>
-#include <sys/eventfd.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -39,7 +38,7 @@ enum { MS_PER_SECOND = 1000, NS_PER_MS = 1000000 };
 // The first words of an executor.
 typedef struct {
     atomic_uint is_woken;
-    atomic_int doorbell_plus_one; // The eventfd of its reactor, or 0 while it has none.
+    atomic_int doorbell_plus_one; // The button of its reactor's doorbell, or 0 while it has none.
 } Environment;
 
 _Static_assert(sizeof(Environment) <= CEESAFE_EXECUTOR_WORDS * sizeof(uint64_t), "the environment does not fit");
@@ -94,8 +93,11 @@ void ceesafe_async_wake(void *executor) {
     if (!atomic_exchange(&environment->is_woken, 1))
         (void)syscall(SYS_futex, &environment->is_woken, FUTEX_WAKE_PRIVATELY, 1);
     const int doorbell = atomic_load(&environment->doorbell_plus_one) - 1;
-    if (doorbell >= 0)
-        (void)eventfd_write(doorbell, 1);
+    if (doorbell >= 0) {
+        const uint64_t once = 1;
+        const ssize_t count = write(doorbell, &once, sizeof once); // It fails only if the doorbell is ringing already.
+        (void)count;
+    }
     errno = interrupted_errno;
 }
 

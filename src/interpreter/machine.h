@@ -44,6 +44,8 @@ typedef struct Frame {
 // The descriptors that a thread waits for, as `ceesafe_net_await` takes them.
 typedef struct {
     int32_t descriptor, doorbell;
+    Address queries; // Or these, as `ceesafe_net_poll` takes them without a poller.
+    uint32_t query_count;
     bool is_writing, is_active;
 } DescriptorWait;
 
@@ -76,7 +78,8 @@ typedef struct {
     const Instances *instances;
     const InterpreterOptions *options;
     Arena arena;
-    Arena scratch; // For one statement.
+    VEC(uint64_t) events; // Room for `ceesafe_net_poll`.
+    Arena scratch;        // For one statement.
     Memory memory;
     Oracle *oracle; // Null unless the prover's facts are evaluated.
 

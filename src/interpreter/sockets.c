@@ -1,6 +1,6 @@
-// The interpreter's models of the C functions in runtime/net. Each checks the program's pointers, and then calls the
-// real function. None of them blocks: a thread that must wait is tried again in its next turn, and when every thread
-// waits, `await_descriptors` lets real time pass.
+// The interpreter's models of the C functions in runtime/net and runtime/dns. Each checks the program's pointers, and
+// then calls the real function. None of them blocks: a thread that must wait is tried again in its next turn, and when
+// every thread waits, `await_descriptors` lets real time pass.
 #include "host/sockets.h"
 #include "interpreter/foreign.h"
 
@@ -80,6 +80,30 @@ static uint64_t net_send(Machine *machine, const uint64_t *arguments) {
     return (uint64_t)ceesafe_net_send(socket, bytes, arguments[2], record_in(machine, arguments[3]));
 }
 
+static uint64_t net_send_parts(Machine *machine, const uint64_t *arguments) {
+    const int32_t socket = descriptor(machine, arguments[0]);
+    const size_t count = arguments[2] < HOST_MOST_PARTS ? arguments[2] : HOST_MOST_PARTS;
+    uint64_t parts[2 * HOST_MOST_PARTS];
+    memcpy(parts, reach_values(machine, arguments[1], 2 * count * sizeof *parts), 2 * count * sizeof *parts);
+    for (size_t i = 0; i < 2 * count; i += 2)
+        parts[i] = (uintptr_t)reach_values(machine, parts[i], parts[i + 1]);
+    return (uint64_t)ceesafe_net_send_parts(socket, parts, count);
+}
+
+static uint64_t net_send_file(Machine *machine, const uint64_t *arguments) {
+    return (uint64_t)ceesafe_net_send_file(descriptor(machine, arguments[0]), (int32_t)arguments[1],
+                                           (int64_t)arguments[2], arguments[3]);
+}
+
+static uint64_t dns_begin(Machine *machine, const uint64_t *arguments) {
+    descriptor(machine, 0);
+    const char *name = (const char *)reach_values(machine, arguments[0], arguments[1]);
+    Arena scratch = {0};
+    const int64_t socket = host_begin_fixed_lookup(arena_text(&scratch, name, arguments[1]));
+    arena_free(&scratch);
+    return (uint64_t)socket;
+}
+
 static uint64_t net_shutdown(Machine *machine, const uint64_t *arguments) {
     return (uint64_t)ceesafe_net_shutdown(descriptor(machine, arguments[0]), arguments[1] != 0);
 }
@@ -94,9 +118,11 @@ static uint64_t net_interface(Machine *machine, const uint64_t *arguments) {
 }
 
 static uint64_t net_doorbell(Machine *machine, const uint64_t *arguments) {
-    (void)arguments;
     descriptor(machine, 0);
-    return (uint64_t)ceesafe_net_doorbell();
+    int32_t button = -1;
+    const int64_t bell = ceesafe_net_doorbell(&button);
+    store_through(machine, arguments[0], (uint32_t)button, sizeof button);
+    return (uint64_t)bell;
 }
 
 static uint64_t net_ring(Machine *machine, const uint64_t *arguments) {
@@ -104,7 +130,17 @@ static uint64_t net_ring(Machine *machine, const uint64_t *arguments) {
     return 0;
 }
 
-static bool is_ready(const DescriptorWait *wait, int32_t limit_ms) {
+// The events go to `machine->events`, so that the program's queries can be tried again.
+static uint32_t poll_copy(Machine *machine, int32_t poller, int32_t limit_ms, Address queries, uint32_t count) {
+    VEC_RESERVE(&machine->arena, &machine->events, (size_t)count + HOST_MOST_EVENTS);
+    VEC_HAS_STORAGE(&machine->events);
+    memcpy(machine->events.items, reach_values(machine, queries, count * sizeof(uint64_t)), count * sizeof(uint64_t));
+    return ceesafe_net_poll(poller, limit_ms, machine->events.items, count);
+}
+
+static bool is_ready(Machine *machine, const DescriptorWait *wait, int32_t limit_ms) {
+    if (wait->query_count != 0)
+        return poll_copy(machine, wait->descriptor, limit_ms, wait->queries, wait->query_count) != 0;
     return ceesafe_net_await(wait->descriptor, wait->is_writing, wait->doorbell, limit_ms);
 }
 
@@ -112,7 +148,7 @@ static bool is_ready(const DescriptorWait *wait, int32_t limit_ms) {
 static uint64_t net_await(Machine *machine, const uint64_t *arguments) {
     DescriptorWait *wait = &machine->thread->awaited;
     *wait = (DescriptorWait){descriptor(machine, arguments[0]), (int32_t)arguments[2], .is_writing = arguments[1] != 0};
-    machine->is_waiting = wait->is_active = !is_ready(wait, 0);
+    machine->is_waiting = wait->is_active = !is_ready(machine, wait, 0);
     return true;
 }
 
@@ -130,8 +166,9 @@ static uint64_t net_watch(Machine *machine, const uint64_t *arguments) {
 static uint64_t net_poll(Machine *machine, const uint64_t *arguments) {
     Thread *thread = machine->thread;
     const int32_t poller = descriptor(machine, arguments[0]), limit_ms = (int32_t)arguments[1];
-    uint64_t events[HOST_MOST_EVENTS];
-    const uint32_t count = ceesafe_net_poll(poller, 0, events);
+    const uint32_t query_count = (uint32_t)arguments[3];
+    const uint32_t count = poll_copy(machine, poller, 0, arguments[2], query_count);
+    const uint64_t *events = machine->events.items;
     for (uint32_t i = 0; i < count; i++)
         store_through(machine, arguments[2] + i * sizeof *events, events[i], sizeof *events);
     const uint64_t deadline = count != 0              ? 0
@@ -139,7 +176,7 @@ static uint64_t net_poll(Machine *machine, const uint64_t *arguments) {
                               : thread->alarm_ms != 0 ? thread->alarm_ms
                                                       : machine->clock_ms + (uint64_t)limit_ms;
     idle_executor(machine, thread->executor, deadline);
-    thread->awaited = (DescriptorWait){poller, -1, .is_active = machine->is_waiting};
+    thread->awaited = (DescriptorWait){poller, -1, arguments[2], query_count, .is_active = machine->is_waiting};
     return count;
 }
 
@@ -149,7 +186,7 @@ bool await_descriptors(Machine *machine) {
         const uint64_t before = waited_ms;
         for (uint32_t i = 0; i < machine->running.count; i++) {
             const DescriptorWait *wait = &machine->running.items[i]->awaited;
-            if (wait->is_active && is_ready(wait, 1))
+            if (wait->is_active && is_ready(machine, wait, 1))
                 return true;
             waited_ms += wait->is_active;
         }
@@ -160,14 +197,27 @@ bool await_descriptors(Machine *machine) {
 }
 
 const Model socket_models[] = {
-    {"ceesafe_net_open", "11>8", net_open},          {"ceesafe_net_close", "4>v", net_close},
-    {"ceesafe_net_set", "444>8", net_set},           {"ceesafe_net_bind", "4p>8", net_bind},
-    {"ceesafe_net_listen", "44>8", net_listen},      {"ceesafe_net_accept", "4>8", net_accept},
-    {"ceesafe_net_connect", "4p>8", net_connect},    {"ceesafe_net_name", "41p>8", net_name},
-    {"ceesafe_net_receive", "4pzp>8", net_receive},  {"ceesafe_net_send", "4pzp>8", net_send},
-    {"ceesafe_net_shutdown", "41>8", net_shutdown},  {"ceesafe_net_parse", "pp>1", net_parse},
-    {"ceesafe_net_interface", "p>4", net_interface}, {"ceesafe_net_doorbell", ">8", net_doorbell},
-    {"ceesafe_net_ring", "4>v", net_ring},           {"ceesafe_net_await", "4144>1", net_await},
-    {"ceesafe_net_poller", ">8", net_poller},        {"ceesafe_net_watch", "44>8", net_watch},
-    {"ceesafe_net_poll", "44p>4", net_poll},         {0},
+    {"ceesafe_net_open", "11>8", net_open},
+    {"ceesafe_net_close", "4>v", net_close},
+    {"ceesafe_net_set", "444>8", net_set},
+    {"ceesafe_net_bind", "4p>8", net_bind},
+    {"ceesafe_net_listen", "44>8", net_listen},
+    {"ceesafe_net_accept", "4>8", net_accept},
+    {"ceesafe_net_connect", "4p>8", net_connect},
+    {"ceesafe_net_name", "41p>8", net_name},
+    {"ceesafe_net_receive", "4pzp>8", net_receive},
+    {"ceesafe_net_send", "4pzp>8", net_send},
+    {"ceesafe_net_shutdown", "41>8", net_shutdown},
+    {"ceesafe_net_parse", "pp>1", net_parse},
+    {"ceesafe_net_interface", "p>4", net_interface},
+    {"ceesafe_net_doorbell", "p>8", net_doorbell},
+    {"ceesafe_net_ring", "4>v", net_ring},
+    {"ceesafe_net_await", "4144>1", net_await},
+    {"ceesafe_net_poller", ">8", net_poller},
+    {"ceesafe_net_watch", "44>8", net_watch},
+    {"ceesafe_net_poll", "44p4>4", net_poll},
+    {"ceesafe_net_send_parts", "4pz>8", net_send_parts},
+    {"ceesafe_net_send_file", "448z>8", net_send_file},
+    {"ceesafe_dns_begin", "pz>8", dns_begin},
+    {0},
 };

@@ -14,9 +14,9 @@ static const char RESERVED_NAMES[] =
 static const char UNBUILT_NAMES[] = "Critical Formatted PanicKind RunBound Secret TaskCrash embed embedText ";
 
 static const char UNBUILT_HOSTED_NAMES[] =
-    "Adler32 AsyncDns AsyncSockets Crc32 DecodeError Deflate DeflateFormat Deflater "
+    "Adler32 AsyncSockets Crc32 DecodeError Deflate DeflateFormat Deflater "
     "Directory Gzip Inflater OrderKey ProcessLimits ProcessOutput ProcessSignal ProcessSignals Random SecretHeap "
-    "IoParts StreamCloser UdpMessage UdpReceived Zlib ";
+    "StreamCloser UdpMessage UdpReceived Zlib ";
 
 static void add_entry(Checker *checker, NameTable *names, Entry entry) {
     VEC_PUSH(checker->program->arena, &names->entries, entry);

@@ -49,7 +49,8 @@ static void add_reached_runtime(Generated *generated, const Compilation *compila
             continue;
         map_put(generated->arena, &added, folder.index, true);
         add_runtime_part(generated, compilation->options, program_text(program, folder));
-        generated->uses_threads |= symbol_is(program->interner, folder, "threads");
+        generated->uses_threads |=
+            symbol_is(program->interner, folder, "threads") || symbol_is(program->interner, folder, "dns");
     }
 }
 

@@ -8,7 +8,7 @@ here=$root/tests/language/tasks
 cases_do_not_race() {
     count=0
     for case in "$root"/tests/cases/tasks/*.cee "$root"/tests/cases/sockets/*.cee; do
-        if grep -q -e Thread.spawn -e Async.blocking -e runWorkers -e '@callback' "$case" && grep -q expect-stdout "$case"; then
+        if grep -q -e Thread.spawn -e Async.blocking -e AsyncDns -e runWorkers -e '@callback' "$case" && grep -q expect-stdout "$case"; then
             set -- "$case"
             [ ! -f "${case%ee}" ] || set -- "$case" "${case%ee}" --cflag "-I${case%/*}"
             "$CEESAFEC" build --cc clang --cflag -O1 --cflag -fsanitize=thread -o program "$@"
@@ -45,6 +45,30 @@ files_work_compiled_and_interpreted() {
     done
 }
 
+# The last way has no sendfile, and copies.
+a_file_is_sent() {
+    seq 50000 >source
+    for way in --cflag=-fsanitize=address,undefined --interp --cflag=-DCEESAFE_PORTABLE_NET; do
+        exits 0 timeout 120 "$CEESAFEC" run "$way" "$here/sent.cee"
+        cmp source arrived
+        rm arrived
+    done
+}
+
+sockets_work_without_epoll() {
+    for case in "$root"/tests/cases/sockets/*.cee; do
+        grep -q 'Async\|TcpListener' "$case" && grep -q expect-stdout "$case" || continue
+        set -- "$case"
+        [ ! -f "${case%ee}" ] || set -- "$case" "${case%ee}" --cflag "-I${case%/*}"
+        "$CEESAFEC" build --cflag -DCEESAFE_PORTABLE_NET --cflag -O0 --cflag -fsanitize=address,undefined -o program "$@"
+        nm -u program >needed
+        lacks needed ' U epoll_'
+        exits 0 timeout 120 ./program
+        is "$stdout" "$(sed -n 's|.*// expect-stdout: ||p' "$case")"
+    done
+    [ -f needed ]
+}
+
 # No child suspends, so they end only if all four run at once.
 workers_run_at_once() {
     cat >meet.cee <<'END'
@@ -76,4 +100,5 @@ a_sweep_cancels_at_every_point() {
 }
 
 run_tests cases_do_not_race a_signal_handler_resumes_a_task a_full_stream_suspends_only_its_writer \
-    files_work_compiled_and_interpreted workers_run_at_once a_sweep_cancels_at_every_point
+    files_work_compiled_and_interpreted workers_run_at_once a_sweep_cancels_at_every_point a_file_is_sent \
+    sockets_work_without_epoll
