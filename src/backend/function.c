@@ -51,7 +51,7 @@ static void write_signature(Buffer *out, Unit *unit, InstanceId id, const LocalF
     const bool is_inline = instance->body->statements.count <= INLINE_MAX_STATEMENTS && !shared_name(unit, id);
     buffer_text(out, shared_name(unit, id) ? "CEE_SHARED " : c_static_keyword(unit));
     if (instance->inlining == INLINING_NEVER)
-        buffer_text(out, "CEE_NOINLINE ");
+        buffer_text(out, never_returns(unit, instance) ? "CEE_NOINLINE _Noreturn " : "CEE_NOINLINE ");
     else if (instance->inlining == INLINING_ALWAYS && !shared_name(unit, id))
         buffer_text(out, "CEE_ALWAYS_INLINE ");
     else

@@ -61,17 +61,16 @@ void separate_elements(Buffer *out, size_t *line_start) {
     *line_start = out->length;
 }
 
+// C promises only short string literals, but gcc and clang read a long one many times faster than a list of numbers.
 static void define_long_text(Unit *unit, Symbol text, uint32_t number) {
     Buffer *out = &unit->data;
     const char *bytes = program_text(unit->program, text);
-    buffer_format(out, "%sconst uint8_t ceeS_%u[] = {", c_static_keyword(unit), number);
-    size_t line_start = out->length;
-    for (uint32_t i = 0; i < symbol_length(unit->program->interner, text); i++) {
-        if (i != 0)
-            separate_elements(out, &line_start);
-        buffer_decimal(out, (unsigned char)bytes[i]);
+    buffer_format(out, "__extension__ %sconst uint8_t ceeS_%u[] =", c_static_keyword(unit), number);
+    for (uint32_t at = 0, length = symbol_length(unit->program->interner, text); at < length; at += LINE_WIDTH) {
+        buffer_text(out, "\n    ");
+        write_string(out, bytes + at, length - at < LINE_WIDTH ? length - at : LINE_WIDTH);
     }
-    buffer_text(out, "};\n");
+    buffer_text(out, ";\n");
 }
 
 void write_text_storage(Buffer *out, Unit *unit, Symbol text) {

@@ -302,7 +302,7 @@ static void name_locals(const Declarer *declarer) {
             if (use != 1)
                 buffer_decimal(&name, use);
             buffer_char(&name, '_');
-            buffer_text(&name, program_text(emitter->program, local->name));
+            buffer_text(&name, unmarked_name(program_text(emitter->program, local->name)));
         } else {
             buffer_text(&name, "t_");
             buffer_decimal(&name, ++temporaries);

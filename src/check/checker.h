@@ -9,6 +9,12 @@
 typedef struct Declarations Declarations; // The declaration checker's own tables.
 typedef struct Body Body;                 // A function body or constant expression being checked.
 
+// What `embed` has read from one file.
+typedef struct {
+    Symbol bytes;
+    bool is_utf8;
+} EmbeddedData;
+
 struct Checker {
     Program *program;
     const Ast *ast;
@@ -19,6 +25,8 @@ struct Checker {
     uint32_t constant_depth;       // Constants whose values are being worked out.
     Map constant_body_positions;   // A `@constant` function, to its place in `constant_bodies` plus one.
     VEC(const HirBody *) constant_bodies;
+    Map embedded_positions; // The Symbol of a file's real path, to its place in `embedded` plus one.
+    VEC(EmbeddedData) embedded;
     Map task_calls; // The AstId of a call that may become a task, to its position among those plus one.
 };
 

@@ -275,6 +275,10 @@ const char *diag_summary(DiagCode code) {
         return "'is' binds a name where the test may have failed";
     case DIAG_IMPURE_DEBUG_ASSERT:
         return "the arguments of 'debugAssert' may change something, which a release build would not";
+    case DIAG_EMBED_NOT_TEXT:
+        return "the file of an 'embedText' is not UTF-8";
+    case DIAG_BAD_EMBED:
+        return "a path does not lead to a file that may be embedded";
     case DIAG_UNINTERPOLATED_NAME:
         return "a string has '{name}' in it, which is not replaced";
     case DIAG_UNUSED_RESULT:

@@ -4,7 +4,7 @@
 #ifndef DIAGNOSTICS_PACKAGE_H
 #define DIAGNOSTICS_PACKAGE_H
 
-#include "support/vec.h"
+#include "support/path.h"
 
 DEFINE_ID(PackageId);
 
@@ -25,6 +25,9 @@ typedef struct {
 
     // A name that the package does not declare is looked for in these, in order.
     VEC(Dependency) sees;
+
+    // The folders below which its `embed` may read, its own included (§10.1). Without any, that is each file's folder.
+    Folders embed_roots;
 
     // It needs the hosted runtime, so freestanding code may not name its items.
     bool needs_host;

@@ -55,14 +55,14 @@ static uint32_t find_file(SourceFile *const *files, uint32_t count, uint32_t pos
     return low;
 }
 
-const SourceFile *source_add_synthesised(SourceMap *sources, Span cause, const char *text, size_t length) {
+const SourceFile *source_add_synthesised(SourceMap *sources, TextOrigin origin, const char *text, size_t length) {
     const SourceFile *last = sources->synthesised.count != 0 ? VEC_LAST(&sources->synthesised) : NULL;
     const uint32_t base = (last ? last->base + last->length : SOURCE_MAX_BYTES) + 1;
     if (length > SOURCE_MAX_BYTES || base + length > 2 * (size_t)SOURCE_MAX_BYTES)
         return NULL;
     SourceFile *source = ARENA_NEW(sources->arena, SourceFile);
-    *source = (SourceFile){
-        .path = "", .text = text, .length = (uint32_t)length, .base = base, .cause = source_blame(sources, cause)};
+    origin.cause = source_blame(sources, origin.cause);
+    *source = (SourceFile){.path = "", .text = text, .length = (uint32_t)length, .base = base, .origin = origin};
     VEC_PUSH(sources->arena, &sources->synthesised, source);
     return source;
 }
@@ -71,8 +71,12 @@ static const SourceFile *synthesised_at(const SourceMap *sources, uint32_t posit
     return sources->synthesised.items[find_file(sources->synthesised.items, sources->synthesised.count, position)];
 }
 
+TextOrigin source_origin(const SourceMap *sources, uint32_t position) {
+    return synthesised_at(sources, position)->origin;
+}
+
 Span source_blame(const SourceMap *sources, Span span) {
-    return source_is_synthesised(span.start) ? synthesised_at(sources, span.start)->cause : span;
+    return source_is_synthesised(span.start) ? source_origin(sources, span.start).cause : span;
 }
 
 static uint32_t written_position(const SourceMap *sources, uint32_t position) {

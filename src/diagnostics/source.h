@@ -15,6 +15,12 @@ typedef struct {
 } Span;
 typedef LIST(const Span) SpanList;
 
+// Where synthesised text comes from.
+typedef struct {
+    Span cause;   // The written code that asked for it, where its faults are reported.
+    Span subject; // The written code that it was made from. Empty if that may be anywhere in the program.
+} TextOrigin;
+
 typedef struct {
     const char *path; // As given on the command line.
     const char *text; // `length` bytes and a NUL, without a leading byte-order mark.
@@ -22,7 +28,7 @@ typedef struct {
     uint32_t base; // The position of text[0].
     PackageId package;
     bool has_byte_order_mark;
-    Span cause;                 // Of synthesised text: the written code that it was made for.
+    TextOrigin origin;          // Of synthesised text.
     VEC(uint32_t) line_starts;  // Filled by the first source_locate in this file.
     VEC(uint32_t) units_before; // Likewise: the UTF-16 units before each fixed-size block of the text.
 } SourceFile;
@@ -52,11 +58,14 @@ FileId source_add(SourceMap *sources, const char *path, const char *text, size_t
 
 // Like source_add, for synthesised text, which may have another SOURCE_MAX_BYTES in all. Null when that would be
 // passed.
-const SourceFile *source_add_synthesised(SourceMap *sources, Span cause, const char *text, size_t length);
+const SourceFile *source_add_synthesised(SourceMap *sources, TextOrigin origin, const char *text, size_t length);
 
 static inline bool source_is_synthesised(uint32_t position) {
     return position > SOURCE_MAX_BYTES;
 }
+
+// Of the synthesised text at that position.
+TextOrigin source_origin(const SourceMap *sources, uint32_t position);
 
 // The span itself if it is in a file, and its cause if it is in synthesised text.
 Span source_blame(const SourceMap *sources, Span span);

@@ -11,6 +11,7 @@
 #include "nir/build.h"
 #include "optimise/optimise.h"
 #include "safety/safety.h"
+#include "syntax/derive.h"
 #include "syntax/parse.h"
 #include "tasks/tasks.h"
 #include "tooling/audit.h"
@@ -97,6 +98,7 @@ static void synthesise(Passes *passes) {
     Compilation *compilation = passes->compilation;
     const Options *options = passes->options;
     const Synthesiser synthesiser = {&passes->ast, &passes->interner, &compilation->sources, passes->diagnostics};
+    derive_synthesise(&synthesiser);
     if (options->command != COMMAND_TEST)
         return;
     compilation->tests =
@@ -123,6 +125,7 @@ static void check_items(Passes *passes) {
     passes->checker = check_declarations(&passes->program, &passes->ast, passes->diagnostics,
                                          (CheckOptions){.library = passes->library,
                                                         .no_float = no_float,
+                                                        .has_no_files = options->has_no_files,
                                                         .calls_main = options->kernel_model,
                                                         .index = compilation->index});
 }

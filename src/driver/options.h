@@ -39,6 +39,7 @@ typedef struct {
     const Kernel *kernel; // Null unless the code is for one.
     const char *kernel_src;
     bool kernel_model;
+    bool has_no_files; // The sources are texts that a client sent.
     bool no_float, deny_warnings;
     bool forbid_unsafe, trusted;
     DiagnosticsFormat format, report_format;

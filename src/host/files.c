@@ -20,7 +20,7 @@ const char *host_error_text(HostError error) {
     return strerror(error);
 }
 
-static HostError read_all(Buffer *out, int descriptor, size_t limit) {
+HostError host_read_descriptor(Buffer *out, int descriptor, size_t limit) {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
         return errno;
@@ -45,7 +45,7 @@ HostError host_read_file(Buffer *out, const char *path, size_t limit) {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return errno;
-    const HostError error = read_all(out, descriptor, limit);
+    const HostError error = host_read_descriptor(out, descriptor, limit);
     (void)close(descriptor);
     return error;
 }

@@ -12,6 +12,7 @@ const char *host_error_text(HostError error);
 
 // Appends the file to `out`. One longer than `limit` is an error, so that reading an endless device ends.
 HostError host_read_file(Buffer *out, const char *path, size_t limit);
+HostError host_read_descriptor(Buffer *out, int descriptor, size_t limit);
 
 // Appends its first `count` bytes, or all of a shorter one.
 HostError host_read_head(Buffer *out, const char *path, size_t count);

@@ -50,6 +50,8 @@ static InstanceId find_instance(Collector *collector, Callee written) {
         VEC_PUSH(&collector->tables, &collector->dispatchers, id);
     } else if (PRESENT(callee.function)) {
         instance.callee = callee;
+        if (program_function(program, callee.function)->is_out_of_line)
+            instance.inlining = INLINING_NEVER;
     }
     VEC_PUSH(program->arena, &collector->instances->list, instance);
     VEC_PUSH(&collector->tables, &collector->origins, (Origin){0});

@@ -254,7 +254,19 @@ static bool visit_drop(Walk *walk, TypeId id, Request request) {
     return true;
 }
 
+// Generic code assumes that the fields of a derived type can be compared (§28.7).
+static bool admit_comparison(const Walk *walk, TypeId type, Span span) {
+    if (type_has_equality(walk->program, type))
+        return true;
+    diag_report(walk->diagnostics, DIAG_BAD_INSTANCE, span,
+                "this would compare a field of type '%s', which has no '=='", type_name(walk->program, type));
+    return false;
+}
+
 static bool visit_use(Walk *walk, UseKind kind, Callee written, Request request) {
+    if (PRESENT(written.function) && SAME(written.function, walk->program->lang.isEqualTo) &&
+        !admit_comparison(walk, type_list(walk->program, written.arguments).items[0], request.span))
+        return true;
     if (kind == USE_DYN_METHOD)
         safety_add_dyn_method(walk->safety, written);
     const Callee callee = PRESENT(written.function) ? program_dispatch(walk->program, written) : written;
@@ -276,7 +288,8 @@ static bool visit_function(Walk *walk, Callee instance, Request request) {
     FOR_EACH (const Use, use, needs->uses) {
         const Callee written = {use->callee.function,
                                 type_list_substitute(program, use->callee.arguments, instance.arguments)};
-        if (!visit_use(walk, use->kind, written, (Request){request.depth, is_blamed ? use->span : request.span}))
+        const Span span = is_blamed && !source_is_synthesised(use->span.start) ? use->span : request.span;
+        if (!visit_use(walk, use->kind, written, (Request){request.depth, span}))
             return false;
     }
     walk->diagnostics = diagnostics;

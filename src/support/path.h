@@ -2,7 +2,9 @@
 #ifndef SUPPORT_PATH_H
 #define SUPPORT_PATH_H
 
-#include "support/arena.h"
+#include "support/vec.h"
+
+typedef LIST(const char *const) Folders;
 
 // `c.x` of `a/b/c.x`.
 const char *path_name(const char *path);

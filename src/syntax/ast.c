@@ -138,3 +138,10 @@ const char *ast_safety_text(const Interner *interner, const AstItem *item) {
     }
     return NULL;
 }
+
+const AstAttribute *ast_find_attribute(const Interner *interner, const AstItem *item, const char *name) {
+    FOR_EACH (const AstAttribute, attribute, item->attributes)
+        if (symbol_is(interner, attribute->name.symbol, name))
+            return attribute;
+    return NULL;
+}

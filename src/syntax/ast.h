@@ -27,6 +27,14 @@ typedef struct {
 } AstName;
 typedef LIST(AstName) AstNameList;
 
+// Only a name in synthesised text (synthesis.h) may start with this, so no written name hides it or is hidden by it. As
+// the name of an item, `$Hasher` is the standard library's `Hasher`.
+enum { HYGIENIC_MARK = '$' };
+
+static inline const char *unmarked_name(const char *name) {
+    return name + (*name == HYGIENIC_MARK);
+}
+
 typedef enum { AST_ARGUMENT_NAME, AST_ARGUMENT_STRING, AST_ARGUMENT_INT } AstArgumentKind;
 
 typedef struct {
@@ -403,6 +411,9 @@ static inline const AstItem *ast_item(const Ast *ast, AstItemId id) {
 
 // Calls `visit` for each expression or statement directly inside `node`, in source order.
 void ast_visit_children(const Ast *ast, const AstNode *node, void (*visit)(void *context, AstId child), void *context);
+
+// The first of that name, or null.
+const AstAttribute *ast_find_attribute(const Interner *interner, const AstItem *item, const char *name);
 
 // The rest of the doc comment after a `Safety:` that starts a line (§27.4), or null.
 const char *ast_safety_text(const Interner *interner, const AstItem *item);

@@ -2,6 +2,8 @@
 // with `}`, which is what lets the parser look ahead and recover in constant time.
 #include "syntax/lexer.h"
 
+#include "syntax/ast.h"
+
 enum { BYTES_PER_TOKEN = 3 }; // A low estimate: room that is never touched costs nothing.
 
 const char *token_text(TokenKind kind) {
@@ -291,7 +293,7 @@ static void lex_part(Lexer *lexer, Span part) {
     for (const char *at = skip_space(start); at < end; at = skip_space(at)) {
         if (is_digit(*at))
             at = lex_number(lexer, at);
-        else if (is_word_character(*at))
+        else if (is_word_character(*at) || (*at == HYGIENIC_MARK && source_is_synthesised(lexer->file->base)))
             at = lex_word(lexer, at);
         else
             at = lex_punctuation(lexer, at);

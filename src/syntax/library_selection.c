@@ -74,7 +74,7 @@ static void reach_names_in_braces(Selector *selector, const InternedText *text) 
 // The interner has every name and string of the code that is parsed so far.
 static void reach_programs_names(Selector *selector, const Interner *interner) {
     FOR_EACH (const InternedText, text, interner->texts) {
-        reach_name(selector, text->bytes);
+        reach_name(selector, unmarked_name(text->bytes));
         reach_names_in_braces(selector, text);
     }
     reach_name(selector, "next");

@@ -4,10 +4,13 @@
 
 #include "syntax/parse.h"
 
-AstItemId synthesise_items(const Synthesiser *synthesiser, Span cause, const Buffer *text) {
+#include <stdlib.h>
+
+AstItemId synthesise_items(const Synthesiser *synthesiser, TextOrigin origin, const Buffer *text) {
+    const Span cause = origin.cause;
     SourceMap *sources = synthesiser->sources;
     const SourceFile *source =
-        source_add_synthesised(sources, cause, arena_text(sources->arena, text->bytes, text->length), text->length);
+        source_add_synthesised(sources, origin, arena_text(sources->arena, text->bytes, text->length), text->length);
     if (!source) {
         diag_report(synthesiser->diagnostics, DIAG_LIMIT, cause, "the code that the compiler generates exceeds %d MiB",
                     SOURCE_MAX_BYTES >> 20);
@@ -34,24 +37,46 @@ static void blame_notes(Diagnostic *diagnostic, const SourceMap *sources) {
         note->span = source_blame(sources, note->span);
 }
 
+// `errors` are in order of place.
+static bool has_error_in(SpanList errors, Span subject) {
+    uint32_t low = 0;
+    for (uint32_t high = errors.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (errors.items[middle].start < subject.start)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < errors.count && (subject.end == 0 || errors.items[low].start < subject.end);
+}
+
 void synthesis_blame_causes(Diagnostics *diagnostics, const SourceMap *sources) {
     if (sources->synthesised.count == 0)
         return;
     Arena *arena = diagnostics->arena;
     Diagnostics written = {.arena = arena}, synthesised = {.arena = arena, .deny_warnings = diagnostics->deny_warnings};
+    VEC(Span) errors = {0};
     for (uint32_t i = 0; i < diagnostics->list.count; i++) {
         Diagnostic *diagnostic = diagnostics->list.items[i];
         blame_notes(diagnostic, sources);
-        if (source_is_synthesised(diagnostic->span.start)) {
+        if (source_is_synthesised(diagnostic->span.start))
+            continue;
+        VEC_PUSH(arena, &written.list, diagnostic);
+        if (diagnostic->is_error)
+            VEC_PUSH(arena, &errors, diagnostic->span);
+    }
+    written.error_count = errors.count;
+    if (errors.count != 0)
+        qsort(errors.items, errors.count, sizeof *errors.items, span_compare_starts);
+    for (uint32_t i = 0; i < diagnostics->list.count; i++) {
+        const Diagnostic *diagnostic = diagnostics->list.items[i];
+        const uint32_t position = diagnostic->span.start;
+        if (source_is_synthesised(position) &&
+            !has_error_in((SpanList){errors.items, errors.count}, source_origin(sources, position).subject))
             report_at_cause(&synthesised, diagnostic, sources);
-        } else {
-            VEC_PUSH(arena, &written.list, diagnostic);
-            written.error_count += diagnostic->is_error;
-        }
     }
     diagnostics->list.count = diagnostics->error_count = 0;
     diagnostics->seen = (Map){0};
     diag_append(diagnostics, &written);
-    if (written.error_count == 0)
-        diag_append(diagnostics, &synthesised);
+    diag_append(diagnostics, &synthesised);
 }

@@ -23,10 +23,10 @@ typedef struct {
 
 // Parses a copy of `text`, and adds its items to the AST. Gives the first, or none after an error. The tables of the
 // AST may move, so the caller must not hold a pointer into them across this call.
-AstItemId synthesise_items(const Synthesiser *synthesiser, Span cause, const Buffer *text);
+AstItemId synthesise_items(const Synthesiser *synthesiser, TextOrigin origin, const Buffer *text);
 
-// Runs after the last pass, and moves each diagnostic in synthesised code to the cause of that code. If written code
-// has an error, those diagnostics are dropped instead: a generator reads syntax that has not been checked yet, so a
+// Runs after the last pass, and moves each diagnostic in synthesised code to the cause of that code. If its subject
+// has an error, the diagnostic is dropped instead: a generator reads syntax that has not been checked yet, so a
 // wrong item usually yields wrong synthesised code as well.
 void synthesis_blame_causes(Diagnostics *diagnostics, const SourceMap *sources);
 

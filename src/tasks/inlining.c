@@ -37,7 +37,8 @@ void choose_inlining(const Machines *machines, Arena *scratch) {
         if (PRESENT(instance->frame) && weights[id->index] > TRIVIAL_MAX_WEIGHT &&
             is_waiting_operation(machines->program, instance))
             instance->inlining = INLINING_NEVER;
-        else if (PRESENT(instance->frame) && weights[id->index] <= FORCED_MAX_WEIGHT)
+        else if (PRESENT(instance->frame) && weights[id->index] <= FORCED_MAX_WEIGHT &&
+                 instance->inlining != INLINING_NEVER)
             instance->inlining = INLINING_ALWAYS;
     }
 }

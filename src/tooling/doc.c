@@ -98,7 +98,8 @@ static void place_impl(Outline *outline, Section *own) {
 static Outline make_outline(Arena *arena, const DocSources *from) {
     Outline outline = {.arena = arena, .from = from};
     FOR_EACH (const AstFile, file, from->ast->files)
-        add_sections(&outline, file->items);
+        if (!file->is_synthesised)
+            add_sections(&outline, file->items);
     FOR_EACH (Section, section, outline.sections)
         if (section->item->kind == AST_ITEM_IMPL)
             place_impl(&outline, section);

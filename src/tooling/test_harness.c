@@ -17,13 +17,6 @@ typedef struct {
     Buffer text;
 } Writer;
 
-static const AstAttribute *find_attribute(const Interner *interner, const AstItem *item, const char *name) {
-    FOR_EACH (const AstAttribute, attribute, item->attributes)
-        if (symbol_is(interner, attribute->name.symbol, name))
-            return attribute;
-    return NULL;
-}
-
 // Finding the tests.
 
 static int compare_names(const void *left, const void *right) {
@@ -39,7 +32,7 @@ Tests tests_find(const Ast *ast, const Interner *interner, const SourceMap *sour
             continue;
         FOR_EACH (const AstItemId, id, file->items) {
             const AstItem *item = ast_item(ast, *id);
-            if (item->kind != AST_ITEM_FUNCTION || !find_attribute(interner, item, "test"))
+            if (item->kind != AST_ITEM_FUNCTION || !ast_find_attribute(interner, item, "test"))
                 continue;
             const char *name = symbol_text(interner, item->name.symbol);
             if (strstr(name, filter))
@@ -141,7 +134,7 @@ static void write_call(Writer *writer, const Test *test) {
 // The string in the test's `@cfg`. Null without one, and for one that could not stand between quotes, which the
 // checker refuses.
 static const char *condition_of(const Writer *writer, const Test *test) {
-    const AstAttribute *cfg = find_attribute(writer->interner, ast_item(writer->ast, test->syntax), "cfg");
+    const AstAttribute *cfg = ast_find_attribute(writer->interner, ast_item(writer->ast, test->syntax), "cfg");
     if (!cfg || cfg->arguments.count != 1 || cfg->arguments.items[0].kind != AST_ARGUMENT_STRING)
         return NULL;
     const char *text = symbol_text(writer->interner, cfg->arguments.items[0].text);
@@ -169,8 +162,8 @@ static void write_entry_point(Buffer *out, uint32_t test_count) {
 }
 
 static AstItemId flush(const Synthesiser *synthesiser, Writer *writer, const Test *cause) {
-    const AstItemId item =
-        synthesise_items(synthesiser, ast_item(writer->ast, cause->syntax)->name.span, &writer->text);
+    const AstItemId item = synthesise_items(
+        synthesiser, (TextOrigin){.cause = ast_item(writer->ast, cause->syntax)->name.span}, &writer->text);
     writer->text.length = 0;
     return item;
 }

@@ -151,13 +151,38 @@ static bool runs_once(Program *program, TypeId type, InterfaceId interface, Type
     return SAME(interface, bound.interface);
 }
 
+static bool declares(const Program *program, InterfaceId interface, FunctionId method) {
+    return PRESENT(method) && SAME(program_function(program, method)->interface, interface);
+}
+
+bool is_derived_equal(const Program *program, InterfaceId interface) {
+    return declares(program, interface, program->lang.derivedEqual);
+}
+
+bool type_has_derived_equal(const Program *program, TypeId type) {
+    const Function *method = program_function(program, program->lang.derivedEqual);
+    return method && head_has_impl(program, type, method->interface);
+}
+
+bool type_has_equality(Program *program, TypeId type) {
+    return type_implements(program, type,
+                           (Bound){.interface = program_function(program, program->lang.isEqualTo)->interface});
+}
+
+static bool has_equality_without_impl(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_GENERIC || type_is_fieldless_enum(program, type) ||
+           type_has_derived_equal(program, type);
+}
+
 bool type_implements(Program *program, TypeId id, Bound bound) {
     const Type *type = type_get(program, id);
     if (type->has_error || !program->is_complete)
         return true;
     const Bounds given = type_bounds(program, id);
-    TypeListId of_closure;
+    TypeListId of_closure = {0};
     if (bounds_contain(&given, bound))
+        return true;
+    if (declares(program, bound.interface, program->lang.isEqualTo) && has_equality_without_impl(program, id))
         return true;
     if (runs_once(program, id, bound.interface, &of_closure))
         return SAME(of_closure, bound.arguments);
@@ -217,6 +242,10 @@ Callee program_dispatch(Program *program, Callee callee) {
         return owning_closure_code(program, given.items[0]);
     if (type_get(program, given.items[0])->has_generic || type_is_dyn(program, given.items[0]))
         return callee;
+    if (SAME(callee.function, program->lang.isEqualTo) && type_has_derived_equal(program, given.items[0])) {
+        const TypeId twice[] = {given.items[0], given.items[0]};
+        return program_dispatch(program, (Callee){program->lang.derivedEqual, type_list_intern(program, twice, 2)});
+    }
     const Bound bound = {method->interface, type_list_intern(program, given.items + 1, first_own - 1)};
     TypeListId of_impl;
     const Impl *impl = program_select_impl(program, given.items[0], bound, &of_impl);

@@ -37,6 +37,14 @@ const Impl *program_select_impl(Program *program, TypeId type, Bound bound, Type
 // The arguments of the one instantiation of `interface` that `type` implements. False for none or several (§20.2).
 bool type_sole_instantiation(Program *program, TypeId type, InterfaceId interface, TypeListId *arguments);
 
+// Derived equality (§28.7). A program without `@derive(Equal)` may have neither interface.
+
+bool is_derived_equal(const Program *program, InterfaceId interface);
+bool type_has_derived_equal(const Program *program, TypeId type);
+
+// Whether it has the library's `Equality`, and so may be a field of a derived type. Every type parameter has.
+bool type_has_equality(Program *program, TypeId type);
+
 // A function with all its type arguments.
 typedef struct {
     FunctionId function;

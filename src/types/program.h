@@ -273,6 +273,7 @@ typedef struct {
     TypeId result;
     VEC(Flow) flows;
     bool is_unsafe, is_async, is_variadic;
+    bool is_out_of_line; // `@outOfLine`
     bool has_error; // The signature is wrong or not built, so neither its body nor calls of it are checked further.
 
     // When it may be called.
@@ -462,6 +463,7 @@ typedef struct {
 // These are `@onDemand`, and so absent in most programs.
 #define LANG_ASYNC_TYPES(X) X(frame) X(async) X(asyncError) X(scope)
 #define LANG_ASYNC_FUNCTIONS(X) X(runTask) X(runTaskWith) X(beginScope) X(waitForScope) X(pushFrame) X(popFrame)
+#define LANG_DERIVE_FUNCTIONS(X) X(derivedEqual) X(isEqualTo)
 #define LANG_FIELDS(X) X(elementView) X(vectorElements) X(tally) X(chunks) X(frameMemory) X(frameRight)
 
 typedef struct {
@@ -478,6 +480,7 @@ typedef struct {
     LANG_FUNCTIONS(X)
     LANG_KERNEL_FUNCTIONS(X)
     LANG_ASYNC_FUNCTIONS(X)
+    LANG_DERIVE_FUNCTIONS(X)
 #undef X
 #define X(name) LangField name;
     LANG_FIELDS(X)
@@ -532,8 +535,9 @@ struct Program {
     LangItems lang;
     FunctionId first_closure; // Each closure literal has a record from the start, filled in when it is checked.
     FunctionId main;
-    bool has_no_panic;   // Some function is `@noPanic`.
-    bool has_conditions; // Some of it is configured (§28.4).
+    bool has_no_panic;                // Some function is `@noPanic`.
+    bool has_conditions;              // Some of it is configured (§28.4).
+    VEC(const char *) embedded_paths; // Of the file of each `embed` (§10.1), from the working folder.
     VEC(ImportedEnum) imported_enums;
     VEC(Header) headers;         // The program's `@header`s, each once.
     VEC(Header) library_headers; // Each with the span of its block: it is included if something there is used.

@@ -5,7 +5,7 @@
 #include "check/body/library/library.h"
 
 void index_name(Checker *checker, const Scope *scope, Meaning meaning) {
-    if (scope->package->is_editable && meaning.span.start != 0)
+    if (scope->package->is_editable && meaning.span.start != 0 && !source_is_synthesised(meaning.span.start))
         VEC_PUSH(checker->program->arena, &checker->options.index->meanings, meaning);
 }
 

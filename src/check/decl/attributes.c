@@ -7,16 +7,16 @@ typedef enum {
     ONE_STRING,
     SOME_STRINGS,
     ONE_NAME,
+    SOME_NAMES,
     ANY_NAMES,
-    ONE_NUMBER,
-    NOT_BUILT
+    ONE_NUMBER
 } ArgumentShape;
 
 static const char *const SHAPE_TEXTS[] = {
     [NO_ARGUMENTS] = "no arguments", [OPTIONAL_STRING] = "one string or no arguments",
     [ONE_STRING] = "one string",     [SOME_STRINGS] = "one or more strings",
     [ONE_NAME] = "one name",         [ONE_NUMBER] = "one integer",
-    [ANY_NAMES] = "only names",
+    [ANY_NAMES] = "only names",      [SOME_NAMES] = "one or more names",
 };
 
 enum {
@@ -80,7 +80,9 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_TEMPLATE] = {"template", ONE_NAME, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_EXPANDS] = {"expands", ANY_NAMES, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_TEST] = {"test", NO_ARGUMENTS, ON_FUNCTION, "a top-level function", false},
-    {"derive", NOT_BUILT, ON_TYPE, "a struct or an enum", false},
+    [ATTRIBUTE_DERIVE] = {"derive", SOME_NAMES, ON_TYPE, "a struct or an enum", false},
+    [ATTRIBUTE_OUT_OF_LINE] = {"outOfLine", NO_ARGUMENTS, ON_DEFINITION, "a function that is written in CeeSafe",
+                               false},
 };
 
 bool check_is_library_attribute(const char *name) {
@@ -91,7 +93,7 @@ bool check_is_library_attribute(const char *name) {
 }
 
 static bool has_shape(const AstAttribute *attribute, ArgumentShape shape) {
-    const bool takes_names = shape == ONE_NAME || shape == ANY_NAMES;
+    const bool takes_names = shape == ONE_NAME || shape == SOME_NAMES || shape == ANY_NAMES;
     FOR_EACH (const AstAttributeArgument, argument, attribute->arguments)
         if (argument->kind != (takes_names           ? AST_ARGUMENT_NAME
                                : shape == ONE_NUMBER ? AST_ARGUMENT_INT
@@ -100,7 +102,7 @@ static bool has_shape(const AstAttribute *attribute, ArgumentShape shape) {
     const uint32_t count = attribute->arguments.count;
     if (count == 0)
         return shape == NO_ARGUMENTS || shape == OPTIONAL_STRING || shape == ANY_NAMES;
-    return shape == SOME_STRINGS || shape == ANY_NAMES || (count == 1 && shape != NO_ARGUMENTS);
+    return shape == SOME_STRINGS || shape == SOME_NAMES || shape == ANY_NAMES || (count == 1 && shape != NO_ARGUMENTS);
 }
 
 static const AttributeRule *find_rule(Checker *checker, AstName name) {
@@ -135,8 +137,6 @@ Attributes read_attributes(Checker *checker, const AstItem *item, AttributePlace
                       "write 'trusted = true' in its 'ceesafe.toml', or for loose files pass '--trusted'");
         else if (!(rule->places & place))
             REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "'@%s' belongs on %s", rule->name, rule->places_text);
-        else if (rule->shape == NOT_BUILT)
-            report_unbuilt(checker, span, arena_format(checker->program->arena, "'@%s'", rule->name));
         else if (!has_shape(attribute, rule->shape))
             REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "'@%s' takes %s", rule->name, SHAPE_TEXTS[rule->shape]);
         else if (attributes.of[rule - RULES])

@@ -62,6 +62,7 @@ static void mark_lang_item(const Collector *collector, const AstAttribute *lang,
     LANG_FUNCTIONS(X)
     LANG_KERNEL_FUNCTIONS(X)
     LANG_ASYNC_FUNCTIONS(X)
+    LANG_DERIVE_FUNCTIONS(X)
 #undef X
 }
 
@@ -129,6 +130,7 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
     if (attributes.of[ATTRIBUTE_PLACED])
         VEC_PUSH(collector->program->arena, &checker->declarations->initialisers,
                  (MarkedMethod){id, attributes.of[ATTRIBUTE_PLACED]->span});
+    function->is_out_of_line = attributes.of[ATTRIBUTE_OUT_OF_LINE] != NULL;
     function->effects.no_panic = attributes.of[ATTRIBUTE_NO_PANIC] != NULL;
     collector->program->has_no_panic |= function->effects.no_panic;
     if (attributes.of[ATTRIBUTE_TEST])

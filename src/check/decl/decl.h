@@ -198,12 +198,14 @@ typedef enum {
     ATTRIBUTE_TEMPLATE,
     ATTRIBUTE_EXPANDS,
     ATTRIBUTE_TEST,
-    BUILT_ATTRIBUTE_COUNT,
+    ATTRIBUTE_DERIVE,
+    ATTRIBUTE_OUT_OF_LINE,
+    ATTRIBUTE_COUNT,
 } AttributeKind;
 
 // Each is null unless it is written, in its place and with the right kind of arguments.
 typedef struct {
-    const AstAttribute *of[BUILT_ATTRIBUTE_COUNT];
+    const AstAttribute *of[ATTRIBUTE_COUNT];
 } Attributes;
 
 Attributes read_attributes(Checker *checker, const AstItem *item, AttributePlace place, bool is_privileged);

@@ -268,6 +268,11 @@ static bool check_header(Checker *checker, const Impl *impl) {
     }
     if (is_privileged(checker, impl))
         return true;
+    if (is_derived_equal(checker->program, impl->implemented.interface) && !source_is_synthesised(impl->span.start)) {
+        diag_help(REPORT(checker, DIAG_BAD_ATTRIBUTE, impl->span, "only '@derive(Equal)' implements 'DerivedEqual'"),
+                  "'==' cannot be given another meaning: write a method");
+        return false;
+    }
     const char *fault = header_fault(checker, impl);
     if (fault)
         REPORT(checker, DIAG_BAD_IMPL, impl->span, "%s", fault);

@@ -11,7 +11,7 @@ static const char RESERVED_NAMES[] =
     "Ptr Slice SliceMut Cpu Target AllocError IoError SystemHeap FailingAllocator SecretHeap ";
 
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
-static const char UNBUILT_NAMES[] = "Critical Formatted PanicKind RunBound Secret TaskCrash embed embedText ";
+static const char UNBUILT_NAMES[] = "Critical Formatted PanicKind RunBound Secret TaskCrash ";
 
 static const char UNBUILT_HOSTED_NAMES[] =
     "Adler32 AsyncSockets Crc32 DecodeError Deflate DeflateFormat Deflater "
@@ -104,7 +104,18 @@ bool is_offered_to(const Checker *checker, const Package *viewer, FileId file, V
     return access >= (visibility == VISIBILITY_PUBLIC ? SEES_PUBLIC : SEES_INTERNAL);
 }
 
+static const Entry *find_standard_entry(const Checker *checker, const char *text) {
+    const Symbol name = intern_text(checker->program->interner, text);
+    const SourceMap *sources = checker->program->sources;
+    for (PackageId id = {1}; id.index < sources->packages.count; id.index++)
+        if (sources->packages.items[id.index]->is_standard && entry_in(names_of(checker, id), name))
+            return entry_in(names_of(checker, id), name);
+    return NULL;
+}
+
 static const Entry *find_entry(const Checker *checker, const Scope *scope, Symbol name) {
+    if (*spelling(checker, name) == HYGIENIC_MARK)
+        return find_standard_entry(checker, spelling(checker, name) + 1);
     const Entry *entry = entry_in(names_of(checker, scope->package->id), name);
     if (entry)
         return entry;
@@ -145,7 +156,8 @@ static bool is_out_of_profile(const Checker *checker, const Scope *scope, const 
 
 static void report_hosted_only(Checker *checker, AstName name) {
     REPORT(checker, DIAG_HOSTED_ONLY, name.span,
-           "'%s' needs a hosted runtime, which the freestanding profile does not have", spelling(checker, name.symbol));
+           "'%s' needs a hosted runtime, which the freestanding profile does not have",
+           unmarked_name(spelling(checker, name.symbol)));
 }
 
 void check_in_profile(Checker *checker, const Scope *scope, const Declaration *member, AstName name) {

@@ -22,6 +22,7 @@ static const Options *options_for(Arena *arena, const Options *given, const Comp
                        : request->is_hosted     ? PROFILE_HOSTED
                                                 : given->profile;
     options->kernel = request->is_hosted ? NULL : given->kernel;
+    options->has_no_files = given->command == COMMAND_MCP;
     options->no_float |= request->no_float;
     options->explain_bounds = request->explain_bounds;
     options->explain_overflow = request->explain_overflow;

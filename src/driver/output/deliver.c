@@ -65,6 +65,8 @@ static Outputs start_outputs(const Delivery *delivery, const char *folder) {
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         FOR_EACH (const Word, path, *lists[i])
             file_set_add(&outputs.inputs, *path);
+    FOR_EACH (const Word, path, delivery->compilation->program->embedded_paths)
+        file_set_add(&outputs.inputs, *path);
     add_read_headers(delivery, &outputs.inputs, folder);
     return outputs;
 }
@@ -78,6 +80,8 @@ static bool add_depfile(const Delivery *delivery, OutputFiles *files, const char
     Words inputs = {0};
     FOR_EACH (const Word, source, delivery->options->sources)
         VEC_PUSH(arena, &inputs, *source);
+    FOR_EACH (const Word, embedded, delivery->compilation->program->embedded_paths)
+        VEC_PUSH(arena, &inputs, *embedded);
     FOR_EACH (const Word, input, *c_inputs)
         VEC_PUSH(arena, &inputs, *input);
     Buffer text = {.arena = arena};

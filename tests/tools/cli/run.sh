@@ -40,7 +40,7 @@ write_twice() {
     echo '@export("twice") fn twice(n: i32) -> i32 => n * 2;' >twice.cee
 }
 
-for topic in usage diagnostics habits sources building outputs replacing failures running audit testing limits; do
+for topic in usage diagnostics habits sources embedding building outputs replacing failures running audit testing limits; do
     # shellcheck source=/dev/null
     . "$root/tests/tools/cli/$topic.sh"
 done

@@ -16,6 +16,7 @@ page_is_true() {
 every_code_has_a_page_with_true_examples() {
     sed -n 's/^ *X([A-Z_]*, \([0-9]*\)).*/\1/p' "$root/src/diagnostics/catalogue.h" | xargs printf 'N%04d\n' | sort >codes
     has codes N0249
+    printf '\211PNG' >logo.png # For the examples of `embed`.
     untrue=
     while read -r code; do
         : >said

@@ -289,10 +289,14 @@ static HirId call_unknown_name(Body *body, const AstNode *node, const AstNode *c
         return check_caller_address(body, node);
     if (is_named(body, name, "cfg"))
         return fail_misplaced_cfg(body, callee->span);
+    if (is_named(body, name, "$variant") || is_named(body, name, "$key"))
+        return check_derive_helper(body, node);
+    const bool is_embed = is_named(body, name, "embed") || is_named(body, name, "embedText");
     const bool is_ok = is_named(body, name, "Ok");
     const bool is_result = is_ok || is_named(body, name, "Err");
     const bool is_some = is_named(body, name, "Some");
-    if (!is_result && !is_some && !is_named(body, name, "assert") && !is_named(body, name, "debugAssert")) {
+    if (!is_result && !is_some && !is_embed && !is_named(body, name, "assert") &&
+        !is_named(body, name, "debugAssert")) {
         fail_unknown_name(body, callee->member.name);
         return abandon(body, node->call.arguments, node->span);
     }
@@ -302,6 +306,8 @@ static HirId call_unknown_name(Body *body, const AstNode *node, const AstNode *c
     }
     if (is_result)
         return check_result_value(body, node, is_ok ? VARIANT_OK : VARIANT_ERR, expected);
+    if (is_embed)
+        return check_embed(body, node, is_named(body, name, "embedText"));
     if (is_some)
         return check_some(body, node, expected);
     return is_named(body, name, "assert") ? check_assert(body, node) : check_debug_assert(body, node);

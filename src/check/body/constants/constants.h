@@ -5,6 +5,12 @@
 #include "check/body/body.h"
 #include "check/body/calls/calls.h"
 
+enum { LONGEST_CONSTANT_TEXT = 16 << 20 }; // §10
+
+// embed.c
+
+HirId check_embed(Body *body, const AstNode *call, bool is_text);
+
 // instance_values.c
 
 // What only an instance knows: a const parameter, and `owner.name` for a type parameter. The second may be absent.

@@ -88,6 +88,9 @@ HirId check_equality(Body *body, const AstNode *node) {
     HirId right = for_reading(body, pair[1]);
     const TypeId type = type_of(body, left);
     Program *program = body->program;
+    const HirId derived = has_equality(program, type) ? (HirId){0} : compare_derived(body, node, left, right);
+    if (PRESENT(derived))
+        return derived;
     if (has_equality(program, type) && (type_is_optional(program, type) ||
                                         (type_is_view(program, type) && type_is_view(program, type_of(body, right)))))
         right = coerce(body, right, type);

@@ -5,8 +5,6 @@
 #include "types/floats.h"
 #include "types/integer.h"
 
-enum { LONGEST_CONSTANT_TEXT = 16 << 20 }; // §10
-
 // Or a known float, on which no operation fails.
 static bool is_known_integer(const Body *body, HirId id) {
     const HirNode *node = node_at(body, id);

@@ -57,6 +57,12 @@ HirId check_cast(Body *body, const AstNode *cast);
 HirId check_conversion(Body *body, const AstNode *call); // `truncate` or `round`.
 HirId fail_conversion_target(Body *body, AstName name);
 
+// derived.c
+
+// `==` or `!=` on operands that the operator itself does not take. Absent if no `@derive(Equal)` applies either.
+HirId compare_derived(Body *body, const AstNode *comparison, HirId left, HirId right);
+HirId check_derive_helper(Body *body, const AstNode *call); // `$variant` or `$key`.
+
 // floats.c
 
 bool has_float_suffix(const Body *body, const AstNode *literal);
