@@ -34,6 +34,19 @@ async_programs_agree_with_their_twins() {
     has "$stdout" 'in the sync twin, the output differs'
 }
 
+# The compiler's stand-in edits the prelude, so that a task loses a box only if it is cancelled.
+# shellcheck disable=SC2016 # The script expands these.
+a_leak_on_cancellation_is_caught() {
+    for command in run build; do
+        printf '%s\n' '#!/bin/sh' 'for file; do case $1:$file in '$command':*/prelude.cee)' \
+            'sed -i "s/{ CANCEL.raise(); }/{ CANCEL.raise(); let _ = Box.intoRaw(Box.create(hidden(1u64))!); }/" "$file"' \
+            ';; esac; done' 'exec "$CEESAFEC" "$@"' >faulty
+        chmod +x faulty
+        exits 1 "$generate" --async ./faulty 0 1 --quick --save failures --shrink 0
+        has "$stdout" 'leak of 8 byte'
+    done
+}
+
 the_prover_holds_no_false_fact() {
     agrees 2000 200 --facts-only
 }
@@ -98,6 +111,6 @@ wrong_usage_is_refused() {
 }
 
 run_tests programs_agree_in_every_way programs_agree_in_the_interpreter the_prover_holds_no_false_fact \
-    async_programs_agree_with_their_twins \
+    async_programs_agree_with_their_twins a_leak_on_cancellation_is_caught \
     a_seed_gives_one_program wrong_traces_are_caught disagreements_are_caught a_failure_is_saved_and_shrunk \
     wrong_usage_is_refused

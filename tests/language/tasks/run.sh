@@ -55,9 +55,23 @@ a_file_is_sent() {
     done
 }
 
+# Neither program reaches the system's resolver.
+lookups_fail_and_are_abandoned() {
+    "$CEESAFEC" build --cflag -Dgetaddrinfo=fake_getaddrinfo --cflag -Dfreeaddrinfo=fake_freeaddrinfo -o program \
+        "$here/resolved.cee" "$here/resolver.c"
+    exits 0 timeout 120 ./program
+    cat >fixed.cee <<'END'
+fn main() {
+    assert(Async.run(AsyncDns.resolve("a.invalid", 1)) is Err(AsyncError.Io(IoError.HostNotFound)));
+    assert(Async.run(AsyncDns.resolve("a.test", 1)) is Err(AsyncError.Io(IoError.Unsupported)));
+}
+END
+    exits 0 cee run --interp fixed.cee
+}
+
 sockets_work_without_epoll() {
     for case in "$root"/tests/cases/sockets/*.cee; do
-        grep -q 'Async\|TcpListener' "$case" && grep -q expect-stdout "$case" || continue
+        if ! grep -q -e Async -e TcpListener "$case" || ! grep -q expect-stdout "$case"; then continue; fi
         set -- "$case"
         [ ! -f "${case%ee}" ] || set -- "$case" "${case%ee}" --cflag "-I${case%/*}"
         "$CEESAFEC" build --cflag -DCEESAFE_PORTABLE_NET --cflag -O0 --cflag -fsanitize=address,undefined -o program "$@"
@@ -101,4 +115,4 @@ a_sweep_cancels_at_every_point() {
 
 run_tests cases_do_not_race a_signal_handler_resumes_a_task a_full_stream_suspends_only_its_writer \
     files_work_compiled_and_interpreted workers_run_at_once a_sweep_cancels_at_every_point a_file_is_sent \
-    sockets_work_without_epoll
+    lookups_fail_and_are_abandoned sockets_work_without_epoll
