@@ -18,7 +18,7 @@ static const char usage[] =
     "  --async        make async programs, cancel each at every suspension, and run its sync twin\n"
     "  --interp-only  use no C compiler\n"
     "  --facts-only   run only the first way, for its fact oracle\n"
-    "  --quick        run the first way, and one unoptimised build each by gcc and clang\n"
+    "  --quick        run the first way without its oracle, and one unoptimised build each by gcc and clang\n"
     "  --jobs N       run N processes; 1 by default\n"
     "  --progress     print each job's counts after every batch\n"
     "  --save FOLDER  where failing programs go; build/failures by default\n"
@@ -49,6 +49,11 @@ static uint64_t read_number(const char *word, uint64_t least, uint64_t most) {
     return number;
 }
 
+static void make_quick(Bench *bench) {
+    bench->ways = WAYS_QUICK;
+    bench->skips_oracle = true;
+}
+
 // `words` ends with a null.
 static void read_options(Options *options, char **words) {
     for (; *words; words++) {
@@ -57,7 +62,7 @@ static void read_options(Options *options, char **words) {
         else if (strcmp(*words, "--facts-only") == 0)
             options->bench.ways = 1 << WAY_PLAIN;
         else if (strcmp(*words, "--quick") == 0)
-            options->bench.ways = WAYS_QUICK;
+            make_quick(&options->bench);
         else if (strcmp(*words, "--progress") == 0)
             options->shows_progress = true;
         else if (strcmp(*words, "--stop") == 0)

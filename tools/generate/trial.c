@@ -94,7 +94,7 @@ static void add_pair(Arena *arena, Words *command, const char *first, const char
 static Words compiler_command(Arena *arena, const Bench *bench, Way way, const Words *sources) {
     Words command = {0};
     add_pair(arena, &command, bench->compiler, ways[way].c_compiler ? "build" : "run");
-    if (!bench->skips_verifier)
+    if (ways[way].c_compiler || !bench->skips_oracle)
         VEC_PUSH(arena, &command, "--verify");
     for (size_t i = 0; i < COUNT_OF(switches_off) && !ways[way].is_optimised; i++)
         VEC_PUSH(arena, &command, switches_off[i]);
@@ -209,7 +209,7 @@ static Verdict try_optimised(Arena *arena, const Bench *bench, const Words *sour
 
 static Verdict try_twin(Arena *arena, const Bench *bench, const Generated *program, Captured *reference) {
     Bench sync = *bench;
-    sync.skips_verifier = true; // It would double the time, and the runs without `--async` verify such programs.
+    sync.skips_oracle = true; // The runs without `--async` give it such programs.
     sync.grammar = &(Grammar){.prelude = bench->grammar->twin_prelude};
     const Generated twin = {.seed = program->seed, .text = without_async(arena, program->text)};
     const Words sources = write_sources(arena, &sync, &twin, 1);

@@ -28,7 +28,7 @@ typedef struct {
     const char *compiler;
     const char *scratch; // A folder that nothing else uses.
     Ways ways;
-    bool skips_verifier;
+    bool skips_oracle; // The interpreter runs without `--verify`, in half the time.
 } Bench;
 
 typedef struct {
