@@ -241,6 +241,28 @@ const char *diag_summary(DiagCode code) {
         return "a package that is not a dependency";
     case DIAG_NOT_PUBLIC:
         return "something of another package is not 'public'";
+    case DIAG_BAD_TOML:
+        return "a manifest or a lock file cannot be read";
+    case DIAG_BAD_MANIFEST_FIELD:
+        return "a field of a manifest is missing, unknown or invalid";
+    case DIAG_MISSING_DEPENDENCY:
+        return "a dependency is not where the manifest says";
+    case DIAG_CANNOT_FETCH:
+        return "a repository, a commit or an index cannot be fetched";
+    case DIAG_STALE_LOCK:
+        return "the lock file is missing or does not match the manifest";
+    case DIAG_CHANGED_CHECKOUT:
+        return "a fetched package is not the one that was recorded";
+    case DIAG_TWO_SOURCES:
+        return "one package comes from two sources";
+    case DIAG_DEPENDENCY_CYCLE:
+        return "a package depends on itself";
+    case DIAG_BAD_VERSION:
+        return "a version, a requirement or an entry of an index is invalid";
+    case DIAG_NO_VERSION:
+        return "no choice of versions meets every requirement";
+    case DIAG_UNPUBLISHABLE:
+        return "a package cannot be published as it is";
     case DIAG_MISPLACED_DYN:
         return "a 'dyn' type is not behind a reference or in a box";
     case DIAG_NOT_DYN_COMPATIBLE:

@@ -108,11 +108,22 @@
     X(NO_MAIN, 300)                  \
     X(UNKNOWN_PACKAGE, 310)          \
     X(NOT_PUBLIC, 312)               \
+    X(BAD_TOML, 320)                 \
+    X(BAD_MANIFEST_FIELD, 321)       \
+    X(MISSING_DEPENDENCY, 322)       \
+    X(CANNOT_FETCH, 323)             \
+    X(STALE_LOCK, 324)               \
+    X(CHANGED_CHECKOUT, 325)         \
+    X(TWO_SOURCES, 326)              \
+    X(DEPENDENCY_CYCLE, 327)         \
+    X(BAD_VERSION, 328)              \
+    X(NO_VERSION, 329)               \
     X(MISPLACED_DYN, 330)            \
     X(NOT_DYN_COMPATIBLE, 331)       \
     X(SCOPED_CAPTURE, 332)           \
     X(MISPLACED_MOVE_CLOSURE, 333)   \
     X(NOT_THREAD_SAFE, 334)          \
+    X(UNPUBLISHABLE, 335)            \
     X(BAD_EFFECTS_OF, 336)           \
     X(BAD_STATIC, 337)               \
     X(BAD_INITIALISER, 338)          \

@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -49,4 +50,27 @@ HostError host_find_files(Arena *arena, Words *found, const char *folder, const 
     }
     sort_from(found, first);
     return error;
+}
+
+void host_sort_paths(Words *paths) {
+    sort_from(paths, 0);
+    uint32_t kept = 0;
+    FOR_EACH (const Word, path, *paths)
+        if (kept == 0 || strcmp(*path, paths->items[kept - 1]) != 0)
+            paths->items[kept++] = *path;
+    paths->count = kept;
+}
+
+HostError host_make_folders(Arena *arena, const char *path) {
+    for (size_t length = 0; path[length];) {
+        length += 1 + strcspn(path + length + 1, "/");
+        const char *folder = arena_text(arena, path, length);
+        if (host_path_kind(folder) != PATH_FOLDER && mkdir(folder, S_IRWXU | S_IRWXG | S_IRWXO) != 0 && errno != EEXIST)
+            return errno;
+    }
+    return 0;
+}
+
+HostError host_move_folder(const char *from, const char *to) {
+    return rename(from, to) == 0 ? 0 : errno;
 }

@@ -11,4 +11,13 @@ HostError host_list_folder(Arena *arena, Words *entries, const char *path);
 // to a folder is not entered. After an error, `*failed_path` is the folder that could not be read.
 HostError host_find_files(Arena *arena, Words *found, const char *folder, const char *suffix, const char **failed_path);
 
+// Sorts the paths bytewise, and keeps one of each.
+void host_sort_paths(Words *paths);
+
+// Makes the folder and those above it that are missing.
+HostError host_make_folders(Arena *arena, const char *path);
+
+// In one step, so that others see all of the folder or none of it.
+HostError host_move_folder(const char *from, const char *to);
+
 #endif

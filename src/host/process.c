@@ -4,6 +4,8 @@
 
 #include "host/process.h"
 
+#include "support/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -26,6 +28,18 @@ enum {
 const char *host_variable(const char *name, const char *fallback) {
     const char *value = getenv(name);
     return value && *value ? value : fallback;
+}
+
+const char *host_system_name(void) {
+#if defined(__linux__)
+    return "linux";
+#elif defined(__APPLE__)
+    return "macos";
+#elif defined(__FreeBSD__)
+    return "freebsd";
+#else
+    return "";
+#endif
 }
 
 uint64_t host_nanoseconds(void) {
@@ -82,7 +96,7 @@ void host_release_interrupts(const HeldInterrupts *held) {
 }
 
 static HostError spawn(pid_t *child, Arena *arena, const Words *command, const HeldInterrupts *held, int output,
-                       int errors) {
+                       int errors, char *const *variables) {
     char **argv = ARENA_ARRAY(arena, char *, (size_t)command->count + 1);
     memcpy(argv, command->items, command->count * sizeof *argv);
     posix_spawnattr_t attributes;
@@ -97,7 +111,7 @@ static HostError spawn(pid_t *child, Arena *arena, const Words *command, const H
     if (!error && errors != STDERR_FILENO)
         error = posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
     if (!error)
-        error = posix_spawnp(child, argv[0], &actions, &attributes, argv, environ);
+        error = posix_spawnp(child, argv[0], &actions, &attributes, argv, variables);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return error;
@@ -130,7 +144,7 @@ static ChildEnd await_child(pid_t child) {
 
 static HostError run(Arena *arena, const HeldInterrupts *held, const Words *command, int output, ChildEnd *end) {
     pid_t child = 0;
-    const HostError error = spawn(&child, arena, command, held, output, STDERR_FILENO);
+    const HostError error = spawn(&child, arena, command, held, output, STDERR_FILENO, environ);
     if (!error)
         *end = await_child(child);
     return error;
@@ -150,6 +164,41 @@ HostError host_run_into(Arena *arena, const HeldInterrupts *held, const Words *c
     return error;
 }
 
+static char *const *variables_without(Arena *arena, const char *hidden) {
+    VEC(char *) kept = {0};
+    for (char **variable = environ; *variable; variable++)
+        if (!text_matches(arena_text(arena, *variable, strcspn(*variable, "=")), hidden))
+            VEC_PUSH(arena, &kept, *variable);
+    VEC_PUSH(arena, &kept, NULL);
+    return kept.items;
+}
+
+static void take_text(Buffer *out, FILE *file) {
+    if (!file)
+        return;
+    if (fseek(file, 0, SEEK_SET) == 0)
+        for (int byte; (byte = getc(file)) != EOF;)
+            buffer_char(out, (char)byte);
+    (void)fclose(file);
+}
+
+HostError host_capture(Arena *arena, const Words *command, const char *hidden, Captured *captured) {
+    *captured = (Captured){.output.arena = arena, .errors.arena = arena};
+    FILE *output = tmpfile();
+    FILE *errors = output ? tmpfile() : NULL;
+    HostError error = errors ? 0 : errno;
+    const HeldInterrupts held = host_hold_interrupts();
+    pid_t child = 0;
+    if (errors)
+        error = spawn(&child, arena, command, &held, fileno(output), fileno(errors), variables_without(arena, hidden));
+    if (!error)
+        captured->end = await_child(child);
+    host_release_interrupts(&held);
+    take_text(&captured->output, output);
+    take_text(&captured->errors, errors);
+    return error;
+}
+
 typedef struct {
     pid_t process;
     ToolRun *tool;
@@ -165,7 +214,7 @@ static void start_tool(Pool *pool, Arena *arena, const HeldInterrupts *held, Too
     Child child = {.tool = tool};
     const int log = open(tool->log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
     tool->was_tried = true;
-    tool->error = log < 0 ? errno : spawn(&child.process, arena, &tool->command, held, log, log);
+    tool->error = log < 0 ? errno : spawn(&child.process, arena, &tool->command, held, log, log, environ);
     if (log >= 0)
         close(log);
     if (tool->error)

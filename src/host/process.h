@@ -10,6 +10,9 @@
 // `fallback` when the variable is unset or empty.
 const char *host_variable(const char *name, const char *fallback);
 
+// What a manifest calls this system: `linux`, `macos` or `freebsd`. Empty for any other.
+const char *host_system_name(void);
+
 // From an arbitrary start, by a clock that never goes back.
 uint64_t host_nanoseconds(void);
 
@@ -51,6 +54,15 @@ HostError host_run(Arena *arena, const HeldInterrupts *held, const Words *comman
 // Likewise, with its standard output in the file at `path`, which is created or emptied.
 HostError host_run_into(Arena *arena, const HeldInterrupts *held, const Words *command, const char *path,
                         ChildEnd *end);
+
+typedef struct {
+    Buffer output, errors;
+    ChildEnd end;
+} Captured;
+
+// Like host_run, but keeps what the program prints. It does not inherit the variables that `hidden` names, in the form
+// that text_matches takes. An interrupt ends this process too, once the program has ended.
+HostError host_capture(Arena *arena, const Words *command, const char *hidden, Captured *captured);
 
 typedef struct {
     Words command;

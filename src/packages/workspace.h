@@ -6,8 +6,10 @@
 #include "diagnostics/diagnostics.h"
 #include "host/process.h"
 
+#define MANIFEST_NAME "ceesafe.toml"
+
 // A place in `Workspace.members`, from 1.
-DEFINE_ID(MemberId);
+DEFINE_ID(WorkspaceMemberId);
 
 typedef enum { PACKAGE_EXECUTABLE, PACKAGE_LIBRARY, PACKAGE_OBJECT } PackageKind;
 
@@ -21,30 +23,32 @@ typedef struct {
     Span kernel_span;
     bool is_fetched; // It is in the cache, where nobody edits it.
 
-    Words source_folders, test_folders;
-    Words sources, tests; // The `.cee` files of those folders, in bytewise order.
+    Words source_folders, test_folders; // These need not exist.
+    Words sources, tests;               // The `.cee` files of those folders, in bytewise order.
     Words c_files, include_folders, embed_roots;
-    VEC(MemberId) dependencies;
-} Member;
+    VEC(WorkspaceMemberId) dependencies;
+} WorkspaceMember;
 
 typedef struct {
-    VEC(Member) members;  // The root is first.
-    Words link_arguments; // Of all members, in the order in which the linker takes them.
-    Words files_read;     // The manifests and the lock, for a depfile.
+    VEC(WorkspaceMember) members; // The root is first, and each comes before all that it depends on.
+    Words link_arguments;         // Of all members, in the order in which the linker takes them.
+    Words files_read;             // The manifests and the lock, for a depfile.
 } Workspace;
 
+// None of these changes the lock.
 typedef enum {
-    FETCH_WHAT_IS_MISSING,  // As the lock says, and the lock is brought up to date.
-    FETCH_NOTHING,          // `--offline`.
-    FETCH_AND_WRITE_NOTHING // For the servers, which may not touch the disk or the standard streams.
+    FETCH_WHAT_IS_MISSING,   // The commits that the lock names.
+    FETCH_NOTHING,           // `--offline`.
+    FETCH_AND_WRITE_NOTHING, // For the servers. They run no C compiler, so its folders and libraries are left out.
+    READ_ROOT_ONLY,          // Likewise, and without the dependencies.
 } FetchPolicy;
 
-// The path of the `ceesafe.toml` in `folder` or the nearest folder above it, or null.
+// The path of the `ceesafe.toml` in `folder` or the nearest folder above it, or null. It is relative if `folder` is.
 const char *workspace_find_manifest(Arena *arena, const char *folder);
 
-// False after a fault, which is in `diagnostics`. The manifests are added to its source map, and are never parsed as
-// CeeSafe.
-bool workspace_load(Workspace *workspace, Arena *arena, Diagnostics *diagnostics, const char *manifest_path,
+// False after a fault, which is in `diagnostics`. The manifests and the lock are added to `manifests`, which is not the
+// source map of a compilation. The result is in the arenas of those two.
+bool workspace_load(Workspace *workspace, SourceMap *manifests, Diagnostics *diagnostics, const char *manifest_path,
                     FetchPolicy policy);
 
 #endif
