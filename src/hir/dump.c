@@ -103,6 +103,9 @@ static void write_pattern(const Dump *dump, HirPatternId id) {
         if (pattern->slice.has_rest)
             buffer_format(out, "[rest at %u]", pattern->slice.prefix_count);
         break;
+    case HIR_PATTERN_DEREF:
+        buffer_text(out, "deref");
+        break;
     case HIR_PATTERN_OR:
         buffer_text(out, "any");
         break;

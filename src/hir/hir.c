@@ -106,6 +106,8 @@ HirPatternList hir_pattern_parts(const HirBody *body, HirPatternId id) {
         return pattern->fields.patterns;
     case HIR_PATTERN_SLICE:
         return pattern->slice.elements;
+    case HIR_PATTERN_DEREF:
+        return (HirPatternList){&pattern->referent, 1};
     case HIR_PATTERN_OR:
         return pattern->alternatives;
     }
@@ -114,7 +116,8 @@ HirPatternList hir_pattern_parts(const HirBody *body, HirPatternId id) {
 
 bool hir_pattern_is_irrefutable(const HirBody *body, HirPatternId id) {
     const HirPatternKind kind = hir_pattern(body, id)->kind;
-    if (kind != HIR_PATTERN_ANY && kind != HIR_PATTERN_BINDING && kind != HIR_PATTERN_STRUCT)
+    if (kind != HIR_PATTERN_ANY && kind != HIR_PATTERN_BINDING && kind != HIR_PATTERN_STRUCT &&
+        kind != HIR_PATTERN_DEREF)
         return false;
     const HirPatternList parts = hir_pattern_parts(body, id);
     FOR_EACH (const HirPatternId, part, parts)

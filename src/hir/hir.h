@@ -41,6 +41,7 @@ typedef enum {
     HIR_PATTERN_VARIANT, // fields
     HIR_PATTERN_STRUCT,  // fields
     HIR_PATTERN_SLICE,   // slice: on an array or a slice view.
+    HIR_PATTERN_DEREF,   // referent: on a part that is a thin reference.
     HIR_PATTERN_OR,      // alternatives: all bind the same HirLocalIds.
 } HirPatternKind;
 
@@ -80,6 +81,7 @@ typedef struct {
             bool has_rest;
             HirLocalId rest; // A Slice of what `..` matched.
         } slice;
+        HirPatternId referent;
         HirPatternList alternatives;
     };
 } HirPattern;

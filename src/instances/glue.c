@@ -1,5 +1,7 @@
-// Drop glue (§14.5): a struct's drop block and then its fields in order, or the payloads of the variant an enum holds.
+// Drop glue (§14.5): a struct's drop block and then its fields in order, the payloads of the variant an enum holds, or
+// an array's elements from the first.
 #include "instances/collector.h"
+#include "nir/writer.h"
 
 typedef struct {
     Program *program;
@@ -74,8 +76,42 @@ static void destroy_enum(const Glue *glue, BlockId block) {
     nir_append(body, end->target, &(NirStatement){.kind = NIR_RETURN});
 }
 
+static void go_to(const NirWriter *writer, BlockId target) {
+    nir_write(writer, (NirStatement){.kind = NIR_GOTO, .edges = nir_add_edges(writer->body, &(NirEdge){0, target}, 1)},
+              NULL, 0);
+}
+
+static void destroy_array(const Glue *glue, BlockId entry) {
+    NirBody *body = glue->body;
+    const Type *array = type_get(glue->program, glue->type);
+    const BlockId head = nir_add_block(body), pass = nir_add_block(body), end = nir_add_block(body);
+    const LocalId counter =
+        nir_add_local(body, LOCAL_TEMPORARY, TY(USIZE), intern_text(glue->program->interner, "at"), (Span){0});
+    NirWriter writer = {.body = body, .block = entry};
+    const NirOperand at = nir_copy_operand(&writer, nir_local(body, counter)->place);
+    nir_write(&writer, (NirStatement){.kind = NIR_USE, .destination = at.place},
+              (NirOperand[]){nir_integer_operand(&writer, TY(USIZE), 0)}, 1);
+    go_to(&writer, head);
+
+    nir_begin_block(body, writer.block = head);
+    const NirOperand more =
+        nir_write_binary(&writer, OP_LT, at, nir_integer_operand(&writer, TY(USIZE), array->length));
+    nir_write(&writer,
+              (NirStatement){.kind = NIR_BRANCH, .edges = nir_add_edges(body, (NirEdge[]){{0, pass}, {0, end}}, 2)},
+              &more, 1);
+
+    nir_begin_block(body, writer.block = pass);
+    const PlaceId element = nir_project(body, glue->value, PLACE_INDEX, counter.index, array->inner);
+    nir_write(&writer, (NirStatement){.kind = NIR_DROP, .source = element}, NULL, 0);
+    nir_write(&writer, (NirStatement){.kind = NIR_BINARY, .op = OP_ADD, .cannot_fail = true, .destination = at.place},
+              (NirOperand[]){at, nir_integer_operand(&writer, TY(USIZE), 1)}, 2);
+    go_to(&writer, head);
+
+    nir_begin_block(body, end);
+    nir_append(body, end, &(NirStatement){.kind = NIR_RETURN});
+}
+
 NirBody *build_drop_glue(Program *program, TypeId type, Arena *scratch) {
-    INVARIANT(type_kind(program, type) == TYPE_ADT); // No array's elements need drop (§16.1).
     NirBody *body = ARENA_NEW(scratch, NirBody);
     nir_init(body, scratch, (FunctionId){0}, TY(VOID));
     const LocalId parameter = nir_add_local(body, LOCAL_PARAMETER, type_reference(program, type, true),
@@ -83,7 +119,9 @@ NirBody *build_drop_glue(Program *program, TypeId type, Arena *scratch) {
     const Glue glue = {program, body, nir_project(body, nir_local(body, parameter)->place, PLACE_DEREF, 0, type), type};
     const BlockId entry = nir_add_block(body);
     nir_begin_block(body, entry);
-    if (type_is_enum(program, type))
+    if (type_kind(program, type) == TYPE_ARRAY)
+        destroy_array(&glue, entry);
+    else if (type_is_enum(program, type))
         destroy_enum(&glue, entry);
     else if (!destroy_chain(program, body, entry, glue.value))
         destroy_struct(&glue, entry);

@@ -239,6 +239,8 @@ static bool enter(Walk *walk, Callee callee, Request request);
 
 static bool visit_drop(Walk *walk, TypeId id, Request request) {
     Program *program = walk->program;
+    if (type_kind(program, id) == TYPE_ARRAY)
+        return enter(walk, drop_of(program, type_get(program, id)->inner), request);
     if (type_kind(program, id) != TYPE_ADT || !type_needs_drop(program, id))
         return true;
     const Adt *adt = type_adt_of(program, id);

@@ -347,8 +347,9 @@ void loans_add_captures(LoanGraph *graph, Callee closure, Arguments captures) {
 
 void loans_add_drop(LoanGraph *graph, Passed value) {
     Program *program = graph->program;
-    const TypeId type =
-        type_kind(program, value.type) == TYPE_SLICE ? type_get(program, value.type)->inner : value.type;
+    TypeId type = value.type;
+    while (type_kind(program, type) == TYPE_SLICE || type_kind(program, type) == TYPE_ARRAY)
+        type = type_get(program, type)->inner;
     if (!type_needs_drop(program, type) || !shape_has_links(shapes_get(graph->shapes, type)))
         return;
     const Passed reference = {loans_add_memory(graph), type_reference(program, type, true)};

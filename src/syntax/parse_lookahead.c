@@ -149,6 +149,8 @@ bool starts_type_arguments(Parser *parser) {
     case TOKEN_COMMA:
     case TOKEN_SEMICOLON:
     case TOKEN_CLOSE_BRACKET:
+    case TOKEN_CLOSE_BRACE:
+    case TOKEN_ELSE:
         return angle->partner != 0;
     default:
         return false;

@@ -1,6 +1,6 @@
 // The implicit conversions, all of them: a mutable reference or pointer to a shared one, a reference to its referent
-// (§13.3), a box to its contents, borrowed or not (§18.2), a value to an optional (§22.1), one kind of function to
-// another (function_values.c), and a reference or a box to one of a `dyn` (dyn.c).
+// (§13.3), a box to its contents, borrowed or not (§18.2), a value to an optional (§22.1), an array literal to a slice
+// (§16), one kind of function to another (function_values.c), and a reference or a box to one of a `dyn` (dyn.c).
 #include "check/body/body.h"
 #include "check/body/closures/closures.h"
 #include "check/body/interop/interop.h"
@@ -148,6 +148,14 @@ HirId fail_mismatch(Body *body, HirId value, TypeId wanted) {
     return poison(body, span);
 }
 
+// The `Slice<T>` of an array literal; absent for any other value.
+static TypeId slice_of_literal(Body *body, HirId value) {
+    const HirNode *node = node_at(body, value);
+    return node->kind == HIR_ARRAY || node->kind == HIR_REPEAT
+               ? type_slice(body->program, shape(body, node->type)->inner, false)
+               : NO_TYPE;
+}
+
 HirId coerce(Body *body, HirId value, TypeId type) {
     const TypeId have = type_of(body, value);
     if (SAME(have, type))
@@ -171,5 +179,8 @@ HirId coerce(Body *body, HirId value, TypeId type) {
         return offer_contents(body, value, type, PHASE_AT_ONCE);
     if (can_coerce(body, have, type))
         return wrap_in_some(body, coerce(body, value, type_argument(body->program, type, 0)), type);
+    const TypeId slice = slice_of_literal(body, value);
+    if (PRESENT(slice) && can_coerce(body, slice, type))
+        return coerce(body, NODE(body, HIR_SLICE, slice, span, .slice.base = value), type);
     return fail_mismatch(body, value, type);
 }

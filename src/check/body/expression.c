@@ -52,7 +52,7 @@ HirId check_expression(Body *body, AstId id, Expectation expected) {
     case AST_DEREF:
         return check_deref(body, node);
     case AST_BORROW:
-        return check_borrow(body, node);
+        return check_borrow(body, node, expected);
     case AST_MOVE:
         return check_move(body, node);
     case AST_MUT_ARGUMENT:
@@ -78,7 +78,7 @@ HirId check_expression(Body *body, AstId id, Expectation expected) {
     case AST_INDEX:
         return check_index(body, node);
     case AST_SLICE:
-        return check_slice(body, node);
+        return check_slice(body, node, expected);
     case AST_STRUCT:
         return check_struct_literal(body, node, expected);
     case AST_ARRAY:

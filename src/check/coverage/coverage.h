@@ -70,6 +70,8 @@ static inline const HirPattern *pattern_at(const Coverage *coverage, HirPatternI
 static inline const HirPattern *test_of(const Coverage *coverage, const HirPattern *pattern) {
     while (pattern->kind == HIR_PATTERN_BINDING && PRESENT(pattern->binding.inner))
         pattern = pattern_at(coverage, pattern->binding.inner);
+    if (pattern->kind == HIR_PATTERN_DEREF)
+        return test_of(coverage, pattern_at(coverage, pattern->referent));
     return pattern->kind == HIR_PATTERN_ANY || pattern->kind == HIR_PATTERN_BINDING ? NULL : pattern;
 }
 

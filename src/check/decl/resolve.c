@@ -72,10 +72,24 @@ static uint32_t count_leading_regions(const Resolver *resolver, AstTypeList argu
     return count;
 }
 
+// Whether the argument is certainly not a region, misspelt or not.
+static bool is_type_argument(const Resolver *resolver, AstTypeId id) {
+    const Symbol name = bare_name(resolver->checker, id);
+    return !PRESENT(name) || (!is_region_in_scope(resolver->checker, resolver->scope, name) &&
+                              peek_item(resolver->checker, resolver->scope, name).kind != ITEM_NONE);
+}
+
 // Regions are all written or all left out. Checks them, and leaves the type arguments in `arguments`.
 static bool take_regions(const Resolver *resolver, Arity arity, AstName name, AstTypeList *arguments, Span span) {
     Checker *checker = resolver->checker;
     if (arguments->count == arity.regions + arity.types) {
+        if (arity.regions != 0 && arity.types != 0 && is_type_argument(resolver, arguments->items[0])) {
+            diag_help(REPORT(checker, DIAG_UNKNOWN_TYPE, span, "'%s' takes %u type argument%s, not %u",
+                             spelling(checker, name.symbol), arity.types, arity.types == 1 ? "" : "s",
+                             arguments->count),
+                      "its regions come before the type arguments");
+            return false;
+        }
         for (uint32_t i = 0; i < arity.regions; i++, arguments->items++, arguments->count--)
             if (!check_region(resolver, bare_name(checker, arguments->items[0]),
                               type_span(checker, arguments->items[0])))

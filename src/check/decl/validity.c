@@ -168,14 +168,6 @@ static bool is_valid_array(Validator *validator, TypeId id, TypeId element) {
     if (!may_be_element(program, element) && !type_is_instance(program, element, program->lang.elements))
         return REFUSE(validator, PRESENT(validator->instance) ? DIAG_SCOPED_ARGUMENT : DIAG_MISPLACED_REFERENCE,
                       "an array cannot have elements of type '%s'", element);
-    // The library's `arrayFrom` has any element, and its signature is checked again for each call.
-    if (validator->is_privileged && type_kind(program, element) == TYPE_GENERIC && type_is_open_array(program, id))
-        return true;
-    if (type_needs_drop(program, element) && type_get(program, element)->has_generic)
-        return REFUSE(validator, DIAG_BAD_ARRAY,
-                      "an array's elements must need no drop, and a '%s' may: bound it by 'Copy'", element);
-    if (type_needs_drop(program, element))
-        return REFUSE(validator, DIAG_BAD_ARRAY, "an array's elements must need no drop, and a '%s' does", element);
     if (type_is_open_array(program, id))
         return true;
     if (type_get(program, id)->length == 0)

@@ -141,7 +141,8 @@ static void check_guards(EffectGraph *graph, const Node *node, const Function *f
 static void check_glue(EffectGraph *graph, const Node *node) {
     Program *program = graph->program;
     const TypeId type = type_list(program, node->target.callee.arguments).items[0];
-    const bool reports_at_use = program_package(program, &type_adt_of(program, type)->declaration)->reports_at_caller;
+    const bool reports_at_use = type_kind(program, type) == TYPE_ARRAY ||
+                                program_package(program, &type_adt_of(program, type)->declaration)->reports_at_caller;
     for (uint32_t i = 0; i < node->summary->operations.count; i++) {
         const Operation *operation = &node->summary->operations.items[i];
         if (!PRESENT(operation->later_guard) || !broken_by(graph, node->targets[i], UNDER_GUARD))

@@ -265,16 +265,37 @@ static void add_field_drops(Summariser *summariser, TypeId type, uint32_t varian
     }
 }
 
+static void add_adt_drops(Summariser *summariser, TypeId type, bool has_guards) {
+    Program *program = summariser->program;
+    const Adt *adt = type_adt_of(program, type);
+    if (PRESENT(adt->methods.drop))
+        add(summariser, (Operation){.kind = OPERATION_CALL,
+                                    .span = program_function(program, adt->methods.drop)->declaration.span,
+                                    .target.callee = {adt->methods.drop, type_get(program, type)->arguments}});
+    for (uint32_t variant = 0; variant < adt->variants.count; variant++)
+        add_field_drops(summariser, type, variant, has_guards);
+}
+
+// While one element is destroyed, the later ones still hold their guards.
+static void add_element_drops(Summariser *summariser, const Type *array, bool has_guards) {
+    Program *program = summariser->program;
+    const bool is_guarded = has_guards && array->length > 1 && type_owns_guard(program, array->inner);
+    TypeId innermost = array->inner;
+    while (type_kind(program, innermost) == TYPE_ARRAY)
+        innermost = type_get(program, innermost)->inner;
+    add(summariser, (Operation){.kind = OPERATION_CALL,
+                                .span = type_adt_of(program, innermost)->declaration.span,
+                                .target = drop_target(program, array->inner),
+                                .later_guard = is_guarded ? array->inner : NO_TYPE});
+}
+
 const Summary *summarise_glue(const EffectSummaries *summaries, TypeId type, Arena *arena) {
     Program *program = summaries->program;
-    const Adt *adt = type_adt_of(program, type);
     Summariser summariser = {.program = program, .scratch = arena};
-    if (PRESENT(adt->methods.drop))
-        add(&summariser, (Operation){.kind = OPERATION_CALL,
-                                     .span = program_function(program, adt->methods.drop)->declaration.span,
-                                     .target.callee = {adt->methods.drop, type_get(program, type)->arguments}});
-    for (uint32_t variant = 0; variant < adt->variants.count; variant++)
-        add_field_drops(&summariser, type, variant, summaries->has_guards);
+    if (type_kind(program, type) == TYPE_ARRAY)
+        add_element_drops(&summariser, type_get(program, type), summaries->has_guards);
+    else
+        add_adt_drops(&summariser, type, summaries->has_guards);
     Summary *summary = ARENA_NEW(arena, Summary);
     summary->operations.items = summariser.operations.items;
     summary->operations.count = summariser.operations.count;

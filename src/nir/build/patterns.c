@@ -61,6 +61,8 @@ PlaceId matched_part(Builder *builder, HirPatternId id, PlaceId place, uint32_t 
         return payload_of(builder, place, pattern->fields.variant, index);
     if (pattern->kind == HIR_PATTERN_STRUCT)
         return field_of(builder, place, index);
+    if (pattern->kind == HIR_PATTERN_DEREF)
+        return referent_of(builder, place);
     if (pattern->kind != HIR_PATTERN_SLICE)
         return place;
     const PlaceId elements = elements_at(builder, place);
@@ -139,6 +141,7 @@ void test_pattern(Builder *builder, HirPatternId id, PlaceId place, BlockId othe
     case HIR_PATTERN_ANY:
     case HIR_PATTERN_BINDING:
     case HIR_PATTERN_STRUCT:
+    case HIR_PATTERN_DEREF:
         break;
     case HIR_PATTERN_RANGE:
         test_range(builder, pattern, place, otherwise);

@@ -136,7 +136,7 @@ static void place_value(Builder *builder, PlaceId destination, const Plan *plan)
 // Destroys the value that there was no memory for. Only a drop block needs it to be put together first.
 static void discard_plan(Builder *builder, const Plan *plan) {
     const HirNode *node = plan->node;
-    if (!type_needs_drop(builder->program, node->type))
+    if (!type_needs_drop(builder->program, node->type) || plan->kind == PLAN_REPEAT) // What is repeated owns nothing.
         return;
     if (plan->kind == PLAN_OPERAND) {
         emit_on_place(builder, NIR_DROP, plan->operand.place, node->span);

@@ -201,10 +201,13 @@ static HirId pass_view_receiver(Body *body, HirId receiver, const Function *meth
     if (shape(body, type_of(body, receiver))->kind == TYPE_ARRAY)
         receiver =
             NODE(body, HIR_SLICE, type_reference(body->program, wanted->inner, false), span, .slice.base = receiver);
-    if (!wanted->is_mutable || shape(body, type_of(body, receiver))->is_mutable)
+    const bool is_mutable = shape(body, type_of(body, receiver))->is_mutable;
+    if (wanted->is_mutable && is_mutable && hir_kind_is_place(node_at(body, receiver)->kind))
+        return lend(body, deref(body, receiver), true, PHASE_RECEIVER, span);
+    if (!wanted->is_mutable || is_mutable)
         return coerce(body, receiver, parameter);
     if (node_at(body, receiver)->kind == HIR_SLICE)
-        return lend_slice_mutably(body, receiver, PHASE_AT_ONCE);
+        return lend_slice_mutably(body, receiver, PHASE_RESERVED);
     return fail(body, DIAG_IMMUTABLE_ASSIGNMENT, span, "'%s' changes the elements, which a '%s' cannot",
                 text_of(body, method->declaration.name), name_of(body, type_of(body, receiver)));
 }

@@ -65,13 +65,17 @@ static bool bind_written_arguments(Body *body, Call *call, const Function *funct
     return is_valid;
 }
 
-static void check_permission(Body *body, const Call *call, const Function *function) {
+static void check_access(Body *body, const Call *call, const Function *function) {
     require_condition(body, function->condition, call->name.symbol, call->name.span);
     if (PRESENT(function->impl) && !PRESENT(function->implements)) {
         check_visible(body->checker, &body->scope, function->declaration.file, function->declaration.visibility,
                       function->receiver == AST_NO_RECEIVER ? "function" : "method", call->name);
         check_in_profile(body->checker, &body->scope, &function->declaration, call->name);
     }
+}
+
+static void check_permission(Body *body, const Call *call, const Function *function) {
+    check_access(body, call, function);
     if (body->in_unsafe || (body->is_initialiser && function->call_time == CALLED_AT_RUN_TIME) ||
         !(function->is_unsafe || (function->kind == FUNCTION_EXTERN && function->call_time == CALLED_AT_RUN_TIME)))
         return;
@@ -164,13 +168,11 @@ static HirId finish_call(Body *body, Call *call) {
     return add_call(body, call->found.function, type_arguments, arguments, call->span);
 }
 
-bool name_instance_of(Body *body, FunctionId id, const AstNode *name, TypeListId *arguments) {
-    const Function *function = program_function(body->program, id);
-    Call call = {.found = {id, start_inference(body, function->generics, function)},
-                 .name = name->member.name,
-                 .type_arguments = name->member.type_arguments,
-                 .span = name->span};
-    require_condition(body, function->condition, call.name.symbol, call.span);
+bool name_instance_of(Body *body, FoundFunction found, const AstNode *name, TypeListId *arguments) {
+    const Function *function = found.inference.callee;
+    Call call = {
+        .found = found, .name = name->member.name, .type_arguments = name->member.type_arguments, .span = name->span};
+    check_access(body, &call, function);
     return !function->has_error && bind_written_arguments(body, &call, function) &&
            finish_inference(body, &call.found.inference, text_of(body, call.name.symbol), call.span, arguments) &&
            (!PRESENT(*arguments) || check_instance_signature(body, &call, function, *arguments));

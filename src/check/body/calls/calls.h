@@ -50,6 +50,7 @@ typedef struct {
 bool find_function(Body *body, TypeName owner, AstName name, uint32_t argument_count, FoundFunction *found);
 ConstantId find_associated_constant(Body *body, TypeId owner, AstName name);
 HirId fail_no_function(Body *body, TypeId owner, AstName name);
+HirId fail_no_value(Body *body, TypeId owner, AstName name); // `Type.name`, without a call.
 HirId fail_no_field(Body *body, TypeId owner, AstName name);
 
 // calls.c
@@ -60,7 +61,7 @@ HirId add_call(Body *body, FunctionId function, TypeListId type_arguments, HirLi
 HirId fail_argument_count(Body *body, const char *what, uint32_t wanted, AstList arguments, Span span);
 
 // The instance that a function's name and written type arguments mean without a call. False after an error.
-bool name_instance_of(Body *body, FunctionId function, const AstNode *name, TypeListId *arguments);
+bool name_instance_of(Body *body, FoundFunction found, const AstNode *name, TypeListId *arguments);
 
 // assertions.c
 

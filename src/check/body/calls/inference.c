@@ -106,6 +106,8 @@ static void infer_from(Body *body, Inference *inference, TypeId declared, TypeId
         if (type_is_box(program, declared) && type_is_box(program, read))
             type_match(program, type_argument(program, declared, 1), type_argument(program, read, 1),
                        inference->bindings);
+    } else if (type_is_view(program, declared) && have->kind == TYPE_ARRAY) {
+        type_match(program, shape(body, wanted->inner)->inner, have->inner, inference->bindings);
     } else if (type_is_thin_reference(program, declared)) {
         type_match(program, wanted->inner, type_matched_with(body, wanted->inner, read), inference->bindings);
     } else if (wanted->kind == TYPE_REFERENCE || wanted->kind == TYPE_POINTER) {
@@ -167,15 +169,28 @@ static HirId check_closure_for(Body *body, const Inference *inference, const Ast
     return check_closure(body, literal, partial_hint(body, inference, declared));
 }
 
+// To the program's own generics, `void` is a wrong type argument (§20.4).
+static bool refuses_void_argument(const Body *body, const Inference *inference, TypeId declared) {
+    return inference->callee && shape(body, declared)->kind == TYPE_GENERIC &&
+           !program_package(body->program, &inference->callee->declaration)->is_standard;
+}
+
+static HirId fail_void_argument(Body *body, const Slot *slot) {
+    return fail(body, DIAG_MISPLACED_VOID, syntax(body, slot->syntax)->span,
+                "'%s' is the type of a parameter, so it cannot be 'void'", name_of(body, slot->declared));
+}
+
 static HirId check_undetermined(Body *body, Inference *inference, const Slot *slot) {
     const AstId written = unmarked(body, inference, slot->syntax);
     if (needs_written_width(body, slot->declared) && dependence_of(body, written) == FLEXIBLE)
         return fail(body, DIAG_CANNOT_INFER, syntax(body, written)->span,
                     "this literal does not say how wide it is: give it a suffix, or write the type argument");
     const AstNode *bare = without_parentheses(body, written);
-    const HirId value = bare->kind == AST_CLOSURE && body->function
-                            ? check_closure_for(body, inference, bare, slot->declared)
-                            : require_value(body, check_expression(body, written, NO_EXPECTATION));
+    HirId value = bare->kind == AST_CLOSURE && body->function ? check_closure_for(body, inference, bare, slot->declared)
+                                                              : check_expression(body, written, NO_EXPECTATION);
+    if (SAME(type_of(body, value), TY(VOID)) && refuses_void_argument(body, inference, slot->declared))
+        return fail_void_argument(body, slot);
+    value = require_value(body, value);
     if (!is_valueless(body, value))
         infer_from(body, inference, slot->declared, type_offered(body, inference, slot, value));
     return value;
@@ -198,6 +213,8 @@ static void check_slot(Body *body, Inference *inference, Slot *slot) {
         const TypeId type = instantiate(body, inference, slot->declared);
         value = check_expression(body, unmarked(body, inference, slot->syntax),
                                  inference->callee ? argument_expectation(body, type) : exactly(type));
+        if (SAME(type, TY(VOID)) && refuses_void_argument(body, inference, slot->declared))
+            value = fail_void_argument(body, slot);
     } else {
         value = check_undetermined(body, inference, slot);
     }

@@ -246,6 +246,12 @@ HirId fail_no_function(Body *body, TypeId owner, AstName name) {
     return fail_no_member(body, code, owner, "member", name);
 }
 
+HirId fail_no_value(Body *body, TypeId owner, AstName name) {
+    if (!type_is_struct(body->program, owner) || is_standard_adt(body, owner))
+        return fail_no_function(body, owner, name);
+    return fail_no_member(body, DIAG_NOT_CALLABLE, owner, "constant or function", name);
+}
+
 HirId fail_no_field(Body *body, TypeId owner, AstName name) {
     const bool has_fields = type_is_struct(body->program, owner) || is_sequence(body, owner);
     const DiagCode code = has_fields ? DIAG_UNKNOWN_FIELD : DIAG_NO_MEMBERS;

@@ -2,12 +2,12 @@
 #ifndef CHECK_BODY_CLOSURES_CLOSURES_H
 #define CHECK_BODY_CLOSURES_CLOSURES_H
 
-#include "check/body/body.h"
+#include "check/body/calls/calls.h"
 
 // function_values.c
 
 TypeId type_of_instance(Body *body, Callee callee, FunctionForm form, Effects effects);
-HirId check_function_name(Body *body, FunctionId function, const AstNode *name, Expectation expected);
+HirId check_function_name(Body *body, FoundFunction found, const AstNode *name, Expectation expected);
 
 // Reports a call or a value of a `@test` function.
 bool reject_test(Body *body, const Function *function, Span span);

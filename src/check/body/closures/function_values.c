@@ -87,14 +87,26 @@ bool reject_test(Body *body, const Function *function, Span span) {
     return true;
 }
 
-HirId check_function_name(Body *body, FunctionId function, const AstNode *name, Expectation expected) {
+// A library function panics at its caller's line, so a program cannot make a value of one. C's functions have no such
+// line.
+static bool is_only_called(const Body *body, const Function *function) {
+    return program_package(body->program, &function->declaration)->reports_at_caller &&
+           function->kind != FUNCTION_EXTERN && function->c.entry != C_ENTRY_CALLBACK;
+}
+
+HirId check_function_name(Body *body, FoundFunction found, const AstNode *name, Expectation expected) {
     const TypeId payload = expected_payload(body, expected);
+    const FunctionId function = found.function;
     Callee callee = {.function = function};
+    const bool is_method = found.inference.callee->receiver != AST_NO_RECEIVER;
+    if (is_method || is_only_called(body, found.inference.callee))
+        return fail(body, DIAG_NOT_CALLABLE, name->span, "'%s' is %s, and can only be called",
+                    text_of(body, name->member.name.symbol), is_method ? "a method" : "built in");
     if (program_function(body->program, function)->call_time == CALLED_AT_COMPILE_TIME)
         return fail(body, DIAG_BAD_INITIALISER, name->span, "'%s' exists only at compile time, so it has no address",
                     program_function_name(body->program, function));
     if (SAME(payload, TY(ERROR)) || reject_test(body, program_function(body->program, function), name->span) ||
-        !name_instance_of(body, function, name, &callee.arguments))
+        !name_instance_of(body, found, name, &callee.arguments))
         return poison(body, name->span);
     const Type *wanted = type_signature(body->program, payload);
     const bool is_for_c = wanted && wanted->form == FORM_C;

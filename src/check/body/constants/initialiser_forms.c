@@ -166,7 +166,11 @@ bool require_initialiser(Body *body, HirId value) {
 
 // What runs at compile time only is judged as a whole, by require_initialiser.
 bool is_repeatable(Body *body, HirId value) {
-    return body->is_static_data || is_initialiser(&(Judge){.body = body, .is_repeated = true}, value);
+    const HirNode *node = node_at(body, value);
+    if (node->kind == HIR_VARIANT && node->variant.payloads.count == 0)
+        return true;
+    return body->is_static_data || (!type_needs_drop(body->program, node->type) &&
+                                    is_initialiser(&(Judge){.body = body, .is_repeated = true}, value));
 }
 
 HirId returned_value(const HirBody *hir) {

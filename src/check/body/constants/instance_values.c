@@ -166,9 +166,13 @@ static TypeId check_length_expression(Checker *checker, const Scope *scope, AstI
 
 TypeId check_array_length(Checker *checker, const Scope *scope, AstId length) {
     const AstNode *node = ast_node(checker->ast, length);
-    const TypeId result = node->kind == AST_INT && !PRESENT(node->integer.suffix)
-                              ? type_value(checker->program, TY(USIZE), node->integer.value)
-                              : check_length_expression(checker, scope, length);
+    if (node->kind == AST_INT && PRESENT(node->integer.suffix) &&
+        !symbol_is(checker->program->interner, node->integer.suffix, "usize")) {
+        diag_report(checker->diagnostics, DIAG_BAD_ARRAY, node->span, "an array's length has no suffix, or 'usize'");
+        return TY(ERROR);
+    }
+    const TypeId result = node->kind == AST_INT ? type_value(checker->program, TY(USIZE), node->integer.value)
+                                                : check_length_expression(checker, scope, length);
     const Type *value = type_get(checker->program, result);
     const Target target = checker->program->target;
     if (value->kind != TYPE_VALUE || (value->length >= 1 && value->length <= target_max_length(target)))

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t first_local;  // The pattern's own locals have this index or a higher one.
     VEC(HirLocalId) bound; // Those bound on the way here: in an or-pattern, by the current alternative only.
     bool is_valid;
+    bool is_behind_shared; // The scrutinee is reached through a shared reference.
 } Patterns;
 
 // The place that a pattern tests.
@@ -60,10 +61,8 @@ static HirPatternId give_up(Patterns *patterns, const AstPattern *pattern) {
 
 static HirPatternId fail_subject(Patterns *patterns, const AstPattern *pattern, const char *what, Subject subject) {
     Body *body = patterns->body;
-    Diagnostic *diagnostic = report(body, DIAG_TYPE_MISMATCH, pattern->span, "%s cannot match a value of type '%s'",
-                                    what, name_of(body, subject.type));
-    if (type_is_thin_reference(body->program, subject.type))
-        diag_help(diagnostic, "this part is a reference: bind it to a name, and match on that separately");
+    report(body, DIAG_TYPE_MISMATCH, pattern->span, "%s cannot match a value of type '%s'", what,
+           name_of(body, subject.type));
     return give_up(patterns, pattern);
 }
 
@@ -471,8 +470,33 @@ static HirPatternId check_alternatives(Patterns *patterns, const AstPattern *wri
     return add_pattern(patterns, &pattern);
 }
 
+// Whether the pattern looks at its subject itself, and does not only name it or pass it on to other patterns.
+static bool examines_subject(const Body *body, const AstPattern *written) {
+    if (written->kind == AST_PATTERN_NAME)
+        return !written->name.is_var && !PRESENT(written->name.inner) &&
+               names_constant(body, written->name.name.symbol);
+    return written->kind != AST_PATTERN_WILDCARD && written->kind != AST_PATTERN_OR &&
+           written->kind != AST_PATTERN_REST;
+}
+
+// A part that is a reference is matched as a scrutinee that is one.
+static HirPatternId check_referent(Patterns *patterns, AstPatternId id, Subject subject) {
+    Body *body = patterns->body;
+    const Type *reference = shape(body, subject.type);
+    const bool is_mutable = reference->is_mutable && !patterns->is_behind_shared &&
+                            (subject.access == ACCESS_OWNED || subject.access == ACCESS_MUTABLE);
+    const HirPatternId referent =
+        check_part(patterns, id, (Subject){reference->inner, is_mutable ? ACCESS_MUTABLE : ACCESS_SHARED, false});
+    return add_pattern(patterns, &(HirPattern){.kind = HIR_PATTERN_DEREF,
+                                               .type = subject.type,
+                                               .span = ast_pattern(body->ast, id)->span,
+                                               .referent = referent});
+}
+
 static HirPatternId check_part(Patterns *patterns, AstPatternId id, Subject subject) {
     const AstPattern *written = ast_pattern(patterns->body->ast, id);
+    if (type_is_thin_reference(patterns->body->program, subject.type) && examines_subject(patterns->body, written))
+        return check_referent(patterns, id, subject);
     const bool is_unknown = shape(patterns->body, subject.type)->has_error;
     patterns->is_valid &= !is_unknown;
     switch (written->kind) {
@@ -502,7 +526,10 @@ static HirPatternId check_part(Patterns *patterns, AstPatternId id, Subject subj
 }
 
 HirPatternId check_pattern(Body *body, AstPatternId id, const Scrutinee *scrutinee, bool *is_valid) {
-    Patterns patterns = {.body = body, .first_local = body->hir->locals.count, .is_valid = true};
+    Patterns patterns = {.body = body,
+                         .first_local = body->hir->locals.count,
+                         .is_valid = true,
+                         .is_behind_shared = is_behind_shared_reference(body, scrutinee->place)};
     const HirPatternId pattern = check_part(&patterns, id, (Subject){scrutinee->type, scrutinee->access, true});
     *is_valid &= patterns.is_valid;
     body->is_poisoned |= !patterns.is_valid;

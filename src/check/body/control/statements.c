@@ -92,6 +92,14 @@ static HirId check_inferred_initialiser(Body *body, const AstNode *node) {
     return as_value(body, require_value(body, value));
 }
 
+// The temporary would end before the variable could be used.
+static HirId refuse_lent_temporary(Body *body, HirId value) {
+    const HirNode *node = node_at(body, value);
+    return node->kind == HIR_BORROW && !is_rooted_place(body, node->borrow.place)
+               ? fail_not_a_place(body, node->borrow.place, "keep a borrow of")
+               : value;
+}
+
 static HirId check_local(Body *body, const AstNode *node) {
     static const HirLocalKind KINDS[] = {
         [AST_LET] = HIR_LOCAL_LET, [AST_VAR] = HIR_LOCAL_VAR, [AST_USING] = HIR_LOCAL_USING};
@@ -104,9 +112,9 @@ static HirId check_local(Body *body, const AstNode *node) {
         if (type_holds_c_state(body->program, type))
             value = start_c_local(body, type, node->span);
     } else if (PRESENT(type)) {
-        value = check_value(body, node->local.value, type);
+        value = refuse_lent_temporary(body, check_value(body, node->local.value, type));
     } else {
-        value = check_inferred_initialiser(body, node);
+        value = refuse_lent_temporary(body, check_inferred_initialiser(body, node));
         type = type_of(body, value);
     }
     if (node->local.kind == AST_VAR)

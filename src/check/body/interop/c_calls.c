@@ -45,13 +45,22 @@ HirId check_caller_address(Body *body, const AstNode *call) {
 }
 
 // The library's `CStr` is one slice, of the text and its NUL.
-HirId check_c_string(Body *body, const AstNode *literal) {
+HirId add_c_string(Body *body, Symbol text, Span span) {
     Program *program = body->program;
-    const Symbol text = literal->text.bytes;
     const Symbol bytes = intern(program->interner, text_of(body, text), symbol_length(program->interner, text) + 1);
-    HirNode node = {.kind = HIR_STRUCT, .type = program_adt(program, program->lang.cStr)->type, .span = literal->span};
+    HirNode node = {.kind = HIR_STRUCT, .type = program_adt(program, program->lang.cStr)->type, .span = span};
     LIST_ALLOC(body->arena, &node.structure, 1);
-    node.structure.items[0].value =
-        NODE(body, HIR_TEXT, type_slice(program, TY(U8), false), literal->span, .text = bytes);
+    node.structure.items[0].value = NODE(body, HIR_TEXT, type_slice(program, TY(U8), false), span, .text = bytes);
     return add_node(body, &node);
+}
+
+Symbol constant_c_text(Body *body, HirId id) {
+    const HirNode *node = node_at(body, id);
+    Symbol bytes = {0};
+    if (node->kind == HIR_CONSTANT)
+        bytes = program_constant(body->program, node->constant)->value->elements.items[0]->text;
+    else if (node->kind == HIR_STRUCT && node_at(body, node->structure.items[0].value)->kind == HIR_TEXT)
+        bytes = node_at(body, node->structure.items[0].value)->text;
+    Interner *interner = body->program->interner;
+    return PRESENT(bytes) ? intern(interner, symbol_text(interner, bytes), symbol_length(interner, bytes) - 1) : bytes;
 }

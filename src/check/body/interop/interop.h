@@ -25,7 +25,8 @@ void join_stand_in(Body *body);
 
 HirId check_further_argument(Body *body, AstId id);
 HirId check_caller_address(Body *body, const AstNode *call);
-HirId check_c_string(Body *body, const AstNode *literal);
+HirId add_c_string(Body *body, Symbol text, Span span);
+Symbol constant_c_text(Body *body, HirId c_string); // Without its NUL. Absent unless it is a literal or a constant.
 
 // c_state.c
 

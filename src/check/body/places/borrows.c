@@ -1,12 +1,11 @@
 // Which places may be changed, and lending them (§13.2). Whether a loan conflicts with another is decided on NIR.
 #include "check/body/constants/constants.h"
 #include "check/body/places/places.h"
+#include "check/body/values/values.h"
 
 // The part of a place that makes it immutable: a local, a constant or a shared reference. None if it is mutable.
 // Beyond a `borrow mut` the variable that holds the reference no longer matters, but a shared reference still does.
-static HirId immutable_part(const Body *body, HirId id) {
-    // A stable vector grows even in a `let` (§24.2).
-    bool is_behind_reference = type_is_instance(body->program, type_of(body, id), body->program->lang.stableTally);
+static HirId find_immutable_part(const Body *body, HirId id, bool is_behind_reference) {
     for (;;) {
         const HirNode *node = node_at(body, id);
         switch (node->kind) {
@@ -37,6 +36,16 @@ static HirId immutable_part(const Body *body, HirId id) {
             return (HirId){0}; // A temporary.
         }
     }
+}
+
+static HirId immutable_part(const Body *body, HirId id) {
+    // A stable vector grows even in a `let` (§24.2).
+    const bool is_tally = type_is_instance(body->program, type_of(body, id), body->program->lang.stableTally);
+    return find_immutable_part(body, id, is_tally);
+}
+
+bool is_behind_shared_reference(const Body *body, HirId place) {
+    return PRESENT(find_immutable_part(body, place, true));
 }
 
 bool is_mutable_place(const Body *body, HirId place) {
@@ -134,15 +143,22 @@ HirId fail_not_a_place(Body *body, HirId value, const char *verb) {
     return poison(body, span);
 }
 
-HirId check_borrow(Body *body, const AstNode *node) {
-    const HirId operand = require_value(body, check_expression(body, node->unary.operand, NO_EXPECTATION));
+// An argument's expectation is of the referent already.
+static Expectation expected_referent(const Body *body, Expectation expected) {
+    const TypeId payload = expected_payload(body, expected);
+    return hinted(type_is_thin_reference(body->program, payload) ? shape(body, payload)->inner : expected.type);
+}
+
+HirId check_borrow(Body *body, const AstNode *node, Expectation expected) {
+    const HirId operand =
+        require_value(body, check_expression(body, node->unary.operand, expected_referent(body, expected)));
     const bool is_mutable = node->unary.is_mutable;
     if (is_valueless(body, operand))
         return operand;
     if (node_at(body, operand)->kind == HIR_SLICE && !node_at(body, operand)->slice.is_mutable)
         return is_mutable ? lend_slice_mutably(body, operand, PHASE_AT_ONCE) : operand;
-    if (!is_rooted_place(body, operand))
-        return fail_not_a_place(body, operand, "borrow");
+    if (is_mutable && !is_rooted_place(body, operand))
+        return fail_not_a_place(body, operand, "mutably borrow");
     // References do not nest: borrowing one lends what it refers to.
     const bool is_reference = shape(body, type_of(body, operand))->kind == TYPE_REFERENCE;
     return lend(body, is_reference ? deref(body, operand) : operand, is_mutable, PHASE_AT_ONCE, node->span);

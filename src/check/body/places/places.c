@@ -124,8 +124,10 @@ static HirId check_bound(Body *body, AstId id) {
     return PRESENT(id) ? check_value(body, id, TY(USIZE)) : (HirId){0};
 }
 
-HirId check_slice(Body *body, const AstNode *node) {
-    const HirId elements = require_sequence(body, check_operand(body, node->slice.base, NO_TYPE), "sliced");
+HirId check_slice(Body *body, const AstNode *node, Expectation expected) {
+    const AstKind base = without_parentheses(body, node->slice.base)->kind;
+    const TypeId hint = base == AST_ARRAY || base == AST_REPEAT ? expected.type : NO_TYPE;
+    const HirId elements = require_sequence(body, check_operand(body, node->slice.base, hint), "sliced");
     const HirId low = check_bound(body, node->slice.low);
     const HirId high = check_bound(body, node->slice.high);
     if (is_valueless(body, elements))

@@ -1,5 +1,6 @@
 // Struct literals (§12), enum values (§15.1) and array literals (§16).
 #include "check/body/calls/calls.h"
+#include "check/body/closures/closures.h"
 #include "check/body/constants/constants.h"
 #include "check/body/interop/interop.h"
 #include "check/body/values/values.h"
@@ -141,12 +142,9 @@ HirId check_type_member(Body *body, TypeName owner, const AstNode *member, Expec
         return of_bound;
     FoundFunction found;
     const ConstantId constant = find_associated_constant(body, owner.type, name);
-    if (!PRESENT(constant) && find_function(body, owner, name, 0, &found)) {
-        if (found.inference.callee &&
-            !program_package(body->program, &found.inference.callee->declaration)->reports_at_caller)
-            return fail_unbuilt(body, member->span, "a function used as a value");
-        return fail(body, DIAG_NOT_CALLABLE, member->span, "'%s' can only be called", text_of(body, name.symbol));
-    }
+    if (!PRESENT(constant) && find_function(body, owner, name, 0, &found))
+        return PRESENT(found.function) ? check_function_name(body, found, member, expected)
+                                       : poison(body, member->span);
     if (member->member.type_arguments.count != 0)
         return fail(body, DIAG_NOT_CALLABLE, name.span, "only a call takes type arguments");
     if (PRESENT(constant))
@@ -155,14 +153,15 @@ HirId check_type_member(Body *body, TypeName owner, const AstNode *member, Expec
     if (type_is_enum(body->program, owner.type) &&
         adt_find(body->program, shape(body, owner.type)->adt, name.symbol, &variant))
         return check_variant(body, owner, variant, (AstList){0}, member->span, expected);
-    return fail_no_function(body, owner.type, name);
+    return fail_no_value(body, owner.type, name);
 }
 
 static TypeId expected_element(const Body *body, Expectation expected) {
     const TypeId wanted = expected_payload(body, expected);
     if (!PRESENT(wanted) || SAME(wanted, TY(ERROR)))
         return wanted;
-    return shape(body, wanted)->kind == TYPE_ARRAY ? shape(body, wanted)->inner : NO_TYPE;
+    const Type *sequence = shape(body, type_is_view(body->program, wanted) ? shape(body, wanted)->inner : wanted);
+    return sequence->kind == TYPE_ARRAY || sequence->kind == TYPE_SLICE ? sequence->inner : NO_TYPE;
 }
 
 static HirId check_element(Body *body, AstId id, TypeId element) {
@@ -214,8 +213,11 @@ HirId check_repeat(Body *body, const AstNode *node, Expectation expected) {
     if (is_valueless(body, value))
         return value;
     const TypeId element = type_of(body, value);
-    if (!type_is_copy(body->program, element) && !is_repeatable(body, value))
-        return fail(body, DIAG_BAD_ARRAY, node->span,
-                    "'%s' is not Copy, so only a static initialiser of it can fill an array", name_of(body, element));
+    if (!type_is_copy(body->program, element) && !is_repeatable(body, value)) {
+        diag_help(report(body, DIAG_BAD_ARRAY, node->span, "'%s' is not Copy, so this value cannot be repeated",
+                         name_of(body, element)),
+                  "make each element with 'arrayFrom((i) => …)'");
+        return poison(body, node->span);
+    }
     return add_array(body, &(HirNode){.kind = HIR_REPEAT, .span = node->span, .operand = value}, element, length);
 }

@@ -157,7 +157,7 @@ static void warn_of_interpolation(Body *body, Span span) {
 
 HirId check_string_literal(Body *body, const AstNode *literal) {
     if (literal->text.is_c_string)
-        return check_c_string(body, literal);
+        return add_c_string(body, literal->text.bytes, literal->span);
     if (literal->text.has_plain_brace && body->scope.package->is_editable)
         warn_of_interpolation(body, literal->span);
     return NODE(body, HIR_TEXT, TY(STRING_VIEW), literal->span, .text = literal->text.bytes);

@@ -77,13 +77,6 @@ static HirId use_local(Body *body, HirLocalId local, const AstNode *name) {
     return add_local_use(body, local, name->span);
 }
 
-// A library function panics at its caller's line, so a program cannot make a value of one. C's functions have no such
-// line.
-static bool is_only_called(const Body *body, const Function *function) {
-    return program_package(body->program, &function->declaration)->reports_at_caller &&
-           function->kind != FUNCTION_EXTERN && function->c.entry != C_ENTRY_CALLBACK;
-}
-
 HirId check_name(Body *body, const AstNode *node, Expectation expected) {
     const AstName name = node->member.name;
     const HirLocalId local = find_local(body, name.symbol);
@@ -107,10 +100,11 @@ HirId check_name(Body *body, const AstNode *node, Expectation expected) {
                                           : use_const_parameter(body, item.type, node->span);
     case ITEM_STATIC:
         return use_static(body, item.static_id, node);
-    case ITEM_FUNCTION:
-        if (is_only_called(body, program_function(body->program, item.function)))
-            return fail(body, DIAG_NOT_CALLABLE, node->span, "'%s' is built in, and can only be called", text);
-        return check_function_name(body, item.function, node, expected);
+    case ITEM_FUNCTION: {
+        const Function *function = program_function(body->program, item.function);
+        const FoundFunction found = {item.function, start_inference(body, function->generics, function)};
+        return check_function_name(body, found, node, expected);
+    }
     case ITEM_ADT:
     case ITEM_INTERFACE:
     case ITEM_TYPE:

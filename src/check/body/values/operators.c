@@ -1,6 +1,7 @@
 // Arithmetic, bit and ordering operators (§5, §6). An operation on known integers is folded here. If it would panic
 // it is an error when written with literals alone, and is otherwise left to panic when it runs.
 #include "check/body/constants/constants.h"
+#include "check/body/interop/interop.h"
 #include "check/body/values/values.h"
 #include "types/floats.h"
 #include "types/integer.h"
@@ -148,22 +149,32 @@ static void check_operands(Body *body, const AstNode *node, Expectation expected
                                     : check_value(body, node->binary.right, is_error(body, pair[0]) ? TY(ERROR) : hint);
 }
 
-static bool is_constant_text(const Body *body, HirId id) {
-    return node_at(body, id)->kind == HIR_TEXT && SAME(type_of(body, id), TY(STRING_VIEW));
+static bool is_c_string(const Body *body, TypeId type) {
+    return type_is_instance(body->program, type, body->program->lang.cStr);
+}
+
+// Absent if it is not constant.
+static Symbol constant_text(Body *body, HirId id) {
+    if (is_c_string(body, type_of(body, id)))
+        return constant_c_text(body, id);
+    return node_at(body, id)->kind == HIR_TEXT ? node_at(body, id)->text : (Symbol){0};
 }
 
 static HirId join_texts(Body *body, const HirId pair[2], Span span) {
-    if (!is_constant_text(body, pair[0]) || !is_constant_text(body, pair[1]))
-        return fail(body, DIAG_NOT_CONSTANT, span, "'+' joins only constant texts");
+    const Symbol left = constant_text(body, pair[0]), right = constant_text(body, pair[1]);
+    if (!PRESENT(left) || !PRESENT(right))
+        return fail(body, not_constant_code(body), span, "'+' joins only constant texts");
     Interner *interner = body->program->interner;
-    const Symbol left = node_at(body, pair[0])->text;
-    const Symbol right = node_at(body, pair[1])->text;
+    const bool is_for_c = is_c_string(body, type_of(body, pair[1]));
+    if (is_for_c && memchr(symbol_text(interner, left), 0, symbol_length(interner, left)))
+        return fail(body, DIAG_BAD_ESCAPE, span, "a C string cannot hold a NUL, and the text before the '+' has one");
     if ((size_t)symbol_length(interner, left) + symbol_length(interner, right) > LONGEST_CONSTANT_TEXT)
-        return fail(body, DIAG_NOT_CONSTANT, span, "a constant text may be at most 16 MiB long");
+        return fail(body, not_constant_code(body), span, "a constant text may be at most 16 MiB long");
     Buffer joined = {.arena = body->arena};
     buffer_bytes(&joined, symbol_text(interner, left), symbol_length(interner, left));
     buffer_bytes(&joined, symbol_text(interner, right), symbol_length(interner, right));
-    return NODE(body, HIR_TEXT, TY(STRING_VIEW), span, .text = intern(interner, joined.bytes, joined.length));
+    const Symbol text = intern(interner, joined.bytes, joined.length);
+    return is_for_c ? add_c_string(body, text, span) : NODE(body, HIR_TEXT, TY(STRING_VIEW), span, .text = text);
 }
 
 HirId check_binary(Body *body, AstId id, Expectation expected) {
@@ -179,7 +190,8 @@ HirId check_binary(Body *body, AstId id, Expectation expected) {
         return pair[0];
     const TypeId left = type_of(body, pair[0]);
     const TypeId right = type_of(body, pair[1]);
-    if (!body->function && op == OP_ADD && SAME(left, TY(STRING_VIEW)) && SAME(left, right))
+    if (!body->function && op == OP_ADD && SAME(left, TY(STRING_VIEW)) &&
+        (SAME(left, right) || is_c_string(body, right)))
         return join_texts(body, pair, node->span);
     if (!require_arithmetic(body, op, node->binary.operator_span, left, right))
         return poison(body, node->span);
