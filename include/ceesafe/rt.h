@@ -385,6 +385,11 @@ CEE_INLINE void cee_spin_hint(void) {
 #endif
 }
 
+/* The C compiler must assume that this reads and writes whatever the pointer leads to. */
+CEE_INLINE void cee_expose_memory(const void *cee_memory) {
+    __asm__ __volatile__("" : : "r"(cee_memory) : "memory");
+}
+
 /* Memory. The builtins need no declaration, and are expanded in place even under -ffreestanding. */
 
 CEE_INLINE void *cee_not_null(void *cee_pointer) {

@@ -258,6 +258,8 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     case INTRINSIC_PANIC:
     case INTRINSIC_IS_SIGNED: // The rest are gone from final NIR.
     case INTRINSIC_FIELDLESS_VALUE:
+    case INTRINSIC_IS_SECRET_HEAP:
+    case INTRINSIC_IS_HOSTED:
     case INTRINSIC_VALUE_OF:
     case INTRINSIC_DEBUG_ASSERTIONS:
     case INTRINSIC_INTERFACE_CONSTANT:

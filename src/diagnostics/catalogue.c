@@ -301,6 +301,8 @@ const char *diag_summary(DiagCode code) {
         return "the file of an 'embedText' is not UTF-8";
     case DIAG_BAD_EMBED:
         return "a path does not lead to a file that may be embedded";
+    case DIAG_NOT_ZEROABLE:
+        return "'Secret.wipe' is given a type of which zeros may not be a value";
     case DIAG_UNINTERPOLATED_NAME:
         return "a string has '{name}' in it, which is not replaced";
     case DIAG_UNUSED_RESULT:

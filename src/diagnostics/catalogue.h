@@ -151,6 +151,7 @@
     X(IMPURE_DEBUG_ASSERT, 360)      \
     X(EMBED_NOT_TEXT, 361)           \
     X(BAD_EMBED, 362)                \
+    X(NOT_ZEROABLE, 365)             \
     X(UNINTERPOLATED_NAME, 400)      \
     X(UNUSED_RESULT, 402)            \
     X(COPY_CHANGED_IN_CLOSURE, 403)  \

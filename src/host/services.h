@@ -24,6 +24,7 @@ int64_t ceesafe_host_read_input(uint8_t *bytes, size_t length, bool stops_at_lin
 const uint8_t *ceesafe_host_variable(const uint8_t *name, size_t name_length, size_t *length);
 int64_t ceesafe_host_clock(bool is_monotonic, uint32_t *nanoseconds);
 int32_t ceesafe_host_local_offset(int64_t seconds);
+int64_t ceesafe_host_random(uint8_t *bytes, size_t length);
 
 // Of runtime/floats.
 uint64_t ceesafe_float_digits(double value, bool is_single, int32_t *exponent);

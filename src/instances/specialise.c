@@ -54,6 +54,13 @@ static void answer_type_query(Program *program, NirBody *body, NirStatement *cal
     const Intrinsic query = program_function(program, call->callee.function)->intrinsic;
     if (query == INTRINSIC_DEBUG_ASSERTIONS)
         assign_constant(body, call, (NirOperand){.kind = OPERAND_INT, .integer = program->runs_debug_assertions});
+    if (query == INTRINSIC_IS_HOSTED)
+        assign_constant(body, call, (NirOperand){.kind = OPERAND_INT, .integer = program->profile == PROFILE_HOSTED});
+    if (query == INTRINSIC_IS_SECRET_HEAP) {
+        const TypeId allocator = type_list(program, call->callee.arguments).items[0];
+        const bool is_secret = type_is_instance(program, allocator, program->lang.secretHeap);
+        assign_constant(body, call, (NirOperand){.kind = OPERAND_INT, .integer = is_secret});
+    }
     if (query == INTRINSIC_VALUE_OF)
         read_const_argument(program, body, call);
     if (query == INTRINSIC_FIELDLESS_VALUE)

@@ -295,6 +295,7 @@ void run_intrinsic(Machine *machine, const Instance *callee) {
         run_atomic(machine, intrinsic);
         break;
     case INTRINSIC_COMPILER_FENCE:
+    case INTRINSIC_EXPOSE:
     case INTRINSIC_SPIN_HINT:
         break;
     case INTRINSIC_IS_CONFIGURED:

@@ -117,6 +117,21 @@ static uint64_t local_offset(Machine *machine, const uint64_t *arguments) {
     return machine->options->sandbox ? 0 : (uint64_t)ceesafe_host_local_offset((int64_t)arguments[0]);
 }
 
+// The bytes are the system's: a key that an interpreted program makes must be as secret as any other.
+static uint64_t random_bytes(Machine *machine, const uint64_t *arguments) {
+    const Bytes buffer = reach(machine, arguments[0], arguments[1], 1, ACCESS_WRITE);
+    const int64_t result = ceesafe_host_random(buffer.values, arguments[1]);
+    note_read(buffer, result == 0 ? (int64_t)arguments[1] : 0);
+    return (uint64_t)result;
+}
+
+// The interpreter's processor has no instruction for it, so the library's own code takes every byte.
+static uint64_t crc32_prefix(Machine *machine, const uint64_t *arguments) {
+    (void)machine;
+    (void)arguments;
+    return 0;
+}
+
 static uint64_t test_begin(Machine *machine, const uint64_t *arguments) {
     (void)arguments;
     return machine->options->test_number;
@@ -141,6 +156,8 @@ const Model io_models[] = {
     {"ceesafe_host_variable", "pzp>p", variable},
     {"ceesafe_host_clock", "1p>8", read_clock},
     {"ceesafe_host_local_offset", "8>4", local_offset},
+    {"ceesafe_host_random", "pz>8", random_bytes},
+    {"ceesafe_crc32_prefix", "ppz1>z", crc32_prefix},
     {"ceesafe_test_begin", ">8", test_begin},
     {"ceesafe_test_report", "pz>v", test_report},
     {0},

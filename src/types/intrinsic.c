@@ -18,6 +18,8 @@ static unsigned traits_of(Intrinsic intrinsic) {
     case INTRINSIC_BYTE_SWAP:
     case INTRINSIC_ZEROED:
     case INTRINSIC_IS_SIGNED:
+    case INTRINSIC_IS_SECRET_HEAP:
+    case INTRINSIC_IS_HOSTED:
     case INTRINSIC_VALUE_OF:
     case INTRINSIC_INTERFACE_CONSTANT:
     case INTRINSIC_DEBUG_ASSERTIONS:
@@ -70,6 +72,7 @@ static unsigned traits_of(Intrinsic intrinsic) {
         return TRAIT_MAY_WRITE;
     case INTRINSIC_ATOMIC_LOAD:
     case INTRINSIC_COMPILER_FENCE:
+    case INTRINSIC_EXPOSE:
     case INTRINSIC_SPIN_HINT:
     case INTRINSIC_RESUME_FRAME:
     case INTRINSIC_SUSPEND:

@@ -21,6 +21,8 @@
     X(OFFSET_OF, "fieldOffset")                  /* <T>(usize) -> usize; the argument is a field's index, a literal */ \
     X(ZEROED, "zeroed")                          /* <T>() -> T; all of its bytes are 0 */                              \
     X(IS_SIGNED, "isSigned")                     /* <T: Integer>() -> bool */                                          \
+    X(IS_SECRET_HEAP, "isSecretHeap")            /* <A>() -> bool */                                                   \
+    X(IS_HOSTED, "isHosted")                     /* () -> bool; whether that is the profile */                         \
     X(VALUE_OF, "valueOf")                       /* <V, T>() -> T; V is a const argument of the type T */              \
     X(INTERFACE_CONSTANT, "interfaceConstant")   /* <T, K>(u32) -> T; see interface_constant_for */                    \
     X(DEBUG_ASSERTIONS, "debugAssertions")       /* () -> bool; whether they are on */                                 \
@@ -72,6 +74,7 @@
     X(ATOMIC_AND, "atomicFetchAnd", "__atomic_fetch_and", true)                       \
     X(ATOMIC_COMPARE_EXCHANGE, "atomicCompareExchange", "CEE_COMPARE_EXCHANGE", true) \
     X(COMPILER_FENCE, "compilerFence", "__atomic_signal_fence", true)                 \
+    X(EXPOSE, "exposeMemory", "cee_expose_memory", true)                              \
     X(SPIN_HINT, "spinHint", "cee_spin_hint", true)                                   \
     X(COPY_FORWARD, "copyForward", "cee_copy_forward", true)                          \
     X(COMMON_PREFIX, "commonPrefix", "cee_common_prefix", true)                       \

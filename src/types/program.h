@@ -464,6 +464,8 @@ typedef struct {
 #define LANG_ASYNC_TYPES(X) X(frame) X(async) X(asyncError) X(scope)
 #define LANG_ASYNC_FUNCTIONS(X) X(runTask) X(runTaskWith) X(beginScope) X(waitForScope) X(pushFrame) X(popFrame)
 #define LANG_DERIVE_FUNCTIONS(X) X(derivedEqual) X(isEqualTo)
+#define LANG_SECRET_TYPES(X) X(secret) X(secretHeap)
+#define LANG_SECRET_FUNCTIONS(X) X(wipeValue) X(wipeElements)
 #define LANG_FIELDS(X) X(elementView) X(vectorElements) X(tally) X(chunks) X(frameMemory) X(frameRight)
 
 typedef struct {
@@ -475,12 +477,14 @@ typedef struct {
 #define X(name) AdtId name;
     LANG_TYPES(X)
     LANG_ASYNC_TYPES(X)
+    LANG_SECRET_TYPES(X)
 #undef X
 #define X(name) FunctionId name;
     LANG_FUNCTIONS(X)
     LANG_KERNEL_FUNCTIONS(X)
     LANG_ASYNC_FUNCTIONS(X)
     LANG_DERIVE_FUNCTIONS(X)
+    LANG_SECRET_FUNCTIONS(X)
 #undef X
 #define X(name) LangField name;
     LANG_FIELDS(X)

@@ -57,12 +57,14 @@ static void mark_lang_item(const Collector *collector, const AstAttribute *lang,
 #define X(name) items->name = strcmp(role, #name) == 0 ? adt : items->name;
     LANG_TYPES(X)
     LANG_ASYNC_TYPES(X)
+    LANG_SECRET_TYPES(X)
 #undef X
 #define X(name) items->name = strcmp(role, #name) == 0 ? function : items->name;
     LANG_FUNCTIONS(X)
     LANG_KERNEL_FUNCTIONS(X)
     LANG_ASYNC_FUNCTIONS(X)
     LANG_DERIVE_FUNCTIONS(X)
+    LANG_SECRET_FUNCTIONS(X)
 #undef X
 }
 

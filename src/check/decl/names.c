@@ -11,11 +11,11 @@ static const char RESERVED_NAMES[] =
     "Ptr Slice SliceMut Cpu Target AllocError IoError SystemHeap FailingAllocator SecretHeap ";
 
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
-static const char UNBUILT_NAMES[] = "Critical Formatted PanicKind RunBound Secret TaskCrash ";
+static const char UNBUILT_NAMES[] = "Critical Formatted PanicKind RunBound TaskCrash ";
 
 static const char UNBUILT_HOSTED_NAMES[] =
-    "Adler32 AsyncSockets Crc32 DecodeError Deflate DeflateFormat Deflater "
-    "Directory Gzip Inflater OrderKey ProcessLimits ProcessOutput ProcessSignal ProcessSignals Random SecretHeap "
+    "AsyncSockets DecodeError Deflate DeflateFormat Deflater "
+    "Directory Gzip Inflater ProcessLimits ProcessOutput ProcessSignal ProcessSignals "
     "StreamCloser UdpMessage UdpReceived Zlib ";
 
 static void add_entry(Checker *checker, NameTable *names, Entry entry) {

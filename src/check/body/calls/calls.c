@@ -245,6 +245,9 @@ static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *ca
                                : (HirId){0};
     if (PRESENT(threaded))
         return threaded;
+    const HirId wiped = check_wipe(body, owner, node);
+    if (PRESENT(wiped))
+        return wiped;
     const HirId scope = check_scope_call(body, owner, node, expected);
     if (PRESENT(scope))
         return scope;

@@ -4,8 +4,6 @@
 
 // Methods of the language's built-in types that this compiler's library does not have yet.
 static const char *const UNBUILT_METHODS[] = {
-    "map",
-    "mapErr",
     "intoForeign",
     "fromForeign",
     "read",

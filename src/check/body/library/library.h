@@ -65,6 +65,11 @@ HirId receiving_part(Body *body, HirId receiver, AstName method);
 // are inferred from the call's arguments.
 TypeName complete_collection(Body *body, TypeName owner, const AstNode *callee, Expectation expected);
 
+// secrets.c
+
+// Checks `Secret.wipe(…)`. Absent for any other call of a function of `owner`.
+HirId check_wipe(Body *body, TypeName owner, const AstNode *call);
+
 // threads.c
 
 // Whether a value may be used on a thread that ends before the value's loans do (§38.6).
