@@ -27,7 +27,6 @@ static const char *const UNBUILT_METHODS[] = {
     "recover",
     "poisoned",
     "heal",
-    "syncDirectory",
 };
 
 // An array has the methods of its slice.
