@@ -41,6 +41,17 @@ typedef struct cee_loc {
 /* Static text such as "index out of bounds". Defined in ceesafe_rt_core.c. */
 const char *ceesafe_panic_reason(cee_panic_kind kind);
 
+/* What a freestanding `ceesafe_panic` should report, given its arguments: the message of a `panic` or an `assert` if
+ * that is a literal, and otherwise the reason. Generated C keeps the message behind the NUL of the file's name. */
+static inline const char *ceesafe_panic_text(cee_panic_kind cee_kind, cee_loc cee_place) {
+    const char *cee_end = cee_place.file;
+    if (cee_kind != CEE_PANIC_EXPLICIT)
+        return ceesafe_panic_reason(cee_kind);
+    while (*(const volatile char *)cee_end) /* No compiler turns this into a call of strlen. */
+        cee_end++;
+    return cee_end[1] ? cee_end + 1 : ceesafe_panic_reason(cee_kind);
+}
+
 /* Defined by the hosted runtime or, for a freestanding program, by its environment. A panic never unwinds. Linux's
  * objtool takes a function of another object to return, and wants to see a trap after the call. */
 #ifdef CEE_LINUX
@@ -147,7 +158,7 @@ CEE_INLINE void *cee_member_address(const volatile void *cee_member) {
 #define CEE_CALLER() ((size_t)(uintptr_t)__builtin_return_address(0))
 
 /* A member of a type that a header defines, against its declaration. `const` and `volatile` on the member itself do not
- * count, and a bit-field or an array without a length does not compile. */
+ * count. A bit-field does not compile, and an array without a length does only with CEE_ELEMENTS_ARE. */
 #define CEE_MEMBER(owner, member) (((owner *)0)->member)
 #define CEE_MEMBER_IS(owner, member, type)                                        \
     (__builtin_types_compatible_p(__typeof__(CEE_MEMBER(owner, member)), type) && \
@@ -155,6 +166,11 @@ CEE_INLINE void *cee_member_address(const volatile void *cee_member) {
 #define CEE_MEMBER_IS_BYTES(owner, member, chars)                                         \
     (CEE_MEMBER_IS(owner, member, chars) || CEE_MEMBER_IS(owner, member, signed chars) || \
      CEE_MEMBER_IS(owner, member, unsigned chars))
+#define CEE_ELEMENTS_ARE(owner, member, type) \
+    __builtin_types_compatible_p(__typeof__(CEE_MEMBER(owner, member)), __typeof__(type)[])
+#define CEE_ELEMENTS_ARE_BYTES(owner, member, chars)                                            \
+    (CEE_ELEMENTS_ARE(owner, member, chars) || CEE_ELEMENTS_ARE(owner, member, signed chars) || \
+     CEE_ELEMENTS_ARE(owner, member, unsigned chars))
 #define CEE_MEMBER_IS_ALIGNED(owner, member, type) \
     (_Alignof(owner) >= _Alignof(type) && offsetof(owner, member) % _Alignof(type) == 0)
 #define CEE_IS_QUALIFIED(object, qualifier) \
@@ -173,6 +189,33 @@ CEE_INLINE void *cee_member_address(const volatile void *cee_member) {
     CEE_BYTES(number, (ptrdiff_t)offsetof(owner, member), (ptrdiff_t)CEE_MEMBER_END(owner, member))
 #define CEE_BYTES_OF_UNION(number, owner, rest, end) \
     CEE_BYTES(number, (ptrdiff_t)(sizeof(owner) + 1 - sizeof(union rest)), (ptrdiff_t)(sizeof(union end) - 1))
+
+/* Bit-fields are checked inside a function that is never called. GCC gives the value of one a type of exactly its
+ * width, and can read a member of a constant unless another has displaced it. Clang can do neither, but has a warning
+ * for a value that does not fit and for a member that is displaced. */
+#define CEE_BITS_TYPE(member) __typeof__(((void)0, (member)))
+/* clang-format off */
+#ifdef __clang__
+#define CEE_BEGIN_CHECK(number) \
+    _Pragma("clang diagnostic push") \
+    _Pragma("clang diagnostic error \"-Wbitfield-constant-conversion\"") \
+    _Pragma("clang diagnostic error \"-Winitializer-overrides\"") \
+    __extension__ CEE_MAYBE_UNUSED static __inline__ void cee_check_##number(void) {
+#define CEE_END_CHECK } _Pragma("clang diagnostic pop")
+#define CEE_UNSIGNED_BITS(owner, member, max) (void)(owner){.member = (max)}
+#define CEE_SIGNED_BITS(owner, member, max) (void)(owner){.member = (max)}, (void)(owner){.member = -(max) - 1}
+#define CEE_STILL_SET(member) (void)(member)
+#else
+#define CEE_BEGIN_CHECK(number) __extension__ CEE_MAYBE_UNUSED static __inline__ void cee_check_##number(void) {
+#define CEE_END_CHECK }
+#define CEE_UNSIGNED_BITS(owner, member, max) \
+    _Static_assert((unsigned long long)(CEE_BITS_TYPE(CEE_MEMBER(owner, member)))-1 == (max), "bit-field")
+#define CEE_SIGNED_BITS(owner, member, max) \
+    _Static_assert((long long)(CEE_BITS_TYPE(CEE_MEMBER(owner, member)))((max) + 1ULL) == -(max) - 1, "bit-field")
+#define CEE_STILL_SET(member) { static const char cee_read = (char)(member); (void)cee_read; }
+#endif
+/* clang-format on */
+#define CEE_STORE_BITS(member, ...) ((member) = (CEE_BITS_TYPE(member))(__VA_ARGS__))
 
 /* An array member as one value of `type`, the struct that wraps such arrays. It may be packed or volatile. */
 #define CEE_WHOLE_ARRAY(type, member)                                                                   \
@@ -196,6 +239,13 @@ CEE_INLINE void *cee_member_address(const volatile void *cee_member) {
 
 /* Whether a field's name comes through the preprocessor at the same length. */
 #define CEE_IS_NO_MACRO(name) (sizeof #name == sizeof CEE_EXPANSION(name))
+
+/* Whether a call comes through the preprocessor as the function's name and the arguments do by themselves. */
+#define CEE_IS_NO_MACRO_CALL(name, arguments) \
+    (sizeof CEE_EXPANSION(name arguments) == sizeof CEE_EXPANSION(name) + sizeof #arguments)
+
+/* A struct as an argument that no macro can assign to, or take the address of. */
+#define CEE_RVALUE(...) ((void)0, (__VA_ARGS__))
 
 /* Zeroes the bytes of a struct from the end of a member up to the offset `next`. */
 #define CEE_END_OF(owner, member) (offsetof(owner, member) + sizeof(CEE_MEMBER(owner, member)))
@@ -251,6 +301,14 @@ CEE_INLINE uint64_t cee_enum_from_c(uint64_t cee_value, uint64_t cee_variants, u
     if (cee_value >= cee_variants)
         CEE_FAIL(FFI_ENUM, cee_site);
     return cee_value;
+}
+
+CEE_INLINE uint64_t cee_variant_from_c(const uint64_t *cee_values, uint64_t cee_value, uint64_t cee_variants,
+                                       uint32_t cee_site) {
+    for (uint64_t cee_i = 0; cee_i < cee_variants; cee_i++)
+        if (cee_values[cee_i] == cee_value)
+            return cee_i;
+    CEE_FAIL(FFI_ENUM, cee_site);
 }
 
 /* Checked arithmetic: cee_add_u32(a, b, site) and its kin. */

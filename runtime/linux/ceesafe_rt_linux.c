@@ -8,7 +8,7 @@
 
 /* An oops: the kernel prints the call trace and ends the task, or halts if it is set to or cannot go on. */
 void ceesafe_panic(cee_panic_kind kind, cee_loc loc) {
-    pr_emerg(KBUILD_MODNAME ": ceesafe panic: %s at %s:%u:%u\n", ceesafe_panic_reason(kind), loc.file, loc.line,
+    pr_emerg(KBUILD_MODNAME ": ceesafe panic: %s at %s:%u:%u\n", ceesafe_panic_text(kind, loc), loc.file, loc.line,
              loc.column);
     BUG();
 }

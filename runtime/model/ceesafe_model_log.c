@@ -51,7 +51,7 @@ void panic(const char *format, ...) {
 
 /* A test may define its own. */
 __attribute__((__weak__)) void ceesafe_panic(cee_panic_kind kind, cee_loc loc) {
-    panic("ceesafe panic: %s at %s:%u:%u", ceesafe_panic_reason(kind), loc.file, loc.line, loc.column);
+    panic("ceesafe panic: %s at %s:%u:%u", ceesafe_panic_text(kind, loc), loc.file, loc.line, loc.column);
 }
 
 /* Around a `main` that is written in CeeSafe. Each line of the log has been flushed already. */

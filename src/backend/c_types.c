@@ -39,7 +39,7 @@ static void begin_assertion(Unit *unit, const char *test, const Adt *adt, const 
                   program_text(unit->program, field->c_name));
 }
 
-static const char *complain_of(Unit *unit, const Adt *adt, const Field *field, const char *complaint) {
+const char *complain_of(Unit *unit, const Adt *adt, const Field *field, const char *complaint) {
     const Program *program = unit->program;
     return arena_format(unit->arena, "%s: %s.%s %s", origin_of(unit, field->span),
                         program_text(program, adt->declaration.name), program_text(program, field->name), complaint);
@@ -55,6 +55,10 @@ static void end_assertion(Unit *unit, const Adt *adt, const Field *field, const 
 
 // `u8` stands for any of C's three character types, which CEE_MEMBER_IS_BYTES puts before the length.
 static void assert_member(Unit *unit, const Adt *adt, const Field *field) {
+    if (field->bits != 0) {
+        assert_bit_field(unit, adt, field);
+        return;
+    }
     const Type *type = type_get(unit->program, field->type);
     const TypeId declared = type->kind == TYPE_ARRAY ? type->inner : field->type;
     const TypeId wrapped = type_wrapped_scalar(unit->program, declared);
@@ -68,7 +72,10 @@ static void assert_member(Unit *unit, const Adt *adt, const Field *field) {
     }
     if (type->kind == TYPE_ARRAY)
         buffer_format(&spelling, "[%u]", (unsigned)type->length);
-    begin_assertion(unit, SAME(element, TY(U8)) ? "CEE_MEMBER_IS_BYTES" : "CEE_MEMBER_IS", adt, field);
+    begin_assertion(unit,
+                    arena_format(unit->arena, "CEE_%s%s", field->is_flexible ? "ELEMENTS_ARE" : "MEMBER_IS",
+                                 SAME(element, TY(U8)) ? "_BYTES" : ""),
+                    adt, field);
     buffer_bytes(&unit->assertions, spelling.bytes, spelling.length);
     end_assertion(
         unit, adt, field,
@@ -124,12 +131,22 @@ static void write_range(Unit *unit, const Adt *adt, Fields group, uint32_t numbe
     end_configured(out, condition);
 }
 
+// A flexible array member is reached only through a raw pointer, so it may overlap anything.
+static Fields members_with_bytes(Unit *unit, const Adt *adt) {
+    VEC(Field) members = {0};
+    FOR_EACH (const Field, field, adt->variants.items[0].fields)
+        if (field->bits == 0 && !field->is_flexible)
+            VEC_PUSH(unit->arena, &members, *field);
+    return (Fields){members.items, members.count};
+}
+
 void assert_members_apart(Unit *unit, const Adt *adt) {
-    const Fields fields = {adt->variants.items[0].fields.items, adt->variants.items[0].fields.count};
     if (map_get(&unit->apart_types, adt->type.index))
         return;
     map_put(unit->arena, &unit->apart_types, adt->type.index, 1);
-    if (group_at(fields, 0).count == fields.count)
+    assert_bit_fields_apart(unit, adt);
+    const Fields fields = members_with_bytes(unit, adt);
+    if (fields.count == 0 || group_at(fields, 0).count == fields.count)
         return;
     Buffer *out = &unit->assertions;
     const char *owner = c_type(unit, adt->type);

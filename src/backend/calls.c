@@ -6,6 +6,11 @@ static const NirOperand *argument(const Emitter *emitter, const NirStatement *ca
 }
 
 static void write_function_call(Emitter *emitter, const NirStatement *call) {
+    const Program *program = emitter->program;
+    if (program->profile == PROFILE_FREESTANDING && !emitter->instance->reports_caller &&
+        called_function(emitter, call) == program_function(program, program->lang.panic) &&
+        argument(emitter, call, 0)->kind == OPERAND_TEXT)
+        note_panic_message(emitter->unit, call->span, argument(emitter, call, 0)->text);
     put(emitter, c_function(emitter->unit, call->instance));
     put(emitter, "(");
     const uint32_t count = write_operands(emitter, call);
@@ -14,38 +19,6 @@ static void write_function_call(Emitter *emitter, const NirStatement *call) {
         write_site(emitter, call->span);
     }
     put(emitter, ")");
-}
-
-// No prototype converts it, and a literal may have a narrower C type than its own.
-static void write_further_argument(Emitter *emitter, const NirOperand *operand) {
-    if (type_kind(emitter->program, operand->type) == TYPE_INT)
-        write_cast(emitter, operand->type);
-    write_operand(emitter, operand, BINDS_AS_PREFIX);
-}
-
-static void write_extern_call(Emitter *emitter, const NirStatement *call, const Function *function, Binding binding) {
-    Unit *unit = emitter->unit;
-    const bool group = open_group(emitter, BINDS_AS_PREFIX, binding);
-    begin_crossing(emitter->out, unit, function->result, FROM_C);
-    if (function->is_variadic)
-        write_variadic_callee(emitter->out, unit, call->instance);
-    else
-        put(emitter, c_function(unit, call->instance));
-    put(emitter, "(");
-    for (uint32_t i = 0; i < function->parameters.count; i++) {
-        const NirOperand *operand = argument(emitter, call, i);
-        put(emitter, i != 0 ? ", " : "");
-        begin_crossing(emitter->out, unit, operand->type, TO_C);
-        write_operand(emitter, operand, BINDS_LOOSELY);
-        end_crossing(emitter->out, unit, operand->type, TO_C, call->span);
-    }
-    for (uint32_t i = function->parameters.count; i < call->operands.count; i++) {
-        put(emitter, ", ");
-        write_further_argument(emitter, argument(emitter, call, i));
-    }
-    put(emitter, ")");
-    end_crossing(emitter->out, unit, function->result, FROM_C, call->span);
-    close_group(emitter, group);
 }
 
 // A closure points to its code pointer, and is that code's first argument.

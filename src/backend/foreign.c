@@ -1,6 +1,8 @@
 // The boundary with C (§28): prototypes in the C types of §28.3, conversions to and from the types used inside, the
 // function behind each export's symbol, and the exports header.
 #include "backend/unit.h"
+#include "types/c_members.h"
+#include "types/integer.h"
 
 void write_foreign_type(Buffer *out, Unit *unit, TypeId id) {
     const Type *type = type_get(unit->program, id);
@@ -11,11 +13,15 @@ void write_foreign_type(Buffer *out, Unit *unit, TypeId id) {
                                                                 : c_type(unit, id));
         return;
     }
-    const bool points_to_pointer = type_kind(unit->program, type->inner) == TYPE_POINTER;
-    if (!type->is_mutable && !points_to_pointer)
-        buffer_text(out, "const ");
-    write_foreign_type(out, unit, type->inner);
-    buffer_text(out, !type->is_mutable && points_to_pointer ? "const *" : "*");
+    const TypeId contents = type_volatile_contents(unit->program, type->inner);
+    const TypeId pointee = PRESENT(contents) ? contents : type->inner;
+    const char *qualifiers =
+        PRESENT(contents) ? (type->is_mutable ? "volatile " : "const volatile ") : (type->is_mutable ? "" : "const ");
+    const bool points_to_pointer = type_kind(unit->program, pointee) == TYPE_POINTER;
+    buffer_text(out, points_to_pointer ? "" : qualifiers);
+    write_foreign_type(out, unit, pointee);
+    buffer_text(out, points_to_pointer ? qualifiers : "");
+    buffer_char(out, '*');
 }
 
 void write_foreign_object(Buffer *out, Unit *unit, TypeId type, bool is_const, const char *name) {
@@ -42,7 +48,8 @@ void write_foreign_object(Buffer *out, Unit *unit, TypeId type, bool is_const, c
 // Whether the pointee itself may have another type in C.
 static bool pointee_differs(const Program *program, const Type *pointer) {
     return type_kind(program, pointer->inner) == TYPE_POINTER || SAME(pointer->inner, TY(USIZE)) ||
-           SAME(pointer->inner, TY(ISIZE)) || PRESENT(type_get(program, pointer->inner)->c_spelling);
+           SAME(pointer->inner, TY(ISIZE)) || PRESENT(type_get(program, pointer->inner)->c_spelling) ||
+           PRESENT(type_volatile_contents(program, pointer->inner));
 }
 
 static bool passes_through_void(const Program *program, TypeId id, Crossing crossing) {
@@ -50,9 +57,34 @@ static bool passes_through_void(const Program *program, TypeId id, Crossing cros
     return type->kind == TYPE_POINTER && (pointee_differs(program, type) || (crossing == FROM_C && !type->is_mutable));
 }
 
+static bool has_values(const Program *program, TypeId type) {
+    return type_is_enum(program, type) && type_adt_of(program, type)->c.has_values;
+}
+
+// The name of a table of what C knows each variant as.
+static const char *c_enum_values(Unit *unit, TypeId type) {
+    const Adt *adt = type_adt_of(unit->program, type);
+    const char *name = arena_format(unit->arena, "cee_values_%s", program_text(unit->program, adt->declaration.name));
+    if (map_get(&unit->enum_tables, type.index))
+        return name;
+    map_put(unit->arena, &unit->enum_tables, type.index, 1);
+    buffer_format(&unit->data, "%sconst uint64_t %s[] = {", c_static_keyword(unit), name);
+    size_t line_start = unit->data.length;
+    FOR_EACH (const Variant, variant, adt->variants) {
+        if (variant != adt->variants.items)
+            separate_elements(&unit->data, &line_start);
+        write_integer(&unit->data, unit->program, TY(U64), variant->c_value);
+    }
+    buffer_text(&unit->data, "};\n");
+    return name;
+}
+
 void begin_crossing(Buffer *out, Unit *unit, TypeId type, Crossing crossing) {
     const bool is_checked = crossing == FROM_C && type_is_enum(unit->program, type);
-    if (is_checked)
+    if (has_values(unit->program, type))
+        buffer_format(out, crossing == FROM_C ? "(%s)cee_variant_from_c(%s, (uint64_t)" : "(%s)%s[", c_type(unit, type),
+                      c_enum_values(unit, type));
+    else if (is_checked)
         buffer_format(out, "(%s)cee_enum_from_c((uint64_t)", c_type(unit, type));
     else if (crossing == FROM_C && PRESENT(type_get(unit->program, type)->c_spelling))
         buffer_format(out, "(%s)+", c_type(unit, type)); // No longer an enum, of which C would warn in a `switch`.
@@ -65,6 +97,8 @@ void begin_crossing(Buffer *out, Unit *unit, TypeId type, Crossing crossing) {
 void end_crossing(Buffer *out, Unit *unit, TypeId type, Crossing crossing, Span site) {
     if (crossing == FROM_C && type_is_enum(unit->program, type))
         buffer_format(out, ", %u, %u)", type_adt_of(unit->program, type)->variants.count, site_at(unit, site));
+    else if (has_values(unit->program, type))
+        buffer_char(out, ']');
     else if (passes_through_void(unit->program, type, crossing))
         buffer_char(out, ')');
 }
@@ -77,12 +111,17 @@ static void write_parameter_name(Buffer *out, const Unit *unit, const Parameter 
     buffer_text(out, program_text(unit->program, parameter->name));
 }
 
+bool is_trusted_not_to_return(const Program *program, const Function *function) {
+    return function && function->kind == FUNCTION_EXTERN && SAME(function->result, TY(NEVER)) &&
+           program_package(program, &function->declaration)->has_c_interface;
+}
+
 // What a header may declare too is declared by its type. A macro of that name then does not expand, and GCC does not
 // warn that the header writes a parameter as an array.
 static void write_prototype(Buffer *out, Unit *unit, const Function *function) {
     const bool is_by_type = may_be_in_header(unit->program, function);
     const char *name = program_text(unit->program, function->c.name);
-    if (SAME(function->result, TY(NEVER)))
+    if (SAME(function->result, TY(NEVER)) && !is_trusted_not_to_return(unit->program, function))
         buffer_text(out, "_Noreturn ");
     buffer_text(out, is_by_type ? "__typeof__(" : "");
     write_foreign_type(out, unit, function->result);
@@ -98,31 +137,18 @@ static void write_prototype(Buffer *out, Unit *unit, const Function *function) {
         buffer_format(out, ") %s", name);
 }
 
-void write_variadic_callee(Buffer *out, Unit *unit, InstanceId instance) {
-    const Function *function =
-        program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
-    buffer_text(out, "((");
-    write_foreign_type(out, unit, function->result);
-    buffer_text(out, "(*)(");
-    FOR_EACH (const Parameter, parameter, function->parameters) {
-        write_foreign_type(out, unit, parameter->type);
-        out->length -= out->bytes[out->length - 1] == ' ';
-        buffer_text(out, ", ");
-    }
-    buffer_format(out, "...))%s)", c_function(unit, instance));
-}
-
 void declare_extern(Unit *unit, const Function *function) {
     want_header_of(unit, &function->declaration);
     c_complete_type(unit, function->result);
+    if (function->call_time == CALLED_AT_COMPILE_TIME || function->c.is_macro)
+        return;
     begin_configured(&unit->prototypes, unit->program, function->c.condition);
-    if (function->call_time == CALLED_AT_COMPILE_TIME)
-        return; // A macro.
     write_prototype(&unit->prototypes, unit, function);
     buffer_char(&unit->prototypes, ';');
     if (unit->program->headers.count != 0 && program_package(unit->program, &function->declaration)->has_c_interface)
         write_origin_comment(&unit->prototypes, unit, function->declaration.span);
     buffer_char(&unit->prototypes, '\n');
+    guard_against_macro(unit, function);
     end_configured(&unit->prototypes, function->c.condition);
 }
 
@@ -245,12 +271,22 @@ bool backend_has_exports(const Program *program) {
     return found;
 }
 
+// C11 has no enumerator that is wider than `int`, so such constants are macros.
 static void write_repr_enum(Buffer *out, Unit *unit, const Adt *adt) {
-    const char *name = program_text(unit->program, adt->declaration.name);
-    buffer_format(out, "typedef %s %s;\nenum {\n", c_type(unit, adt->c.tag_type), name);
-    for (uint32_t i = 0; i < adt->variants.count; i++)
-        buffer_format(out, "    %s_%s = %u,\n", name, program_text(unit->program, adt->variants.items[i].name), i);
-    buffer_text(out, "};\n\n");
+    const Program *program = unit->program;
+    const char *name = program_text(program, adt->declaration.name);
+    bool fits_int = true;
+    FOR_EACH (const Variant, variant, adt->variants)
+        fits_int &= integer_is_negative(type_get(program, adt->c.tag_type), variant->c_value)
+                        ? variant->c_value >= (uint64_t)INT32_MIN
+                        : variant->c_value <= INT32_MAX;
+    buffer_format(out, "typedef %s %s;\n%s", c_type(unit, adt->c.tag_type), name, fits_int ? "enum {\n" : "");
+    FOR_EACH (const Variant, variant, adt->variants) {
+        buffer_format(out, fits_int ? "    %s_%s = " : "#define %s_%s (", name, program_text(program, variant->name));
+        write_integer(out, program, adt->c.tag_type, variant->c_value);
+        buffer_text(out, fits_int ? ",\n" : ")\n");
+    }
+    buffer_text(out, fits_int ? "};\n\n" : "\n");
 }
 
 static void write_exports(Buffer *out, Unit *unit) {

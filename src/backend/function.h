@@ -317,6 +317,10 @@ void write_indirect_call(Emitter *emitter, const NirStatement *call, Binding bin
 // An intrinsic that is no expression, without the semicolon.
 void write_intrinsic_statement(Emitter *emitter, const NirStatement *call);
 
+// c_calls.c
+
+void write_extern_call(Emitter *emitter, const NirStatement *call, const Function *function, Binding binding);
+
 // floats.c
 
 void write_float_arithmetic(Emitter *emitter, const NirStatement *statement, Binding binding);

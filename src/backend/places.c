@@ -4,6 +4,7 @@
 // `const`; an array member of a `@repr(C)` or imported struct, which is *bare*: it has no wrapper; and what lies within
 // an imported struct, whose members have the header's types and qualifiers. Their values are converted too.
 #include "backend/function.h"
+#include "types/c_members.h"
 
 bool open_group(Emitter *emitter, Binding actual, Binding wanted) {
     if (actual < wanted)
@@ -44,6 +45,20 @@ static bool is_c_member(const Emitter *emitter, const NirPlace *place) {
     if (place->kind == PLACE_INDEX || place->kind == PLACE_CONSTANT_INDEX)
         place = resolved(emitter, place->base);
     return place->kind == PLACE_FIELD && type_is_imported(emitter->program, place_at(emitter, place->base)->type);
+}
+
+static bool is_packed(const Emitter *emitter, const NirPlace *place) {
+    while (place->kind == PLACE_FIELD || nir_place_is_element(place)) {
+        place = resolved(emitter, place->base);
+        if (type_is_packed(emitter->program, place->type))
+            return true;
+    }
+    return false;
+}
+
+static bool is_bit_field(const Emitter *emitter, const NirPlace *place) {
+    return place->kind == PLACE_FIELD &&
+           type_bit_field(emitter->program, place_at(emitter, place->base)->type, place->index);
 }
 
 static const Static *addressed_static(const Emitter *emitter, const NirStatement *address) {
@@ -172,13 +187,14 @@ static void write_object(Emitter *emitter, const NirPlace *place, Binding bindin
 // Whether the member's value has another type in C than here.
 static bool is_converted(const Emitter *emitter, const NirPlace *member) {
     const Type *type = type_get(emitter->program, member->type);
-    return SAME(member->type, TY(U8)) || type->kind == TYPE_POINTER || PRESENT(type->c_spelling);
+    return SAME(member->type, TY(U8)) || type->kind == TYPE_POINTER || PRESENT(type->c_spelling) ||
+           is_bit_field(emitter, member);
 }
 
 static void write_member_value(Emitter *emitter, const NirPlace *place, Binding binding) {
-    const bool is_byte = SAME(place->type, TY(U8));
+    const bool is_cast = SAME(place->type, TY(U8)) || is_bit_field(emitter, place);
     const bool group = is_converted(emitter, place) && open_group(emitter, BINDS_AS_PREFIX, binding);
-    if (is_byte)
+    if (is_cast)
         write_cast(emitter, place->type);
     begin_crossing(emitter->out, emitter->unit, place->type, FROM_C);
     write_object(emitter, place, BINDS_AS_POSTFIX);
@@ -188,16 +204,16 @@ static void write_member_value(Emitter *emitter, const NirPlace *place, Binding 
 
 bool write_member_assignment(Emitter *emitter, const NirStatement *statement) {
     const NirPlace *place = resolved(emitter, statement->destination);
-    const bool is_byte = SAME(place->type, TY(U8));
+    const bool is_cast = SAME(place->type, TY(U8)) || is_bit_field(emitter, place);
     if (!is_c_member(emitter, place) || !is_converted(emitter, place))
         return false;
-    put(emitter, is_byte ? "CEE_STORE_BYTE(" : "");
+    put(emitter, is_bit_field(emitter, place) ? "CEE_STORE_BITS(" : is_cast ? "CEE_STORE_BYTE(" : "");
     write_object(emitter, place, BINDS_LOOSELY);
-    put(emitter, is_byte ? ", " : " = ");
+    put(emitter, is_cast ? ", " : " = ");
     begin_crossing(emitter->out, emitter->unit, place->type, TO_C);
     write_value(emitter, statement, BINDS_LOOSELY);
     end_crossing(emitter->out, emitter->unit, place->type, TO_C, statement->span);
-    close_group(emitter, is_byte);
+    close_group(emitter, is_cast);
     return true;
 }
 
@@ -212,7 +228,7 @@ void write_place(Emitter *emitter, PlaceId id, Binding binding) {
         write_object(emitter, place, binding);
         return;
     }
-    if (is_c_member(emitter, place)) {
+    if (is_c_member(emitter, place) || is_packed(emitter, place)) {
         buffer_format(emitter->out, "CEE_WHOLE_ARRAY(%s, ", c_type(emitter->unit, place->type));
         write_object(emitter, place, BINDS_LOOSELY);
         put(emitter, ")");
@@ -226,7 +242,7 @@ void write_place(Emitter *emitter, PlaceId id, Binding binding) {
 
 static void begin_recast(Emitter *emitter, const NirPlace *place, TypeId pointee) {
     write_cast(emitter, type_pointer(emitter->program, pointee, true));
-    put(emitter, is_c_member(emitter, place) ? "cee_member_address(" : "CEE_UNCONST(");
+    put(emitter, is_c_member(emitter, place) || is_packed(emitter, place) ? "cee_member_address(" : "CEE_UNCONST(");
 }
 
 void write_address(Emitter *emitter, PlaceId id, Binding binding) {
@@ -235,7 +251,8 @@ void write_address(Emitter *emitter, PlaceId id, Binding binding) {
         put(emitter, "CEE_NOWHERE");
         return;
     }
-    const bool is_recast = is_bare(emitter, place) || is_c_member(emitter, place) || is_within_constant(emitter, place);
+    const bool is_recast = is_bare(emitter, place) || is_c_member(emitter, place) || is_packed(emitter, place) ||
+                           is_within_constant(emitter, place);
     if (place->kind == PLACE_DEREF && !is_recast && !named_object(emitter, place)) {
         write_place(emitter, place->base, binding);
         return;
@@ -265,6 +282,7 @@ void write_first_element_address(Emitter *emitter, PlaceId sequence) {
     const NirPlace *place = resolved(emitter, sequence);
     const TypeId element = type_get(emitter->program, place->type)->inner;
     const bool is_recast = is_within_constant(emitter, place) || is_c_member(emitter, place) ||
+                           is_packed(emitter, place) ||
                            (is_bare(emitter, place) && type_kind(emitter->program, element) == TYPE_ARRAY);
     c_complete_type(emitter->unit, element);
     if (is_recast)

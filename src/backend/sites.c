@@ -13,19 +13,36 @@ uint32_t site_at(Unit *unit, Span span) {
     return unit->sites.count;
 }
 
-// Gives each file's number in the list, by FileId.
+void note_panic_message(Unit *unit, Span span, Symbol message) {
+    map_put(unit->arena, &unit->site_messages, site_at(unit, span), message.index);
+}
+
+// In a freestanding program each name has a message behind it, for ceesafe_panic_text. Most are empty.
+static void write_file(Buffer *out, const Unit *unit, const char *path, Symbol message) {
+    Buffer text = {.arena = unit->arena};
+    buffer_bytes(&text, path, strlen(path) + (unit->program->profile == PROFILE_FREESTANDING));
+    if (PRESENT(message))
+        buffer_text(&text, program_text(unit->program, message));
+    const bool is_cut = PRESENT(message) && text.length > STRING_MAX_LENGTH && strlen(path) < STRING_MAX_LENGTH;
+    write_string(out, buffer_string(&text), is_cut ? STRING_MAX_LENGTH : text.length);
+}
+
+// Gives the number of each site's file in the list.
 static const uint32_t *write_files(Buffer *out, const Unit *unit) {
-    const SourceMap *sources = unit->program->sources;
-    uint32_t *numbers = ARENA_ARRAY(unit->arena, uint32_t, sources->files.count);
-    uint32_t count = 0;
-    buffer_text(out, "    static const char *const cee_files[] = {\"\"");
-    FOR_EACH (const Location, site, unit->sites) {
-        if (numbers[site->file.index] != 0)
-            continue;
-        numbers[site->file.index] = ++count;
-        const char *path = source_file(sources, site->file)->path;
-        buffer_text(out, ", ");
-        write_string(out, path, strlen(path));
+    uint32_t *numbers = ARENA_ARRAY(unit->arena, uint32_t, unit->sites.count);
+    Map listed = {0};
+    buffer_text(out, "    static const char *const cee_files[] = {");
+    write_file(out, unit, "", (Symbol){0});
+    for (uint32_t i = 0; i < unit->sites.count; i++) {
+        const FileId file = unit->sites.items[i].file;
+        const Symbol message = {map_get(&unit->site_messages, i + 1)};
+        const uint64_t key = map_pair(file.index, message.index);
+        if (!map_get(&listed, key)) {
+            map_put(unit->arena, &listed, key, listed.count + 1);
+            buffer_text(out, PRESENT(message) ? ",\n        " : ", ");
+            write_file(out, unit, source_file(unit->program->sources, file)->path, message);
+        }
+        numbers[i] = map_get(&listed, key);
     }
     buffer_text(out, "};\n");
     return numbers;
@@ -37,7 +54,7 @@ static void write_lookup(Buffer *out, const Unit *unit) {
     for (uint32_t i = 0; i < unit->sites.count; i++) {
         const Location *site = &unit->sites.items[i];
         buffer_text(out, i % SITES_PER_LINE == 0 ? "\n        {" : " {");
-        buffer_decimal(out, file_numbers[site->file.index]);
+        buffer_decimal(out, file_numbers[i]);
         buffer_text(out, ", ");
         buffer_decimal(out, site->line);
         buffer_text(out, ", ");

@@ -51,11 +51,12 @@ static void write_part_assignment(Emitter *emitter, const NirStatement *aggregat
     const TypeId type = place_at(emitter, aggregate->destination)->type;
     if (type_kind(emitter->program, operand->type) == TYPE_ARRAY && type_kind(emitter->program, type) == TYPE_ADT &&
         type_adt_of(emitter->program, type)->c.layout == STRUCT_REPR_C) {
-        put(emitter, "*");
-        write_cast(emitter, type_pointer(emitter->program, operand->type, true));
-        put(emitter, "(void *)&");
+        buffer_format(emitter->out, "CEE_WHOLE_ARRAY(%s, ", c_complete_type(emitter->unit, operand->type));
+        write_part(emitter, aggregate, position);
+        put(emitter, ")");
+    } else {
+        write_part(emitter, aggregate, position);
     }
-    write_part(emitter, aggregate, position);
     put(emitter, " = ");
     write_operand(emitter, operand, BINDS_LOOSELY);
 }
@@ -196,6 +197,11 @@ void write_statement(Emitter *emitter, const NirStatement *statement, uint32_t i
         write_discard(emitter, statement);
     } else {
         write_value(emitter, statement, BINDS_LOOSELY);
+        if (statement->kind == NIR_CALL &&
+            is_trusted_not_to_return(emitter->program, called_function(emitter, statement))) {
+            next_line(emitter, indent);
+            put(emitter, "__builtin_trap()");
+        }
     }
 }
 

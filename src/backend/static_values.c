@@ -18,6 +18,7 @@ typedef struct {
     TypeId type;
     bool is_foreign; // C declares it, so an array is bare.
     bool is_member;  // Of an imported type, where a byte may be any of C's character types.
+    bool is_bit_field;
 } StaticPart;
 
 static void write_value(Writer *writer, const Value *value, StaticPart target);
@@ -27,7 +28,8 @@ static bool is_zero(const Value *value) {
         return true;
     if (value->kind == VALUE_INT)
         return value->integer == 0;
-    if (value->kind != VALUE_AGGREGATE && value->kind != VALUE_REPEAT && value->kind != VALUE_TABLE)
+    if (value->kind != VALUE_AGGREGATE && value->kind != VALUE_REPEAT && value->kind != VALUE_TABLE &&
+        (value->kind != VALUE_VARIANT || value->integer != 0))
         return false;
     const uint32_t stride = value->kind == VALUE_TABLE ? 2 : 1;
     for (uint32_t i = stride - 1; i < value->elements.count; i += stride)
@@ -51,13 +53,14 @@ static StaticPart write_step(Buffer *out, const Unit *unit, StaticPart whole, ui
         buffer_text(out, whole.is_foreign ? "[" : ".f_at[");
         buffer_decimal(out, index);
         buffer_char(out, ']');
-        return (StaticPart){type->inner, whole.is_foreign, whole.is_member};
+        return (StaticPart){type->inner, whole.is_foreign, whole.is_member, false};
     }
     const Adt *adt = program_adt(program, type->adt);
     buffer_char(out, '.');
     write_field_name(out, unit, adt, (uint32_t)index);
     return (StaticPart){type_fields(program, whole.type, 0).items[index],
-                        adt->c.layout == STRUCT_REPR_C || adt->kind == ADT_IMPORTED, adt->kind == ADT_IMPORTED};
+                        adt->c.layout == STRUCT_REPR_C || adt->kind == ADT_IMPORTED, adt->kind == ADT_IMPORTED,
+                        adt->variants.items[0].fields.items[index].bits != 0};
 }
 
 static StaticPart whole_static(const Program *program, StaticId id) {
@@ -193,9 +196,36 @@ static void write_aggregate(Writer *writer, const Value *value, StaticPart targe
     buffer_text(writer->out, is_wrapped ? "}}" : "}");
 }
 
+// An optional pointer can only start as null.
+static void write_variant(Writer *writer, const Value *value, StaticPart target) {
+    Program *program = writer->program;
+    const Adt *adt = type_adt_of(program, target.type);
+    const uint32_t variant = (uint32_t)value->integer;
+    if (type_has_niche(program, target.type)) {
+        buffer_text(writer->out, "NULL");
+        return;
+    }
+    const bool is_scalar = type_is_fieldless_enum(program, target.type);
+    buffer_text(writer->out, is_scalar ? "" : "{.f_tag = ");
+    write_integer(writer->out, program, type_tag(program, target.type),
+                  is_scalar && target.is_foreign ? adt->variants.items[variant].c_value : variant);
+    for (uint32_t i = 0; i < value->elements.count; i++) {
+        buffer_text(writer->out, ", .");
+        write_variant_name(writer->out, program, adt, variant);
+        if (value->elements.count > 1) {
+            buffer_char(writer->out, '.');
+            write_field_name(writer->out, writer->unit, adt, i);
+        }
+        buffer_text(writer->out, " = ");
+        write_value(writer, value->elements.items[i],
+                    (StaticPart){.type = type_fields(program, target.type, variant).items[i]});
+    }
+    buffer_text(writer->out, is_scalar ? "" : "}");
+}
+
 static void write_scalar(Writer *writer, const Value *value, StaticPart target) {
     const TypeKind kind = type_kind(writer->program, target.type);
-    if (target.is_member && SAME(target.type, TY(U8)) && value->integer > INT8_MAX)
+    if (target.is_member && SAME(target.type, TY(U8)) && value->integer > INT8_MAX && !target.is_bit_field)
         buffer_format(writer->out, "(__typeof__(%.*s))", (int)writer->path.length, writer->path.bytes);
     if (kind == TYPE_POINTER || kind == TYPE_FUNCTION)
         buffer_text(writer->out, "NULL");
@@ -215,6 +245,9 @@ static void write_value(Writer *writer, const Value *value, StaticPart target) {
         else
             write_initialiser(writer->out, writer->unit, value, false);
         break;
+    case VALUE_VARIANT:
+        write_variant(writer, value, target);
+        break;
     case VALUE_FUNCTION:
         buffer_text(
             writer->out,
@@ -229,7 +262,7 @@ static void write_value(Writer *writer, const Value *value, StaticPart target) {
     case VALUE_TABLE:
         if (PRESENT(type_wrapped_scalar(writer->program, target.type)))
             write_value(writer, value->elements.items[0],
-                        (StaticPart){type_wrapped_scalar(writer->program, target.type), true, target.is_member});
+                        (StaticPart){type_wrapped_scalar(writer->program, target.type), true, target.is_member, false});
         else if (is_zero(value))
             buffer_text(writer->out, "{0}");
         else

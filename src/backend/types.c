@@ -4,6 +4,7 @@
 // A type is declared when it is named and defined only when its contents are needed, so a type that occurs only behind
 // pointers needs no layout. Each definition is checked against the compiler's own layout.
 #include "backend/unit.h"
+#include "types/c_members.h"
 #include "types/frames.h"
 
 bool type_is_erased(const Program *program, TypeId type) {
@@ -290,6 +291,8 @@ static void define(Unit *unit, TypeId type) {
     Buffer body = {.arena = unit->arena};
     write_body(&body, unit, type);
     buffer_format(&unit->types, "%s%s {\n%s}", keyword, name, buffer_string(&body));
+    if (type_is_packed(program, type))
+        buffer_text(&unit->types, " __attribute__((__packed__))");
     if (type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->c.align != 0)
         buffer_format(&unit->types, " __attribute__((__aligned__(%u)))", type_adt_of(program, type)->c.align);
     buffer_text(&unit->types, ";\n\n");

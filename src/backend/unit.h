@@ -99,6 +99,9 @@ typedef struct {
 
     VEC(Location) sites;
     Map site_by_position;
+    Map site_messages; // A site, to the Symbol of the literal that a freestanding `panic` there was given.
+    Map enum_tables;   // The enums whose values in C have a table.
+    uint32_t bit_field_checks;
 } Unit;
 
 // names.c
@@ -196,7 +199,25 @@ void declare_exported_statics(Buffer *out, Unit *unit);
 // True if it needs `__extension__`.
 bool write_static_value(Buffer *out, Unit *unit, StaticId id);
 
+// c_calls.c
+
+// Writes, after a C function's prototype, what its calls need in case the header makes it a macro.
+void guard_against_macro(Unit *unit, const Function *function);
+
+// A program's own `extern … -> never`. The header may not say so, and then a trap follows each call.
+bool is_trusted_not_to_return(const Program *program, const Function *function);
+
+// bit_fields.c
+
+// `file:line: type.field`, and then the complaint.
+const char *complain_of(Unit *unit, const Adt *adt, const Field *field, const char *complaint);
+void assert_bit_field(Unit *unit, const Adt *adt, const Field *field);
+void assert_bit_fields_apart(Unit *unit, const Adt *adt);
+
 // sites.c
+
+// A freestanding `panic` at this place is given a literal.
+void note_panic_message(Unit *unit, Span span, Symbol message);
 
 uint32_t site_at(Unit *unit, Span span);
 void write_site_table(Buffer *out, const Unit *unit);
@@ -231,9 +252,6 @@ void define_callback(Unit *unit, InstanceId instance, const char *name);
 
 // `T name[2][3]` in C's own types. The name may be empty.
 void write_foreign_object(Buffer *out, Unit *unit, TypeId type, bool is_const, const char *name);
-
-// Cast to its own type, which hides a `format` attribute: C warns of every format that is not a literal.
-void write_variadic_callee(Buffer *out, Unit *unit, InstanceId instance);
 
 void declare_extern(Unit *unit, const Function *function);
 

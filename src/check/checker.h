@@ -207,4 +207,7 @@ typedef struct {
 // The patterns have no errors.
 Gap check_coverage(Checker *checker, const HirBody *body, TypeId scrutinee, HirArmList arms, Span span);
 
+// Adds a note at the field that keeps the type from being Send or Share, if one does, and gives the diagnostic.
+Diagnostic *note_sharing_fault(Checker *checker, TypeId type, Marker marker, Diagnostic *diagnostic);
+
 #endif

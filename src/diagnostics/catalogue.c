@@ -271,6 +271,12 @@ const char *diag_summary(DiagCode code) {
         return "a 'move' closure captures a value that holds a loan";
     case DIAG_MISPLACED_MOVE_CLOSURE:
         return "a 'move' closure is neither boxed nor given to a thread";
+    case DIAG_BAD_BIT_FIELD:
+        return "a bit-field's width or value does not fit";
+    case DIAG_UNLENDABLE_MEMBER:
+        return "a bit-field or a packed field is borrowed";
+    case DIAG_BAD_MACRO:
+        return "a macro cannot take this parameter";
     case DIAG_NOT_THREAD_SAFE:
         return "a type that is not Send or not Share is used where one must be";
     case DIAG_BAD_STATIC:

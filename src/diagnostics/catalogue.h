@@ -164,7 +164,10 @@
     X(DIRECTION_CONTROL, 904)        \
     X(LEADING_ZERO, 905)             \
     X(UNPROVED_PROMISE, 906)         \
-    X(FIELD_NAME_TAKEN, 910)
+    X(FIELD_NAME_TAKEN, 910)         \
+    X(BAD_BIT_FIELD, 924)            \
+    X(UNLENDABLE_MEMBER, 925)        \
+    X(BAD_MACRO, 926)
 
 typedef enum {
     DIAG_NONE = 0,

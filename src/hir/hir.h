@@ -87,9 +87,10 @@ typedef struct {
 } HirPattern;
 
 typedef enum {
-    CAST_INTEGER,            // From an integer, `bool` or CChar to an integer or CChar, modulo its width.
-    CAST_TO_FLOAT,           // From an integer or a float, to the nearest value.
-    CAST_TO_POINTER,         // From a pointer, a thin reference, or a view (its first element). Holds no loan.
+    CAST_INTEGER,    // From an integer, `bool` or CChar to an integer or CChar, modulo its width. In HIR also from a
+                     // `@repr` enum.
+    CAST_TO_FLOAT,   // From an integer or a float, to the nearest value.
+    CAST_TO_POINTER, // From a pointer, a thin reference, or a view (its first element). Holds no loan.
     CAST_POINTER_TO_INTEGER, // To usize. These two take a C function pointer for a pointer too.
     CAST_INTEGER_TO_POINTER, // From usize.
     // To a longer effect list, or from a shared closure to a mutable one. In final NIR also from a closure to a

@@ -117,6 +117,13 @@ static void write_value(Machine *machine, Bytes to, const Value *value, TypeId i
         for (uint32_t i = 0; i < value->elements.count; i += 2)
             write_value(machine, bytes_after(to, offset_of_part(machine, id, parts[i]->integer)), parts[i + 1],
                         type->inner);
+    } else if (value->kind == VALUE_VARIANT) {
+        const uint32_t variant = (uint32_t)value->integer;
+        if (!type_has_niche(machine->program, id))
+            bytes_store(to, variant, known_shape(machine, type_tag(machine->program, id)).size);
+        for (uint32_t i = 0; i < value->elements.count; i++)
+            write_value(machine, bytes_after(to, type_field_offset(machine->program, id, variant, i)), parts[i],
+                        type_fields(machine->program, id, variant).items[i]);
     } else if (value->kind == VALUE_AGGREGATE) {
         for (uint32_t i = 0; i < value->elements.count; i++)
             write_value(machine, bytes_after(to, offset_of_part(machine, id, i)), parts[i],

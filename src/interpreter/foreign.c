@@ -26,7 +26,7 @@ static bool has_letter(const Program *program, TypeId type, char letter) {
 }
 
 static bool has_shape(const Program *program, const Function *function, const char *shape) {
-    if (function->is_variadic || strcspn(shape, ">") != function->parameters.count)
+    if (function->is_variadic || function->c.is_macro || strcspn(shape, ">") != function->parameters.count)
         return false;
     FOR_EACH (const Parameter, parameter, function->parameters)
         if (!has_letter(program, parameter->type, *shape++))

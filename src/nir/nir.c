@@ -1,6 +1,7 @@
 // Writing and copying a body.
 #include "nir/nir.h"
 
+#include "types/c_members.h"
 #include "types/frames.h"
 
 void nir_init(NirBody *body, Arena *arena, FunctionId function, TypeId result) {
@@ -163,4 +164,19 @@ void nir_substitute(Program *program, NirBody *body, TypeListId arguments) {
         if (PRESENT(statement->destination) && SAME(nir_place(body, statement->destination)->type, TY(VOID)))
             statement->destination = (PlaceId){0};
     }
+}
+
+const Field *nir_place_bit_field(const Program *program, const NirBody *body, PlaceId id) {
+    const NirPlace *place = nir_place(body, id);
+    return place->kind == PLACE_FIELD ? type_bit_field(program, nir_place(body, place->base)->type, place->index)
+                                      : NULL;
+}
+
+bool nir_place_is_packed(const Program *program, const NirBody *body, PlaceId id) {
+    for (const NirPlace *place = nir_place(body, id); place->kind == PLACE_FIELD || nir_place_is_element(place);) {
+        place = nir_place(body, place->base);
+        if (type_is_packed(program, place->type))
+            return true;
+    }
+    return false;
 }

@@ -66,7 +66,7 @@ typedef enum {
     OPERAND_COPY, // Leaves the place initialised. Of a type that is not Copy only just before a FORGET of its owner.
     OPERAND_MOVE,
     OPERAND_INT,  // Also `bool` and CChar, held as integer.h says, and a float, as floats.h says.
-    OPERAND_TEXT, // Static data, as a StringView or a Slice<u8>.
+    OPERAND_TEXT, // Static data, as a StringView or a Slice<u8>. As an argument of C, a `*CChar` to text with a NUL.
     OPERAND_UNIT,
 } OperandKind;
 
@@ -246,6 +246,12 @@ Callees nir_dyn_callees(Program *program, const NirBody *body, const NirStatemen
 
 // The build condition of the field that this place selects last, if only some builds have that field (§28.4).
 BuildCondition nir_place_condition(const Program *program, const NirBody *body, PlaceId id);
+
+// Null unless the place is a bit-field. Every value that is stored in one has been checked to fit.
+const Field *nir_place_bit_field(const Program *program, const NirBody *body, PlaceId id);
+
+// Whether the place lies within a packed struct, and so may be misaligned.
+bool nir_place_is_packed(const Program *program, const NirBody *body, PlaceId id);
 
 // Whether the two lie in different fields of one task frame that may share storage. Only a USE may copy between such.
 bool nir_places_may_overlap(const Program *program, const NirBody *body, PlaceId first, PlaceId second);

@@ -125,7 +125,8 @@ static void verify_call(const Verifier *verifier, const NirStatement *call) {
               (function->is_variadic && call->operands.count > function->parameters.count));
     for (uint32_t i = 0; i < function->parameters.count; i++)
         INVARIANT(SAME(operand_type(verifier, call, i),
-                       type_substitute(program, function->parameters.items[i].type, arguments)));
+                       type_substitute(program, function->parameters.items[i].type, arguments)) ||
+                  (function->kind == FUNCTION_EXTERN && nir_operand(verifier->body, call, i)->kind == OPERAND_TEXT));
     verify_result(verifier, call, type_substitute(program, function->result, arguments));
 }
 

@@ -60,6 +60,8 @@ bool is_brief(const NirBody *body, const LocalUses *uses, LocalId local) {
 // A member of a C struct may be misaligned.
 bool may_lend(const Program *program, const NirBody *body, const LocalUses *uses, PlaceId id) {
     const NirPlace *place = nir_place(body, id);
+    if (nir_place_is_packed(program, body, id))
+        return false;
     for (const NirPlace *part = place; part->kind != PLACE_LOCAL; part = nir_place(body, part->base))
         if (type_is_imported(program, nir_place(body, part->base)->type))
             return false;

@@ -318,7 +318,7 @@ typedef enum {
     AST_ITEM_STRUCT,       // container
     AST_ITEM_UNION,        // container; without a name, an anonymous member.
     AST_ITEM_ENUM,         // container of AST_ITEM_VARIANT; an imported enum has only `target`, its integer type.
-    AST_ITEM_VARIANT,      // payloads
+    AST_ITEM_VARIANT,      // payloads, number
     AST_ITEM_INTERFACE,    // container
     AST_ITEM_IMPL,         // container
     AST_ITEM_EXTERN_BLOCK, // container; the name is the ABI string.
@@ -367,7 +367,10 @@ typedef struct {
             AstTypeId target;
             bool is_opaque; // `struct S;` in an extern block.
         } container;
-        AstTypeList payloads;
+        struct {
+            AstTypeList payloads;
+            AstId number; // After `=`.
+        };
         AstNameList path;
     };
 } AstItem;

@@ -452,6 +452,8 @@ static void write_item_parts(Dump *dump, const AstItem *item) {
         break;
     case AST_ITEM_VARIANT:
         write_types(dump, "payloads", item->payloads);
+        if (PRESENT(item->number))
+            write_node(dump, item->number);
         break;
     case AST_ITEM_IMPORT:
     case AST_ITEM_NAMESPACE:

@@ -196,7 +196,7 @@ static void parse_union(Parser *parser, AstItem *item, const Place *place) {
     item->container.members = parse_body(parser, &UNION_BODY);
 }
 
-static void parse_variant(Parser *parser) {
+static void parse_variant(Parser *parser, bool may_have_number) {
     AstItem item = begin_item(parser);
     item.kind = AST_ITEM_VARIANT;
     item.name = expect_name(parser, "a variant name");
@@ -206,9 +206,11 @@ static void parse_variant(Parser *parser) {
                      "a variant without a payload has no parentheses");
         item.payloads = parse_type_list(parser);
     }
-    if (at(parser, TOKEN_EQUAL))
+    if (at(parser, TOKEN_EQUAL) && !may_have_number)
         add_help(fail_expecting(parser, DIAG_EXPECTED_TOKEN, "',' or '}'"),
-                 "variants are numbered from 0 in order, and take no explicit value");
+                 "only the variants of an enum that is marked as in '@repr(u8)' take an explicit value");
+    else if (accept(parser, TOKEN_EQUAL))
+        item.number = parse_expression(parser);
     push_item(parser, &item);
 }
 
@@ -224,9 +226,12 @@ static void parse_enum(Parser *parser, AstItem *item, const Place *place) {
     item->generics = parse_generics(parser);
     const Token *opening = parser->at;
     expect(parser, TOKEN_OPEN_BRACE);
+    bool has_repr = false;
+    FOR_EACH (const AstAttribute, attribute, item->attributes)
+        has_repr |= symbol_is(parser->interner, attribute->name.symbol, "repr");
     const size_t list = begin_list(parser);
     while (before(parser, TOKEN_CLOSE_BRACE)) {
-        parse_variant(parser);
+        parse_variant(parser, has_repr);
         if (!accept(parser, TOKEN_COMMA) && !at(parser, TOKEN_CLOSE_BRACE))
             fail_expecting(parser, DIAG_EXPECTED_TOKEN, "',' or '}'");
     }

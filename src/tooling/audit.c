@@ -102,7 +102,7 @@ static AuditKind extern_kind(const AstItem *item) {
 }
 
 static void add_imported(Auditor *auditor, const AstItem *item, const char *name, const AstItem *block) {
-    add_item(auditor, extern_kind(item), item, name);
+    add_item(auditor, find_attribute(auditor, item, "cmacro") ? AUDIT_EXTERN_MACRO : extern_kind(item), item, name);
     VEC_LAST(&auditor->audit.findings).is_unchecked =
         item->kind == AST_ITEM_STATIC && !item->value.is_mutable && !find_attribute(auditor, block, "header");
 }

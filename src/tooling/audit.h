@@ -16,6 +16,7 @@
     X(STATIC_MUT, "static mut")           \
     X(HEADER, "header")                   \
     X(EXTERN_FUNCTION, "extern function") \
+    X(EXTERN_MACRO, "extern macro")       \
     X(EXTERN_STATIC, "extern static")     \
     X(EXTERN_CONSTANT, "extern constant") \
     X(EXTERN_TYPE, "extern type")         \

@@ -1,6 +1,7 @@
 // Sizes, alignments and offsets by C's rules on the program's target (§12, §15.1, §22.1). A struct is its fields in
 // order. An enum is `struct { tag; union { … }; }` over the variants that have storage. Parts are laid out before the
 // whole, from a worklist, since a chain of structs may be as long as the program.
+#include "types/c_members.h"
 #include "types/dyn.h"
 #include "types/frames.h"
 #include "types/table.h"
@@ -58,11 +59,12 @@ static bool place_fields(Program *program, TypeId type, uint32_t variant, uint32
         const TypeFacts *field = facts_of(program, fields.items[i]);
         if (field->layout_state != LAYOUT_KNOWN || extent->size > TYPE_MAX_BYTES)
             return false;
-        extent->size = align_up(extent->size, field->layout.align);
+        const uint32_t align = type_is_packed(program, type) ? 1 : field->layout.align;
+        extent->size = align_up(extent->size, align);
         facts->offsets[i] = start + (uint32_t)extent->size;
         extent->size += field->layout.size;
-        if (extent->align < field->layout.align)
-            extent->align = field->layout.align;
+        if (extent->align < align)
+            extent->align = align;
     }
     return true;
 }

@@ -73,6 +73,8 @@ typedef struct {
     Symbol c_name;            // The member's name, in an imported type.
     uint32_t overlay;         // Not 0 in a C union or a frame: fields with one number may share storage (§31.2).
     BuildCondition condition; // Of a member that only some builds have (§28.4).
+    uint8_t bits;             // The width of a bit-field, or 0 (§31.1).
+    bool is_flexible;         // A flexible array member. `type` is that of its elements.
 } Field;
 typedef LIST(Field) FieldList;
 
@@ -87,7 +89,8 @@ typedef struct {
     Symbol name;
     Span span;
     FieldList fields;
-    bool is_from; // `@from`
+    bool is_from;     // `@from`
+    uint64_t c_value; // What C knows it as, in a `@repr` enum. It is held as integer.h says.
 } Variant;
 
 // A name that stands for a type.
@@ -134,6 +137,8 @@ typedef struct {
     TypeId tag_type; // The integer type of a `@repr` enum.
     Symbol spelling; // Of an imported type: `struct name`, `union name` or its `@ctype`.
     uint32_t align;  // `@align`, or 0.
+    bool is_packed;  // `@repr(C, packed)`
+    bool has_values; // Some variant's `c_value` is not its index, which is what a value of the enum holds.
 } AdtInC;
 
 // What every instance holds by value, whatever its type arguments: see adt_absorb_field.
@@ -184,6 +189,7 @@ typedef struct {
     Span span;
     TypeId type;
     bool is_counted_by_caller; // `@effectsOf` names it (§32.5).
+    bool is_lvalue;            // `@lvalue` names it: a macro is given what the pointer points to.
 } Parameter;
 
 enum { FLOW_TO_RESULT = -1 };
@@ -220,6 +226,7 @@ typedef struct {
     Symbol name;              // The symbol of an extern function or an export.
     BuildCondition condition; // The builds that have the symbol. An export has no other condition.
     bool reads_caller;        // Its body calls `callerAddress()` (§28.4).
+    bool is_macro;            // `@cmacro`: it has no prototype and no address.
 } FunctionInC;
 
 // What its attributes promise (§32). What a body really does is inferred, in instances/effects.
@@ -227,7 +234,7 @@ typedef struct {
     bool has_list; // `@effects`: what C code does, or the most that a body may do.
     Effects list;
     EffectContext context;
-    const AstAttribute *of_parameters; // `@effectsOf`
+    const AstAttribute *of_parameters; // `@effectsOf`, or `@cmacro`, which implies it of each closure.
     bool no_panic;
 } DeclaredEffects;
 
@@ -327,6 +334,7 @@ typedef enum {
 
     // Only in a static. A pointer is one of these whatever it was cast to, or the VALUE_INT 0.
     VALUE_TABLE,        // An array: index, element, index, element, … in order of index. The rest is zero.
+    VALUE_VARIANT,      // The variant `integer` of an enum, with the elements as its payloads.
     VALUE_TEXT_ADDRESS, // Of the first byte of `text`.
     VALUE_STATIC,       // The address of the static `integer`; `type` is that static's.
     VALUE_PART,         // The address of the field or element `integer` of the one element, which is an address too.
@@ -400,6 +408,8 @@ typedef struct {
 #define LANG_TYPES(X) \
     X(cStr)           \
     X(cell)           \
+    X(volatileCell)   \
+    X(mmioPtr)        \
     X(thread)         \
     X(optional)       \
     X(box)            \
@@ -419,6 +429,7 @@ typedef struct {
     X(result)
 #define LANG_FUNCTIONS(X) \
     X(isConfigured)       \
+    X(cStrAddress)        \
     X(returnAddress)      \
     X(panic)              \
     X(zeroed)             \

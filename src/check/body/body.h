@@ -77,6 +77,7 @@ struct Body {
     // Where C state may be made (§33.2).
     bool is_static_data;          // Anywhere: this is a static's initialiser, and what a literal leaves out is absent.
     const AstNode *boxed_literal; // This struct literal and those nested in it; what they leave out is zeroed.
+    const AstNode *local_value;   // This call, if it is of C and initialises a local.
 };
 
 typedef struct {

@@ -42,8 +42,9 @@ bool require_fit_for_dyn(Body *body, TypeId concrete, TypeId dyn, Span span) {
     const Marker crossing = wanted->markers & MARKER_SHARE ? MARKER_SHARE : MARKER_SEND;
     if (!(wanted->markers & crossing) || type_has_marker(body->program, concrete, crossing))
         return true;
-    report(body, DIAG_NOT_THREAD_SAFE, span, "a '%s' is not %s, so it cannot become a '%s'", name_of(body, concrete),
-           crossing == MARKER_SEND ? "Send" : "Share", name_of(body, dyn));
+    note_sharing_fault(body->checker, concrete, crossing,
+                       report(body, DIAG_NOT_THREAD_SAFE, span, "a '%s' is not %s, so it cannot become a '%s'",
+                              name_of(body, concrete), crossing == MARKER_SEND ? "Send" : "Share", name_of(body, dyn)));
     return false;
 }
 

@@ -15,6 +15,8 @@ static Progress *progress_of(const Checker *checker, AdtId adt) {
 }
 
 static void resolve_field(Checker *checker, const Scope *scope, const Adt *adt, Field *field, AstTypeId syntax) {
+    if (field->is_flexible)
+        syntax = ast_type(checker->ast, syntax)->array.element;
     field->type = resolve_type(checker, scope, syntax, POSITION_FIELD);
     if (adt->region_count != 0 || type_is_instance(checker->program, adt->type, checker->program->lang.elements) ||
         !type_is_scoped(checker->program, field->type))

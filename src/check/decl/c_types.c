@@ -19,12 +19,27 @@ static AstName c_name_of(AstName declared, const AstAttribute *attribute) {
     return attribute ? (AstName){attribute->arguments.items[0].text, attribute->arguments.items[0].span} : declared;
 }
 
+static uint8_t width_of(Checker *checker, const AstAttribute *bits) {
+    const uint64_t width = bits ? bits->arguments.items[0].value : 0;
+    if (!bits || (width >= 1 && width <= 64))
+        return (uint8_t)width;
+    REPORT(checker, DIAG_BAD_BIT_FIELD, bits->span, "a bit-field has from 1 to 64 bits");
+    return 0;
+}
+
+// `[T; 0]`
+static bool is_flexible_array(const Checker *checker, AstTypeId id) {
+    const AstType *type = ast_type(checker->ast, id);
+    const AstNode *length = type->kind == AST_TYPE_ARRAY ? ast_node(checker->ast, type->array.length) : NULL;
+    return length && length->kind == AST_INT && length->integer.value == 0;
+}
+
 static void collect_member(Importer *importer, const AstItem *item, uint32_t overlay) {
     Checker *checker = importer->checker;
     Variant *only = importer->adt->variants.items;
     const Attributes attributes = read_attributes(checker, item, ON_IMPORTED_FIELD, importer->is_privileged);
     const AstName c_name = c_name_of(item->name, attributes.of[ATTRIBUTE_CNAME]);
-    check_c_name(checker, c_name, importer->is_privileged);
+    check_imported_name(checker, item->name, attributes.of[ATTRIBUTE_CNAME], importer->is_privileged);
     name_part(checker, importer->id, item->name, only->fields.count);
     const uint32_t earlier = map_get(&importer->by_c_name, c_name.symbol.index);
     if (earlier && !SAME(only->fields.items[earlier - 1].name, item->name.symbol))
@@ -36,6 +51,8 @@ static void collect_member(Importer *importer, const AstItem *item, uint32_t ove
                                                        .visibility = item->visibility,
                                                        .c_name = c_name.symbol,
                                                        .overlay = overlay,
+                                                       .bits = width_of(checker, attributes.of[ATTRIBUTE_BITS]),
+                                                       .is_flexible = is_flexible_array(checker, item->value.type),
                                                        .condition = declare_condition(checker, &attributes)};
     map_put(checker->program->arena, &importer->by_c_name, c_name.symbol.index, only->fields.count);
 }
@@ -65,10 +82,12 @@ static uint32_t count_members(const Ast *ast, const AstItem *item) {
 Symbol spell_in_c(Checker *checker, const Declaration *declaration) {
     const AstItem *item = syntax_of(checker, declaration);
     const bool is_privileged = program_package(checker->program, declaration)->is_privileged;
-    const AstAttribute *ctype = read_attributes(checker, item, ON_IMPORTED_TYPE, is_privileged).of[ATTRIBUTE_CTYPE];
-    const AstName name = c_name_of(item->name, ctype);
-    if (check_c_name(checker, item->name, is_privileged) && ctype)
-        check_c_name(checker, name, is_privileged);
+    const Attributes attributes = read_attributes(checker, item, ON_IMPORTED_TYPE, is_privileged);
+    const AstAttribute *ctype = attributes.of[ATTRIBUTE_CTYPE], *tag = attributes.of[ATTRIBUTE_CNAME];
+    const AstName name = c_name_of(item->name, ctype ? ctype : tag);
+    if (ctype && tag)
+        REPORT(checker, DIAG_BAD_ATTRIBUTE, tag->span, "C knows a type by its tag or by a '@ctype', not by both");
+    check_imported_name(checker, item->name, ctype ? ctype : tag, is_privileged);
     if (ctype)
         return name.symbol;
     const char *keyword = item->kind == AST_ITEM_UNION ? "union" : item->kind == AST_ITEM_ENUM ? "enum" : "struct";
@@ -122,8 +141,21 @@ static bool may_be_member(const Program *program, TypeId type) {
     return type_kind(program, type) == TYPE_ADT ? type_is_imported(program, type) : is_c_object(program, type);
 }
 
+static void check_bit_field(Checker *checker, const Field *field) {
+    const Type *type = type_get(checker->program, field->type);
+    const unsigned most = field->is_flexible ? 0 : type->kind == TYPE_INT ? type->bits : type->kind == TYPE_BOOL;
+    if (field->bits <= most || type->has_error)
+        return;
+    if (most == 0)
+        REPORT(checker, DIAG_BAD_BIT_FIELD, field->span, "a bit-field is an integer or a 'bool'");
+    else
+        REPORT(checker, DIAG_BAD_BIT_FIELD, field->span, "a '%s' does not have %u bits",
+               type_name(checker->program, field->type), field->bits);
+}
+
 static void check_member(Checker *checker, const Field *field) {
     Program *program = checker->program;
+    check_bit_field(checker, field);
     if (!may_be_member(program, field->type)) {
         diag_help(REPORT(checker, DIAG_NOT_FFI_SAFE, field->span, "a member of a C type cannot be a '%s'",
                          type_name(program, field->type)),
@@ -131,7 +163,7 @@ static void check_member(Checker *checker, const Field *field) {
                   "an array of one of these");
         return;
     }
-    const TypeId part = field->overlay ? type_find_restricted_part(program, field->type) : NO_TYPE;
+    const TypeId part = field->overlay && field->bits == 0 ? type_find_restricted_part(program, field->type) : NO_TYPE;
     if (PRESENT(part))
         REPORT(checker, DIAG_BAD_UNION_MEMBER, field->span,
                "a union cannot hold a '%s': another member could leave bits there that are not one",
@@ -185,6 +217,7 @@ bool check_c_state_in_signature(Checker *checker, const Function *function) {
             is_valid &= accept_passed(checker, parameter->type, parameter->span, "a parameter");
     const AstTypeId result = syntax_of(checker, &function->declaration)->function.result;
     return (!PRESENT(result) || function->call_time == CALLED_AT_COMPILE_TIME ||
+            (function->kind == FUNCTION_EXTERN && type_is_imported(checker->program, function->result)) ||
             accept_passed(checker, function->result, type_span(checker, result), "a result")) &&
            is_valid;
 }

@@ -126,6 +126,7 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
     if (attributes.of[ATTRIBUTE_CONSTANT])
         function->call_time = function->kind == FUNCTION_EXTERN ? CALLED_AT_COMPILE_TIME : CALLED_AT_ANY_TIME;
     declare_function_effects(checker, function, &attributes);
+    declare_macro(checker, function, &attributes);
     if (attributes.of[ATTRIBUTE_INTO])
         VEC_PUSH(collector->program->arena, &checker->declarations->conversions,
                  (MarkedMethod){id, attributes.of[ATTRIBUTE_INTO]->span});
@@ -264,8 +265,8 @@ static void collect_fields(const Collector *collector, AdtId id, Adt *adt, AstIt
     Arena *arena = collector->program->arena;
     LIST_ALLOC(arena, &adt->variants, 1);
     Variant *only = adt->variants.items;
-    *only =
-        (Variant){adt->declaration.name, adt->declaration.span, {ARENA_ARRAY(arena, Field, members.count), 0}, false};
+    *only = (Variant){
+        adt->declaration.name, adt->declaration.span, {ARENA_ARRAY(arena, Field, members.count), 0}, false, 0};
     FOR_EACH (const AstItemId, member, members) {
         const AstItem *field = item_at(collector, *member);
         if (field->kind != AST_ITEM_FIELD)

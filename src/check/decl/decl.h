@@ -167,6 +167,9 @@ typedef enum {
     ATTRIBUTE_RUNTIME,
     ATTRIBUTE_CNAME,
     ATTRIBUTE_CTYPE,
+    ATTRIBUTE_BITS,
+    ATTRIBUTE_MACRO,
+    ATTRIBUTE_LVALUE,
     ATTRIBUTE_CFG,
     ATTRIBUTE_CVALUE,
     ATTRIBUTE_ALIGN,
@@ -384,6 +387,9 @@ void resolve_all_signatures(Checker *checker);
 // False after reporting a name that is no C identifier, or a reserved one.
 bool check_c_name(Checker *checker, AstName name, bool is_privileged);
 
+// The name that a `@cname` or a `@ctype` gives, which may be one that C reserves, or else the declared one.
+bool check_imported_name(Checker *checker, AstName declared, const AstAttribute *given, bool is_privileged);
+
 // Whether it has the same representation in C, so that it may be a field or a pointee.
 bool is_c_object(const Program *program, TypeId id);
 
@@ -395,6 +401,15 @@ TypeId fixed_integer_named(const Checker *checker, Symbol name);
 
 void declare_headers(Checker *checker, const AstAttribute *header, Span block, bool is_implied);
 void declare_repr(Checker *checker, Adt *adt, const AstAttribute *repr);
+
+// macros.c
+
+// `@cmacro` and `@lvalue`: the first before the signature is resolved, and the second after.
+void declare_macro(Checker *checker, Function *function, const Attributes *attributes);
+void check_macro_parameters(Checker *checker, Function *function);
+
+// Whether a macro calls this parameter each time that it evaluates the argument.
+bool is_macro_closure(const Program *program, const Function *function, TypeId parameter);
 
 // Reports a parameter or result of a C function pointer type that cannot cross (§29.5).
 bool check_c_signature(Checker *checker, const Type *signature, Span span);

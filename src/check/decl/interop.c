@@ -3,17 +3,25 @@
 #include "check/decl/decl.h"
 
 #include "support/text.h"
+#include "types/c_members.h"
 #include "types/integer.h"
 
 #define WORD_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789"
 
-// Those that start with an underscore are reserved names anyway.
 static const char *const C_WORDS[] = {
     "NULL",   "auto",   "bool", "break",    "case",     "char",     "const", "continue", "default", "do",
     "double", "else",   "enum", "extern",   "false",    "float",    "for",   "goto",     "if",      "inline",
     "int",    "long",   "main", "register", "restrict", "return",   "short", "signed",   "sizeof",  "static",
     "struct", "switch", "true", "typedef",  "union",    "unsigned", "void",  "volatile", "while",
 };
+static const char *const RESERVED_WORDS[] = {
+    "_Alignas",      "_Alignof",      "_Atomic",    "_Bool",          "_Complex",      "_Generic",
+    "_Imaginary",    "_Noreturn",     "_Pragma",    "_Static_assert", "_Thread_local", "__asm__",
+    "__attribute__", "__extension__", "__inline__", "__typeof__",
+};
+
+// What a header has defined may have a name that C reserves for its implementation.
+typedef enum { NAME_IS_OURS, NAME_IS_IMPORTED } NameOwner;
 
 typedef enum { C_ORDINARY_NAME, C_STRUCT_TAG } CNameSpace;
 
@@ -27,38 +35,50 @@ static bool is_upper_case(char c) {
 }
 
 // Null if the identifier is free for a declaration.
-static const char *reservation(const char *name, bool is_privileged) {
+static const char *reservation(const char *name, NameOwner owner, bool is_privileged) {
     for (size_t i = 0; i < COUNT_OF(C_WORDS); i++)
         if (strcmp(name, C_WORDS[i]) == 0)
             return "has a meaning of its own in C";
-    if (name[0] == '_' && (name[1] == '_' || is_upper_case(name[1])))
-        return "is reserved by C";
+    for (size_t i = 0; i < COUNT_OF(RESERVED_WORDS); i++)
+        if (strcmp(name, RESERVED_WORDS[i]) == 0)
+            return "has a meaning of its own in C";
+    if (owner == NAME_IS_OURS && name[0] == '_' && (name[1] == '_' || is_upper_case(name[1])))
+        return "is reserved by C: only '@cname' or '@ctype' can import it";
     const bool is_ours = text_starts(name, "ceesafe_") || text_starts(name, "cee_") || text_starts(name, "CEE_") ||
                          (text_starts(name, "cee") && is_upper_case(name[3]));
     return is_ours && !is_privileged ? "is reserved for the runtime and the generated code" : NULL;
 }
 
-bool check_c_name(Checker *checker, AstName name, bool is_privileged) {
+static bool check_name(Checker *checker, AstName name, NameOwner owner, bool is_privileged) {
     const char *text = spelling(checker, name.symbol);
     if (!is_made_of(checker, name.symbol, WORD_CHARACTERS) || (text[0] >= '0' && text[0] <= '9')) {
         REPORT(checker, DIAG_BAD_C_NAME, name.span,
                "a C name is letters, digits and '_', and does not start with a digit");
         return false;
     }
-    const char *fault = reservation(text, is_privileged);
+    const char *fault = reservation(text, owner, is_privileged);
     if (fault)
         REPORT(checker, DIAG_BAD_C_NAME, name.span, "the C name '%s' %s", text, fault);
     return !fault;
 }
 
+bool check_c_name(Checker *checker, AstName name, bool is_privileged) {
+    return check_name(checker, name, NAME_IS_OURS, is_privileged);
+}
+
+bool check_imported_name(Checker *checker, AstName declared, const AstAttribute *given, bool is_privileged) {
+    if (!given)
+        return check_c_name(checker, declared, is_privileged);
+    const AstAttributeArgument *name = given->arguments.items;
+    return check_name(checker, (AstName){name->text, name->span}, NAME_IS_IMPORTED, is_privileged);
+}
+
 // A C name has one declaration in the program. Two of one CeeSafe name have been reported as that. The library claims
 // none, since a kernel's own sources declare and define what lib/kernel binds.
-static bool claim_c_name(Checker *checker, CNameSpace space, AstName name, const Declaration *declaration) {
+static bool claim_checked_name(Checker *checker, CNameSpace space, AstName name, const Declaration *declaration) {
     Declarations *tables = checker->declarations;
     Arena *arena = checker->program->arena;
     const Package *package = program_package(checker->program, declaration);
-    if (!check_c_name(checker, name, package->is_privileged))
-        return false;
     if (!package->has_c_interface)
         return true;
     const uint64_t key = map_pair(space, name.symbol.index);
@@ -74,11 +94,19 @@ static bool claim_c_name(Checker *checker, CNameSpace space, AstName name, const
     return false;
 }
 
+static bool claim_c_name(Checker *checker, CNameSpace space, AstName name, const Declaration *declaration) {
+    return check_c_name(checker, name, program_package(checker->program, declaration)->is_privileged) &&
+           claim_checked_name(checker, space, name, declaration);
+}
+
 Symbol declare_c_symbol(Checker *checker, const Declaration *declaration, const AstAttribute *attribute) {
     AstName name = {declaration->name, declaration->span};
     if (attribute && attribute->arguments.count != 0)
         name = (AstName){attribute->arguments.items[0].text, attribute->arguments.items[0].span};
-    claim_c_name(checker, C_ORDINARY_NAME, name, declaration);
+    const bool is_imported = attribute && is_spelled(checker, attribute->name.symbol, "cname");
+    if (check_name(checker, name, is_imported ? NAME_IS_IMPORTED : NAME_IS_OURS,
+                   program_package(checker->program, declaration)->is_privileged))
+        claim_checked_name(checker, C_ORDINARY_NAME, name, declaration);
     return name.symbol;
 }
 
@@ -112,13 +140,53 @@ void declare_headers(Checker *checker, const AstAttribute *header, Span block, b
     }
 }
 
-static void declare_c_struct(Checker *checker, Adt *adt) {
+static void declare_c_struct(Checker *checker, Adt *adt, bool is_packed) {
     const Declaration *declaration = &adt->declaration;
     adt->c.layout = STRUCT_REPR_C;
+    adt->c.is_packed = is_packed;
     claim_c_name(checker, C_STRUCT_TAG, (AstName){declaration->name, declaration->span}, declaration);
     FOR_EACH (const Field, field, adt->variants.items[0].fields)
         check_c_name(checker, (AstName){field->name, field->span},
                      program_package(checker->program, declaration)->is_privileged);
+}
+
+// An integer literal, perhaps negated. False after an error.
+static bool read_variant_value(Checker *checker, AstId written, TypeId integer, uint64_t *value) {
+    const AstNode *whole = ast_node(checker->ast, written);
+    const bool is_negative = whole->kind == AST_UNARY && whole->unary.op == OP_NEG;
+    const AstNode *literal = is_negative ? ast_node(checker->ast, whole->unary.operand) : whole;
+    if (literal->kind != AST_INT || PRESENT(literal->integer.suffix) ||
+        !integer_fits(type_get(checker->program, integer), is_negative, literal->integer.value)) {
+        REPORT(checker, DIAG_BAD_ATTRIBUTE, whole->span,
+               "a variant's value is an integer literal that fits in '%s', without a suffix",
+               type_name(checker->program, integer));
+        return false;
+    }
+    *value = is_negative ? 0 - literal->integer.value : literal->integer.value;
+    return true;
+}
+
+// As in C, a variant without a value has the one after the last.
+static void number_variants(Checker *checker, Adt *adt, TypeId integer) {
+    const AstItemList members = syntax_of(checker, &adt->declaration)->container.members;
+    const uint64_t last = integer_max(type_get(checker->program, integer));
+    Map by_value = {0};
+    for (uint32_t i = 0; i < adt->variants.count; i++) {
+        Variant *variant = &adt->variants.items[i];
+        const AstId written = ast_item(checker->ast, members.items[i])->number;
+        variant->c_value = i == 0 ? 0 : variant[-1].c_value + 1;
+        if (PRESENT(written) && !read_variant_value(checker, written, integer, &variant->c_value))
+            return;
+        const uint32_t earlier = map_get(&by_value, variant->c_value);
+        if (!PRESENT(written) && i != 0 && variant[-1].c_value == last)
+            REPORT(checker, DIAG_BAD_ATTRIBUTE, variant->span, "the value after the last one does not fit in '%s'",
+                   type_name(checker->program, integer));
+        else if (earlier)
+            diag_note(REPORT(checker, DIAG_BAD_ATTRIBUTE, variant->span, "two variants have the same value"),
+                      adt->variants.items[earlier - 1].span, "this is the first");
+        map_put(checker->program->arena, &by_value, variant->c_value, i + 1);
+        adt->c.has_values |= variant->c_value != i;
+    }
 }
 
 // The exports header has a typedef for the enum and a constant `Enum_Variant` for each variant.
@@ -126,6 +194,7 @@ static void declare_c_enum(Checker *checker, Adt *adt, TypeId integer) {
     Program *program = checker->program;
     const Declaration *declaration = &adt->declaration;
     adt->c.tag_type = integer;
+    number_variants(checker, adt, integer);
     bool is_valid =
         claim_c_name(checker, C_ORDINARY_NAME, (AstName){declaration->name, declaration->span}, declaration);
     for (uint32_t i = 0; is_valid && i < adt->variants.count; i++) {
@@ -146,12 +215,15 @@ TypeId fixed_integer_named(const Checker *checker, Symbol name) {
 void declare_repr(Checker *checker, Adt *adt, const AstAttribute *repr) {
     const Symbol argument = repr->arguments.items[0].text;
     const TypeId integer = fixed_integer_named(checker, argument);
+    const bool is_packed = repr->arguments.count == 2 && is_spelled(checker, repr->arguments.items[1].text, "packed");
     const char *fault = NULL;
     if (syntax_of(checker, &adt->declaration)->generics.count != 0)
         fault = "a generic type has no '@repr'";
     else if (adt->kind != ADT_ENUM)
-        fault = is_spelled(checker, argument, "C") ? NULL : "a struct's '@repr' is '@repr(C)'";
-    else if (!PRESENT(integer))
+        fault = is_spelled(checker, argument, "C") && repr->arguments.count == 1U + is_packed
+                    ? NULL
+                    : "a struct's '@repr' is '@repr(C)' or '@repr(C, packed)'";
+    else if (!PRESENT(integer) || repr->arguments.count != 1)
         fault = "an enum's '@repr' names an integer type of fixed width, as in '@repr(u8)'";
     else if (adt->has_payloads)
         fault = "an enum with payloads has no '@repr'";
@@ -163,7 +235,7 @@ void declare_repr(Checker *checker, Adt *adt, const AstAttribute *repr) {
     else if (adt->kind == ADT_ENUM)
         declare_c_enum(checker, adt, integer);
     else
-        declare_c_struct(checker, adt);
+        declare_c_struct(checker, adt, is_packed);
 }
 
 static bool is_c_scalar(const Type *type) {
@@ -172,8 +244,11 @@ static bool is_c_scalar(const Type *type) {
 
 bool is_c_object(const Program *program, TypeId id) {
     const Type *type = type_get(program, id);
-    if (type->kind == TYPE_POINTER)
-        return SAME(type->inner, TY(VOID)) || is_c_object(program, type->inner);
+    if (type->kind == TYPE_POINTER) {
+        const TypeId contents = type_volatile_contents(program, type->inner);
+        const TypeId pointee = PRESENT(contents) ? contents : type->inner;
+        return SAME(pointee, TY(VOID)) || is_c_object(program, pointee);
+    }
     return is_c_scalar(type) || type->kind == TYPE_FLOAT || type->form == FORM_C || type_is_imported(program, id) ||
            (type->kind == TYPE_ADT && program_adt(program, type->adt)->c.layout == STRUCT_REPR_C);
 }
@@ -218,10 +293,12 @@ bool check_c_signature(Checker *checker, const Type *signature, Span span) {
 static void check_foreign_function(Checker *checker, const Function *function) {
     const AstItem *item = syntax_of(checker, &function->declaration);
     for (uint32_t i = 0; i < function->parameters.count; i++)
-        check_passed_type(checker, function->parameters.items[i].type, item->function.parameters.items[i].type);
-    const bool is_runtime_exit =
-        SAME(function->result, TY(NEVER)) && program_package(checker->program, &function->declaration)->is_privileged;
-    if (!SAME(function->result, TY(VOID)) && !is_runtime_exit)
+        if (!is_macro_closure(checker->program, function, function->parameters.items[i].type))
+            check_passed_type(checker, function->parameters.items[i].type, item->function.parameters.items[i].type);
+    const bool is_exit =
+        SAME(function->result, TY(NEVER)) &&
+        (function->kind == FUNCTION_EXTERN || program_package(checker->program, &function->declaration)->is_privileged);
+    if (!SAME(function->result, TY(VOID)) && !is_exit)
         check_passed_type(checker, function->result, item->function.result);
     if (function->is_variadic && type_is_enum(checker->program, function->result) &&
         PRESENT(type_adt_of(checker->program, function->result)->c.tag_type))
@@ -238,6 +315,10 @@ static void check_c_struct(Checker *checker, const Adt *adt) {
         const TypeId wrapped = type_wrapped_scalar(program, element);
         if (!is_c_object(program, PRESENT(wrapped) ? wrapped : element))
             report_unsafe_type(checker, element, field->span, "in a field of a '@repr(C)' struct");
+        else if (adt->c.is_packed &&
+                 (type_holds_c_state(checker->program, element) || type_needs_drop(checker->program, element)))
+            REPORT(checker, DIAG_NOT_FFI_SAFE, field->span,
+                   "a packed struct would misalign a '%s', which is used in place", type_name(program, element));
     }
 }
 

@@ -73,7 +73,8 @@ static bool have_same_types(Program *program, const Function *first, const Funct
         return false;
     const TypeListId own = own_arguments(program, first->generics, 0);
     for (uint32_t i = 0; i < first->parameters.count; i++)
-        if (!SAME(first->parameters.items[i].type, type_substitute(program, second->parameters.items[i].type, own)))
+        if (!SAME(first->parameters.items[i].type, type_substitute(program, second->parameters.items[i].type, own)) ||
+            first->parameters.items[i].is_lvalue != second->parameters.items[i].is_lvalue)
             return false;
     return SAME(first->result, type_substitute(program, second->result, own)) &&
            have_same_generics(program, first, second, own);
@@ -94,7 +95,7 @@ static bool have_same_flows(const Function *first, const Function *second) {
 static bool agree(Program *program, const Function *first, const Function *second) {
     return have_same_types(program, first, second) && have_same_flows(first, second) &&
            first->is_unsafe == second->is_unsafe && first->is_async == second->is_async &&
-           first->is_variadic == second->is_variadic &&
+           first->is_variadic == second->is_variadic && first->c.is_macro == second->c.is_macro &&
            (first->call_time == CALLED_AT_RUN_TIME) == (second->call_time == CALLED_AT_RUN_TIME) &&
            (first->c.entry == C_ENTRY_CALLBACK) == (second->c.entry == C_ENTRY_CALLBACK) &&
            SAME(first->c.name, second->c.name) &&

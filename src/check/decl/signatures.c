@@ -57,8 +57,8 @@ static Parameter resolve_parameter(Checker *checker, const Scope *scope, const A
     const Span span = written->name.span;
     if (written->receiver == AST_NO_RECEIVER)
         return (Parameter){written->name.symbol, span, resolve_type(checker, scope, written->type, POSITION_PARAMETER),
-                           false};
-    Parameter receiver = {checker->declarations->this_name, span, TY(ERROR), false};
+                           false, false};
+    Parameter receiver = {checker->declarations->this_name, span, TY(ERROR), false, false};
     if (is_first && PRESENT(scope->self))
         receiver.type = receiver_type(checker->program, scope->self, written->receiver);
     else
@@ -100,11 +100,9 @@ static TypeId resolve_result(Checker *checker, const Scope *scope, const Functio
     if (!PRESENT(written))
         return TY(VOID);
     const TypeId result = resolve_type(checker, scope, written, POSITION_RESULT);
-    const bool must_return = PRESENT(function->interface) || (is_foreign(function) && !scope->package->is_privileged);
-    if (!SAME(result, TY(NEVER)) || !must_return)
+    if (!SAME(result, TY(NEVER)) || !PRESENT(function->interface))
         return result;
-    REPORT(checker, DIAG_MISPLACED_VOID, type_span(checker, written), "%s cannot return 'never'",
-           is_foreign(function) ? "an 'extern' function" : "an interface's method");
+    REPORT(checker, DIAG_MISPLACED_VOID, type_span(checker, written), "an interface's method cannot return 'never'");
     return TY(ERROR);
 }
 
@@ -121,6 +119,8 @@ void resolve_signature(Checker *checker, FunctionId id) {
                                                    function->role == ROLE_DROP_BLOCK ? (AstParameterList){&dropped, 1}
                                                                                      : item->function.parameters);
     mark_counted_parameters(checker, function);
+    if (function->c.is_macro)
+        check_macro_parameters(checker, function);
     function->result = resolve_result(checker, &scope, function, item->function.result);
     function->has_error = !has_parameters || SAME(function->result, TY(ERROR));
     if (function->call_time == CALLED_AT_ANY_TIME && function->c.entry == C_ENTRY_NONE &&

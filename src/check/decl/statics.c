@@ -78,6 +78,7 @@ static bool check_shareable(Checker *checker, const Static *record) {
     Diagnostic *diagnostic =
         REPORT(checker, DIAG_BAD_STATIC, span_of_type(checker, record),
                "every thread may use a static, and '%s' is not Share", type_name(program, record->type));
+    note_sharing_fault(checker, record->type, MARKER_SHARE, diagnostic);
     diag_help(diagnostic, "a 'static mut' may have any type, and each use of it is unsafe");
     return false;
 }

@@ -2,6 +2,7 @@
 // substitution. An instance of a generic ADT is valid if its substituted fields are, and the same walk detects a
 // declaration that would need infinitely many instances. A type that is found valid is not examined again.
 #include "check/decl/decl.h"
+#include "types/c_members.h"
 #include "types/sharing.h"
 
 enum { DEEPEST_INSTANCE = 64, MOST_INSTANCES = 1 << 12, DEEPEST_TYPE = 4 * AST_MAX_DEPTH };
@@ -67,9 +68,11 @@ static Diagnostic *report_unmet(Checker *checker, const Generic *generic, TypeId
         return REPORT(checker, code, span, "'%s' is not %s", type_name(program, argument), marker);
     const Marker crossing = generic->markers & MARKER_SHARE ? MARKER_SHARE : MARKER_SEND;
     if ((generic->markers & crossing) && !type_has_marker(program, argument, crossing))
-        return REPORT(checker, DIAG_NOT_THREAD_SAFE, span, "'%s' is not %s", type_name(program, argument),
-                      crossing == MARKER_SEND ? "Send: it may not move to another thread"
-                                              : "Share: several threads may not use it at once");
+        return note_sharing_fault(checker, argument, crossing,
+                                  REPORT(checker, DIAG_NOT_THREAD_SAFE, span, "'%s' is not %s",
+                                         type_name(program, argument),
+                                         crossing == MARKER_SEND ? "Send: it may not move to another thread"
+                                                                 : "Share: several threads may not use it at once"));
     // The first bound of `Self` is its interface, which is what is being claimed of the argument.
     for (uint32_t i = SAME(generic->name, checker->declarations->self_name); i < generic->bounds.count; i++) {
         const Bound *declared = &generic->bounds.items[i];
@@ -154,7 +157,7 @@ static bool is_valid_pointer(Validator *validator, TypeId pointee) {
     if (!validator->is_privileged && type_is_scoped(validator->program, pointee))
         return REFUSE(validator, blame(validator, DIAG_BAD_POINTEE),
                       "a raw pointer cannot point to a '%s', which holds a loan", pointee);
-    return is_valid_sized(validator, pointee);
+    return SAME(type_volatile_contents(validator->program, pointee), TY(VOID)) || is_valid_sized(validator, pointee);
 }
 
 static bool has_layout(Program *program, TypeId type) {
@@ -433,4 +436,18 @@ void check_adt_sizes(Checker *checker) {
             REPORT(checker, DIAG_BAD_ARRAY, adt->declaration.span, "'%s' is larger than 2^31 - 1 bytes",
                    spelling(checker, adt->declaration.name));
     }
+}
+
+Diagnostic *note_sharing_fault(Checker *checker, TypeId type, Marker marker, Diagnostic *diagnostic) {
+    Program *program = checker->program;
+    const SharingFault fault = type_sharing_fault(program, type, marker);
+    if (!fault.field)
+        return diagnostic;
+    const char *part = PRESENT(fault.field->name)
+                           ? arena_format(program->arena, "the field '%s'", spelling(checker, fault.field->name))
+                           : "this payload";
+    diag_note(diagnostic, fault.field->span, "%s of '%s' is a '%s', which is not %s", part,
+              type_name(program, fault.owner), type_name(program, fault.type),
+              marker == MARKER_SEND ? "Send" : "Share");
+    return diagnostic;
 }

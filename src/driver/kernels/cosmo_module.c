@@ -86,7 +86,7 @@ bool cosmo_module_check_options(const Options *options, Arena *arena) {
 // The body has a name of its own, so that `verify` can still tell where it starts when the weak one is overridden.
 static void write_panic_hook(Buffer *out) {
     buffer_text(out, "static _Noreturn void cee_module_panic(cee_panic_kind kind, cee_loc loc) {\n"
-                     "    panic(\"ceesafe panic: %s at %s:%u:%u\", ceesafe_panic_reason(kind), loc.file, loc.line, "
+                     "    panic(\"ceesafe panic: %s at %s:%u:%u\", ceesafe_panic_text(kind, loc), loc.file, loc.line, "
                      "loc.column);\n"
                      "}\n\n"
                      "/* Weak, so that a C file of the module may define its own. */\n"

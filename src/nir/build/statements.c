@@ -1,5 +1,6 @@
 // A function's body, its blocks, and the statements that are not loops (§3, §9, §14.5).
 #include "nir/build/builder.h"
+#include "types/c_members.h"
 
 void lower_branch(Builder *builder, PlaceId destination, HirId id) {
     const uint32_t depth = scope_depth(builder);
@@ -75,12 +76,38 @@ static bool is_plain_operation(const Builder *builder, const HirNode *node) {
            !is_control_flow(builder, node);
 }
 
+// A value that the bit-field cannot hold is an overflow.
+static void store_bits(Builder *builder, PlaceId target, NirOperand value, Span span) {
+    const Field *field = nir_place_bit_field(builder->program, builder->nir, target);
+    const Type *type = type_get(builder->program, field->type);
+    if (type->kind == TYPE_INT && field->bits < type->bits) {
+        const PlaceId checked = new_temporary(builder, field->type, span);
+        emit_use(builder, checked, value);
+        value = copy_of(builder, checked, span);
+        const BlockId overflow = new_block(builder), fits = new_block(builder);
+        if (type->is_signed)
+            go_on_if(builder, OP_GE, value, integer_operand(field->type, bit_field_min(builder->program, field), span),
+                     overflow);
+        go_on_if(builder, OP_LE, value, integer_operand(field->type, bit_field_max(builder->program, field), span),
+                 overflow);
+        jump(builder, fits);
+        enter(builder, overflow);
+        emit(builder, (NirStatement){.kind = NIR_PANIC, .span = span, .panic = PANIC_OVERFLOW}, NULL, 0);
+        enter(builder, fits);
+    }
+    emit(builder, (NirStatement){.kind = NIR_USE, .span = span, .destination = target}, &value, 1);
+}
+
+static bool is_bit_field(const Builder *builder, PlaceId place) {
+    return nir_place_bit_field(builder->program, builder->nir, place) != NULL;
+}
+
 // The old value is destroyed only after the new one is complete, so either may be made from the other.
 static void lower_assignment(Builder *builder, const HirNode *node) {
     const Holding holding = held_across(builder, node->binary.right);
     const Span span = node_of(builder, node->binary.left)->span;
     const PlaceId target = lower_place(builder, node->binary.left, holding);
-    if (is_plain_operation(builder, node_of(builder, node->binary.right))) {
+    if (is_plain_operation(builder, node_of(builder, node->binary.right)) && !is_bit_field(builder, target)) {
         lower_into(builder, target, node->binary.right);
         return;
     }
@@ -91,7 +118,10 @@ static void lower_assignment(Builder *builder, const HirNode *node) {
     if (drops)
         emit(builder, (NirStatement){.kind = NIR_DROP, .span = node->span, .source = target, .is_overwrite = true},
              NULL, 0);
-    emit(builder, (NirStatement){.kind = NIR_USE, .span = node->span, .destination = target}, &value, 1);
+    if (is_bit_field(builder, target))
+        store_bits(builder, target, value, node->span);
+    else
+        emit(builder, (NirStatement){.kind = NIR_USE, .span = node->span, .destination = target}, &value, 1);
 }
 
 static void lower_compound_assignment(Builder *builder, const HirNode *node) {
@@ -103,7 +133,10 @@ static void lower_compound_assignment(Builder *builder, const HirNode *node) {
     const NirOperand value = lower_operand(builder, node->binary.right, USED_AT_ONCE);
     if (holding == HELD)
         recheck(builder, target, span);
-    emit_binary(builder, target, node->binary.op, old, value, node->span);
+    const PlaceId result = is_bit_field(builder, target) ? new_temporary(builder, old.type, span) : target;
+    emit_binary(builder, result, node->binary.op, old, value, node->span);
+    if (!SAME(result, target))
+        store_bits(builder, target, copy_of(builder, result, span), node->span);
 }
 
 static void lower_return(Builder *builder, const HirNode *node) {

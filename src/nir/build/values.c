@@ -85,6 +85,27 @@ static void lower_aggregate(Builder *builder, PlaceId destination, const HirNode
     emit(builder, statement, operands, values.count);
 }
 
+// The number that C knows a variant as.
+static void lower_enum_value(Builder *builder, PlaceId destination, const HirNode *cast) {
+    const Adt *adt = type_adt_of(builder->program, node_of(builder, cast->cast.operand)->type);
+    const NirOperand tag = emit_tag(builder, lower_place(builder, cast->cast.operand, USED_AT_ONCE), cast->span);
+    if (!adt->c.has_values) {
+        emit_use(builder, destination, tag);
+        return;
+    }
+    NirEdge *edges = ARENA_ARRAY(builder->arena, NirEdge, adt->variants.count);
+    for (uint32_t i = 0; i < adt->variants.count; i++)
+        edges[i] = (NirEdge){i, new_block(builder)};
+    const BlockId join = new_block(builder);
+    switch_on(builder, tag, edges, adt->variants.count);
+    for (uint32_t i = 0; i < adt->variants.count; i++) {
+        enter(builder, edges[i].target);
+        emit_use(builder, destination, integer_operand(cast->type, adt->variants.items[i].c_value, cast->span));
+        jump(builder, join);
+    }
+    enter(builder, join);
+}
+
 // A fieldless enum is compared by its tag.
 static NirOperand lower_comparand(Builder *builder, HirId id, Holding holding) {
     const HirNode *node = node_of(builder, id);
@@ -158,6 +179,11 @@ void lower_into(Builder *builder, PlaceId destination, HirId id) {
         lower_unary(builder, statement, node->binary.left);
         break;
     case HIR_CAST:
+        if (node->cast.kind == CAST_INTEGER &&
+            type_is_enum(builder->program, node_of(builder, node->cast.operand)->type)) {
+            lower_enum_value(builder, destination, node);
+            break;
+        }
         statement.kind = NIR_CAST;
         statement.cast = node->cast.kind;
         lower_unary(builder, statement, node->cast.operand);

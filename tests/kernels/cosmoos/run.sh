@@ -80,7 +80,7 @@ cache-leak     kernel model: 1 block is leaked
 cache-busy     kernel model: the cache 'the cache' is destroyed with objects in use
 panic-line     kernel panic: 50%d
 panic-format   kernel panic: code 7
-panic-text     kernel panic: ceesafe panic: explicit panic at $here/misuse.cee:
+panic-text     kernel panic: ceesafe panic: 100%s gone at $here/misuse.cee:
 lent-twice     kernel panic: ceesafe panic: unwrapped null at $here/misuse.cee:$lent_line:
 END
 }

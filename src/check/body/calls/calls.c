@@ -164,7 +164,8 @@ static HirId finish_call(Body *body, Call *call) {
     HirList arguments;
     LIST_ALLOC(body->arena, &arguments, first + call->arguments.count);
     for (uint32_t i = 0; i < arguments.count; i++)
-        arguments.items[i] = i < count ? slots[i].value : check_further_argument(body, call->arguments.items[i]);
+        arguments.items[i] = i < count ? as_c_argument(body, function, slots[i].value)
+                                       : check_further_argument(body, call->arguments.items[i]);
     return add_call(body, call->found.function, type_arguments, arguments, call->span);
 }
 

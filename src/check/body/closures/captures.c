@@ -100,7 +100,7 @@ static bool is_captured_by_field(const Body *body, const Usage *usage, HirLocalI
     const HirLocal *local = hir_local(body->hir, id);
     return local->is_capture && usage[id.index].uses == usage[id.index].field_uses &&
            type_adt_of(body->program, local->type)->kind != ADT_IMPORTED &&
-           !type_has_hidden_parts(body->program, local->type);
+           !type_adt_of(body->program, local->type)->c.is_packed && !type_has_hidden_parts(body->program, local->type);
 }
 
 typedef struct {

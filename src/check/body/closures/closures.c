@@ -108,8 +108,8 @@ static void declare_signature(Body *body, Function *function, const AstNode *lit
     LIST_ALLOC(body->program->arena, &function->parameters, literal->closure.parameters.count);
     for (uint32_t i = 0; i < function->parameters.count; i++) {
         const AstParameter *written = &literal->closure.parameters.items[i];
-        function->parameters.items[i] =
-            (Parameter){written->name.symbol, written->name.span, parameter_type(body, written, i, hint), false};
+        function->parameters.items[i] = (Parameter){
+            .name = written->name.symbol, .span = written->name.span, .type = parameter_type(body, written, i, hint)};
     }
 }
 
@@ -220,7 +220,7 @@ HirId check_closure(Body *body, const AstNode *literal, ClosureHint hint) {
     Parameter *captures = ARENA_ARRAY(body->arena, Parameter, loans.count);
     for (uint32_t i = 0; i < loans.count; i++) {
         const HirLocal *local = hir_local(inner.hir, inner.hir->captures.items[i]);
-        captures[i] = (Parameter){local->name, local->span, type_of(body, loans.items[i]), false};
+        captures[i] = (Parameter){.name = local->name, .span = local->span, .type = type_of(body, loans.items[i])};
     }
     finish_closure_code(&inner, captures, loans.count);
     return make_value(body, closure_callee(&inner), loans, hint, literal->span);

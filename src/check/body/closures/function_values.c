@@ -53,6 +53,11 @@ static const char *why_no_value(Body *body, FunctionId id, TypeId type) {
 }
 
 static bool admit_c_address(Body *body, const Function *function, Span span) {
+    if (function->c.is_macro) {
+        report(body, DIAG_NOT_FFI_SAFE, span, "'%s' is a macro, which has no address",
+               text_of(body, function->declaration.name));
+        return false;
+    }
     if (function->is_variadic) {
         report(body, DIAG_NOT_FFI_SAFE, span, "'%s' is variadic, which no function pointer type can say",
                text_of(body, function->declaration.name));

@@ -27,8 +27,10 @@ static bool admit_capture(Body *body, OwnedCapture capture, const Demand *demand
         report(body, DIAG_SCOPED_CAPTURE, place.span,
                "a 'move' closure cannot capture '%s': it could outlive the loan in a '%s'", name, type);
     else if ((demand->markers & crossing) && !type_has_marker(program, place.type, crossing))
-        report(body, DIAG_NOT_THREAD_SAFE, place.span, "this closure cannot capture '%s': a '%s' is not %s", name, type,
-               crossing == MARKER_SEND ? "Send" : "Share");
+        note_sharing_fault(body->checker, place.type, crossing,
+                           report(body, DIAG_NOT_THREAD_SAFE, place.span,
+                                  "this closure cannot capture '%s': a '%s' is not %s", name, type,
+                                  crossing == MARKER_SEND ? "Send" : "Share"));
     else if (capture.is_changed && PRESENT(demand->dyn) && !shape(body, demand->dyn)->is_mutable)
         diag_help(report(body, DIAG_FUNCTION_CONVERSION, place.span, "expected a '%s', but this closure changes '%s'",
                          name_of(body, demand->dyn), name),
@@ -52,7 +54,8 @@ static bool has_signature(Body *body, const Body *inner, const Demand *demand, S
 void finish_owning_code(Body *inner, TypeId receiver, Span span) {
     Program *program = inner->program;
     program->functions.items[inner->hir->function.index]->closure.owns_captures = true;
-    finish_closure_code(inner, &(Parameter){intern_text(program->interner, "captures"), span, receiver, false}, 1);
+    finish_closure_code(
+        inner, &(Parameter){.name = intern_text(program->interner, "captures"), .span = span, .type = receiver}, 1);
 }
 
 static HirId check_owning_closure(Body *body, const AstNode *literal, const Demand *demand) {

@@ -1,5 +1,7 @@
 // Constants (§10): checked like any expression, then evaluated on their HIR.
 #include "check/body/constants/constants.h"
+#include "check/body/interop/interop.h"
+#include "types/c_members.h"
 #include "types/floats.h"
 #include "types/integer.h"
 
@@ -95,8 +97,10 @@ static const Value *evaluate_aggregate(Body *body, const HirNode *node) {
                              is_struct ? type_fields(body->program, node->type, 0).count : count);
     for (uint32_t i = 0; i < count; i++) {
         const HirFieldValue part = is_struct ? node->structure.items[i] : (HirFieldValue){i, node->list.items[i]};
-        value->elements.items[part.field] = evaluate(body, part.value);
-        if (!value->elements.items[part.field])
+        const Value *element = value->elements.items[part.field] = evaluate(body, part.value);
+        if (!element ||
+            (element->kind == VALUE_INT && !require_fit(body, type_c_member(body->program, node->type, part.field),
+                                                        element->integer, node_to_evaluate(body, part.value).span)))
             return NULL;
     }
     return value;

@@ -76,7 +76,8 @@ static bool is_constant_call(Judge *judge, HirId id) {
     const Function *callee = program_function(body->program, node->call.callee.function);
     const bool asks_layout = intrinsic_has(callee->intrinsic, TRAIT_ASKS_LAYOUT);
     if (callee->call_time == CALLED_AT_RUN_TIME && !asks_layout && callee->intrinsic != INTRINSIC_LITERAL_OR &&
-        !reads_const_parameter(body, id) && !SAME(node->call.callee.function, body->program->lang.bytes))
+        !reads_const_parameter(body, id) && !SAME(node->call.callee.function, body->program->lang.bytes) &&
+        !SAME(node->call.callee.function, body->program->lang.cStrAddress))
         return refuse(judge, id, "only a '@constant' function can be called at compile time");
     if (callee->call_time == CALLED_AT_COMPILE_TIME && !body->is_static_data &&
         type_is_struct(body->program, node->type))
@@ -116,8 +117,6 @@ static const char *why_not(const Body *body, const HirNode *node) {
         return "a static is read at run time: only its address is known before";
     if (shape(body, node->type)->kind == TYPE_REFERENCE)
         return "the only reference that a static can start with is constant text";
-    if (type_is_enum(body->program, node->type))
-        return "a static cannot start with a value of an enum or an optional";
     return "it is made of constants, literals, addresses and calls of '@constant' functions";
 }
 
@@ -145,6 +144,8 @@ static bool is_initialiser(Judge *judge, HirId id) {
         return is_constant_call(judge, id);
     case HIR_STRUCT:
         return is_literal(judge, id);
+    case HIR_VARIANT:
+        return are_initialisers(judge, node->variant.payloads);
     case HIR_ARRAY:
     case HIR_TABLE:
         return are_initialisers(judge, node->list);

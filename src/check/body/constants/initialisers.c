@@ -50,6 +50,13 @@ static const Value *evaluate_table(Body *body, const HirNode *node) {
     return table;
 }
 
+static const Value *evaluate_variant(Body *body, const HirNode *node) {
+    Value *value = evaluate_all(body, VALUE_VARIANT, node->type, node->variant.payloads);
+    if (value)
+        value->integer = node->variant.index;
+    return value;
+}
+
 // Addresses.
 
 static const Value *evaluate_place(Body *body, HirId id);
@@ -82,15 +89,17 @@ static const Value *evaluate_place(Body *body, HirId id) {
     return whole;
 }
 
+static const Value *address_of_text(Body *body, const Value *text) {
+    Value *address = new_value(body, VALUE_TEXT_ADDRESS, text->type, 0);
+    address->text = text->text;
+    return address;
+}
+
 static const Value *evaluate_address(Body *body, const HirNode *borrow) {
     if (!type_is_view(body->program, borrow->type))
         return evaluate_place(body, borrow->borrow.place);
     const Value *text = evaluate(body, node_to_evaluate(body, borrow->borrow.place).operand);
-    if (!text)
-        return NULL;
-    Value *address = new_value(body, VALUE_TEXT_ADDRESS, text->type, 0);
-    address->text = text->text;
-    return address;
+    return text ? address_of_text(body, text) : NULL;
 }
 
 static const Value *evaluate_function_address(Body *body, const HirNode *node) {
@@ -161,6 +170,8 @@ static const Value *evaluate_call(Body *body, const HirNode *node) {
     Value *call = evaluate_all(body, VALUE_MACRO, node->type, node->call.arguments);
     if (!call || SAME(callee, body->program->lang.bytes))
         return call ? call->elements.items[0] : NULL;
+    if (SAME(callee, body->program->lang.cStrAddress))
+        return address_of_text(body, call->elements.items[0]->elements.items[0]);
     const Function *function = program_function(body->program, callee);
     if (function->intrinsic == INTRINSIC_LITERAL_OR)
         return literal_or(body->program, call->elements.items[0], call->elements.items[1]);
@@ -191,6 +202,8 @@ static const Value *evaluate_form(Body *body, const HirNode *node) {
         return new_value(body, VALUE_HERE, node->type, 0);
     case HIR_TABLE:
         return evaluate_table(body, node);
+    case HIR_VARIANT:
+        return evaluate_variant(body, node);
     case HIR_BORROW:
         return evaluate_address(body, node);
     case HIR_FUNCTION_ADDRESS:

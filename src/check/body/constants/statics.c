@@ -79,6 +79,11 @@ static bool check_overlays(Body *body, const Adt *adt, const HirNode *literal, c
     Map given = {0};
     for (uint32_t i = 0; i < literal->structure.count; i++) {
         const Field *field = &adt->variants.items[0].fields.items[literal->structure.items[i].field];
+        if (field->is_flexible) {
+            report(body, DIAG_BAD_INITIALISER, syntax(body, slots[i].syntax)->span,
+                   "'%s' is a flexible array member, for which a static has no room", text_of(body, field->name));
+            return false;
+        }
         if (field->overlay != 0 && map_get(&given, field->overlay)) {
             report(body, DIAG_BAD_INITIALISER, syntax(body, slots[i].syntax)->span,
                    "'%s' shares its storage with a member that already has a value", text_of(body, field->name));

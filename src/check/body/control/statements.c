@@ -107,6 +107,8 @@ static HirId check_local(Body *body, const AstNode *node) {
     if (PRESENT(node->local.type))
         type = resolve_type(body->checker, &body->scope, node->local.type, POSITION_LOCAL);
     HirId value = {0};
+    const AstNode *outer_value = body->local_value;
+    body->local_value = initialising_call(body, node->local.value);
     if (!PRESENT(node->local.value)) {
         type = check_uninitialised(body, node, type);
         if (type_holds_c_state(body->program, type))
@@ -117,6 +119,7 @@ static HirId check_local(Body *body, const AstNode *node) {
         value = refuse_lent_temporary(body, check_inferred_initialiser(body, node));
         type = type_of(body, value);
     }
+    body->local_value = outer_value;
     if (node->local.kind == AST_VAR)
         check_var_type(body, node->local.name, type);
     const HirLocalId local = declare_local(body, node->local.name, type, KINDS[node->local.kind]);
@@ -177,6 +180,7 @@ static HirId check_target(Body *body, const AstNode *node) {
 static HirId check_assignment(Body *body, const AstNode *node) {
     const HirId target = check_target(body, node);
     const HirId value = check_value(body, node->binary.right, type_of(body, target));
+    check_stored_literal(body, target, value);
     return NODE(body, HIR_ASSIGN, diverges(body, value) ? TY(NEVER) : TY(VOID), node->span,
                 .binary = {.left = target, .right = value});
 }

@@ -64,3 +64,31 @@ Symbol constant_c_text(Body *body, HirId id) {
     Interner *interner = body->program->interner;
     return PRESENT(bytes) ? intern(interner, symbol_text(interner, bytes), symbol_length(interner, bytes) - 1) : bytes;
 }
+
+HirId as_c_argument(Body *body, const Function *callee, HirId argument) {
+    enum { LONGEST_STRING = 4095 }; // C11 5.2.4.1
+    const HirNode *call = node_at(body, argument);
+    if (!(callee->is_variadic || callee->c.is_macro) || call->kind != HIR_CALL ||
+        !SAME(call->call.callee.function, body->program->lang.cStrAddress))
+        return argument;
+    const HirNode *receiver = node_at(body, call->call.arguments.items[0]);
+    if (receiver->kind != HIR_STRUCT)
+        return argument;
+    const HirId text = receiver->structure.items[0].value;
+    return node_at(body, text)->kind == HIR_TEXT &&
+                   symbol_length(body->program->interner, node_at(body, text)->text) <= LONGEST_STRING
+               ? text
+               : argument;
+}
+
+HirId cast_repr_enum(Body *body, HirId value, TypeId type, Span span) {
+    const TypeId from = type_of(body, value);
+    if (!type_is_enum(body->program, from) || !SAME(type_adt_of(body->program, from)->c.tag_type, type) ||
+        type_adt_of(body->program, from)->variants.count == 0)
+        return (HirId){0};
+    const HirNode *node = node_at(body, value);
+    if (node->kind == HIR_VARIANT)
+        return add_integer(body, type, type_adt_of(body->program, from)->variants.items[node->variant.index].c_value,
+                           span);
+    return NODE(body, HIR_CAST, type, span, .cast = {value, CAST_INTEGER});
+}

@@ -5,7 +5,11 @@
 #include "check/body/interop/interop.h"
 #include "check/body/places/places.h"
 
+#include "types/c_members.h"
+#include "types/integer.h"
 #include "types/parts.h"
+
+#include <inttypes.h>
 
 static HirId call_intrinsic(Body *body, FunctionId intrinsic, TypeId type, HirList arguments, Span span) {
     return add_call(body, intrinsic, type_list_intern(body->program, &type, 1), arguments, span);
@@ -36,7 +40,16 @@ bool check_c_state_result(Body *body, const Inference *inference, Span span) {
     const TypeId result = instantiate(body, inference, declared);
     if (!type_holds_c_state(body->program, result) || type_is_enum(body->program, result))
         return true;
-    report_moved(body, result, span);
+    if (inference->callee->kind != FUNCTION_EXTERN) {
+        report_moved(body, result, span);
+        return false;
+    }
+    const AstNode *allowed = body->local_value;
+    if (allowed && allowed->span.start == span.start && allowed->span.end == span.end)
+        return true;
+    diag_help(report(body, DIAG_C_STATE, span, "a '%s' never moves, so this result can only initialise a local",
+                     name_of(body, result)),
+              "write 'let name = unsafe { … };', with the call alone in the braces");
     return false;
 }
 
@@ -52,6 +65,13 @@ HirId copy_for_c(Body *body, HirId place, TypeId parameter) {
 }
 
 // C locals.
+
+const AstNode *initialising_call(const Body *body, AstId value) {
+    const AstNode *node = PRESENT(value) ? without_parentheses(body, value) : NULL;
+    if (node && node->kind == AST_UNSAFE)
+        return initialising_call(body, node->unary.operand);
+    return node && node->kind == AST_CALL ? node : NULL;
+}
 
 // Such a struct of the library's, a box for one, promises that it points to something.
 static bool hides_an_address(Program *program, const Adt *adt) {
@@ -90,6 +110,41 @@ HirId start_c_local(Body *body, TypeId type, Span span) {
 
 // Members.
 
+// Null unless the place is a member of an imported type.
+static const Field *member_named_by(const Body *body, const HirNode *place) {
+    return place->kind == HIR_FIELD ? type_c_member(body->program, type_of(body, place->field.base), place->field.index)
+                                    : NULL;
+}
+
+HirId use_member(Body *body, HirId place) {
+    const HirNode node = *node_at(body, place);
+    const Field *member = member_named_by(body, &node);
+    if (!member || !member->is_flexible)
+        return place;
+    const TypeId pointer = type_pointer(body->program, node.type, is_mutable_place(body, place));
+    const HirId loan = lend(body, place, false, PHASE_AT_ONCE, node.span);
+    return NODE(body, HIR_CAST, pointer, node.span, .cast = {loan, CAST_TO_POINTER});
+}
+
+bool require_fit(Body *body, const Field *member, uint64_t value, Span span) {
+    if (!member || member->bits == 0 || shape(body, member->type)->kind != TYPE_INT ||
+        member->bits > shape(body, member->type)->bits)
+        return true;
+    const Type *type = shape(body, member->type);
+    const uint64_t min = bit_field_min(body->program, member), max = bit_field_max(body->program, member);
+    if (!integer_less(type, value, min) && !integer_less(type, max, value))
+        return true;
+    report(body, DIAG_BAD_BIT_FIELD, span, "the bit-field '%s' holds only the values from %" PRId64 " to %" PRIu64,
+           text_of(body, member->name), (int64_t)min, max);
+    return false;
+}
+
+void check_stored_literal(Body *body, HirId target, HirId value) {
+    if (node_at(body, value)->kind == HIR_INT)
+        require_fit(body, member_named_by(body, node_at(body, target)), node_at(body, value)->integer,
+                    span_of(body, value));
+}
+
 bool require_lendable(Body *body, const HirNode *loan) {
     const Span span = loan->span;
     const HirNode *node = node_at(body, loan->kind == HIR_SLICE ? loan->slice.base : loan->borrow.place);
@@ -98,7 +153,8 @@ bool require_lendable(Body *body, const HirNode *loan) {
                name_of(body, shape(body, node->type)->inner));
         return false;
     }
-    if (node->kind != HIR_FIELD || !type_is_imported(body->program, type_of(body, node->field.base)))
+    const Field *member = member_named_by(body, node);
+    if (!member || member->is_flexible || member->bits != 0) // safety/c_state.c refuses a loan of a bit-field.
         return true;
     const bool is_size = SAME(node->type, TY(USIZE)) || SAME(node->type, TY(ISIZE));
     if (!is_size && shape(body, node->type)->kind != TYPE_POINTER)
@@ -176,6 +232,9 @@ HirId check_offset_of(Body *body, const AstNode *call) {
     uint32_t index = 0;
     if (!type_is_struct(body->program, type) || !adt_find(body->program, shape(body, type)->adt, name.symbol, &index))
         return fail(body, DIAG_BAD_OFFSET_OF, call->span, "'%s' is not a struct with a field '%s'", name_of(body, type),
+                    text_of(body, name.symbol));
+    if (type_bit_field(body->program, type, index))
+        return fail(body, DIAG_BAD_OFFSET_OF, call->span, "'%s' is a bit-field, which has no offset in bytes",
                     text_of(body, name.symbol));
     note_member(body, (MemberUse){{.type = type}, name, .is_of_value = true});
     check_field_access(body, type_adt_of(body->program, type), index, name);

@@ -45,6 +45,22 @@ HirId start_c_local(Body *body, TypeId type, Span span);
 // False after reporting that this HIR_BORROW or HIR_SLICE is of C data that may not be borrowed.
 bool require_lendable(Body *body, const HirNode *loan);
 
+// What a field stands for: the place itself, or the address of the first element if it is a flexible array member.
+HirId use_member(Body *body, HirId place);
+
+// Reports a constant that is too large for a bit-field. `member` may be any other, or null.
+bool require_fit(Body *body, const Field *member, uint64_t value, Span span);
+void check_stored_literal(Body *body, HirId target, HirId value);
+
+// The call that a local's value consists of, or null. Only there may C return C state.
+const AstNode *initialising_call(const Body *body, AstId value);
+
+// A variadic function or a macro is given `c"…".ptr()` as an HIR_TEXT, so that C sees a string literal.
+HirId as_c_argument(Body *body, const Function *callee, HirId argument);
+
+// `value as T`, for a `@repr(T)` enum. Absent for any other conversion.
+HirId cast_repr_enum(Body *body, HirId value, TypeId type, Span span);
+
 // Before the values of a struct literal are checked: whether it may stand here and name the fields that it does, which
 // are `seen`. Those that it may leave out are marked too.
 bool admit_c_state_literal(Body *body, const AstNode *literal, TypeId type, bool *seen);

@@ -35,9 +35,11 @@ static bool check_lent_captures(Body *body, const AstNode *literal) {
         if (may_be_lent_across(program, capture->type, true))
             continue;
         const Type *loan = shape(body, capture->type);
-        report(body, DIAG_NOT_THREAD_SAFE, literal->span, "this closure %s '%s', and a '%s' may not be %s",
-               loan->is_mutable ? "changes" : "reads", text_of(body, capture->name), name_of(body, loan->inner),
-               loan->is_mutable ? "used on another thread" : "used by two threads at once");
+        note_sharing_fault(
+            body->checker, loan->inner, loan->is_mutable ? MARKER_SEND : MARKER_SHARE,
+            report(body, DIAG_NOT_THREAD_SAFE, literal->span, "this closure %s '%s', and a '%s' may not be %s",
+                   loan->is_mutable ? "changes" : "reads", text_of(body, capture->name), name_of(body, loan->inner),
+                   loan->is_mutable ? "used on another thread" : "used by two threads at once"));
         are_valid = false;
     }
     return are_valid;

@@ -83,7 +83,7 @@ HirId select_field(Body *body, HirId base, AstName name, Span span) {
     if (type_is_struct(body->program, owner) && adt_find(body->program, shape(body, owner)->adt, name.symbol, &index)) {
         check_field_access(body, type_adt_of(body->program, owner), index, name);
         const TypeId type = type_fields(body->program, owner, 0).items[index];
-        return NODE(body, HIR_FIELD, type, span, .field = {base, index});
+        return use_member(body, NODE(body, HIR_FIELD, type, span, .field = {base, index}));
     }
     const HirId elements = elements_of(body, base);
     if (PRESENT(elements) && is_named(body, name.symbol, "length"))

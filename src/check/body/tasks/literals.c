@@ -84,8 +84,11 @@ static bool admit_capture(Body *body, HirId value, const TaskDemand *demand) {
     } else if (demand->taker->library.crosses_threads
                    ? !may_be_lent_across(program, node.type, true)
                    : (demand->markers & MARKER_SEND) && !type_is_send(program, node.type)) {
-        report(body, DIAG_NOT_THREAD_SAFE, node.span, "this child cannot capture '%s': a '%s' may not be %s", name,
-               type, is_lent && !node.borrow.is_mutable ? "used by two threads at once" : "used on another thread");
+        const bool is_shared = is_lent && !node.borrow.is_mutable;
+        note_sharing_fault(
+            body->checker, is_lent ? shape(body, node.type)->inner : node.type, is_shared ? MARKER_SHARE : MARKER_SEND,
+            report(body, DIAG_NOT_THREAD_SAFE, node.span, "this child cannot capture '%s': a '%s' may not be %s", name,
+                   type, is_shared ? "used by two threads at once" : "used on another thread"));
     } else {
         return true;
     }

@@ -121,8 +121,10 @@ static bool admit_sending(Body *body, const TaskScope *scope, Span span) {
         report(body, DIAG_NOT_THREAD_SAFE, span,
                "a child that may run on another thread needs the system heap: use 'Async.scope', not 'scopeIn'");
     else if (!type_is_send(body->program, error))
-        report(body, DIAG_NOT_THREAD_SAFE, span, "a child on another thread cannot return a '%s', which is not Send",
-               name_of(body, error));
+        note_sharing_fault(body->checker, error, MARKER_SEND,
+                           report(body, DIAG_NOT_THREAD_SAFE, span,
+                                  "a child on another thread cannot return a '%s', which is not Send",
+                                  name_of(body, error)));
     else
         return true;
     return false;

@@ -1,5 +1,6 @@
 // Explicit conversions: `as`, which never loses information (§7, §27.2, §28.3), and `truncate`, which wraps.
 #include "check/body/calls/calls.h"
+#include "check/body/interop/interop.h"
 #include "check/body/library/library.h"
 #include "check/body/values/values.h"
 #include "types/integer.h"
@@ -98,6 +99,9 @@ HirId check_cast(Body *body, const AstNode *node) {
         return cast_to_pointer(body, operand, type, node->span);
     operand = read_through(body, operand);
     const TypeId from = type_of(body, operand);
+    const HirId number = cast_repr_enum(body, operand, type, node->span);
+    if (PRESENT(number))
+        return number;
     if (SAME(from, TY(USIZE)) && type_is_c_function(body->program, type))
         return NODE(body, HIR_CAST, type, node->span, .cast = {operand, CAST_INTEGER_TO_POINTER});
     if ((shape(body, from)->kind == TYPE_POINTER || type_is_c_function(body->program, from)) && SAME(type, TY(USIZE)))
