@@ -135,10 +135,11 @@ static void clear_gaps(Machine *machine, Part whole, Parts *pending, Arena *aren
                 (Part){bytes_after(whole.bytes, type_field_offset(program, whole.type, variant, i)), fields.items[i]});
 }
 
+// The value may lie in a packed struct.
 static void clear_padding(Machine *machine, bool is_deep) {
     Parts pending = {0};
     arena_reset(&machine->scratch);
-    clear_gaps(machine, (Part){reach_pointee(machine, true, ACCESS_WRITE), first_type(machine)->inner}, &pending,
+    clear_gaps(machine, (Part){reach_pointee(machine, false, ACCESS_WRITE), first_type(machine)->inner}, &pending,
                &machine->scratch);
     while (is_deep && pending.count != 0) {
         const Part part = VEC_POP(&pending);

@@ -21,4 +21,16 @@ END
     done
 }
 
-run_tests a_large_value_is_on_the_stack_once
+a_configured_program_passes_by_reference() {
+    cat >a.cee <<'END'
+@cfg("FAST") fn pick(table: [u64; 64]) -> u64 => table[0];
+@cfg("!FAST") fn pick(table: [u64; 64]) -> u64 => table[1];
+fn ends(table: [u64; 64]) -> u64 => table[0] ^ table[63];
+@export fn both(value: u64) -> u64 { let table = [value; 64]; return ends(table) ^ pick(table); }
+END
+    exits 0 "$CEESAFEC" build a.cee --profile freestanding --emit c -o c
+    has c/main.c 'ceeF_ends(ceeT_Array64_u64 *);'
+    has c/main.c 'ceeF_pick(ceeT_Array64_u64 *);'
+}
+
+run_tests a_large_value_is_on_the_stack_once a_configured_program_passes_by_reference

@@ -118,3 +118,11 @@ lists_a_claim_of_thread_safety() {
 }
 
 run_tests lists_a_claim_of_thread_safety audit_lists_all_that_is_trusted audit_needs_a_program_that_checks unsafe_can_be_forbidden
+
+marks_a_macro() {
+    echo 'extern "C" { @cmacro @lvalue(count) fn bump(count: *mut i32); }' >bump.cee
+    exits 0 cee audit bump.cee
+    has "$stdout" 'extern macro bump: @cmacro @lvalue(count)'
+}
+
+run_tests marks_a_macro

@@ -183,3 +183,12 @@ run_tests sarif_has_rules_places_notes_and_fixes sarif_doubles_braces_in_message
 run_tests success_is_silent errors_are_status_1 a_terminal_gets_colour each_stage_hides_the_next \
     warnings_fail_only_when_denied json_is_one_line_on_standard_output json_after_success an_executable_needs_main \
     profile_and_no_float_reach_the_checker dumps_show_the_program
+
+what_is_not_send_is_named() {
+    printf '%s\n' 'struct Raw { id: u32; base: *mut u8; }' 'struct Outer { id: u32; raw: Box<Raw>?; }' \
+        'fn share(lock: borrow Mutex<Outer>) {}' >raw.cee
+    exits 1 cee check raw.cee
+    has "$stderr" "the field 'base' of 'Raw' is a '*mut u8', which is not Send"
+}
+
+run_tests what_is_not_send_is_named
