@@ -19,7 +19,8 @@ typedef struct Model {
 } Model;
 
 // Each list ends with a null name.
-extern const Model libc_models[], runtime_models[], thread_models[], async_models[], socket_models[], io_models[];
+extern const Model libc_models[], runtime_models[], thread_models[], async_models[], socket_models[], io_models[],
+    math_models[];
 
 // Null if there is none.
 const Model *find_model(const Program *program, const Function *function);

@@ -466,6 +466,8 @@ typedef struct {
     X(interfaceConstant)  \
     X(runOnce)            \
     X(textOfString)       \
+    X(textOfOptional)     \
+    X(shareOptional)      \
     X(sharedPush)         \
     X(chunkOf)            \
     X(offsetInChunk)      \

@@ -45,11 +45,11 @@ static Buffer read_stream(Arena *arena, const char *path) {
     return text;
 }
 
-Captured capture(Arena *arena, const Words *command, const char *scratch) {
+Transcript capture(Arena *arena, const Words *command, const char *scratch) {
     return capture_within(arena, command, scratch, 0);
 }
 
-Captured capture_within(Arena *arena, const Words *command, const char *scratch, unsigned processor_seconds) {
+Transcript capture_within(Arena *arena, const Words *command, const char *scratch, unsigned processor_seconds) {
     const char *output = path_join(arena, scratch, "stdout");
     const char *errors = path_join(arena, scratch, "stderr");
     const pid_t child = fork();
@@ -59,7 +59,7 @@ Captured capture_within(Arena *arena, const Words *command, const char *scratch,
     if (child < 0 || waitpid(child, &status, 0) < 0)
         give_up("cannot start a process");
     Buffer error_text = read_stream(arena, errors);
-    return (Captured){
+    return (Transcript){
         .end = host_child_end(status),
         .output = read_stream(arena, output),
         .errors = buffer_string(&error_text),

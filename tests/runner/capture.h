@@ -8,13 +8,13 @@ typedef struct {
     ChildEnd end; // SIGALRM when the time ran out.
     Buffer output;
     const char *errors;
-} Captured;
+} Transcript;
 
 // `scratch` is a folder for the two streams.
-Captured capture(Arena *arena, const Words *command, const char *scratch);
+Transcript capture(Arena *arena, const Words *command, const char *scratch);
 
 // Likewise, but the limit is of processor time, which a busy machine does not use up. Past it, the end is SIGXCPU.
-Captured capture_within(Arena *arena, const Words *command, const char *scratch, unsigned processor_seconds);
+Transcript capture_within(Arena *arena, const Words *command, const char *scratch, unsigned processor_seconds);
 
 // Ends the runner: the machine, not a case, has failed.
 _Noreturn void give_up(const char *what);

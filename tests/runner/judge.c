@@ -28,7 +28,7 @@ typedef struct {
     const char *hook;
 } Trial;
 
-static const char *describe(const Trial *trial, const char *step, const Captured *result) {
+static const char *describe(const Trial *trial, const char *step, const Transcript *result) {
     const ChildEnd end = result->end;
     const char *how = arena_format(trial->arena, "ended with %s %d", end.signal ? "signal" : "status",
                                    end.signal ? end.signal : end.status);
@@ -36,7 +36,7 @@ static const char *describe(const Trial *trial, const char *step, const Captured
                         MOST_QUOTED_BYTES, result->errors);
 }
 
-static bool exited_with(const Captured *result, int status) {
+static bool exited_with(const Transcript *result, int status) {
     return result->end.signal == 0 && result->end.status == status;
 }
 
@@ -69,7 +69,7 @@ static void list_unmatched(Buffer *out, const char *adjective, const Marks *mark
 
 static const char *check(const Trial *trial) {
     const Words command = compiler_command(trial, "check", true);
-    const Captured result = capture(trial->arena, &command, trial->scratch);
+    const Transcript result = capture(trial->arena, &command, trial->scratch);
     if (!exited_with(&result, EXIT_OK) && !exited_with(&result, EXIT_PROGRAM_ERRORS))
         return describe(trial, "check", &result);
     const Marks reported = marks_reported(trial->arena, trial->name, result.errors);
@@ -109,7 +109,7 @@ static const char *build(const Trial *trial, const char *product) {
     }
     add_cflags(trial, &command, test->cflags.items, test->cflags.count);
 
-    const Captured result = capture(trial->arena, &command, trial->scratch);
+    const Transcript result = capture(trial->arena, &command, trial->scratch);
     if (!test->c_error)
         return exited_with(&result, EXIT_OK) ? NULL : describe(trial, "build", &result);
     if (exited_with(&result, EXIT_ENVIRONMENT) && strstr(result.errors, test->c_error))
@@ -138,7 +138,7 @@ static const char *compare_output(const Trial *trial, Buffer wanted, Buffer foun
                         (int)strcspn(right, "\n"), right, (int)strcspn(left, "\n"), left);
 }
 
-static const char *judge_fault(const Trial *trial, const Captured *result) {
+static const char *judge_fault(const Trial *trial, const Transcript *result) {
     const Case *test = trial->test;
     const char *place = arena_format(trial->arena, " %s:%u:", trial->name, test->fault_line);
     const char *report = strstr(result->errors, test->interpreter_fault);
@@ -151,7 +151,7 @@ static const char *judge_fault(const Trial *trial, const Captured *result) {
 
 static const char *run(const Trial *trial, const Words *command) {
     const Case *test = trial->test;
-    const Captured result = capture(trial->arena, command, trial->scratch);
+    const Transcript result = capture(trial->arena, command, trial->scratch);
     const char *difference = compare_output(trial, test->output, result.output);
     if (difference)
         return describe(trial, difference, &result);
@@ -165,7 +165,7 @@ static const char *run(const Trial *trial, const Words *command) {
 }
 
 // A program may give up when it has no memory, unless it is said to recover. A sanitizer must have nothing to say.
-static bool has_coped(const Case *test, const Captured *result) {
+static bool has_coped(const Case *test, const Transcript *result) {
     if (strstr(result->errors, "Sanitizer") || strstr(result->errors, "runtime error:"))
         return false;
     if (test->recovers)
@@ -180,7 +180,7 @@ static const char *run_with_failing_allocations(const Trial *trial, const char *
     for (unsigned long failing = 1;; failing += failing < ALLOCATIONS_ALL_FAILED ? 1 : failing) {
         if (setenv(FAILING_ALLOCATION_VARIABLE, arena_format(trial->arena, "%lu", failing), true) != 0)
             give_up("cannot set a variable");
-        const Captured result = capture(trial->arena, &command, trial->scratch);
+        const Transcript result = capture(trial->arena, &command, trial->scratch);
         if (!strstr(result.errors, FAILING_ALLOCATION_NOTICE))
             return failing == 1 && trial->test->recovers ? "the program has no allocation to recover from" : NULL;
         if (!has_coped(trial->test, &result))

@@ -31,7 +31,7 @@ link() {
     for object in $PASSES; do
         [ "$object" = "$build/objects/${file%.c}.o" ] || set -- "$@" "$object"
     done
-    $COMPILE -w "$folder/planted.c" "$@" -pthread -o "$folder/$program"
+    $COMPILE -w "$folder/planted.c" "$@" -pthread -lm -o "$folder/$program"
 }
 
 # Each of these leaves what it saw in the log, and says how soon it caught the bug.

@@ -1,6 +1,6 @@
 // The implicit conversions, all of them: a mutable reference or pointer to a shared one, a reference to its referent
-// (§13.3), a box to its contents, borrowed or not (§18.2), a value to an optional (§22.1), an array literal to a slice
-// (§16), one kind of function to another (function_values.c), and a reference or a box to one of a `dyn` (dyn.c).
+// (§13.3), a box to its contents, borrowed or not (§18.2), a value to an optional (§22.1), one kind of function to
+// another (function_values.c), and a reference or a box to one of a `dyn` (dyn.c).
 #include "check/body/body.h"
 #include "check/body/closures/closures.h"
 #include "check/body/interop/interop.h"
@@ -42,6 +42,33 @@ bool can_coerce(const Body *body, TypeId from, TypeId to) {
     return true;
 }
 
+// The path of fields with its first part replaced.
+static HirId with_root(Body *body, HirId path, HirId root) {
+    HirNode node = *node_at(body, path);
+    if (node.kind != HIR_FIELD)
+        return root;
+    node.field.base = with_root(body, node.field.base, root);
+    return add_node(body, &node);
+}
+
+// When `make()!.field` is moved, the rest of the value is destroyed at once (§14.3). A value that may hold a loan is
+// left to the end of the statement, as the temporaries that it may borrow are.
+static HirId end_unwrapped_owner(Body *body, HirId field) {
+    HirId owner = field;
+    while (node_at(body, owner)->kind == HIR_FIELD)
+        owner = node_at(body, owner)->field.base;
+    const HirNode whole = *node_at(body, owner);
+    const TypeId type = type_of(body, field);
+    if (SAME(owner, field) || whole.kind != HIR_UNWRAP || !body->function || type_is_copy(body->program, type) ||
+        hir_kind_is_place(node_at(body, whole.unwrap.operand)->kind) || type_may_hold_loans(body->program, whole.type))
+        return field;
+    const HirLocalId holder = hidden_local(body, whole.type, HIR_LOCAL_LET, whole.span);
+    const HirList held = list_of(body, NODE(body, HIR_LET, TY(VOID), whole.span, .let = {holder, owner}));
+    const HirId moved = with_root(body, field, add_local_use(body, holder, whole.span));
+    const Span span = span_of(body, field);
+    return NODE(body, HIR_BLOCK, type, span, .block = {held, moved});
+}
+
 HirId as_value(Body *body, HirId value) {
     const HirNode *node = node_at(body, value);
     const Type *type = shape(body, node->type);
@@ -50,7 +77,7 @@ HirId as_value(Body *body, HirId value) {
         return poison(body, node->span);
     }
     if (type->kind != TYPE_REFERENCE || !type->is_mutable || !hir_kind_is_place(node->kind))
-        return require_movable(body, value);
+        return end_unwrapped_owner(body, require_movable(body, value));
     const Span span = node->span;
     return lend(body, deref(body, value), true, PHASE_AT_ONCE, span);
 }
@@ -124,7 +151,7 @@ static void offer_loan(Body *body, Diagnostic *diagnostic, HirId value, TypeId w
     const Type *have = shape(body, type_of(body, value));
     const Type *to = shape(body, wanted);
     const Span span = span_of(body, value);
-    if (to->kind != TYPE_REFERENCE || !is_rooted_place(body, value) ||
+    if (to->kind != TYPE_REFERENCE || !(is_rooted_place(body, value) || node_at(body, value)->kind == HIR_ARRAY) ||
         (body->function && SAME(wanted, body->function->result) && is_in_frame(body, value)))
         return;
     if (SAME(to->inner, type_of(body, value)) && to->is_mutable)
@@ -146,14 +173,6 @@ HirId fail_mismatch(Body *body, HirId value, TypeId wanted) {
     suggest_conversion(body, diagnostic, have, wanted);
     offer_loan(body, diagnostic, value, wanted);
     return poison(body, span);
-}
-
-// The `Slice<T>` of an array literal; absent for any other value.
-static TypeId slice_of_literal(Body *body, HirId value) {
-    const HirNode *node = node_at(body, value);
-    return node->kind == HIR_ARRAY || node->kind == HIR_REPEAT
-               ? type_slice(body->program, shape(body, node->type)->inner, false)
-               : NO_TYPE;
 }
 
 HirId coerce(Body *body, HirId value, TypeId type) {
@@ -179,8 +198,5 @@ HirId coerce(Body *body, HirId value, TypeId type) {
         return offer_contents(body, value, type, PHASE_AT_ONCE);
     if (can_coerce(body, have, type))
         return wrap_in_some(body, coerce(body, value, type_argument(body->program, type, 0)), type);
-    const TypeId slice = slice_of_literal(body, value);
-    if (PRESENT(slice) && can_coerce(body, slice, type))
-        return coerce(body, NODE(body, HIR_SLICE, slice, span, .slice.base = value), type);
     return fail_mismatch(body, value, type);
 }

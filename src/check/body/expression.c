@@ -76,7 +76,7 @@ HirId check_expression(Body *body, AstId id, Expectation expected) {
     case AST_CALL:
         return check_call(body, node, expected);
     case AST_INDEX:
-        return check_index(body, node);
+        return check_index(body, node, expected);
     case AST_SLICE:
         return check_slice(body, node, expected);
     case AST_STRUCT:

@@ -171,7 +171,13 @@ static bool build_in(const Delivery *delivery, const char *folder, ChildEnd *end
     FOR_EACH (const Word, path, delivery->options->c_files)
         VEC_PUSH(arena, &c_files, *path);
 
-    Toolchain toolchain = {arena, delivery->options, &delivery->held, folder, delivery->generated.uses_threads, NULL};
+    Toolchain toolchain = {arena,
+                           delivery->options,
+                           &delivery->held,
+                           folder,
+                           delivery->generated.uses_threads,
+                           delivery->generated.uses_math,
+                           NULL};
     const char *product = toolchain_find_target(&toolchain) ? toolchain_build(&toolchain, &c_files) : NULL;
     Words c_inputs = {0};
     if (!product || (delivery->options->depfile && !toolchain_list_inputs(&toolchain, &c_files, &c_inputs)))

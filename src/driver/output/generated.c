@@ -51,6 +51,7 @@ static void add_reached_runtime(Generated *generated, const Compilation *compila
         add_runtime_part(generated, compilation->options, program_text(program, folder));
         generated->uses_threads |=
             symbol_is(program->interner, folder, "threads") || symbol_is(program->interner, folder, "dns");
+        generated->uses_math |= symbol_is(program->interner, folder, "math");
     }
 }
 

@@ -8,7 +8,7 @@
 typedef struct {
     Arena *arena;
     OutputFiles units, headers; // With paths relative to the folder they go to.
-    bool uses_threads;
+    bool uses_threads, uses_math;
 } Generated;
 
 // False after reporting a failure.

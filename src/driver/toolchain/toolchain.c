@@ -164,6 +164,8 @@ static bool link_executable(const Toolchain *toolchain, const Words *files, cons
     if (toolchain->uses_threads)
         add(&cc, "-pthread");
     add_all(&cc, &toolchain->options->cflags);
+    if (toolchain->uses_math)
+        add(&cc, "-lm");
     return run_to(toolchain, &cc, product);
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     const Options *options;
     const HeldInterrupts *held;
     const char *folder; // Temporary. It holds the generated files, and gets everything that the tools write.
-    bool uses_threads;
+    bool uses_threads, uses_math;
     const char *target_flags; // Set by toolchain_find_target.
 } Toolchain;
 

@@ -106,8 +106,6 @@ static void infer_from(Body *body, Inference *inference, TypeId declared, TypeId
         if (type_is_box(program, declared) && type_is_box(program, read))
             type_match(program, type_argument(program, declared, 1), type_argument(program, read, 1),
                        inference->bindings);
-    } else if (type_is_view(program, declared) && have->kind == TYPE_ARRAY) {
-        type_match(program, shape(body, wanted->inner)->inner, have->inner, inference->bindings);
     } else if (type_is_thin_reference(program, declared)) {
         type_match(program, wanted->inner, type_matched_with(body, wanted->inner, read), inference->bindings);
     } else if (wanted->kind == TYPE_REFERENCE || wanted->kind == TYPE_POINTER) {

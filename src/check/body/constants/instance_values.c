@@ -166,9 +166,11 @@ static TypeId check_length_expression(Checker *checker, const Scope *scope, AstI
 
 TypeId check_array_length(Checker *checker, const Scope *scope, AstId length) {
     const AstNode *node = ast_node(checker->ast, length);
-    if (node->kind == AST_INT && PRESENT(node->integer.suffix) &&
-        !symbol_is(checker->program->interner, node->integer.suffix, "usize")) {
-        diag_report(checker->diagnostics, DIAG_BAD_ARRAY, node->span, "an array's length has no suffix, or 'usize'");
+    const bool has_other_suffix = node->kind == AST_INT && PRESENT(node->integer.suffix) &&
+                                  !symbol_is(checker->program->interner, node->integer.suffix, "usize");
+    if (has_other_suffix || node->kind == AST_FLOAT || node->kind == AST_STRING || node->kind == AST_BOOL) {
+        diag_report(checker->diagnostics, DIAG_BAD_ARRAY, node->span,
+                    "an array's length is a 'usize', and this is not");
         return TY(ERROR);
     }
     const TypeId result = node->kind == AST_INT ? type_value(checker->program, TY(USIZE), node->integer.value)

@@ -127,6 +127,13 @@ static TypeId binding_type(Body *body, TypeId place, BindingMode mode) {
 static HirPatternId check_binding(Patterns *patterns, const AstPattern *written, Subject subject) {
     Body *body = patterns->body;
     const AstName name = written->name.name;
+    if (PRESENT(written->name.inner) && type_is_thin_reference(body->program, subject.type)) {
+        diag_help(report(body, DIAG_TYPE_MISMATCH, written->span, "'%s' would be the reference, and not what is tested",
+                         text_of(body, name.symbol)),
+                  "bind the reference alone, and match on it separately");
+        patterns->is_valid = false;
+        subject.type = TY(ERROR);
+    }
     HirPattern pattern = {.kind = HIR_PATTERN_BINDING, .type = subject.type, .span = written->span};
     pattern.binding.mode = binding_mode(body, subject);
     pattern.consumes = pattern.binding.mode == BIND_MOVE;

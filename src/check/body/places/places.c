@@ -4,6 +4,7 @@
 #include "check/body/constants/constants.h"
 #include "check/body/interop/interop.h"
 #include "check/body/library/library.h"
+#include "check/body/values/values.h"
 
 HirId deref(Body *body, HirId reference) {
     const TypeId referent = shape(body, type_of(body, reference))->inner;
@@ -108,8 +109,26 @@ static HirId require_sequence(Body *body, HirId base, const char *verb) {
     return poison(body, span_of(body, base));
 }
 
-HirId check_index(Body *body, const AstNode *node) {
-    const HirId base = check_operand(body, node->binary.left, NO_TYPE);
+static bool is_array_literal(const Body *body, AstId id) {
+    const AstKind kind = without_parentheses(body, id)->kind;
+    return kind == AST_ARRAY || kind == AST_REPEAT;
+}
+
+// A number that is expected of an element of a literal is its element type, unless the first has a type of its own.
+static TypeId hint_for_indexed(Body *body, AstId id, Expectation expected) {
+    const TypeId element = expected_payload(body, expected);
+    if (!is_array_literal(body, id) ||
+        !(type_is_integer(body->program, element) || type_is_float(body->program, element)))
+        return NO_TYPE;
+    const AstNode *literal = without_parentheses(body, id);
+    const AstId first = literal->kind == AST_REPEAT ? literal->binary.left
+                        : literal->list.count != 0  ? literal->list.items[0]
+                                                    : id;
+    return dependence_of(body, first) == FLEXIBLE ? type_slice(body->program, element, false) : NO_TYPE;
+}
+
+HirId check_index(Body *body, const AstNode *node, Expectation expected) {
+    const HirId base = check_operand(body, node->binary.left, hint_for_indexed(body, node->binary.left, expected));
     if (type_is_instance(body->program, type_of(body, base), body->program->lang.stableVector))
         return stable_element(body, base, check_value(body, node->binary.right, TY(USIZE)), node->span);
     const HirId elements = require_sequence(body, base, "indexed");
@@ -125,8 +144,7 @@ static HirId check_bound(Body *body, AstId id) {
 }
 
 HirId check_slice(Body *body, const AstNode *node, Expectation expected) {
-    const AstKind base = without_parentheses(body, node->slice.base)->kind;
-    const TypeId hint = base == AST_ARRAY || base == AST_REPEAT ? expected.type : NO_TYPE;
+    const TypeId hint = is_array_literal(body, node->slice.base) ? expected.type : NO_TYPE;
     const HirId elements = require_sequence(body, check_operand(body, node->slice.base, hint), "sliced");
     const HirId low = check_bound(body, node->slice.low);
     const HirId high = check_bound(body, node->slice.high);

@@ -11,7 +11,7 @@ HirId through_reference(Body *body, HirId value); // The referent of a thin refe
 HirId elements_of(Body *body, HirId value);       // The array, `[T]` or `str` it is or refers to; none otherwise.
 HirId check_field(Body *body, const AstNode *member);
 HirId select_field(Body *body, HirId base, AstName name, Span span);
-HirId check_index(Body *body, const AstNode *index);
+HirId check_index(Body *body, const AstNode *index, Expectation expected);
 HirId check_slice(Body *body, const AstNode *slice, Expectation expected);
 HirId check_deref(Body *body, const AstNode *operation);
 HirId check_move(Body *body, const AstNode *operation);

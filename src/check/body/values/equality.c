@@ -67,6 +67,42 @@ static void open_cells(Body *body, HirId *pair) {
     }
 }
 
+TypeId optional_referent(const Body *body, TypeId type) {
+    const TypeId payload = type_is_optional(body->program, type) ? type_argument(body->program, type, 0) : NO_TYPE;
+    return type_is_thin_reference(body->program, payload) ? shape(body, payload)->inner : NO_TYPE;
+}
+
+// A `T`, a `T?` or a `borrow mut T?` as a `borrow T?`. Anything else stays as it is.
+static HirId as_optional_borrow(Body *body, HirId operand, TypeId referent) {
+    Program *program = body->program;
+    const TypeId type = type_of(body, operand);
+    const Span span = span_of(body, operand);
+    const TypeId wanted = type_optional(program, type_reference(program, referent, false));
+    if (SAME(type, referent))
+        return wrap_in_some(body, lend(body, operand, false, PHASE_AT_ONCE, span), wanted);
+    if (SAME(type, type_optional(program, referent)))
+        return lend_payload(body, operand, false);
+    if (SAME(type, wanted) || !SAME(optional_referent(body, type), referent))
+        return operand;
+    return add_call(body, program->lang.shareOptional, type_list_intern(program, &referent, 1),
+                    list_of(body, lend(body, operand, false, PHASE_AT_ONCE, span)), span);
+}
+
+// An optional borrow compares what it refers to, with another one, an optional or a value (§22.1).
+static void lend_optionals(Body *body, HirId *pair) {
+    Program *program = body->program;
+    TypeId referent = optional_referent(body, type_of(body, pair[0]));
+    if (!PRESENT(referent) && type_is_optional(program, type_of(body, pair[0])))
+        referent = optional_referent(body, type_of(body, pair[1]));
+    for (HirId *side = pair; PRESENT(referent) && side != pair + 2; side++) {
+        *side = as_optional_borrow(body, *side, referent);
+        if (type_is_instance(program, referent, program->lang.string) &&
+            SAME(optional_referent(body, type_of(body, *side)), referent))
+            *side = add_call(body, program->lang.textOfOptional, shape(body, referent)->arguments, list_of(body, *side),
+                             span_of(body, *side));
+    }
+}
+
 HirId check_equality(Body *body, const AstNode *node) {
     const Operator op = node->binary.op;
     if (without_parentheses(body, node->binary.right)->kind == AST_NULL)
@@ -80,6 +116,7 @@ HirId check_equality(Body *body, const AstNode *node) {
     if (diverges(body, pair[0]))
         return pair[0];
     open_cells(body, pair);
+    lend_optionals(body, pair);
     if (SAME(viewed_type(body, type_of(body, pair[0])), TY(STRING_VIEW)) &&
         SAME(type_of(body, pair[0]), type_of(body, pair[1])))
         for (size_t i = 0; i < COUNT_OF(pair); i++)

@@ -123,6 +123,9 @@ void check_operand_pair(Body *body, AstId left_syntax, AstId right_syntax, TypeI
     const HirId leader = check_operand(body, right_leads ? right_syntax : left_syntax, hint);
     if (!diverges(body, leader))
         hint = type_of(body, leader);
+    const TypeId referent = optional_referent(body, hint);
+    if (PRESENT(referent) && type_is_copy(body->program, referent))
+        hint = type_optional(body->program, referent);
     pair[right_leads] = leader;
     const AstId follower = right_leads ? left_syntax : right_syntax;
     pair[!right_leads] = check_operand(body, follower, hint);

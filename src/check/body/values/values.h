@@ -53,6 +53,7 @@ HirId add_not(Body *body, HirId operand, Span span);
 // equality.c, casts.c
 
 HirId check_equality(Body *body, const AstNode *comparison);
+TypeId optional_referent(const Body *body, TypeId type); // The `T` of a `borrow T?` or a `borrow mut T?`.
 HirId check_cast(Body *body, const AstNode *cast);
 HirId check_conversion(Body *body, const AstNode *call); // `truncate` or `round`.
 HirId fail_conversion_target(Body *body, AstName name);
