@@ -167,6 +167,9 @@ HirId check_deref(Body *body, const AstNode *node) {
         report(body, DIAG_TYPE_MISMATCH, node->span, "'*' reads through a reference, not '%s'", name_of(body, type));
     if (shape(body, type)->kind == TYPE_POINTER)
         diag_help(diagnostic, "a raw pointer is read with '.read()' and written with '.write(value)'");
+    else if (type_is_box(body->program, type))
+        diag_help(diagnostic,
+                  "a box needs no '*': it gives its contents where they are expected, as in 'let x: T = b;'");
     return poison(body, node->span);
 }
 
