@@ -3,6 +3,7 @@
 # Set before `include ceesafe.mk`:
 #   CEE_SOURCES     a relative path for each program that becomes an object, compiled with CC, CPPFLAGS and CFLAGS
 #   CEE_MODULES     one for each that becomes a CosmoOS module named after its file, compiled as the kernel does
+#                   (in both, a path that does not end in .cee is the folder of a package)
 #   CEE_ARCH        the modules' architecture
 #   CEEFLAGS        options for ceesafec
 #   CEE_OUT         the folder for all that is generated
@@ -21,7 +22,9 @@ CEE_OUT ?= build/cee
 
 cee_default_goal := $(.DEFAULT_GOAL)
 cee_quote = $(foreach word,$1,'$(subst ','\'',$(word))')
-cee_stems := $(CEE_SOURCES:.cee=)
+cee_stems := $(patsubst %/,%,$(CEE_SOURCES:.cee=))
+cee_modules := $(patsubst %/,%,$(CEE_MODULES:.cee=))
+cee_packages := $(patsubst %/,%,$(filter-out %.cee,$(CEE_SOURCES) $(CEE_MODULES)))
 cee_folder = $(CEE_OUT)/$1-c
 cee_header = $(cee_folder)/$1_exports.h
 
@@ -37,7 +40,7 @@ cee_units := $(cee_stems:%=$(CEE_OUT)/%-c/main.c)
 CEE_OBJECTS := $(cee_program_objects) $(cee_runtime_objects) $(cee_optional_objects)
 CEE_HEADERS := $(foreach stem,$(cee_stems),$(call cee_header,$(stem)))
 CEE_CPPFLAGS := $(call cee_quote,$(cee_stems:%=-I$(CEE_OUT)/%-c))
-CEE_KOS := $(CEE_MODULES:%.cee=$(CEE_OUT)/$(CEE_ARCH)/%.ko)
+CEE_KOS := $(cee_modules:%=$(CEE_OUT)/$(CEE_ARCH)/%.ko)
 
 cee_build = $(CEESAFEC) build $(CEEFLAGS) $($*_CEEFLAGS) \
             $(call cee_quote,--depfile $@.d --exports-header $*_exports.h $1 -- $< $($*_SOURCES))
@@ -60,7 +63,15 @@ endef
 cee_track = $(foreach cee_target,$(patsubst ./%,%,$1),$(eval $(cee_settings_rule)))
 cee_track_program = $(call cee_track,$1,$(cee_compiler) $(CEEFLAGS) $($2_CEEFLAGS) $($2_SOURCES))
 
-$(cee_units): $(CEE_OUT)/%-c/main.c: %.cee
+cee_package_units := $(filter $(cee_packages:%=$(CEE_OUT)/%-c/main.c),$(cee_units))
+cee_package_kos := $(filter $(cee_packages:%=$(CEE_OUT)/$(CEE_ARCH)/%.ko),$(CEE_KOS))
+cee_module_options = --profile freestanding --no-float --kernel cosmoos --arch $(CEE_ARCH) --module $(*F) --emit obj -o $@
+
+$(filter-out $(cee_package_units),$(cee_units)): $(CEE_OUT)/%-c/main.c: %.cee
+	$(call cee_build,--emit c -o $(@D))
+	$(cee_keep_settings)
+
+$(cee_package_units): $(CEE_OUT)/%-c/main.c: %/ceesafe.toml
 	$(call cee_build,--emit c -o $(@D))
 	$(cee_keep_settings)
 
@@ -81,14 +92,18 @@ $(cee_optional_objects:.o=.c): $(CEE_OUT)/%.c: $(cee_units)
 	@{ for part in $(call cee_quote,$(cee_units:main.c=$*.c)); do [ ! -f "$$part" ] || exec cat "$$part"; done; \
 	   echo 'typedef int cee_unused;'; } >$(call cee_quote,$@)
 
-$(CEE_KOS): $(CEE_OUT)/$(CEE_ARCH)/%.ko: %.cee
-	$(call cee_build,--profile freestanding --no-float --kernel cosmoos --arch $(CEE_ARCH) --module $(*F) --emit obj -o $@)
+$(filter-out $(cee_package_kos),$(CEE_KOS)): $(CEE_OUT)/$(CEE_ARCH)/%.ko: %.cee
+	$(call cee_build,$(cee_module_options))
+	$(cee_keep_settings)
+
+$(cee_package_kos): $(CEE_OUT)/$(CEE_ARCH)/%.ko: %/ceesafe.toml
+	$(call cee_build,$(cee_module_options))
 	$(cee_keep_settings)
 
 $(foreach stem,$(cee_stems),$(eval $$(call cee_folder,$$(stem))/main.c: $$($$(stem)_SOURCES)))
-$(foreach stem,$(CEE_MODULES:.cee=),$(eval $$(CEE_OUT)/$$(CEE_ARCH)/$$(stem).ko: $$($$(stem)_SOURCES)))
+$(foreach stem,$(cee_modules),$(eval $$(CEE_OUT)/$$(CEE_ARCH)/$$(stem).ko: $$($$(stem)_SOURCES)))
 $(foreach stem,$(cee_stems),$(call cee_track_program,$(call cee_folder,$(stem))/main.c,$(stem)))
-$(foreach stem,$(CEE_MODULES:.cee=),$(call cee_track_program,$(CEE_OUT)/$(CEE_ARCH)/$(stem).ko,$(stem)))
+$(foreach stem,$(cee_modules),$(call cee_track_program,$(CEE_OUT)/$(CEE_ARCH)/$(stem).ko,$(stem)))
 $(call cee_track,$(CEE_OBJECTS),$(CC) $(CPPFLAGS) $(CFLAGS))
 
 # What is written beside main.c keeps its date unless its text changes. The empty recipe has make look at that date

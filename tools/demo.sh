@@ -4,7 +4,7 @@ set -eu
 
 compiler=$1
 out=$2
-example=docs/examples/lz4
+example=docs/examples/lz4kernel
 
 heading() {
     printf '\n== %s\n' "$1"
@@ -16,8 +16,7 @@ show() {
 }
 
 heading 'Compile the codec to an object that needs no C library'
-show "$compiler" build --profile freestanding --no-float --emit obj --exports-header lz4_exports.h \
-    -o "$out/lz4.o" "$example/lz4.cee" "$example/exports.cee"
+show "$compiler" build --exports-header lz4_exports.h -o "$out/lz4.o" "$example"
 
 heading 'All that it imports'
 show nm -u "$out/lz4.o"

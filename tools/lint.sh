@@ -37,8 +37,7 @@ check_all() {
     step clang-tidy for_each_unit clang-tidy --quiet @ -- $flags -fno-caret-diagnostics
 }
 
-"$compiler" build --profile freestanding --emit c --exports-header lz4_exports.h -o "$generated" \
-    docs/examples/lz4/lz4.cee docs/examples/lz4/exports.cee || exit
+"$compiler" build --emit c --exports-header lz4_exports.h -o "$generated" docs/examples/lz4kernel || exit
 "$compiler" build --profile freestanding --emit c --exports-header tuned_lz4.h -o "$generated" \
     tools/bench/tuned_lz4.cee || exit
 check_all

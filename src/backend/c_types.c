@@ -150,8 +150,11 @@ void assert_members_apart(Unit *unit, const Adt *adt) {
         return;
     Buffer *out = &unit->assertions;
     const char *owner = c_type(unit, adt->type);
-    buffer_format(out, "CEE_MEMBERS_APART(%s%s) {\n",
-                  !program_package(unit->program, &adt->declaration)->has_c_interface ? "library_" : "program_",
+    const Package *package = program_package(unit->program, &adt->declaration);
+    buffer_format(out, "CEE_MEMBERS_APART(%s_%s) {\n",
+                  package->qualifies_names   ? arena_format(unit->arena, "package%u", package->id.index)
+                  : package->has_c_interface ? "program"
+                                             : "library",
                   program_text(unit->program, adt->declaration.name));
     for (uint32_t i = 0; i < fields.count; i += group_at(fields, i).count) {
         const Fields group = group_at(fields, i);

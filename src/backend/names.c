@@ -1,6 +1,7 @@
 // C names. Each is a reserved prefix, a counter, `_` and a stem taken from the source: ceeT_Optional_u32,
-// ceeF_Ring_push, ceeF2_Ring_push. The counter tells apart all that share a stem, so a stem may be cut short or be
-// ambiguous and the names are still distinct. Names are given in order of first use, which depends on the source alone.
+// ceeF_Ring_push, ceeF2_Ring_push, or for a dependency's item ceeF_geometry_area. The counter tells apart all that
+// share a stem, so a stem may be cut short or be ambiguous and the names are still distinct. Names are given in order
+// of first use, which depends on the source alone.
 #include "backend/unit.h"
 
 enum { STEM_MAX_LENGTH = 56 };
@@ -8,6 +9,17 @@ enum { STEM_MAX_LENGTH = 56 };
 static void add_word(Buffer *stem, const char *word) {
     buffer_char(stem, '_');
     buffer_text(stem, word);
+}
+
+static void add_package(Buffer *stem, const Program *program, const Declaration *item) {
+    const Package *package = program_package(program, item);
+    if (package->qualifies_names)
+        add_word(stem, package->name);
+}
+
+static void add_item(Buffer *stem, const Program *program, const Declaration *item) {
+    add_package(stem, program, item);
+    add_word(stem, program_text(program, item->name));
 }
 
 static void add_type(Buffer *stem, const Program *program, TypeId id);
@@ -24,7 +36,7 @@ static void add_type(Buffer *stem, const Program *program, TypeId id) {
     if (stem->length > STEM_MAX_LENGTH)
         return;
     if (type->kind == TYPE_ADT) {
-        add_word(stem, program_text(program, program_adt(program, type->adt)->declaration.name));
+        add_item(stem, program, &program_adt(program, type->adt)->declaration);
         add_types(stem, program, type->arguments);
         return;
     }
@@ -36,7 +48,7 @@ static void add_type(Buffer *stem, const Program *program, TypeId id) {
     if (type->kind == TYPE_DYN) {
         add_word(stem, "dyn");
         if (PRESENT(type->interface))
-            add_word(stem, program_text(program, program_interface(program, type->interface)->declaration.name));
+            add_item(stem, program, &program_interface(program, type->interface)->declaration);
         return;
     }
     if (type->kind == TYPE_FUNCTION) {
@@ -99,6 +111,8 @@ static void add_owner(Buffer *stem, Program *program, const Function *function, 
         add_type(stem, program, type_substitute(program, program_impl(program, function->impl)->target, arguments));
     else if (PRESENT(function->interface))
         add_type(stem, program, type_list(program, arguments).items[0]);
+    else
+        add_package(stem, program, &function->declaration);
 }
 
 static void add_function(Buffer *stem, const Program *program, const Function *function) {
@@ -146,13 +160,13 @@ const char *name_entry(Unit *unit, const char *instance_name) {
 
 const char *name_constant(Unit *unit, const Constant *constant) {
     Buffer stem = start_stem(unit, 'C');
-    add_word(&stem, program_text(unit->program, constant->declaration.name));
+    add_item(&stem, unit->program, &constant->declaration);
     return finish_name(unit, &stem);
 }
 
 const char *name_static(Unit *unit, const Static *record) {
     Buffer stem = start_stem(unit, 'S');
-    add_word(&stem, program_text(unit->program, record->declaration.name));
+    add_item(&stem, unit->program, &record->declaration);
     return finish_name(unit, &stem);
 }
 

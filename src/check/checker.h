@@ -80,7 +80,7 @@ typedef struct {
     };
 } Item;
 
-// Looks through the type parameters, the items of the scope's package, those that the packages it sees offer to it,
+// Looks through the type parameters, the items of the scope's package, its file's imports, the libraries
 // and the built-in types (§2). An item that may not be used here is reported (N0296, N0293, N0297, N0216); an unknown
 // name is not.
 Item lookup_item(Checker *checker, const Scope *scope, AstName name);
@@ -102,9 +102,20 @@ bool is_offered_to(const Checker *checker, const Package *viewer, FileId file, V
 bool is_hidden_member(const Checker *checker, const Package *viewer, const Member *member);
 
 // Reports N0296 or N0312, unless something declared in `file` with this visibility may be named from `scope`.
-// `what` is "field", "method" and so on.
+// `what` is "item", "method" and so on.
 void check_visible(Checker *checker, const Scope *scope, FileId file, Visibility visibility, const char *what,
                    AstName name);
+
+// The same, except that a private field is N0296 in another package too.
+void check_field_visible(Checker *checker, const Scope *scope, FileId file, Visibility visibility, AstName name);
+
+// Reports N0310.
+void report_unknown_package(Checker *checker, const Scope *scope, AstName name);
+
+bool names_public_item(const Checker *checker, const Scope *scope, Symbol qualified);
+
+// Adds help to the diagnostic of an unknown name, if a dependency has or is that name.
+bool suggest_import(const Checker *checker, const Scope *scope, Diagnostic *diagnostic, Symbol name);
 
 // Adds to CheckOptions.index, which is there.
 void index_name(Checker *checker, const Scope *scope, Meaning meaning);

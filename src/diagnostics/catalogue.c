@@ -239,6 +239,14 @@ const char *diag_summary(DiagCode code) {
         return "an executable is asked of a program that has no 'main'";
     case DIAG_UNKNOWN_PACKAGE:
         return "a package that is not a dependency";
+    case DIAG_NO_SUCH_ITEM:
+        return "a dependency has no item of that name";
+    case DIAG_AMBIGUOUS_IMPORT:
+        return "two imports give the same name";
+    case DIAG_HIDDEN_TYPE:
+        return "a public signature names a type that its users cannot see";
+    case DIAG_DEPENDENCY_NAME:
+        return "an item or a type parameter has the name of a dependency";
     case DIAG_NOT_PUBLIC:
         return "something of another package is not 'public'";
     case DIAG_BAD_TOML:
@@ -311,6 +319,8 @@ const char *diag_summary(DiagCode code) {
         return "'Secret.wipe' is given a type of which zeros may not be a value";
     case DIAG_UNINTERPOLATED_NAME:
         return "a string has '{name}' in it, which is not replaced";
+    case DIAG_HIDDEN_DEPENDENCY:
+        return "a local hides the dependency whose item seems to be meant";
     case DIAG_UNUSED_RESULT:
         return "the 'Result' of a call is dropped unread";
     case DIAG_COPY_CHANGED_IN_CLOSURE:

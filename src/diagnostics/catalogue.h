@@ -107,7 +107,11 @@
     X(FUNCTION_CONVERSION, 299)      \
     X(NO_MAIN, 300)                  \
     X(UNKNOWN_PACKAGE, 310)          \
+    X(NO_SUCH_ITEM, 311)             \
     X(NOT_PUBLIC, 312)               \
+    X(AMBIGUOUS_IMPORT, 313)         \
+    X(HIDDEN_TYPE, 314)              \
+    X(DEPENDENCY_NAME, 315)          \
     X(BAD_TOML, 320)                 \
     X(BAD_MANIFEST_FIELD, 321)       \
     X(MISSING_DEPENDENCY, 322)       \
@@ -153,6 +157,7 @@
     X(BAD_EMBED, 362)                \
     X(NOT_ZEROABLE, 365)             \
     X(UNINTERPOLATED_NAME, 400)      \
+    X(HIDDEN_DEPENDENCY, 401)        \
     X(UNUSED_RESULT, 402)            \
     X(COPY_CHANGED_IN_CLOSURE, 403)  \
     X(IRREFUTABLE_TEST, 404)         \

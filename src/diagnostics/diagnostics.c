@@ -38,6 +38,8 @@ Diagnostic *diag_vreport(Diagnostics *diagnostics, DiagCode code, Span span, con
         .span = span,
         .message = arena_vformat(diagnostics->arena, format, arguments),
     };
+    if (is_warning(code) && span.start >= diagnostics->quiet.start && span.start < diagnostics->quiet.end)
+        return diagnostic;
     diagnostics->error_count += diagnostic->is_error;
     add_unless_seen(diagnostics, diagnostic);
     return diagnostic;

@@ -47,6 +47,7 @@ typedef struct {
     VEC(Diagnostic *) list; // In the order found.
     uint32_t error_count;   // Also counts repeats, so a pass can tell whether it failed by comparing two readings.
     bool deny_warnings;
+    Span quiet;         // A warning that starts in this is dropped: it is about the dependencies' files.
     bool is_for_fixing; // A pass may go on as if a certain repair were made, so that one round finds them all.
     Map seen;
 } Diagnostics;

@@ -1,9 +1,10 @@
-// A package is a set of source files with one scope of top-level names. The program is one, and so are `core`, `std`
-// and a kernel's library. Wherever the compiler treats packages differently, it asks for one of the properties here,
-// and never which package it has. driver/libraries.c gives the libraries theirs.
+// A package is a set of source files with one scope of top-level names. The program is one, and so are each of its
+// dependencies, `core`, `std` and a kernel's library. Wherever the compiler treats packages differently, it asks for
+// one of the properties here, and never which package it has. driver/libraries.c and driver/project.c give them theirs.
 #ifndef DIAGNOSTICS_PACKAGE_H
 #define DIAGNOSTICS_PACKAGE_H
 
+#include "support/bitset.h"
 #include "support/path.h"
 
 DEFINE_ID(PackageId);
@@ -19,12 +20,31 @@ typedef struct {
     PackageAccess access;
 } Dependency;
 
-typedef struct {
+typedef struct Package Package;
+typedef LIST(const Package *) PackageList;
+
+struct Package {
     PackageId id;
     const char *name;
 
-    // A name that the package does not declare is looked for in these, in order.
+    // The built-in libraries. A name that the package neither declares nor imports is looked for in these, in order.
     VEC(Dependency) sees;
+
+    // Those that its manifest names, by name. It can import from them, and qualify their items.
+    PackageList dependencies;
+
+    // By PackageId, those and all that they depend on. A value of any of their types may reach it, with its public
+    // members. Not made if it has no dependencies.
+    BitSet reaches;
+
+    // It has a `ceesafe.toml`, and so a name of its own.
+    bool has_manifest;
+
+    // Other packages may depend on it, so its public signatures may name only public types.
+    bool is_library;
+
+    // It is a dependency, so messages and C names give its name before those of its items.
+    bool qualifies_names;
 
     // The folders below which its `embed` may read, its own included (§10.1). Without any, that is each file's folder.
     Folders embed_roots;
@@ -58,7 +78,13 @@ typedef struct {
 
     // The user works on its files, so warnings, fixes, dumps and an editor's answers cover them.
     bool is_editable;
-} Package;
+};
+
+// Those of the dependencies are set already. `package_count` is above every PackageId of the compilation.
+void package_set_dependencies(Package *package, PackageList dependencies, Arena *arena, uint32_t package_count);
+
+// Null unless the package's manifest names it.
+const Package *package_dependency(const Package *package, const char *name);
 
 // Whether its C functions are those of our own hosted runtime, and its allocators that runtime's heaps.
 static inline bool package_binds_hosted_runtime(const Package *package) {
@@ -71,7 +97,7 @@ static inline PackageAccess package_access(const Package *viewer, PackageId owne
     FOR_EACH (const Dependency, dependency, viewer->sees)
         if (SAME(dependency->package, owner))
             return dependency->access;
-    return SEES_NOTHING;
+    return viewer->dependencies.count != 0 && bitset_has(viewer->reaches, owner.index) ? SEES_PUBLIC : SEES_NOTHING;
 }
 
 #endif

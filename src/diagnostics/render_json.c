@@ -50,6 +50,9 @@ static void write_diagnostic(Buffer *out, const SourceMap *sources, const Diagno
     buffer_format(out, "\"code\":\"N%04d\",\"severity\":\"%s\",", (int)diagnostic->code,
                   diagnostic->is_error ? "error" : "warning");
     diag_write_placed_text(out, sources, diagnostic->span, "message", diagnostic->message);
+    const Package *package = source_package_at(sources, diagnostic->span.start);
+    if (package->has_manifest)
+        json_text_member(out, "package", package->name);
     json_text_member(out, "summary", diag_summary(diagnostic->code));
     buffer_text(out, ",\"notes\":[");
     FOR_EACH (const DiagNote, note, diagnostic->notes)

@@ -23,7 +23,8 @@ static bool check_files(const Options *options, Arena *arena) {
         return options->sources.count + options->c_files.count == 0 ||
                driver_fail(arena, "'mcp' takes no file: each call of a tool names its own");
     if (options->sources.count == 0 && !options->check_library && options->command != COMMAND_LSP)
-        return driver_fail(arena, "'%s' needs a CeeSafe source file", command);
+        return driver_fail(arena, "'%s' needs a CeeSafe source file, or a 'ceesafe.toml' in this folder or above it",
+                           command);
     if (options->c_files.count != 0 && (!options_generate_c(options) || options->emit == EMIT_C))
         return driver_fail(arena, "'%s' is a C file, which '%s' does not compile", options->c_files.items[0],
                            options->emit == EMIT_C ? "--emit c" : command);

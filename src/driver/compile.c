@@ -7,12 +7,14 @@
 #include "driver/entry_points.h"
 #include "driver/kernels/kernel.h"
 #include "driver/libraries.h"
+#include "driver/project.h"
 #include "instances/effects/effects.h"
 #include "nir/build.h"
 #include "optimise/optimise.h"
 #include "safety/safety.h"
 #include "syntax/derive.h"
 #include "syntax/parse.h"
+#include "syntax/qualified_names.h"
 #include "tasks/tasks.h"
 #include "tooling/audit.h"
 
@@ -55,6 +57,8 @@ void compilation_init(Compilation *compilation, Arena *arena, const Options *opt
     compilation->sources.packages.items[ROOT_PACKAGE.index]->may_claim_thread_safety = options->trusted;
     if (options->command != COMMAND_PARSE)
         libraries_add(&compilation->sources, options);
+    if (options->project)
+        project_add_packages(options->project, &compilation->sources);
 }
 
 static bool has_failed(const Passes *passes) {
@@ -336,6 +340,7 @@ static void run_passes(Passes *passes) {
         return;
 
     synthesise(passes);
+    syntax_qualify_names(&passes->ast, &passes->interner, &passes->compilation->sources);
     parse_reachable_library(passes);
     check_items(passes);
     check_functions(passes);
@@ -375,13 +380,27 @@ static void run_passes(Passes *passes) {
         write_c(passes);
 }
 
+// Their files are added together, between the libraries' and the root package's.
+static Span span_of_dependencies(const SourceMap *sources) {
+    Span span = {0};
+    for (FileId file = {1}; file.index < sources->files.count; file.index++) {
+        const Span whole = source_file_span(source_file(sources, file));
+        if (source_package(sources, file)->qualifies_names)
+            span = span.start != 0 ? span_join(span, whole) : whole;
+    }
+    return span;
+}
+
 void compilation_run(Compilation *compilation) {
+    compilation->diagnostics.quiet = span_of_dependencies(&compilation->sources);
     Passes *passes = ARENA_NEW(compilation->arena, Passes);
     *passes = (Passes){
         .compilation = compilation,
         .options = compilation->options,
         .diagnostics = &compilation->diagnostics,
-        .ownership_errors = {.arena = compilation->arena, .deny_warnings = compilation->options->deny_warnings},
+        .ownership_errors = {.arena = compilation->arena,
+                             .deny_warnings = compilation->options->deny_warnings,
+                             .quiet = compilation->diagnostics.quiet},
     };
     compilation->program = &passes->program;
     compilation->ast = &passes->ast;

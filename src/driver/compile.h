@@ -34,7 +34,7 @@ typedef struct {
     InferredEffects *effects; // By FunctionId. Null if an error stands in the way.
 } Compilation;
 
-// Starts `sources` with the libraries. The caller adds the program's files.
+// Starts `sources` with the libraries. The caller adds the dependencies' files, and then the program's.
 void compilation_init(Compilation *compilation, Arena *arena, const Options *options);
 
 // Runs the passes that the command needs. They recurse over the syntax tree, so the stack must be large.

@@ -2,6 +2,8 @@
 // a linker or a loader.
 #include "driver/entry_points.h"
 
+#include "driver/project.h"
+
 // Where something is reported that the whole program lacks.
 static Span program_start(const Program *program, const Options *options) {
     const SourceMap *sources = program->sources;
@@ -9,9 +11,13 @@ static Span program_start(const Program *program, const Options *options) {
     return (Span){start, start};
 }
 
-// With C files on the command line, `main` may be theirs.
+static bool has_c_files(const Options *options) {
+    return options->c_files.count != 0 || (options->project && options->project->root->c_files.count != 0);
+}
+
+// With C files, `main` may be theirs.
 static void check_main(const Program *program, const Options *options, Diagnostics *diagnostics) {
-    if (options->emit != EMIT_EXE || PRESENT(program->main) || options->c_files.count != 0)
+    if (options->emit != EMIT_EXE || PRESENT(program->main) || has_c_files(options))
         return;
     Diagnostic *diagnostic = diag_report(diagnostics, DIAG_NO_MAIN, program_start(program, options),
                                          "an executable needs a 'main' function");

@@ -1,6 +1,7 @@
 // Finds and reads source files through the host layer, and turns its errors into the driver's messages.
 #include "driver/inputs.h"
 
+#include "driver/project.h"
 #include "driver/report.h"
 #include "host/file_set.h"
 #include "host/folders.h"
@@ -42,19 +43,32 @@ bool inputs_read_file(Buffer *text, const char *path) {
     return !error || driver_fail(text->arena, "cannot read '%s': %s", path, host_error_text(error));
 }
 
-static bool read_source(SourceMap *sources, const char *path) {
+static bool read_source(SourceMap *sources, const char *path, PackageId package) {
     Buffer text = {.arena = sources->arena};
     if (!inputs_read_file(&text, path))
         return false;
-    return PRESENT(source_add(sources, path, buffer_string(&text), text.length, ROOT_PACKAGE)) ||
+    return PRESENT(source_add(sources, path, buffer_string(&text), text.length, package)) ||
            driver_fail(text.arena, "cannot read '%s': the sources exceed %d MiB", path, SOURCE_MAX_BYTES >> 20);
 }
 
-bool inputs_read_sources(SourceMap *sources, const Words *paths) {
+static bool read_sources(SourceMap *sources, const Words *paths, PackageId package) {
     bool are_read = true;
     FOR_EACH (const Word, path, *paths)
-        are_read &= read_source(sources, *path);
+        are_read &= read_source(sources, *path, package);
     return are_read;
+}
+
+bool inputs_read_dependencies(SourceMap *sources, const Project *project) {
+    bool are_read = true;
+    for (WorkspaceMemberId id = {project ? project->workspace.members.count : 0}; id.index > 1; id.index--)
+        are_read &= read_sources(sources, &project->workspace.members.items[id.index - 1].sources,
+                                 project_package_id(sources, id));
+    return are_read;
+}
+
+bool inputs_read_sources(SourceMap *sources, const Options *options) {
+    return inputs_read_dependencies(sources, options->project) &&
+           read_sources(sources, &options->sources, ROOT_PACKAGE);
 }
 
 bool inputs_call_on_large_stack(Arena *arena, void (*work)(void *context), void *context) {

@@ -3,8 +3,7 @@
 #ifndef DRIVER_INPUTS_H
 #define DRIVER_INPUTS_H
 
-#include "diagnostics/source.h"
-#include "host/process.h"
+#include "driver/options.h"
 
 // Keeps only the first mention of each file, however its path is spelled.
 void inputs_drop_repeats(Arena *arena, Words *paths);
@@ -13,7 +12,12 @@ void inputs_drop_repeats(Arena *arena, Words *paths);
 bool inputs_expand_folders(Arena *arena, Words *paths);
 
 bool inputs_read_file(Buffer *text, const char *path);
-bool inputs_read_sources(SourceMap *sources, const Words *paths);
+
+// `project` may be null. Its packages have their records in `sources`.
+bool inputs_read_dependencies(SourceMap *sources, const Project *project);
+
+// The dependencies' files, and then `options->sources`.
+bool inputs_read_sources(SourceMap *sources, const Options *options);
 
 // For work that recurses over a syntax tree.
 bool inputs_call_on_large_stack(Arena *arena, void (*work)(void *context), void *context);

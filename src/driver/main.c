@@ -6,6 +6,7 @@
 #include "driver/commands/fmt.h"
 #include "driver/commands/serve.h"
 #include "driver/commands/verify.h"
+#include "driver/operands.h"
 #include "driver/report.h"
 #include "driver/version.h"
 
@@ -25,6 +26,12 @@ static bool execute(Arena *arena, const Words *arguments, ChildEnd *end) {
         return false;
     if (options.shows_help || options.shows_version)
         return print_information(&options, arena);
+    if (!operands_resolve(&options, arena, end))
+        return false;
+    if (end->status != EXIT_OK)
+        return true;
+    if (!options_finish(&options, arena))
+        return false;
     switch (options.command) {
     case COMMAND_PARSE:
     case COMMAND_CHECK:

@@ -14,17 +14,19 @@ typedef struct {
 } CommandInfo;
 
 static const CommandInfo commands[COMMAND_COUNT] = {
-    [COMMAND_CHECK] = {"check", "FILE.cee...", "Check syntax, types and ownership; write nothing"},
-    [COMMAND_BUILD] = {"build", "FILE.cee... [FILE.c...]", "Compile to an executable, C, an object or a library"},
-    [COMMAND_RUN] = {"run", "FILE.cee... [FILE.c...] [-- ARGUMENT...]", "Build in a temporary folder, and run"},
-    [COMMAND_TEST] = {"test", "FILE.cee|FOLDER... [FILE.c...]", "Run each '@test' function in a process of its own"},
-    [COMMAND_PARSE] = {"parse", "FILE.cee...", "Check syntax only"},
+    [COMMAND_CHECK] = {"check", "[FILE.cee|FOLDER...]", "Check syntax, types and ownership; write nothing"},
+    [COMMAND_BUILD] = {"build", "[FILE.cee|FOLDER...] [FILE.c...]",
+                       "Compile to an executable, C, an object or a library"},
+    [COMMAND_RUN] = {"run", "[FILE.cee|FOLDER...] [FILE.c...] [-- ARGUMENT...]",
+                     "Build in a temporary folder, and run"},
+    [COMMAND_TEST] = {"test", "[FILE.cee|FOLDER...] [FILE.c...]", "Run each '@test' function in a process of its own"},
+    [COMMAND_PARSE] = {"parse", "[FILE.cee|FOLDER...]", "Check syntax only"},
     [COMMAND_VERIFY] = {"verify", "OBJECT", "Check that an ELF object is fit for a kernel, and bound its stack"},
-    [COMMAND_AUDIT] = {"audit", "FILE.cee...", "Check, and list all that the program asks to be trusted"},
-    [COMMAND_FMT] = {"fmt", "FILE.cee|FOLDER...", "Rewrite sources in the canonical style"},
-    [COMMAND_FIX] = {"fix", "FILE.cee|FOLDER...", "Check, and make the repairs that cannot change the meaning"},
+    [COMMAND_AUDIT] = {"audit", "[FILE.cee|FOLDER...]", "Check, and list all that the program asks to be trusted"},
+    [COMMAND_FMT] = {"fmt", "[FILE.cee|FOLDER...]", "Rewrite sources in the canonical style"},
+    [COMMAND_FIX] = {"fix", "[FILE.cee|FOLDER...]", "Check, and make the repairs that cannot change the meaning"},
     [COMMAND_EXPLAIN] = {"explain", "CODE", "Describe a diagnostic, with a wrong and a right example"},
-    [COMMAND_DOC] = {"doc", "FILE.cee|FOLDER...", "Write Markdown for the public items and their doc comments"},
+    [COMMAND_DOC] = {"doc", "[FILE.cee|FOLDER...]", "Write Markdown for the public items and their doc comments"},
     [COMMAND_LSP] = {"lsp", "[FILE.cee|FOLDER...]", "Serve an editor with the Language Server Protocol"},
     [COMMAND_MCP] = {"mcp", "", "Serve an agent with the Model Context Protocol"},
 };
@@ -72,10 +74,6 @@ typedef struct {
 
 #define AT(field) offsetof(Options, field)
 
-// The kernels' names with a bar before each, less the first bar.
-#define AFTER_BAR(name) "|" #name
-#define KERNEL_CHOICES (&KERNELS(AFTER_BAR)[1])
-
 static const Option table[] = {
     {"-o", "PATH", STORE_TEXT, BUILD | DOC, AT(output),
      "the output file, or folder for C (a build's default: under out/)"},
@@ -97,6 +95,7 @@ static const Option table[] = {
     {"--forbid-unsafe", NULL, STORE_FLAG, SERVING | CHECKING, AT(forbid_unsafe), "refuse any 'unsafe' in the program"},
     {"--trusted", NULL, STORE_FLAG, SERVING | CHECKING | AUDIT | FIX, AT(trusted),
      "let the program declare a struct '@threadSafe'"},
+    {"--offline", NULL, STORE_FLAG, CHECKING | AUDIT | FIX, AT(offline), "never fetch a package's dependencies"},
     {"--format", "text|json", STORE_FORMAT, AUDIT | TEST, AT(report_format), "the form of the report"},
     {"--exports-header", "NAME", STORE_TEXT, COMPILING, AT(exports_header), "the header that declares the exports"},
     {"--depfile", "PATH", STORE_TEXT, BUILD, AT(depfile), "list the files that were read, as a rule for make"},
@@ -307,9 +306,11 @@ static bool store(Parser *parser, const Option *option, const char *value) {
         return value && store_jobs(parser, value, field);
     case STORE_EMIT:
         *(Emit *)field = (Emit)choice;
+        parser->options->names_emit = true;
         break;
     case STORE_PROFILE:
         *(Profile *)field = (Profile)choice;
+        parser->options->names_profile = true;
         break;
     case STORE_KERNEL:
         *(const Kernel **)field = kernel_at(choice);
@@ -381,6 +382,10 @@ bool options_parse(Options *options, Arena *arena, const Words *arguments) {
     for (const char *argument = take_argument(&parser); argument; argument = take_argument(&parser))
         if (!parse_argument(&parser, argument))
             return false;
+    return true;
+}
+
+bool options_finish(Options *options, Arena *arena) {
     options->kernel_model |= options->command == COMMAND_TEST && kernel_has(options->kernel, KERNEL_MODEL);
-    return options->shows_help || options->shows_version || combinations_check(options, arena);
+    return combinations_check(options, arena);
 }

@@ -26,14 +26,19 @@ typedef enum { EMIT_EXE, EMIT_C, EMIT_OBJ, EMIT_LIB } Emit;
 typedef enum { ARCH_UNNAMED, ARCH_X86_64, ARCH_AARCH64 } Arch;
 typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF } DiagnosticsFormat;
 
-typedef struct Kernel Kernel; // kernels/kernel.h
+typedef struct Kernel Kernel;   // kernels/kernel.h
+typedef struct Project Project; // project.h
 
 // A text that was not given is null.
 typedef struct {
     Command command;
     bool shows_help, shows_version;
+    bool names_profile, names_emit; // Otherwise a manifest decides.
     Words sources, c_files;
     Words program_arguments; // What `run` passes on.
+
+    const Project *project; // Null for loose files. `sources` are then its root's, and `c_files` add to its own.
+    const char *package_name;
 
     Profile profile;
     const Kernel *kernel; // Null unless the code is for one.
@@ -41,7 +46,7 @@ typedef struct {
     bool kernel_model;
     bool has_no_files; // The sources are texts that a client sent.
     bool no_float, deny_warnings;
-    bool forbid_unsafe, trusted;
+    bool forbid_unsafe, trusted, offline;
     DiagnosticsFormat format, report_format;
 
     Emit emit;
@@ -85,6 +90,9 @@ typedef struct {
 // `arguments` does not include the program's name. False after reporting a usage error.
 bool options_parse(Options *options, Arena *arena, const Words *arguments);
 
+// Follows options_parse, and whatever a manifest adds. False after reporting options that do not go together.
+bool options_finish(Options *options, Arena *arena);
+
 // Null for COMMAND_NONE.
 const char *options_command_name(Command command);
 
@@ -102,7 +110,7 @@ static inline Profile options_runtime_profile(const Options *options) {
 }
 
 static inline const char *options_program_name(const Options *options) {
-    return options->module ? options->module : options->sources.items[0];
+    return options->module ? options->module : options->project ? options->package_name : options->sources.items[0];
 }
 
 #endif

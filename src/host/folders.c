@@ -52,6 +52,18 @@ HostError host_find_files(Arena *arena, Words *found, const char *folder, const 
     return error;
 }
 
+void host_find_folders(Arena *arena, Words *found, const char *folder) {
+    Words pending = {0};
+    if (!host_list_folder(arena, &pending, folder))
+        VEC_PUSH(arena, found, folder);
+    while (pending.count != 0) {
+        const char *path = VEC_POP(&pending);
+        struct stat status;
+        if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && !host_list_folder(arena, &pending, path))
+            VEC_PUSH(arena, found, path);
+    }
+}
+
 void host_sort_paths(Words *paths) {
     sort_from(paths, 0);
     uint32_t kept = 0;

@@ -11,6 +11,9 @@ HostError host_list_folder(Arena *arena, Words *entries, const char *path);
 // to a folder is not entered. After an error, `*failed_path` is the folder that could not be read.
 HostError host_find_files(Arena *arena, Words *found, const char *folder, const char *suffix, const char **failed_path);
 
+// Appends `folder` and the folders below it that host_find_files enters. One that cannot be read is left out.
+void host_find_folders(Arena *arena, Words *found, const char *folder);
+
 // Sorts the paths bytewise, and keeps one of each.
 void host_sort_paths(Words *paths);
 

@@ -222,6 +222,7 @@ typedef LIST(AstParameter) AstParameterList;
 typedef struct {
     AstKind kind;
     Span span;
+    AstId qualified; // For an AST_MEMBER whose base names a dependency: see qualified_names.h.
     union {
         struct {
             uint64_t value;

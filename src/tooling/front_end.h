@@ -3,6 +3,7 @@
 #define TOOLING_FRONT_END_H
 
 #include "check/index.h"
+#include "host/process.h"
 #include "instances/effects/effects.h"
 
 typedef struct {
@@ -13,9 +14,18 @@ typedef VEC(SourceText) SourceTexts;
 
 typedef enum { GOAL_CHECK, GOAL_FIX, GOAL_INDEX, GOAL_C, GOAL_RUN } Goal;
 
-// What is left out is as the server's command line has it.
+// A package on disk, with its dependencies as far as the lock and the cache have them. Nothing is fetched or written.
+typedef struct {
+    const struct Project *project; // Null after a fault, which is in `diagnostics`.
+    Words sources, tests;
+    const SourceMap *manifests;
+    const Diagnostics *diagnostics;
+} OpenPackage;
+
+// What is left out is as the server's command line has it, or else the manifest.
 typedef struct {
     Goal goal;
+    const struct Project *project; // Null for loose files. Otherwise `files` are those of its root.
     SourceTexts files;
     bool is_hosted, is_freestanding, no_float;
     bool explain_bounds, explain_overflow;
@@ -40,8 +50,11 @@ typedef struct {
 } Compiled;
 
 typedef struct FrontEnd {
-    // Needs the large stack. False if the files together are too large.
+    // Needs the large stack. False if the files together are too large, or a dependency's cannot be read.
     bool (*compile)(const struct FrontEnd *self, Arena *arena, const CompileRequest *request, Compiled *compiled);
+    // The path of the manifest in the folder or the nearest one above it, or null.
+    const char *(*find_manifest)(Arena *arena, const char *folder);
+    OpenPackage (*open_package)(Arena *arena, const char *manifest);
     bool (*explain)(Buffer *out, const char *code); // As the command does. False if there is no such code.
     const void *context;
     const char *version;

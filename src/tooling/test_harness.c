@@ -82,6 +82,12 @@ static void write_failure(Writer *writer, const AstType *error) {
     Buffer *out = &writer->text;
     const bool is_named = error->kind == AST_TYPE_NAMED;
     const Symbol symbol = is_named ? VEC_LAST(&error->named.path).symbol : (Symbol){0};
+    if (is_named && error->named.path.count != 1) {
+        buffer_format(out, "CeesafeTestRun.report(\"Freturned an Err of type %s.%s\");\n",
+                      symbol_text(writer->interner, error->named.path.items[0].symbol),
+                      symbol_text(writer->interner, symbol));
+        return;
+    }
     const char *name = is_named ? symbol_text(writer->interner, symbol) : "";
     const AstItemId found = {is_named ? map_get(&writer->types, symbol.index) : 0};
     const AstItem *own = PRESENT(found) ? ast_item(writer->ast, found) : NULL;

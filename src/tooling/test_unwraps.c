@@ -35,11 +35,14 @@ static FileId find_file(const SourceMap *sources, const char *path) {
     return (FileId){0};
 }
 
-static bool is_test_file(Arena *arena, const char *path) {
-    return text_starts(host_resolve_path(arena, path), path_join(arena, host_resolve_path(arena, "tests"), ""));
+static bool is_test_file(Arena *arena, Words test_folders, const char *path) {
+    FOR_EACH (const Word, folder, test_folders)
+        if (text_starts(host_resolve_path(arena, path), path_join(arena, host_resolve_path(arena, *folder), "")))
+            return true;
+    return false;
 }
 
-bool test_is_own_unwrap(const SourceMap *sources, const Test *test, const TestRun *run) {
+bool test_is_own_unwrap(const SourceMap *sources, Words test_folders, const Test *test, const TestRun *run) {
     const char *place = run->outcome == TEST_PANICKED ? place_of_unwrap(run->message) : NULL;
     if (!place)
         return false;
@@ -50,5 +53,6 @@ bool test_is_own_unwrap(const SourceMap *sources, const Test *test, const TestRu
     if (!PRESENT(location.file) || location.line == 0)
         return false;
     const uint32_t position = source_position(sources, location);
-    return (test->span.start <= position && position < test->span.end) || is_test_file(sources->arena, path);
+    return (test->span.start <= position && position < test->span.end) ||
+           is_test_file(sources->arena, test_folders, path);
 }

@@ -52,8 +52,8 @@ AstItemId tests_synthesise_harness(const Synthesiser *synthesiser, const Tests *
 // Fills in the outcome and the message, from the harness's report and `run->errors`.
 void test_judge(Arena *arena, TestRun *run, const char *report, ChildEnd end);
 
-// Whether the run ended at a `!` in test code: in the test's function, or in a file below the folder `tests`.
-bool test_is_own_unwrap(const SourceMap *sources, const Test *test, const TestRun *run);
+// Whether the run ended at a `!` in test code: in the test's function, or in a file below one of the folders.
+bool test_is_own_unwrap(const SourceMap *sources, Words test_folders, const Test *test, const TestRun *run);
 
 static inline bool test_is_good(const Test *test) {
     return test->run.outcome == TEST_PASSED || test->run.outcome == TEST_SKIPPED;

@@ -37,8 +37,8 @@ static void print_prefixed(Printer *printer, const char *prefix, TypeId inner) {
     print_between(printer, is_enclosed ? "(" : "", inner, is_enclosed ? ")" : "");
 }
 
-static void print_applied(Printer *printer, Symbol name, TypeList arguments) {
-    buffer_text(printer->out, program_text(printer->program, name));
+static void print_applied(Printer *printer, const Declaration *item, TypeList arguments) {
+    buffer_text(printer->out, program_item_name(printer->program, item));
     for (uint32_t i = 0; i < arguments.count; i++) {
         const bool is_last = i + 1 == arguments.count || printer->allowance == 0;
         print_between(printer, i == 0 ? "<" : ", ", arguments.items[i], is_last ? ">" : "");
@@ -56,8 +56,7 @@ static void print_adt(Printer *printer, const Type *type) {
         SAME(type->adt, program->lang.box) && type_is_instance(program, allocator, program->lang.poolSlots);
     if (adt->kind == ADT_CLOSURE || is_pooled || type_is_instance(program, allocator, program->lang.systemHeap))
         arguments.count--;
-    print_applied(printer, (is_pooled ? program_adt(program, program->lang.poolBox) : adt)->declaration.name,
-                  arguments);
+    print_applied(printer, &(is_pooled ? program_adt(program, program->lang.poolBox) : adt)->declaration, arguments);
 }
 
 static void print_dyn(Printer *printer, const Type *type) {
@@ -66,7 +65,7 @@ static void print_dyn(Printer *printer, const Type *type) {
     if (PRESENT(type->inner))
         print(printer, type->inner);
     else
-        print_applied(printer, program_interface(program, type->interface)->declaration.name,
+        print_applied(printer, &program_interface(program, type->interface)->declaration,
                       type_list(program, type->arguments));
     if (type->markers)
         buffer_text(printer->out, type->markers & MARKER_SHARE ? " + Share" : " + Send");

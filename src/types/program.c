@@ -23,12 +23,18 @@ void program_complete(Program *program) {
         type_settle_facts(program, (TypeId){i});
 }
 
+const char *program_item_name(const Program *program, const Declaration *item) {
+    const Package *package = program_package(program, item);
+    const char *name = program_text(program, item->name);
+    return package->qualifies_names ? arena_format(program->arena, "%s.%s", package->name, name) : name;
+}
+
 static const char *owner_name(const Program *program, const Function *function) {
     if (PRESENT(function->interface))
-        return program_text(program, program_interface(program, function->interface)->declaration.name);
+        return program_item_name(program, &program_interface(program, function->interface)->declaration);
     const TypeId target = program_impl(program, function->impl)->target;
     if (type_kind(program, target) == TYPE_ADT)
-        return program_text(program, type_adt_of(program, target)->declaration.name);
+        return program_item_name(program, &type_adt_of(program, target)->declaration);
     return type_name(program, target);
 }
 
@@ -38,7 +44,7 @@ const char *program_function_name(const Program *program, FunctionId id) {
     if (PRESENT(function->closure.enclosing))
         return arena_format(program->arena, "%s.%s", program_function_name(program, function->closure.enclosing), name);
     if (!PRESENT(function->interface) && !PRESENT(function->impl))
-        return name;
+        return program_item_name(program, &function->declaration);
     return arena_format(program->arena, "%s.%s", owner_name(program, function), name);
 }
 

@@ -640,6 +640,9 @@ static inline const Package *function_package(const Program *program, FunctionId
 // `name`, `Type.name` or `Type.drop`, for messages and dumps.
 const char *program_function_name(const Program *program, FunctionId function);
 
+// Of a top-level item, as messages give it: `Point`, or for a dependency's `geometry.Point`.
+const char *program_item_name(const Program *program, const Declaration *item);
+
 // The name at this position in the function's `@calledAs`, which it has.
 Symbol function_called_as(const Program *program, FunctionId function, uint32_t position);
 

@@ -66,10 +66,18 @@ HirId fail_unbuilt(Body *body, Span span, const char *what) {
     return poison(body, span);
 }
 
-HirLocalId find_local(const Body *body, Symbol name) {
+static HirLocalId local_named(const Body *body, Symbol name) {
     const Checker *checker = body->checker;
     const bool may_have = body->scope.body && name.index < checker->local_by_name.count;
-    const HirLocalId local = may_have ? checker->local_by_name.items[name.index] : (HirLocalId){0};
+    return may_have ? checker->local_by_name.items[name.index] : (HirLocalId){0};
+}
+
+bool is_base_a_local(const Body *body, const AstNode *member) {
+    return PRESENT(local_named(body, ast_node(body->ast, member->member.base)->member.name.symbol));
+}
+
+HirLocalId find_local(const Body *body, Symbol name) {
+    const HirLocalId local = local_named(body, name);
     return body->closure && PRESENT(local) ? reach_local(body, local, name) : local;
 }
 

@@ -101,8 +101,13 @@ typedef struct {
     bool is_open;
 } TypeName;
 
+// For a member whose base names a dependency.
+bool is_base_a_local(const Body *body, const AstNode *member);
+
+// `dependency.item` is given as one AST_NAME, unless a local hides the dependency at the place being checked.
 static inline const AstNode *syntax(const Body *body, AstId id) {
-    return ast_node(body->ast, id);
+    const AstNode *node = ast_node(body->ast, id);
+    return PRESENT(node->qualified) && !is_base_a_local(body, node) ? ast_node(body->ast, node->qualified) : node;
 }
 
 // Valid until the next node is added.

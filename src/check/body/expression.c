@@ -10,6 +10,7 @@
 #include "check/body/values/values.h"
 
 static HirId check_member(Body *body, const AstNode *member, Expectation expected) {
+    warn_of_hidden_dependency(body, member);
     if (names_scope(body, syntax(body, member->member.base)))
         return fail_scope_as_value(body, member);
     const TypeName owner = type_named_by(body, member->member.base);

@@ -527,9 +527,6 @@ static void collect_item(const Collector *collector, AstItemId id) {
         refuse_item(collector, id, "a union");
         return;
     case AST_ITEM_IMPORT:
-        REPORT(collector->checker, DIAG_UNKNOWN_PACKAGE, item->path.items[0].span, "there is no package '%s' to import",
-               spelling(collector->checker, item->path.items[0].symbol));
-        return;
     case AST_ITEM_NAMESPACE:
         attributes_of(collector, id, ON_NOTHING);
         return;

@@ -27,6 +27,17 @@ typedef struct {
     Map positions; // A name, to its position in `entries` plus one.
 } NameTable;
 
+// What a file's imports give one name. It is ambiguous if there is a rival.
+typedef struct {
+    const Entry *entry, *rival;
+} Imported;
+
+typedef struct {
+    VEC(const Package *) packages; // Those that it imports whole.
+    VEC(Imported) items;
+    Map positions; // A name, to its position in `items` plus one.
+} FileImports;
+
 // A check that has to wait until every ADT has its fields and every interface its impls.
 typedef struct {
     Span span;
@@ -61,6 +72,7 @@ struct Declarations {
     Symbol self_name, this_name, static_name;
 
     NameTable *package_names; // By PackageId.
+    FileImports *imports;     // By FileId.
     NameTable builtin_names;
     Map reserved_names;
     Map interface_methods; // An interface and a name, to the function.
@@ -107,9 +119,13 @@ static inline Span part_span(const Adt *adt, uint32_t index) {
 
 // names.c
 
+enum { MOST_ERRORS_WITH_SUGGESTIONS = 100 };
+
 void declare_builtin_names(Checker *checker);
 void declare_item_name(Checker *checker, Declaration declaration, Item item);
 
+// Null unless the package declares the name at its top level.
+const Entry *package_entry(const Checker *checker, const Package *package, Symbol name);
 bool package_declares(const Checker *checker, const Package *package, Symbol name);
 
 // What the name means where no package declares it.
@@ -131,6 +147,24 @@ Scope scope_of_adt(const Checker *checker, AdtId adt);
 Scope scope_of_interface(const Checker *checker, InterfaceId interface);
 Scope scope_of_impl(const Checker *checker, ImplId impl);
 Scope scope_of_static(const Checker *checker, const Static *record);
+
+// imports.c
+
+// Every package's names are declared by now.
+void resolve_imports(Checker *checker);
+
+// What a qualified or imported name stands for, or null if it is neither. This reports nothing.
+const Entry *find_in_dependencies(const Checker *checker, const Scope *scope, Symbol name);
+
+// False after reporting that a qualified name has no item (N0311), or an imported one has two (N0313).
+bool check_dependency_name(Checker *checker, const Scope *scope, AstName name);
+
+// For the name of a new item or type parameter. False after reporting N0315.
+bool check_not_a_dependency(Checker *checker, const Package *package, AstName name);
+
+// public_signatures.c
+
+void check_public_signatures(Checker *checker);
 
 // library_suggestions.c
 

@@ -9,6 +9,7 @@ static Checker *start_checker(Program *program, const Ast *ast, Diagnostics *dia
     declarations->this_name = intern_text(program->interner, "this");
     declarations->static_name = intern_text(program->interner, "static");
     declarations->package_names = ARENA_ARRAY(program->arena, NameTable, program->sources->packages.count);
+    declarations->imports = ARENA_ARRAY(program->arena, FileImports, program->sources->files.count);
     Checker *checker = ARENA_NEW(program->arena, Checker);
     *checker = (Checker){
         .program = program, .ast = ast, .diagnostics = diagnostics, .options = options, .declarations = declarations};
@@ -84,6 +85,8 @@ static bool names_debug_assert(const Program *program, const Ast *ast) {
 Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagnostics, CheckOptions options) {
     Checker *checker = start_checker(program, ast, diagnostics, options);
     collect_files(checker);
+    resolve_imports(checker);
+    check_public_signatures(checker);
     resolve_const_parameters(checker);
     declare_own_members(checker);
     resolve_impl_targets(checker);

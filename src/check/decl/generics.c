@@ -259,7 +259,7 @@ static bool check_parameter_name(Checker *checker, const Scope *scope, AstGeneri
         return false;
     }
     if (is_region || !hides_item(checker, scope, name.symbol))
-        return true;
+        return is_region || check_not_a_dependency(checker, scope->package, name);
     REPORT(checker, DIAG_DUPLICATE_ITEM, name.span,
            "a type parameter cannot be called '%s': an item or a type has that name", spelling(checker, name.symbol));
     return false;

@@ -73,8 +73,20 @@ bool check_imported_name(Checker *checker, AstName declared, const AstAttribute 
     return check_name(checker, (AstName){name->text, name->span}, NAME_IS_IMPORTED, is_privileged);
 }
 
-// A C name has one declaration in the program. Two of one CeeSafe name have been reported as that. The library claims
-// none, since a kernel's own sources declare and define what lib/kernel binds.
+// Dependencies are collected first, so the owner is never in a package that depends on this one.
+static void report_taken_c_name(Checker *checker, const CClaim *owner, AstName name, const Package *package) {
+    const Package *other = program_package(checker->program, owner->declaration);
+    Diagnostic *diagnostic = REPORT(checker, DIAG_DUPLICATE_ITEM, name.span, "the C name '%s' is declared twice",
+                                    spelling(checker, name.symbol));
+    diag_note(diagnostic, owner->span, "the package '%s' declares it here", other->name);
+    if (package_dependency(package, other->name))
+        diag_help(diagnostic, "%sremove this declaration, and use '%s.%s'",
+                  owner->declaration->visibility == VISIBILITY_PUBLIC ? "" : "make that one 'public', ", other->name,
+                  spelling(checker, owner->declaration->name));
+}
+
+// A C name has one declaration in the build. Two of one CeeSafe name in a package have been reported as that. The
+// library claims none, since a kernel's own sources declare and define what lib/kernel binds.
 static bool claim_checked_name(Checker *checker, CNameSpace space, AstName name, const Declaration *declaration) {
     Declarations *tables = checker->declarations;
     Arena *arena = checker->program->arena;
@@ -89,7 +101,9 @@ static bool claim_checked_name(Checker *checker, CNameSpace space, AstName name,
         return true;
     }
     const CClaim *owner = &tables->c_claims.items[earlier - 1];
-    if (!SAME(owner->declaration->name, declaration->name))
+    if (program_package(checker->program, owner->declaration) != package)
+        report_taken_c_name(checker, owner, name, package);
+    else if (!SAME(owner->declaration->name, declaration->name))
         report_duplicate(checker, DIAG_DUPLICATE_ITEM, "C name", name.symbol, owner->span, name.span);
     return false;
 }

@@ -133,7 +133,7 @@ static TypeId resolve_own_target(Checker *checker, ImplId id) {
     if (named.kind != ITEM_ADT || !is_own_adt(checker, impl, program_adt(program, named.adt)->type)) {
         if (!SAME(resolve_type(checker, &scope, item->container.target, POSITION_LOCAL), TY(ERROR)))
             diag_help(REPORT(checker, DIAG_BAD_IMPL, written->span,
-                             "an 'impl' block adds members only to the program's own structs and enums"),
+                             "an 'impl' block adds members only to its own package's structs and enums"),
                       "to give another type a method, declare an interface and implement it");
         return TY(ERROR);
     }
@@ -238,7 +238,7 @@ static const char *header_fault(const Checker *checker, const Impl *impl) {
     if (!is_own_adt(checker, impl, impl->target) &&
         program_package(program, &program_interface(program, impl->implemented.interface)->declaration) !=
             package_of(checker, impl))
-        return "neither this interface nor this type is the program's own, so only the library may write the impl";
+        return "neither this interface nor this type is this package's own, so it may not write the impl";
     return NULL;
 }
 

@@ -1,8 +1,6 @@
 // The names of items, and what a name means in a scope (§2): a type parameter, else an item of the scope's package,
-// else one of a package that it sees, else a built-in one.
+// else one of a dependency (imports.c), else one of a library that it sees, else a built-in one.
 #include "check/decl/decl.h"
-
-enum { MOST_ERRORS_WITH_SUGGESTIONS = 100 };
 
 // In these lists a space follows each name.
 
@@ -92,11 +90,16 @@ void declare_item_name(Checker *checker, Declaration declaration, Item item) {
                spelling(checker, declaration.name));
         item = (Item){.kind = ITEM_ERROR};
     }
+    check_not_a_dependency(checker, package, (AstName){declaration.name, declaration.span});
     add_entry(checker, names, (Entry){declaration, item, AVAILABLE});
 }
 
+const Entry *package_entry(const Checker *checker, const Package *package, Symbol name) {
+    return entry_in(names_of(checker, package->id), name);
+}
+
 bool package_declares(const Checker *checker, const Package *package, Symbol name) {
-    return entry_in(names_of(checker, package->id), name) != NULL;
+    return package_entry(checker, package, name) != NULL;
 }
 
 bool is_offered_to(const Checker *checker, const Package *viewer, FileId file, Visibility visibility) {
@@ -116,7 +119,9 @@ static const Entry *find_standard_entry(const Checker *checker, const char *text
 static const Entry *find_entry(const Checker *checker, const Scope *scope, Symbol name) {
     if (*spelling(checker, name) == HYGIENIC_MARK)
         return find_standard_entry(checker, spelling(checker, name) + 1);
-    const Entry *entry = entry_in(names_of(checker, scope->package->id), name);
+    const Entry *entry = package_entry(checker, scope->package, name);
+    if (!entry && scope->package->dependencies.count != 0)
+        entry = find_in_dependencies(checker, scope, name);
     if (entry)
         return entry;
     FOR_EACH (const Dependency, dependency, scope->package->sees) {
@@ -194,6 +199,8 @@ static Item use_item(Checker *checker, const Scope *scope, AstName name) {
         index_item(checker, scope, name, entry);
     if (!entry || PRESENT(find_scoped_type(checker, scope, name.symbol)))
         return peek_item(checker, scope, name.symbol);
+    if (scope->package->dependencies.count != 0 && !check_dependency_name(checker, scope, name))
+        return (Item){.kind = ITEM_ERROR};
     if (is_out_of_profile(checker, scope, entry)) {
         report_hosted_only(checker, name);
         return (Item){.kind = ITEM_ERROR};
@@ -272,6 +279,8 @@ void suggest_items(const Checker *checker, const Scope *scope, SuggestedItems wh
             suggest_library_items(checker, scope, dependency->package, which, suggester);
         suggest_from(checker, scope, names_of(checker, dependency->package), which, suggester);
     }
+    for (uint32_t i = 0; i < scope->package->dependencies.count; i++)
+        suggest_from(checker, scope, names_of(checker, scope->package->dependencies.items[i]->id), which, suggester);
     suggest_from(checker, scope, names_of(checker, scope->package->id), which, suggester);
 }
 
@@ -293,7 +302,7 @@ void report_wrong_item(Checker *checker, const Scope *scope, AstName name, Item 
     }
     Diagnostic *diagnostic =
         REPORT(checker, DIAG_UNKNOWN_TYPE, name.span, "cannot find the %s '%s' in this scope", wanted, text);
-    if (suggest_for_known_name(diagnostic, text))
+    if (suggest_import(checker, scope, diagnostic, name.symbol) || suggest_for_known_name(diagnostic, text))
         return;
     Suggester suggester = {.wanted = text};
     if (checker->diagnostics->error_count <= MOST_ERRORS_WITH_SUGGESTIONS)
@@ -301,15 +310,30 @@ void report_wrong_item(Checker *checker, const Scope *scope, AstName name, Item 
     suggest_attach(&suggester, diagnostic, name.span);
 }
 
+static void report_private(Checker *checker, FileId file, const char *what, AstName name) {
+    REPORT(checker, DIAG_PRIVATE, name.span, "the %s '%s' is private to %s", what, spelling(checker, name.symbol),
+           source_file(checker->program->sources, file)->path);
+}
+
 void check_visible(Checker *checker, const Scope *scope, FileId file, Visibility visibility, const char *what,
                    AstName name) {
-    const SourceMap *sources = checker->program->sources;
+    const Package *owner = source_package(checker->program->sources, file);
+    if (visibility == VISIBILITY_PUBLIC || SAME(file, scope->file))
+        return;
+    if (!is_offered_to(checker, scope->package, file, visibility))
+        REPORT(checker, DIAG_NOT_PUBLIC, name.span, "the %s '%s' is not public in %s", what,
+               spelling(checker, name.symbol),
+               owner->is_standard ? "the library"
+                                  : arena_format(checker->program->arena, "the package '%s'", owner->name));
+    else if (visibility == VISIBILITY_PRIVATE)
+        report_private(checker, file, what, name);
+}
+
+void check_field_visible(Checker *checker, const Scope *scope, FileId file, Visibility visibility, AstName name) {
     if (visibility == VISIBILITY_PRIVATE && !SAME(file, scope->file))
-        REPORT(checker, DIAG_PRIVATE, name.span, "the %s '%s' is private to %s", what, spelling(checker, name.symbol),
-               source_file(sources, file)->path);
-    else if (visibility != VISIBILITY_PUBLIC && !is_offered_to(checker, scope->package, file, visibility))
-        REPORT(checker, DIAG_NOT_PUBLIC, name.span, "the %s '%s' is the library's own, and not public", what,
-               spelling(checker, name.symbol));
+        report_private(checker, file, "field", name);
+    else
+        check_visible(checker, scope, file, visibility, "field", name);
 }
 
 void report_unbuilt(Checker *checker, Span span, const char *what) {

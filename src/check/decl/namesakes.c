@@ -15,7 +15,8 @@ void declare_extern_symbol(Checker *checker, FunctionId id, const AstAttribute *
     Function *function = function_at(checker, id);
     const Symbol symbol = cname ? cname->arguments.items[0].text : function->declaration.name;
     const FunctionId owner = {map_get(&tables->externs_by_symbol, symbol.index)};
-    if (PRESENT(owner) && !SAME(function_at(checker, owner)->declaration.name, function->declaration.name)) {
+    if (PRESENT(owner) && function_package(checker->program, owner) == function_package(checker->program, id) &&
+        !SAME(function_at(checker, owner)->declaration.name, function->declaration.name)) {
         function->c.name = symbol;
         VEC_PUSH(arena, &tables->namesakes, (Namesakes){owner, id});
         return;

@@ -172,14 +172,14 @@ static bool names_value_of(const Program *program, TypeId owner, Symbol name) {
            (type_is_enum(program, owner) && adt_find(program, type_get(program, owner)->adt, name, &variant));
 }
 
-// `a.B` is an associated type, since there are no packages.
+// `A.B` is an associated type, since a dependency's item has one name by now.
 static TypeId resolve_qualified(const Resolver *resolver, AstTypeId id) {
     Checker *checker = resolver->checker;
     const AstType *written = ast_type(checker->ast, id);
     const AstNameList path = written->named.path;
     const Item item = lookup_type_item(checker, resolver->scope, path.items[0]);
     if (item.kind == ITEM_NONE)
-        REPORT(checker, DIAG_UNKNOWN_TYPE, written->span, "cannot find this type: there is no package '%s'",
+        REPORT(checker, DIAG_UNKNOWN_TYPE, written->span, "cannot find this type: '%s' is not a dependency",
                spelling(checker, path.items[0].symbol));
     else if (item.kind != ITEM_TYPE && item.kind != ITEM_ADT)
         report_wrong_item(checker, resolver->scope, path.items[0], item, "type");

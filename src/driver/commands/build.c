@@ -8,7 +8,7 @@
 
 static bool read_inputs(Compilation *compilation) {
     const Options *options = compilation->options;
-    bool are_read = inputs_read_sources(&compilation->sources, &options->sources);
+    bool are_read = inputs_read_sources(&compilation->sources, options);
     // The C compiler reads these itself, but would not say so in one line.
     FOR_EACH (const Word, path, options->c_files)
         are_read &= inputs_read_file(&(Buffer){.arena = compilation->arena}, *path);
@@ -36,16 +36,15 @@ static void print_timing(Compilation *compilation) {
 static ChildEnd interpret_program(const Compilation *compilation) {
     const Options *options = compilation->options;
     InterpreterOptions run = {.macros = options->macros, .checks_facts = options->verify};
-    VEC_PUSH(compilation->arena, &run.arguments, options->sources.items[0]);
+    VEC_PUSH(compilation->arena, &run.arguments, options_program_name(options));
     FOR_EACH (const Word, argument, options->program_arguments)
         VEC_PUSH(compilation->arena, &run.arguments, *argument);
     return interpret(compilation->program, &compilation->instances, &run);
 }
 
 bool build_command(Arena *arena, Options *options, ChildEnd *end) {
-    if (options->command == COMMAND_TEST && !test_complete_options(arena, options))
-        return false;
-    inputs_drop_repeats(arena, &options->sources);
+    if (options->command == COMMAND_TEST)
+        test_complete_options(arena, options);
     inputs_drop_repeats(arena, &options->c_files);
 
     Compilation compilation;

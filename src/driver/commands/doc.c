@@ -65,20 +65,19 @@ static bool write_output(Buffer *text, const char *path, const Words *inputs) {
 
 bool doc_command(Arena *arena, const Options *options, ChildEnd *end) {
     Documenting documenting = {.options = options, .diagnostics = {.arena = arena}, .text = {.arena = arena}};
-    Words paths = options->sources;
     source_map_init(&documenting.sources, arena);
     if (options->lists_missing && (options->output || options->title))
         return driver_fail(arena, "'--missing' writes no page, so it takes no '%s'",
                            options->output ? "-o" : "--title");
-    if (!inputs_expand_folders(arena, &paths) || !inputs_read_sources(&documenting.sources, &paths))
+    if (!inputs_read_sources(&documenting.sources, options))
         return false;
-    documenting.title = options->title ? options->title : path_stem(arena, paths.items[0]);
+    documenting.title = options->title ? options->title : path_stem(arena, options_program_name(options));
     if (!inputs_call_on_large_stack(arena, document, &documenting))
         return false;
     driver_print_diagnostics(&documenting.diagnostics, &documenting.sources);
     if (documenting.diagnostics.error_count != 0 || (options->lists_missing && documenting.text.length != 0))
         end->status = EXIT_PROGRAM_ERRORS;
     if (options->output && documenting.diagnostics.error_count == 0)
-        return write_output(&documenting.text, options->output, &paths);
+        return write_output(&documenting.text, options->output, &options->sources);
     return driver_print(&documenting.text);
 }

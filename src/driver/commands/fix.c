@@ -76,9 +76,8 @@ static bool write_changed_files(const SourceMap *before, const SourceMap *after)
 bool fix_command(Arena *arena, const Options *options, ChildEnd *end) {
     Fixing fixing = {.log = {.arena = arena}};
     Compilation *compilation = &fixing.compilation;
-    Words paths = options->sources;
     compilation_init(compilation, arena, options);
-    if (!inputs_expand_folders(arena, &paths) || !inputs_read_sources(&compilation->sources, &paths))
+    if (!inputs_read_sources(&compilation->sources, options))
         return false;
     const SourceMap before = compilation->sources;
     if (!inputs_call_on_large_stack(arena, run_rounds, &fixing) || !write_changed_files(&before, &compilation->sources))

@@ -49,15 +49,12 @@ static bool print_results(const Formatting *formatting) {
 
 bool fmt_command(Arena *arena, const Options *options, ChildEnd *end) {
     Formatting formatting = {.options = options, .diagnostics = {.arena = arena}, .printed = {.arena = arena}};
-    Words paths = options->sources;
     source_map_init(&formatting.sources, arena);
     if (options->only_checks && options->to_stdout)
         return driver_fail(arena, "'--check' and '--stdout' exclude each other");
-    if (!inputs_expand_folders(arena, &paths))
-        return false;
-    if (options->to_stdout && paths.count != 1)
+    if (options->to_stdout && options->sources.count != 1)
         return driver_fail(arena, "'--stdout' takes one file");
-    if (!inputs_read_sources(&formatting.sources, &paths) ||
+    if (!inputs_read_sources(&formatting.sources, options) ||
         !inputs_call_on_large_stack(arena, format_all, &formatting))
         return false;
     if (options->format == FORMAT_TEXT)

@@ -6,6 +6,8 @@
 #include "driver/commands/fix.h"
 #include "driver/compile.h"
 #include "driver/embedded.h"
+#include "driver/inputs.h"
+#include "driver/project.h"
 #include "driver/report.h"
 #include "driver/version.h"
 #include "tooling/lsp/lsp.h"
@@ -16,12 +18,14 @@ static const Options *options_for(Arena *arena, const Options *given, const Comp
     options->command = request->goal == GOAL_C     ? COMMAND_BUILD
                        : request->goal == GOAL_RUN ? COMMAND_RUN
                                                    : COMMAND_CHECK;
+    if (request->project)
+        project_complete_options(request->project, options, arena);
     options->emit = request->goal == GOAL_C ? EMIT_C : EMIT_EXE;
     options->interpret = request->goal == GOAL_RUN;
     options->profile = request->is_freestanding ? PROFILE_FREESTANDING
                        : request->is_hosted     ? PROFILE_HOSTED
-                                                : given->profile;
-    options->kernel = request->is_hosted ? NULL : given->kernel;
+                                                : options->profile;
+    options->kernel = request->is_hosted ? NULL : options->kernel;
     options->has_no_files = given->command == COMMAND_MCP;
     options->no_float |= request->no_float;
     options->explain_bounds = request->explain_bounds;
@@ -36,6 +40,8 @@ static bool compile(const FrontEnd *self, Arena *arena, const CompileRequest *re
     Compilation *compilation = ARENA_NEW(arena, Compilation);
     compilation_init(compilation, arena, options_for(arena, self->context, request));
     SourceMap *sources = &compilation->sources;
+    if (!inputs_read_dependencies(sources, request->project))
+        return false;
     const FileId first = {sources->files.count};
     FOR_EACH (const SourceText, file, request->files)
         if (!PRESENT(source_add(sources, file->path, file->text, file->length, ROOT_PACKAGE)))
@@ -67,6 +73,16 @@ static bool compile(const FrontEnd *self, Arena *arena, const CompileRequest *re
     return true;
 }
 
+static OpenPackage open_package(Arena *arena, const char *manifest) {
+    SourceMap *manifests = ARENA_NEW(arena, SourceMap);
+    source_map_init(manifests, arena);
+    Diagnostics *diagnostics = ARENA_NEW(arena, Diagnostics);
+    diagnostics->arena = arena;
+    const Project *project = project_load(manifests, diagnostics, manifest, FETCH_AND_WRITE_NOTHING);
+    return (OpenPackage){project, project ? project->root->sources : (Words){0},
+                         project ? project->root->tests : (Words){0}, manifests, diagnostics};
+}
+
 static bool find_program(Arena *arena, const Options *options, Words *program) {
     FOR_EACH (const Word, path, options->sources) {
         const char *absolute = NULL;
@@ -87,7 +103,8 @@ static SourceTexts spec_pages(Arena *arena) {
 }
 
 bool serve_command(Arena *arena, const Options *options, ChildEnd *end) {
-    const FrontEnd front_end = {compile, explain_code, options, CEESAFEC_VERSION};
+    const FrontEnd front_end = {compile, workspace_find_manifest, open_package, explain_code,
+                                options, CEESAFEC_VERSION};
     Words program = {0};
     if (!find_program(arena, options, &program))
         return false;

@@ -2,9 +2,9 @@
 // executable or, with `--interp`, a fork of the compiler.
 #include "driver/commands/test.h"
 
-#include "driver/inputs.h"
 #include "driver/kernels/kernel.h"
 #include "driver/output/deliver.h"
+#include "driver/project.h"
 #include "driver/report.h"
 #include "host/jobs.h"
 #include "interpreter/interpreter.h"
@@ -62,7 +62,7 @@ bool test_check_options(const Options *options, Arena *arena) {
 
 // The linker sends each allocation through runtime/test, which counts it and can make it fail, and lets that file
 // cancel tasks.
-bool test_complete_options(Arena *arena, Options *options) {
+void test_complete_options(Arena *arena, Options *options) {
     static const Word hosted_flags[] = {
         "-Wl,--wrap=ceesafe_heap_allocate,--wrap=ceesafe_heap_enlarge,--wrap=ceesafe_heap_free", NULL};
     Words cflags = {0};
@@ -74,7 +74,6 @@ bool test_complete_options(Arena *arena, Options *options) {
         VEC_PUSH(arena, &cflags, *flag);
     options->cflags = cflags;
     options->debug_assertions = true;
-    return inputs_expand_folders(arena, &options->sources);
 }
 
 // Running.
@@ -89,7 +88,7 @@ static ChildEnd work(void *context) {
                                         task->position, task->sweep_point));
     InterpreterOptions run = {
         .macros = suite->options->macros, .test_number = task->position, .checks_facts = suite->options->verify};
-    VEC_PUSH(suite->arena, &run.arguments, suite->options->sources.items[0]);
+    VEC_PUSH(suite->arena, &run.arguments, options_program_name(suite->options));
     return interpret(suite->compilation->program, &suite->compilation->instances, &run);
 }
 
@@ -104,6 +103,14 @@ static const char *read_stream(Arena *arena, const Job *job, JobStream stream) {
     return buffer_string(&text);
 }
 
+static Words test_folders(const Suite *suite) {
+    if (suite->options->project)
+        return suite->options->project->root->test_folders;
+    Words folders = {0};
+    VEC_PUSH(suite->arena, &folders, "tests");
+    return folders;
+}
+
 // Gives whether the test is to run again, at the next point of the sweep.
 static bool record(Suite *suite, Task *task, const Job *job) {
     Arena *arena = suite->arena;
@@ -116,7 +123,7 @@ static bool record(Suite *suite, Task *task, const Job *job) {
     test->sweep_runs += run.met_sweep_point;
     const bool is_first = task->sweep_point == 0;
     const bool is_excused = run.met_sweep_point && !suite->options->sweeps_strictly &&
-                            test_is_own_unwrap(&suite->compilation->sources, test, &run);
+                            test_is_own_unwrap(&suite->compilation->sources, test_folders(suite), test, &run);
     test->own_unwraps += is_excused;
     const bool has_coped = is_excused || run.outcome == TEST_PASSED || (run.outcome == TEST_FAILED && !is_first);
     if (is_first || !has_coped) {

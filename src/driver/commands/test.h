@@ -7,9 +7,8 @@
 // False after reporting a usage error.
 bool test_check_options(const Options *options, Arena *arena);
 
-// Before the compilation: finds the sources in folders, and adds what every build of tests needs. False after a fault
-// of the environment.
-bool test_complete_options(Arena *arena, Options *options);
+// Before the compilation: adds what every build of tests needs.
+void test_complete_options(Arena *arena, Options *options);
 
 // Runs the tests of a program that has compiled. False after a fault of the environment.
 bool test_program(const Compilation *compilation, ChildEnd *end);

@@ -15,6 +15,13 @@ const Kernel *kernel_at(unsigned row) {
     return kernels[row];
 }
 
+const Kernel *kernel_named(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(kernels); i++)
+        if (strcmp(kernels[i]->name, name) == 0)
+            return kernels[i];
+    return NULL;
+}
+
 const char *kernels_having(Arena *arena, KernelFeature feature) {
     Buffer text = {.arena = arena};
     for (size_t i = 0; i < COUNT_OF(kernels); i++)

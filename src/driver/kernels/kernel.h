@@ -14,6 +14,10 @@
     X(cosmoos)     \
     X(linux)
 
+// The kernels' names with a bar before each, less the first bar.
+#define AFTER_BAR(name) "|" #name
+#define KERNEL_CHOICES (&KERNELS(AFTER_BAR)[1])
+
 // What only some kernels have. An option that needs a feature is refused for the others.
 typedef enum {
     KERNEL_TOOLCHAIN = 1 << 0,    // `--arch`: `Kernel.toolchain` is filled in.
@@ -72,6 +76,9 @@ KERNELS(X)
 
 // The kernel in that row of KERNELS, counted from 0.
 const Kernel *kernel_at(unsigned row);
+
+// Null if there is none.
+const Kernel *kernel_named(const char *name);
 
 // `kernel` is null for a program that is not for a kernel, and then has no feature.
 static inline bool kernel_has(const Kernel *kernel, KernelFeature feature) {

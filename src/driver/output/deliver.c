@@ -2,10 +2,12 @@
 // kinds write them to a temporary folder, run the C tools there, and then copy the product out.
 #include "driver/output/deliver.h"
 
+#include "driver/inputs.h"
 #include "driver/kernels/headers.h"
 #include "driver/output/generated.h"
 #include "driver/output/manifest.h"
 #include "driver/output/outputs.h"
+#include "driver/project.h"
 #include "driver/report.h"
 #include "driver/toolchain/depfile.h"
 #include "driver/toolchain/toolchain.h"
@@ -29,7 +31,8 @@ static bool write_temporary(const Delivery *delivery, const Generated *generated
 // Where the C compiler may look for a `@header`, and where its author would expect it to.
 static Words header_folders(const Delivery *delivery, const char *output_folder) {
     Arena *arena = delivery->arena;
-    Words folders = {0};
+    const Project *project = delivery->options->project;
+    Words folders = project ? project_include_folders(project, NULL, arena) : (Words){0};
     VEC_PUSH(arena, &folders, ".");
     VEC_PUSH(arena, &folders, output_folder);
     FOR_EACH (const Word, flag, delivery->options->cflags) {
@@ -56,17 +59,58 @@ static void add_read_headers(const Delivery *delivery, FileSet *inputs, const ch
     }
 }
 
+// All that the compiler itself reads.
+static Words own_inputs(const Delivery *delivery) {
+    const SourceMap *sources = &delivery->compilation->sources;
+    const Project *project = delivery->options->project;
+    Words inputs = project ? project_other_inputs(project, delivery->arena) : (Words){0};
+    for (FileId file = {1}; file.index < sources->files.count; file.index++)
+        if (!source_package(sources, file)->is_lazy)
+            VEC_PUSH(delivery->arena, &inputs, source_file(sources, file)->path);
+    FOR_EACH (const Word, path, delivery->compilation->program->embedded_paths)
+        VEC_PUSH(delivery->arena, &inputs, *path);
+    return inputs;
+}
+
+// Those of the packages, and then those of the command line.
+static Words written_c_files(const Delivery *delivery) {
+    const Options *options = delivery->options;
+    Words files = options->project ? project_c_files(options->project, delivery->arena) : (Words){0};
+    FOR_EACH (const Word, path, options->c_files)
+        VEC_PUSH(delivery->arena, &files, *path);
+    inputs_drop_repeats(delivery->arena, &files);
+    return files;
+}
+
+// What a build by hand must add to the generated C, or to an object: one argument a line. Empty if there is nothing.
+static Buffer link_line(const Delivery *delivery) {
+    Buffer text = {.arena = delivery->arena};
+    const Project *project = delivery->options->project;
+    if (!project)
+        return text;
+    FOR_EACH (const WorkspaceMember, member, project->workspace.members) {
+        if (delivery->options->emit != EMIT_C)
+            break;
+        FOR_EACH (const Word, folder, member->include_folders)
+            buffer_format(&text, "-I%s\n", *folder);
+        FOR_EACH (const Word, file, member->c_files)
+            buffer_format(&text, "%s\n", *file);
+    }
+    FOR_EACH (const Word, argument, project->workspace.link_arguments)
+        buffer_format(&text, "%s\n", *argument);
+    return text;
+}
+
 // With every file that the build reads as an input. A flag may name one, such as an object to link.
 static Outputs start_outputs(const Delivery *delivery, const char *folder) {
     const Options *options = delivery->options;
     Outputs outputs;
     outputs_init(&outputs, delivery->arena);
-    const Words *const lists[] = {&options->sources, &options->c_files, &options->cflags};
+    const Words own = own_inputs(delivery), c_files = written_c_files(delivery);
+    const Words *const lists[] = {&own, &c_files, &options->cflags};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         FOR_EACH (const Word, path, *lists[i])
             file_set_add(&outputs.inputs, *path);
-    FOR_EACH (const Word, path, delivery->compilation->program->embedded_paths)
-        file_set_add(&outputs.inputs, *path);
     add_read_headers(delivery, &outputs.inputs, folder);
     return outputs;
 }
@@ -77,11 +121,7 @@ static bool add_depfile(const Delivery *delivery, OutputFiles *files, const char
     const char *path = delivery->options->depfile;
     if (!path)
         return true;
-    Words inputs = {0};
-    FOR_EACH (const Word, source, delivery->options->sources)
-        VEC_PUSH(arena, &inputs, *source);
-    FOR_EACH (const Word, embedded, delivery->compilation->program->embedded_paths)
-        VEC_PUSH(arena, &inputs, *embedded);
+    Words inputs = own_inputs(delivery);
     FOR_EACH (const Word, input, *c_inputs)
         VEC_PUSH(arena, &inputs, *input);
     Buffer text = {.arena = arena};
@@ -92,9 +132,14 @@ static bool add_depfile(const Delivery *delivery, OutputFiles *files, const char
 }
 
 static bool write_c_folder(const Delivery *delivery, const char *folder) {
-    const OutputFiles names = generated_files(&delivery->generated);
+    OutputFiles names = generated_files(&delivery->generated);
     Outputs outputs = start_outputs(delivery, folder);
     outputs.files = generated_in(&delivery->generated, folder);
+    Buffer links = link_line(delivery);
+    if (links.length != 0) {
+        outputs_add(delivery->arena, &names, "ceesafe_link.txt", &links);
+        outputs_add(delivery->arena, &outputs.files, path_join(delivery->arena, folder, "ceesafe_link.txt"), &links);
+    }
     manifest_update(&outputs, delivery->compilation, folder, NULL, &names);
     return add_depfile(delivery, &outputs.files, path_join(delivery->arena, folder, "main.c"), &(Words){0}) &&
            outputs_publish(&outputs);
@@ -105,20 +150,27 @@ static const char *output_path(const Delivery *delivery) {
     const Options *options = delivery->options;
     if (options->output)
         return options->output;
-    const char *stem = path_stem(delivery->arena, options->sources.items[0]);
-    if (options->module && options->emit == EMIT_OBJ)
-        return arena_format(delivery->arena, "out/%s.ko", options->module);
-    return arena_format(delivery->arena, "out/%s%s", stem, suffixes[options->emit]);
+    Arena *arena = delivery->arena;
+    const char *stem = options->project ? options->package_name : path_stem(arena, options->sources.items[0]);
+    const char *path = options->module && options->emit == EMIT_OBJ
+                           ? arena_format(arena, "out/%s.ko", options->module)
+                           : arena_format(arena, "out/%s%s", stem, suffixes[options->emit]);
+    return options->project ? path_beside(arena, options->project->root->manifest_path, path) : path;
 }
 
-static void place_headers_beside(const Delivery *delivery, Outputs *outputs, const char *output) {
+static void place_companions(const Delivery *delivery, Outputs *outputs, const char *output) {
     Arena *arena = delivery->arena;
-    const OutputFiles *headers = &delivery->generated.headers;
-    FOR_EACH (const OutputFile, header, *headers) {
-        VEC_PUSH(arena, &outputs->files, *header);
-        VEC_LAST(&outputs->files).path = path_beside(arena, output, header->path);
+    OutputFiles companions = {0};
+    FOR_EACH (const OutputFile, header, delivery->generated.headers)
+        VEC_PUSH(arena, &companions, *header);
+    Buffer links = link_line(delivery);
+    if (links.length != 0)
+        outputs_add(arena, &companions, arena_format(arena, "%s.link.txt", path_name(output)), &links);
+    FOR_EACH (const OutputFile, file, companions) {
+        VEC_PUSH(arena, &outputs->files, *file);
+        VEC_LAST(&outputs->files).path = path_beside(arena, output, file->path);
     }
-    manifest_update(outputs, delivery->compilation, path_folder(arena, output), path_name(output), headers);
+    manifest_update(outputs, delivery->compilation, path_folder(arena, output), path_name(output), &companions);
 }
 
 // An object for another machine gets its figures too, but no seal: `verify` cannot read it.
@@ -140,7 +192,7 @@ static bool copy_out(const Delivery *delivery, const char *product, const Words 
     const bool has_companions = !is_executable && host_path_kind(output) != PATH_SPECIAL;
     Outputs outputs = start_outputs(delivery, path_folder(delivery->arena, output));
     if (has_companions)
-        place_headers_beside(delivery, &outputs, output);
+        place_companions(delivery, &outputs, output);
     if (has_companions && delivery->options->emit == EMIT_OBJ)
         place_figures_beside(&outputs.files, output, &bytes, figures);
     outputs_add(delivery->arena, &outputs.files, output, &bytes);
@@ -168,7 +220,8 @@ static bool build_in(const Delivery *delivery, const char *folder, ChildEnd *end
     Words c_files = {0};
     FOR_EACH (const OutputFile, unit, delivery->generated.units)
         VEC_PUSH(arena, &c_files, path_join(arena, folder, unit->path));
-    FOR_EACH (const Word, path, delivery->options->c_files)
+    const Words written = written_c_files(delivery);
+    FOR_EACH (const Word, path, written)
         VEC_PUSH(arena, &c_files, *path);
 
     Toolchain toolchain = {arena,

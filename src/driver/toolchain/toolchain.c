@@ -4,6 +4,7 @@
 
 #include "driver/kernels/headers.h"
 #include "driver/kernels/kernel.h"
+#include "driver/project.h"
 #include "driver/report.h"
 #include "driver/toolchain/depfile.h"
 #include "support/text.h"
@@ -150,20 +151,39 @@ static Invocation invoke_cc_with_defaults(const Toolchain *toolchain) {
     return cc;
 }
 
-static bool links_separately(const Options *options) {
-    return options->emit == EMIT_EXE && (options->split || job_limit(options) > 1);
+// `-I` and its folder are two words, so that no folder's name is taken for anything else.
+static void add_c_file(const Toolchain *toolchain, Invocation *cc, const char *c_file) {
+    const Project *project = toolchain->options->project;
+    const bool is_generated = text_starts(c_file, toolchain->folder);
+    const Words folders =
+        project ? project_include_folders(project, is_generated ? NULL : c_file, cc->arena) : (Words){0};
+    FOR_EACH (const Word, folder, folders) {
+        add(cc, "-I");
+        add_path(cc, *folder);
+    }
+    add_path(cc, c_file);
+}
+
+// A package's include folders are not for the C files of another.
+static bool links_separately(const Toolchain *toolchain) {
+    const Options *options = toolchain->options;
+    return options->emit == EMIT_EXE &&
+           (options->split || job_limit(options) > 1 ||
+            (options->project && project_include_folders(options->project, NULL, toolchain->arena).count != 0));
 }
 
 // The user's flags follow the files, where a `-l` has to be.
 static bool link_executable(const Toolchain *toolchain, const Words *files, const char *product) {
     Invocation cc = invoke_cc_with_defaults(toolchain);
-    if (links_separately(toolchain->options))
+    if (links_separately(toolchain))
         add(&cc, ALLOW_UNUSED_FLAGS);
     FOR_EACH (const Word, file, *files)
         add_path(&cc, *file);
     if (toolchain->uses_threads)
         add(&cc, "-pthread");
     add_all(&cc, &toolchain->options->cflags);
+    if (toolchain->options->project)
+        add_all(&cc, &toolchain->options->project->workspace.link_arguments);
     if (toolchain->uses_math)
         add(&cc, "-lm");
     return run_to(toolchain, &cc, product);
@@ -194,7 +214,7 @@ static Invocation invoke_cc_on(const Toolchain *toolchain, const char *c_file, c
     if (options->emit == EMIT_EXE && toolchain->uses_threads)
         add(&cc, "-pthread");
     add(&cc, "-c");
-    add_path(&cc, c_file);
+    add_c_file(toolchain, &cc, c_file);
     FOR_EACH (const Word, flag, options->cflags)
         if (options->emit != EMIT_EXE || !is_link_input(*flag))
             add(&cc, *flag);
@@ -288,7 +308,7 @@ static bool make_product(const Toolchain *toolchain, const Words *c_files, const
     Words objects = {0};
     switch (toolchain->options->emit) {
     case EMIT_EXE:
-        if (!links_separately(toolchain->options))
+        if (!links_separately(toolchain))
             return link_executable(toolchain, c_files, product);
         return compile_each(toolchain, c_files, &objects) && link_executable(toolchain, &objects, product);
     case EMIT_OBJ:
@@ -331,7 +351,7 @@ static bool list_inputs_of(const Toolchain *toolchain, const char *c_file, Words
     Arena *arena = toolchain->arena;
     const char *list = path_join(arena, toolchain->folder, "inputs.d");
     Invocation cc = invoke_cc_with_defaults(toolchain);
-    add_path(&cc, c_file);
+    add_c_file(toolchain, &cc, c_file);
     add_all(&cc, &toolchain->options->cflags);
     add_split(&cc, "-w -MM -MT unit -MF");
     add(&cc, list);

@@ -1,4 +1,5 @@
 // The open documents. Each has an arena of its own, which is replaced with its text.
+#include "support/path.h"
 #include "tooling/lsp/server.h"
 
 Document *find_document(const Workspace *workspace, const char *uri) {
@@ -15,7 +16,8 @@ static bool share_folder(const char *first, const char *second) {
 
 void touch_document(Workspace *workspace, const Document *document) {
     FOR_EACH (Document, other, workspace->documents)
-        other->is_stale |= workspace->program.count != 0 || share_folder(other->source.path, document->source.path);
+        other->is_stale |= workspace->program.count != 0 || (other->manifest && document->manifest) ||
+                           share_folder(other->source.path, document->source.path);
 }
 
 void close_document(Workspace *workspace, Document *document) {
@@ -34,6 +36,7 @@ void store_document(Workspace *workspace, const char *uri, const Json *version, 
     const char *path = path_of_uri(arena, uri);
     document->uri = arena_text(arena, uri, strlen(uri));
     document->is_file = path != NULL;
+    document->manifest = path ? workspace->front_end->find_manifest(arena, path_folder(arena, path)) : NULL;
     document->source =
         (SourceText){path ? path : document->uri, arena_text(arena, text.bytes, text.length), text.length};
     if (version->kind == JSON_NUMBER)

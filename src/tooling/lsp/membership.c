@@ -1,6 +1,7 @@
-// Which files are one program. A folder may hold one program in many files, or many programs, so the names decide:
-// starting from the document, a file beside it joins if one of the two sides uses a name that only the other declares,
-// and no name is declared by both. Files that are needed join before those that only use the program.
+// Which files are one program. A manifest says so of its package. Otherwise a folder may hold one program in many
+// files, or many programs, so the names decide: starting from the document, a file beside it joins if one of the two
+// sides uses a name that only the other declares, and no name is declared by both. Files that are needed join before
+// those that only use the program.
 #include "host/file_set.h"
 #include "host/folders.h"
 #include "support/text.h"
@@ -47,7 +48,30 @@ static void add_file(Search *search, const char *path) {
                  (File){.source = {path, buffer_string(&text), text.length}, .uri = uri_of_path(search->arena, path)});
 }
 
-// False if the document is not among them.
+// These three give false, and add nothing, if the document is not among the files.
+
+static bool add_files(Search *search, Words paths) {
+    bool has_document = false;
+    FOR_EACH (const Word, path, paths)
+        has_document |= is_same_path(*path, search->files.items[0].source.path);
+    for (uint32_t i = 0; has_document && i < paths.count; i++)
+        add_file(search, paths.items[i]);
+    return has_document;
+}
+
+static bool add_package_files(Search *search, const char *manifest) {
+    OpenPackage *package = &search->members.package;
+    *package = search->workspace->front_end->open_package(search->arena, manifest);
+    Words paths = {0};
+    FOR_EACH (const Word, path, package->sources)
+        VEC_PUSH(search->arena, &paths, *path);
+    FOR_EACH (const Word, path, package->tests)
+        VEC_PUSH(search->arena, &paths, *path);
+    if (!add_files(search, paths))
+        package->project = NULL;
+    return package->project != NULL;
+}
+
 static bool add_named_files(Search *search) {
     const Words *named = &search->workspace->program;
     Words paths = {0};
@@ -58,12 +82,7 @@ static bool add_named_files(Search *search) {
         else
             VEC_PUSH(search->arena, &paths, *path);
     }
-    bool has_document = false;
-    FOR_EACH (const Word, path, paths)
-        has_document |= is_same_path(*path, search->files.items[0].source.path);
-    for (uint32_t i = 0; has_document && i < paths.count; i++)
-        add_file(search, paths.items[i]);
-    return has_document;
+    return add_files(search, paths);
 }
 
 static void add_neighbours(Search *search, const char *path) {
@@ -200,7 +219,8 @@ Members find_members(Arena *arena, const Workspace *workspace, const Document *d
     Search search = {.arena = arena, .workspace = workspace};
     file_set_init(&search.seen, arena);
     VEC_PUSH(arena, &search.files, (File){.source = document->source, .uri = document->uri});
-    if (document->is_file && !add_named_files(&search)) {
+    const bool is_packaged = document->manifest && add_package_files(&search, document->manifest);
+    if (document->is_file && !is_packaged && !add_named_files(&search)) {
         add_neighbours(&search, document->source.path);
         interner_init(&search.interner, arena);
         for (uint32_t i = 0; search.files.count > 1 && i < search.files.count; i++)

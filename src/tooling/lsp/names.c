@@ -8,6 +8,7 @@
 enum {
     COMPLETES_METHOD = 2,
     COMPLETES_FIELD = 5,
+    COMPLETES_TYPE = 7,
     COMPLETES_VALUE = 12,
     COMPLETES_VARIANT = 20,
     COMPLETES_CONSTANT = 21
@@ -91,9 +92,10 @@ static unsigned completion_kind(const Compiled *compiled, const Candidate *candi
     FOR_EACH (const AstAttribute, attribute, item->attributes)
         if (symbol_is(compiled->program->interner, attribute->name.symbol, "property"))
             return COMPLETES_FIELD;
-    return item->kind == AST_ITEM_FUNCTION  ? COMPLETES_METHOD
-           : item->kind == AST_ITEM_VARIANT ? COMPLETES_VARIANT
-                                            : COMPLETES_CONSTANT;
+    return item->kind == AST_ITEM_FUNCTION                                 ? COMPLETES_METHOD
+           : item->kind == AST_ITEM_VARIANT                                ? COMPLETES_VARIANT
+           : item->kind != AST_ITEM_CONST && item->kind != AST_ITEM_STATIC ? COMPLETES_TYPE
+                                                                           : COMPLETES_CONSTANT;
 }
 
 static void write_candidate(Buffer *out, const Query *query, const Candidate *candidate) {

@@ -75,6 +75,17 @@ static void write_distant_error(Buffer *out, const Query *query, const Diagnosti
     end_diagnostic(out, query);
 }
 
+// The document has been checked without its package, which explains what else is said of it.
+static void write_manifest_fault(Buffer *out, const Query *query) {
+    const Diagnostic *fault = query->package.diagnostics->list.items[0];
+    const uint32_t top = document_file(query)->base;
+    begin_diagnostic(out, query, fault, (Span){top, top}, SEVERITY_ERROR,
+                     arena_format(query->arena, "this file is checked without its package: %s: %s",
+                                  source_describe(query->package.manifests, fault->span.start, query->arena),
+                                  fault->message));
+    end_diagnostic(out, query);
+}
+
 static DiagnosticList check(Query *query) {
     compile_document(query, GOAL_CHECK, 0);
     return diag_sorted(query->compiled.diagnostics, query->arena);
@@ -84,6 +95,8 @@ void write_diagnostics(Buffer *out, Query *query) {
     const DiagnosticList list = check(query);
     const Diagnostic *distant = NULL;
     buffer_char(out, '[');
+    if (query->package.diagnostics && query->package.diagnostics->error_count != 0)
+        write_manifest_fault(out, query);
     for (uint32_t i = 0; i < list.count; i++) {
         if (is_in_document(query, list.items[i]->span))
             write_diagnostic(out, query, list.items[i]);

@@ -1,5 +1,6 @@
 // Compiles a program to answer a request, and converts to and from the protocol's positions, which are lines and UTF-16
 // columns counted from 0.
+#include "host/files.h"
 #include "support/text.h"
 #include "tooling/lsp/server.h"
 
@@ -12,12 +13,15 @@ void compile_document(Query *query, Goal goal, uint32_t completed_offset) {
     const FrontEnd *front_end = query->workspace->front_end;
     const Members members = find_members(query->arena, query->workspace, query->document);
     CompileRequest request = {.goal = goal,
+                              .project = members.package.project,
                               .files = members.sources,
                               .is_freestanding = asks_for_freestanding(query->document->source.text),
                               .completed_offset = completed_offset};
     query->uris = members.uris;
+    query->package = members.package;
     if (front_end->compile(front_end, query->arena, &request, &query->compiled))
         return;
+    request.project = NULL;
     request.files.count = 1; // What came in one message is never too large.
     INVARIANT(front_end->compile(front_end, query->arena, &request, &query->compiled));
 }
@@ -62,9 +66,12 @@ bool is_in_document(const Query *query, Span span) {
 }
 
 const char *uri_at(const Query *query, Span span) {
-    const uint32_t file = source_file_at(query->compiled.sources, span.start).index;
+    const SourceMap *sources = query->compiled.sources;
+    const FileId file = source_file_at(sources, span.start);
+    if (source_package(sources, file)->qualifies_names)
+        return uri_of_path(query->arena, host_resolve_path(query->arena, source_file(sources, file)->path));
     const uint32_t first = query->compiled.first_file.index;
-    return file >= first && file - first < query->uris.count ? query->uris.items[file - first] : NULL;
+    return file.index >= first && file.index - first < query->uris.count ? query->uris.items[file.index - first] : NULL;
 }
 
 static void write_position(Buffer *out, const Query *query, const char *key, uint32_t position) {

@@ -26,8 +26,9 @@ typedef struct {
     const char *uri;
     SourceText source; // If the URI names no file, it is the path too.
     bool is_file;
-    const char *version; // As JSON, or null.
-    bool is_stale;       // Its diagnostics may have changed since they were published.
+    const char *manifest; // The nearest above it, or null.
+    const char *version;  // As JSON, or null.
+    bool is_stale;        // Its diagnostics may have changed since they were published.
 } Document;
 
 typedef struct {
@@ -58,6 +59,7 @@ const char *uri_of_path(Arena *arena, const char *path);
 typedef struct {
     SourceTexts sources;
     Words uris;
+    OpenPackage package; // It has no project unless the document is one of its files.
 } Members;
 
 Members find_members(Arena *arena, const Workspace *workspace, const Document *document);
@@ -72,6 +74,7 @@ typedef struct {
     const Json *params;
     Compiled compiled; // The document is its `first_file`.
     Words uris;        // From that file on.
+    OpenPackage package;
 } Query;
 
 // Both fill in `compiled`: the first with the document's program, and the second with its text alone, unread.

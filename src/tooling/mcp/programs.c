@@ -14,8 +14,9 @@ enum { DEFAULT_STEPS = 10000000, DEFAULT_OUTPUT_BYTES = 65536, PANIC_STATUS = 13
 // The program.
 
 const Property PROGRAM_INPUTS[] = {
-    {"files", SHAPE_FILES, .description = "The program's sources. Give either this or 'paths'."},
-    {"paths", SHAPE_NAMES, .description = "The program's .cee files, to be read from disk."},
+    {"files", SHAPE_FILES,
+     .description = "The program's sources. Give this or 'paths', or neither for the server's folder's package."},
+    {"paths", SHAPE_NAMES, .description = "The program's .cee files, to be read from disk, or one package's folder."},
     {"profile", SHAPE_NAME, .choices = (const char *const[]){"hosted", "freestanding", NULL}},
     {"noFloat", SHAPE_FLAG, .description = "Refuse floating-point types and literals."},
     {0},
@@ -34,14 +35,46 @@ static bool read_source(ToolCall *call, const char *path, SourceTexts *files) {
     return true;
 }
 
+static bool refuse_for_errors(ToolCall *call, const Diagnostics *diagnostics, const SourceMap *sources) {
+    diag_render_text(&call->result, diagnostics, sources, false);
+    return false;
+}
+
+static bool read_package(ToolCall *call, const char *manifest, CompileRequest *request) {
+    const OpenPackage package = call->front_end->open_package(call->arena, manifest);
+    if (!package.project)
+        return refuse_for_errors(call, package.diagnostics, package.manifests);
+    if (package.sources.count == 0)
+        return refuse(call, "the package of '%s' has no .cee file", manifest);
+    request->project = package.project;
+    const bool reads_tests = request->goal != GOAL_C && request->goal != GOAL_RUN;
+    const Words lists[] = {package.sources, reads_tests ? package.tests : (Words){0}};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        FOR_EACH (const Word, path, lists[i])
+            if (!read_source(call, *path, &request->files))
+                return false;
+    return true;
+}
+
+// Null unless the call means a package: by naming no program, or one folder as its paths.
+static const char *find_manifest(ToolCall *call, const Json *files, const Json *paths) {
+    const char *folder = paths->parts.count == 1 ? json_name(&paths->parts.items[0]) : ".";
+    const bool means_package =
+        files->parts.count == 0 && paths->parts.count <= 1 && host_path_kind(folder) == PATH_FOLDER;
+    return means_package ? call->front_end->find_manifest(call->arena, folder) : NULL;
+}
+
 static bool read_program(ToolCall *call, CompileRequest *request) {
     const Json *files = argument(call, "files"), *paths = argument(call, "paths");
-    if ((files->parts.count == 0) == (paths->parts.count == 0))
+    const char *manifest = find_manifest(call, files, paths);
+    if (!manifest && (files->parts.count == 0) == (paths->parts.count == 0))
         return refuse(call, "give the program either as 'files' or as 'paths'");
     const char *profile = json_name(argument(call, "profile"));
     request->is_hosted = profile && strcmp(profile, "hosted") == 0;
     request->is_freestanding = profile && !request->is_hosted;
     request->no_float = argument(call, "noFloat")->is_true;
+    if (manifest)
+        return read_package(call, manifest, request);
     FOR_EACH (const Json, file, files->parts) {
         const JsonText text = json_member(file, "text")->text;
         VEC_PUSH(call->arena, &request->files,
@@ -60,18 +93,13 @@ static bool compile(ToolCall *call, CompileRequest request, Compiled *compiled) 
         return false;
     const bool fits = call->front_end->compile(call->front_end, call->arena, &request, compiled);
     if (!fits)
-        refuse(call, "the sources exceed %d MiB", SOURCE_MAX_BYTES >> 20);
+        refuse(call, "a dependency cannot be read, or the sources exceed %d MiB", SOURCE_MAX_BYTES >> 20);
     return fits;
 }
 
 static void write_diagnostics(Buffer *out, const Compiled *compiled) {
     diag_render_json(out, compiled->diagnostics, compiled->sources);
     out->length--; // Its line's end.
-}
-
-static bool refuse_for_errors(ToolCall *call, const Diagnostics *diagnostics, const SourceMap *sources) {
-    diag_render_text(&call->result, diagnostics, sources, false);
-    return false;
 }
 
 static void write_text(Buffer *out, Buffer *text) {
@@ -282,7 +310,7 @@ static void write_symbol(Buffer *out, const Compiled *compiled, Meaning meaning)
     if (description.effects)
         json_write(out, ",'effects':%s", description.effects);
     const Location declared = source_locate(compiled->sources, meaning.declared.start);
-    if (declared.file.index >= compiled->first_file.index)
+    if (PRESENT(declared.file) && !source_package(compiled->sources, declared.file)->is_lazy)
         json_write(out, ",'declaration':{'path':%s,'line':%u,'column':%u}",
                    source_file(compiled->sources, declared.file)->path, declared.line, declared.column);
     buffer_char(out, '}');

@@ -4,7 +4,8 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../../lib.sh"
 
-example=$root/docs/examples/lz4
+codec=$root/docs/examples/lz4
+example=$root/docs/examples/lz4kernel
 here=$root/tests/examples/lz4
 inputs=20000
 
@@ -22,10 +23,13 @@ sanitized='-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sani
 # The kernel's stack protector brings the last of these, not the generated C.
 imports='ceesafe_panic memcmp memcpy memmove memset __stack_chk_fail'
 
-# emit SOURCE [EXPORTS]: writes the C to out/.
+# emit PACKAGE: writes the C to out/.
 emit() {
-    "$CEESAFEC" build --profile freestanding --no-float --deny-warnings --exports-header lz4_exports.h \
-        --emit c -o out "$1" "${2:-$example/exports.cee}"
+    "$CEESAFEC" build --deny-warnings --exports-header lz4_exports.h --emit c -o out "$1"
+}
+
+copy_packages() {
+    cp -R "$codec" "$example" .
 }
 
 # kernel_object FLAGS: links out/ into lz4.o, as a module is linked.
@@ -54,7 +58,7 @@ sanitized_program() {
 
 # fits_a_kernel FLAGS: in a debug and a release build, the object has no writable data and needs only the imports.
 fits_a_kernel() {
-    emit "$example/lz4.cee"
+    emit "$example"
     for level in -O1 -O2; do
         kernel_object "$1 $level"
         nm --defined-only --extern-only --format=just-symbols lz4.o >exports
@@ -79,7 +83,7 @@ builds_for_an_aarch64_kernel() {
 }
 
 aarch64_code_follows_the_model() {
-    emit "$example/lz4.cee"
+    emit "$example"
     # The kernel's canary is found through a register that user code may not read.
     kernel_object "$aarch64 -O2 -fno-stack-protector"
     test_program aarch64-linux-gnu-gcc against_model -O2 -static lz4.o
@@ -87,43 +91,44 @@ aarch64_code_follows_the_model() {
 }
 
 follows_the_model() {
-    emit "$example/lz4.cee"
+    emit "$example"
     sanitized_program gcc against_model
     ./against_model "$inputs"
 }
 
 agrees_with_liblz4_and_survives_corruption() {
-    emit "$example/lz4.cee"
+    emit "$example"
     sanitized_program clang against_liblz4
     ./against_liblz4 "$inputs"
 }
 
 plant_off_by_one() {
-    sed 's/offset > produced)/offset > produced + 1)/' "$example/lz4.cee" >lz4.cee
-    has lz4.cee 'offset > produced + 1)'
+    copy_packages
+    sed -i 's/offset > produced)/offset > produced + 1)/' lz4/src/lz4.cee
+    has lz4/src/lz4.cee 'offset > produced + 1)'
 }
 
 planted_off_by_one_is_refused() {
     plant_off_by_one
-    exits 1 "$CEESAFEC" check --profile freestanding lz4.cee
+    exits 1 "$CEESAFEC" check lz4
     has "$stderr" 'error[N0900]'
     has "$stderr" "'at - offset' may not fit"
 }
 
 planted_off_by_one_panics_at_its_line() {
     plant_off_by_one
-    sed -i '/^@noPanic$/d' lz4.cee
-    sed '/^@noPanic$/d' "$example/exports.cee" >exports.cee
-    line=$(grep -n 'let from = at - offset;' lz4.cee | cut -d : -f 1)
-    emit lz4.cee exports.cee
+    sed -i '/^@noPanic$/d' lz4/src/lz4.cee lz4kernel/src/exports.cee
+    line=$(grep -n 'let from = at - offset;' lz4/src/lz4.cee | cut -d : -f 1)
+    emit lz4kernel
     sanitized_program clang against_liblz4
     exits 3 ./against_liblz4 "$inputs"
-    is "$stderr" "ceesafe panic: integer overflow at lz4.cee:$line:16"
+    is "$stderr" "ceesafe panic: integer overflow at lz4/src/lz4.cee:$line:16"
 }
 
 decoder_cannot_panic() {
-    sed '/^\/\/\/ Returns the block.s length/,/^}/d' "$example/exports.cee" >exports.cee
-    emit "$example/lz4.cee" exports.cee
+    copy_packages
+    sed -i '/^\/\/\/ Returns the block.s length/,/^}/d' lz4kernel/src/exports.cee
+    emit lz4kernel
     for level in -O0 -O2; do
         kernel_object "$x86_64 $level -Wno-frame-larger-than"
         nm lz4.o >symbols
@@ -141,12 +146,12 @@ tuned_codec_agrees_with_liblz4() {
 }
 
 is_unsafe_only_in_its_exports() {
-    grep -h -v '^ *//' "$example/lz4.cee" "$example/exports.cee" | grep -w unsafe | cut -d '(' -f 1 >uses
+    grep -h -v '^ *//' "$codec"/src/*.cee "$example"/src/*.cee | grep -w unsafe | cut -d '(' -f 1 >uses
     is uses "$(printf 'unsafe fn %s\n' compressForC decompressForC)"
 }
 
 example_round_trips_files() {
-    emit "$example/lz4.cee"
+    emit "$example"
     # shellcheck disable=SC2086
     gcc -std=c11 $warnings $sanitized -Iout out/main.c out/ceesafe_rt_core.c "$example/roundtrip.c" -o roundtrip
     : >empty

@@ -7,8 +7,7 @@
 build() {
     name=$1
     shift
-    "$CEESAFEC" build --forbid-unsafe --deny-warnings "$@" -o "$scratch/$name" "$root"/docs/examples/lz4pack/*.cee \
-        "$root/docs/examples/lz4/lz4.cee"
+    "$CEESAFEC" build --forbid-unsafe --deny-warnings "$@" -o "$scratch/$name" "$root/docs/examples/lz4pack"
 }
 
 lz4pack() {
@@ -47,7 +46,7 @@ printf 'abcabcabcabcabcabcabcabcabcabc, and so on\n' >"$small"
 
 builds_with_nothing_to_trust() {
     build lz4pack --cc clang --cflag -O1 --cflag -fsanitize=address,undefined --cflag -fno-sanitize-recover=all
-    exits 0 "$CEESAFEC" audit "$root"/docs/examples/lz4pack/*.cee "$root/docs/examples/lz4/lz4.cee"
+    exits 0 "$CEESAFEC" audit "$root/docs/examples/lz4pack"
     has "$stdout" 'asks for no trust'
 }
 

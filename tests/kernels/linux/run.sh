@@ -48,7 +48,7 @@ has_line() {
 modules_load_work_and_unload() {
     # shellcheck disable=SC2016 # Nothing may expand it.
     text='$(error x) `false` $HOME #1  it'\''s -pg ; \\ */ %s'
-    module squeeze "$example/squeeze.cee" "$example/misc_device.cee" "$root/docs/examples/lz4/lz4.cee"
+    module squeeze "$example/squeeze.cee" "$example/misc_device.cee" "$root/docs/examples/lz4/src/lz4.cee"
     module oracle "$here/oracle.cee" "$example/misc_device.cee" --exports-header oracle/exports.h
     module portable "$here/portable.cee" -g
     module primitives "$here/primitives.cee" --cflag "-DGREETING=\"$text\"" --license "\"); $text ??/"
@@ -94,7 +94,7 @@ END
 # The example with a bug: it forgets to see that a write fits.
 failed_check_is_a_kernel_report() {
     sed 's/^    let length = input.copyTo.*/    let length = input.length;/' "$example/squeeze.cee" >squeeze.cee
-    module squeeze squeeze.cee "$example/misc_device.cee" "$root/docs/examples/lz4/lz4.cee"
+    module squeeze squeeze.cee "$example/misc_device.cee" "$root/docs/examples/lz4/src/lz4.cee"
     boot 1 squeeze/squeeze.ko <<'END'
 insmod squeeze.ko
 dd if=/dev/zero of=/dev/squeeze bs=16384 count=1

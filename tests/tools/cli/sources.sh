@@ -5,7 +5,7 @@ unreadable_files_are_named() {
     write_hello
     mkdir folder.cee
     refuses "cannot read 'absent.cee'" check hello.cee absent.cee
-    refuses "cannot read 'folder.cee'" check folder.cee
+    refuses "there is no '.cee' file in 'folder.cee'" check folder.cee
     refuses "cannot read 'absent.c'" build hello.cee absent.c
 }
 

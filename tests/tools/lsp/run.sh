@@ -278,6 +278,23 @@ hits'
 }'
 }
 
+a_document_is_checked_with_its_package() {
+    cp -R "$root"/tests/language/packages/*/ .
+    program='"fn name() -> i64 => plane.only();\nfn main() { imported(); let n: bool = geometry.origin(); }"'
+    uri='$folder + "/accepted/src/main.cee"'
+    mv units away
+    exchange "open($uri; $program), settle"
+    finds "published($uri)[0][0].code" N0322
+    mv away units
+    exchange "open($uri; $program), ask_at(\"definition\"; $uri; $program; \"plane.o|nly\"),
+        ask_at(\"completion\"; $uri; $program; \"plane.|only\")"
+    finds '[reply("plane.o|nly").result | .uri | ltrimstr($folder)][]' /plane/src/lib.cee
+    finds 'reply("plane.|only").result | map(.label) | join(" ")' \
+        'Point CALLS name only made total nanoseconds'
+    finds "published($uri)[0] | map(.code) | join(\" \")" N0205
+}
+
+run_tests a_document_is_checked_with_its_package
 run_tests hover_has_types_docs_and_effects definitions_and_references_count_utf16_units completion_works_in_broken_code \
     async_code_has_hover_and_completion \
     hover_works_in_broken_code diagnostics_follow_the_text symbols_and_formatting names_decide_which_files_are_one_program \

@@ -155,5 +155,16 @@ bad_requests_get_errors() {
     exits 2 "$CEESAFEC" mcp main.cee
 }
 
+a_call_may_mean_a_package() {
+    cp -R "$root"/tests/language/packages/*/ .
+    echo 'absent = { path = "../absent" }' >>refused/ceesafe.toml
+    cd accepted
+    exchange 'call("run"; "run"; {}), call("check"; "check"; {paths: ["../units"]}),
+        call("broken"; "check"; {paths: ["../refused"]})'
+    finds 'refusal("broken") | contains("N0322")' true
+    finds 'data("run").stdout[:2], data("check").errors' "$(printf '29\n0')"
+}
+
+run_tests a_call_may_mean_a_package
 run_tests the_version_decides_the_form_of_results tools_agree_with_the_commands a_run_has_outcomes_and_limits \
     a_call_may_choose_another_profile a_run_cannot_reach_the_host the_specification_is_embedded bad_requests_get_errors

@@ -1,16 +1,25 @@
 # shellcheck shell=sh disable=SC2154
 
+# try CODE FILE: an example of imports.md is the source of a package that has dependencies.
+try() {
+    if grep -q -x "## $1" "$root/docs/diagnostics/imports.md"; then
+        [ -d accepted ] || { cp -R "$root"/tests/language/packages/*/ . && rm accepted/src/*; }
+        cp "$2" accepted/src/main.cee
+        set -- "$1" accepted
+    fi
+    # shellcheck disable=SC2086 # A command and its options.
+    "$CEESAFEC" ${command:-check} "$2" >said 2>&1
+}
+
 # The examples are taken from what `explain` prints. The plain compiler is used, for there are hundreds of runs.
 page_is_true() {
     "$CEESAFEC" explain "$1" >page || return
     command=$(sed -n "s/^Wrong, for 'ceesafec \(.*\)':\$/\1/p" page)
     sed -n '/^Wrong.*:$/,/^Right:$/s/^    //p' page >wrong.cee
     sed -n '/^Right:$/,$s/^    //p' page >right.cee
-    # shellcheck disable=SC2086 # A command and its options.
-    "$CEESAFEC" ${command:-check} wrong.cee >said 2>&1
+    try "$1" wrong.cee
     [ "$(grep -o -E '(error|warning)\[N[0-9]+' said | sed 's/.*\[//' | sort -u)" = "$1" ] || return
-    # shellcheck disable=SC2086
-    "$CEESAFEC" ${command:-check} right.cee >said 2>&1 && [ ! -s said ]
+    try "$1" right.cee && [ ! -s said ]
 }
 
 every_code_has_a_page_with_true_examples() {

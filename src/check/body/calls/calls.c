@@ -224,6 +224,7 @@ HirId call_method(Body *body, HirId receiver, AstName name, AstTypeList type_arg
 static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *callee, Expectation expected) {
     const AstName name = callee->member.name;
     const AstList arguments = node->call.arguments;
+    warn_of_hidden_dependency(body, callee);
     const HirId spawned = check_spawn_call(body, node);
     if (PRESENT(spawned))
         return spawned;

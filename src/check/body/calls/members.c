@@ -222,8 +222,27 @@ static bool is_sequence(const Body *body, TypeId type) {
     return shape(body, type)->kind == TYPE_ARRAY || type_is_view(body->program, type);
 }
 
+// Look-up skips what a dependency keeps to itself, so that its name stays free. This says so when nothing took it.
+static bool report_hidden_member(Body *body, TypeId owner, AstName name) {
+    const Program *program = body->program;
+    Candidates members = candidates_for_head(program, &program->members_by_name, name.symbol.index, owner);
+    for (const Member *member; (member = next_member(program, &members));) {
+        const Impl *impl = program_impl(program, member->impl);
+        const Package *package = source_package(program->sources, impl->file);
+        if (package->is_standard || PRESENT(impl->implemented.interface) ||
+            !is_hidden_member(body->checker, body->scope.package, member))
+            continue;
+        report(body, DIAG_NOT_PUBLIC, name.span, "the member '%s' is not public in the package '%s'",
+               text_of(body, name.symbol), package->name);
+        return true;
+    }
+    return false;
+}
+
 HirId fail_no_function(Body *body, TypeId owner, AstName name) {
     const Program *program = body->program;
+    if (report_hidden_member(body, owner, name))
+        return poison(body, name.span);
     const Type *type = shape(body, owner);
     const bool is_built_in = is_sequence(body, owner) || type->kind == TYPE_POINTER || is_standard_adt(body, owner);
     for (size_t i = 0; is_built_in && i < COUNT_OF(UNBUILT_METHODS); i++)

@@ -273,11 +273,25 @@ static bool names_subject(Patterns *patterns, const AstPattern *written, TypeId 
     return false;
 }
 
+// `dependency.NAME`
+static HirPatternId check_qualified_constant(Patterns *patterns, const AstPattern *written, AstName name,
+                                             Subject subject) {
+    Body *body = patterns->body;
+    const Item item = lookup_item(body->checker, &body->scope, name);
+    if (item.kind != ITEM_CONSTANT && item.kind != ITEM_ERROR)
+        fail(body, DIAG_BAD_CONSTANT_PATTERN, written->span, "'%s' is not a constant", text_of(body, name.symbol));
+    if (item.kind != ITEM_CONSTANT || shape(body, subject.type)->has_error)
+        return give_up(patterns, written);
+    return check_scalar(patterns, written, use_constant(body, item.constant, written->span), subject);
+}
+
 static HirPatternId check_path(Patterns *patterns, const AstPattern *written, Subject subject) {
     Body *body = patterns->body;
     const AstNameList names = written->path.names;
     const AstName last = VEC_LAST(&names);
     uint32_t variant = 0;
+    if (names.count == 1 && !written->path.has_payloads && !is_named(body, last.symbol, "Self"))
+        return check_qualified_constant(patterns, written, last, subject);
     if (names.count == 1) {
         if (find_bare_variant(body, subject.type, last.symbol, &variant))
             return check_payloads(patterns, written, variant, subject);

@@ -23,7 +23,7 @@ void require_condition(Body *body, BuildCondition condition, Symbol name, Span s
 
 void check_field_access(Body *body, const Adt *adt, uint32_t index, AstName name) {
     const Field *field = &adt->variants.items[0].fields.items[index];
-    check_visible(body->checker, &body->scope, adt->declaration.file, field->visibility, "field", name);
+    check_field_visible(body->checker, &body->scope, adt->declaration.file, field->visibility, name);
     require_condition(body, field->condition, name.symbol, name.span);
 }
 

@@ -54,7 +54,8 @@ HirId fail_unknown_name(Body *body, AstName name) {
     if (is_field_of_this(body, name.symbol)) {
         diag_help(diagnostic, "the field is 'this.%s'", text);
         diag_fix(diagnostic, REPAIR_GUESS, "name the field", (Span){name.span.start, name.span.start}, "this.");
-    } else if (!suggest_for_known_name(diagnostic, text) && wants_suggestions(body) &&
+    } else if (!suggest_import(body->checker, &body->scope, diagnostic, name.symbol) &&
+               !suggest_for_known_name(diagnostic, text) && wants_suggestions(body) &&
                !suggest_variant(body, diagnostic, name.symbol)) {
         Suggester suggester = {.wanted = text};
         FOR_EACH (const HirLocalId, local, body->visible)
@@ -116,6 +117,16 @@ HirId check_name(Body *body, const AstNode *node, Expectation expected) {
     UNREACHABLE();
 }
 
+void warn_of_hidden_dependency(Body *body, const AstNode *member) {
+    if (!PRESENT(member->qualified))
+        return;
+    const Symbol qualified = syntax(body, member->qualified)->member.name.symbol;
+    if (names_public_item(body->checker, &body->scope, qualified))
+        diag_help(report(body, DIAG_HIDDEN_DEPENDENCY, member->span,
+                         "'%s' is a member of the local here, and not the dependency's item", text_of(body, qualified)),
+                  "give the local another name");
+}
+
 HirId check_this(Body *body, Span span) {
     const HirLocalId local = find_this(body);
     if (PRESENT(local))
@@ -135,7 +146,7 @@ TypeName resolve_type_name(Body *body, AstName name, AstTypeList arguments, Span
         const char *text = text_of(body, name.symbol);
         const DiagCode code = is_named(body, name.symbol, "Self") ? DIAG_UNKNOWN_NAME : DIAG_UNKNOWN_TYPE;
         Diagnostic *diagnostic = report(body, code, name.span, "cannot find a type '%s' in this scope", text);
-        if (wants_suggestions(body)) {
+        if (wants_suggestions(body) && !suggest_import(body->checker, &body->scope, diagnostic, name.symbol)) {
             Suggester suggester = {.wanted = text};
             suggest_items(body->checker, &body->scope, SUGGEST_TYPES, &suggester);
             suggest_attach(&suggester, diagnostic, name.span);
@@ -155,8 +166,7 @@ TypeName resolve_type_name(Body *body, AstName name, AstTypeList arguments, Span
 TypeName resolve_type_path(Body *body, AstNameList path, AstTypeList arguments, Span span) {
     if (path.count == 1)
         return resolve_type_name(body, path.items[0], arguments, span);
-    report(body, DIAG_UNKNOWN_PACKAGE, path.items[0].span, "there is no package '%s'",
-           text_of(body, path.items[0].symbol));
+    report_unknown_package(body->checker, &body->scope, path.items[0]);
     return (TypeName){.type = TY(ERROR)};
 }
 

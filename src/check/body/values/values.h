@@ -31,6 +31,9 @@ HirId check_string_literal(Body *body, const AstNode *literal);
 // names.c
 
 HirId check_name(Body *body, const AstNode *name, Expectation expected);
+// Reports N0401 for an AST_MEMBER that would be a public item but for a local.
+void warn_of_hidden_dependency(Body *body, const AstNode *member);
+
 HirId check_this(Body *body, Span span);
 HirId use_constant(Body *body, ConstantId constant, Span span);
 HirId fail_unknown_name(Body *body, AstName name);

@@ -1,4 +1,4 @@
-// Compresses a file with lz4.cee, decompresses it again and compares. It gives the codec what a kernel would: the
+// Compresses a file with the codec, decompresses it again and compares. It gives the codec what a kernel would: the
 // buffers, and the function that reports a panic.
 #include "ceesafe/rt.h"
 #include "lz4_exports.h"

@@ -1,0 +1,59 @@
+#!/bin/sh
+# Names across packages (spec/packages.md). The packages beside this file are marked as the cases are.
+# shellcheck source=tests/lib.sh disable=SC2317
+. "$(dirname "$0")/../../lib.sh"
+
+# copy PACKAGE: copies all of them, and enters that one.
+copy() {
+    cp -R "$root"/tests/language/packages/*/ .
+    cd "$1"
+}
+
+prints_what_is_marked() {
+    exits 0 cee run --verify --deny-warnings "$@"
+    is "$stderr" ''
+    is "$stdout" "$(cat src/*.cee | sed -n 's|.*// expect-stdout: ||p')"
+}
+
+accepted_names_mean_what_they_say() {
+    copy accepted
+    strict='--cflag -DCOMPILED --cflag -Wall --cflag -Wextra --cflag -Werror'
+    prints_what_is_marked --interp
+    # shellcheck disable=SC2086
+    prints_what_is_marked $strict --cc gcc
+    # shellcheck disable=SC2086
+    prints_what_is_marked $strict --cc clang --split -g --cflag -fsanitize=address,undefined
+}
+
+c_names_have_the_package_and_stay_distinct() {
+    copy accepted
+    exits 0 cee build -g --emit c
+    for name in ceeT_geometry_Point ceeT_plane_Point ceeT_Tile ceeS_plane_CALLS ceeF_geometry_Pair_u8_of \
+        ceeF_geometry_origin ceeF2_geometry_origin ceeF_describe; do
+        grep -q -w "$name" out/accepted-c/main.c || fail "no $name"
+    done
+}
+
+refused_names_are_reported_where_they_stand() {
+    copy refused
+    exits 1 cee check
+    sed -n -E 's/^(src[^:]*:[0-9]+):[0-9]+: ((error|warning)\[N[0-9]+\]).*/\1 \2/p' "$stderr" >found
+    grep -n -E '// (error|warning)\[' src/*.cee | sed -E 's|^([^:]*:[0-9]+):.*// |\1 |' | diff - found
+    has "$stderr" "'plane.Point'"
+    has "$stderr" "import geometry.origin;"
+    has "$stderr" "use 'geometry.abs'"
+}
+
+a_dependency_has_its_errors_and_not_its_warnings() {
+    copy geometry
+    exits 1 cee check --deny-warnings
+    has "$stderr" N0402
+    echo 'public fn wrong() -> bool => 1;' >>src/lib.cee
+    cd ../accepted
+    exits 1 cee check --diagnostics-format json
+    jq -r '.diagnostics[] | "\(.code) \(.package) \(.file)"' "$stdout" >found
+    is found 'N0205 geometry ../geometry/src/lib.cee'
+}
+
+run_tests accepted_names_mean_what_they_say c_names_have_the_package_and_stay_distinct \
+    refused_names_are_reported_where_they_stand a_dependency_has_its_errors_and_not_its_warnings
