@@ -19,7 +19,8 @@ UNIT_SOURCES := $(sort $(wildcard tests/unit/*_test.c))
 INDEXER_SOURCES := $(filter-out src/syntax/library_selection.c,$(sort $(wildcard tools/index_library.c src/support/*.c \
                    src/host/*.c src/diagnostics/*.c src/syntax/*.c)))
 LIBRARY := $(wildcard lib/*/*.cee lib/*/*/*.cee)
-EMBEDDED := $(LIBRARY) $(wildcard include/*/*.h include/*/*/*.h runtime/*/*.[ch] docs/diagnostics/*.md spec/*.md)
+EMBEDDED := $(LIBRARY) $(wildcard include/*/*.h include/*/*/*.h runtime/*/*.[ch] docs/diagnostics/*.md spec/*.md) \
+            $(shell find tools/templates -type f)
 
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 OBJECTS := $(call objects,$(SOURCES)) $(BUILD)/embedded.o $(BUILD)/library_index.o
@@ -60,7 +61,7 @@ lint: $(COMPILER) ## check formatting, clang-tidy's findings, and warnings under
 docs: $(COMPILER) ## write docs/library anew from the doc comments of lib/
 	@sh tools/reference.sh $(COMPILER) docs/library
 
-bench: $(COMPILER) $(BUILD)/race ## measure the compiler and its output; BENCH=compiler, pairs, frames, tasks, echo or lz4 for one part
+bench: $(COMPILER) $(BUILD)/race ## measure the compiler and its output; BENCH=compiler, packages, pairs, frames, tasks, echo or lz4 for one part
 	@sh tools/bench/run.sh $(COMPILER) $(BUILD)/race $(BUILD)/bench $(BENCH)
 
 # $(call install_data,FILE,PATH below PREFIX)

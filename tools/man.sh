@@ -82,6 +82,13 @@ The C compiler and the disassembler, when no option names them.
 .B TMPDIR
 Where temporary folders go.
 .TP
+.B CEESAFE_HOME
+Where fetched packages are kept; by default
+.IR ~/.ceesafe .
+.TP
+.B CEESAFE_INDEX
+The repository in which the versions of dependencies are looked up.
+.TP
 .B NO_COLOR
 No colour in diagnostics.
 .TP

@@ -60,9 +60,17 @@ static bool check_interpreter(const Options *options, Arena *arena) {
     return true;
 }
 
+// These take no source file.
+static bool checks_its_own(Command command) {
+    return command == COMMAND_NEW || command == COMMAND_AGENTS || command == COMMAND_FETCH ||
+           command == COMMAND_PUBLISH || command == COMMAND_INDEX_CHECK;
+}
+
 bool combinations_check(const Options *options, Arena *arena) {
     if (options->command == COMMAND_NONE)
         return driver_fail(arena, "no command given; see 'ceesafec --help'");
+    if (checks_its_own(options->command))
+        return true;
     if (options->command == COMMAND_VERIFY)
         return check_verify(options, arena);
     if (options->command == COMMAND_EXPLAIN)

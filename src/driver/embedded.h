@@ -1,5 +1,5 @@
-// The files of include/, runtime/, lib/, spec/ and docs/diagnostics/, carried in the binary. tools/embed.c generates
-// the definitions.
+// The files of include/, runtime/, lib/, spec/, docs/diagnostics/ and tools/templates/, carried in the binary.
+// tools/embed.c generates the definitions.
 #ifndef DRIVER_EMBEDDED_H
 #define DRIVER_EMBEDDED_H
 

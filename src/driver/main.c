@@ -1,9 +1,12 @@
 // The `ceesafec` command: read the options, run the command that they name, and end as it says.
+#include "driver/commands/agents.h"
 #include "driver/commands/build.h"
 #include "driver/commands/doc.h"
 #include "driver/commands/explain.h"
 #include "driver/commands/fix.h"
 #include "driver/commands/fmt.h"
+#include "driver/commands/new.h"
+#include "driver/commands/packages.h"
 #include "driver/commands/serve.h"
 #include "driver/commands/verify.h"
 #include "driver/operands.h"
@@ -53,6 +56,16 @@ static bool execute(Arena *arena, const Words *arguments, ChildEnd *end) {
     case COMMAND_LSP:
     case COMMAND_MCP:
         return serve_command(arena, &options, end);
+    case COMMAND_NEW:
+        return new_command(arena, &options);
+    case COMMAND_AGENTS:
+        return agents_command(arena, &options);
+    case COMMAND_FETCH:
+        return fetch_command(arena, &options, end);
+    case COMMAND_PUBLISH:
+        return publish_command(arena, &options, end);
+    case COMMAND_INDEX_CHECK:
+        return index_check_command(arena, &options, end);
     case COMMAND_NONE:
     case COMMAND_COUNT:
         break;

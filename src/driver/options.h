@@ -20,6 +20,11 @@ typedef enum {
     COMMAND_DOC,
     COMMAND_LSP,
     COMMAND_MCP,
+    COMMAND_NEW,
+    COMMAND_AGENTS,
+    COMMAND_FETCH,
+    COMMAND_PUBLISH,
+    COMMAND_INDEX_CHECK,
     COMMAND_COUNT
 } Command;
 typedef enum { EMIT_EXE, EMIT_C, EMIT_OBJ, EMIT_LIB } Emit;
@@ -82,6 +87,10 @@ typedef struct {
     bool uses_stdio;             // For `lsp`, whose clients pass this and the next unasked.
     const char *client_process;
     const char *title; // For `doc`.
+
+    bool is_library, no_agent; // For `new`.
+    Words agents;              // For `new` and `agents`.
+    bool updates;              // For `fetch`, whose one source, if any, is the package to update.
 
     bool dump_ast, dump_hir, dump_nir;
     bool check_library, verify;

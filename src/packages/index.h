@@ -12,6 +12,10 @@ typedef struct {
 } IndexEntry;
 typedef VEC(IndexEntry) IndexEntries;
 
+static inline const char *index_file_of(Arena *arena, const char *name) {
+    return arena_format(arena, "packages/%s.toml", name);
+}
+
 // In the order of the file. False after reporting its faults.
 bool index_read(IndexEntries *entries, const char *name, const SourceFile *file, Diagnostics *diagnostics);
 

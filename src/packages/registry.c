@@ -53,7 +53,7 @@ static const char *index_commit(Registry *registry, Remote index, Span blame) {
 static bool read_entries(Registry *registry, Shelf *shelf, Span blame) {
     Cache *cache = registry->cache;
     const char *commit = index_commit(registry, shelf->index, blame);
-    const char *path = arena_format(cache->arena, "packages/%s.toml", shelf->listing.name);
+    const char *path = index_file_of(cache->arena, shelf->listing.name);
     Buffer text = {.arena = cache->arena};
     if (!commit || !cache_read(cache, shelf->index.address, commit, path, &text))
         return commit;

@@ -136,11 +136,37 @@ compiler() {
     fi
 }
 
-[ $# -ne 0 ] || set -- compiler pairs frames tasks echo lz4
+# workspace COUNT: so many libraries of 200 lines, each of which depends on the three before it.
+workspace() {
+    for number in $(seq "$1"); do
+        folder=packages$1/p$number
+        mkdir -p "$folder/src"
+        printf '[package]\nname = "p%s"\nkind = "library"\n[dependencies]\n' "$number" >"$folder/ceesafe.toml"
+        cp 200.cee "$folder/src/lib.cee"
+        sum=1
+        for used in $((number - 1)) $((number - 2)) $((number - 3)); do
+            [ "$used" -ge 1 ] || continue
+            echo "p$used = { path = \"../p$used\" }" >>"$folder/ceesafe.toml"
+            sum="$sum ^ p$used.value()"
+        done
+        echo "public fn value() -> u32 => $sum;" >"$folder/src/value.cee"
+    done
+    (cd "$folder" && "$compiler" fetch 2>/dev/null)
+}
+
+packages() {
+    program cee 200
+    sed -i 's/^@export/public/' 200.cee
+    for count in 50 500; do workspace $count; done
+    echo 'Packages of 200 lines'
+    compare 'check, 500 packages to 50' "$compiler" check packages500/p500 -- "$compiler" check packages50/p50
+}
+
+[ $# -ne 0 ] || set -- compiler packages pairs frames tasks echo lz4
 for part; do
     case $part in
-    pairs | frames | tasks | lz4 | compiler) $part ;;
+    pairs | frames | tasks | lz4 | compiler | packages) $part ;;
     echo) echo_servers ;;
-    *) echo "run.sh: '$part' is not pairs, frames, tasks, echo, lz4 or compiler" >&2 && exit 2 ;;
+    *) echo "run.sh: '$part' is not pairs, frames, tasks, echo, lz4, compiler or packages" >&2 && exit 2 ;;
     esac
 done

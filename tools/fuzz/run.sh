@@ -59,6 +59,16 @@ seed_json() {
     printf '"%s"\n' null true false '\\u0000' '\\ud800' '\\udc00' 18446744073709551615 e- '\":' >"$folder/dictionary"
 }
 
+seed_manifest() {
+    find tests/tools/packages -name '*.toml' -o -name '*.lock' | while read -r sample; do
+        cp "$sample" "$seeds/$(printf %s "$sample" | tr / -)"
+    done
+    {
+        cat "$seeds"/* | tr -c 'a-z.+-' '\n' | sed -n -E 's/^[a-z][a-z.+-]{1,24}$/"&"/p'
+        printf '"%s"\n' '[[' ']]' '\\u0041' '\x0d\x0a' '\xef\xbb\xbf' '::' '://' '../' '>=' "\${"
+    } | sort -u >"$folder/dictionary"
+}
+
 rm -rf "$seeds"
 mkdir -p "$seeds" "$folder/corpus"
 if command -v "seed_$name" >/dev/null; then "seed_$name"; else seed_with_cases; fi

@@ -5,7 +5,7 @@
 editors=$root/tools/editors
 
 commands() {
-    sed -n 's/^ *\[COMMAND_[A-Z]*\] = {"\([a-z]*\)".*/\1/p' "$root/src/driver/options.c"
+    sed -n 's/^ *\[COMMAND_[A-Z_]*\] = {"\([a-z-]*\)".*/\1/p' "$root/src/driver/options.c"
 }
 
 # Those that the parser knows, and those of them that are not hidden.
@@ -36,7 +36,7 @@ man_page_has_every_command_and_option() {
     sh "$root/tools/man.sh" "$CEESAFEC" >ceesafec.1
     exits 0 env LC_ALL=C MANWIDTH=80 man --warnings=w -l ceesafec.1
     is "$stderr" ''
-    sed -n '/^COMMANDS/,/^OPTIONS/s/^       \([a-z][a-z]*\).*/\1/p' "$stdout" >listed
+    sed -n '/^COMMANDS/,/^OPTIONS/s/^       \([a-z][a-z-]*\).*/\1/p' "$stdout" >listed
     is listed "$(commands)"
     sed -n '/^OPTIONS/,/^EXIT/s/^       \(-[A-Za-z-]*\).*/\1/p' "$stdout" | sort >listed
     diff shown listed

@@ -23,6 +23,10 @@ works_from_elsewhere() {
     echo 'fn main() { Console.writeLine(6 * 7); }' >answer.cee
     exits 0 env PATH="$1:$PATH" ceesafec run answer.cee
     is "$stdout" 42
+    env PATH="$1:$PATH" ceesafec new hello
+    cd hello || exit
+    exits 0 env PATH="$1:$PATH" ceesafec run
+    is "$stdout" 'Hello from hello'
 }
 
 from_a_tarball() {

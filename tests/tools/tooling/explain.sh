@@ -28,6 +28,7 @@ every_code_has_a_page_with_true_examples() {
     printf '\211PNG' >logo.png # For the examples of `embed`.
     untrue=
     while read -r code; do
+        ! grep -q -x "## $code" "$root/docs/diagnostics/manifests.md" || continue # tests/tools/packages tries those.
         : >said
         page_is_true "$code" || untrue="$untrue $code: $(grep 'N[0-9]*\]' said | head -n 2)"
     done <codes
