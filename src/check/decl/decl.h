@@ -33,10 +33,13 @@ typedef struct {
 } Imported;
 
 typedef struct {
-    VEC(const Package *) packages; // Those that it imports whole.
+    VEC(const Package *) packages; // Those that it imports whole,
+    Map has_package;               // and their ids as a set.
     VEC(Imported) items;
     Map positions; // A name, to its position in `items` plus one.
 } FileImports;
+
+typedef VEC(const Entry *) Entries;
 
 // A check that has to wait until every ADT has its fields and every interface its impls.
 typedef struct {
@@ -73,6 +76,8 @@ struct Declarations {
 
     NameTable *package_names; // By PackageId.
     FileImports *imports;     // By FileId.
+    VEC(Entries) offers;      // The dependencies' public items, grouped by name.
+    Map offer_positions;      // A name, to its position in `offers` plus one.
     NameTable builtin_names;
     Map reserved_names;
     Map interface_methods; // An interface and a name, to the function.

@@ -77,6 +77,12 @@ static void import_item(Checker *checker, const Scope *scope, const Package *fro
                  is_public(entry) ? entry : &FAULTY);
 }
 
+static void import_package(Checker *checker, const Scope *scope, const Package *from) {
+    FileImports *imports = &checker->declarations->imports[scope->file.index];
+    VEC_PUSH(checker->program->arena, &imports->packages, from);
+    map_put(checker->program->arena, &imports->has_package, from->id.index, 1);
+}
+
 static void resolve_import(Checker *checker, const Scope *scope, AstNameList path) {
     const Package *from = dependency_named(checker, scope->package, path.items[0].symbol);
     if (!from)
@@ -84,10 +90,27 @@ static void resolve_import(Checker *checker, const Scope *scope, AstNameList pat
     else if (path.count > 1)
         import_item(checker, scope, from, path.items[1]);
     else
-        VEC_PUSH(checker->program->arena, &checker->declarations->imports[scope->file.index].packages, from);
+        import_package(checker, scope, from);
+}
+
+static void add_offer(Checker *checker, const Entry *entry) {
+    Declarations *tables = checker->declarations;
+    Arena *arena = checker->program->arena;
+    const uint32_t name = entry->declaration.name.index;
+    if (!map_get(&tables->offer_positions, name)) {
+        VEC_PUSH(arena, &tables->offers, (Entries){0});
+        map_put(arena, &tables->offer_positions, name, tables->offers.count);
+    }
+    Entries *offers = &tables->offers.items[map_get(&tables->offer_positions, name) - 1];
+    VEC_PUSH(arena, offers, entry);
 }
 
 void resolve_imports(Checker *checker) {
+    const SourceMap *sources = checker->program->sources;
+    for (PackageId id = {1}; id.index < sources->packages.count; id.index++)
+        FOR_EACH (const Entry, entry, checker->declarations->package_names[id.index].entries)
+            if (sources->packages.items[id.index]->qualifies_names && is_public(entry))
+                add_offer(checker, entry);
     FOR_EACH (const AstFile, file, checker->ast->files) {
         const Scope scope = scope_of_file(checker, file->file);
         FOR_EACH (const AstItemId, id, file->items)
@@ -98,13 +121,22 @@ void resolve_imports(Checker *checker) {
 
 // Look-up.
 
+static Entries offers_of(const Checker *checker, Symbol name) {
+    const uint32_t position = map_get(&checker->declarations->offer_positions, name.index);
+    return position ? checker->declarations->offers.items[position - 1] : (Entries){0};
+}
+
+// A file may import many packages, and many may offer one name, so this goes through the shorter list.
 static Imported find_imported(const Checker *checker, FileId file, Symbol name) {
     const FileImports *imports = &checker->declarations->imports[file.index];
     const uint32_t position = map_get(&imports->positions, name.index);
     Imported imported = position ? imports->items.items[position - 1] : (Imported){0};
-    for (uint32_t i = 0; i < imports->packages.count; i++) {
-        const Entry *entry = package_entry(checker, imports->packages.items[i], name);
-        if (is_public(entry))
+    const Entries offers = offers_of(checker, name);
+    const bool by_offers = offers.count < imports->packages.count;
+    for (uint32_t i = 0; i < (by_offers ? offers.count : imports->packages.count); i++) {
+        const Entry *entry = by_offers ? offers.items[i] : package_entry(checker, imports->packages.items[i], name);
+        if (is_public(entry) &&
+            map_get(&imports->has_package, program_package(checker->program, &entry->declaration)->id.index))
             add_provider(&imported, entry);
     }
     return imported;

@@ -83,9 +83,11 @@ static unsigned rate_member(Body *body, const Member *member, TypeName owner, ui
         bind_inherited(body, impl, &of_impl, &found->inference);
     const bool takes_the_arguments =
         function->parameters.count == argument_count + (function->receiver != AST_NO_RECEIVER);
-    const bool is_own = PRESENT(impl->implemented.interface) &&
-                        source_package(body->program->sources, impl->file) == body->scope.package;
-    return (unsigned)match + 4U * takes_the_arguments + 8U * has_markers(body, &of_impl) + 16U * is_own;
+    const Package *package = source_package(body->program->sources, impl->file);
+    const unsigned nearness = !PRESENT(impl->implemented.interface) ? 0
+                              : package == body->scope.package      ? 2
+                                                                    : !package->is_standard;
+    return (unsigned)match + 4U * takes_the_arguments + 8U * has_markers(body, &of_impl) + 16U * nearness;
 }
 
 static FunctionId interface_method(const Body *body, InterfaceId interface, Symbol name) {
@@ -122,9 +124,23 @@ static bool find_in_bounds(Body *body, TypeId owner, AstName name, FoundFunction
     return provider != NULL;
 }
 
+// Two dependencies may each give a type a method of one name, unaware of each other.
+static bool report_rival_packages(Body *body, const Member *one, const Member *other, AstName name) {
+    const Program *program = body->program;
+    const Package *first = source_package(program->sources, program_impl(program, one->impl)->file);
+    const Package *second = source_package(program->sources, program_impl(program, other->impl)->file);
+    if (first == second || first->is_standard || second->is_standard)
+        return false;
+    diag_help(report(body, DIAG_BAD_IMPL, name.span, "'%s' is ambiguous: both '%s' and '%s' give it to this type",
+                     text_of(body, name.symbol), first->name, second->name),
+              "call it in a generic function, whose bound says which interface is meant");
+    return true;
+}
+
 static bool find_in_impls(Body *body, TypeName owner, AstName name, uint32_t argument_count, FoundFunction *found) {
     const Program *program = body->program;
     unsigned best = 0;
+    const Member *chosen = NULL, *rival = NULL;
     const TargetIndex *index = &program->members_by_name;
     Candidates members = owner.is_open ? candidates_for_head(program, index, name.symbol.index, owner.type)
                                        : candidates_for_type(program, index, name.symbol.index, owner.type);
@@ -136,8 +152,14 @@ static bool find_in_impls(Body *body, TypeName owner, AstName name, uint32_t arg
         if (rating > best) {
             best = rating;
             *found = candidate;
+            chosen = member;
+            rival = NULL;
+        } else if (rating == best && chosen) {
+            rival = member;
         }
     }
+    if (rival && report_rival_packages(body, chosen, rival, name))
+        *found = (FoundFunction){0};
     return best != 0;
 }
 
@@ -193,7 +215,26 @@ static void offer_members(Body *body, TypeId owner, Suggester *suggester) {
     }
 }
 
+// Look-up skips what a dependency keeps to itself, so that its name stays free. This says so when nothing took it.
+static bool report_hidden_member(Body *body, TypeId owner, AstName name) {
+    const Program *program = body->program;
+    Candidates members = candidates_for_head(program, &program->members_by_name, name.symbol.index, owner);
+    for (const Member *member; (member = next_member(program, &members));) {
+        const Impl *impl = program_impl(program, member->impl);
+        const Package *package = source_package(program->sources, impl->file);
+        if (package->is_standard || PRESENT(impl->implemented.interface) ||
+            !is_hidden_member(body->checker, body->scope.package, member))
+            continue;
+        report(body, DIAG_NOT_PUBLIC, name.span, "the member '%s' is not public in the package '%s'",
+               text_of(body, name.symbol), package->name);
+        return true;
+    }
+    return false;
+}
+
 static HirId fail_no_member(Body *body, DiagCode code, TypeId owner, const char *what, AstName name) {
+    if (report_hidden_member(body, owner, name))
+        return poison(body, name.span);
     const char *text = text_of(body, name.symbol);
     Diagnostic *diagnostic = report(body, code, name.span, "'%s' has no %s '%s'", name_of(body, owner), what, text);
     Suggester suggester = {.wanted = text};
@@ -222,27 +263,8 @@ static bool is_sequence(const Body *body, TypeId type) {
     return shape(body, type)->kind == TYPE_ARRAY || type_is_view(body->program, type);
 }
 
-// Look-up skips what a dependency keeps to itself, so that its name stays free. This says so when nothing took it.
-static bool report_hidden_member(Body *body, TypeId owner, AstName name) {
-    const Program *program = body->program;
-    Candidates members = candidates_for_head(program, &program->members_by_name, name.symbol.index, owner);
-    for (const Member *member; (member = next_member(program, &members));) {
-        const Impl *impl = program_impl(program, member->impl);
-        const Package *package = source_package(program->sources, impl->file);
-        if (package->is_standard || PRESENT(impl->implemented.interface) ||
-            !is_hidden_member(body->checker, body->scope.package, member))
-            continue;
-        report(body, DIAG_NOT_PUBLIC, name.span, "the member '%s' is not public in the package '%s'",
-               text_of(body, name.symbol), package->name);
-        return true;
-    }
-    return false;
-}
-
 HirId fail_no_function(Body *body, TypeId owner, AstName name) {
     const Program *program = body->program;
-    if (report_hidden_member(body, owner, name))
-        return poison(body, name.span);
     const Type *type = shape(body, owner);
     const bool is_built_in = is_sequence(body, owner) || type->kind == TYPE_POINTER || is_standard_adt(body, owner);
     for (size_t i = 0; is_built_in && i < COUNT_OF(UNBUILT_METHODS); i++)
