@@ -29,6 +29,8 @@ _Noreturn void ceesafe_process_exit(int32_t status);
 uint8_t *ceesafe_heap_allocate(size_t size, size_t align);
 uint8_t *ceesafe_heap_enlarge(uint8_t *block, size_t size);
 void ceesafe_heap_free(uint8_t *block);
+void ceesafe_heap_excuse(uint8_t *block, bool is_excused);
+void ceesafe_heap_excuse_all(void);
 void ceesafe_heap_allow(uint64_t count);
 bool ceesafe_heap_take_allowance(void);
 bool ceesafe_scratch_set_active(bool is_active);
@@ -167,6 +169,15 @@ uint8_t *ceesafe_heap_enlarge(uint8_t *block, size_t size) {
 
 void ceesafe_heap_free(uint8_t *block) {
     free(block);
+}
+
+// These two say what is no leak: a block that is C's to free, and whatever a service thread may hold. Only the runtime
+// of tests counts blocks, and it intercepts them.
+void ceesafe_heap_excuse(uint8_t *block, bool is_excused) { // NOLINT(readability-non-const-parameter)
+    (void)block, (void)is_excused;
+}
+
+void ceesafe_heap_excuse_all(void) {
 }
 
 // How many more of FailingAllocator's requests succeed. No program makes as many as it starts with.

@@ -95,8 +95,10 @@ uint8_t *__wrap_ceesafe_heap_allocate(size_t size, size_t align);
 uint8_t *__real_ceesafe_heap_enlarge(uint8_t *block, size_t size);
 uint8_t *__wrap_ceesafe_heap_enlarge(uint8_t *block, size_t size);
 void __real_ceesafe_heap_free(uint8_t *block), __wrap_ceesafe_heap_free(uint8_t *block);
+void __wrap_ceesafe_heap_excuse(const uint8_t *block, bool is_excused), __wrap_ceesafe_heap_excuse_all(void);
 
 static atomic_size_t live_blocks;
+static atomic_bool are_all_excused;
 
 uint8_t *__wrap_ceesafe_heap_allocate(size_t size, size_t align) {
     uint8_t *block = may_allocate() ? __real_ceesafe_heap_allocate(size, align) : NULL;
@@ -115,9 +117,18 @@ void __wrap_ceesafe_heap_free(uint8_t *block) {
     __real_ceesafe_heap_free(block);
 }
 
+void __wrap_ceesafe_heap_excuse(const uint8_t *block, bool is_excused) {
+    if (block)
+        atomic_fetch_add_explicit(&live_blocks, is_excused ? SIZE_MAX : 1, memory_order_relaxed);
+}
+
+void __wrap_ceesafe_heap_excuse_all(void) {
+    are_all_excused = true;
+}
+
 __attribute__((__destructor__)) static void check_at_exit(void) {
     const size_t count = live_blocks;
-    if (!has_returned || count == 0)
+    if (!has_returned || count == 0 || are_all_excused)
         return;
     (void)fprintf(stderr, "ceesafe: %zu block%s leaked\n", count, count == 1 ? " is" : "s are");
     _Exit(EXIT_FAILURE);

@@ -9,12 +9,17 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 // What lib/std declares in its `extern "C"` blocks.
 void *ceesafe_thread_start(void (*entry)(void *), void *argument);
 void ceesafe_thread_join(void *handle);
 bool ceesafe_thread_start_in(void *room, void (*entry)(void *), void *argument);
 void ceesafe_thread_wait(void *room);
+bool ceesafe_thread_serve(void (*entry)(void *), void *argument, const uint8_t *name, size_t length);
 void *ceesafe_thread_lock_create(void);
 void ceesafe_thread_lock_destroy(void *handle);
 bool ceesafe_thread_lock(void *handle, bool waits);
@@ -45,25 +50,29 @@ static void *run_thread(void *handle) {
 }
 
 // The C library's own sizes may be far smaller: musl gives 128 KiB, and glibc guards one page.
-static bool create_thread(Thread *thread) {
+static bool create_thread(pthread_t *id, void *(*run)(void *), Thread *thread) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
     const bool is_running =
         pthread_attr_setstacksize(&attributes, thread->stack_size + CEESAFE_SIGNAL_STACK_BYTES) == 0 &&
         pthread_attr_setguardsize(&attributes, CEESAFE_STACK_GUARD_BYTES) == 0 &&
-        pthread_create(&thread->id, &attributes, run_thread, thread) == 0;
+        pthread_create(id, &attributes, run, thread) == 0;
     (void)pthread_attr_destroy(&attributes);
     return is_running;
+}
+
+static Thread describe_thread(void (*entry)(void *), void *argument) {
+    const size_t limit = ceesafe_stack_limit();
+    return (Thread){
+        .stack_size = limit > STACK_MIN_BYTES ? limit : STACK_MIN_BYTES, .entry = entry, .argument = argument};
 }
 
 // The handle is the caller's memory, which stays where it is until ceesafe_thread_wait.
 bool ceesafe_thread_start_in(void *room, void (*entry)(void *), void *argument) {
     Thread *thread = room;
-    const size_t limit = ceesafe_stack_limit();
-    *thread =
-        (Thread){.stack_size = limit > STACK_MIN_BYTES ? limit : STACK_MIN_BYTES, .entry = entry, .argument = argument};
-    return create_thread(thread);
+    *thread = describe_thread(entry, argument);
+    return create_thread(&thread->id, run_thread, thread);
 }
 
 // Only unsafe code can make this fail, by having a thread wait for itself.
@@ -85,6 +94,37 @@ void *ceesafe_thread_start(void (*entry)(void *), void *argument) {
 void ceesafe_thread_join(void *handle) {
     ceesafe_thread_wait(handle);
     ceesafe_heap_free(handle);
+}
+
+typedef struct {
+    Thread thread;
+    char name[16]; // As long as Linux allows, with the NUL.
+} Service;
+
+static void *run_service(void *handle) {
+    Service service = *(Service *)handle;
+    ceesafe_heap_free(handle);
+#ifdef __linux__
+    (void)prctl(PR_SET_NAME, service.name, 0UL, 0UL, 0UL);
+#endif
+    return run_thread(&service.thread);
+}
+
+// Starts a thread that is never waited for.
+bool ceesafe_thread_serve(void (*entry)(void *), void *argument, const uint8_t *name, size_t length) {
+    Service *service = (void *)ceesafe_heap_allocate(sizeof(Service), _Alignof(Service));
+    if (!service)
+        return false;
+    *service = (Service){.thread = describe_thread(entry, argument)};
+    if (length != 0)
+        memcpy(service->name, name, length < sizeof service->name ? length : sizeof service->name - 1);
+    pthread_t id;
+    if (!create_thread(&id, run_service, &service->thread)) {
+        ceesafe_heap_free((uint8_t *)service);
+        return false;
+    }
+    (void)pthread_detach(id);
+    return true;
 }
 
 // With error checking, so that locking twice is defined.

@@ -169,6 +169,9 @@ bool has_associated_type(Checker *checker, TypeId base, Symbol name);
 // Reports N0330.
 Diagnostic *report_misplaced_dyn(Checker *checker, TypeId dyn, Span span);
 
+// `I<A, B>`, for a message.
+const char *bound_text(Program *program, Bound bound);
+
 // Reports N0268, unless `type` implements the interface.
 bool require_bound(Checker *checker, TypeId type, Bound bound, Span span);
 

@@ -161,6 +161,7 @@
     X(UNUSED_RESULT, 402)            \
     X(COPY_CHANGED_IN_CLOSURE, 403)  \
     X(IRREFUTABLE_TEST, 404)         \
+    X(CELL_GUARD_ACROSS_AWAIT, 405)  \
     X(ITERATOR_COPIED, 407)          \
     X(MAY_PANIC, 900)                \
     X(UNSAFE_FORBIDDEN, 901)         \

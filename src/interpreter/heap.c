@@ -39,8 +39,13 @@ Address heap_reallocate(Machine *machine, Address block, uint64_t size) {
     return moved;
 }
 
+void heap_excuse(Machine *machine, Address block, bool is_excused) {
+    if (block != 0)
+        live_block(machine, block)->is_reached = is_excused;
+}
+
 void heap_check_leaks(Machine *machine) {
-    const Allocation *leak = memory_find_leak(&machine->memory, &machine->arena);
+    const Allocation *leak = machine->excuses_leaks ? NULL : memory_find_leak(&machine->memory, &machine->arena);
     if (leak)
         fault(machine, "leak of %u bytes allocated at %s", leak->size, describe_position(machine, leak->made));
 }

@@ -90,7 +90,8 @@ typedef struct {
     Thread *thread;
     Thread entering; // Holds a frame that is between two calls, so that a fault does not lose it.
     uint64_t stack_bytes;
-    bool is_waiting; // The statement could not run, and is tried again when the other threads have had a turn.
+    bool excuses_leaks; // A service thread was started, and may hold any block.
+    bool is_waiting;    // The statement could not run, and is tried again when the other threads have had a turn.
 
     Address *statics, *constants; // By their ids, made on first use.
     VEC(Unwritten) unwritten;
@@ -219,6 +220,7 @@ Code code_at(Machine *machine, Address address);
 Address heap_allocate(Machine *machine, uint64_t size);
 Address heap_reallocate(Machine *machine, Address block, uint64_t size);
 void heap_free(Machine *machine, Address block);
+void heap_excuse(Machine *machine, Address block, bool is_excused); // From being a leak.
 void heap_check_leaks(Machine *machine);
 
 // calls.c

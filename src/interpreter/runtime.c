@@ -63,6 +63,17 @@ static uint64_t enlarge(Machine *machine, const uint64_t *arguments) {
     return heap_reallocate(machine, arguments[0], arguments[1]);
 }
 
+static uint64_t excuse(Machine *machine, const uint64_t *arguments) {
+    heap_excuse(machine, arguments[0], arguments[1] != 0);
+    return 0;
+}
+
+static uint64_t excuse_all(Machine *machine, const uint64_t *arguments) {
+    (void)arguments;
+    machine->excuses_leaks = true;
+    return 0;
+}
+
 static uint64_t deallocate(Machine *machine, const uint64_t *arguments) {
     heap_free(machine, arguments[0]);
     return 0;
@@ -102,6 +113,8 @@ const Model runtime_models[] = {
     {"ceesafe_heap_allocate", "zz>p", allocate},
     {"ceesafe_heap_enlarge", "pz>p", enlarge},
     {"ceesafe_heap_free", "p>v", deallocate},
+    {"ceesafe_heap_excuse", "p1>v", excuse},
+    {"ceesafe_heap_excuse_all", ">v", excuse_all},
     {"ceesafe_heap_allow", "8>v", allow},
     {"ceesafe_heap_take_allowance", ">1", take_allowance},
     {"ceesafe_scratch_set_active", "1>1", set_scratch_active},

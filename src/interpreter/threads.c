@@ -36,6 +36,12 @@ static uint64_t thread_start(Machine *machine, const uint64_t *arguments) {
     return handle;
 }
 
+static uint64_t thread_serve(Machine *machine, const uint64_t *arguments) {
+    const Address handle = thread_start(machine, arguments);
+    heap_free(machine, handle);
+    return handle != 0;
+}
+
 static uint64_t thread_wait(Machine *machine, const uint64_t *arguments) {
     const uint64_t number = number_in(machine, arguments[0]);
     if (number == 0 || number > machine->threads.count)
@@ -96,6 +102,7 @@ static uint64_t lock_once(Machine *machine, const uint64_t *arguments) {
 
 const Model thread_models[] = {
     {"ceesafe_thread_start", "pp>p", thread_start},
+    {"ceesafe_thread_serve", "pppz>1", thread_serve},
     {"ceesafe_thread_join", "p>v", thread_join},
     {"ceesafe_thread_start_in", "ppp>1", thread_start_in},
     {"ceesafe_thread_wait", "p>v", thread_wait},

@@ -10,6 +10,7 @@ typedef struct {
 
 typedef struct {
     Analysis analysis;
+    HoldsGuard *holds;
     Guards guards;
     VEC(PlaceId) places;   // By holder: the longest place that it is in.
     HolderRange *of_local; // By LocalId.
@@ -46,7 +47,7 @@ static void find_split_places(Finder *finder) {
 
 static void add_holder(Finder *finder, PlaceId place, TypeId type) {
     const Analysis *analysis = &finder->analysis;
-    if (!may_hold_guard(analysis->program, type))
+    if (!finder->holds(analysis->program, type))
         return;
     const NirLocal *local = nir_local(analysis->body, nir_place(analysis->body, place)->root);
     VEC_PUSH(analysis->arena, &finder->guards.holders, (GuardHolder){type, local->kind, local->name, local->span});
@@ -106,13 +107,14 @@ static Bits holders_in(const Finder *finder, uint32_t first, PlaceId place) {
 }
 
 // Nothing changes the result once it is given, so a variant without a guard, such as `null`, keeps it free of one.
-static bool returns_no_guard(const Analysis *analysis, const NirStatement *statement) {
+static bool returns_no_guard(const Finder *finder, const NirStatement *statement) {
+    const Analysis *analysis = &finder->analysis;
     const NirLocal *result = nir_local(analysis->body, NIR_RESULT);
     if (statement->kind != NIR_AGGREGATE || !SAME(statement->destination, result->place) ||
         !type_is_enum(analysis->program, result->type))
         return false;
     for (uint32_t i = 0; i < statement->operands.count; i++)
-        if (may_hold_guard(analysis->program, nir_operand(analysis->body, statement, i)->type))
+        if (finder->holds(analysis->program, nir_operand(analysis->body, statement, i)->type))
             return false;
     return true;
 }
@@ -133,7 +135,7 @@ static void add_events(const Finder *finder, uint32_t first, uint32_t statement,
         else if (access_has(access, IS_CHANGE))
             before.kill |= holders_in(finder, first, access->place);
     }
-    if (after.gen && returns_no_guard(analysis, &analysis->body->statements.items[statement]))
+    if (after.gen && returns_no_guard(finder, &analysis->body->statements.items[statement]))
         after.gen = 0;
     if (before.kill)
         VEC_PUSH(analysis->arena, events, before);
@@ -155,17 +157,18 @@ static void solve_batch(Finder *finder, uint32_t first, Events *events) {
             VEC_PUSH(analysis->arena, &finder->guards.live, (LiveGuards){event->statement, first, event->state});
 }
 
-static bool has_holder(Program *program, const NirBody *body) {
+static bool has_holder(Program *program, const NirBody *body, HoldsGuard *holds) {
     for (LocalId id = NIR_RESULT; id.index < body->locals.count; id.index++)
-        if (may_hold_guard(program, nir_local(body, id)->type))
+        if (holds(program, nir_local(body, id)->type))
             return true;
     return false;
 }
 
-Guards safety_find_guards(Program *program, const NirBody *body, Arena *scratch) {
-    if (!has_holder(program, body))
+Guards safety_find_holders(Program *program, const NirBody *body, HoldsGuard *holds, Arena *scratch) {
+    if (!has_holder(program, body, holds))
         return (Guards){0};
-    Finder finder = {.of_local = ARENA_ARRAY(scratch, HolderRange, body->locals.count),
+    Finder finder = {.holds = holds,
+                     .of_local = ARENA_ARRAY(scratch, HolderRange, body->locals.count),
                      .is_split = ARENA_ARRAY(scratch, bool, body->places.count)};
     analysis_init(&finder.analysis, program, body, scratch);
     find_holders(&finder);
@@ -173,4 +176,8 @@ Guards safety_find_guards(Program *program, const NirBody *body, Arena *scratch)
     for (uint32_t first = 0; first < finder.places.count; first += WORD_BITS)
         solve_batch(&finder, first, &events);
     return finder.guards;
+}
+
+Guards safety_find_guards(Program *program, const NirBody *body, Arena *scratch) {
+    return safety_find_holders(program, body, may_hold_guard, scratch);
 }

@@ -83,6 +83,7 @@ static Callee definition_of(Program *program, FunctionId id, Arena *scratch) {
 
 bool safety_check(Safety *safety, const NirBody *body, Diagnostics *diagnostics, Arena *scratch) {
     Program *program = safety->program;
+    warn_of_held_cell_guards(program, body, diagnostics, scratch);
     const uint32_t errors_before = diagnostics->error_count;
     Analysis analysis;
     analysis_init(&analysis, program, body, scratch);

@@ -65,4 +65,11 @@ typedef struct {
 
 Guards safety_find_guards(Program *program, const NirBody *body, Arena *scratch);
 
+// The same for another kind of guard.
+typedef bool HoldsGuard(Program *program, TypeId type);
+Guards safety_find_holders(Program *program, const NirBody *body, HoldsGuard *holds, Arena *scratch);
+
+// A part of safety_check.
+void warn_of_held_cell_guards(Program *program, const NirBody *body, Diagnostics *diagnostics, Arena *scratch);
+
 #endif

@@ -10,7 +10,8 @@ enum { DEEPEST_BOUNDING = 2 };
 static void copy_declared_bounds(Program *program, Generic *projection) {
     TypeTable *table = program->type_table;
     const Interface *interface = program_interface(program, projection->provider.interface);
-    if (projection->associated >= interface->own_projections.count || projection->has_declared_bounds)
+    if (projection->associated >= interface->own_projections.count ||
+        !PRESENT(interface->own_projections.items[projection->associated]) || projection->has_declared_bounds)
         return;
     const Generic *declared =
         program_generic(program, type_get(program, interface->own_projections.items[projection->associated])->generic);

@@ -15,6 +15,8 @@ typedef struct {
     TypeId small[SMALL_BINDINGS];
 } Bindings;
 
+#define NO_SOLE_INSTANTIATION UINT32_MAX
+
 const Member *next_member(const Program *program, Candidates *candidates) {
     const MemberId id = {candidates_next(candidates)};
     return PRESENT(id) ? program_member(program, id) : NULL;
@@ -199,6 +201,69 @@ bool type_implements(Program *program, TypeId id, Bound bound) {
     return map_get(&table->verdicts, key) == VERDICT_HOLDS;
 }
 
+// `I: Iterator<T>` gives T once I is known, if I is an iterator of just one thing.
+static void bind_by_bounds_of(Program *program, const Generic *generic, TypeId *bindings) {
+    FOR_EACH (const Bound, bound, generic->bounds) {
+        TypeListId found = {0};
+        if (!PRESENT(bound->arguments) ||
+            !type_sole_instantiation(program, bindings[generic->position], bound->interface, &found))
+            continue;
+        for (uint32_t i = 0; i < type_list(program, found).count; i++)
+            type_match(program, type_list(program, bound->arguments).items[i], type_list(program, found).items[i],
+                       bindings);
+    }
+}
+
+static uint32_t count_unbound(GenericList generics, const TypeId *bindings) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < generics.count; i++)
+        count += !PRESENT(bindings[i]);
+    return count;
+}
+
+void bind_by_bounds(Program *program, GenericList generics, TypeId *bindings) {
+    for (uint32_t before = UINT32_MAX, now = count_unbound(generics, bindings); now != 0 && now != before;
+         before = now, now = count_unbound(generics, bindings))
+        for (uint32_t i = 0; i < generics.count; i++)
+            if (PRESENT(bindings[i]))
+                bind_by_bounds_of(program, program_generic(program, generics.items[i]), bindings);
+}
+
+static uint32_t count_instantiations(Program *program, TypeId type, InterfaceId interface, TypeListId *arguments) {
+    uint32_t count = 0;
+    Candidates impls = candidates_for_type(program, &program->impls_by_interface, interface.index, type);
+    for (const Impl *impl; (impl = next_impl(program, &impls));) {
+        Bindings bindings;
+        TypeListId of_impl;
+        if (!match_target(program, impl, type, &bindings))
+            continue;
+        bind_by_bounds(program, impl->generics, bindings.types);
+        if (is_applicable(program, impl, &bindings, &of_impl) && count++ == 0)
+            *arguments = type_list_substitute(program, impl->implemented.arguments, of_impl);
+    }
+    return count;
+}
+
+// An impl's parameters may ask the same of the type's parts, so the answers are kept: `Zip<I, I>` asks twice of `I`.
+static bool has_sole_impl(Program *program, TypeId type, InterfaceId interface, TypeListId *arguments) {
+    TypeTable *table = program->type_table;
+    const uint64_t key = map_pair(interface.index, type.index);
+    const uint32_t known = map_get(&table->sole_instantiations, key);
+    if (known != 0) {
+        *arguments = (TypeListId){known == NO_SOLE_INSTANTIATION ? 0 : known - 1};
+        return known != NO_SOLE_INSTANTIATION;
+    }
+    if (table->proof_depth >= DEEPEST_PROOF)
+        return false;
+    table->proof_depth++;
+    const bool is_sole = count_instantiations(program, type, interface, arguments) == 1;
+    table->proof_depth--;
+    if (program->is_complete)
+        map_put(program->arena, &table->sole_instantiations, key,
+                is_sole ? arguments->index + 1 : NO_SOLE_INSTANTIATION);
+    return is_sole;
+}
+
 bool type_sole_instantiation(Program *program, TypeId type, InterfaceId interface, TypeListId *arguments) {
     uint32_t count = 0;
     if (runs_once(program, type, interface, arguments))
@@ -207,17 +272,7 @@ bool type_sole_instantiation(Program *program, TypeId type, InterfaceId interfac
     FOR_EACH (const Bound, bound, given)
         if (SAME(bound->interface, interface) && count++ == 0)
             *arguments = bound->arguments;
-    if (count != 0)
-        return count == 1;
-    Candidates impls = candidates_for_type(program, &program->impls_by_interface, interface.index, type);
-    for (const Impl *impl; (impl = next_impl(program, &impls));) {
-        Bindings bindings;
-        TypeListId of_impl;
-        if (match_target(program, impl, type, &bindings) && is_applicable(program, impl, &bindings, &of_impl) &&
-            count++ == 0)
-            *arguments = type_list_substitute(program, impl->implemented.arguments, of_impl);
-    }
-    return count == 1;
+    return count != 0 ? count == 1 : has_sole_impl(program, type, interface, arguments);
 }
 
 // The impl's arguments, and then the method's own.

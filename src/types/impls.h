@@ -37,6 +37,9 @@ const Impl *program_select_impl(Program *program, TypeId type, Bound bound, Type
 // The arguments of the one instantiation of `interface` that `type` implements. False for none or several (§20.2).
 bool type_sole_instantiation(Program *program, TypeId type, InterfaceId interface, TypeListId *arguments);
 
+// Binds each parameter that a bound of a known one determines in that way. `bindings` are by Generic.position.
+void bind_by_bounds(Program *program, GenericList generics, TypeId *bindings);
+
 // Derived equality (§28.7). A program without `@derive(Equal)` may have neither interface.
 
 bool is_derived_equal(const Program *program, InterfaceId interface);

@@ -301,7 +301,7 @@ typedef struct {
     GenericList generics; // `Self`, bounded by the interface, then the written parameters.
     FunctionIds methods;
     VEC(Declaration) associated_types;
-    VEC(TypeId) own_projections; // `Self.Name` for each of those, with its bounds.
+    LIST(TypeId) own_projections; // `Self.Name` for each of those. Absent until it has its bounds.
     VEC(ConstantId) constants;
     VEC(ImplId) impls;
 } Interface;
@@ -474,7 +474,7 @@ typedef struct {
     X(bytes)
 #define LANG_KERNEL_FUNCTIONS(X) X(kernelPanic) X(openCache) X(closeCaches) // Absent unless the kernel has them.
 // These are `@onDemand`, and so absent in most programs.
-#define LANG_ASYNC_TYPES(X) X(frame) X(async) X(asyncError) X(scope)
+#define LANG_ASYNC_TYPES(X) X(frame) X(async) X(asyncError) X(scope) X(cellRef) X(cellRefMut)
 #define LANG_ASYNC_FUNCTIONS(X) X(runTask) X(runTaskWith) X(beginScope) X(waitForScope) X(pushFrame) X(popFrame)
 #define LANG_DERIVE_FUNCTIONS(X) X(derivedEqual) X(isEqualTo)
 #define LANG_SECRET_TYPES(X) X(secret) X(secretHeap)

@@ -38,23 +38,24 @@ struct TypeFacts {
 struct TypeTable {
     VEC(Type *) records; // Program.types, writable.
     VEC(TypeList) lists;
-    Map lists_by_prefix; // A list and one more type.
-    Map indirections;    // A kind with its mutability, and the inner type.
-    Map lengths;         // An array length, to a small number.
-    Map arrays;          // That number and the element.
-    Map open_arrays;     // A const parameter and the element.
-    Map values;          // The number of a value, as of a length, and its type.
-    Map projections;     // A numbered base and bound, and an associated type.
-    Map projected;       // A base and the arguments of a bound, to a small number.
-    Map instances;       // An ADT and its arguments.
-    Map signatures;      // A result and parameters, to a small number.
-    Map functions;       // That number, and a form with its effects.
-    Map dyn_shapes;      // An interface or a signature, with markers, to a small number.
-    Map dyns;            // That number and the arguments.
-    Map environments;    // A count of fields, to an ADT.
-    Map substitutions;   // A type and the arguments put into it.
-    Map bounds;          // An interface and its arguments, to a small number.
-    Map verdicts;        // That number and a type, to whether the type meets the bound.
+    Map lists_by_prefix;     // A list and one more type.
+    Map indirections;        // A kind with its mutability, and the inner type.
+    Map lengths;             // An array length, to a small number.
+    Map arrays;              // That number and the element.
+    Map open_arrays;         // A const parameter and the element.
+    Map values;              // The number of a value, as of a length, and its type.
+    Map projections;         // A numbered base and bound, and an associated type.
+    Map projected;           // A base and the arguments of a bound, to a small number.
+    Map instances;           // An ADT and its arguments.
+    Map signatures;          // A result and parameters, to a small number.
+    Map functions;           // That number, and a form with its effects.
+    Map dyn_shapes;          // An interface or a signature, with markers, to a small number.
+    Map dyns;                // That number and the arguments.
+    Map environments;        // A count of fields, to an ADT.
+    Map substitutions;       // A type and the arguments put into it.
+    Map bounds;              // An interface and its arguments, to a small number.
+    Map verdicts;            // That number and a type, to whether the type meets the bound.
+    Map sole_instantiations; // An interface and a type, to the arguments of type_sole_instantiation plus one.
     uint32_t proof_depth;
     uint32_t holding_depth; // See type_settle_facts.
     bool is_endless;

@@ -32,6 +32,7 @@ bool has_associated_type(Checker *checker, TypeId base, Symbol name) {
 
 TypeId resolve_projection(Checker *checker, TypeId base, AstName name) {
     Program *program = checker->program;
+    resolve_bounds_early(checker, base);
     const Bounds providers = find_providers(program, base, name.symbol);
     const Generic *generic = program_generic(program, type_get(program, base)->generic);
     const char *text = spelling(checker, name.symbol);

@@ -71,6 +71,13 @@ typedef struct {
     AstTypeId type;
 } ConstParameter;
 
+// The written bounds of a parameter or an associated type that are yet to be resolved.
+typedef struct {
+    Scope scope;
+    AstTypeList rest;
+    bool is_started;
+} PendingBounds;
+
 struct Declarations {
     Symbol self_name, this_name, static_name;
 
@@ -83,7 +90,9 @@ struct Declarations {
     Map interface_methods; // An interface and a name, to the function.
 
     Progress *adt_progress, *interface_progress; // By id.
-    uint32_t supertrait_depth;
+    uint32_t supertrait_depth, pending_depth;
+    VEC(PendingBounds) pending_bounds;
+    Map pending_positions;                       // A GenericId, to a position in pending_bounds plus one.
     VEC(MarkedMethod) conversions, initialisers; // The methods marked `@into`, and `@placed`.
     bool has_signatures;                         // Every function's is resolved.
     bool has_failed_length;
@@ -286,6 +295,9 @@ void resolve_const_parameters(Checker *checker);
 
 // Checks the names of all parameter lists, and resolves supertraits and bounds.
 void resolve_all_bounds(Checker *checker);
+
+// Gives a parameter or a projection its bounds ahead of its turn, so that its associated types can be found.
+void resolve_bounds_early(Checker *checker, TypeId type);
 
 // Resolves `I<arguments>`, and for a bound checks it as asked of `subject`. False after an error.
 bool resolve_interface(Checker *checker, const Scope *scope, AstTypeId syntax, TypePosition position, Bound *bound);

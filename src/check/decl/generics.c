@@ -1,5 +1,9 @@
 // Type parameters, their bounds and supertraits (§20.1, §21.2). An interface's supertraits are the bounds of its
 // `Self`, and a parameter bounded by the interface gets a copy of them all, so no later question walks the hierarchy.
+//
+// A bound may name an associated type that only a later bound provides, as in `<K: Sink<S.Item>, S: Source>`. So
+// written bounds are noted as pending first, and a projection that needs those of some parameter has them resolved at
+// once.
 #include "check/decl/decl.h"
 
 enum { MOST_GENERICS = 256, MOST_BOUNDS = 256 };
@@ -154,7 +158,9 @@ bool resolve_interface(Checker *checker, const Scope *scope, AstTypeId syntax, T
 }
 
 bool resolve_bound(Checker *checker, const Scope *scope, AstTypeId syntax, TypeId subject, Bound *bound) {
-    return resolve_interface(checker, scope, syntax, POSITION_LOCAL, bound) &&
+    // The library has `RunsOnce<void>`.
+    const TypePosition position = scope->package->is_privileged ? POSITION_ARGUMENT : POSITION_LOCAL;
+    return resolve_interface(checker, scope, syntax, position, bound) &&
            require(checker, (Obligation){.span = type_span(checker, syntax),
                                          .interface = bound->interface,
                                          .arguments = arguments_with_self(checker->program, subject, *bound)});
@@ -222,6 +228,33 @@ static void add_bounds(Checker *checker, const Scope *scope, Generic *generic, A
             generic->has_error = true;
 }
 
+static void note_bounds(Checker *checker, const Scope *scope, GenericId generic, AstTypeList written) {
+    Declarations *tables = checker->declarations;
+    if (written.count == 0)
+        return;
+    VEC_PUSH(checker->program->arena, &tables->pending_bounds, (PendingBounds){.scope = *scope, .rest = written});
+    map_put(checker->program->arena, &tables->pending_positions, generic.index, tables->pending_bounds.count);
+}
+
+// One of the bounds may lead here again, and that call goes on with the rest. False unless this call saw the last end.
+static bool add_pending_bounds(Checker *checker, GenericId id) {
+    Declarations *tables = checker->declarations;
+    const uint32_t position = map_get(&tables->pending_positions, id.index);
+    if (position == 0)
+        return true;
+    if (tables->pending_depth == AST_MAX_DEPTH)
+        return false;
+    const PendingBounds start = tables->pending_bounds.items[position - 1];
+    tables->pending_bounds.items[position - 1].is_started = true;
+    tables->pending_depth++;
+    for (AstTypeList *rest; (rest = &tables->pending_bounds.items[position - 1].rest)->count != 0;) {
+        rest->count--;
+        add_bounds(checker, &start.scope, checker->program->generics.items[id.index], (AstTypeList){rest->items++, 1});
+    }
+    tables->pending_depth--;
+    return !start.is_started;
+}
+
 static void resolve_supertraits(Checker *checker, InterfaceId id) {
     Program *program = checker->program;
     Declarations *tables = checker->declarations;
@@ -266,18 +299,24 @@ static bool check_parameter_name(Checker *checker, const Scope *scope, AstGeneri
 }
 
 // The type parameters of `written` are the last of the scope's. `outer` is the enclosing item's list.
-static void resolve_parameters(Checker *checker, const Scope *scope, AstGenericList outer, AstGenericList written) {
+static void note_parameters(Checker *checker, const Scope *scope, AstGenericList outer, AstGenericList written) {
     uint32_t position = scope->generics.count - (written.count - count_regions(written));
     FOR_EACH (const AstGeneric, syntax, written) {
         const bool is_well_named = check_parameter_name(checker, scope, outer, written, syntax);
         if (syntax->kind == AST_GENERIC_REGION)
             continue;
-        Generic *generic = checker->program->generics.items[scope->generics.items[position++].index];
-        generic->has_error |= !is_well_named;
+        const GenericId id = scope->generics.items[position++];
+        checker->program->generics.items[id.index]->has_error |= !is_well_named;
         if (syntax->kind == AST_GENERIC_TYPE)
-            add_bounds(checker, scope, generic, syntax->bounds);
+            note_bounds(checker, scope, id, syntax->bounds);
     }
     check_region_bounds(checker, scope, written);
+}
+
+static void resolve_parameters(Checker *checker, const Scope *scope, AstGenericList outer, AstGenericList written) {
+    note_parameters(checker, scope, outer, written);
+    FOR_EACH (const GenericId, id, scope->generics)
+        add_pending_bounds(checker, *id);
 }
 
 static void resolve_function_parameters(Checker *checker, FunctionId id) {
@@ -296,39 +335,85 @@ static void resolve_function_parameters(Checker *checker, FunctionId id) {
         program->generics.items[VEC_LAST(&function->generics).index]->has_error = true;
 }
 
-static void resolve_associated_bounds(Checker *checker, InterfaceId id) {
+// `Self.Name`, in the interface that declares it.
+static TypeId own_projection(Program *program, InterfaceId id, uint32_t index) {
+    const Bound own = {id, own_arguments(program, program_interface(program, id)->generics, 1)};
+    return type_project(program, self_of(program, id)->type, own, index);
+}
+
+static void resolve_associated_bounds(Checker *checker, InterfaceId id, uint32_t index) {
+    Program *program = checker->program;
+    const TypeId projection = own_projection(program, id, index);
+    if (add_pending_bounds(checker, type_get(program, projection)->generic))
+        program_interface(program, id)->own_projections.items[index] = projection;
+}
+
+void resolve_bounds_early(Checker *checker, TypeId type) {
+    Program *program = checker->program;
+    if (type_kind(program, type) != TYPE_GENERIC || program->is_complete)
+        return;
+    const Generic *generic = program_generic(program, type_get(program, type)->generic);
+    if (!PRESENT(generic->base)) {
+        add_pending_bounds(checker, type_get(program, type)->generic);
+        return;
+    }
+    resolve_associated_bounds(checker, generic->provider.interface, generic->associated);
+    type_project(program, generic->base, generic->provider, generic->associated); // This copies them.
+}
+
+static void note_interface_bounds(Checker *checker, InterfaceId id) {
     Program *program = checker->program;
     Interface *interface = program->interfaces.items[id.index];
     const Scope scope = scope_of_interface(checker, id);
-    const Bound own = {id, own_arguments(program, interface->generics, 1)};
-    for (uint32_t i = 0; i < interface->associated_types.count; i++) {
-        const TypeId projection = type_project(program, scope.self, own, i);
-        add_bounds(checker, &scope, program->generics.items[type_get(program, projection)->generic.index],
-                   syntax_of(checker, &interface->associated_types.items[i])->associated_type.bounds);
-        VEC_PUSH(program->arena, &interface->own_projections, projection);
+    note_parameters(checker, &scope, (AstGenericList){0}, syntax_of(checker, &interface->declaration)->generics);
+    LIST_ALLOC(program->arena, &interface->own_projections, interface->associated_types.count);
+    for (uint32_t i = 0; i < interface->associated_types.count; i++)
+        note_bounds(checker, &scope, type_get(program, own_projection(program, id, i))->generic,
+                    syntax_of(checker, &interface->associated_types.items[i])->associated_type.bounds);
+}
+
+static void resolve_interface_bounds(Checker *checker) {
+    const Program *program = checker->program;
+    for (InterfaceId id = {1}; id.index < program->interfaces.count; id.index++)
+        note_interface_bounds(checker, id);
+    for (InterfaceId id = {1}; id.index < program->interfaces.count; id.index++) {
+        resolve_supertraits(checker, id);
+        FOR_EACH (const GenericId, generic, program_interface(program, id)->generics)
+            add_pending_bounds(checker, *generic);
     }
+    for (InterfaceId id = {1}; id.index < program->interfaces.count; id.index++)
+        for (uint32_t i = 0; i < program_interface(program, id)->associated_types.count; i++)
+            resolve_associated_bounds(checker, id, i);
+    program_bound_projections(checker->program);
+}
+
+// In an inherent block, a parameter has the bounds of the ADT's as well as its own.
+static void inherit_adt_bounds(Checker *checker, const Impl *impl) {
+    Program *program = checker->program;
+    const Type *target = type_get(program, impl->target);
+    if (target->kind != TYPE_ADT || ast_item(checker->ast, impl->syntax)->container.interfaces.count != 0 ||
+        !SAME(target->arguments, own_arguments(program, impl->generics, 0)))
+        return;
+    const GenericList of_adt = program_adt(program, target->adt)->generics;
+    for (uint32_t i = 0; i < of_adt.count; i++)
+        inherit_bounds(program, program->generics.items[impl->generics.items[i].index],
+                       program_generic(program, of_adt.items[i]), target->arguments);
 }
 
 void resolve_all_bounds(Checker *checker) {
     const Program *program = checker->program;
     const AstGenericList none = {0};
-    for (InterfaceId id = {1}; id.index < program->interfaces.count; id.index++) {
-        resolve_supertraits(checker, id);
-        const Scope scope = scope_of_interface(checker, id);
-        resolve_parameters(checker, &scope, none,
-                           syntax_of(checker, &program_interface(program, id)->declaration)->generics);
-    }
-    for (InterfaceId id = {1}; id.index < program->interfaces.count; id.index++)
-        resolve_associated_bounds(checker, id);
-    program_bound_projections(checker->program);
+    resolve_interface_bounds(checker);
     for (AdtId id = {1}; id.index < program->adts.count; id.index++) {
         const Scope scope = scope_of_adt(checker, id);
         resolve_parameters(checker, &scope, none, scope.outer_regions);
     }
     for (ImplId id = {1}; id.index < program->impls.count; id.index++) {
         const Scope scope = scope_of_impl(checker, id);
-        if (ast_item(checker->ast, program_impl(program, id)->syntax)->kind == AST_ITEM_IMPL)
-            resolve_parameters(checker, &scope, none, scope.outer_regions);
+        if (ast_item(checker->ast, program_impl(program, id)->syntax)->kind != AST_ITEM_IMPL)
+            continue;
+        inherit_adt_bounds(checker, program_impl(program, id));
+        resolve_parameters(checker, &scope, none, scope.outer_regions);
     }
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
         resolve_function_parameters(checker, id);

@@ -71,8 +71,17 @@ static bool takes_its_name(const Checker *checker, const Member *member, const P
     return !yields && !is_hidden_member(checker, viewer, member);
 }
 
+// Two impls of interfaces may each give a type a method of one name. Only a call on the type itself is then ambiguous.
+static bool may_share_a_name(const Checker *checker, const Member *one, const Member *other) {
+    const Impl *first = impl_at(checker, one->impl), *second = impl_at(checker, other->impl);
+    return first != second && PRESENT(one->function) && PRESENT(other->function) && !is_inherent(checker, first) &&
+           !is_inherent(checker, second);
+}
+
 // Where the target has a field, a variant or a member of this name already; empty if it has none.
-static Span find_clash(const Checker *checker, const Impl *impl, Symbol name) {
+static Span find_clash(const Checker *checker, const Member *member) {
+    const Impl *impl = impl_at(checker, member->impl);
+    const Symbol name = member->name;
     Program *program = checker->program;
     uint32_t index = 0;
     if (is_own_adt(checker, impl, impl->target) &&
@@ -80,7 +89,7 @@ static Span find_clash(const Checker *checker, const Impl *impl, Symbol name) {
         return part_span(type_adt_of(program, impl->target), index);
     Candidates members = rivals(program, &program->members_by_name, name.index, impl);
     for (const Member *other; (other = next_member(program, &members));)
-        if (takes_its_name(checker, other, package_of(checker, impl)) &&
+        if (takes_its_name(checker, other, package_of(checker, impl)) && !may_share_a_name(checker, member, other) &&
             may_share_a_type(program, impl, program_impl(program, other->impl)))
             return member_span(program, other);
     return (Span){0};
@@ -90,7 +99,7 @@ static void add_member(Checker *checker, Member member) {
     Program *program = checker->program;
     const Impl *impl = program_impl(program, member.impl);
     member.name = member_declaration(program, &member)->name;
-    const Span clash = is_privileged(checker, impl) ? (Span){0} : find_clash(checker, impl, member.name);
+    const Span clash = is_privileged(checker, impl) ? (Span){0} : find_clash(checker, &member);
     if (clash.start == 0)
         program_add_member(program, member);
     else if (!impl->has_error)
@@ -181,19 +190,6 @@ void resolve_impl_targets(Checker *checker) {
         impl->target = resolve_type(checker, &scope, impl_syntax(checker, impl)->container.target, POSITION_LOCAL);
         impl->has_error = SAME(impl->target, TY(ERROR));
     }
-}
-
-// In an inherent block, a parameter has the bounds of the ADT's as well as its own.
-static void inherit_adt_bounds(Checker *checker, const Impl *impl) {
-    Program *program = checker->program;
-    const Type *target = type_get(program, impl->target);
-    if (target->kind != TYPE_ADT || impl_syntax(checker, impl)->kind != AST_ITEM_IMPL ||
-        !SAME(target->arguments, own_arguments(program, impl->generics, 0)))
-        return;
-    const GenericList of_adt = program_adt(program, target->adt)->generics;
-    for (uint32_t i = 0; i < of_adt.count; i++)
-        inherit_bounds(program, program->generics.items[impl->generics.items[i].index],
-                       program_generic(program, of_adt.items[i]), target->arguments);
 }
 
 static bool determines_its_parameters(Program *program, const Impl *impl) {
@@ -328,12 +324,9 @@ static void declare_interface_impl(Checker *checker, ImplId id) {
 void declare_other_members(Checker *checker) {
     for (ImplId id = {1}; id.index < checker->program->impls.count; id.index++) {
         const Impl *impl = impl_at(checker, id);
-        if (!is_inherent(checker, impl)) {
+        if (!is_inherent(checker, impl))
             declare_interface_impl(checker, id);
-            continue;
-        }
-        inherit_adt_bounds(checker, impl);
-        if (is_privileged(checker, impl))
+        else if (is_privileged(checker, impl))
             add_written_members(checker, id);
     }
 }

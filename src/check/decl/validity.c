@@ -39,7 +39,7 @@ static const char *unmet_marker(Program *program, const Generic *generic, TypeId
     return NULL;
 }
 
-static const char *bound_text(Program *program, Bound bound) {
+const char *bound_text(Program *program, Bound bound) {
     Buffer out = {.arena = program->arena};
     buffer_text(&out, program_text(program, program_interface(program, bound.interface)->declaration.name));
     const TypeList arguments = type_list(program, bound.arguments);

@@ -64,7 +64,8 @@ bool test_check_options(const Options *options, Arena *arena) {
 // cancel tasks.
 void test_complete_options(Arena *arena, Options *options) {
     static const Word hosted_flags[] = {
-        "-Wl,--wrap=ceesafe_heap_allocate,--wrap=ceesafe_heap_enlarge,--wrap=ceesafe_heap_free", NULL};
+        "-Wl,--wrap=ceesafe_heap_allocate,--wrap=ceesafe_heap_enlarge,--wrap=ceesafe_heap_free",
+        "-Wl,--wrap=ceesafe_heap_excuse,--wrap=ceesafe_heap_excuse_all", NULL};
     Words cflags = {0};
     for (const Word *flag = options->kernel ? options->kernel->model.test_flags : hosted_flags; *flag; flag++)
         VEC_PUSH(arena, &cflags, *flag);

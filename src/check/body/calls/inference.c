@@ -156,9 +156,10 @@ static HirId check_closure_for(Body *body, const Inference *inference, const Ast
     Program *program = body->program;
     const Bounds bounds = type_bounds(program, declared);
     FOR_EACH (const Bound, bound, bounds) {
-        if (!literal->closure.is_move ||
-            !SAME(bound->interface, program_function(program, program->lang.runOnce)->interface))
+        if (!SAME(bound->interface, program_function(program, program->lang.runOnce)->interface))
             continue;
+        if (!literal->closure.is_move)
+            return fail_borrowing_body(body, literal);
         const TypeId result = type_list(program, bound->arguments).items[0];
         return check_run_once_closure(body, literal, program_generic(program, shape(body, declared)->generic),
                                       is_determined(body, inference, result) ? instantiate(body, inference, result)
@@ -243,6 +244,8 @@ static bool names_projection(const Body *body, TypeId id) {
 bool check_slots(Body *body, Inference *inference, Slot *slots, uint32_t count) {
     bool is_valid = true;
     for (Dependence turn = OWN_TYPE; turn <= NEEDS_CONTEXT; turn++) {
+        if (turn != OWN_TYPE && is_valid)
+            bind_by_bounds(body->program, inference->generics, inference->bindings);
         for (Slot *slot = slots; slot != slots + count; slot++) {
             if (PRESENT(slot->value))
                 continue;
@@ -262,21 +265,11 @@ bool check_slots(Body *body, Inference *inference, Slot *slots, uint32_t count) 
     return is_valid;
 }
 
-// `I: Iterator<T>` gives T once I is known, if I is an iterator of just one thing.
-static void infer_from_bounds(Body *body, Inference *inference, const Generic *generic) {
-    const TypeId argument = inference->bindings[generic->position];
-    FOR_EACH (const Bound, bound, generic->bounds) {
-        TypeListId found = {0};
-        if (PRESENT(bound->arguments) && type_sole_instantiation(body->program, argument, bound->interface, &found))
-            match_lists(body, inference, bound->arguments, found);
-    }
-}
-
-static uint32_t count_unknown(const Inference *inference) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < inference->generics.count; i++)
-        count += !PRESENT(inference->bindings[i]);
-    return count;
+// An inherited default is found by its impl's target alone, and the impl's bounds may not hold.
+static bool require_own_interface(Body *body, const Function *method, const TypeId *arguments, Span span) {
+    const Bound bound = {method->interface,
+                         type_list_intern(body->program, arguments + 1, method->inherited_generic_count - 1)};
+    return require_bound(body->checker, arguments[0], bound, span);
 }
 
 bool finish_inference(Body *body, Inference *inference, const char *what, Span span, TypeListId *arguments) {
@@ -284,11 +277,7 @@ bool finish_inference(Body *body, Inference *inference, const char *what, Span s
     *arguments = (TypeListId){0};
     if (generics.count == 0)
         return true;
-    for (uint32_t before = UINT32_MAX, now = count_unknown(inference); now != 0 && now != before;
-         before = now, now = count_unknown(inference))
-        for (uint32_t i = 0; i < generics.count; i++)
-            if (PRESENT(inference->bindings[i]))
-                infer_from_bounds(body, inference, program_generic(body->program, generics.items[i]));
+    bind_by_bounds(body->program, generics, inference->bindings);
     for (uint32_t i = 0; i < generics.count; i++) {
         if (PRESENT(inference->bindings[i]))
             continue;
@@ -298,6 +287,9 @@ bool finish_inference(Body *body, Inference *inference, const char *what, Span s
         return false;
     }
     *arguments = type_list_intern(body->program, inference->bindings, generics.count);
+    if (inference->callee && PRESENT(inference->callee->interface) &&
+        !require_own_interface(body, inference->callee, inference->bindings, span))
+        return false;
     const bool has_own_code = inference->callee && inference->callee->library.unmet_code != DIAG_NONE;
     return check_bounds(body->checker, generics, *arguments, span,
                         has_own_code ? inference->callee->library.unmet_code : DIAG_UNMET_BOUND);

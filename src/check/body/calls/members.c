@@ -4,8 +4,6 @@
 
 // Methods of the language's built-in types that this compiler's library does not have yet.
 static const char *const UNBUILT_METHODS[] = {
-    "intoForeign",
-    "fromForeign",
     "read",
     "readLine",
     "run",
@@ -79,8 +77,10 @@ static unsigned rate_member(Body *body, const Member *member, TypeName owner, ui
     const TargetMatch match = match_target(body, impl->target, owner, of_impl.bindings);
     if (match == NO_MATCH)
         return 0;
-    if (is_inherited)
+    if (is_inherited) {
+        bind_by_bounds(body->program, impl->generics, of_impl.bindings);
         bind_inherited(body, impl, &of_impl, &found->inference);
+    }
     const bool takes_the_arguments =
         function->parameters.count == argument_count + (function->receiver != AST_NO_RECEIVER);
     const Package *package = source_package(body->program->sources, impl->file);
@@ -97,6 +97,13 @@ static FunctionId interface_method(const Body *body, InterfaceId interface, Symb
     return (FunctionId){0};
 }
 
+static void report_ambiguity(Body *body, TypeId owner, AstName name, Bound one, Bound other) {
+    diag_help(report(body, DIAG_BAD_IMPL, name.span, "'%s' is ambiguous: both '%s' and '%s' give it to '%s'",
+                     text_of(body, name.symbol), bound_text(body->program, one), bound_text(body->program, other),
+                     name_of(body, owner)),
+              "call it from a generic function whose parameter has just one of these bounds");
+}
+
 static bool find_in_bounds(Body *body, TypeId owner, AstName name, FoundFunction *found) {
     const Program *program = body->program;
     const Bound *provider = NULL;
@@ -106,10 +113,7 @@ static bool find_in_bounds(Body *body, TypeId owner, AstName name, FoundFunction
         if (!PRESENT(method))
             continue;
         if (provider) {
-            report(body, DIAG_BAD_IMPL, name.span, "'%s' is ambiguous: both '%s' and '%s' give it to '%s'",
-                   text_of(body, name.symbol),
-                   text_of(body, program_interface(program, provider->interface)->declaration.name),
-                   text_of(body, program_interface(program, bound->interface)->declaration.name), name_of(body, owner));
+            report_ambiguity(body, owner, name, *provider, *bound);
             *found = (FoundFunction){0};
             return true;
         }
@@ -124,23 +128,15 @@ static bool find_in_bounds(Body *body, TypeId owner, AstName name, FoundFunction
     return provider != NULL;
 }
 
-// Two dependencies may each give a type a method of one name, unaware of each other.
-static bool report_rival_packages(Body *body, const Member *one, const Member *other, AstName name) {
-    const Program *program = body->program;
-    const Package *first = source_package(program->sources, program_impl(program, one->impl)->file);
-    const Package *second = source_package(program->sources, program_impl(program, other->impl)->file);
-    if (first == second || first->is_standard || second->is_standard)
-        return false;
-    diag_help(report(body, DIAG_BAD_IMPL, name.span, "'%s' is ambiguous: both '%s' and '%s' give it to this type",
-                     text_of(body, name.symbol), first->name, second->name),
-              "call it in a generic function, whose bound says which interface is meant");
-    return true;
+// The library's members that suit equally are in its order of preference.
+static bool may_be_ambiguous(const Body *body, const Impl *impl) {
+    return PRESENT(impl->implemented.interface) && !source_package(body->program->sources, impl->file)->is_privileged;
 }
 
 static bool find_in_impls(Body *body, TypeName owner, AstName name, uint32_t argument_count, FoundFunction *found) {
     const Program *program = body->program;
     unsigned best = 0;
-    const Member *chosen = NULL, *rival = NULL;
+    const Impl *chosen = NULL, *rival = NULL;
     const TargetIndex *index = &program->members_by_name;
     Candidates members = owner.is_open ? candidates_for_head(program, index, name.symbol.index, owner.type)
                                        : candidates_for_type(program, index, name.symbol.index, owner.type);
@@ -149,17 +145,20 @@ static bool find_in_impls(Body *body, TypeName owner, AstName name, uint32_t arg
             continue;
         FoundFunction candidate;
         const unsigned rating = rate_member(body, member, owner, argument_count, &candidate);
+        const Impl *impl = program_impl(program, member->impl);
         if (rating > best) {
             best = rating;
             *found = candidate;
-            chosen = member;
+            chosen = impl;
             rival = NULL;
-        } else if (rating == best && chosen) {
-            rival = member;
+        } else if (chosen && rating == best && may_be_ambiguous(body, chosen) && may_be_ambiguous(body, impl)) {
+            rival = impl;
         }
     }
-    if (rival && report_rival_packages(body, chosen, rival, name))
+    if (rival) {
+        report_ambiguity(body, owner.type, name, chosen->implemented, rival->implemented);
         *found = (FoundFunction){0};
+    }
     return best != 0;
 }
 

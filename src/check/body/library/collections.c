@@ -77,7 +77,7 @@ HirId stable_element(Body *body, HirId vector, HirId index, Span span) {
 HirId read_property(Body *body, HirId owner, AstName name, Span span) {
     FoundFunction found;
     if (shape(body, type_of(body, owner))->kind != TYPE_ADT ||
-        !find_function(body, (TypeName){.type = type_of(body, owner)}, name, 0, &found) ||
+        !find_function(body, (TypeName){.type = type_of(body, owner)}, name, 0, &found) || !PRESENT(found.function) ||
         !found.inference.callee->library.is_property)
         return (HirId){0};
     const HirId receiver = lend(body, owner, false, PHASE_AT_ONCE, span);
@@ -88,7 +88,7 @@ HirId read_property(Body *body, HirId owner, AstName name, Span span) {
 static bool forwards(Body *body, HirId owner, LangField field, AstName method) {
     FoundFunction found;
     return find_function(body, (TypeName){.type = type_of_field(body, owner, field)}, method, 0, &found) &&
-           found.inference.callee->library.is_forwarded;
+           PRESENT(found.function) && found.inference.callee->library.is_forwarded;
 }
 
 // A scratch frame may not allocate while a nested frame is alive, but its earlier allocations stay usable (§19.5). So
@@ -158,12 +158,14 @@ TypeName complete_collection(Body *body, TypeName owner, const AstNode *callee, 
         return (TypeName){.type = type_adt(program, id, type_list_intern(program, &heap, 1))};
     }
     FoundFunction found;
-    if (!find_function(body, owner, callee->member.name, 0, &found) ||
-        found.inference.callee->library.unmet_code == DIAG_NONE || found.inference.callee->receiver != AST_NO_RECEIVER)
+    if (!find_function(body, owner, callee->member.name, 0, &found) || !PRESENT(found.function))
+        return owner;
+    const Function *function = found.inference.callee;
+    if (function->library.unmet_code == DIAG_NONE || function->receiver != AST_NO_RECEIVER ||
+        (function->parameters.count != 0 && is_instance(body, function->parameters.items[0].type, id)))
         return owner;
     const char *name = text_of(body, adt->declaration.name);
-    diag_help(report(body, found.inference.callee->library.unmet_code, callee->span,
-                     "nothing here says what this '%s' holds", name),
+    diag_help(report(body, function->library.unmet_code, callee->span, "nothing here says what this '%s' holds", name),
               "write the type, as in '%s<T>.%s(…)'", name, text_of(body, callee->member.name.symbol));
     return (TypeName){.type = TY(ERROR)};
 }

@@ -78,6 +78,9 @@ bool may_be_lent_across(Program *program, TypeId type, bool is_exclusive);
 // Holds the function or closure that `callee` runs on such a thread to that rule.
 HirId require_fit_for_thread(Body *body, HirId value, AstId written, const Function *callee);
 
+// Refuses a literal without `move` as the body of a thread.
+HirId fail_borrowing_body(Body *body, const AstNode *literal);
+
 // Checks `Thread.name(…)`. Absent if the ordinary rules for a call apply, for which `*owner` may have been completed.
 HirId check_thread_function(Body *body, TypeName *owner, const AstNode *call, Expectation expected);
 

@@ -85,7 +85,7 @@ static HirId check_both(Body *body, const AstNode *call) {
     return are_valid ? add_call(body, callee, (TypeListId){0}, sides, call->span) : poison(body, call->span);
 }
 
-static HirId fail_borrowing_body(Body *body, const AstNode *literal) {
+HirId fail_borrowing_body(Body *body, const AstNode *literal) {
     Diagnostic *diagnostic = report(body, DIAG_MISPLACED_MOVE_CLOSURE, literal->span,
                                     "a thread may outlive this function, so its closure must own what it captures");
     diag_fix(diagnostic, REPAIR_GUESS, "move the captures", (Span){literal->span.start, literal->span.start}, "move ");
@@ -113,7 +113,7 @@ static HirId spawn_boxed(Body *body, TypeName owner, AstId written, Span span) {
     return add_call(body, program->lang.spawn, arguments, list_of(body, coerce(body, closure, type)), span);
 }
 
-// With a `move` literal the call is an ordinary one. An expected thread says what the body returns.
+// With a literal the call is an ordinary one. An expected thread says what the body returns.
 static HirId check_spawn(Body *body, TypeName *owner, const AstNode *call, Expectation expected) {
     const AstList arguments = call->call.arguments;
     if (arguments.count != 1)
@@ -121,10 +121,8 @@ static HirId check_spawn(Body *body, TypeName *owner, const AstNode *call, Expec
     const TypeId wanted = expected_success(body, expected);
     if (owner->is_open && type_is_instance(body->program, wanted, body->program->lang.thread))
         *owner = (TypeName){.type = wanted};
-    const AstNode *written = without_parentheses(body, arguments.items[0]);
-    if (written->kind != AST_CLOSURE)
-        return spawn_boxed(body, *owner, arguments.items[0], call->span);
-    return written->closure.is_move ? (HirId){0} : fail_borrowing_body(body, written);
+    const bool is_literal = without_parentheses(body, arguments.items[0])->kind == AST_CLOSURE;
+    return is_literal ? (HirId){0} : spawn_boxed(body, *owner, arguments.items[0], call->span);
 }
 
 HirId check_thread_function(Body *body, TypeName *owner, const AstNode *call, Expectation expected) {
