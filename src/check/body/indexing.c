@@ -156,6 +156,10 @@ static void list_candidates(Body *body, MemberUse use) {
             FOR_EACH (const Field, field, variant->fields)
                 try_name(&completer, field->name);
         }
+    // The program's own come first, so that a namesake in the library does not change their order.
+    for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++)
+        if (!function_package(program, id)->is_standard)
+            try_name(&completer, program_function(program, id)->declaration.name);
     for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++)
         try_name(&completer, program_function(program, id)->declaration.name);
     for (ConstantId id = {1}; id.index < program->constants.count; id.index++)

@@ -290,7 +290,7 @@ a_document_is_checked_with_its_package() {
         ask_at(\"completion\"; $uri; $program; \"plane.|only\")"
     finds '[reply("plane.o|nly").result | .uri | ltrimstr($folder)][]' /plane/src/lib.cee
     finds 'reply("plane.|only").result | map(.label) | join(" ")' \
-        'Point CALLS name only made total nanoseconds'
+        'Point CALLS name only made total nanoseconds Sided'
     finds "published($uri)[0] | map(.code) | join(\" \")" N0205
 }
 
