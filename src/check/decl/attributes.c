@@ -85,6 +85,7 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_EXPANDS] = {"expands", ANY_NAMES, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_TEST] = {"test", NO_ARGUMENTS, ON_FUNCTION, "a top-level function", false},
     [ATTRIBUTE_DERIVE] = {"derive", SOME_NAMES, ON_TYPE, "a struct or an enum", false},
+    [ATTRIBUTE_NO_POLL] = {"noPoll", NO_ARGUMENTS, ON_DEFINITION, "a function that is written in CeeSafe", false},
     [ATTRIBUTE_OUT_OF_LINE] = {"outOfLine", NO_ARGUMENTS, ON_DEFINITION, "a function that is written in CeeSafe",
                                false},
 };

@@ -251,6 +251,7 @@ typedef enum {
     ATTRIBUTE_TEST,
     ATTRIBUTE_DERIVE,
     ATTRIBUTE_OUT_OF_LINE,
+    ATTRIBUTE_NO_POLL, // Every function has what it asks for: no build has polls.
     ATTRIBUTE_COUNT,
 } AttributeKind;
 

@@ -31,12 +31,13 @@ fn main() {
     Console.write(1);
     unsafe { speak(); }
     Console.writeErrorLine("3");
+    Console.writeErrorLine();
     Console.write(4);
     panic("5");
 }
 END
     exits 134 sh -c 'exec ./program >both 2>&1'
-    is both "$(printf '%s\n' 123 '4ceesafe panic: 5 at program.cee:9:5')"
+    is both "$(printf '%s\n' 123 '' '4ceesafe panic: 5 at program.cee:10:5')"
 }
 
 index_panics_at_the_index() {
