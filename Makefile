@@ -31,7 +31,7 @@ RELEASE = ceesafec-$(shell sed -n 's/.*CEESAFEC_VERSION "\(.*\)"/\1/p' src/drive
 DISTRIBUTED := $(wildcard Makefile README.md LICENSE .ci .clang-format .clang-tidy .gitignore \
                           docs include lib runtime spec src tests tools)
 
-.PHONY: all bench coverage demo deps docs test fuzz lint install dist clean help sanitized unit-tests
+.PHONY: all bench coverage demo deps docs test test-bindings fuzz lint install dist clean help sanitized unit-tests
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -45,6 +45,9 @@ deps: ## install the Debian packages that test and lint need
 
 test: $(COMPILER) $(BUILD)/runner $(BUILD)/generate $(BUILD)/ownership $(BUILD)/rewrites $(BUILD)/mutants $(BUILD)/renamed/ceesafec sanitized ## run every test
 	@sh tests/run.sh $(BUILD)
+
+test-bindings: $(COMPILER) ## run cbind on four large headers of Linux, and load a driver over the result in QEMU
+	@CEESAFEC='$(abspath $(COMPILER))' sh tests/tools/cbind/linux.sh
 
 coverage: ## run every test, and print the share of src/ that they reach
 	@rm -f $$(find $(BUILD)/coverage -name '*.gcda' 2>/dev/null)
@@ -61,7 +64,7 @@ lint: $(COMPILER) ## check formatting, clang-tidy's findings, and warnings under
 docs: $(COMPILER) ## write docs/library anew from the doc comments of lib/
 	@sh tools/reference.sh $(COMPILER) docs/library
 
-bench: $(COMPILER) $(BUILD)/race ## measure the compiler and its output; BENCH=compiler, packages, pairs, frames, tasks, echo or lz4 for one part
+bench: $(COMPILER) $(BUILD)/race ## measure the compiler and its output; BENCH=compiler, packages, bindings, pairs, frames, tasks, echo or lz4 for one part
 	@sh tools/bench/run.sh $(COMPILER) $(BUILD)/race $(BUILD)/bench $(BENCH)
 
 # $(call install_data,FILE,PATH below PREFIX)

@@ -4,7 +4,7 @@ set -eu
 
 packages='gcc clang clang-format clang-tidy lld llvm libcmocka-dev liblz4-dev lz4 qemu-user gcc-aarch64-linux-gnu
 libc6-dev-arm64-cross jq neovim ccache git linux-headers-cloud-amd64 qemu-system-x86 busybox-static cpio
-gdb man-db strace musl-tools libuv1-dev xxhash'
+gdb man-db strace musl-tools libuv1-dev xxhash zlib1g-dev'
 
 if ! command -v apt-get >/dev/null; then
     printf 'This is not a Debian system. Install its equivalents of these, and of libclang-rt-dev:\n%s\n' "$packages" >&2

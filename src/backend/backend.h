@@ -11,6 +11,7 @@ typedef struct {
     bool line_directives;
     bool defines_main; // Also write C's `main`, which starts the hosted runtime and calls the program's.
     bool splits;
+    bool asserts_all;         // Even what the program does not use.
     bool forbids_unsafe;      // The header must then give the length of an imported array too.
     const char *program_name; // What keeps the names that split units share apart from another program's.
 } BackendOptions;

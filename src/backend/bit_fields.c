@@ -104,7 +104,7 @@ static void write_probes(const Probe *probe) {
 }
 
 void assert_bit_fields_apart(Unit *unit, const Adt *adt) {
-    Probe probe = {unit, adt, adt->variants.items[0].fields, NULL};
+    Probe probe = {unit, adt, asserted_members(unit, adt), NULL};
     bool has_others = false;
     FOR_EACH (const Field, field, probe.fields) {
         probe.subject = field;

@@ -38,14 +38,26 @@ static void assert_enum(Unit *unit, const ImportedEnum *imported) {
     const char *name = program_text(unit->program, type->c_spelling);
     buffer_format(&unit->assertions, "_Static_assert(sizeof(%s) == %u && (%s)-1 %c (%s)1", name, type->bits / 8U, name,
                   type->is_signed ? '<' : '>', name);
-    end_claim(unit, imported->span, type->name, type_name(unit->program, imported->integer));
+    end_claim(unit, imported->declaration.span, type->name, type_name(unit->program, imported->integer));
+}
+
+void assert_enum_in_use(Unit *unit, TypeId type) {
+    if (map_get(&unit->used_enums, type.index))
+        return;
+    map_put(unit->arena, &unit->used_enums, type.index, 1);
+    FOR_EACH (const ImportedEnum, imported, unit->program->imported_enums)
+        if (SAME(imported->type, type) && !is_always_asserted(unit, &imported->declaration))
+            assert_enum(unit, imported);
 }
 
 void assert_c_integers(Unit *unit) {
     const Program *program = unit->program;
     FOR_EACH (const ImportedEnum, imported, program->imported_enums)
-        assert_enum(unit, imported);
-    for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
-        if (PRESENT(program_constant(program, id)->c_value))
-            assert_constant(unit, program_constant(program, id));
+        if (is_always_asserted(unit, &imported->declaration))
+            assert_enum(unit, imported);
+    for (ConstantId id = {1}; id.index < program->constants.count; id.index++) {
+        const Constant *constant = program_constant(program, id);
+        if (PRESENT(constant->c_value) && (constant->is_used || is_always_asserted(unit, &constant->declaration)))
+            assert_constant(unit, constant);
+    }
 }

@@ -7,6 +7,14 @@
 
 typedef LIST(const Field) Fields;
 
+FieldList asserted_members(Unit *unit, const Adt *adt) {
+    VEC(Field) members = {0};
+    FOR_EACH (const Field, field, adt->variants.items[0].fields)
+        if (field->is_used || is_always_asserted(unit, &adt->declaration))
+            VEC_PUSH(unit->arena, &members, *field);
+    return (FieldList){members.items, members.count};
+}
+
 const char *declare_imported_type(Unit *unit, const Adt *adt) {
     const char *name = program_text(unit->program, adt->c.spelling);
     want_header_of(unit, &adt->declaration);
@@ -134,7 +142,8 @@ static void write_range(Unit *unit, const Adt *adt, Fields group, uint32_t numbe
 // A flexible array member is reached only through a raw pointer, so it may overlap anything.
 static Fields members_with_bytes(Unit *unit, const Adt *adt) {
     VEC(Field) members = {0};
-    FOR_EACH (const Field, field, adt->variants.items[0].fields)
+    const FieldList asserted = asserted_members(unit, adt);
+    FOR_EACH (const Field, field, asserted)
         if (field->bits == 0 && !field->is_flexible)
             VEC_PUSH(unit->arena, &members, *field);
     return (Fields){members.items, members.count};
@@ -170,9 +179,9 @@ void assert_members_apart(Unit *unit, const Adt *adt) {
 }
 
 void assert_members(Unit *unit, const Adt *adt) {
-    const Variant *only = adt->variants.items;
-    for (uint32_t i = 0; i < only->fields.count; i++)
-        assert_member(unit, adt, &only->fields.items[i]);
+    const FieldList members = asserted_members(unit, adt);
+    FOR_EACH (const Field, field, members)
+        assert_member(unit, adt, field);
     if (PRESENT(type_find_restricted_part(unit->program, adt->type)))
         assert_members_apart(unit, adt);
 }
@@ -181,6 +190,7 @@ void assert_imported_types(Unit *unit) {
     for (AdtId id = {1}; id.index < unit->program->adts.count; id.index++) {
         const Adt *adt = program_adt(unit->program, id);
         if (adt->kind == ADT_IMPORTED && adt->variants.items[0].fields.count != 0 &&
+            is_always_asserted(unit, &adt->declaration) &&
             program_package(unit->program, &adt->declaration)->has_c_interface)
             c_complete_type(unit, adt->type);
     }

@@ -6,6 +6,8 @@
 
 void write_foreign_type(Buffer *out, Unit *unit, TypeId id) {
     const Type *type = type_get(unit->program, id);
+    if (PRESENT(type->c_spelling))
+        assert_enum_in_use(unit, id);
     if (type->kind != TYPE_POINTER) {
         write_type_before_name(out, SAME(id, TY(USIZE))         ? "size_t"
                                     : SAME(id, TY(ISIZE))       ? "ptrdiff_t"

@@ -188,6 +188,7 @@ const char *name_local_prefix(const Program *program) {
 void write_field_name(Buffer *out, const Unit *unit, const Adt *adt, uint32_t field) {
     const Program *program = unit->program;
     if (adt->kind == ADT_IMPORTED) {
+        INVARIANT(adt->variants.items[0].fields.items[field].is_used || is_always_asserted(unit, &adt->declaration));
         buffer_text(out, program_text(program, adt->variants.items[0].fields.items[field].c_name));
         return;
     }

@@ -106,6 +106,14 @@ const char *c_static(Unit *unit, StaticId id) {
     return state->name;
 }
 
+void assert_static(Unit *unit, StaticId id) {
+    const Static *record = program_static(unit->program, id);
+    if (record->kind == STATIC_IMPORTED)
+        c_static(unit, id);
+    else if (record->kind == STATIC_C_VALUE && !SAME(record->type, TY(BOOL)))
+        assert_c_value(unit, record);
+}
+
 const char *c_declared_static(Unit *unit, StaticId id) {
     const char *name = c_static(unit, id);
     if (!unit->statics[id.index].is_declared)

@@ -96,6 +96,19 @@ void take_types_from_exports_header(Unit *unit) {
     unit->types.length = 0;
 }
 
+// Otherwise C checks only those that the unit names.
+static void assert_functions_and_statics(Unit *unit) {
+    const Program *program = unit->program;
+    for (FunctionId id = {1}; id.index < program->functions.count; id.index++) {
+        const Function *function = program_function(program, id);
+        if (function->kind == FUNCTION_EXTERN && program_package(program, &function->declaration)->has_c_interface)
+            declare_extern(unit, function);
+    }
+    for (StaticId id = {1}; id.index < program->statics.count; id.index++)
+        if (program_package(program, &program_static(program, id)->declaration)->has_c_interface)
+            assert_static(unit, id);
+}
+
 void define_program_facts(Unit *unit) {
     if (unit->options->exports_header)
         take_types_from_exports_header(unit);
@@ -104,6 +117,8 @@ void define_program_facts(Unit *unit) {
     assert_field_names(unit);
     assert_c_integers(unit);
     assert_imported_types(unit);
+    if (unit->options->asserts_all)
+        assert_functions_and_statics(unit);
     define_exported_constants(unit);
 }
 

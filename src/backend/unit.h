@@ -81,6 +81,7 @@ typedef struct {
     Map entries_without_caller;  // An instance that `reads_caller`, likewise.
     VEC(const char *) entry_names;
     Map apart_types;    // The imported types whose members are asserted not to overlap.
+    Map used_enums;     // The imported enums whose C types are written.
     Map member_numbers; // An imported type and a field, to a small number.
     Map member_demands; // That number and what has been asserted of the member.
     VEC(Clearer) clearers;
@@ -197,6 +198,7 @@ void want_exported_statics(Unit *unit);
 void declare_exported_statics(Buffer *out, Unit *unit);
 
 // True if it needs `__extension__`.
+void assert_static(Unit *unit, StaticId id); // If it is C's.
 bool write_static_value(Buffer *out, Unit *unit, StaticId id);
 
 // c_calls.c
@@ -294,6 +296,9 @@ const char *c_static_keyword(const Unit *unit);
 void end_claim(Unit *unit, Span span, Symbol name, const char *declared);
 void assert_c_integers(Unit *unit);
 
+// An enum that is asserted on use is used where its C type is written.
+void assert_enum_in_use(Unit *unit, TypeId type);
+
 // c_types.c
 
 // `file.cee:12`, but without the line in the unit of one source file, which must not change when lines move.
@@ -306,6 +311,13 @@ bool may_be_in_header(const Program *program, const Function *function);
 
 // Ends a line that a header may contradict, and that the C compiler then shows, with where it was declared.
 void write_origin_comment(Buffer *out, Unit *unit, Span span);
+
+// Whether C checks a constant, an enum or a struct's members even if the program does not use them (§31.3).
+static inline bool is_always_asserted(const Unit *unit, const Declaration *declaration) {
+    return !declaration->is_asserted_on_use || unit->options->asserts_all;
+}
+
+FieldList asserted_members(Unit *unit, const Adt *adt);
 
 // Has C assert that the header's members are as the program declares them. assert_imported_types does this for all of
 // the program's own types.

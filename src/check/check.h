@@ -29,4 +29,13 @@ const HirBody *check_body(Checker *checker, FunctionId function, Arena *arena);
 // Whether only the library may write the attribute of that name.
 bool check_is_library_attribute(const char *name);
 
+// Whether no item of a program may have the name (§2).
+bool check_is_reserved_name(const char *name);
+
+// Why no attribute can import the C name (§28.2), as in "is reserved for …". Null if one can.
+const char *check_c_name_fault(const char *name);
+
+// Whether `@header` takes the path.
+bool check_is_header_path(const char *path);
+
 #endif

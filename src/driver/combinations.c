@@ -2,6 +2,7 @@
 // beside the code that relies on them, and are called from here.
 #include "driver/combinations.h"
 
+#include "driver/commands/cbind.h"
 #include "driver/commands/test.h"
 #include "driver/kernels/kernel.h"
 #include "driver/report.h"
@@ -73,6 +74,8 @@ bool combinations_check(const Options *options, Arena *arena) {
         return true;
     if (options->command == COMMAND_VERIFY)
         return check_verify(options, arena);
+    if (options->command == COMMAND_CBIND)
+        return cbind_check_options(options, arena);
     if (options->command == COMMAND_EXPLAIN)
         return (options->sources.count == 1 && options->c_files.count == 0) ||
                driver_fail(arena, "'explain' takes one code, such as N0249");

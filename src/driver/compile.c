@@ -310,6 +310,7 @@ static void write_c(Passes *passes) {
         .line_directives = options->line_directives || options->debug,
         .defines_main = PRESENT(program->main) && (options->emit != EMIT_LIB || options->lib_main),
         .splits = options->split,
+        .asserts_all = options->asserts_all,
         .forbids_unsafe = options->forbid_unsafe,
         .program_name = options->split ? options_program_name(options) : NULL,
     };

@@ -1,6 +1,7 @@
 // The `ceesafec` command: read the options, run the command that they name, and end as it says.
 #include "driver/commands/agents.h"
 #include "driver/commands/build.h"
+#include "driver/commands/cbind.h"
 #include "driver/commands/doc.h"
 #include "driver/commands/explain.h"
 #include "driver/commands/fix.h"
@@ -53,6 +54,8 @@ static bool execute(Arena *arena, const Words *arguments, ChildEnd *end) {
         return explain_command(arena, &options);
     case COMMAND_DOC:
         return doc_command(arena, &options, end);
+    case COMMAND_CBIND:
+        return cbind_command(arena, &options, end);
     case COMMAND_LSP:
     case COMMAND_MCP:
         return serve_command(arena, &options, end);

@@ -27,6 +27,7 @@ static const CommandInfo commands[COMMAND_COUNT] = {
     [COMMAND_FIX] = {"fix", "[FILE.cee|FOLDER...]", "Check, and make the repairs that cannot change the meaning"},
     [COMMAND_EXPLAIN] = {"explain", "CODE", "Describe a diagnostic, with a wrong and a right example"},
     [COMMAND_DOC] = {"doc", "[FILE.cee|FOLDER...]", "Write Markdown for the public items and their doc comments"},
+    [COMMAND_CBIND] = {"cbind", "--header HEADER...", "Write 'extern' blocks for what C headers declare"},
     [COMMAND_LSP] = {"lsp", "[FILE.cee|FOLDER...]", "Serve an editor with the Language Server Protocol"},
     [COMMAND_MCP] = {"mcp", "", "Serve an agent with the Model Context Protocol"},
     [COMMAND_NEW] = {"new", "FOLDER", "Start a package, named after its folder"},
@@ -48,6 +49,7 @@ enum {
     FMT = 1 << COMMAND_FMT,
     FIX = 1 << COMMAND_FIX,
     DOC = 1 << COMMAND_DOC,
+    CBIND = 1 << COMMAND_CBIND,
     LSP = 1 << COMMAND_LSP,
     NEW = 1 << COMMAND_NEW,
     FETCH = 1 << COMMAND_FETCH,
@@ -83,7 +85,7 @@ typedef struct {
 #define AT(field) offsetof(Options, field)
 
 static const Option table[] = {
-    {"-o", "PATH", STORE_TEXT, BUILD | DOC, AT(output),
+    {"-o", "PATH", STORE_TEXT, BUILD | DOC | CBIND, AT(output),
      "the output file, or folder for C (a build's default: under out/)"},
     {"--emit", "exe|c|obj|lib", STORE_EMIT, BUILD, AT(emit), "what to produce (default: exe)"},
     {"--profile", "hosted|freestanding", STORE_PROFILE, CHECKING | FIX | SERVING | AUDIT, AT(profile),
@@ -108,8 +110,11 @@ static const Option table[] = {
     {"--format", "text|json", STORE_FORMAT, AUDIT | TEST, AT(report_format), "the form of the report"},
     {"--exports-header", "NAME", STORE_TEXT, COMPILING, AT(exports_header), "the header that declares the exports"},
     {"--depfile", "PATH", STORE_TEXT, BUILD, AT(depfile), "list the files that were read, as a rule for make"},
-    {"--cc", "COMMAND", STORE_TEXT, COMPILING, AT(cc), "the C compiler (default: $CC, or else cc)"},
-    {"--cflag", "FLAG", STORE_WORD, COMPILING, AT(cflags), "a C compiler flag, after the defaults; repeatable"},
+    {"--cc", "COMMAND", STORE_TEXT, COMPILING | CBIND, AT(cc),
+     "the C compiler (default: $CC, or else cc; for 'cbind', clang)"},
+    {"--cflag", "FLAG", STORE_WORD, COMPILING | CBIND, AT(cflags), "a C compiler flag, after the defaults; repeatable"},
+    {"--assert-all", NULL, STORE_FLAG, COMPILING, AT(asserts_all),
+     "have C check the unused declarations of headers too"},
     {"--split", NULL, STORE_FLAG, COMPILING, AT(split), "write a C file for each source, and compile them in parallel"},
     {"--jobs", "N", STORE_JOBS, COMPILING, AT(jobs), "how many C compilers, or tests, run at a time"},
     {"--ld", "COMMAND", STORE_TEXT, BUILD, AT(ld), "with '--emit obj', the linker that joins the objects"},
@@ -153,8 +158,23 @@ static const Option table[] = {
     {"--max-frame", "BYTES", STORE_TEXT, VERIFY, AT(max_frame), "the limit for one function's stack frame"},
     {"--max-stack", "BYTES", STORE_TEXT, VERIFY, AT(max_stack), "the limit for the deepest chain of calls"},
     {"--objdump", "COMMAND", STORE_TEXT, VERIFY, AT(objdump), "the disassembler (default: $OBJDUMP, or one on PATH)"},
-    {"--check", NULL, STORE_FLAG, FMT, AT(only_checks), "change nothing, and list the files that would change"},
+    {"--check", NULL, STORE_FLAG, FMT | CBIND, AT(only_checks), "change nothing, and list the files that would change"},
     {"--stdout", NULL, STORE_FLAG, FMT, AT(to_stdout), "print one file's formatted text"},
+    {"--header", "HEADER", STORE_WORD, CBIND, AT(cbind.headers), "a header, as C includes it; repeatable"},
+    {"--out-dir", "DIR", STORE_TEXT, CBIND, AT(output_folder), "the folder that gets a file for each header"},
+    {"-I", "DIR", STORE_WORD, CBIND, AT(cbind.include_folders), "a folder of headers; repeatable"},
+    {"-D", "NAME[=VALUE]", STORE_WORD, CBIND, AT(cbind.macros), "a macro; repeatable"},
+    {"--target", "TRIPLE", STORE_TEXT, CBIND, AT(cbind.target), "clang's target"},
+    {"--config", "NAME=FLAGS", STORE_WORD, CBIND, AT(cbind.configurations),
+     "a configuration; with several, only what is alike in all is written"},
+    {"--kbuild", "DIR", STORE_TEXT, CBIND, AT(cbind.kbuild), "take the flags of a module for this Linux build"},
+    {"--compile-commands", "FILE", STORE_TEXT, CBIND, AT(cbind.compile_commands),
+     "take the flags from a compile_commands.json"},
+    {"--flags-of", "SOURCE", STORE_TEXT, CBIND, AT(cbind.flags_of), "the C file in it whose flags to take"},
+    {"--only", "NAME,...", STORE_WORD, CBIND, AT(cbind.only), "write only these, and the types that they mention"},
+    {"--leave", "NAME,...", STORE_WORD, CBIND, AT(cbind.leave), "do not write these, which are declared elsewhere"},
+    {"--with", "FILE.cee", STORE_WORD, CBIND, AT(cbind.with), "do not write what this file declares; repeatable"},
+    {"--no-fmt", NULL, STORE_FLAG, CBIND, AT(cbind.keeps_long_lines), "one declaration on each line, however long"},
     {"--stdio", NULL, STORE_FLAG, LSP, AT(uses_stdio), "no effect: some clients always pass it"},
     {"--clientProcessId", "PID", STORE_TEXT, LSP, AT(client_process), "no effect: the server ends with its input"},
     {"--dry-run", NULL, STORE_FLAG, FIX, AT(dry_run), "change nothing, and print the edits of the first round"},
@@ -343,6 +363,8 @@ static bool store(Parser *parser, const Option *option, const char *value) {
 static bool parse_option(Parser *parser, const char *argument) {
     Arena *arena = parser->arena;
     const Command command = parser->options->command;
+    if (command == COMMAND_CBIND && text_matches(argument, "-I* -D* -o*") && argument[2] != '\0' && argument[2] != '=')
+        argument = arena_format(arena, "%.2s=%s", argument, argument + 2); // As C compilers take them.
     const size_t name_length = strcspn(argument, "=");
     const Option *option = find_option(parser, arena_text(arena, argument, name_length));
     if (!option)

@@ -2,6 +2,7 @@
 #ifndef DRIVER_OPTIONS_H
 #define DRIVER_OPTIONS_H
 
+#include "cbind/cbind.h"
 #include "host/process.h"
 #include "types/program.h"
 
@@ -18,6 +19,7 @@ typedef enum {
     COMMAND_FIX,
     COMMAND_EXPLAIN,
     COMMAND_DOC,
+    COMMAND_CBIND,
     COMMAND_LSP,
     COMMAND_MCP,
     COMMAND_NEW,
@@ -64,7 +66,7 @@ typedef struct {
     Words cflags;
     bool split;
     uint32_t jobs; // 0 if it was not given.
-    bool debug, line_directives, lib_main;
+    bool debug, line_directives, lib_main, asserts_all;
     bool debug_assertions, no_debug_assertions;
 
     bool no_bce, no_oce, no_loop_versioning, no_block_operations, explain_bounds, explain_overflow;
@@ -76,17 +78,20 @@ typedef struct {
     Words macros; // What `--cfg` sets.
 
     const char *filter, *timeout, *sweep; // For `test`.
-    bool only_lists, sweeps_strictly;
 
     Words allowed; // For `verify`, whose object is the one source.
     const char *kernel_exports, *max_frame, *max_stack, *objdump;
 
-    bool only_checks, to_stdout; // For `fmt`.
-    bool dry_run;                // For `fix`.
-    bool lists_missing;          // For `doc`.
-    bool uses_stdio;             // For `lsp`, whose clients pass this and the next unasked.
+    bool only_lists, sweeps_strictly; // For `test`.
+    bool only_checks, to_stdout;      // For `fmt`, and the first for `cbind`.
+    bool dry_run;                     // For `fix`.
+    bool lists_missing;               // For `doc`.
+    bool uses_stdio;                  // For `lsp`, whose clients pass this and the next unasked.
     const char *client_process;
     const char *title; // For `doc`.
+
+    CbindOptions cbind;
+    const char *output_folder; // For `cbind`.
 
     bool is_library, no_agent; // For `new`.
     Words agents;              // For `new` and `agents`.

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <pthread.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -196,6 +197,55 @@ HostError host_capture(Arena *arena, const Words *command, const char *hidden, C
     host_release_interrupts(&held);
     take_text(&captured->output, output);
     take_text(&captured->errors, errors);
+    return error;
+}
+
+static void append_block(void *out, const char *bytes, size_t length) {
+    buffer_bytes(out, bytes, length);
+}
+
+ByteSink host_sink_into(Buffer *out) {
+    return (ByteSink){append_block, out};
+}
+
+static bool is_interrupted(void) {
+    sigset_t pending;
+    return sigpending(&pending) == 0 && (sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1);
+}
+
+// An interrupt ends it early, so that await_child can pass that on.
+static HostError drain(int input, ByteSink sink) {
+    enum { BLOCK_BYTES = 1 << 16, PATIENCE_MILLISECONDS = 100 };
+    char block[BLOCK_BYTES + 1];
+    while (!is_interrupted()) {
+        if (poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, PATIENCE_MILLISECONDS) <= 0)
+            continue;
+        const ssize_t count = read(input, block, BLOCK_BYTES);
+        if (count <= 0)
+            return count == 0 ? 0 : errno;
+        block[count] = '\0';
+        sink.take(sink.context, block, (size_t)count);
+    }
+    return EINTR;
+}
+
+HostError host_run_piped(Arena *arena, const HeldInterrupts *held, const Words *command, ByteSink output,
+                         const char *log, ChildEnd *end) {
+    int ends[2];
+    if (pipe(ends) != 0)
+        return errno;
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    const int errors = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    pid_t child = 0;
+    const HostError start_error = errors < 0 ? errno : spawn(&child, arena, command, held, ends[1], errors, environ);
+    if (errors >= 0)
+        close(errors);
+    close(ends[1]);
+    const HostError error = start_error ? start_error : drain(ends[0], output);
+    close(ends[0]);
+    if (!start_error)
+        *end = await_child(child);
     return error;
 }
 

@@ -55,6 +55,18 @@ HostError host_run(Arena *arena, const HeldInterrupts *held, const Words *comman
 HostError host_run_into(Arena *arena, const HeldInterrupts *held, const Words *command, const char *path,
                         ChildEnd *end);
 
+// Takes a stream a block at a time. A NUL follows each block.
+typedef struct {
+    void (*take)(void *context, const char *bytes, size_t length);
+    void *context;
+} ByteSink;
+
+ByteSink host_sink_into(Buffer *out);
+
+// Like host_run, with its standard output given to `output` as it comes, and its standard error in the file `log`.
+HostError host_run_piped(Arena *arena, const HeldInterrupts *held, const Words *command, ByteSink output,
+                         const char *log, ChildEnd *end);
+
 typedef struct {
     Buffer output, errors;
     ChildEnd end;

@@ -58,7 +58,7 @@ static void list_types(Writer *writer, AstItemList items) {
 
 static bool is_integer_name(const char *name) {
 #define X(tag, text, bits, is_signed) " " text
-    return text_matches(name, "CLong CULong" INTEGER_TYPES(X));
+    return text_matches(name, "CLong CULong CLongLong CULongLong" INTEGER_TYPES(X));
 #undef X
 }
 

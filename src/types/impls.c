@@ -68,7 +68,7 @@ bool type_has_marker(Program *program, TypeId id, Marker marker) {
         return type_is_unsigned(program, id);
     case MARKER_FIXED_WIDTH:
         return type->kind == TYPE_INT && !SAME(id, TY(USIZE)) && !SAME(id, TY(ISIZE)) && !SAME(id, TY(C_LONG)) &&
-               !SAME(id, TY(C_ULONG));
+               !SAME(id, TY(C_ULONG)) && !SAME(id, TY(C_LONG_LONG)) && !SAME(id, TY(C_ULONG_LONG));
     }
     UNREACHABLE();
 }

@@ -60,3 +60,10 @@ bool adt_find(const Program *program, AdtId adt, Symbol name, uint32_t *index) {
         *index = found - 1;
     return found != 0;
 }
+
+bool adt_use_field(Program *program, AdtId adt, Symbol name, uint32_t *index) {
+    const bool is_found = adt_find(program, adt, name, index);
+    if (is_found && program_adt(program, adt)->kind == ADT_IMPORTED)
+        program->adts.items[adt.index]->variants.items[0].fields.items[*index].is_used = true;
+    return is_found;
+}

@@ -21,6 +21,7 @@ typedef struct {
     FileId file;
     Visibility visibility;
     AstItemId syntax;
+    bool is_asserted_on_use; // It is in an `@assertOnUse` block (§31.3).
 } Declaration;
 
 // Generics.
@@ -70,6 +71,7 @@ typedef struct {
     Span span;
     TypeId type; // In terms of the ADT's parameters; type_fields substitutes.
     Visibility visibility;
+    bool is_used;             // Of an imported type: the program names it somewhere.
     Symbol c_name;            // The member's name, in an imported type.
     uint32_t overlay;         // Not 0 in a C union or a frame: fields with one number may share storage (§31.2).
     BuildCondition condition; // Of a member that only some builds have (§28.4).
@@ -360,6 +362,7 @@ typedef struct {
     ImplId impl;           // For an associated constant.
     InterfaceId interface; // For one that an interface declares. Its value, if any, is the default.
     ConstantState state;
+    bool is_used; // The program names it somewhere.
     TypeId type;
     const Value *value; // Null after an error.
     Symbol c_name;      // Present when exported.
@@ -513,7 +516,7 @@ typedef struct {
 
 typedef struct {
     TypeId type, integer;
-    Span span;
+    Declaration declaration;
 } ImportedEnum;
 
 typedef struct TypeTable TypeTable;
@@ -651,6 +654,9 @@ void program_reserve_closures(Program *program, uint32_t count);
 
 // The index of a struct's field or an enum's variant, in constant time. False when there is none of that name.
 bool adt_find(const Program *program, AdtId adt, Symbol name, uint32_t *index);
+
+// The same for a struct whose field is then used.
+bool adt_use_field(Program *program, AdtId adt, Symbol name, uint32_t *index);
 
 // Counts a field's type towards the ADT's summary and its parameters' `uses`, from which the properties of any instance
 // follow without a look at its fields. The ADTs that the field holds by value have absorbed all of theirs.

@@ -73,6 +73,8 @@ void type_table_init(Program *program) {
     Interner *names = program->interner;
     type_c_integer(program, TY(ISIZE), intern_text(names, "CLong"), intern_text(names, "long"));
     type_c_integer(program, TY(USIZE), intern_text(names, "CULong"), intern_text(names, "unsigned long"));
+    type_c_integer(program, TY(I64), intern_text(names, "CLongLong"), intern_text(names, "long long"));
+    type_c_integer(program, TY(U64), intern_text(names, "CULongLong"), intern_text(names, "unsigned long long"));
     const TypeId text = add_type(program, (Type){.kind = TYPE_STR, .inner = TY(U8)});
     const TypeId view = type_reference(program, text, false);
     INVARIANT(SAME(view, TY(STRING_VIEW)));

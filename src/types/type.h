@@ -63,6 +63,8 @@ enum {
 #undef X
         BUILTIN_C_LONG,
     BUILTIN_C_ULONG,
+    BUILTIN_C_LONG_LONG,
+    BUILTIN_C_ULONG_LONG,
     BUILTIN_STR,
     BUILTIN_STRING_VIEW,
     BUILTIN_TYPE_END,
@@ -119,7 +121,7 @@ TypeId type_slice(Program *program, TypeId element, bool is_mutable); // The vie
 TypeId type_adt(Program *program, AdtId adt, TypeListId arguments);
 TypeId type_function(Program *program, FunctionForm form, Effects effects, TypeListId parameters, TypeId result);
 
-// A new integer type like `integer`, and distinct from it: `CLong`, `CULong` or an imported enum (§28.3).
+// A new integer type like `integer`, and distinct from it: `CLong` and its kin, or an imported enum (§28.3).
 TypeId type_c_integer(Program *program, TypeId integer, Symbol name, Symbol c_spelling);
 TypeId type_generic(Program *program, GenericId generic);
 TypeId type_optional(Program *program, TypeId payload);

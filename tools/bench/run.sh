@@ -136,6 +136,25 @@ compiler() {
     fi
 }
 
+# gcc gets the flags with which Kbuild compiles the same four headers.
+bindings() {
+    # shellcheck disable=SC2016 # The format is dpkg's.
+    tree=/usr/src/$(dpkg-query -W -f '${Depends}' linux-headers-cloud-amd64 | sed 's/[ ,].*//')
+    headers='linux/pci.h linux/fs.h linux/interrupt.h linux/skbuff.h'
+    mkdir -p headers
+    printf '#include <%s>\n' $headers >headers/all.c
+    echo 'obj-m := all.o' >headers/Kbuild
+    make -s -C "$tree" M="$PWD/headers" all.o
+    sed -n '1s/.* := *[^ ]* *[^ ]*\(.*\) -c -o .*/\1/p' headers/.all.o.cmd >headers/flags
+    gcc="env -C $tree gcc @$PWD/headers/flags -fsyntax-only $PWD/headers/all.c"
+    echo "Four headers of Linux"
+    # shellcheck disable=SC2046
+    rounds=1 compare 'cbind, to gcc parsing them' "$compiler" cbind --kbuild "$tree" $(printf -- '--header %s ' $headers) \
+        --out-dir bound -- $gcc
+    compare 'check of a driver with them, to the same' "$compiler" check --profile freestanding --kernel linux \
+        "$here/../../tests/tools/cbind/bridge.cee" bound/*.cee -- $gcc
+}
+
 # workspace COUNT: so many libraries of 200 lines, each of which depends on the three before it.
 workspace() {
     for number in $(seq "$1"); do
@@ -162,11 +181,11 @@ packages() {
     compare 'check, 500 packages to 50' "$compiler" check packages500/p500 -- "$compiler" check packages50/p50
 }
 
-[ $# -ne 0 ] || set -- compiler packages pairs frames tasks echo lz4
+[ $# -ne 0 ] || set -- compiler packages bindings pairs frames tasks echo lz4
 for part; do
     case $part in
-    pairs | frames | tasks | lz4 | compiler | packages) $part ;;
+    pairs | frames | tasks | lz4 | compiler | packages | bindings) $part ;;
     echo) echo_servers ;;
-    *) echo "run.sh: '$part' is not pairs, frames, tasks, echo, lz4, compiler or packages" >&2 && exit 2 ;;
+    *) echo "run.sh: '$part' is not pairs, frames, tasks, echo, lz4, compiler, packages or bindings" >&2 && exit 2 ;;
     esac
 done

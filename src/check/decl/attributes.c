@@ -39,6 +39,7 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_CALLBACK] = {"callback", NO_ARGUMENTS, ON_FUNCTION, "a top-level function", false},
     [ATTRIBUTE_HEADER] = {"header", SOME_STRINGS, ON_EXTERN_BLOCK, "an 'extern' block", false},
     [ATTRIBUTE_IMPLIED] = {"implied", NO_ARGUMENTS, ON_EXTERN_BLOCK, "an 'extern' block", true},
+    [ATTRIBUTE_ASSERT_ON_USE] = {"assertOnUse", NO_ARGUMENTS, ON_EXTERN_BLOCK, "an 'extern' block", false},
     [ATTRIBUTE_RUNTIME] = {"runtime", ONE_STRING, ON_EXTERN_BLOCK, "an 'extern' block", true},
     [ATTRIBUTE_CNAME] = {"cname", ONE_STRING,
                          ON_EXTERN_FUNCTION | ON_EXTERN_STATIC | ON_IMPORTED_FIELD | ON_IMPORTED_TYPE,

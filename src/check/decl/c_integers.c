@@ -58,6 +58,6 @@ void collect_imported_enum(Checker *checker, Declaration declaration, bool has_h
         return;
     }
     const TypeId type = type_c_integer(program, integer, declaration.name, c_spelling);
-    VEC_PUSH(program->arena, &program->imported_enums, (ImportedEnum){type, integer, declaration.span});
+    VEC_PUSH(program->arena, &program->imported_enums, (ImportedEnum){type, integer, declaration});
     declare_item_name(checker, declaration, (Item){ITEM_TYPE, .type = type});
 }

@@ -39,7 +39,7 @@ static void collect_member(Importer *importer, const AstItem *item, uint32_t ove
     Variant *only = importer->adt->variants.items;
     const Attributes attributes = read_attributes(checker, item, ON_IMPORTED_FIELD, importer->is_privileged);
     const AstName c_name = c_name_of(item->name, attributes.of[ATTRIBUTE_CNAME]);
-    check_imported_name(checker, item->name, attributes.of[ATTRIBUTE_CNAME], importer->is_privileged);
+    check_member_name(checker, item->name, attributes.of[ATTRIBUTE_CNAME], importer->is_privileged);
     name_part(checker, importer->id, item->name, only->fields.count);
     const uint32_t earlier = map_get(&importer->by_c_name, c_name.symbol.index);
     if (earlier && !SAME(only->fields.items[earlier - 1].name, item->name.symbol))

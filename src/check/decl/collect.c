@@ -27,7 +27,12 @@ static const AstItem *item_at(const Collector *collector, AstItemId id) {
 
 static Declaration declaration_of(const Collector *collector, AstItemId id) {
     const AstItem *item = item_at(collector, id);
-    return (Declaration){item->name.symbol, item->name.span, collector->file, item->visibility, id};
+    return (Declaration){item->name.symbol,
+                         item->name.span,
+                         collector->file,
+                         item->visibility,
+                         id,
+                         collector->checker->declarations->block_asserts_on_use};
 }
 
 static Attributes attributes_of(const Collector *collector, AstItemId id, AttributePlace place) {
@@ -473,6 +478,7 @@ static void collect_extern_block(const Collector *collector, AstItemId syntax) {
     const AstAttribute *header = attributes.of[ATTRIBUTE_HEADER];
     const FunctionId first = {collector->program->functions.count};
     configure_block(checker, block, &attributes);
+    checker->declarations->block_asserts_on_use = attributes.of[ATTRIBUTE_ASSERT_ON_USE] != NULL;
     if (header)
         declare_headers(checker, header, block->span, attributes.of[ATTRIBUTE_IMPLIED] != NULL);
     FOR_EACH (const AstItemId, member, block->container.members) {
@@ -496,6 +502,7 @@ static void collect_extern_block(const Collector *collector, AstItemId syntax) {
     if (attributes.of[ATTRIBUTE_RUNTIME])
         mark_runtime(collector->program, first, attributes.of[ATTRIBUTE_RUNTIME]);
     checker->declarations->block_condition = (BuildCondition){0};
+    checker->declarations->block_asserts_on_use = false;
 }
 
 static void collect_item(const Collector *collector, AstItemId id) {

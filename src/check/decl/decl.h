@@ -108,6 +108,7 @@ struct Declarations {
     Map externs_by_symbol;
     VEC(Namesakes) namesakes;
     BuildCondition block_condition; // Of the `extern` block that is being collected.
+    bool block_asserts_on_use;
 };
 
 static inline const char *spelling(const Checker *checker, Symbol symbol) {
@@ -212,6 +213,7 @@ typedef enum {
     ATTRIBUTE_CALLBACK,
     ATTRIBUTE_HEADER,
     ATTRIBUTE_IMPLIED,
+    ATTRIBUTE_ASSERT_ON_USE,
     ATTRIBUTE_RUNTIME,
     ATTRIBUTE_CNAME,
     ATTRIBUTE_CTYPE,
@@ -441,6 +443,9 @@ bool check_c_name(Checker *checker, AstName name, bool is_privileged);
 
 // The name that a `@cname` or a `@ctype` gives, which may be one that C reserves, or else the declared one.
 bool check_imported_name(Checker *checker, AstName declared, const AstAttribute *given, bool is_privileged);
+
+// The same for a member, whose `@cname` may be a path such as `u.bytes`.
+void check_member_name(Checker *checker, AstName declared, const AstAttribute *given, bool is_privileged);
 
 // Whether it has the same representation in C, so that it may be a field or a pointee.
 bool is_c_object(const Program *program, TypeId id);

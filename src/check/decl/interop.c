@@ -73,6 +73,28 @@ bool check_imported_name(Checker *checker, AstName declared, const AstAttribute 
     return check_name(checker, (AstName){name->text, name->span}, NAME_IS_IMPORTED, is_privileged);
 }
 
+void check_member_name(Checker *checker, AstName declared, const AstAttribute *given, bool is_privileged) {
+    if (!given) {
+        check_c_name(checker, declared, is_privileged);
+        return;
+    }
+    Interner *interner = checker->program->interner;
+    const AstAttributeArgument *path = given->arguments.items;
+    const char *text = spelling(checker, path->text), *end = text + symbol_length(interner, path->text);
+    for (bool is_valid = true; is_valid && text <= end;) {
+        const char *dot = memchr(text, '.', (size_t)(end - text));
+        const size_t length = (size_t)((dot ? dot : end) - text);
+        is_valid =
+            check_name(checker, (AstName){intern(interner, text, length), path->span}, NAME_IS_IMPORTED, is_privileged);
+        text += length + 1;
+    }
+}
+
+const char *check_c_name_fault(const char *name) {
+    return name[strspn(name, WORD_CHARACTERS)] != '\0' ? "has more than letters, digits and '_'"
+                                                       : reservation(name, NAME_IS_IMPORTED, false);
+}
+
 // Dependencies are collected first, so the owner is never in a package that depends on this one.
 static void report_taken_c_name(Checker *checker, const CClaim *owner, AstName name, const Package *package) {
     const Package *other = program_package(checker->program, owner->declaration);
@@ -138,12 +160,16 @@ static void add_header(Checker *checker, Header header) {
     map_put(program->arena, known, header.path.index, program->headers.count);
 }
 
+bool check_is_header_path(const char *path) {
+    return path[0] != '\0' && path[strspn(path, WORD_CHARACTERS "./+-@~=, ")] == '\0' && !strstr(path, "//");
+}
+
 void declare_headers(Checker *checker, const AstAttribute *header, Span block, bool is_implied) {
     Program *program = checker->program;
     const BuildCondition condition = checker->declarations->block_condition;
     FOR_EACH (const AstAttributeArgument, path, header->arguments) {
-        if (!is_made_of(checker, path->text, WORD_CHARACTERS "./+-@~=, ") ||
-            strstr(spelling(checker, path->text), "//")) {
+        if (!check_is_header_path(spelling(checker, path->text)) ||
+            strlen(spelling(checker, path->text)) != symbol_length(checker->program->interner, path->text)) {
             diag_help(REPORT(checker, DIAG_BAD_ATTRIBUTE, path->span, "this is not a path that '#include' can take"),
                       "write it as \"sys/types.h\" is written, without brackets or quotes of its own");
         } else if (!source_package_at(program->sources, block.start)->has_c_interface) {

@@ -2,6 +2,8 @@
 // else one of a dependency (imports.c), else one of a library that it sees, else a built-in one.
 #include "check/decl/decl.h"
 
+#include "support/text.h"
+
 // In these lists a space follows each name.
 
 static const char RESERVED_NAMES[] =
@@ -62,6 +64,10 @@ void declare_builtin_names(Checker *checker) {
     add_unbuilt(checker, UNBUILT_HOSTED_NAMES, UNBUILT_HOSTED);
     for (const char *list = RESERVED_NAMES; *list;)
         map_put(program->arena, &checker->declarations->reserved_names, take_listed_name(checker, &list).index, 1);
+}
+
+bool check_is_reserved_name(const char *name) {
+    return text_matches(name, RESERVED_NAMES);
 }
 
 void report_duplicate(Checker *checker, DiagCode code, const char *what, Symbol name, Span one, Span other) {

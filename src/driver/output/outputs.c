@@ -48,7 +48,7 @@ static bool may_write(const Outputs *outputs, const OutputFile *file, Interner *
         return true;
     if (file_set_has(&outputs->inputs, place))
         return driver_fail(arena, "cannot write '%s': it is one of the input files", file->path);
-    if (text_ends(place, ".cee"))
+    if (text_ends(place, ".cee") && !outputs->are_sources)
         return driver_fail(arena, "cannot write '%s': only a CeeSafe source has a name that ends in '.cee'",
                            file->path);
     const uint32_t count_before = places->texts.count;

@@ -15,6 +15,7 @@ typedef struct {
     Arena *arena;
     OutputFiles files;
     FileSet inputs;
+    bool are_sources;       // The files are CeeSafe, so their names may end in `.cee`.
     VEC(Obsolete) obsolete; // Earlier output to remove, unless it is an input or is written again.
 } Outputs;
 

@@ -218,7 +218,7 @@ HirId call_function_member(Body *body, HirId receiver, AstName name, AstList arg
     if (type_is_c_function(program, owner) && is_named(body, name.symbol, "isNull"))
         return check_is_null(body, receiver, arguments, span);
     uint32_t index = 0;
-    if (!type_is_struct(program, owner) || !adt_find(program, shape(body, owner)->adt, name.symbol, &index) ||
+    if (!type_is_struct(program, owner) || !adt_use_field(program, shape(body, owner)->adt, name.symbol, &index) ||
         !is_callable(body, type_fields(program, owner, 0).items[index]))
         return (HirId){0};
     const HirId field = select_field(body, receiver, name, (Span){span.start, name.span.end});

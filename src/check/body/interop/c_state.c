@@ -230,7 +230,8 @@ HirId check_offset_of(Body *body, const AstNode *call) {
     if (shape(body, type)->has_error)
         return poison(body, call->span);
     uint32_t index = 0;
-    if (!type_is_struct(body->program, type) || !adt_find(body->program, shape(body, type)->adt, name.symbol, &index))
+    if (!type_is_struct(body->program, type) ||
+        !adt_use_field(body->program, shape(body, type)->adt, name.symbol, &index))
         return fail(body, DIAG_BAD_OFFSET_OF, call->span, "'%s' is not a struct with a field '%s'", name_of(body, type),
                     text_of(body, name.symbol));
     if (type_bit_field(body->program, type, index))

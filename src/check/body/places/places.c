@@ -81,7 +81,8 @@ HirId select_field(Body *body, HirId base, AstName name, Span span) {
     const TypeId owner = type_of(body, base);
     note_member(body, (MemberUse){{.type = owner}, name, .is_of_value = true});
     uint32_t index = 0;
-    if (type_is_struct(body->program, owner) && adt_find(body->program, shape(body, owner)->adt, name.symbol, &index)) {
+    if (type_is_struct(body->program, owner) &&
+        adt_use_field(body->program, shape(body, owner)->adt, name.symbol, &index)) {
         check_field_access(body, type_adt_of(body->program, owner), index, name);
         const TypeId type = type_fields(body->program, owner, 0).items[index];
         return use_member(body, NODE(body, HIR_FIELD, type, span, .field = {base, index}));

@@ -37,7 +37,7 @@ static TypeId finish_adt(Body *body, TypeName owner, Inference *inference, Span 
 
 bool claim_field(Body *body, TypeId owner, AstName name, bool *seen, uint32_t *index) {
     note_member(body, (MemberUse){{.type = owner}, name, .is_of_value = true});
-    if (!adt_find(body->program, shape(body, owner)->adt, name.symbol, index)) {
+    if (!adt_use_field(body->program, shape(body, owner)->adt, name.symbol, index)) {
         fail_no_field(body, owner, name);
         return false;
     }

@@ -17,6 +17,7 @@ bool names_builtin(const Body *body, const AstNode *callee, const char *name) {
 HirId use_constant(Body *body, ConstantId id, Span span) {
     const Constant *constant = check_constant(body->checker, id, span);
     const Value *value = constant->value;
+    body->program->constants.items[id.index]->is_used = true;
     if (!value)
         return poison(body, span);
     if (value->kind == VALUE_INT)
