@@ -31,7 +31,8 @@ cee_header = $(cee_folder)/$1_exports.h
 # Every program's folder has the same runtime. The first one's is compiled.
 cee_runtime := $(if $(cee_stems),ceesafe_rt_core $(if $(findstring freestanding,$(CEEFLAGS)),,ceesafe_rt_hosted))
 cee_runtime_objects := $(cee_runtime:%=$(CEE_OUT)/%.o)
-cee_optional := $(if $(filter ceesafe_rt_hosted,$(cee_runtime)),ceesafe_rt_dns ceesafe_rt_floats ceesafe_rt_io ceesafe_rt_math ceesafe_rt_net ceesafe_rt_threads) \
+cee_hosted_parts := crc directories dns file_sharing floats io math net process signals threads
+cee_optional := $(if $(filter ceesafe_rt_hosted,$(cee_runtime)),$(cee_hosted_parts:%=ceesafe_rt_%)) \
                 $(if $(cee_stems),ceesafe_rt_async)
 cee_optional_objects := $(cee_optional:%=$(CEE_OUT)/%.o)
 cee_program_objects := $(cee_stems:%=$(CEE_OUT)/%.o)

@@ -24,6 +24,7 @@ typedef struct {
     VEC(const char *) names; // Sorted.
     Map name_numbers;        // By Symbol.
     Map declared_types;      // A Symbol, to the AstItemId of the struct, enum or interface.
+    Map inherent_members;    // By the pair of a type's name and a member's.
 
     const SourceFile *file; // The one being divided, with its number and tokens.
     uint32_t file_number;
@@ -237,9 +238,26 @@ static void add_members(Indexer *indexer, const AstItem *block, PieceId containe
     }
 }
 
+static void note_inherent_members(Indexer *indexer, const AstItem *item) {
+    if (item->kind != AST_ITEM_STRUCT && (item->kind != AST_ITEM_IMPL || item->container.interfaces.count != 0))
+        return;
+    const Piece piece = members_of(indexer, item);
+    FOR_EACH (const AstItemId, each, item->container.members) {
+        const AstItem *member = item_at(indexer, *each);
+        if (piece.target == TARGET_NAMED && member->kind == AST_ITEM_FUNCTION &&
+            member->visibility == VISIBILITY_PUBLIC)
+            map_put(&indexer->arena, &indexer->inherent_members,
+                    map_pair(piece.target_name, number_of(indexer, member->name.symbol)), true);
+    }
+}
+
+// A name that the type has by itself hides the interface's, and so does not lead to the impl.
 static void add_member_keys(Indexer *indexer, Piece *piece, const AstItem *container) {
-    FOR_EACH (const AstItemId, member, container->container.members)
-        add_key(indexer, &piece->keys, member_key(number_of(indexer, item_at(indexer, *member)->name.symbol)));
+    FOR_EACH (const AstItemId, member, container->container.members) {
+        const uint32_t name = number_of(indexer, item_at(indexer, *member)->name.symbol);
+        if (!map_get(&indexer->inherent_members, map_pair(piece->target_name, name)))
+            add_key(indexer, &piece->keys, member_key(name));
+    }
 }
 
 // The impl is found by its interface, or by any member that it defines or inherits. One whose interface does not exist
@@ -277,6 +295,9 @@ static void add_item(Indexer *indexer, const AstItem *item) {
 static void divide_files(Indexer *indexer) {
     Arena *arena = &indexer->arena;
     start_piece(indexer, (Piece){.kind = PIECE_BLOCK}); // The id zero means none.
+    FOR_EACH (const AstFile, file, indexer->ast.files)
+        FOR_EACH (const AstItemId, id, file->items)
+            note_inherent_members(indexer, item_at(indexer, *id));
     FOR_EACH (const AstFile, file, indexer->ast.files) {
         indexer->file = source_file(&indexer->sources, file->file);
         indexer->tokens = lex_file(arena, &indexer->interner, indexer->file, &(Diagnostics){.arena = arena});

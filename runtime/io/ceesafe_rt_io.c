@@ -53,7 +53,8 @@ enum {
     OPEN_NEW = 8,
     OPEN_TRUNCATE = 16,
     OPEN_APPEND = 32,
-    OPEN_AT_ONCE = 64
+    OPEN_AT_ONCE = 64,
+    OPEN_DIRECTORY = 128
 };
 
 enum { NEW_FILE_MODE = 0666 };
@@ -62,7 +63,8 @@ int64_t ceesafe_host_open(const uint8_t *path, uint32_t how) {
     const int access = !(how & OPEN_WRITE) ? O_RDONLY : how & OPEN_READ ? O_RDWR : O_WRONLY;
     const int flags = access | O_CLOEXEC | O_NOCTTY | (how & OPEN_CREATE ? O_CREAT : 0) |
                       (how & OPEN_NEW ? O_EXCL : 0) | (how & OPEN_TRUNCATE ? O_TRUNC : 0) |
-                      (how & OPEN_APPEND ? O_APPEND : 0) | (how & OPEN_AT_ONCE ? O_NONBLOCK : 0);
+                      (how & OPEN_APPEND ? O_APPEND : 0) | (how & OPEN_AT_ONCE ? O_NONBLOCK : 0) |
+                      (how & OPEN_DIRECTORY ? O_DIRECTORY : 0);
     int64_t file = -EINTR;
     while (file == -EINTR)
         file = answer(open((const char *)path, flags, NEW_FILE_MODE));

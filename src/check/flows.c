@@ -237,7 +237,8 @@ static void read_names(Signature *signature, Names *names, AstTypeId syntax, Typ
     bitset_add_all(names->all, names->referent);
 }
 
-// With no scoped parameter, the result can only be static data.
+// With no scoped parameter, the result can only be static data, or what the `Self` of an interface holds, which may
+// be a view.
 static void elide(Signature *signature, Span span) {
     Program *program = signature->program;
     const Function *function = signature->function;
@@ -258,6 +259,9 @@ static void elide(Signature *signature, Span span) {
             tie(signature, first, is_mutable, span);
     } else if (count == 1 || (count > 1 && first == 0 && function->receiver != AST_NO_RECEIVER)) {
         tie(signature, first, is_mutable, span);
+    } else if (count == 0 && PRESENT(function->interface) && function->receiver != AST_NO_RECEIVER &&
+               may_hold_loans(signature, 0)) {
+        tie(signature, 0, is_mutable, span);
     } else if (count > 1) {
         signature->function->has_error = true;
         diag_help(diag_report(signature->checker->diagnostics, DIAG_RETURN_SOURCE, span,

@@ -36,8 +36,8 @@ static bool has_shape(const Program *program, const Function *function, const ch
 
 const Model *find_model(const Program *program, const Function *function) {
     const char *name = program_text(program, function->c.name);
-    const Model *const lists[] = {runtime_models, thread_models, async_models, socket_models,
-                                  io_models,      math_models,   libc_models};
+    const Model *const lists[] = {runtime_models, thread_models, async_models,  socket_models,
+                                  io_models,      math_models,   system_models, libc_models};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const Model *model = lists[i]; model->name; model++)
             if (strcmp(model->name, name) == 0 && has_shape(program, function, model->shape))

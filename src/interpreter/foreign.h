@@ -20,7 +20,7 @@ typedef struct Model {
 
 // Each list ends with a null name.
 extern const Model libc_models[], runtime_models[], thread_models[], async_models[], socket_models[], io_models[],
-    math_models[];
+    math_models[], system_models[];
 
 // Null if there is none.
 const Model *find_model(const Program *program, const Function *function);
@@ -33,5 +33,12 @@ Address give_text(Machine *machine, const char *text, Address length);
 
 // Faults unless it is defined up to a NUL.
 const uint8_t *reach_c_text(Machine *machine, Address text);
+
+// These two fault in a sandbox. A file may be standard output under another name, so the second flushes that.
+const uint8_t *reach_path(Machine *machine, Address address);
+int32_t file_descriptor(Machine *machine, uint64_t argument);
+
+// Defines the bytes that a read of `count` has filled, and gives the count.
+uint64_t note_read(Bytes buffer, int64_t count);
 
 #endif

@@ -9,74 +9,73 @@ static void require_files(Machine *machine) {
         fault(machine, "refused: a sandboxed program has no files");
 }
 
-static const uint8_t *path_at(Machine *machine, Address address) {
+const uint8_t *reach_path(Machine *machine, Address address) {
     require_files(machine);
     return reach_c_text(machine, address);
 }
 
-// The file may be standard output under another name, so what was written before is sent first.
-static int32_t descriptor(Machine *machine, uint64_t argument) {
+int32_t file_descriptor(Machine *machine, uint64_t argument) {
     require_files(machine);
     flush_output(machine);
     return (int32_t)argument;
 }
 
-// Only what a read has filled is defined.
-static uint64_t note_read(Bytes buffer, int64_t count) {
+uint64_t note_read(Bytes buffer, int64_t count) {
     if (count > 0)
         memset(buffer.is_defined, true, (size_t)count);
     return (uint64_t)count;
 }
 
 static uint64_t file_open(Machine *machine, const uint64_t *arguments) {
-    return (uint64_t)ceesafe_host_open(path_at(machine, arguments[0]), (uint32_t)arguments[1]);
+    return (uint64_t)ceesafe_host_open(reach_path(machine, arguments[0]), (uint32_t)arguments[1]);
 }
 
 static uint64_t file_close(Machine *machine, const uint64_t *arguments) {
-    ceesafe_host_close(descriptor(machine, arguments[0]));
+    ceesafe_host_close(file_descriptor(machine, arguments[0]));
     return 0;
 }
 
 static uint64_t file_read(Machine *machine, const uint64_t *arguments) {
-    const int32_t file = descriptor(machine, arguments[0]);
+    const int32_t file = file_descriptor(machine, arguments[0]);
     const Bytes buffer = reach(machine, arguments[1], arguments[2], 1, ACCESS_WRITE);
     return note_read(buffer, ceesafe_host_read(file, buffer.values, arguments[2], (int64_t)arguments[3]));
 }
 
 static uint64_t file_write(Machine *machine, const uint64_t *arguments) {
-    const int32_t file = descriptor(machine, arguments[0]);
+    const int32_t file = file_descriptor(machine, arguments[0]);
     const uint8_t *bytes = reach_values(machine, arguments[1], arguments[2]);
     return (uint64_t)ceesafe_host_write(file, bytes, arguments[2], (int64_t)arguments[3]);
 }
 
 static uint64_t file_sync(Machine *machine, const uint64_t *arguments) {
-    return (uint64_t)ceesafe_host_sync(descriptor(machine, arguments[0]), arguments[1] != 0);
+    return (uint64_t)ceesafe_host_sync(file_descriptor(machine, arguments[0]), arguments[1] != 0);
 }
 
 static uint64_t file_set_length(Machine *machine, const uint64_t *arguments) {
-    return (uint64_t)ceesafe_host_set_length(descriptor(machine, arguments[0]), (int64_t)arguments[1]);
+    return (uint64_t)ceesafe_host_set_length(file_descriptor(machine, arguments[0]), (int64_t)arguments[1]);
 }
 
 static uint64_t file_status(Machine *machine, const uint64_t *arguments) {
-    const int32_t file = descriptor(machine, arguments[0]);
+    const int32_t file = file_descriptor(machine, arguments[0]);
     int64_t facts[HOST_STATUS_FACTS];
-    const int64_t result = ceesafe_host_status(file, arguments[1] != 0 ? path_at(machine, arguments[1]) : NULL, facts);
+    const int64_t result =
+        ceesafe_host_status(file, arguments[1] != 0 ? reach_path(machine, arguments[1]) : NULL, facts);
     for (size_t i = 0; i < COUNT_OF(facts) && result == 0; i++)
         store_through(machine, arguments[2] + i * sizeof *facts, (uint64_t)facts[i], sizeof *facts);
     return (uint64_t)result;
 }
 
 static uint64_t file_set_permissions(Machine *machine, const uint64_t *arguments) {
-    return (uint64_t)ceesafe_host_set_permissions(path_at(machine, arguments[0]), (uint32_t)arguments[1]);
+    return (uint64_t)ceesafe_host_set_permissions(reach_path(machine, arguments[0]), (uint32_t)arguments[1]);
 }
 
 static uint64_t file_rename(Machine *machine, const uint64_t *arguments) {
-    const uint8_t *from = path_at(machine, arguments[0]);
-    return (uint64_t)ceesafe_host_rename(from, path_at(machine, arguments[1]));
+    const uint8_t *from = reach_path(machine, arguments[0]);
+    return (uint64_t)ceesafe_host_rename(from, reach_path(machine, arguments[1]));
 }
 
 static uint64_t file_remove(Machine *machine, const uint64_t *arguments) {
-    return (uint64_t)ceesafe_host_remove(path_at(machine, arguments[0]));
+    return (uint64_t)ceesafe_host_remove(reach_path(machine, arguments[0]));
 }
 
 static int64_t take_input(Sandbox *sandbox, uint8_t *bytes, size_t length, bool stops_at_line_end) {

@@ -482,6 +482,7 @@ typedef struct {
 #define LANG_DERIVE_FUNCTIONS(X) X(derivedEqual) X(isEqualTo)
 #define LANG_SECRET_TYPES(X) X(secret) X(secretHeap)
 #define LANG_SECRET_FUNCTIONS(X) X(wipeValue) X(wipeElements)
+#define LANG_TEXT_FUNCTIONS(X) X(textAsOsView) X(textAsByteView)
 #define LANG_FIELDS(X) X(elementView) X(vectorElements) X(tally) X(chunks) X(frameMemory) X(frameRight)
 
 typedef struct {
@@ -501,6 +502,7 @@ typedef struct {
     LANG_ASYNC_FUNCTIONS(X)
     LANG_DERIVE_FUNCTIONS(X)
     LANG_SECRET_FUNCTIONS(X)
+    LANG_TEXT_FUNCTIONS(X)
 #undef X
 #define X(name) LangField name;
     LANG_FIELDS(X)

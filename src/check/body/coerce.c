@@ -198,5 +198,9 @@ HirId coerce(Body *body, HirId value, TypeId type) {
         return offer_contents(body, value, type, PHASE_AT_ONCE);
     if (can_coerce(body, have, type))
         return wrap_in_some(body, coerce(body, value, type_argument(body->program, type, 0)), type);
+    const TypeId payload = type_is_optional(body->program, type) ? type_argument(body->program, type, 0) : type;
+    if (node_at(body, value)->kind == HIR_TEXT && SAME(have, TY(STRING_VIEW)) &&
+        is_view_made_by(body, payload, body->program->lang.textAsByteView))
+        return coerce(body, convert_text(body, value, body->program->lang.textAsByteView), type);
     return fail_mismatch(body, value, type);
 }

@@ -70,6 +70,7 @@ static void mark_lang_item(const Collector *collector, const AstAttribute *lang,
     LANG_ASYNC_FUNCTIONS(X)
     LANG_DERIVE_FUNCTIONS(X)
     LANG_SECRET_FUNCTIONS(X)
+    LANG_TEXT_FUNCTIONS(X)
 #undef X
 }
 

@@ -13,10 +13,9 @@ static const char RESERVED_NAMES[] =
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
 static const char UNBUILT_NAMES[] = "Critical Formatted PanicKind RunBound TaskCrash ";
 
-static const char UNBUILT_HOSTED_NAMES[] =
-    "AsyncSockets DecodeError Deflate DeflateFormat Deflater "
-    "Directory Gzip Inflater ProcessLimits ProcessOutput ProcessSignal ProcessSignals "
-    "StreamCloser UdpMessage UdpReceived Zlib ";
+static const char UNBUILT_HOSTED_NAMES[] = "AsyncSockets DecodeError Deflate DeflateFormat Deflater "
+                                           "Gzip Inflater "
+                                           "StreamCloser UdpMessage UdpReceived Zlib ";
 
 static void add_entry(Checker *checker, NameTable *names, Entry entry) {
     VEC_PUSH(checker->program->arena, &names->entries, entry);

@@ -149,6 +149,64 @@ ordered_maps_agree_with_a_model() {
     is found agreed
 }
 
-run_tests ordered_maps_agree_with_a_model
+# in_a_home COMMAND...: with what host.cee expects of its surroundings.
+in_a_home() {
+    HERE=$(pwd -P) HOME=$PWD/home XDG_DATA_HOME='' sh -c 'ulimit -S -n 64 && exec "$@"' sh "$@"
+}
+
+host_services_compiled() {
+    "$CEESAFEC" build --cc clang --cflag -O0 --cflag -fsanitize=address,undefined --cflag -fno-sanitize-recover=all \
+        --cflag -Wall --cflag -Wextra --cflag -Werror "$here/host.cee" -o program
+    exits 0 in_a_home ./program
+    is "$stdout" 'done'
+    holds_only . home/.local/share/app program
+}
+
+host_services_interpreted() {
+    exits 0 in_a_home "$CEESAFEC_SANITIZED" run --interp "$here/host.cee"
+    is "$stdout" 'done'
+}
+
+# Each of these ends the program, and none lets it see memory that is not the file's.
+misuse_stops_the_program() {
+    cat >misuse.cee <<'END'
+fn main() {
+    let file = File.createReadWrite("mapped")!;
+    let mapping = file.mapShared(1, 8192)!;
+    var bytes = [0u8; 2];
+    match (Process.argument(1)!) {
+        "past" => { mapping.readAt(8191, mut bytes[..]); }
+        "wrapping" => { mapping.writeAt(~0usize, bytes[..]); }
+        "misaligned" => { mapping.store32(0, 1, StoreOrdering.Relaxed); }
+        "truncated" => {
+            file.setLength(0)!;
+            mapping.readAt(0, mut bytes[..]);
+        }
+        "unsubscribed" => {
+            ProcessSignals.subscribe()!;
+            let arguments = ["-c", "kill $PPID"];
+            Process.run("sh", arguments[..])!;
+        }
+        _ => {
+            mapping.store32(3, 1, StoreOrdering.Relaxed);
+            Console.writeLine(Process.executable()!);
+        }
+    }
+}
+END
+    "$CEESAFEC" build --cflag -O0 misuse.cee -o misuse
+    exits 0 ./misuse nothing
+    is "$stdout" "$(pwd -P)/misuse"
+    for way in past wrapping; do
+        exits 134 ./misuse $way
+        has "$stderr" 'slice range out of bounds at misuse.cee'
+    done
+    exits 134 ./misuse misaligned
+    has "$stderr" 'misaligned atomic access'
+    exits 135 ./misuse truncated
+    exits 143 ./misuse unsubscribed
+}
+
+run_tests ordered_maps_agree_with_a_model host_services_compiled host_services_interpreted misuse_stops_the_program
 run_tests wipes_survive_optimisation secret_blocks_are_freed_clean digests_agree_with_other_tools \
     a_kernel_gets_portable_checksums

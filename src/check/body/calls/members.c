@@ -6,9 +6,6 @@
 static const char *const UNBUILT_METHODS[] = {
     "read",
     "readLine",
-    "run",
-    "capture",
-    "spawn",
     "runBound",
     "overruns",
     "runSlice",
@@ -66,7 +63,8 @@ static bool has_markers(Body *body, const Inference *inference) {
 }
 
 // How well a member suits the call, 0 for not at all. The library overloads some names, and a method from an impl in
-// the caller's own package hides one that another package's impl gives the type (§21.1).
+// the caller's own package hides one that another package's impl gives the type (§21.1). Among equals,
+// one from an interface of the library comes last: `TextView` has names that text has by itself (§22.5).
 static unsigned rate_member(Body *body, const Member *member, TypeName owner, uint32_t argument_count,
                             FoundFunction *found) {
     const Impl *impl = program_impl(body->program, member->impl);
@@ -84,10 +82,12 @@ static unsigned rate_member(Body *body, const Member *member, TypeName owner, ui
     const bool takes_the_arguments =
         function->parameters.count == argument_count + (function->receiver != AST_NO_RECEIVER);
     const Package *package = source_package(body->program->sources, impl->file);
-    const unsigned nearness = !PRESENT(impl->implemented.interface) ? 0
-                              : package == body->scope.package      ? 2
-                                                                    : !package->is_standard;
-    return (unsigned)match + 4U * takes_the_arguments + 8U * has_markers(body, &of_impl) + 16U * nearness;
+    const bool is_of_interface = PRESENT(impl->implemented.interface);
+    const unsigned nearness = package->is_standard ? 2U * body->scope.package->is_standard
+                              : !is_of_interface   ? 0U
+                                                   : 1U + (package == body->scope.package);
+    const bool comes_last = is_of_interface && package->is_standard;
+    return !comes_last + 2U * match + 8U * takes_the_arguments + 16U * has_markers(body, &of_impl) + 32U * nearness;
 }
 
 static FunctionId interface_method(const Body *body, InterfaceId interface, Symbol name) {

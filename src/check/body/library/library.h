@@ -70,6 +70,14 @@ TypeName complete_collection(Body *body, TypeName owner, const AstNode *callee, 
 // Checks `Secret.wipe(…)`. Absent for any other call of a function of `owner`.
 HirId check_wipe(Body *body, TypeName owner, const AstNode *call);
 
+// text_views.c
+
+// Whether `type` is what the library's `conversion` makes of text. The function may be absent.
+bool is_view_made_by(const Body *body, TypeId type, FunctionId conversion);
+
+// A `StringView` or a `String`, lent, as the argument of `conversion`. Any other value is returned as it is.
+HirId convert_text(Body *body, HirId value, FunctionId conversion);
+
 // threads.c
 
 // Whether a value may be used on a thread that ends before the value's loans do (§38.6).

@@ -117,6 +117,9 @@ HirId check_equality(Body *body, const AstNode *node) {
         return pair[0];
     open_cells(body, pair);
     lend_optionals(body, pair);
+    for (size_t i = 0; i < COUNT_OF(pair); i++)
+        if (is_view_made_by(body, type_of(body, pair[1 - i]), body->program->lang.textAsByteView))
+            pair[i] = convert_text(body, pair[i], body->program->lang.textAsByteView);
     if (SAME(viewed_type(body, type_of(body, pair[0])), TY(STRING_VIEW)) &&
         SAME(type_of(body, pair[0]), type_of(body, pair[1])))
         for (size_t i = 0; i < COUNT_OF(pair); i++)
