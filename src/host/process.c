@@ -174,6 +174,19 @@ static char *const *variables_without(Arena *arena, const char *hidden) {
     return kept.items;
 }
 
+// A temporary file without a name. Null, with `errno` set, after a failure.
+static FILE *open_scratch(Arena *arena) {
+    char *path = arena_format(arena, "%s/ceesafec-XXXXXX", host_temporary_root());
+    const int descriptor = mkstemp(path);
+    if (descriptor < 0)
+        return NULL;
+    (void)unlink(path);
+    FILE *file = fdopen(descriptor, "rb");
+    if (!file)
+        out_of_memory();
+    return file;
+}
+
 static void take_text(Buffer *out, FILE *file) {
     if (!file)
         return;
@@ -185,10 +198,10 @@ static void take_text(Buffer *out, FILE *file) {
 
 HostError host_capture(Arena *arena, const Words *command, const char *hidden, Captured *captured) {
     *captured = (Captured){.output.arena = arena, .errors.arena = arena};
-    FILE *output = tmpfile();
-    FILE *errors = output ? tmpfile() : NULL;
-    HostError error = errors ? 0 : errno;
     const HeldInterrupts held = host_hold_interrupts();
+    FILE *output = open_scratch(arena);
+    FILE *errors = output ? open_scratch(arena) : NULL;
+    HostError error = errors ? 0 : errno;
     pid_t child = 0;
     if (errors)
         error = spawn(&child, arena, command, &held, fileno(output), fileno(errors), variables_without(arena, hidden));

@@ -20,7 +20,7 @@
 // The user's settings must not change a checkout's bytes, or run a filter on them.
 #define PLAIN_CHECKOUT                                                                             \
     "-c", "core.autocrlf=false", "-c", "core.eol=lf", "-c", "core.attributesFile=/dev/null", "-c", \
-        "core.sparseCheckout=false"
+        "core.sparseCheckout=false", "-c", "core.symlinks=true"
 static const char NO_FILTERS[] = "* -filter\n";
 
 void cache_init(Cache *cache, Diagnostics *diagnostics, CacheAccess access) {
@@ -129,7 +129,10 @@ static bool finish_work(const Cache *cache, const char *work, const char *place,
 static bool make_mirror(const Cache *cache, const char *mirror, const char *repository, Span blame) {
     const char *work = start_work(cache, blame);
     return work &&
-           check_git(cache, GIT(cache->arena, work, "init", "--quiet", "--bare", "--template="), repository, blame) &&
+           check_git(cache,
+                     GIT(cache->arena, work, "-c", "init.defaultObjectFormat=sha1", "init", "--quiet", "--bare",
+                         "--template="),
+                     repository, blame) &&
            check_host(cache, write_text(cache, path_join(cache->arena, work, "info/attributes"), NO_FILTERS), blame) &&
            finish_work(cache, work, mirror, blame);
 }

@@ -33,12 +33,15 @@ const SourceFile *contents_read_file(SourceMap *sources, Diagnostics *diagnostic
 }
 
 // The short spelling, unless a link makes that another place. It never starts as an option or a response file does.
-static const char *locate(const Loader *loader, const char *path) {
-    const char *whole = *path == '/' ? path : path_join(loader->arena, loader->site.folder, path);
+static const char *shorten(const Loader *loader, const char *whole) {
     const char *normal = path_normalise(loader->arena, whole);
     if (host_path_kind(whole) != PATH_MISSING && !host_is_same_file(normal, whole))
         return host_resolve_path(loader->arena, whole);
     return strchr("-@=", *normal) ? path_join(loader->arena, ".", normal) : normal;
+}
+
+static const char *locate(const Loader *loader, const char *path) {
+    return shorten(loader, *path == '/' ? path : path_join(loader->arena, loader->site.folder, path));
 }
 
 static bool stays_inside(const Loader *loader, const char *path) {
@@ -68,7 +71,7 @@ static void find_sources(const Loader *loader, const Settings *named, bool must_
                         failed, host_error_text(error));
         FOR_EACH (const Word, path, found)
             if (check_inside(loader, *path, setting->span))
-                VEC_PUSH(loader->arena, files, strcmp(folder, ".") == 0 ? locate(loader, *path) : *path);
+                VEC_PUSH(loader->arena, files, strcmp(folder, ".") == 0 ? shorten(loader, *path) : *path);
     }
     host_sort_paths(files);
 }

@@ -48,7 +48,7 @@ typedef struct {
 
     Interner names;
     VEC(GraphNode *)
-        nodes; // Each at its name's Symbol, less 1. The root is first, and graph_complete sorts the others.
+    nodes; // Each at its name's Symbol, less 1. The root is first, and graph_complete sorts the others.
     Interner patched;
 
     const char *lock_path;

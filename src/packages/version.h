@@ -6,7 +6,7 @@
 
 // The release of the original compiler whose language this one implements, as docs/compatibility.md states it. It is
 // what a manifest's `ceesafec` is compared with.
-#define LANGUAGE_LEVEL "0.95.9"
+#define LANGUAGE_LEVEL "0.96.0"
 
 enum { VERSION_PARTS = 3 };
 

@@ -70,6 +70,21 @@ faults_of_the_graph() {
     exits 2 within app fetch b
 }
 
+sources_may_be_in_the_working_folder() {
+    start
+    program 'a.value()' 'a = { path = "../a" }'
+    library a 1.0.0 'extra()'
+    add_fields a 'sources = ["src", "./src", "../app"]'
+    mv app/src/main.cee main.cee
+    add_fields app 'sources = ["../main"]'
+    mkdir main
+    mv main.cee main
+    echo 'fn extra() -> u32 => 4;' >app/-extra.cee
+    prints 4
+    rm -r main
+    refuses N0321 "cannot read the folder '../main'" check
+}
+
 # add_fields FOLDER LINE...: to its `[package]`.
 add_fields() {
     fields_file=$1/ceesafe.toml
@@ -92,4 +107,4 @@ libraries_reach_the_link_in_order() {
     is app/c/ceesafe_link.txt "$(printf '%s\n' '-L/a vendor/lib' -L../low/lib -lhigh -ltux -lz -llow)"
 }
 
-run_tests a_diamond_of_folders faults_of_the_graph libraries_reach_the_link_in_order
+run_tests a_diamond_of_folders faults_of_the_graph sources_may_be_in_the_working_folder libraries_reach_the_link_in_order

@@ -77,6 +77,7 @@ untrue() {
     refuses "$1" "$2" fetch
 }
 
+# shellcheck disable=SC2016 # The addresses are sed's.
 an_index_is_not_believed() {
     start_index
     release b 1.0.0 1

@@ -44,6 +44,21 @@ a_package_stays_in_its_checkout() {
     prints 1
 }
 
+a_package_embeds_only_from_its_checkout() {
+    start
+    mkdir -p outside kit/assets
+    printf 12345 | tee outside/data >kit/assets/data
+    ln -s "$top/outside" kit/link
+    program 'a.value()' 'a = { git = "../kit", dir = "a" }'
+    for folder in link assets; do
+        library kit/a 1.0.0 "truncate<u32>(embed(\"../../$folder/data\").length)" '[embed]' "roots = [\"../$folder\"]"
+        commit kit
+        fetches
+        [ $folder = assets ] || refuses N0362 data check
+    done
+    prints 5
+}
+
 nothing_but_git_runs() {
     start
     library a 1.0.0 1
@@ -67,7 +82,8 @@ nothing_but_git_runs() {
     # As in a hook of the user's own repository.
     (export GIT_DIR="$top/own" GIT_INDEX_FILE="$top/own" GIT_OBJECT_DIRECTORY="$top/own" && fetches)
     cmp plain app/ceesafe.lock
-    [ ! -e ran ] && [ ! -e own ] || fail 'a hook or a filter ran, or the wrong repository was used'
+    [ ! -e ran ] || fail 'a hook or a filter ran'
+    [ ! -e own ] || fail "the user's repository was written to"
     git clone -q a control
     [ -e ran ]
 
@@ -124,4 +140,5 @@ END
     done
 }
 
-run_tests a_package_stays_in_its_checkout nothing_but_git_runs fetches_at_once_agree a_killed_fetch_leaves_all_whole
+run_tests a_package_stays_in_its_checkout a_package_embeds_only_from_its_checkout nothing_but_git_runs \
+    fetches_at_once_agree a_killed_fetch_leaves_all_whole
