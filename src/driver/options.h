@@ -93,8 +93,8 @@ typedef struct {
     CbindOptions cbind;
     const char *output_folder; // For `cbind`.
 
-    bool is_library, no_agent; // For `new`.
     Words agents;              // For `new` and `agents`.
+    bool is_library, no_agent; // For `new`.
     bool updates;              // For `fetch`, whose one source, if any, is the package to update.
 
     bool dump_ast, dump_hir, dump_nir;

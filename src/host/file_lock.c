@@ -1,6 +1,4 @@
 // `flock` and not POSIX's `fcntl`, whose locks a child does not inherit.
-#define _DEFAULT_SOURCE // flock
-
 #include "host/file_lock.h"
 
 #include <errno.h>

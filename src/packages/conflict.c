@@ -65,7 +65,13 @@ static const char *describe_clash(Arena *arena, const Demands *clash) {
     return buffer_string(&text);
 }
 
-// At the line of the user's own manifest where the chain starts.
+// The line of the user's own manifest where the demand's chain starts.
+static Span place_of(const Demand *demand) {
+    while (demand->cause)
+        demand = demand->cause;
+    return demand->need->span;
+}
+
 static void note_chain(Diagnostic *report, const Demand *demand) {
     const Demands chain = oldest_first(report->arena, demand, true);
     Buffer text = {.arena = report->arena};
@@ -74,7 +80,7 @@ static void note_chain(Diagnostic *report, const Demand *demand) {
         buffer_format(&text, "%s%s needs %s %s", i == 0 ? "" : "; ", need->by, need->on->name,
                       show_requirement(report->arena, need));
     }
-    diag_note(report, chain.items[0]->need->span, "%s", buffer_string(&text));
+    diag_note(report, place_of(demand), "%s", buffer_string(&text));
 }
 
 static void help_with_versions(Diagnostic *report, const Listing *listing) {
@@ -105,12 +111,6 @@ static Failures find_leaves(Arena *arena, Failure *top) {
     return leaves;
 }
 
-static Span place_of(const Demand *demand) {
-    while (demand->cause)
-        demand = demand->cause;
-    return demand->need->span;
-}
-
 // Each set of requirements can be met, but only by a version that leads to another such failure.
 static void report_circle(Diagnostics *diagnostics, const Failure *failure) {
     const Need *need = failure->demands->need;
@@ -133,6 +133,7 @@ static Diagnostic *report_clash(Diagnostics *diagnostics, const Demands *clash, 
 void conflict_report(Diagnostics *diagnostics, Failure *failure) {
     Arena *arena = diagnostics->arena;
     const Failures leaves = find_leaves(arena, failure);
+    INVARIANT(leaves.count != 0);
     Diagnostic *report = NULL;
     Interner said;
     interner_init(&said, arena);
