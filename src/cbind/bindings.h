@@ -78,9 +78,6 @@ bool wishes_leave(const Wishes *wishes, const Binding *binding);
 // Why the generated C cannot write this name, or null.
 const char *name_obstacle(const CUnit *unit, Symbol name);
 
-// Whether C keeps the name for itself, so that it must be given with an attribute (§28.2).
-bool name_is_reserved_by_c(const char *name);
-
 // `wanted` with as many `_` after it as make it no keyword and new in `taken`, to which it is added.
 Symbol name_take(Job *job, Arena *arena, Map *taken, Symbol wanted);
 

@@ -62,7 +62,7 @@ struct CTag {
     CTagKind kind;
     Symbol name; // Without a tag, its first typedef, if it has one.
     bool is_named_by_typedef, is_defined, is_deprecated;
-    bool takes_any_bits; // It holds only integers and data pointers, so that a union may hold it (§31.1).
+    bool takes_any_bits; // It holds only integers and pointers, so that a union may hold it (§31.1).
     HeaderId owner;
     VEC(CMember) members;
     uint32_t bits; // Of an enum. Zero if C cannot say.
@@ -88,11 +88,20 @@ typedef struct {
     const char *obstacle; // Why it cannot be declared, whatever its type.
 } CItem;
 
+DEFINE_ID(CFileId);
+
+typedef struct {
+    const char *path;
+    Words includes; // As they are written, or from the root.
+    HeaderId owner;
+} CFile;
+
 typedef enum { MACRO_OTHER, MACRO_INTEGER, MACRO_STRING } CMacroKind;
 
 typedef struct {
     Symbol name;
     HeaderId owner;
+    VEC(CFileId) files; // Those that define it.
     const char *body;
     bool is_defined, takes_arguments;
     CMacroKind kind; // Known only for those that may be written.
@@ -103,7 +112,7 @@ typedef struct {
 // From `start` in the preprocessed text, up to the next region.
 typedef struct {
     size_t start;
-    HeaderId owner;
+    CFileId file;
 } Region;
 
 // An owner is the header that a declaration is written for, if any. A map goes from a name to a position plus one.
@@ -112,6 +121,8 @@ typedef struct {
     Arena *arena;
     const Configuration *configuration;
     const char *preprocessed; // The file's path.
+    VEC(CFile) files;
+    Map files_by_path; // To a CFileId.
     VEC(Region) regions;
     VEC(CMacro) macros;
     VEC(CTag *) tags;
@@ -120,16 +131,30 @@ typedef struct {
     Map macros_by_name, tags_by_name, typedefs_by_name, items_by_name;
 } CUnit;
 
+// Whether C keeps the name for its implementation, so that only an attribute can import it (§28.2).
+static inline bool c_is_reserved(const char *name) {
+    return name[0] == '_' && (name[1] == '_' || (name[1] >= 'A' && name[1] <= 'Z'));
+}
+
 // preprocess.c
 
 bool c_preprocess(CUnit *unit);
-HeaderId c_owner_at(const CUnit *unit, uint64_t offset);
 
 // Null unless it is defined after the last header.
 const CMacro *c_find_macro(const CUnit *unit, Symbol name);
 
 // Whether the name, written alone, expands to something else.
 bool c_is_hidden_by_macro(const CUnit *unit, Symbol name);
+
+// owners.c
+
+CFileId c_enter_file(CUnit *unit, const char *path);
+
+// `log` is what `clang -v` printed. Fails if a header cannot be found.
+bool c_assign_owners(CUnit *unit, const char *log);
+
+HeaderId c_owner_at(const CUnit *unit, uint64_t offset);
+HeaderId c_owner_of_macro(const CUnit *unit, const CMacro *macro);
 
 // dump.c
 

@@ -67,11 +67,10 @@ static void add_item(CUnit *unit, CItem item) {
 bool c_takes_any_bits(const CType *type) {
     while (type->kind == C_ARRAY)
         type = type->inner;
-    if (type->kind == C_POINTER)
-        return type->inner->kind != C_FUNCTION;
     if (type->kind == C_TAGGED && type->tag->kind != TAG_ENUM)
         return type->tag->takes_any_bits;
-    return type->kind != C_BOOL && type->kind != C_FLOAT && type->kind != C_DOUBLE && !type->is_volatile;
+    return type->kind != C_BOOL && type->kind != C_FLOAT && type->kind != C_DOUBLE &&
+           !(type->is_volatile && type->kind == C_INTEGER);
 }
 
 static void read_enumerators(CUnit *unit, CTag *tag, const Json *node) {
@@ -174,6 +173,8 @@ static void read_typedef(Reader *reader, const Json *node) {
         type->meaning = meaning_of(text_of(node, "name"));
     if (json_member(node, "isImplicit")->is_true && text_ends(text_of(node, "name"), "va_list"))
         *type = (CType){.spelling = "va_list"}; // It is another type on each target.
+    if (text_starts(text_of(node, "name"), "_Float"))
+        *type = (CType){.spelling = job_text(unit->job, name)}; // In gcc it is a type of its own.
     VEC_PUSH(unit->arena, &unit->typedefs, type);
     map_put(unit->arena, &unit->typedefs_by_name, name.index, unit->typedefs.count);
 }

@@ -189,8 +189,6 @@ static bool read_common_flags(Job *job, const Words *cflags, Words *flags) {
         return false;
     if (options->compile_commands && !take_database_flags(job, options->compile_commands, flags))
         return false;
-    if (!options->kbuild && !options->compile_commands)
-        split_words(job->arena, "-std=c11 -ffreestanding", flags);
     add_each(job->arena, flags, "-I", &options->include_folders);
     add_each(job->arena, flags, "-D", &options->macros);
     if (options->target)
@@ -198,6 +196,17 @@ static bool read_common_flags(Job *job, const Words *cflags, Words *flags) {
     add_each(job->arena, flags, NULL, cflags);
     split_words(job->arena, "-idirafter .", flags);
     return true;
+}
+
+// As `build` compiles. This machine's C library is not that of another target.
+static Words with_defaults(Arena *arena, const Words *given) {
+    bool has_target = false;
+    FOR_EACH (const Word, flag, *given)
+        has_target |= text_matches(*flag, "--target=* -target");
+    Words flags = {0};
+    split_words(arena, has_target ? "-std=c11 -ffreestanding" : "-std=c11", &flags);
+    add_each(arena, &flags, NULL, given);
+    return flags;
 }
 
 bool cbind_read_configurations(Job *job, const Words *cflags, Configurations *configurations) {
@@ -216,5 +225,8 @@ bool cbind_read_configurations(Job *job, const Words *cflags, Configurations *co
     }
     if (configurations->count == 0)
         VEC_PUSH(job->arena, configurations, (Configuration){.flags = common});
+    FOR_EACH (Configuration, configuration, *configurations)
+        if (!job->options->kbuild && !job->options->compile_commands)
+            configuration->flags = with_defaults(job->arena, &configuration->flags);
     return true;
 }

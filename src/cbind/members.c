@@ -3,6 +3,8 @@
 // What cannot be declared is left out alone: an imported type need not list every member.
 #include "cbind/bindings.h"
 
+#include "support/text.h"
+
 typedef struct {
     const Speller *speller;
     Binding *binding;
@@ -59,8 +61,15 @@ static void add_field(Flattener *flattener, const CMember *member, Nest nest) {
     if (member->bits != 0 && type.kind == C_CHAR)
         draft_refuse(&draft, "the sign of a 'char' bit-field depends on the target");
     if (nest.is_in_union && member->bits == 0 && !c_takes_any_bits(&type))
-        draft_refuse(&draft, "it is in a union, and holds more than integers and pointers to data");
+        draft_refuse(&draft, "it is in a union, and holds more than integers and pointers");
     VEC_PUSH(job->arena, &flattener->binding->members, (BoundMember){c_name, draft_finish(&draft), nest.overlay});
+}
+
+// As in `#define sa_handler __sigaction_handler.sa_handler`, after which only the short name can be written.
+static bool is_shorthand(const CUnit *unit, Symbol name, const char *path) {
+    const CMacro *macro = c_find_macro(unit, name);
+    return macro && *path && text_starts(macro->body, path) &&
+           strcmp(macro->body + strlen(path), job_text(unit->job, name)) == 0;
 }
 
 static void add_members(Flattener *flattener, const CTag *tag, Nest nest);
@@ -68,7 +77,9 @@ static void add_members(Flattener *flattener, const CTag *tag, Nest nest);
 static void add_member(Flattener *flattener, const CMember *member, Nest nest) {
     const CUnit *unit = flattener->speller->unit;
     const CTag *inner = PRESENT(member->name) ? unnamed_record(member->type) : member->type->tag;
-    if (!nest.obstacle && PRESENT(member->name))
+    if (PRESENT(member->name) && is_shorthand(unit, member->name, nest.path))
+        nest.path = "";
+    else if (!nest.obstacle && PRESENT(member->name))
         nest.obstacle = member->is_deprecated ? "it is deprecated" : name_obstacle(unit, member->name);
     if (inner && PRESENT(member->name))
         nest.path = arena_format(unit->arena, "%s%s.", nest.path, job_text(unit->job, member->name));

@@ -18,10 +18,6 @@ const char *name_obstacle(const CUnit *unit, Symbol name) {
     return c_is_hidden_by_macro(unit, name) ? "a macro has its name" : NULL;
 }
 
-bool name_is_reserved_by_c(const char *name) {
-    return name[0] == '_' && (name[1] == '_' || (name[1] >= 'A' && name[1] <= 'Z'));
-}
-
 static bool is_keyword(const char *name) {
     for (int kind = FIRST_KEYWORD; kind < TOKEN_KIND_COUNT; kind++)
         if (strcmp(name, token_text((TokenKind)kind)) == 0)

@@ -46,7 +46,7 @@ void draft_refuse(Draft *draft, const char *format, ...) {
 }
 
 void draft_c_name(Draft *draft, const char *attribute, const char *c_name, Symbol name) {
-    if (strcmp(c_name, job_text(draft->speller->unit->job, name)) != 0 || name_is_reserved_by_c(c_name))
+    if (strcmp(c_name, job_text(draft->speller->unit->job, name)) != 0 || c_is_reserved(c_name))
         buffer_format(&draft->text, "@%s(\"%s\") ", attribute, c_name);
 }
 

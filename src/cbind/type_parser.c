@@ -259,6 +259,7 @@ const CType *c_type_of_node(CUnit *unit, const Json *node, CTag *unnamed) {
     const char *written = json_name(json_member(json_member(node, "type"), "qualType"));
     const char *plain = json_name(json_member(json_member(node, "type"), "desugaredQualType"));
     const CType *type = c_parse_type(unit, written ? written : "", unnamed);
-    const CType *second = type->kind == C_UNKNOWN && plain ? c_parse_type(unit, plain, NULL) : type;
+    const CType *second =
+        type->kind == C_UNKNOWN && plain && strstr(type->spelling, "typeof") ? c_parse_type(unit, plain, NULL) : type;
     return second->kind == C_UNKNOWN ? type : second;
 }

@@ -26,7 +26,9 @@ static PartVerdict judge_bit_patterns(Program *program, TypeId type) {
     const TypeKind kind = type_kind(program, type);
     if (kind == TYPE_ARRAY || type_is_imported(program, type))
         return PART_LOOK_INSIDE;
-    return kind == TYPE_INT || kind == TYPE_C_CHAR || kind == TYPE_POINTER ? PART_PASSES : PART_FAILS;
+    return kind == TYPE_INT || kind == TYPE_C_CHAR || kind == TYPE_POINTER || type_is_c_function(program, type)
+               ? PART_PASSES
+               : PART_FAILS;
 }
 
 TypeId type_find_restricted_part(Program *program, TypeId whole) {

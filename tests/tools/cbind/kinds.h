@@ -60,6 +60,14 @@ struct port {
     uint8_t data[];
 };
 
+struct action {
+    union {
+        void (*plain)(int);
+        void (*rich)(int, void *);
+    } __handler;
+};
+#define plain __handler.plain
+
 struct packet {
     union {
         struct {
@@ -87,7 +95,7 @@ struct __hidden;
 struct measure {
     size_t size;
     ptrdiff_t step;
-    unsigned long plain;
+    unsigned long word;
     int64_t exact;
 };
 

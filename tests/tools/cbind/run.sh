@@ -133,6 +133,18 @@ END
     is declared 'struct distant,struct stamp,struct owner,const OTHER_LIMIT,fn look,'
 }
 
+a_header_has_its_parts_whoever_included_them_first() {
+    mkdir bits
+    printf '#pragma once\n#define PART 1\n#define __SETTING 2\nint in_part(void);\n' >bits/part.h
+    printf '#include <bits/part.h>\n#define PEER 3\n' >a_peer.h
+    printf '#include <a_peer.h>\n#include <bits/part.h>\n' >a.h
+    exits 0 cee cbind --header a.h -o a.cee
+    grep -o '\(const\|fn\) [A-Za-z_]*' a.cee | tr '\n' , >declared
+    is declared 'const PART,fn in_part,'
+    exits 0 cee cbind --header a.h -D__KERNEL__ -o a.cee
+    has a.cee 'const PEER'
+}
+
 configurations_keep_what_they_share() {
     cat >a.h <<'END'
 struct queue {
@@ -231,6 +243,8 @@ glibc_and_zlib_need_nothing_else() {
         builds $compiler --cflag -D_DEFAULT_SOURCE --cflag -lz bound/*.cee "$here/use_libraries.cee"
         prints '1000 3421780262 4 6 64 true'
     done
+    exits 0 cee cbind --header limits.h -D_DEFAULT_SOURCE --only MB_LEN_MAX,PATH_MAX -o limits.cee
+    has limits.cee 'MB_LEN_MAX: i32 = 16;'
     sed -i '/fn gz/d' bound/zlib.cee
     ! declares_enough zlib.h prototypes all.i bound || fail 'missing functions were not noticed'
 }
@@ -246,5 +260,6 @@ a_header_of_linux_takes_its_flags_from_kbuild() {
 
 run_tests every_kind_is_declared_or_listed saved_and_placed_any_way_a_header_gives_the_same check_finds_a_stale_file \
     only_what_is_used_is_asserted each_name_is_declared_once configurations_keep_what_they_share \
+    a_header_has_its_parts_whoever_included_them_first \
     flags_come_from_a_compilation_database faults_have_one_message_and_write_nothing glibc_and_zlib_need_nothing_else \
     a_header_of_linux_takes_its_flags_from_kbuild
