@@ -101,10 +101,15 @@ void **ceesafe_env_slot(void);
 #ifndef CEE_POINTER_BITS
 #define CEE_POINTER_BITS 64
 #endif
+#ifndef CEE_SCALAR_ALIGN
+#define CEE_SCALAR_ALIGN 8
+#endif
 
 _Static_assert(8 * sizeof(void *) == CEE_POINTER_BITS && sizeof(size_t) == sizeof(void *) &&
                    sizeof(long) == sizeof(void *),
-               "CeeSafe needs a " CEE_EXPANSION(CEE_POINTER_BITS) "-bit target");
+               "this C was made for a " CEE_EXPANSION(CEE_POINTER_BITS) "-bit target: name yours with ceesafec --arch");
+_Static_assert(_Alignof(uint64_t) == CEE_SCALAR_ALIGN,
+               "this C was made for another alignment of 64-bit integers: name your target with ceesafec --arch");
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "CeeSafe needs a little-endian target");
 
 /* A hosted unit that has large frames defines CEE_PROBES. Each page of such a frame is touched in turn, so that it

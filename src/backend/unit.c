@@ -132,6 +132,8 @@ void write_sections(Buffer *out, const Unit *unit) {
     buffer_text(out, GENERATED_BANNER "#define CEE_UNIT\n");
     if (unit->program->target.pointer_bits != TARGET_LP64.pointer_bits)
         buffer_format(out, "#define CEE_POINTER_BITS %d\n", unit->program->target.pointer_bits);
+    if (unit->program->target.max_scalar_align != TARGET_LP64.max_scalar_align)
+        buffer_format(out, "#define CEE_SCALAR_ALIGN %d\n", unit->program->target.max_scalar_align);
     buffer_text(out, unit->probes_frames ? "#define CEE_PROBES\n" : "");
     buffer_text(out, "#include \"ceesafe/rt.h\"\n");
     write_header_includes(out, unit);

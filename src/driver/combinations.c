@@ -6,6 +6,7 @@
 #include "driver/commands/test.h"
 #include "driver/kernels/kernel.h"
 #include "driver/report.h"
+#include "driver/toolchain/cross.h"
 
 // The name goes between the quotes of an `#include`, and must stay inside the output folder.
 static bool is_header_name(const char *name) {
@@ -90,5 +91,6 @@ bool combinations_check(const Options *options, Arena *arena) {
     if (options->exports_header && !is_header_name(options->exports_header))
         return driver_fail(arena, "'--exports-header' takes a plain relative path such as 'kernel/types.h', not '%s'",
                            options->exports_header);
-    return test_check_options(options, arena) && kernel_check_options(options, arena) && check_files(options, arena);
+    return test_check_options(options, arena) && kernel_check_options(options, arena) &&
+           cross_check_options(options, arena) && check_files(options, arena);
 }

@@ -44,7 +44,7 @@ void compilation_init(Compilation *compilation, Arena *arena, const Options *opt
     *compilation = (Compilation){
         .arena = arena,
         .options = options,
-        .target = TARGET_LP64,
+        .target = target_of(options->arch),
         .diagnostics = {.arena = arena, .deny_warnings = options->deny_warnings},
         .dumps = {.arena = arena},
         .unit = {.arena = arena},

@@ -13,7 +13,7 @@
 typedef struct {
     Arena *arena;
     const Options *options;
-    Target target; // TARGET_LP64, unless the caller changes it before the run.
+    Target target; // That of `--arch`, unless the caller changes it before the run.
     SourceMap sources;
     Diagnostics diagnostics;
     Buffer dumps;

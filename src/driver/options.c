@@ -99,7 +99,8 @@ static const Option table[] = {
     {"--module-info", "KEY=VALUE", STORE_WORD, BUILD, AT(module_info),
      "a CosmoOS module's version, depends or capability"},
     {"--license", "TEXT", STORE_TEXT, BUILD, AT(license), "a Linux module's MODULE_LICENSE, such as GPL"},
-    {"--arch", "x86_64|aarch64", STORE_ARCH, BUILD, AT(arch), "with '--kernel cosmoos', compile as that kernel does"},
+    {"--arch", "x86_64|aarch64|arm64|riscv64|x86|armv7|riscv32|cortex-m0|cortex-m3|cortex-m4", STORE_ARCH,
+     CHECKING | FIX | SERVING | AUDIT, AT(arch), "the processor (default: any with 64 bits)"},
     {"--no-float", NULL, STORE_FLAG, SERVING | CHECKING | AUDIT | FIX, AT(no_float),
      "refuse floating-point types and literals"},
     {"--forbid-unsafe", NULL, STORE_FLAG, SERVING | CHECKING, AT(forbid_unsafe), "refuse any 'unsafe' in the program"},
@@ -350,7 +351,7 @@ static bool store(Parser *parser, const Option *option, const char *value) {
         *(const Kernel **)field = kernel_at(choice);
         break;
     case STORE_ARCH:
-        *(Arch *)field = (Arch)(ARCH_X86_64 + choice);
+        *(Arch *)field = arch_named(value);
         break;
     case STORE_FORMAT:
         *(DiagnosticsFormat *)field = (DiagnosticsFormat)choice;

@@ -30,7 +30,6 @@ typedef enum {
     COMMAND_COUNT
 } Command;
 typedef enum { EMIT_EXE, EMIT_C, EMIT_OBJ, EMIT_LIB } Emit;
-typedef enum { ARCH_UNNAMED, ARCH_X86_64, ARCH_AARCH64 } Arch;
 typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF } DiagnosticsFormat;
 
 typedef struct Kernel Kernel;   // kernels/kernel.h

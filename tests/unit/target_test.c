@@ -1,9 +1,9 @@
 // That the Target is the only source of widths: the same programs are compiled for three targets, and every stage must
-// follow. No option selects a 32-bit target, so the corpus cannot show this.
+// follow.
 #include "fixture.h"
 
-#define ARM32 ((Target){.pointer_bits = 32, .max_scalar_align = 8, .length_bits = 31})
-#define I386 ((Target){.pointer_bits = 32, .max_scalar_align = 4, .length_bits = 31})
+#define ARM32 target_of(ARCH_ARMV7)
+#define I386 target_of(ARCH_X86)
 
 // Gives the number of errors.
 static uint32_t compile(Fixture *fixture, Target target, Options options, const char *text) {

@@ -55,7 +55,7 @@ static bool check_features(const Options *options, Arena *arena) {
         KernelFeature feature;
         bool is_given, needs_module;
     } needs[] = {
-        {"--arch", KERNEL_TOOLCHAIN, options->arch != ARCH_UNNAMED, false},
+        {"--arch", KERNEL_TOOLCHAIN, options->kernel && options->arch != ARCH_UNNAMED, false},
         {"--module-info", KERNEL_MODULE_INFO, options->module_info.count != 0, true},
         {"--license", KERNEL_LICENSE, options->license != NULL, true},
         {"--kernel-model", KERNEL_MODEL, options->kernel_model, false},
@@ -71,11 +71,19 @@ static bool check_features(const Options *options, Arena *arena) {
     return true;
 }
 
+static bool check_arch(const Options *options, Arena *arena) {
+    if (options->arch == ARCH_UNNAMED)
+        return true;
+    if (options->arch != ARCH_X86_64 && options->arch != ARCH_AARCH64)
+        return driver_fail(arena, "%s runs on x86_64 and aarch64, not on %s", options->kernel->title,
+                           target_of(options->arch).name);
+    return !options_generate_c(options) || options->emit == EMIT_OBJ || options->emit == EMIT_LIB ||
+           driver_fail(arena, "'--arch' needs '--emit obj' or '--emit lib'; one C text serves every architecture");
+}
+
 bool kernel_check_options(const Options *options, Arena *arena) {
     if (!check_module(options, arena) || !check_features(options, arena))
         return false;
-    if (options->arch != ARCH_UNNAMED && options->emit != EMIT_OBJ && options->emit != EMIT_LIB)
-        return driver_fail(arena, "'--arch' needs '--emit obj' or '--emit lib'; one C text serves every architecture");
-    return !options->kernel ||
-           (options->kernel->check_options(options, arena) && kernel_headers_check_options(options, arena));
+    return !options->kernel || (check_arch(options, arena) && options->kernel->check_options(options, arena) &&
+                                kernel_headers_check_options(options, arena));
 }

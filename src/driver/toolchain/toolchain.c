@@ -6,6 +6,7 @@
 #include "driver/kernels/kernel.h"
 #include "driver/project.h"
 #include "driver/report.h"
+#include "driver/toolchain/cross.h"
 #include "driver/toolchain/depfile.h"
 #include "support/text.h"
 
@@ -58,7 +59,7 @@ Words toolchain_command(const Toolchain *toolchain, const char *command) {
 
 // Null unless `--arch` asks to compile as the kernel's own build does.
 static const KernelToolchain *kernel_tools(const Options *options) {
-    return options->arch != ARCH_UNNAMED ? &options->kernel->toolchain : NULL;
+    return options->kernel && options->arch != ARCH_UNNAMED ? &options->kernel->toolchain : NULL;
 }
 
 // `$CC` is for the machine that builds, which need not be the one that `--arch` names.
@@ -66,7 +67,7 @@ static const char *cc_command(const Options *options) {
     if (options->cc)
         return options->cc;
     const KernelToolchain *tools = kernel_tools(options);
-    return tools ? tools->cc : host_variable("CC", "cc");
+    return tools ? tools->cc : cross_is_needed(options) ? "clang" : host_variable("CC", "cc");
 }
 
 static Invocation invoke_cc(const Toolchain *toolchain) {
@@ -243,6 +244,8 @@ static bool chooses_linker(const char *flag) {
 // Most flags are left out: one such as `-fsanitize` would link its runtime into the object.
 static Invocation invoke_cc_as_linker(const Toolchain *toolchain) {
     Invocation cc = invoke_cc(toolchain);
+    if (toolchain->options->arch != ARCH_UNNAMED)
+        add_split(&cc, toolchain->target_flags);
     bool follows_target = false;
     FOR_EACH (const Word, flag, toolchain->options->cflags) {
         const bool is_target = strcmp(*flag, "-target") == 0;
@@ -279,14 +282,19 @@ static bool ask_for_target(Toolchain *toolchain) {
 bool toolchain_find_target(Toolchain *toolchain) {
     const Options *options = toolchain->options;
     const KernelToolchain *tools = kernel_tools(options);
-    toolchain->target_flags = tools ? tools->compile_flags(toolchain->arena, options, cc_command(options)) : "";
-    return tools || !is_for_bare_machine(options) || ask_for_target(toolchain);
+    const Words cc = invoke_cc(toolchain).words;
+    toolchain->target_flags = tools                           ? tools->compile_flags(toolchain->arena, options, cc_command(options))
+                              : options->arch != ARCH_UNNAMED ? cross_flags(toolchain->arena, options, &cc)
+                                                              : "";
+    return options->arch != ARCH_UNNAMED || !is_for_bare_machine(options) || ask_for_target(toolchain);
 }
 
 static bool join_objects(const Toolchain *toolchain, const Words *objects, const char *product) {
     const Options *options = toolchain->options;
     const KernelToolchain *tools = kernel_tools(options);
-    const char *chosen = tools && !options->ld ? tools->ld : options->ld;
+    const Words cc = invoke_cc(toolchain).words;
+    const char *usual = tools ? tools->ld : cross_is_needed(options) && cross_is_plain_clang(&cc) ? "ld.lld" : NULL;
+    const char *chosen = options->ld ? options->ld : usual;
     Invocation ld = chosen ? invoke(toolchain, "linker", "--ld", chosen) : invoke_cc_as_linker(toolchain);
     add(&ld, "-r");
     if (tools)
