@@ -11,11 +11,11 @@ static const char RESERVED_NAMES[] =
     "Ptr Slice SliceMut Cpu Target AllocError IoError SystemHeap FailingAllocator SecretHeap ";
 
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
-static const char UNBUILT_NAMES[] = "Critical Formatted PanicKind RunBound TaskCrash ";
+static const char UNBUILT_NAMES[] = "Critical PanicKind RunBound TaskCrash ";
 
-static const char UNBUILT_HOSTED_NAMES[] = "AsyncSockets DecodeError Deflate DeflateFormat Deflater "
-                                           "Gzip Inflater "
-                                           "StreamCloser UdpMessage UdpReceived Zlib ";
+static const char UNBUILT_HOSTED_NAMES[] =
+    "Aes256Gcm Budget Handover Inherited SharedMemory Snappy Zstd ZstdDecoder ZstdEncoder "
+    "AsyncSockets StreamCloser UdpMessage UdpReceived ";
 
 static void add_entry(Checker *checker, NameTable *names, Entry entry) {
     VEC_PUSH(checker->program->arena, &names->entries, entry);

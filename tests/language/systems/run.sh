@@ -207,6 +207,29 @@ END
     exits 143 ./misuse unsubscribed
 }
 
+# The inputs are empty, short, text of several blocks, one long run, and bytes that do not compress.
+deflate_agrees_with_gzip() {
+    "$CEESAFEC" build --cflag -O1 --cflag -Wall --cflag -Wextra --cflag -Werror "$here/packer.cee" -o packer
+    : >empty
+    echo abcabcabc >short
+    cat "$root"/spec/*.md >text
+    head -c 200000 /dev/zero >zeros
+    gzip -c text >noise
+    for name in empty short text zeros noise; do
+        ./packer check <$name
+        for level in 0 1 6 9; do
+            ./packer $level <$name >ours
+            gzip -d <ours | cmp - $name
+            gzip -c -$((level + (level == 0))) $name >theirs
+            ./packer unpack <theirs | cmp - $name
+        done
+        [ "$(wc -c <ours)" -le $(($(wc -c <theirs) * 102 / 100 + 40)) ] || fail "$name is packed worse than by gzip"
+    done
+    cat short text >both
+    gzip -c short text | ./packer unpack | cmp - both
+}
+
+run_tests deflate_agrees_with_gzip
 run_tests ordered_maps_agree_with_a_model host_services_compiled host_services_interpreted misuse_stops_the_program
 run_tests wipes_survive_optimisation secret_blocks_are_freed_clean digests_agree_with_other_tools \
     a_kernel_gets_portable_checksums
