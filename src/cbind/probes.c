@@ -16,7 +16,7 @@ enum { MAX_MACRO_DEPTH = 256, DECIMAL = 10 };
 static const char FLEETING[] = "__LINE__ __FILE__ __FILE_NAME__ __BASE_FILE__ __COUNTER__ __INCLUDE_LEVEL__ __DATE__ "
                                "__TIME__ __TIMESTAMP__ _Pragma";
 
-typedef enum { ASKS_INTEGER, ASKS_STRING, ASKS_ENUM } Question;
+typedef enum { ASKS_INTEGER, ASKS_STRING, ASKS_ENUM, ASKS_LAST } Question;
 typedef enum { UNJUDGED, FIT, UNFIT } Fitness;
 
 typedef struct {
@@ -101,6 +101,7 @@ static void ask_all(Prober *prober, const Map *wanted) {
             ask(prober, (Probe){ASKS_STRING, .macro = macro},
                 arena_format(unit->arena, "_Generic((%s), char *: sizeof(\"\" %s))", name, name));
     }
+    ask(prober, (Probe){.question = ASKS_LAST}, "1"); // Without its answer, clang gave up on the way.
 }
 
 // From the number after `prefix`, or null.
@@ -139,6 +140,8 @@ static void record_answer(const Probe *probe) {
         probe->tag->bits = (uint32_t)(probe->value.magnitude / 2 * 8);
         probe->tag->is_signed = probe->value.magnitude % 2 != 0;
         break;
+    case ASKS_LAST:
+        break;
     }
 }
 
@@ -149,11 +152,12 @@ bool c_run_probes(CUnit *unit, const Map *wanted) {
     ask_all(&prober, wanted);
     const char *path = NULL;
     ToolEnd end;
-    if (prober.probes.count == 0)
-        return true;
     if (!job_write_file(unit->job, "cee_probes.c", &prober.source, &path) ||
         !c_dump_declarations(unit, path, (DumpVisitor){read_answer, &prober, PROBE}, &end))
         return false;
+    if (!VEC_LAST(&prober.probes).type)
+        return job_fail(unit->job, EXIT_PROGRAM_ERRORS, "clang cannot evaluate the headers' macros:\n%s",
+                        job_excerpt(unit->job, &end));
     buffer_string(&end.log);
     read_refusals(&prober, end.log.bytes);
     FOR_EACH (const Probe, probe, prober.probes)

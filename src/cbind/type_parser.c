@@ -160,8 +160,16 @@ static const CType *read_arithmetic(Parser *parser) {
     return has_word ? make(parser, type) : NULL;
 }
 
+static const CType *read_type(Parser *parser);
+
+// Clang writes `typeof(` before a type, and `typeof (` before an expression.
 static const CType *read_specifier(Parser *parser) {
     const char *start = parser->at;
+    if (!parser->has_failed && accept(parser, "typeof(")) {
+        const CType *type = read_type(parser);
+        parser->has_failed |= !accept(parser, ")");
+        return type;
+    }
     if (accept(parser, "struct") || accept(parser, "union") || accept(parser, "enum"))
         return read_tagged(parser, start);
     if (accept(parser, "void"))
@@ -176,8 +184,6 @@ static const CType *read_specifier(Parser *parser) {
 }
 
 // Declarators.
-
-static const CType *read_type(Parser *parser);
 
 static CType read_parameters(Parser *parser) {
     CType function = {C_FUNCTION, .has_prototype = !accept(parser, ")")};

@@ -104,6 +104,7 @@ extern int counter;
 extern volatile unsigned long ticks;
 extern const char banner[4];
 extern __typeof__(counter) same_as_counter;
+extern __typeof__(struct measure) *latest;
 extern const char names[];
 extern _Thread_local int per_thread;
 
