@@ -119,7 +119,8 @@ digests_agree_with_other_tools() {
     aarch64-linux-gnu-gcc -static -Wall -Wextra -Werror c/*.c -o sums-aarch64
     set -- 0 1 3 4 31 32 33 55 56 57 63 64 65 96 119 120 128 500 3001
     for length in "$@" 100003; do
-        ./sums make "$length" >"$length"
+        ./sums make "$length" >made
+        mv made "$length"
         ./sums "$length" >line
         cut -d ' ' -f 1-5,8 line >found
         is found "$(sums_of "$length") $(adler32_of "$length")"
