@@ -110,8 +110,11 @@ static Probe *probe_at(const Prober *prober, const char *text, const char *prefi
     return number != 0 && number <= prober->probes.count ? &prober->probes.items[number - 1] : NULL;
 }
 
+// Newer versions of clang give the enum around the enumerator.
 static void read_answer(void *context, const Json *node) {
     Prober *prober = context;
+    if (!json_name(json_member(node, "name")) && json_member(node, "inner")->parts.count != 0)
+        node = json_member(node, "inner")->parts.items;
     Probe *probe = probe_at(prober, json_name(json_member(node, "name")), PROBE);
     const Json *constant = probe ? c_read_constant(node, &probe->value) : NULL;
     if (constant)
@@ -155,10 +158,10 @@ bool c_run_probes(CUnit *unit, const Map *wanted) {
     if (!job_write_file(unit->job, "cee_probes.c", &prober.source, &path) ||
         !c_dump_declarations(unit, path, (DumpVisitor){read_answer, &prober, PROBE}, &end))
         return false;
+    const char *fatal = strstr(buffer_string(&end.log), "fatal error: ");
     if (!VEC_LAST(&prober.probes).type)
-        return job_fail(unit->job, EXIT_PROGRAM_ERRORS, "clang cannot evaluate the headers' macros:\n%s",
-                        job_excerpt(unit->job, &end));
-    buffer_string(&end.log);
+        return job_fail(unit->job, EXIT_PROGRAM_ERRORS, "clang cannot evaluate the headers' macros: %s",
+                        fatal ? arena_text(unit->arena, fatal, strcspn(fatal, "\n")) : job_excerpt(unit->job, &end));
     read_refusals(&prober, end.log.bytes);
     FOR_EACH (const Probe, probe, prober.probes)
         if (probe->type)

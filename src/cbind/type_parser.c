@@ -260,12 +260,14 @@ const CType *c_parse_type(CUnit *unit, const char *text, CTag *unnamed) {
     return unknown(&parser, text, place ? (size_t)(place - text) : strlen(text));
 }
 
-// The second form has no `typeof` at its top, but it has lost the typedefs there too.
+// The second form has no `typeof` or name of clang's own at its top, but it has lost the typedefs there too.
 const CType *c_type_of_node(CUnit *unit, const Json *node, CTag *unnamed) {
     const char *written = json_name(json_member(json_member(node, "type"), "qualType"));
     const char *plain = json_name(json_member(json_member(node, "type"), "desugaredQualType"));
     const CType *type = c_parse_type(unit, written ? written : "", unnamed);
-    const CType *second =
-        type->kind == C_UNKNOWN && plain && strstr(type->spelling, "typeof") ? c_parse_type(unit, plain, NULL) : type;
+    const bool is_sugar =
+        type->kind == C_UNKNOWN &&
+        (strstr(type->spelling, "typeof") || text_matches(type->spelling, "__size_t __signed_size_t __ptrdiff_t"));
+    const CType *second = is_sugar && plain ? c_parse_type(unit, plain, NULL) : type;
     return second->kind == C_UNKNOWN ? type : second;
 }

@@ -208,10 +208,12 @@ faults_have_one_message_and_write_nothing() {
     echo 'int good(void); int old();' >good.h
     printf 'int fine;\nunknown_t broken;\n' >bad.h
     echo '#include "absent.h"' >includes.h
+    echo '#define DEEP ((((((((((1))))))))))' >deep.h
     echo 'fn (' >broken.cee
     refuses 1 "clang cannot compile 'bad.h'" --header bad.h -o out.cee
     has "$stderr" "bad.h:2:1: error: unknown type name 'unknown_t'"
     refuses 1 "'absent.h' file not found" --header includes.h -o out.cee
+    refuses 1 'macros: fatal error: bracket nesting' --header deep.h --cflag -fbracket-depth=8 -o out.cee
     refuses 1 "cannot find the header 'absent.h'" --header absent.h -o out.cee
     refuses 1 "unknown argument: '-fno-such'" --header good.h --cflag -fno-such -o out.cee
     refuses 1 "'old', which cannot be written: it has no prototype" --header good.h --only good,old -o out.cee
