@@ -11,13 +11,26 @@ static void require_system(Machine *machine) {
     flush_output(machine);
 }
 
-// One real thread runs all of the program's. If there are others, a wait is a short pause, after which the library
-// tries again.
+// Makes the running statement wait for the virtual clock. One that is tried again keeps the deadline of its first try.
+static void sleep_virtually(Machine *machine, uint64_t ms) {
+    Thread *thread = machine->thread;
+    if (thread->alarm_ms == 0)
+        thread->alarm_ms = ms < UINT64_MAX - machine->clock_ms ? machine->clock_ms + ms : UINT64_MAX;
+    machine->is_waiting = machine->clock_ms < thread->alarm_ms;
+    if (!machine->is_waiting)
+        thread->alarm_ms = 0;
+}
+
+// One real thread runs all of the program's. If there are others, a wait is a millisecond on both clocks, after which
+// the library tries again.
 static bool may_block(Machine *machine) {
     require_system(machine);
-    if (machine->running.count > 1)
+    if (machine->running.count <= 1 && machine->thread->alarm_ms == 0)
+        return true;
+    sleep_virtually(machine, 1);
+    if (!machine->is_waiting)
         ceesafe_process_sleep(1);
-    return machine->running.count <= 1;
+    return false;
 }
 
 static uint64_t give_words(Machine *machine, int64_t result, Address to, const uint64_t *words, size_t count) {
@@ -110,8 +123,7 @@ static uint64_t memory_file(Machine *machine, const uint64_t *arguments) {
 }
 
 static uint64_t await_either(Machine *machine, const uint64_t *arguments) {
-    require_system(machine);
-    const int32_t limit_ms = machine->running.count > 1 ? 1 : (int32_t)arguments[2];
+    const int32_t limit_ms = may_block(machine) ? (int32_t)arguments[2] : 0;
     return (uint64_t)ceesafe_process_await_either((int32_t)arguments[0], (int32_t)arguments[1], limit_ms);
 }
 
@@ -155,15 +167,8 @@ static uint64_t cpu_count(Machine *machine, const uint64_t *arguments) {
     return 1;
 }
 
-// On the virtual clock. A call that is tried again keeps the deadline of its first try.
 static uint64_t thread_sleep(Machine *machine, const uint64_t *arguments) {
-    Thread *thread = machine->thread;
-    if (thread->alarm_ms == 0)
-        thread->alarm_ms =
-            arguments[0] < UINT64_MAX - machine->clock_ms ? machine->clock_ms + arguments[0] : UINT64_MAX;
-    machine->is_waiting = machine->clock_ms < thread->alarm_ms;
-    if (!machine->is_waiting)
-        thread->alarm_ms = 0;
+    sleep_virtually(machine, arguments[0]);
     return 0;
 }
 
