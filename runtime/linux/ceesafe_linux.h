@@ -29,27 +29,6 @@ static inline void *ceesafe_linux_allocate(size_t cee_size, size_t cee_align) {
     return kmalloc(cee_size, GFP_ATOMIC | __GFP_NOWARN);
 }
 
-/* Linux names a lock by its source text, so the name is unused. As macros, these give lockdep a class for each type of
- * data and not one for all. */
-#define CEESAFE_LINUX_SPIN_LOCK(name) __SPIN_LOCK_UNLOCKED(ceesafe_spin_lock)
-#define CEESAFE_LINUX_MUTEX(place, name) __MUTEX_INITIALIZER((*(place)))
-#define ceesafe_linux_spin_lock_init(lock, name) \
-    ({                                           \
-        (void)(name);                            \
-        spin_lock_init(lock);                    \
-    })
-#define ceesafe_linux_mutex_init(lock, name) \
-    ({                                       \
-        (void)(name);                        \
-        mutex_init(lock);                    \
-    })
-
-static inline size_t ceesafe_linux_spin_lock_irqsave(spinlock_t *cee_lock) {
-    unsigned long cee_flags;
-    spin_lock_irqsave(cee_lock, cee_flags);
-    return cee_flags;
-}
-
 #define CEESAFE_LINUX_DEFINE_LOG(name, level)                       \
     static inline void ceesafe_linux_##name(const char *cee_text) { \
         printk(level KBUILD_MODNAME ": %s\n", cee_text);            \

@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <time.h>
 
+#include "arch/cpu.h"
 #include "kernel/mutex.h"
 #include "kernel/percpu.h"
 #include "kernel/sched.h"
@@ -58,6 +59,7 @@ void spinlock_init(spinlock_t *lock, const char *name) {
 void spin_lock(spinlock_t *lock) {
     preempt_disable();
     acquire(&lock->holder, lock->name);
+    lock->owner_cpu = arch_cpu_id();
     ceesafe_model_thread()->spin_locks_held++;
 }
 

@@ -219,6 +219,9 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     case INTRINSIC_LITERAL_OR:
         write_helper_call(emitter, call, c_literal_or(emitter->unit));
         break;
+    case INTRINSIC_CALL_SITE:
+        write_site(emitter, call->span);
+        break;
     case INTRINSIC_RETURN_ADDRESS:
         put(emitter, "cee_caller");
         break;
@@ -262,7 +265,7 @@ static bool is_written_as_call(Intrinsic intrinsic) {
     return intrinsic == INTRINSIC_ADD_OVERFLOWS || intrinsic == INTRINSIC_SUB_OVERFLOWS ||
            intrinsic == INTRINSIC_MUL_OVERFLOWS || intrinsic == INTRINSIC_MUL_HIGH ||
            intrinsic == INTRINSIC_IS_CONFIGURED || intrinsic == INTRINSIC_LITERAL_OR ||
-           intrinsic == INTRINSIC_RETURN_ADDRESS;
+           intrinsic == INTRINSIC_CALL_SITE || intrinsic == INTRINSIC_RETURN_ADDRESS;
 }
 
 void write_call(Emitter *emitter, const NirStatement *call, Binding binding) {

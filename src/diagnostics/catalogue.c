@@ -197,6 +197,10 @@ const char *diag_summary(DiagCode code) {
         return "a name that cannot be used in C";
     case DIAG_C_STATE:
         return "a type that C lays out is used as a value, or a pointer or size member of one is borrowed";
+    case DIAG_FORBIDDEN_SPIN:
+        return "a plain spin lock is taken where an interrupt may wait for it";
+    case DIAG_RISKY_SPIN:
+        return "a plain spin lock is taken where an interrupt may wait for it, under CosmoOS";
     case DIAG_BAD_EFFECTS_OF:
         return "'@effectsOf' names something other than a function or closure parameter";
     case DIAG_BAD_OFFSET_OF:

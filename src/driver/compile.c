@@ -233,8 +233,10 @@ static void check_instances(Passes *passes) {
     Compilation *compilation = passes->compilation;
     if (compilation->index && passes->ownership_errors.error_count == 0)
         compilation->effects = ARENA_ARRAY(compilation->arena, InferredEffects, passes->program.functions.count);
+    const Kernel *kernel = passes->options->kernel;
+    const DiagCode spin_code = kernel && kernel->tolerates_spin ? DIAG_RISKY_SPIN : DIAG_FORBIDDEN_SPIN;
     if (passes->effects && is_finite)
-        effects_check(passes->effects, library, &passes->ownership_errors, compilation->effects);
+        effects_check(passes->effects, library, spin_code, &passes->ownership_errors, compilation->effects);
 }
 
 // The program has been checked as it is written, with its own `main` and profile. What is built starts in the harness.

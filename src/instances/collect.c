@@ -143,24 +143,26 @@ static void make_instances(Collector *collector) {
     }
 }
 
-static bool may_panic_itself(const Collector *collector, const NirBody *body) {
-    FOR_EACH (const NirStatement, statement, body->statements) {
-        if (nir_may_panic(statement))
+static bool calls_intrinsic(const Collector *collector, const NirStatement *statement, Intrinsic intrinsic) {
+    if (statement->kind != NIR_CALL)
+        return false;
+    const FunctionId callee = instance_at(collector, statement->instance)->callee.function;
+    return PRESENT(callee) && program_function(collector->program, callee)->intrinsic == intrinsic;
+}
+
+// `use` is INTRINSIC_CALL_SITE, or INTRINSIC_PANIC for every kind of panic.
+static bool uses_location(const Collector *collector, const NirBody *body, Intrinsic use) {
+    FOR_EACH (const NirStatement, statement, body->statements)
+        if (calls_intrinsic(collector, statement, use) || (use == INTRINSIC_PANIC && nir_may_panic(statement)))
             return true;
-        if (statement->kind != NIR_CALL)
-            continue;
-        const FunctionId callee = instance_at(collector, statement->instance)->callee.function;
-        if (PRESENT(callee) && program_function(collector->program, callee)->intrinsic == INTRINSIC_PANIC)
-            return true;
-    }
     return false;
 }
 
-static void find_callers_to_report(Collector *collector) {
+static void find_callers_to_report(Collector *collector, Intrinsic use) {
     VEC(InstanceId) pending = {0};
     for (InstanceId id = {1}; id.index < collector->instances->list.count; id.index++) {
         const NirBody *body = instance_at(collector, id)->body;
-        if (body && reports_at_caller(collector, id) && may_panic_itself(collector, body))
+        if (body && reports_at_caller(collector, id) && uses_location(collector, body, use))
             VEC_PUSH(&collector->tables, &pending, id);
     }
     while (pending.count != 0) {
@@ -168,6 +170,7 @@ static void find_callers_to_report(Collector *collector) {
         if (instance_at(collector, id)->reports_caller)
             continue;
         instance_at(collector, id)->reports_caller = true;
+        instance_at(collector, id)->reads_call_site = use == INTRINSIC_CALL_SITE;
         FOR_EACH (const InstanceId, caller, collector->origins.items[id.index].callers)
             VEC_PUSH(&collector->tables, &pending, *caller);
     }
@@ -229,7 +232,8 @@ void instances_collect(Instances *instances, Program *program, const Survey *sur
     VEC_PUSH(&collector.tables, &collector.origins, (Origin){0});
     find_roots(&collector);
     make_instances(&collector);
-    find_callers_to_report(&collector);
+    find_callers_to_report(&collector, INTRINSIC_CALL_SITE);
+    find_callers_to_report(&collector, INTRINSIC_PANIC);
     arena_free(&collector.tables);
     arena_free(&collector.scratch);
 }

@@ -19,6 +19,7 @@ typedef struct {
     NirBody *body;     // Final NIR, in which every type has a layout. Null for an extern function or an intrinsic.
     // Library code that may panic. It is given its caller's location, and reports that in place of its own.
     bool reports_caller;
+    bool reads_call_site; // It needs that location even if it cannot panic.
     bool is_unchecked;    // A twin of another instance, for the calls that were proved not to panic.
     bool discards_result; // It calls another instance and destroys the result, which is large.
     Inlining inlining;

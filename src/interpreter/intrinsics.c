@@ -307,6 +307,7 @@ void run_intrinsic(Machine *machine, const Instance *callee) {
         break;
     case INTRINSIC_IS_X86_64:
     case INTRINSIC_IS_AARCH64:
+    case INTRINSIC_CALL_SITE:
     case INTRINSIC_RETURN_ADDRESS:
         give_scalar(machine, intrinsic == INTRINSIC_IS_X86_64);
         break;

@@ -22,7 +22,7 @@ static void redirect_call(Remover *remover, NirStatement *call) {
     if (!PRESENT(remover->twins[original.index])) {
         Instance twin = *instances_get(optimiser->instances, original);
         twin.is_unchecked = true;
-        twin.reports_caller = false;
+        twin.reports_caller = twin.reads_call_site;
         const NirBody *unversioned = summary_of(optimiser, original)->unversioned;
         twin.body = nir_copy(unversioned ? unversioned : twin.body, optimiser->program->arena);
         remover->twins[original.index].index = optimiser->instances->list.count;
@@ -91,5 +91,5 @@ void remove_checks(Optimiser *optimiser, unsigned classes) {
     }
     FOR_EACH (const InstanceId, id, optimiser->order)
         if (classes == ALL_CHECKS && !summary_may_panic(summary_of(optimiser, *id)))
-            instances->list.items[id->index].reports_caller = false;
+            instances->list.items[id->index].reports_caller = instances_get(instances, *id)->reads_call_site;
 }

@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     Program *program;
+    bool wants_masking; // Other guards do not count.
     Arena arena;
     VEC(TypeId) types;  // Each is GUARD_ABSENT until it is found to own one.
     VEC(TypeId) owners; // Found to own one, and not yet spread from.
@@ -19,23 +20,30 @@ typedef struct {
     Map first_edge;     // By part.
 } Search;
 
-static void mark_owner(Search *search, TypeId type) {
+static GuardOwnership *ownership_of(const Search *search, TypeId type) {
     TypeFacts *facts = type_get(search->program, type)->facts;
-    if (facts->guard != GUARD_OWNED)
+    return search->wants_masking ? &facts->masking_guard : &facts->guard;
+}
+
+static bool is_wanted(const Search *search, const Adt *adt) {
+    return search->wants_masking ? adt->marks.is_masking : adt->marks.is_guard;
+}
+
+static void mark_owner(Search *search, TypeId type) {
+    if (*ownership_of(search, type) != GUARD_OWNED)
         VEC_PUSH(&search->arena, &search->owners, type);
-    facts->guard = GUARD_OWNED;
+    *ownership_of(search, type) = GUARD_OWNED;
 }
 
 static void visit(Search *search, TypeId type) {
-    type_get(search->program, type)->facts->guard = GUARD_ABSENT;
+    *ownership_of(search, type) = GUARD_ABSENT;
     VEC_PUSH(&search->arena, &search->types, type);
 }
 
 static void add_part(Search *search, TypeId owner, TypeId part) {
-    const TypeFacts *facts = type_get(search->program, part)->facts;
-    if (facts->guard == GUARD_UNKNOWN)
+    if (*ownership_of(search, part) == GUARD_UNKNOWN)
         visit(search, part);
-    if (facts->guard == GUARD_OWNED)
+    if (*ownership_of(search, part) == GUARD_OWNED)
         mark_owner(search, owner);
     VEC_PUSH(&search->arena, &search->edges, (Edge){owner, map_get(&search->first_edge, part.index)});
     map_put(&search->arena, &search->first_edge, part.index, search->edges.count - 1);
@@ -58,7 +66,7 @@ static void add_parts(Search *search, TypeId owner) {
         add_part(search, owner, type->inner);
     else if (type_is_instance(program, owner, program->lang.elements))
         add_part(search, owner, type_argument(program, owner, 0));
-    else if (type->kind == TYPE_ADT && program_adt(program, type->adt)->marks.is_guard)
+    else if (type->kind == TYPE_ADT && is_wanted(search, program_adt(program, type->adt)))
         mark_owner(search, owner);
     else if (type->kind == TYPE_ADT)
         add_fields(search, owner, program_adt(program, type->adt));
@@ -68,8 +76,11 @@ static void add_parts(Search *search, TypeId owner) {
 // many new types, and takes it for an owner.
 enum { MOST_NEW_TYPES = 1 << 16 };
 
-static void answer(Program *program, TypeId type) {
-    Search search = {.program = program};
+static bool owns(Program *program, TypeId type, bool wants_masking) {
+    INVARIANT(program->is_complete);
+    Search search = {.program = program, .wants_masking = wants_masking};
+    if (*ownership_of(&search, type) != GUARD_UNKNOWN)
+        return *ownership_of(&search, type) == GUARD_OWNED;
     const uint32_t types_before = program->types.count;
     VEC_PUSH(&search.arena, &search.edges, (Edge){0});
     visit(&search, type);
@@ -84,12 +95,13 @@ static void answer(Program *program, TypeId type) {
             mark_owner(&search, search.edges.items[at].owner);
     }
     arena_free(&search.arena);
+    return *ownership_of(&search, type) == GUARD_OWNED;
 }
 
 bool type_owns_guard(Program *program, TypeId type) {
-    INVARIANT(program->is_complete);
-    const TypeFacts *facts = type_get(program, type)->facts;
-    if (facts->guard == GUARD_UNKNOWN)
-        answer(program, type);
-    return facts->guard == GUARD_OWNED;
+    return owns(program, type, false);
+}
+
+bool type_owns_masking_guard(Program *program, TypeId type) {
+    return owns(program, type, true);
 }

@@ -30,6 +30,7 @@ static unsigned traits_of(Intrinsic intrinsic) {
     case INTRINSIC_TEXT_AS_BYTES:
     case INTRINSIC_IS_CONFIGURED:
     case INTRINSIC_LITERAL_OR:
+    case INTRINSIC_CALL_SITE:
     case INTRINSIC_RETURN_ADDRESS:
     case INTRINSIC_PANIC:
     case INTRINSIC_UNINITIALISED_FRAME:

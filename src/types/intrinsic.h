@@ -45,6 +45,7 @@
     X(TEXT_AS_BYTES, "textAsBytes")              /* (StringView) -> Slice<u8> */                                       \
     X(IS_CONFIGURED, "isConfigured")             /* (StringView) -> bool; a literal that names a condition */          \
     X(LITERAL_OR, "literalOr")                   /* (*CChar, *CChar) -> *CChar; see backend/literal_pool.c */          \
+    X(CALL_SITE, "callSite")                     /* () -> u32; the number that a panic here would report */            \
     X(RETURN_ADDRESS, "returnAddress")           /* () -> usize; only in an export */                                  \
     X(CHECK_INDEX, "checkIndex")                 /* (index: usize, length: usize); lowered to NIR_CHECK */             \
     X(CHECK_RANGE, "checkRange")                 /* (low: usize, high: usize, length: usize); likewise */              \

@@ -109,10 +109,11 @@ typedef enum {
     ADT_CLOSURE,     // The values that a `move` closure captures: see type_owning_closure.
 } AdtKind;
 
-// What attributes say about its values. A program may write the first three, and the library all (spec/library.md).
+// What attributes say about its values. A program may write the first four, and the library all (spec/library.md).
 typedef struct {
     bool is_noncopy;
-    bool is_guard;            // `@context(atomic)`
+    bool is_guard;            // `@context(atomic)` or `@context(masked)`
+    bool is_masking;          // `@context(masked)`
     bool is_thread_safe;      // Send and Share, whatever its fields.
     bool is_interior_mutable; // Never Share.
     bool is_cell;             // See type_is_cell.

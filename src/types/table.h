@@ -21,12 +21,14 @@ typedef struct {
     uint32_t *offsets; // Set with the layout.
 } VariantFacts;
 
+typedef enum { GUARD_UNKNOWN, GUARD_ABSENT, GUARD_OWNED } GuardOwnership;
+
 struct TypeFacts {
     unsigned properties; // Of Property.
     unsigned sharing;    // The questions of sharing.c that it is known to pass.
     LayoutState layout_state;
     enum { FACTS_UNSETTLED, FACTS_SETTLING, FACTS_SETTLED } state;
-    enum { GUARD_UNKNOWN, GUARD_ABSENT, GUARD_OWNED } guard;
+    GuardOwnership guard, masking_guard;
     enum { PADDING_UNKNOWN, PADDING_NONE, PADDING_SOME } padding;
     Layout layout;
     bool has_open_layout; // See frames.h. Set with the layout.

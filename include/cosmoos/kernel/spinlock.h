@@ -14,6 +14,7 @@ typedef struct spinlock spinlock_t;
 struct spinlock {
     struct thread *holder;
     const char *name;
+    unsigned owner_cpu; /* While it is held. */
 };
 
 #define SPINLOCK_INIT(text) \

@@ -415,7 +415,7 @@ void resolve_all_statics(Checker *checker);
 // effects.c
 
 // The arguments of `@effects`. False after an error.
-bool read_effect_list(Checker *checker, const AstAttribute *attribute, Effects *effects);
+bool read_effect_list(Checker *checker, const AstAttribute *attribute, bool is_of_extern, Effects *effects);
 
 void declare_function_effects(Checker *checker, Function *function, const Attributes *attributes);
 void declare_struct_context(Checker *checker, Adt *adt, const AstAttribute *attribute);

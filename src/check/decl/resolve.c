@@ -227,7 +227,7 @@ static bool resolve_effects(Checker *checker, AstAttributeList attributes, Effec
                    "a function type takes one '@effects(…)' and no other attribute");
             return false;
         }
-        if (!read_effect_list(checker, attribute, effects))
+        if (!read_effect_list(checker, attribute, false, effects))
             return false;
     }
     return true;

@@ -20,6 +20,7 @@ static const char *const TEST_FLAGS[] = {"-Wl,--wrap=kmalloc,--wrap=kzalloc,--wr
 const Kernel cosmoos_kernel = {
     .name = "cosmoos",
     .title = "CosmoOS",
+    .tolerates_spin = true,
     .library = "lib/kernel/cosmoos/",
     .features = KERNEL_TOOLCHAIN | KERNEL_HEADERS | KERNEL_MODEL | KERNEL_MODULE_INFO | KERNEL_KNOWN_LOADER,
     .toolchain = {.cc = "clang",

@@ -55,6 +55,7 @@ struct Kernel {
     const char *library; // The embedded folder that is added to lib/kernel/common.
     const char *runtime; // The embedded folder of C that every program for it needs, or null.
     bool forbids_floats;
+    bool tolerates_spin;        // A plain spin lock where an interrupt may wait for it is a warning, and not an error.
     TakenNames macros;          // Its macros whose names a field of a `@repr(C)` struct might have.
     const char *module_checker; // What checks its modules, unless it has KERNEL_KNOWN_LOADER.
 

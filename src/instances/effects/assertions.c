@@ -83,7 +83,8 @@ static bool is_culprit(const EffectGraph *graph, const Node *node) {
         return node->summary->change.start != 0;
     const Function *function = program_function(graph->program, node->target.callee.function);
     return !function || function->kind != FUNCTION_EXTERN ||
-           !program_package(graph->program, &function->declaration)->is_relied_on || (node->effects & ~EFFECT_ALLOC);
+           !program_package(graph->program, &function->declaration)->is_relied_on ||
+           (node->effects & ~(EFFECT_ALLOC | EFFECT_SPIN));
 }
 
 // By NodeId: the nearest culprit that it reaches, or none.

@@ -20,8 +20,9 @@ EffectSummaries *effects_start(Program *program, bool are_wanted);
 // The body has passed safety_check. One of the program's own that is never summarised counts as doing nothing.
 void effects_summarise(EffectSummaries *summaries, const NirBody *body, Arena *scratch);
 
-// Reports N0295. Asks `library` for the bodies of the library functions that the program reaches. Fills in
-// `inferred`, by FunctionId, unless that is null.
-void effects_check(EffectSummaries *summaries, BodySource library, Diagnostics *diagnostics, InferredEffects *inferred);
+// Reports N0295, and `spin_code` for a misplaced `spin`. Asks `library` for the bodies of the library functions that
+// the program reaches. Fills in `inferred`, by FunctionId, unless that is null.
+void effects_check(EffectSummaries *summaries, BodySource library, DiagCode spin_code, Diagnostics *diagnostics,
+                   InferredEffects *inferred);
 
 #endif

@@ -6,7 +6,9 @@
 static const Effects FORBIDDEN_IN[] = {
     [CONTEXT_ANY] = 0,
     [CONTEXT_ATOMIC] = EFFECT_SLEEP | EFFECT_SUSPEND,
-    [CONTEXT_IRQ] = EFFECT_SLEEP | EFFECT_ALLOC | EFFECT_SUSPEND,
+    [CONTEXT_MASKED] = EFFECT_SLEEP | EFFECT_SUSPEND | EFFECT_SPIN,
+    [CONTEXT_SOFTIRQ] = EFFECT_SLEEP | EFFECT_SUSPEND | EFFECT_SPIN,
+    [CONTEXT_IRQ] = EFFECT_SLEEP | EFFECT_ALLOC | EFFECT_SUSPEND | EFFECT_SPIN,
 };
 
 typedef struct {
@@ -18,31 +20,47 @@ typedef struct {
 static const Rule UNDER_GUARD = {.forbidden = EFFECT_SLEEP | EFFECT_SUSPEND,
                                  .reason = "while an atomic guard may be live"};
 
+// A handler that spins for the outer lock may have interrupted the holder of the inner one.
+static const Rule UNDER_MASKING_GUARD = {.forbidden = EFFECT_SPIN,
+                                         .reason = "while holding one that a handler may take"};
+
 // Whatever awaits an async function is held to this too, so the callers answer for its `@effectsOf` parameters.
 static const Rule IN_ASYNC_CODE = {.forbidden = EFFECT_SLEEP,
                                    .reason = "which in async code would stop every task of the thread",
                                    .spares_counted_calls = true};
 
-bool claim_blame(EffectGraph *graph, Span span) {
+static bool claim(EffectGraph *graph, Map *blamed, Span span) {
     const uint64_t key = map_pair(span.start, span.end);
-    if (map_get(&graph->blamed, key))
+    if (map_get(blamed, key))
         return false;
-    map_put(&graph->arena, &graph->blamed, key, 1);
+    map_put(&graph->arena, blamed, key, 1);
     return true;
+}
+
+bool claim_blame(EffectGraph *graph, Span span) {
+    return claim(graph, &graph->blamed, span);
+}
+
+static Effects outside_of(Effects list) {
+    return (Effects)(EFFECTS_BOUNDED & ~list);
 }
 
 static Effects broken_by(const EffectGraph *graph, NodeId id, Rule rule) {
     return PRESENT(id) ? node_get(graph, id)->effects & rule.forbidden : 0;
 }
 
-// Null if the span has its error already.
+// Null if the span has its diagnostic already. One for `spin` may be a warning, so it hides no other.
 static Diagnostic *report(EffectGraph *graph, Span span, const char *subject, NodeId culprit, Rule rule) {
-    if (!claim_blame(graph, span))
-        return NULL;
     const unsigned effect = bits_lowest(broken_by(graph, culprit, rule));
-    Diagnostic *diagnostic = diag_report(graph->diagnostics, DIAG_FORBIDDEN_EFFECT, span, "%s may %s, %s", subject,
-                                         effect_verb(effect), rule.reason);
+    const bool is_spin = 1U << effect == EFFECT_SPIN;
+    if (!claim(graph, is_spin ? &graph->blamed_for_spin : &graph->blamed, span))
+        return NULL;
+    Diagnostic *diagnostic = diag_report(graph->diagnostics, is_spin ? graph->spin_code : DIAG_FORBIDDEN_EFFECT, span,
+                                         "%s may %s, %s", subject, effect_verb(effect), rule.reason);
     explain_effect(graph, diagnostic, culprit, effect);
+    if (is_spin)
+        diag_help(diagnostic, "an interrupt can stop the holder of a plain lock, and then wait for it for ever: use a "
+                              "lock that masks interrupts");
     return diagnostic;
 }
 
@@ -75,15 +93,20 @@ static void check_attributes(EffectGraph *graph, NodeId id, const Function *func
     if (function->effects.context != CONTEXT_ANY)
         check_body(graph, node,
                    (Rule){.forbidden = FORBIDDEN_IN[function->effects.context],
-                          .reason = function->effects.context == CONTEXT_IRQ ? "which '@context(irq)' forbids"
-                                                                             : "which '@context(atomic)' forbids"});
+                          .reason = arena_format(&graph->arena, "which '@context(%s)' forbids",
+                                                 context_name(function->effects.context))});
     if (function->effects.has_list)
         check_body(graph, node,
-                   (Rule){(Effects)~function->effects.list, "which this function's '@effects' forbids", true});
+                   (Rule){outside_of(function->effects.list), "which this function's '@effects' forbids", true});
     const Function *method = program_function(graph->program, function->implements);
+    if (method && method->effects.context != CONTEXT_ANY)
+        check_body(graph, node,
+                   (Rule){.forbidden = FORBIDDEN_IN[method->effects.context] & EFFECT_SPIN,
+                          .reason = arena_format(&graph->arena, "which its interface's '@context(%s)' forbids",
+                                                 context_name(method->effects.context))});
     if (!method || !method->effects.has_list)
         return;
-    const Rule rule = {.forbidden = (Effects)~method->effects.list,
+    const Rule rule = {.forbidden = outside_of(method->effects.list),
                        .reason = "which its interface's '@effects' forbids"};
     if (!broken_by(graph, id, rule))
         return;
@@ -95,7 +118,7 @@ static void check_attributes(EffectGraph *graph, NodeId id, const Function *func
 
 // A closure literal is blamed in its body, and a named function where it is named.
 static void check_value(EffectGraph *graph, NodeId id, Effects allowed, Span span) {
-    Rule rule = {.forbidden = (Effects)~allowed, .reason = "which the effect list of the expected type forbids"};
+    Rule rule = {.forbidden = outside_of(allowed), .reason = "which the effect list of the expected type forbids"};
     if (!broken_by(graph, id, rule))
         return;
     const Node *node = node_get(graph, id);
@@ -120,16 +143,15 @@ static void note_holder(EffectGraph *graph, Diagnostic *diagnostic, const GuardH
                   PRESENT(holder->name) ? program_text(graph->program, holder->name) : "_", name);
 }
 
-static void check_guards(EffectGraph *graph, const Node *node, const Function *function) {
+static void check_guards(EffectGraph *graph, const Node *node, const Function *function, HoldsGuard *holds, Rule rule) {
     Program *program = graph->program;
     FOR_EACH (const LiveGuards, live, node->summary->live) {
-        for (Bits bits = broken_by(graph, node->targets[live->at], UNDER_GUARD) ? live->holders : 0; bits;
-             bits &= bits - 1) {
+        for (Bits bits = broken_by(graph, node->targets[live->at], rule) ? live->holders : 0; bits; bits &= bits - 1) {
             const GuardHolder *holder = &node->summary->holders.items[live->first + bits_lowest(bits)];
             const TypeId type = type_substitute(program, holder->type, node->target.callee.arguments);
-            if (!type_owns_guard(program, type))
+            if (!holds(program, type))
                 continue;
-            Diagnostic *diagnostic = check_operation(graph, node, live->at, UNDER_GUARD);
+            Diagnostic *diagnostic = check_operation(graph, node, live->at, rule);
             if (diagnostic && !program_package(program, &function->declaration)->reports_at_caller)
                 note_holder(graph, diagnostic, holder, type);
             break;
@@ -138,19 +160,20 @@ static void check_guards(EffectGraph *graph, const Node *node, const Function *f
 }
 
 // No holder is live during its own drop, but the fields that are still to be destroyed are.
-static void check_glue(EffectGraph *graph, const Node *node) {
+static void check_glue(EffectGraph *graph, const Node *node, HoldsGuard *holds, Rule rule) {
     Program *program = graph->program;
     const TypeId type = type_list(program, node->target.callee.arguments).items[0];
     const bool reports_at_use = type_kind(program, type) == TYPE_ARRAY ||
                                 program_package(program, &type_adt_of(program, type)->declaration)->reports_at_caller;
     for (uint32_t i = 0; i < node->summary->operations.count; i++) {
         const Operation *operation = &node->summary->operations.items[i];
-        if (!PRESENT(operation->later_guard) || !broken_by(graph, node->targets[i], UNDER_GUARD))
+        if (!PRESENT(operation->later_guard) || !broken_by(graph, node->targets[i], rule) ||
+            !holds(program, operation->later_guard))
             continue;
         const char *subject = arena_format(&graph->arena, "when a '%s' is dropped, %s", type_name(program, type),
                                            describe_operation(graph, node, i));
         Diagnostic *diagnostic =
-            report(graph, reports_at_use ? node->use : operation->span, subject, node->targets[i], UNDER_GUARD);
+            report(graph, reports_at_use ? node->use : operation->span, subject, node->targets[i], rule);
         if (diagnostic && !reports_at_use)
             diag_note(diagnostic, (Span){0}, "its '%s' holds the guard, and is destroyed later",
                       type_name(program, operation->later_guard));
@@ -174,6 +197,19 @@ static void check_erasure(EffectGraph *graph, const Node *node, const Operation 
               "keep the guard in a local, and lend it");
 }
 
+// A guard that is never dropped stays in force, with no local to show it. Only the library can forget a value.
+static void check_leak(EffectGraph *graph, const Node *node, const Operation *leak) {
+    Program *program = graph->program;
+    const Callee callee = node->target.callee;
+    const TypeId type =
+        type_substitute(program, type_list(program, leak->target.callee.arguments).items[0], callee.arguments);
+    if (type_owns_guard(program, type) && claim_blame(graph, node->use))
+        diag_help(diag_report(graph->diagnostics, DIAG_FORBIDDEN_EFFECT, node->use,
+                              "a '%s' holds an atomic guard, which %s would hide from the check for sleeping",
+                              type_name(program, type), describe_function(graph, callee.function)),
+                  "keep the guard in a local, and lend it");
+}
+
 // Other tasks run while a task waits in its frame for its first turn, and while its result waits there to be taken.
 static void check_start(EffectGraph *graph, const Node *node, const Operation *start) {
     Program *program = graph->program;
@@ -189,19 +225,24 @@ static void check_start(EffectGraph *graph, const Node *node, const Operation *s
 
 static void check_node(EffectGraph *graph, NodeId id) {
     const Node *node = node_get(graph, id);
-    if (node->summary && target_is_drop(node->target))
-        check_glue(graph, node);
+    if (node->summary && target_is_drop(node->target)) {
+        check_glue(graph, node, type_owns_guard, UNDER_GUARD);
+        check_glue(graph, node, type_owns_masking_guard, UNDER_MASKING_GUARD);
+    }
     const Function *function = program_function(graph->program, node->target.callee.function);
     if (!function || !node->summary)
         return;
     check_attributes(graph, id, function);
-    check_guards(graph, node, function);
+    check_guards(graph, node, function, type_owns_guard, UNDER_GUARD);
+    check_guards(graph, node, function, type_owns_masking_guard, UNDER_MASKING_GUARD);
     for (uint32_t i = 0; i < node->summary->operations.count; i++) {
         const Operation *operation = &node->summary->operations.items[i];
         if (operation->kind == OPERATION_VALUE)
             check_value(graph, node->targets[i], operation->allowed, operation->span);
         else if (operation->kind == OPERATION_ERASURE && graph->summaries->has_guards)
             check_erasure(graph, node, operation);
+        else if (operation->kind == OPERATION_LEAK && graph->summaries->has_guards)
+            check_leak(graph, node, operation);
         else if (operation->kind == OPERATION_START && graph->summaries->has_guards)
             check_start(graph, node, operation);
     }
@@ -227,11 +268,14 @@ static void list_effects(const EffectGraph *graph, InferredEffects *inferred) {
     }
 }
 
-void effects_check(EffectSummaries *summaries, BodySource library, Diagnostics *diagnostics,
+void effects_check(EffectSummaries *summaries, BodySource library, DiagCode spin_code, Diagnostics *diagnostics,
                    InferredEffects *inferred) {
     Diagnostics found = {.arena = diagnostics->arena};
-    EffectGraph graph = {
-        .summaries = summaries, .program = summaries->program, .library = library, .diagnostics = &found};
+    EffectGraph graph = {.summaries = summaries,
+                         .program = summaries->program,
+                         .library = library,
+                         .diagnostics = &found,
+                         .spin_code = spin_code};
     VEC_PUSH(&graph.arena, &graph.nodes, NULL);
     VEC_PUSH(&graph.arena, &graph.uses, (NodeUse){0});
     infer_effects(&graph);

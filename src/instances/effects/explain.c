@@ -9,7 +9,9 @@ static const char *dropped_type_name(const EffectGraph *graph, CallTarget target
 }
 
 const char *effect_verb(unsigned effect) {
-    return 1U << effect == EFFECT_ALLOC ? "allocate" : effect_name(effect);
+    return 1U << effect == EFFECT_ALLOC  ? "allocate"
+           : 1U << effect == EFFECT_SPIN ? "take a plain spin lock"
+                                         : effect_name(effect);
 }
 
 const char *describe_function(EffectGraph *graph, FunctionId id) {
@@ -54,6 +56,18 @@ static void note_step(EffectGraph *graph, Diagnostic *diagnostic, const Node *no
               effect_verb(effect), describe_operation(graph, node, operation));
 }
 
+// Gives the function that the call may run.
+static const Node *note_indirect_step(EffectGraph *graph, Diagnostic *diagnostic, const Node *call, unsigned effect) {
+    const FunctionValue *value = &graph->values.items[call->causes[effect].operation];
+    const Node *held = node_get(graph, value->function);
+    const FunctionId function = held->target.callee.function;
+    if (!source_package_at(graph->program->sources, value->span.start)->reports_at_caller)
+        diag_note(diagnostic, value->span, "that call may run %s, which is %s here",
+                  PRESENT(function) ? describe_function(graph, function) : "the '@effectsOf' parameter of a function",
+                  PRESENT(call->target.signature) ? "made a value of such a type" : "put behind a 'dyn'");
+    return held;
+}
+
 static void note_source(EffectGraph *graph, Diagnostic *diagnostic, const Node *source, unsigned effect) {
     const Function *function = program_function(graph->program, source->target.callee.function);
     if (target_is_drop(source->target))
@@ -72,9 +86,13 @@ static void note_source(EffectGraph *graph, Diagnostic *diagnostic, const Node *
 
 void explain_effect(EffectGraph *graph, Diagnostic *diagnostic, NodeId id, unsigned effect) {
     const Node *node = node_get(graph, id);
-    for (uint32_t step = 0; node->summary; step++) {
+    for (uint32_t step = 0; node->causes[effect].length > 1; step++) {
         const Cause cause = node->causes[effect];
-        if (step == MOST_STEPS && cause.length > 3) {
+        if (!node->summary) {
+            node = note_indirect_step(graph, diagnostic, node, effect);
+            continue;
+        }
+        if (step >= MOST_STEPS && cause.length > 3 && node != node_get(graph, cause.last)) {
             diag_note(diagnostic, (Span){0}, "%u steps of the chain are left out", cause.length - 2);
             node = node_get(graph, cause.last);
         }

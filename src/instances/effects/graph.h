@@ -10,6 +10,7 @@
 typedef struct {
     Callee callee;
     Effects list;
+    TypeId signature; // Of such a value: its parameters and result, as a plain function type.
 } CallTarget;
 
 typedef enum {
@@ -19,6 +20,7 @@ typedef enum {
     OPERATION_ARGUMENT, // A function given to the call before it, which counts if `@effectsOf` names the parameter.
     OPERATION_VALUE,    // A function is made a value. It does not run, and must keep to the list of the value's type.
     OPERATION_ERASURE,  // A box becomes that of a `dyn`. The target, the drop of its contents, does not run either.
+    OPERATION_LEAK,     // A value is forgotten. Nor does this target, its drop.
 } OperationKind;
 
 typedef struct {
@@ -27,12 +29,14 @@ typedef struct {
     CallTarget target;
     bool is_counted_by_caller; // It runs the function's own `@effectsOf` parameter.
     Effects allowed;           // Of a value.
+    CallTarget called_as;      // Of a value: the target that a call through it has.
     TypeId later_guard;        // In drop glue: the type of a field that owns a guard and is destroyed after this.
     uint32_t call, position;   // Of an argument: the index of the call's operation, and that of the parameter.
 } Operation;
 
 static inline bool operation_runs(const Operation *operation) {
-    return operation->kind != OPERATION_VALUE && operation->kind != OPERATION_ERASURE;
+    return operation->kind != OPERATION_VALUE && operation->kind != OPERATION_ERASURE &&
+           operation->kind != OPERATION_LEAK;
 }
 
 typedef struct {
@@ -59,7 +63,10 @@ typedef struct {
 
 typedef struct Callables Callables;
 
-Callables *find_callables(const Program *program, const NirBody *body, Arena *scratch);
+// What a call through a value of this function type runs.
+CallTarget target_of_values(Program *program, const Type *signature);
+
+Callables *find_callables(Program *program, const NirBody *body, Arena *scratch);
 Callable callable_of(const Callables *callables, const NirOperand *operand);
 
 // summary.c
@@ -76,7 +83,7 @@ DEFINE_ID(NodeId);
 // How one effect comes about.
 typedef struct {
     uint32_t length;    // Of the shortest chain, counting its nodes. 0 if the node has no such effect.
-    uint32_t operation; // Where that chain starts.
+    uint32_t operation; // Where that chain starts. In a node without a summary, an index of EffectGraph.values.
     NodeId last;        // Its last node that has operations.
     bool is_presumed;   // Every chain ends in code that might do anything.
 } Cause;
@@ -97,16 +104,25 @@ typedef struct {
     uint32_t operation, next;
 } NodeUse;
 
+// A function that the program makes a value of, or a method that it puts behind a `dyn`.
+typedef struct {
+    NodeId function;
+    Span span;
+    uint32_t next; // Another that is called in the same way.
+} FunctionValue;
+
 typedef struct {
     EffectSummaries *summaries;
     Program *program;
     BodySource library;
     Diagnostics *diagnostics;
     Arena arena, scratch;
-    VEC(Node *) nodes; // By NodeId.
-    VEC(NodeUse) uses; // From index 1.
+    VEC(Node *) nodes;         // By NodeId.
+    VEC(NodeUse) uses;         // From index 1.
+    VEC(FunctionValue) values; // From index 1.
     Map by_target;
-    Map blamed; // The spans that have an error.
+    Map blamed, blamed_for_spin; // The spans that have a diagnostic.
+    DiagCode spin_code;
 } EffectGraph;
 
 static inline Node *node_get(const EffectGraph *graph, NodeId id) {
@@ -133,8 +149,21 @@ typedef struct {
 
 AddressNodes find_address_nodes(EffectGraph *graph, const FunctionAddress *address);
 
+// The node of a concrete target, made if it is new. None if it runs nothing.
+NodeId find_node(EffectGraph *graph, CallTarget target, Span use);
+
+// The target as it is in the instance `caller`.
+CallTarget substitute_target(Program *program, CallTarget target, Callee caller);
+
+void add_use(EffectGraph *graph, NodeId used, NodeId user, uint32_t operation);
+
 // Makes the nodes that the program's functions and statics reach, and gives each its effects.
 void infer_effects(EffectGraph *graph);
+
+// indirect.c
+
+// Makes each call through a value or a `dyn` a user of every function that it may run.
+void link_indirect_calls(EffectGraph *graph);
 
 // enforce.c
 
@@ -148,7 +177,7 @@ void check_debug_assertions(EffectGraph *graph);
 
 // explain.c
 
-// Of the effect with this number: "sleep", "allocate" or "suspend".
+// Of the effect with this number: "sleep", "allocate" and so on.
 const char *effect_verb(unsigned effect);
 
 // "the call of 'f'", "the drop of a 'T'" and so on, for an operation of a node.

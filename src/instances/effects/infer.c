@@ -15,14 +15,14 @@
 
 static const Summary NO_OPERATIONS;
 
-// The node of a concrete target, made if it is new. None if it runs nothing.
-static NodeId find_node(EffectGraph *graph, CallTarget target, Span use) {
+NodeId find_node(EffectGraph *graph, CallTarget target, Span use) {
     Program *program = graph->program;
     const Callee callee = target.callee;
     if (target_is_drop(target) && !type_needs_drop(program, type_list(program, callee.arguments).items[0]))
         return (NodeId){0};
-    const uint64_t key =
-        target.list ? map_pair(UINT32_MAX, target.list) : map_pair(callee.function.index, callee.arguments.index);
+    const uint64_t key = target.list || PRESENT(target.signature)
+                             ? map_pair(UINT32_MAX - target.list, target.signature.index)
+                             : map_pair(callee.function.index, callee.arguments.index);
     NodeId id = {map_get(&graph->by_target, key)};
     if (PRESENT(id))
         return id;
@@ -72,26 +72,37 @@ static bool is_counted(const EffectGraph *graph, const Node *node, const Operati
             is_counted_by_an_impl(graph->program, called.function, argument->position));
 }
 
+CallTarget substitute_target(Program *program, CallTarget target, Callee caller) {
+    if (!PRESENT(caller.function) || !PRESENT(caller.arguments))
+        return target;
+    target.callee.arguments = type_list_substitute(program, target.callee.arguments, caller.arguments);
+    if (PRESENT(target.signature))
+        target.signature = type_substitute(program, target.signature, caller.arguments);
+    return target;
+}
+
+void add_use(EffectGraph *graph, NodeId used, NodeId user, uint32_t operation) {
+    VEC_PUSH(&graph->arena, &graph->uses, (NodeUse){user, operation, node_get(graph, used)->first_use});
+    node_get(graph, used)->first_use = graph->uses.count - 1;
+}
+
 static void link_operation(EffectGraph *graph, NodeId id, uint32_t index) {
     Program *program = graph->program;
     const Node *node = node_get(graph, id);
     const Operation *operation = &node->summary->operations.items[index];
-    if (operation->kind == OPERATION_ARGUMENT && !is_counted(graph, node, operation))
+    if (operation->kind == OPERATION_LEAK ||
+        (operation->kind == OPERATION_ARGUMENT && !is_counted(graph, node, operation)))
         return;
     const Callee caller = node->target.callee;
-    CallTarget target = operation->target;
-    if (PRESENT(caller.function) && PRESENT(caller.arguments))
-        target.callee.arguments = type_list_substitute(program, target.callee.arguments, caller.arguments);
+    CallTarget target = substitute_target(program, operation->target, caller);
     if (PRESENT(target.callee.function))
         target.callee = program_dispatch(program, target.callee);
     const bool is_reported_here =
         PRESENT(caller.function) && !function_package(program, caller.function)->reports_at_caller;
     const NodeId found = node->targets[index] =
         find_node(graph, target, is_reported_here ? operation->span : node->use);
-    if (!PRESENT(found) || !operation_runs(operation) || operation->is_counted_by_caller)
-        return;
-    VEC_PUSH(&graph->arena, &graph->uses, (NodeUse){id, index, node_get(graph, found)->first_use});
-    node_get(graph, found)->first_use = graph->uses.count - 1;
+    if (PRESENT(found) && operation_runs(operation) && !operation->is_counted_by_caller)
+        add_use(graph, found, id, index);
 }
 
 // Gives the node its summary or, if it has no code to see, the effects that are declared or presumed of it.
@@ -136,13 +147,20 @@ static bool is_presumed(const EffectGraph *graph, const Node *source) {
     return function ? !function->effects.has_list : source->effects == EFFECTS_UNKNOWN;
 }
 
+// A call through a value has the other effects from its list, whatever it runs.
+static Effects effects_passed_to(const EffectGraph *graph, const Node *user, uint32_t operation, const Node *used) {
+    return user->summary ? effects_passed_on(graph, &user->summary->operations.items[operation], used)
+                         : used->effects & EFFECT_SPIN;
+}
+
 // `queue` has room for every node. Of two chains that are as short, the one that starts earlier in the body is kept.
 static void spread(EffectGraph *graph, unsigned effect, bool presumed, NodeId *queue) {
     const Effects bit = (Effects)(1U << effect);
     uint32_t count = 0;
     for (NodeId id = {1}; id.index < graph->nodes.count; id.index++) {
         Node *node = node_get(graph, id);
-        if (!node->summary && (node->effects & bit) && is_presumed(graph, node) == presumed) {
+        if (!node->summary && (node->effects & bit) && node->causes[effect].length == 0 &&
+            is_presumed(graph, node) == presumed) {
             node->causes[effect] = (Cause){.length = 1, .is_presumed = presumed};
             queue[count++] = id;
         }
@@ -154,13 +172,14 @@ static void spread(EffectGraph *graph, unsigned effect, bool presumed, NodeId *q
             const NodeUse use = graph->uses.items[at];
             Node *user = node_get(graph, use.user);
             Cause *cause = &user->causes[effect];
-            if (!(effects_passed_on(graph, &user->summary->operations.items[use.operation], node) & bit))
+            if (!(effects_passed_to(graph, user, use.operation, node) & bit))
                 continue;
             if (cause->length == 0)
                 queue[count++] = use.user;
             else if (cause->is_presumed != presumed || cause->length <= from.length || cause->operation < use.operation)
                 continue;
-            *cause = (Cause){from.length + 1, use.operation, node->summary ? from.last : use.user, presumed};
+            *cause = (Cause){from.length + 1, use.operation,
+                             PRESENT(from.last) || !user->summary ? from.last : use.user, presumed};
             user->effects |= bit;
         }
     }
@@ -168,6 +187,7 @@ static void spread(EffectGraph *graph, unsigned effect, bool presumed, NodeId *q
 
 void infer_effects(EffectGraph *graph) {
     build_graph(graph);
+    link_indirect_calls(graph);
     NodeId *queue = ARENA_ARRAY(&graph->arena, NodeId, graph->nodes.count);
     for (unsigned effect = 0; effect < EFFECT_COUNT; effect++) {
         spread(graph, effect, false, queue);

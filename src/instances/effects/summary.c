@@ -53,11 +53,16 @@ static void add(Summariser *summariser, Operation operation) {
 // Nothing counts the arguments of a call through a value, so the lists of their types stand for them.
 static void add_as_value(Summariser *summariser, Operation operation) {
     add(summariser, operation);
-    const FunctionId function = operation.target.callee.function;
-    operation.target =
-        (CallTarget){.list = PRESENT(function) ? effects_of_counted_parameters(summariser->program, function) : 0};
-    if (operation.target.list != 0)
-        add(summariser, operation);
+    Program *program = summariser->program;
+    const Callee callee = operation.target.callee;
+    if (!PRESENT(callee.function))
+        return;
+    FOR_EACH (const Parameter, parameter, program_function(program, callee.function)->parameters)
+        if (parameter->is_counted_by_caller) {
+            operation.target =
+                substitute_target(program, target_of_values(program, type_signature(program, parameter->type)), callee);
+            add(summariser, operation);
+        }
 }
 
 static Callable find_callable(Summariser *summariser, const NirOperand *operand) {
@@ -107,11 +112,11 @@ static void add_call(Summariser *summariser, const NirStatement *statement) {
 }
 
 static void add_indirect_call(Summariser *summariser, const NirStatement *statement) {
-    const Program *program = summariser->program;
+    Program *program = summariser->program;
     const NirOperand *called = nir_operand(summariser->body, statement, 0);
     add(summariser, (Operation){.kind = OPERATION_CALL,
                                 .span = statement->span,
-                                .target.list = type_call_signature(program, called->type)->effects,
+                                .target = target_of_values(program, type_call_signature(program, called->type)),
                                 .is_counted_by_caller =
                                     program_function(program, summariser->body->function)->effects.of_parameters &&
                                     type_signature(program, called->type) &&
@@ -121,10 +126,12 @@ static void add_indirect_call(Summariser *summariser, const NirStatement *statem
 static void add_value(Summariser *summariser, const NirStatement *statement) {
     const TypeId made = nir_place(summariser->body, statement->destination)->type;
     const TypeId code = statement->kind == NIR_CLOSURE ? type_fields(summariser->program, made, 0).items[0] : made;
-    add_as_value(summariser, (Operation){.kind = OPERATION_VALUE,
-                                         .span = statement->span,
-                                         .target.callee = statement->callee,
-                                         .allowed = type_get(summariser->program, code)->effects});
+    add_as_value(summariser,
+                 (Operation){.kind = OPERATION_VALUE,
+                             .span = statement->span,
+                             .target.callee = statement->callee,
+                             .allowed = type_get(summariser->program, code)->effects,
+                             .called_as = target_of_values(summariser->program, type_get(summariser->program, code))});
 }
 
 // A method is held to its interface's list wherever it has a node, and a closure to the list of the `dyn fn`.
@@ -138,12 +145,20 @@ static void add_dyn(Summariser *summariser, const NirStatement *statement) {
             (Operation){.kind = OPERATION_VALUE,
                         .span = statement->span,
                         .target.callee = *callee,
-                        .allowed = PRESENT(dyn->inner) ? type_get(program, dyn->inner)->effects : UINT8_MAX});
+                        .allowed = PRESENT(dyn->inner) ? type_get(program, dyn->inner)->effects : UINT8_MAX,
+                        .called_as = PRESENT(dyn->inner) ? target_of_values(program, type_get(program, dyn->inner))
+                                                         : (CallTarget){.callee = *callee}});
     const TypeId converted = nir_operand(summariser->body, statement, 0)->type;
     add(summariser, (Operation){.kind = type_is_box(program, converted) ? OPERATION_ERASURE : OPERATION_VALUE,
                                 .span = statement->span,
                                 .target = drop_target(program, type_target(program, converted)),
                                 .allowed = UINT8_MAX});
+}
+
+static void add_leak(Summariser *summariser, const NirStatement *statement) {
+    const TypeId type = nir_operand(summariser->body, statement, 0)->type;
+    add(summariser,
+        (Operation){.kind = OPERATION_LEAK, .span = statement->span, .target = drop_target(summariser->program, type)});
 }
 
 static void add_drop(Summariser *summariser, const NirStatement *statement, const PlannedDrop *drop) {
@@ -173,6 +188,10 @@ static void add_statement(Summariser *summariser, const NirStatement *statement)
     case NIR_CLOSURE:
         add_value(summariser, statement);
         break;
+    case NIR_FORGET:
+        if (PRESENT(statement->callee.function))
+            add_leak(summariser, statement);
+        break;
     case NIR_USE:
     case NIR_UNARY:
     case NIR_BINARY:
@@ -190,7 +209,6 @@ static void add_statement(Summariser *summariser, const NirStatement *statement)
     case NIR_STORAGE_LIVE:
     case NIR_STORAGE_DEAD:
     case NIR_DROP:
-    case NIR_FORGET:
     case NIR_KEEP_ALIVE:
     case NIR_GOTO:
     case NIR_BRANCH:
@@ -253,8 +271,11 @@ static void add_field_drops(Summariser *summariser, TypeId type, uint32_t varian
     Program *program = summariser->program;
     const Field *declared = type_adt_of(program, type)->variants.items[variant].fields.items;
     const TypeList fields = type_fields(program, type, variant);
-    uint32_t unguarded = variant == 0 ? 0 : summariser->operations.count;
+    uint32_t unguarded = variant == 0 ? 0 : summariser->operations.count, unmasked = unguarded;
     for (uint32_t i = 0; i < fields.count; i++) {
+        if (has_guards && type_owns_masking_guard(program, fields.items[i])) // It forbids more than an earlier guard.
+            while (unmasked < summariser->operations.count)
+                summariser->operations.items[unmasked++].later_guard = fields.items[i];
         if (has_guards && type_owns_guard(program, fields.items[i]))
             while (unguarded < summariser->operations.count)
                 summariser->operations.items[unguarded++].later_guard = fields.items[i];

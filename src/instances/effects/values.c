@@ -11,7 +11,7 @@ typedef struct {
 } Holding;
 
 struct Callables {
-    const Program *program;
+    Program *program;
     const NirBody *body;
     Holding *locals; // By LocalId.
 };
@@ -23,11 +23,18 @@ static Holding holding_of(const Callables *callables, PlaceId id) {
     return place->depth == 0 ? callables->locals[place->root.index] : NOTHING_KNOWN;
 }
 
+CallTarget target_of_values(Program *program, const Type *signature) {
+    const Effects list = signature->effects;
+    return (CallTarget){.list = list,
+                        .signature = type_function(program, FORM_PLAIN, 0, signature->arguments, signature->inner)};
+}
+
 Callable callable_of(const Callables *callables, const NirOperand *operand) {
     const Holding holding = nir_operand_is_place(operand) ? holding_of(callables, operand->place) : NOTHING_KNOWN;
     if (holding.knowledge == KNOWN)
         return holding.callable;
-    return (Callable){.target.list = type_signature(callables->program, operand->type)->effects};
+    return (Callable){.target =
+                          target_of_values(callables->program, type_signature(callables->program, operand->type))};
 }
 
 static Holding assigned_by(const Callables *callables, const NirStatement *statement) {
@@ -80,7 +87,7 @@ static bool sweep(Callables *callables) {
     return is_unsettled;
 }
 
-Callables *find_callables(const Program *program, const NirBody *body, Arena *scratch) {
+Callables *find_callables(Program *program, const NirBody *body, Arena *scratch) {
     Callables *callables = ARENA_NEW(scratch, Callables);
     *callables = (Callables){program, body, ARENA_ARRAY(scratch, Holding, body->locals.count)};
     const Function *function = program_function(program, body->function);
@@ -88,7 +95,7 @@ Callables *find_callables(const Program *program, const NirBody *body, Arena *sc
         const Parameter *parameter = &function->parameters.items[i];
         const Type *signature = type_signature(program, parameter->type);
         callables->locals[nir_parameter(i).index] =
-            signature ? (Holding){KNOWN, {{.list = signature->effects}, parameter->is_counted_by_caller}}
+            signature ? (Holding){KNOWN, {target_of_values(program, signature), parameter->is_counted_by_caller}}
                       : NOTHING_KNOWN;
     }
     while (sweep(callables))

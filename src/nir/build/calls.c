@@ -95,6 +95,7 @@ void lower_call(Builder *builder, PlaceId destination, const HirNode *call) {
     switch (is_direct ? program_function(builder->program, call->call.callee.function)->intrinsic : INTRINSIC_NONE) {
     case INTRINSIC_FORGET:
         statement.kind = NIR_FORGET;
+        statement.callee = call->call.callee; // This tells a leak from the end of a value whose parts were taken.
         break;
     case INTRINSIC_DESTROY:
         emit_on_place(builder, NIR_DROP, referent_of(builder, operands[0].place), call->span);

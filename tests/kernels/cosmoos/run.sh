@@ -54,6 +54,10 @@ locks_hold_under_contention() {
     has "$stderr" 'data race'
 }
 
+guards_end_in_any_order() {
+    exits 0 on_model run gcc "$here/masking.cee"
+}
+
 model_stops_each_misuse() {
     on_model build gcc -o misuse "$here/misuse.cee"
     exits 0 env MISUSE=none ./misuse
@@ -293,4 +297,4 @@ options_must_agree() {
 run_tests library_is_checked every_type_works locks_hold_under_contention model_stops_each_misuse \
     includes_only_what_is_used programs_may_take_the_same_names private_layouts_need_the_tree \
     the_tree_gives_the_layouts options_must_agree imports_reach_the_library_headers only_literals_become_names \
-    a_module_gives_its_caches_back
+    a_module_gives_its_caches_back guards_end_in_any_order

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Runs inside QEMU, under `set -e`, with the four modules and the sample files.
+# Runs inside QEMU, under `set -e`, with the modules and the sample files.
 set -x
 
 refused() {
@@ -73,6 +73,7 @@ rmmod squeeze
 
 insmod portable.ko
 insmod primitives.ko
-rmmod portable primitives
+insmod locks.ko
+rmmod portable primitives locks
 [ -z "$(cat /proc/modules)" ]
 dmesg -r | sed 's/\[ *[0-9.]*\]//'

@@ -50,13 +50,15 @@ modules_load_work_and_unload() {
     text='$(error x) `false` $HOME #1  it'\''s -pg ; \\ */ %s'
     module squeeze "$example/squeeze.cee" "$example/misc_device.cee" "$root/docs/examples/lz4/src/lz4.cee"
     module oracle "$here/oracle.cee" "$example/misc_device.cee" --exports-header oracle/exports.h
+    module locks "$here/locks.cee"
     module portable "$here/portable.cee" -g
     module primitives "$here/primitives.cee" --cflag "-DGREETING=\"$text\"" --license "\"); $text ??/"
     tr '\0' '\n' <primitives/primitives.ko | grep -a '^license=' >license
     is license "license=\"); $text ??/"
 
     cat "$example"/*.cee "$example"/*.cee | head -c 16000 >text
-    boot 0 squeeze/squeeze.ko oracle/oracle.ko portable/portable.ko primitives/primitives.ko text <"$here/guest.sh"
+    boot 0 squeeze/squeeze.ko oracle/oracle.ko portable/portable.ko primitives/primitives.ko locks/locks.ko text \
+        <"$here/guest.sh"
     for line in '<6> squeeze: loaded' '<6> squeeze: unloaded' '<7> portable: statics 327' '<6> portable: boxes 4566' \
         '<4> portable: 100%s %n text' '<3> portable: gone' "<6> primitives: $(printf %s "$text" | tr -s '\134')"; do
         has_line "$stdout" "$line"
