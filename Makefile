@@ -13,8 +13,8 @@ COMPILE = $(CC) $(DIALECT) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ -pthread -lm $(LDLIBS)
 
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c))
-RUNNER_SOURCES := $(sort $(wildcard tests/runner/*.c src/support/*.c src/host/*.c))
-GENERATOR_SOURCES := $(sort $(wildcard tools/generate/*.c tests/runner/capture.c src/support/*.c src/host/*.c))
+RUNNER_SOURCES := $(sort $(wildcard tests/runner/*.c src/types/target.c src/support/*.c src/host/*.c))
+GENERATOR_SOURCES := $(sort $(wildcard tools/generate/*.c tests/runner/capture.c src/types/target.c src/support/*.c src/host/*.c))
 UNIT_SOURCES := $(sort $(wildcard tests/unit/*_test.c))
 INDEXER_SOURCES := $(filter-out src/syntax/library_selection.c,$(sort $(wildcard tools/index_library.c src/support/*.c \
                    src/host/*.c src/diagnostics/*.c src/syntax/*.c)))

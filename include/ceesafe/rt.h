@@ -5,6 +5,15 @@
 #ifndef CEESAFE_RT_H
 #define CEESAFE_RT_H
 
+/* GCC makes `int32_t` a `long` on bare Arm and RISC-V. For CeeSafe, as for Clang and Linux, it is C's `int`. The two are
+ * passed and laid out alike. */
+#if defined(CEE_UNIT) && !defined(__clang__) && __SIZEOF_LONG__ == 4
+#undef __INT32_TYPE__
+#undef __UINT32_TYPE__
+#define __INT32_TYPE__ int
+#define __UINT32_TYPE__ unsigned int
+#endif
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -28,7 +37,8 @@ typedef enum cee_panic_kind {
     CEE_PANIC_ASYNC = 14,
     CEE_PANIC_FRAME_STACK = 15,
     CEE_PANIC_EXPLICIT = 16,
-    CEE_PANIC_ALLOCATOR = 17
+    CEE_PANIC_ALLOCATOR = 17,
+    CEE_PANIC_NARROWING = 20
 } cee_panic_kind;
 
 /* A place in CeeSafe source. The path is the one given to the compiler; lines and columns count from 1. */
@@ -316,6 +326,232 @@ CEE_INLINE uint64_t cee_variant_from_c(const uint64_t *cee_values, uint64_t cee_
     CEE_FAIL(FFI_ENUM, cee_site);
 }
 
+/* Arithmetic that a small processor has no instruction for, and which its C compiler would turn into a call of libgcc or
+ * compiler-rt. Freestanding code has neither, so it gets the routines below. The operands have been checked. */
+
+#if !__STDC_HOSTED__ && CEE_POINTER_BITS == 32
+#define CEE_SOFT_WIDE 1 /* 64-bit quotients, shifts, checked products and conversions. */
+#else
+#define CEE_SOFT_WIDE 0
+#endif
+#if CEE_SOFT_WIDE && defined(__arm__) && !defined(__ARM_FEATURE_IDIV)
+#define CEE_SOFT_QUOTIENT 1 /* Every quotient. */
+#else
+#define CEE_SOFT_QUOTIENT 0
+#endif
+#if CEE_SOFT_WIDE && defined(__thumb__) && !defined(__thumb2__)
+#define CEE_SOFT_PRODUCT 1 /* The upper half of a 32-bit product. */
+#else
+#define CEE_SOFT_PRODUCT 0
+#endif
+#if !__STDC_HOSTED__ && (CEE_SOFT_PRODUCT || (defined(__riscv) && !defined(__riscv_zbb)))
+#define CEE_SOFT_BITS 1 /* Counting zeros and swapping bytes. */
+#else
+#define CEE_SOFT_BITS 0
+#endif
+
+/* An optimiser that recognised one of these routines would bring the call back. */
+#define CEE_OPAQUE(word) __asm__("" : "+r"(word))
+
+CEE_INLINE uint64_t cee_join(uint32_t cee_high, uint32_t cee_low) {
+    return (uint64_t)cee_high << 32 | cee_low;
+}
+
+CEE_INLINE uint64_t cee_left_u64(uint64_t cee_a, uint32_t cee_by) {
+#if CEE_SOFT_WIDE
+    const uint32_t cee_high = (uint32_t)(cee_a >> 32), cee_low = (uint32_t)cee_a, cee_rest = cee_by % 32;
+    return cee_by >= 32 ? cee_join(cee_low << cee_rest, 0)
+                        : cee_join(cee_high << cee_rest | cee_low >> 1 >> (31 - cee_rest), cee_low << cee_rest);
+#else
+    return cee_a << cee_by;
+#endif
+}
+
+CEE_INLINE uint64_t cee_right_u64(uint64_t cee_a, uint32_t cee_by) {
+#if CEE_SOFT_WIDE
+    const uint32_t cee_high = (uint32_t)(cee_a >> 32), cee_low = (uint32_t)cee_a, cee_rest = cee_by % 32;
+    return cee_by >= 32 ? cee_high >> cee_rest
+                        : cee_join(cee_high >> cee_rest, cee_low >> cee_rest | cee_high << 1 << (31 - cee_rest));
+#else
+    return cee_a >> cee_by;
+#endif
+}
+
+/* Neither count is asked of 0. */
+
+CEE_INLINE uint32_t cee_leading_zeros(uint64_t cee_a) {
+#if CEE_SOFT_BITS
+    uint32_t cee_count = cee_a >> 32 ? 0 : 32, cee_word = (uint32_t)(cee_count ? cee_a : cee_a >> 32);
+    for (uint32_t cee_step = 16; cee_step != 0; cee_step /= 2)
+        if (cee_word >> (32 - cee_step) == 0) {
+            cee_word <<= cee_step;
+            cee_count += cee_step;
+        }
+    return cee_count;
+#elif CEE_SOFT_WIDE
+    return (uint32_t)(cee_a >> 32 ? __builtin_clz((uint32_t)(cee_a >> 32)) : 32 + __builtin_clz((uint32_t)cee_a));
+#else
+    return (uint32_t)__builtin_clzll(cee_a);
+#endif
+}
+
+CEE_INLINE uint32_t cee_trailing_zeros(uint64_t cee_a) {
+#if CEE_SOFT_BITS || CEE_SOFT_WIDE
+    return 63 - cee_leading_zeros(cee_a & (0 - cee_a));
+#else
+    return (uint32_t)__builtin_ctzll(cee_a);
+#endif
+}
+
+CEE_INLINE uint16_t cee_swap_bytes_u16(uint16_t cee_a) {
+    return __builtin_bswap16(cee_a);
+}
+
+CEE_INLINE uint32_t cee_swap_bytes_u32(uint32_t cee_a) {
+#if CEE_SOFT_BITS
+    uint32_t cee_turned = cee_a << 16 | cee_a >> 16;
+    CEE_OPAQUE(cee_turned);
+    return (cee_turned & 0x00FF00FF) << 8 | (cee_turned >> 8 & 0x00FF00FF);
+#else
+    return __builtin_bswap32(cee_a);
+#endif
+}
+
+CEE_INLINE uint64_t cee_swap_bytes_u64(uint64_t cee_a) {
+#if CEE_SOFT_BITS
+    return cee_join(cee_swap_bytes_u32((uint32_t)cee_a), cee_swap_bytes_u32((uint32_t)(cee_a >> 32)));
+#else
+    return __builtin_bswap64(cee_a);
+#endif
+}
+
+#if CEE_SOFT_PRODUCT
+static inline uint64_t cee_whole_product(uint32_t cee_a, uint32_t cee_b) {
+    const uint32_t cee_a0 = cee_a & 0xFFFF, cee_a1 = cee_a >> 16, cee_b0 = cee_b & 0xFFFF, cee_b1 = cee_b >> 16;
+    const uint32_t cee_middle = cee_a1 * cee_b0 + (cee_a0 * cee_b0 >> 16);
+    return cee_join(cee_a1 * cee_b1 + (cee_middle >> 16) + ((cee_a0 * cee_b1 + (cee_middle & 0xFFFF)) >> 16),
+                    cee_a * cee_b);
+}
+#else
+CEE_INLINE uint64_t cee_whole_product(uint32_t cee_a, uint32_t cee_b) {
+    return (uint64_t)cee_a * cee_b;
+}
+#endif
+
+/* These two wrap. */
+
+CEE_INLINE uint64_t cee_product_u64(uint64_t cee_a, uint64_t cee_b) {
+#if CEE_SOFT_PRODUCT
+    const uint32_t cee_a0 = (uint32_t)cee_a, cee_b0 = (uint32_t)cee_b;
+    return cee_whole_product(cee_a0, cee_b0) +
+           cee_join((uint32_t)(cee_a >> 32) * cee_b0 + cee_a0 * (uint32_t)(cee_b >> 32), 0);
+#else
+    return cee_a * cee_b;
+#endif
+}
+
+CEE_INLINE int64_t cee_product_i64(int64_t cee_a, int64_t cee_b) {
+    return (int64_t)cee_product_u64((uint64_t)cee_a, (uint64_t)cee_b);
+}
+
+CEE_INLINE uint64_t cee_mul_high(uint64_t cee_a, uint64_t cee_b) {
+#ifdef __SIZEOF_INT128__
+    return (uint64_t)(__extension__(unsigned __int128) cee_a * cee_b >> 64);
+#else
+    const uint32_t cee_a0 = (uint32_t)cee_a, cee_a1 = (uint32_t)(cee_a >> 32);
+    const uint32_t cee_b0 = (uint32_t)cee_b, cee_b1 = (uint32_t)(cee_b >> 32);
+    const uint64_t cee_middle = cee_whole_product(cee_a1, cee_b0) + (cee_whole_product(cee_a0, cee_b0) >> 32);
+    return cee_whole_product(cee_a1, cee_b1) + (cee_middle >> 32) +
+           ((cee_whole_product(cee_a0, cee_b1) + (uint32_t)cee_middle) >> 32);
+#endif
+}
+
+CEE_INLINE uint64_t cee_magnitude(int64_t cee_a) {
+    return cee_a < 0 ? 0 - (uint64_t)cee_a : (uint64_t)cee_a;
+}
+
+CEE_INLINE int64_t cee_with_sign(bool cee_is_negative, uint64_t cee_a) {
+    return (int64_t)(cee_is_negative ? 0 - cee_a : cee_a);
+}
+
+#if CEE_SOFT_WIDE
+/* Long division, one bit of the quotient at a time. */
+static CEE_MAYBE_UNUSED CEE_NOINLINE uint64_t cee_divide_long(uint64_t cee_a, uint64_t cee_b, bool cee_wants_rest) {
+    if (cee_a < cee_b)
+        return cee_wants_rest ? cee_a : 0;
+    if (!CEE_SOFT_QUOTIENT && cee_a >> 32 == 0)
+        return cee_wants_rest ? (uint32_t)cee_a % (uint32_t)cee_b : (uint32_t)cee_a / (uint32_t)cee_b;
+    uint32_t cee_steps = cee_leading_zeros(cee_b) - cee_leading_zeros(cee_a);
+    uint64_t cee_quotient = 0;
+    cee_b = cee_left_u64(cee_b, cee_steps);
+    do {
+        cee_quotient += cee_quotient + (cee_a >= cee_b);
+        cee_a -= cee_a >= cee_b ? cee_b : 0;
+        cee_b >>= 1;
+    } while (cee_steps-- != 0);
+    return cee_wants_rest ? cee_a : cee_quotient;
+}
+
+CEE_INLINE uint64_t cee_divide(uint64_t cee_a, uint64_t cee_b, bool cee_wants_rest) {
+    if (__builtin_constant_p(cee_b) && (cee_b & (cee_b - 1)) == 0)
+        return cee_wants_rest ? cee_a & (cee_b - 1) : cee_right_u64(cee_a, 63 - (uint32_t)__builtin_clzll(cee_b | 1));
+    return cee_divide_long(cee_a, cee_b, cee_wants_rest);
+}
+
+CEE_INLINE int64_t cee_divide_signed(int64_t cee_a, int64_t cee_b, bool cee_wants_rest) {
+    return cee_with_sign((cee_a < 0) != (cee_b < 0 && !cee_wants_rest),
+                         cee_divide(cee_magnitude(cee_a), cee_magnitude(cee_b), cee_wants_rest));
+}
+
+/* Whether the product is greater than `cee_most`. */
+static inline bool cee_product_exceeds(uint64_t cee_a, uint64_t cee_b, uint64_t cee_most) {
+    const uint64_t cee_large = cee_a < cee_b ? cee_b : cee_a, cee_small = cee_a < cee_b ? cee_a : cee_b;
+    const uint64_t cee_low = cee_whole_product((uint32_t)cee_large, (uint32_t)cee_small);
+    const uint64_t cee_high = cee_whole_product((uint32_t)(cee_large >> 32), (uint32_t)cee_small) + (cee_low >> 32);
+    return cee_small >> 32 || cee_high >> 32 || cee_join((uint32_t)cee_high, (uint32_t)cee_low) > cee_most;
+}
+#endif
+
+#define CEE_DEFINE_QUOTIENT(name, T, quotient, remainder) \
+    CEE_INLINE T cee_quotient_##name(T cee_a, T cee_b) {  \
+        return (T)(quotient);                             \
+    }                                                     \
+    CEE_INLINE T cee_remainder_##name(T cee_a, T cee_b) { \
+        return (T)(remainder);                            \
+    }
+#define CEE_HARD_DIVISION(name, T, divide) CEE_DEFINE_QUOTIENT(name, T, cee_a / cee_b, cee_a % cee_b)
+#define CEE_SOFT_DIVISION(name, T, divide) \
+    CEE_DEFINE_QUOTIENT(name, T, divide(cee_a, cee_b, false), divide(cee_a, cee_b, true))
+
+#define CEE_HARD_OVERFLOW(name, T, exceeds) CEE_DEFINE_CHECKED(mul, name, T)
+#define CEE_SOFT_OVERFLOW(name, T, exceeds)                              \
+    CEE_INLINE bool cee_mul_overflows_##name(T cee_a, T cee_b) {         \
+        return exceeds;                                                  \
+    }                                                                    \
+    CEE_INLINE T cee_mul_##name(T cee_a, T cee_b, uint32_t cee_site) {   \
+        if (cee_mul_overflows_##name(cee_a, cee_b))                      \
+            CEE_FAIL(OVERFLOW, cee_site);                                \
+        return (T)cee_product_u64((uint64_t)cee_a, (uint64_t)cee_b);     \
+    }
+
+#if CEE_SOFT_WIDE
+#define CEE_WIDE_DIVISION CEE_SOFT_DIVISION
+#define CEE_WIDE_OVERFLOW CEE_SOFT_OVERFLOW
+#else
+#define CEE_WIDE_DIVISION CEE_HARD_DIVISION
+#define CEE_WIDE_OVERFLOW CEE_HARD_OVERFLOW
+#endif
+#if CEE_SOFT_QUOTIENT
+#define CEE_NARROW_DIVISION CEE_SOFT_DIVISION
+#else
+#define CEE_NARROW_DIVISION CEE_HARD_DIVISION
+#endif
+#if CEE_SOFT_PRODUCT
+#define CEE_NARROW_OVERFLOW CEE_SOFT_OVERFLOW
+#else
+#define CEE_NARROW_OVERFLOW CEE_HARD_OVERFLOW
+#endif
+
 /* Checked arithmetic: cee_add_u32(a, b, site) and its kin. */
 
 #define CEE_DEFINE_CHECKED(operation, name, T)                                   \
@@ -365,39 +601,31 @@ CEE_INLINE uint64_t cee_variant_from_c(const uint64_t *cee_values, uint64_t cee_
         return (T)(result);                                                             \
     }
 
-#define CEE_DEFINE_SIGNED(name, T)                                                                      \
-    CEE_DEFINE_CHECKED(add, name, T)                                                                    \
-    CEE_DEFINE_CHECKED(sub, name, T)                                                                    \
-    CEE_DEFINE_CHECKED(mul, name, T)                                                                    \
-    CEE_DEFINE_DIVISION(div, name, T, cee_b == -1 ? cee_sub_##name(0, cee_a, cee_site) : cee_a / cee_b) \
-    CEE_DEFINE_DIVISION(rem, name, T, cee_b == -1 ? 0 : cee_a % cee_b)
+#define CEE_DEFINE_SIGNED(name, T, WIDTH, most) \
+    CEE_DEFINE_CHECKED(add, name, T) \
+    CEE_DEFINE_CHECKED(sub, name, T) \
+    CEE_##WIDTH##_OVERFLOW(name, T, cee_product_exceeds(cee_magnitude(cee_a), cee_magnitude(cee_b), (uint64_t)(most) + ((cee_a < 0) != (cee_b < 0)))) \
+    CEE_##WIDTH##_DIVISION(name, T, cee_divide_signed) \
+    CEE_DEFINE_DIVISION(div, name, T, cee_b == -1 ? cee_sub_##name(0, cee_a, cee_site) : cee_quotient_##name(cee_a, cee_b)) \
+    CEE_DEFINE_DIVISION(rem, name, T, cee_b == -1 ? 0 : cee_remainder_##name(cee_a, cee_b))
 
-#define CEE_DEFINE_UNSIGNED(name, T)                 \
-    CEE_DEFINE_UNSIGNED_SUMS(name, T)                \
-    CEE_DEFINE_CHECKED(mul, name, T)                 \
-    CEE_DEFINE_DIVISION(div, name, T, cee_a / cee_b) \
-    CEE_DEFINE_DIVISION(rem, name, T, cee_a % cee_b) \
-    CEE_DEFINE_SHIFT(shl, name, T, cee_a << cee_b)   \
-    CEE_DEFINE_SHIFT(shr, name, T, cee_a >> cee_b)
+#define CEE_DEFINE_UNSIGNED(name, T, WIDTH, left, right) \
+    CEE_DEFINE_UNSIGNED_SUMS(name, T) \
+    CEE_##WIDTH##_OVERFLOW(name, T, cee_product_exceeds(cee_a, cee_b, (T)-1)) \
+    CEE_##WIDTH##_DIVISION(name, T, cee_divide) \
+    CEE_DEFINE_DIVISION(div, name, T, cee_quotient_##name(cee_a, cee_b)) \
+    CEE_DEFINE_DIVISION(rem, name, T, cee_remainder_##name(cee_a, cee_b)) \
+    CEE_DEFINE_SHIFT(shl, name, T, left) \
+    CEE_DEFINE_SHIFT(shr, name, T, right)
 
-CEE_DEFINE_SIGNED(i8, int8_t)
-CEE_DEFINE_SIGNED(i16, int16_t)
-CEE_DEFINE_SIGNED(i32, int32_t)
-CEE_DEFINE_SIGNED(i64, int64_t)
-CEE_DEFINE_UNSIGNED(u8, uint8_t)
-CEE_DEFINE_UNSIGNED(u16, uint16_t)
-CEE_DEFINE_UNSIGNED(u32, uint32_t)
-CEE_DEFINE_UNSIGNED(u64, uint64_t)
-
-CEE_INLINE uint64_t cee_mul_high(uint64_t cee_a, uint64_t cee_b) {
-#ifdef __SIZEOF_INT128__
-    return (uint64_t)(__extension__(unsigned __int128) cee_a * cee_b >> 64);
-#else
-    const uint64_t cee_a0 = (uint32_t)cee_a, cee_a1 = cee_a >> 32, cee_b0 = (uint32_t)cee_b, cee_b1 = cee_b >> 32;
-    const uint64_t cee_middle = cee_a1 * cee_b0 + (cee_a0 * cee_b0 >> 32);
-    return cee_a1 * cee_b1 + (cee_middle >> 32) + ((cee_a0 * cee_b1 + (uint32_t)cee_middle) >> 32);
-#endif
-}
+CEE_DEFINE_SIGNED(i8, int8_t, NARROW, INT8_MAX)
+CEE_DEFINE_SIGNED(i16, int16_t, NARROW, INT16_MAX)
+CEE_DEFINE_SIGNED(i32, int32_t, NARROW, INT32_MAX)
+CEE_DEFINE_SIGNED(i64, int64_t, WIDE, INT64_MAX)
+CEE_DEFINE_UNSIGNED(u8, uint8_t, NARROW, cee_a << cee_b, cee_a >> cee_b)
+CEE_DEFINE_UNSIGNED(u16, uint16_t, NARROW, cee_a << cee_b, cee_a >> cee_b)
+CEE_DEFINE_UNSIGNED(u32, uint32_t, NARROW, cee_a << cee_b, cee_a >> cee_b)
+CEE_DEFINE_UNSIGNED(u64, uint64_t, WIDE, cee_left_u64(cee_a, (uint32_t)cee_b), cee_right_u64(cee_a, (uint32_t)cee_b))
 
 /* Less than, equal to or greater than zero: for a comparison whose outcome a C compiler could foresee and warn of. */
 
@@ -421,8 +649,64 @@ _Static_assert(__ATOMIC_RELAXED == 0 && __ATOMIC_ACQUIRE == 2 && __ATOMIC_RELEAS
                    __ATOMIC_SEQ_CST == 5,
                "CeeSafe needs the usual numbers for the memory orders");
 
+/* On x86 an atomic is better aligned than its integer. Clang calls libatomic unless it sees that. */
+typedef uint64_t cee_atomic_u64 __attribute__((__aligned__(8)));
+#if CEE_SCALAR_ALIGN < 8
+#define CEE_CELL(cell) __builtin_choose_expr(sizeof *(cell) == 8, (cee_atomic_u64 *)(void *)(cell), cell)
+#else
+#define CEE_CELL(cell) (cell)
+#endif
+
+#if defined(__ARM_ARCH_6M__) /* Clang would call libatomic for these too. */
+#define CEE_ATOMIC_LOAD(cell, order) \
+    __extension__({ \
+        const __typeof__(*(cell)) cee_loaded = *(volatile __typeof__(*(cell)) *)(cell); \
+        __atomic_thread_fence(order); \
+        cee_loaded; \
+    })
+#define CEE_ATOMIC_STORE(cell, value, order) \
+    (__atomic_thread_fence(order), *(volatile __typeof__(*(cell)) *)(cell) = (value), __atomic_thread_fence(order))
+#else
+#define CEE_ATOMIC_LOAD(cell, order) __atomic_load_n(CEE_CELL(cell), order)
+#define CEE_ATOMIC_STORE(cell, value, order) __atomic_store_n(CEE_CELL(cell), value, order)
+#endif
+
+#if defined(__riscv) && !defined(__clang__) && __GNUC__ < 14
+/* RISC-V changes whole words, and this GCC calls libatomic for a byte. The word's other bytes are stored as they were. */
+static inline bool cee_exchange_byte(void *cee_cell, void *cee_expected, uint8_t cee_desired) {
+    uint32_t *cee_word = (uint32_t *)((uintptr_t)cee_cell & ~(uintptr_t)3);
+    const uint32_t cee_shift = (uintptr_t)cee_cell % 4 * 8, cee_wanted = *(uint8_t *)cee_expected;
+    CEE_OPAQUE(cee_word);
+    uint32_t cee_old = __atomic_load_n(cee_word, __ATOMIC_SEQ_CST);
+    while ((*(uint8_t *)cee_expected = (uint8_t)(cee_old >> cee_shift)) == cee_wanted)
+        if (__atomic_compare_exchange_n(cee_word, &cee_old, cee_old ^ (cee_wanted ^ cee_desired) << cee_shift, false,
+                                        __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+            return true;
+    return false;
+}
+
+#define CEE_UPDATE(builtin, cell, value, order, result) \
+    __builtin_choose_expr(sizeof *(cell) != 1, builtin(cell, value, order), __extension__({ \
+        uint8_t cee_before = 0; \
+        while (!cee_exchange_byte(cell, &cee_before, (uint8_t)(result))) { \
+        } \
+        (void)(order); \
+        cee_before; \
+    }))
 #define CEE_COMPARE_EXCHANGE(cell, expected, desired, success, failure) \
-    __atomic_compare_exchange_n(cell, expected, desired, false, success, failure)
+    __builtin_choose_expr(sizeof *(cell) != 1, __atomic_compare_exchange_n(cell, expected, desired, false, success, failure), \
+        ((void)(success), (void)(failure), cee_exchange_byte(cell, expected, (uint8_t)(desired))))
+#else
+#define CEE_UPDATE(builtin, cell, value, order, result) builtin(CEE_CELL(cell), value, order)
+#define CEE_COMPARE_EXCHANGE(cell, expected, desired, success, failure) \
+    __atomic_compare_exchange_n(CEE_CELL(cell), expected, desired, false, success, failure)
+#endif
+
+#define CEE_ATOMIC_SWAP(cell, value, order) CEE_UPDATE(__atomic_exchange_n, cell, value, order, value)
+#define CEE_ATOMIC_ADD(cell, value, order) CEE_UPDATE(__atomic_fetch_add, cell, value, order, cee_before + (value))
+#define CEE_ATOMIC_SUB(cell, value, order) CEE_UPDATE(__atomic_fetch_sub, cell, value, order, cee_before - (value))
+#define CEE_ATOMIC_OR(cell, value, order) CEE_UPDATE(__atomic_fetch_or, cell, value, order, cee_before | (value))
+#define CEE_ATOMIC_AND(cell, value, order) CEE_UPDATE(__atomic_fetch_and, cell, value, order, cee_before & (value))
 
 CEE_INLINE bool cee_is_x86_64(void) {
 #ifdef __x86_64__
@@ -509,7 +793,7 @@ static inline size_t cee_common_prefix(const uint8_t *cee_a, const uint8_t *cee_
         cee_copy_bytes(&cee_x, cee_a + cee_i, 8);
         cee_copy_bytes(&cee_y, cee_b + cee_i, 8);
         if (cee_x != cee_y)
-            return cee_i + (size_t)__builtin_ctzll(cee_x ^ cee_y) / 8;
+            return cee_i + cee_trailing_zeros(cee_x ^ cee_y) / 8;
     }
     while (cee_i < cee_count && cee_a[cee_i] == cee_b[cee_i])
         cee_i++;
@@ -584,12 +868,59 @@ CEE_DEFINE_REINTERPRETATION(cee_f64_bits, double, uint64_t)
 CEE_DEFINE_REINTERPRETATION(cee_f32_from_bits, uint32_t, float)
 CEE_DEFINE_REINTERPRETATION(cee_f64_from_bits, uint64_t, double)
 
+#if CEE_SOFT_WIDE
+/* Both halves convert exactly, so the sum rounds once. */
+CEE_INLINE double cee_f64_of_u64(uint64_t cee_a) {
+    uint32_t cee_high = (uint32_t)(cee_a >> 32), cee_low = (uint32_t)cee_a;
+    CEE_OPAQUE(cee_high);
+    CEE_OPAQUE(cee_low);
+    return cee_high * 0x1p32 + cee_low;
+}
+
+/* The bits that a double has no room for only say whether the value lies above a tie, so one can stand for them all. */
+CEE_INLINE float cee_f32_of_u64(uint64_t cee_a) {
+    return (float)cee_f64_of_u64(cee_a >> 53 && cee_a & 0x7FF ? (cee_a & ~(uint64_t)0x7FF) | 0x800 : cee_a);
+}
+
+CEE_INLINE double cee_f64_of_i64(int64_t cee_a) {
+    const double cee_size = cee_f64_of_u64(cee_magnitude(cee_a));
+    return cee_a < 0 ? -cee_size : cee_size;
+}
+
+CEE_INLINE float cee_f32_of_i64(int64_t cee_a) {
+    const float cee_size = cee_f32_of_u64(cee_magnitude(cee_a));
+    return cee_a < 0 ? -cee_size : cee_size;
+}
+
+/* For these two, the whole part is known to fit. */
+
+CEE_INLINE uint64_t cee_u64_of_f64(double cee_a) {
+    const uint32_t cee_high = (uint32_t)(cee_a * 0x1p-32);
+    return cee_join(cee_high, (uint32_t)(cee_a - cee_high * 0x1p32));
+}
+
+CEE_INLINE int64_t cee_i64_of_f64(double cee_a) {
+    return cee_with_sign(cee_a < 0, cee_u64_of_f64(cee_a < 0 ? -cee_a : cee_a));
+}
+#else
+#define cee_f64_of_u64 (double)
+#define cee_f32_of_u64 (float)
+#define cee_f64_of_i64 (double)
+#define cee_f32_of_i64 (float)
+#define cee_u64_of_f64 (uint64_t)
+#define cee_i64_of_f64 (int64_t)
+#endif
+
 /* The builtin may call the maths library, to set errno. */
 CEE_INLINE double cee_square_root(double cee_value) {
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(__i386__)
     __asm__("sqrtsd %0, %0" : "+x"(cee_value));
 #elif defined(__aarch64__)
     __asm__("fsqrt %d0, %d0" : "+w"(cee_value));
+#elif defined(__ARM_FP) && __ARM_FP & 8
+    __asm__("vsqrt.f64 %P0, %P0" : "+w"(cee_value));
+#elif defined(__riscv_flen) && __riscv_flen >= 64
+    __asm__("fsqrt.d %0, %0" : "+f"(cee_value));
 #else
     cee_value = __builtin_sqrt(cee_value);
 #endif

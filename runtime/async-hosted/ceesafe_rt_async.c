@@ -74,10 +74,10 @@ uint64_t ceesafe_async_now(void) {
 void ceesafe_async_idle(void *executor, uint64_t deadline_ms) {
     Environment *environment = executor;
     const uint64_t now = ceesafe_async_now(), left = deadline_ms > now ? deadline_ms - now : 0;
-    const struct timespec limit = {.tv_sec = (time_t)(left / MS_PER_SECOND),
-                                   .tv_nsec = (long)(left % MS_PER_SECOND) * NS_PER_MS};
-    (void)syscall(SYS_futex, &environment->is_woken, FUTEX_WAIT_PRIVATELY, 0,
-                  deadline_ms == UINT64_MAX ? NULL : &limit);
+    // The kernel's `timespec` for this call, whatever the C library's is. Waking early does no harm.
+    const uint64_t seconds = left / MS_PER_SECOND;
+    const long limit[2] = {seconds < INT32_MAX ? (long)seconds : INT32_MAX, (long)(left % MS_PER_SECOND) * NS_PER_MS};
+    (void)syscall(SYS_futex, &environment->is_woken, FUTEX_WAIT_PRIVATELY, 0, deadline_ms == UINT64_MAX ? NULL : limit);
     atomic_store(&environment->is_woken, 0);
 }
 

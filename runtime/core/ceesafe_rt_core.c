@@ -39,6 +39,8 @@ const char *ceesafe_panic_reason(cee_panic_kind kind) {
         return "explicit panic";
     case CEE_PANIC_ALLOCATOR:
         return "the host's allocator broke its contract";
+    case CEE_PANIC_NARROWING:
+        return "conversion loses information on this 32-bit target";
     }
     return "unknown panic";
 }

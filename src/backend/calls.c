@@ -78,6 +78,12 @@ static TypeId type_argument_of(const Emitter *emitter, const NirStatement *call)
 // Done in an unsigned type that C does not promote.
 static void write_wrapping(Emitter *emitter, const NirStatement *call, Operator op) {
     const Type *type = first_type(emitter, call);
+    const char *helper = c_operator_helper(emitter->program, op, type);
+    if (helper) {
+        put(emitter, helper);
+        write_helper_call(emitter, call, c_integer_suffix(type));
+        return;
+    }
     const bool is_converted = type->is_signed || type->bits < 32;
     if (is_converted) {
         write_cast(emitter, argument(emitter, call, 0)->type);
@@ -103,7 +109,7 @@ static void write_byte_swap(Emitter *emitter, const NirStatement *call) {
     const unsigned bits = first_type(emitter, call)->bits;
     write_cast(emitter, value->type);
     if (bits != 8)
-        buffer_format(emitter->out, "__builtin_bswap%u((uint%u_t)", bits, bits);
+        buffer_format(emitter->out, "cee_swap_bytes_u%u((uint%u_t)", bits, bits);
     write_operand(emitter, value, BINDS_AS_PREFIX);
     close_group(emitter, bits != 8);
 }
@@ -170,10 +176,10 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
         write_helper_call(emitter, call, "cee_mul_high");
         break;
     case INTRINSIC_LEADING_ZEROS:
-        write_helper_call(emitter, call, "(uint32_t)__builtin_clzll");
+        write_helper_call(emitter, call, "cee_leading_zeros");
         break;
     case INTRINSIC_TRAILING_ZEROS:
-        write_helper_call(emitter, call, "(uint32_t)__builtin_ctzll");
+        write_helper_call(emitter, call, "cee_trailing_zeros");
         break;
     case INTRINSIC_BYTE_SWAP:
         write_byte_swap(emitter, call);

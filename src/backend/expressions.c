@@ -109,6 +109,33 @@ static void write_unchecked(Emitter *emitter, const NirStatement *statement, Bin
     close_group(emitter, group);
 }
 
+const char *c_operator_helper(const Program *program, Operator op, const Type *type) {
+    const Target target = program->target;
+    if (op == OP_MUL)
+        return type->bits > target.product_bits ? "cee_product_" : NULL;
+    if (op == OP_DIV || op == OP_REM)
+        return type->bits <= target.quotient_bits ? NULL : op == OP_DIV ? "cee_quotient_" : "cee_remainder_";
+    if (operator_is_shift(op))
+        return type->bits <= target.shift_bits ? NULL : op == OP_SHL ? "cee_left_" : "cee_right_";
+    return NULL;
+}
+
+// False if C's own operator will do. A shift by a constant is always a few instructions.
+static bool write_by_helper(Emitter *emitter, const NirStatement *statement) {
+    const NirOperand *left = nir_operand(emitter->body, statement, 0);
+    const Type *type = type_get(emitter->program, left->type);
+    const char *helper = c_operator_helper(emitter->program, statement->op, type);
+    uint64_t amount;
+    if (!helper || (operator_is_shift(statement->op) && operand_constant(emitter, left + 1, &amount)))
+        return false;
+    buffer_format(emitter->out, "%s%s(", helper, c_integer_suffix(type));
+    write_operand(emitter, left, BINDS_LOOSELY);
+    put(emitter, operator_is_shift(statement->op) ? ", (uint32_t)" : ", ");
+    write_operand(emitter, left + 1, BINDS_AS_PREFIX);
+    put(emitter, ")");
+    return true;
+}
+
 static void write_operator(Emitter *emitter, const NirStatement *statement, Binding binding) {
     const NirOperand *left = nir_operand(emitter->body, statement, 0);
     if (statement->op == OP_NOT || operator_is_comparison(statement->op)) {
@@ -122,14 +149,29 @@ static void write_operator(Emitter *emitter, const NirStatement *statement, Bind
         write_float_arithmetic(emitter, statement, binding);
     } else if (facts_of(emitter, statement)->has_effect) {
         write_checked(emitter, statement);
-    } else {
+    } else if (!write_by_helper(emitter, statement)) {
         write_unchecked(emitter, statement, binding);
     }
 }
 
 // Conversions.
 
+// A 32-bit processor has no instruction that makes a float of a 64-bit integer.
+static bool write_wide_to_float(Emitter *emitter, const NirStatement *statement) {
+    const NirOperand *operand = nir_operand(emitter->body, statement, 0);
+    const Type *from = type_get(emitter->program, operand->type);
+    if (statement->cast != CAST_TO_FLOAT || from->kind != TYPE_INT || from->bits <= emitter->program->target.pointer_bits)
+        return false;
+    emitter->unit->computes_floats = true;
+    buffer_format(emitter->out, "cee_%s_of_%s(", type_name(emitter->program, result_type(emitter, statement)), c_integer_suffix(from));
+    write_operand(emitter, operand, BINDS_LOOSELY);
+    put(emitter, ")");
+    return true;
+}
+
 static void write_conversion(Emitter *emitter, const NirStatement *statement, Binding binding) {
+    if (write_wide_to_float(emitter, statement))
+        return;
     const NirOperand *operand = nir_operand(emitter->body, statement, 0);
     const TypeId type = result_type(emitter, statement);
     const bool is_view = type_is_view(emitter->program, operand->type) && statement->cast != CAST_DYN;

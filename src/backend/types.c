@@ -124,6 +124,8 @@ static const char *spell(Unit *unit, TypeId id) {
     case TYPE_ARRAY:
         return type_is_erased(program, id) ? "void" : declare_struct(unit, id);
     case TYPE_ADT:
+        if (type_is_overaligned_atomic(program, id))
+            return "cee_atomic_u64";
         if (PRESENT(type_wrapped_scalar(program, id)))
             return c_type(unit, type_wrapped_scalar(program, id));
         if (type_is_box(program, id))

@@ -347,6 +347,8 @@ const char *diag_summary(DiagCode code) {
         return "an invisible character that changes the direction of text";
     case DIAG_UNPROVED_PROMISE:
         return "a generic '@noPanic' function has no instance, and so is not proved";
+    case DIAG_LACKING_ATOMIC:
+        return "an atomic operation that the processor has no instruction for";
     case DIAG_LEADING_ZERO:
         return "a decimal literal that C would read as octal";
     case DIAG_LIMIT:

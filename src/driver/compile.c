@@ -160,10 +160,11 @@ static const NirBody *lower_function(Passes *passes, const HirBody *hir) {
     return body;
 }
 
-// `@noPanic` is a claim about final NIR, and a recursion through `await` shows only in instances, so `check` may make
-// them too.
+// `@noPanic` is a claim about final NIR, and a recursion through `await` and an atomic that the processor lacks show
+// only in instances, so `check` may make them too.
 static bool needs_instances(const Passes *passes) {
-    return generates_c(passes) || passes->program.has_no_panic || passes->program.has_async;
+    return generates_c(passes) || passes->program.has_no_panic || passes->program.has_async ||
+           target_lacks_atomics(passes->program.target);
 }
 
 static void check_ownership(Passes *passes, const HirBody *hir) {
@@ -263,6 +264,8 @@ static void collect_instances(Passes *passes) {
                       (BodySource){provide_body, passes});
     if (passes->options->verify)
         verify_instances(passes);
+    if (target_lacks_atomics(passes->program.target))
+        instances_check_atomics(&passes->compilation->instances, &passes->program, passes->diagnostics);
     if (passes->program.has_async)
         tasks_check_recursion(&passes->program, &passes->compilation->instances,
                               passes->options->profile == PROFILE_HOSTED, passes->diagnostics);

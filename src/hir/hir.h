@@ -224,6 +224,7 @@ typedef struct {
         struct {
             HirId operand;
             CastKind kind;
+            bool is_checked; // A CAST_INTEGER from `u64` or `i64` that panics if the value does not fit.
         } cast;
         struct {
             Callee callee;

@@ -57,6 +57,9 @@ bool survey_has_passed(const Survey *survey, Callee instance);
 // program's arena, and changes the bodies.
 void instances_collect(Instances *instances, Program *program, const Survey *survey, BodySource bodies);
 
+// Reports each line of the program that needs an atomic operation which the target lacks (N0940).
+void instances_check_atomics(const Instances *instances, const Program *program, Diagnostics *diagnostics);
+
 static inline const Instance *instances_get(const Instances *instances, InstanceId id) {
     return &instances->list.items[id.index];
 }

@@ -162,7 +162,7 @@ void learn_from_referent(Follower *follower, VariableId variable) {
     if (!belief.value || belief.value->kind == SYMBOLIC_OPAQUE || !allocation || !allocation->is_live)
         return;
     const Shape shape = shape_of(machine, belief.value->type);
-    const uint32_t offset = address_offset(&machine->memory, belief.address);
+    const uint32_t offset = allocation_offset(allocation, belief.address);
     if (has_bytes(&shape) && (uint64_t)offset + shape.size <= allocation->size)
         compare_value(&(Comparison){.follower = follower}, belief.value, bytes_after(allocation->bytes, offset));
 }

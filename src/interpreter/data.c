@@ -35,7 +35,7 @@ Address code_address(Machine *machine, InstanceId instance, TypeId environment) 
 
 Code code_at(Machine *machine, Address address) {
     const Allocation *allocation = memory_find(&machine->memory, address);
-    if (!allocation || allocation->kind != MEMORY_CODE || address_offset(&machine->memory, address) != 0)
+    if (!allocation || allocation->kind != MEMORY_CODE || allocation_offset(allocation, address) != 0)
         fault(machine, "call through %s", address == 0 ? "a null pointer" : "a pointer to no function");
     return machine->codes.items[allocation->code];
 }

@@ -18,7 +18,7 @@ static Allocation *live_block(Machine *machine, Address address) {
     Allocation *block = memory_find(&machine->memory, address);
     if (block && block->kind == MEMORY_HEAP && !block->is_live)
         fault(machine, "double free (first freed at %s)", describe_position(machine, block->ended));
-    if (!block || block->kind != MEMORY_HEAP || address_offset(&machine->memory, address) != 0)
+    if (!block || block->kind != MEMORY_HEAP || allocation_offset(block, address) != 0)
         fault(machine, "free of what is not the start of a live block of the heap");
     return block;
 }

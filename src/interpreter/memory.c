@@ -32,27 +32,49 @@ static void grow(Memory *memory) {
     free(old.slots);
 }
 
-bool memory_has_room(const Memory *memory, uint64_t size) {
-    return size <= memory_half_max(memory) && memory->live_count < memory_half_max(memory);
+static Allocation *allocation_numbered(const Memory *memory, uint32_t serial) {
+    return serial != 0 && memory->slots && slot_of(memory, serial)->serial == serial ? slot_of(memory, serial) : NULL;
+}
+
+static RangeState state_of_range(const void *memory, uint32_t serial) {
+    const Allocation *allocation = allocation_numbered(memory, serial);
+    return !allocation ? RANGE_FORGOTTEN : allocation->is_live ? RANGE_LIVE : RANGE_ENDED;
+}
+
+static bool has_wide_addresses(const Memory *memory) {
+    return memory->address_bytes == sizeof(Address);
+}
+
+bool memory_has_room(Memory *memory, uint64_t size) {
+    return size <= UINT32_MAX && (has_wide_addresses(memory) ||
+                                  address_space_seek(&memory->space, (RangeOwners){state_of_range, memory}, (uint32_t)size));
 }
 
 Address memory_add(Memory *memory, Allocation allocation) {
-    INVARIANT(memory_has_room(memory, allocation.size));
+    if (!memory_has_room(memory, allocation.size))
+        out_of_memory();
     if (memory->live_count >= memory->capacity / 2)
         grow(memory);
     do
-        allocation.serial = ++memory->last_serial & memory_half_max(memory);
+        allocation.serial = ++memory->last_serial;
     while (allocation.serial == 0 || slot_of(memory, allocation.serial)->is_live);
+    const Address address = has_wide_addresses(memory) ? (Address)allocation.serial << 32
+        : address_space_take(&memory->space, (RangeOwners){state_of_range, memory}, allocation.size, allocation.serial);
+    allocation.start = (uint32_t)address;
     allocation.is_live = true;
     *slot_of(memory, allocation.serial) = allocation;
     memory->live_count++;
     memory->heap_bytes += allocation.kind == MEMORY_HEAP ? allocation.size : 0;
-    return (Address)allocation.serial << memory_offset_bits(memory);
+    return address;
 }
 
 Allocation *memory_find(const Memory *memory, Address address) {
-    const uint32_t serial = address_serial(memory, address);
-    return serial != 0 && memory->slots && slot_of(memory, serial)->serial == serial ? slot_of(memory, serial) : NULL;
+    return allocation_numbered(memory, has_wide_addresses(memory) ? (uint32_t)(address >> 32) : address_space_find(&memory->space, address));
+}
+
+bool memory_was_in_use(const Memory *memory, Address address) {
+    return has_wide_addresses(memory) ? address >> 32 != 0 && address >> 32 <= memory->last_serial
+                                      : address_space_has_passed(&memory->space, address);
 }
 
 void memory_end(Memory *memory, Allocation *allocation, Span where) {
@@ -101,4 +123,5 @@ void memory_release(Memory *memory) {
         if (memory->slots[i].is_live)
             memory_end(memory, &memory->slots[i], (Span){0});
     free(memory->slots);
+    address_space_release(&memory->space);
 }

@@ -1,10 +1,11 @@
-// The interpreted program's address space. The upper half of an address is an allocation's serial number, and the lower
-// half an offset. A serial is not used again until all have been, so a pointer into memory that has ended does not
-// reach what took its place.
+// The interpreted program's memory. Each allocation has a serial number, which is not used again until all have been,
+// so a pointer into memory that has ended does not reach what took its place. A 64-bit address is the serial and an
+// offset, 32 bits each. A 32-bit address is looked up in an AddressSpace.
 #ifndef INTERPRETER_MEMORY_H
 #define INTERPRETER_MEMORY_H
 
 #include "diagnostics/source.h"
+#include "interpreter/address_space.h"
 #include "interpreter/bytes.h"
 
 typedef uint64_t Address;
@@ -21,7 +22,7 @@ typedef struct {
     uint32_t serial;
     MemoryKind kind;
     bool is_live, is_reached;
-    uint32_t size;
+    uint32_t start, size; // `start` is the lower 32 bits of its address.
     Bytes bytes;
     Span made, ended;
     uint32_t code; // For MEMORY_CODE, which function.
@@ -32,19 +33,23 @@ typedef struct {
     uint32_t capacity, live_count, last_serial;
     uint64_t heap_bytes;
     uint32_t address_bytes; // The target's.
+    AddressSpace space; // If those are 4.
 } Memory;
 
 // Room for `size` undefined bytes. `free` of its `values` releases it.
 Bytes bytes_create(size_t size);
 
 // Whether one more allocation of this size can be given addresses.
-bool memory_has_room(const Memory *memory, uint64_t size);
+bool memory_has_room(Memory *memory, uint64_t size);
 
-// Takes over `allocation.bytes`, unless they are a frame's. There must be room.
+// Takes over `allocation.bytes`, unless they are a frame's.
 Address memory_add(Memory *memory, Allocation allocation);
 
 // Null if the address is in no allocation, or in one that ended long ago. Valid until the next memory_add.
 Allocation *memory_find(const Memory *memory, Address address);
+
+// Whether an allocation may have had this address, where memory_find no longer knows of one.
+bool memory_was_in_use(const Memory *memory, Address address);
 
 void memory_end(Memory *memory, Allocation *allocation, Span where);
 
@@ -53,21 +58,9 @@ const Allocation *memory_find_leak(Memory *memory, Arena *arena);
 
 void memory_release(Memory *memory);
 
-static inline uint32_t memory_offset_bits(const Memory *memory) {
-    return memory->address_bytes * 8 / 2;
-}
-
-// The greatest offset, and the greatest serial.
-static inline uint32_t memory_half_max(const Memory *memory) {
-    return (uint32_t)((UINT64_C(1) << memory_offset_bits(memory)) - 1);
-}
-
-static inline uint32_t address_offset(const Memory *memory, Address address) {
-    return (uint32_t)address & memory_half_max(memory);
-}
-
-static inline uint32_t address_serial(const Memory *memory, Address address) {
-    return (uint32_t)(address >> memory_offset_bits(memory));
+// From the start of the allocation that memory_find gave for the address.
+static inline uint32_t allocation_offset(const Allocation *allocation, Address address) {
+    return (uint32_t)address - allocation->start;
 }
 
 #endif

@@ -35,8 +35,7 @@ static _Noreturn void fail_outside_memory(Machine *machine, Address address, con
         fault(machine, "use of a local that has ended (declared at %s)", describe_position(machine, ended->made));
     if (address == 0)
         fault(machine, "use of a null pointer");
-    if (address_serial(&machine->memory, address) != 0 &&
-        address_serial(&machine->memory, address) <= machine->memory.last_serial)
+    if (memory_was_in_use(&machine->memory, address))
         fault(machine, "use of memory that has been freed or has ended");
     fault(machine, "use of address 0x%" PRIx64 ", which is in no allocation", address);
 }
@@ -47,7 +46,7 @@ Bytes reach(Machine *machine, Address address, uint64_t size, uint32_t align, Ac
     const Allocation *allocation = memory_find(&machine->memory, address);
     if (!allocation || !allocation->is_live)
         fail_outside_memory(machine, address, allocation);
-    const uint32_t offset = address_offset(&machine->memory, address);
+    const uint32_t offset = allocation_offset(allocation, address);
     if (offset > allocation->size || size > allocation->size - offset)
         fault(machine, "access out of bounds (%" PRIu64 " bytes at offset %u of %u)", size, offset, allocation->size);
     if (offset % align != 0)

@@ -30,6 +30,11 @@ bool integer_is_negative(const Type *type, uint64_t value) {
     return type->is_signed && value >> 63;
 }
 
+bool integer_is_kept(const Type *type, const Type *from, uint64_t value) {
+    const bool is_negative = integer_is_negative(from, value);
+    return integer_fits(type, is_negative, is_negative ? 0 - value : value);
+}
+
 bool integer_less(const Type *type, uint64_t a, uint64_t b) {
     return a - integer_min(type) < b - integer_min(type);
 }

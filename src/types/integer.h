@@ -13,6 +13,7 @@ uint64_t integer_min(const Type *type);
 uint64_t integer_max(const Type *type);
 uint64_t integer_truncate(const Type *type, uint64_t value);
 bool integer_is_negative(const Type *type, uint64_t value);
+bool integer_is_kept(const Type *type, const Type *from, uint64_t value); // A conversion to `type` does not change it.
 bool integer_less(const Type *type, uint64_t a, uint64_t b);
 
 // Whether the number with this sign and magnitude is a value of the type.

@@ -35,6 +35,12 @@ TypeId type_wrapped_scalar(const Program *program, TypeId type) {
                : NO_TYPE;
 }
 
+bool type_is_overaligned_atomic(const Program *program, TypeId type) {
+    const TypeId scalar = type_wrapped_scalar(program, type);
+    return PRESENT(scalar) && type_get(program, scalar)->bits / 8 > program->target.max_scalar_align &&
+           type_adt_of(program, type)->marks.is_thread_safe;
+}
+
 bool type_has_niche(const Program *program, TypeId type) {
     if (!type_is_optional(program, type))
         return false;
@@ -137,6 +143,8 @@ static bool lay_out_adt(Program *program, TypeId type, Layout *layout) {
     if (!place_variants(program, type, 0, layout))
         return false;
     if (type_is_struct(program, type) || type_has_niche(program, type)) {
+        if (type_is_overaligned_atomic(program, type))
+            layout->align = (uint32_t)layout->size;
         layout->align = adt->c.align > layout->align ? adt->c.align : layout->align;
         layout->size = align_up(layout->size + (layout->size == 0), layout->align);
         return true;

@@ -4,6 +4,7 @@
 #ifndef TYPES_TARGET_H
 #define TYPES_TARGET_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 // The processors that `--arch` names.
@@ -28,6 +29,8 @@ typedef struct {
     uint8_t max_scalar_align; // A scalar is aligned to its size, or to this many bytes if that is less.
     uint8_t length_bits; // An array has fewer than 2^length_bits elements, and so has a view of elements with a size.
     uint8_t atomic_bits; // The widest atomic that instructions can read, change and write. 0 if they cannot.
+    // The widest integers that C multiplies, divides and shifts by a variable without a call of its compiler's library.
+    uint8_t product_bits, quotient_bits, shift_bits;
 } Target;
 
 Target target_of(Arch arch);
@@ -40,6 +43,11 @@ Arch arch_of_host(void);
 
 // What ceesafe/rt.h assumes unless a unit tells it otherwise.
 #define TARGET_LP64 target_of(ARCH_UNNAMED)
+
+// Whether some atomic operation is an error on it.
+static inline bool target_lacks_atomics(Target target) {
+    return target.atomic_bits < 64;
+}
 
 static inline uint32_t target_pointer_bytes(Target target) {
     return target.pointer_bits / 8U;

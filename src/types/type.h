@@ -87,6 +87,7 @@ typedef struct {
     bool is_mutable;  // Reference, pointer, `dyn mut fn`.
     bool is_signed;   // Integer.
     uint8_t bits;     // Integer, float.
+    bool is_word;     // An integer that is as wide as a pointer, on any target.
     bool has_generic; // A type parameter occurs in it.
     bool has_error;   // TYPE_ERROR occurs in it.
     TypeId inner;     // The referent, pointee, element or result; `u8` for `str`; the signature of a `dyn fn`.
@@ -120,6 +121,12 @@ TypeId type_value(Program *program, TypeId type, uint64_t value);
 TypeId type_slice(Program *program, TypeId element, bool is_mutable); // The view: `Slice<T>` or `SliceMut<T>`.
 TypeId type_adt(Program *program, AdtId adt, TypeListId arguments);
 TypeId type_function(Program *program, FunctionForm form, Effects effects, TypeListId parameters, TypeId result);
+
+// The bits of an integer or a float where it is widest. Whether a conversion is accepted goes by this, and so does not
+// depend on the target (§7).
+static inline unsigned type_widest_bits(const Type *type) {
+    return type->is_word ? 64 : type->bits;
+}
 
 // A new integer type like `integer`, and distinct from it: `CLong` and its kin, or an imported enum (§28.3).
 TypeId type_c_integer(Program *program, TypeId integer, Symbol name, Symbol c_spelling);
@@ -210,6 +217,9 @@ TypeId type_tag(const Program *program, TypeId enum_type);
 // An atomic integer or a `Volatile` of a scalar is that scalar in C, and may be a field that C sees (§28.5). This gives
 // the scalar, and NO_TYPE for any other type.
 TypeId type_wrapped_scalar(const Program *program, TypeId type);
+
+// An atomic is aligned to its size even where its integer is not, as `AtomicU64` on x86.
+bool type_is_overaligned_atomic(const Program *program, TypeId type);
 
 // An optional thin reference or box is just the pointer, with null for `null`.
 bool type_has_niche(const Program *program, TypeId type);

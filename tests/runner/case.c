@@ -49,6 +49,11 @@ static void read_flags(Arena *arena, Case *test, const char *comment) {
     const char *option = directive(arena, comment, "option");
     if (option)
         VEC_PUSH(arena, &test->options, arena_format(arena, "--%s", option));
+    const char *need = directive(arena, comment, "needs");
+    test->needs_64_bits |= need && text_starts(need, "64 bits");
+    test->needs_host |= need && text_starts(need, "the host");
+    if (need && !test->needs_64_bits && !test->needs_host)
+        test->fault = "a case needs '64 bits' or 'the host'";
     const char *cflag = directive(arena, comment, "cflag");
     if (cflag)
         VEC_PUSH(arena, &test->cflags, cflag);

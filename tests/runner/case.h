@@ -16,6 +16,9 @@ typedef struct {
     bool is_rejected;
     Words options, cflags;
 
+    bool needs_64_bits; // It says so, and is passed over on a narrower target.
+    bool needs_host;    // Likewise, on any other processor than this one.
+
     bool is_run;
     Buffer output;
     int status;

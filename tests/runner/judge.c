@@ -1,6 +1,7 @@
 // A case is tried twice: by the plain compiler with gcc, and by the sanitized compiler with clang, ASan and UBSan. Each
 // trial checks it, builds it unless it is to be rejected, and runs and interprets it if it has an outcome. The
-// sanitized program is also run again for each of its allocations, with that one failing.
+// sanitized program is also run again for each of its allocations, with that one failing. For another processor
+// there is one trial, with its gcc.
 #include "judge.h"
 
 #include "capture.h"
@@ -9,6 +10,7 @@
 #include "interpreter/interpreter.h"
 #include "strict_flags.h"
 #include "support/text.h"
+#include "types/target.h"
 
 #include <stdlib.h>
 
@@ -26,6 +28,7 @@ typedef struct {
     const char *compiler, *cc;
     bool is_sanitized;
     const char *hook;
+    const TestMachine *machine;
 } Trial;
 
 static const char *describe(const Trial *trial, const char *step, const Transcript *result) {
@@ -47,6 +50,8 @@ static Words compiler_command(const Trial *trial, const char *command, bool veri
         VEC_PUSH(trial->arena, &words, fixed[i]);
     if (verifies)
         VEC_PUSH(trial->arena, &words, "--verify");
+    if (trial->machine)
+        VEC_PUSH(trial->arena, &words, arena_format(trial->arena, "--arch=%s", trial->machine->arch));
     FOR_EACH (const Word, option, trial->test->options)
         VEC_PUSH(trial->arena, &words, *option);
     return words;
@@ -103,6 +108,8 @@ static const char *build(const Trial *trial, const char *product) {
     add_cflags(trial, &command, strict_flags, COUNT_OF(strict_flags));
     if (trial->is_sanitized)
         add_cflags(trial, &command, sanitizer_flags, COUNT_OF(sanitizer_flags));
+    if (trial->machine)
+        add_cflags(trial, &command, (Word[]){"-O1", "-static"}, 2);
     if (trial->hook && test->is_run) {
         add_cflags(trial, &command, (Word[]){trial->hook, FAILING_ALLOCATION_WRAPS}, 2);
         VEC_PUSH(trial->arena, &command, "--no-placement"); // So that every box can be made to fail.
@@ -210,6 +217,18 @@ static const char *interpret_case(const Trial *trial) {
     return failure ? arena_format(trial->arena, "in the interpreter, %s", failure) : NULL;
 }
 
+static const char *run_product(const Trial *trial, const char *product) {
+    Words command = {0};
+    if (trial->machine && trial->machine->emulator)
+        VEC_PUSH(trial->arena, &command, trial->machine->emulator);
+    VEC_PUSH(trial->arena, &command, product);
+    return run(trial, &command);
+}
+
+static bool has_32_bits(const TestMachine *machine) {
+    return target_of(arch_named(machine->arch)).pointer_bits == 32;
+}
+
 static const char *attempt(const Trial *trial) {
     const char *product = path_join(trial->arena, trial->scratch, "case");
     const char *failure = check(trial);
@@ -218,19 +237,28 @@ static const char *attempt(const Trial *trial) {
     if (!failure && is_compiled)
         failure = build(trial, product);
     if (!failure && is_compiled && test->is_run)
-        failure = run(trial, &(Words){.items = &product, .count = 1});
+        failure = run_product(trial, product);
     if (!failure && is_compiled && test->is_run && trial->hook)
         failure = run_with_failing_allocations(trial, product);
-    if (!failure && test->is_run && (!test->calls_c || test->interpreter_fault))
+    const bool is_new_to_interpreter = !trial->machine || has_32_bits(trial->machine);
+    if (!failure && test->is_run && (!test->calls_c || test->interpreter_fault) && is_new_to_interpreter)
         failure = interpret_case(trial);
     return failure && trial->is_sanitized ? arena_format(trial->arena, "with sanitizers, %s", failure) : failure;
+}
+
+bool case_suits(Arena *arena, const TestMachine *machine, const char *path) {
+    const Case test = case_read(arena, path);
+    return test.fault || (test.is_run && !test.needs_host && !(test.needs_64_bits && has_32_bits(machine)));
 }
 
 const char *judge_case(Arena *arena, Compilers compilers, const char *name, const char *scratch) {
     const Case test = case_read(arena, name);
     if (test.fault)
         return test.fault;
-    const char *failure = attempt(&(Trial){arena, &test, name, scratch, compilers.plain, "gcc", false, NULL});
-    return failure ? failure
-                   : attempt(&(Trial){arena, &test, name, scratch, compilers.sanitized, "clang", true, compilers.hook});
+    const TestMachine *machine = compilers.machine;
+    const char *gcc = machine ? machine->cc : "gcc";
+    const char *failure = attempt(&(Trial){arena, &test, name, scratch, compilers.plain, gcc, false, NULL, machine});
+    if (failure || machine)
+        return failure;
+    return attempt(&(Trial){arena, &test, name, scratch, compilers.sanitized, "clang", true, compilers.hook, NULL});
 }

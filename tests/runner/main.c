@@ -1,5 +1,6 @@
 // `runner COMPILER SANITIZED_COMPILER PATH...` judges each case file, and those below each folder. A case gets a
 // process of its own, as many at a time as there are processors, which prints `ok PATH`, or `FAIL PATH` and the reason.
+// `runner COMPILER --arch=NAME PATH...` judges those that run, as programs of another processor (machines.h).
 #define _XOPEN_SOURCE 700 // realpath
 
 #include "capture.h"
@@ -71,6 +72,8 @@ static bool judge_all(Arena *arena, Compilers compilers, const Words *cases) {
     bool have_passed = cases->count != 0;
     long workers = 0;
     FOR_EACH (const Word, path, *cases) {
+        if (compilers.machine && !case_suits(arena, compilers.machine, *path))
+            continue;
         const pid_t worker = fork();
         if (worker < 0)
             give_up("cannot start a process");
@@ -86,9 +89,20 @@ static bool judge_all(Arena *arena, Compilers compilers, const Words *cases) {
     return have_passed;
 }
 
+static Compilers find_compilers(Arena *arena, char **argv) {
+    Compilers compilers = {.plain = absolute(arena, argv[1])};
+    if (text_starts(argv[2], "--arch="))
+        compilers.machine = test_machine_named(strchr(argv[2], '=') + 1);
+    if (!compilers.machine) {
+        compilers.sanitized = absolute(arena, argv[2]);
+        compilers.hook = absolute(arena, path_beside(arena, argv[0], FAILING_ALLOCATION_OBJECT));
+    }
+    return compilers;
+}
+
 int main(int argc, char **argv) {
     if (argc <= FIRST_PATH_ARGUMENT) {
-        (void)fputs("usage: runner COMPILER SANITIZED_COMPILER FILE_OR_FOLDER...\n", stderr);
+        (void)fputs("usage: runner COMPILER SANITIZED_COMPILER|--arch=NAME FILE_OR_FOLDER...\n", stderr);
         return EXIT_ENVIRONMENT;
     }
     // A sanitizer's default status, 1, would read as a rejected program.
@@ -96,8 +110,7 @@ int main(int argc, char **argv) {
     setenv("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1", true);
 
     Arena arena = {0};
-    const Compilers compilers = {absolute(&arena, argv[1]), absolute(&arena, argv[2]),
-                                 absolute(&arena, path_beside(&arena, argv[0], FAILING_ALLOCATION_OBJECT))};
+    const Compilers compilers = find_compilers(&arena, argv);
     Words cases = {0};
     for (int i = FIRST_PATH_ARGUMENT; i < argc; i++)
         find_cases(&arena, &cases, argv[i]);

@@ -2,6 +2,7 @@
 // the seeds, and sends its counts back through a pipe.
 #include "../../tests/runner/capture.h"
 #include "shrink.h"
+#include "types/target.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -19,6 +20,7 @@ static const char usage[] =
     "  --interp-only  use no C compiler\n"
     "  --facts-only   run only the first way, for its fact oracle\n"
     "  --quick        run the first way without its oracle, and one unoptimised build each by gcc and clang\n"
+    "  --arch NAME    make programs for x86, armv7 or riscv64; run the first way, and a build by that target's gcc\n"
     "  --jobs N       run N processes; 1 by default\n"
     "  --progress     print each job's counts after every batch\n"
     "  --save FOLDER  where failing programs go; build/failures by default\n"
@@ -54,6 +56,13 @@ static void make_quick(Bench *bench) {
     bench->skips_oracle = true;
 }
 
+static void choose_machine(Bench *bench, const char *arch) {
+    bench->machine = test_machine_named(arch);
+    if (!bench->machine)
+        refuse("no tools are known for", arch);
+    bench->ways = WAYS_CROSS;
+}
+
 // `words` ends with a null.
 static void read_options(Options *options, char **words) {
     for (; *words; words++) {
@@ -67,6 +76,8 @@ static void read_options(Options *options, char **words) {
             options->shows_progress = true;
         else if (strcmp(*words, "--stop") == 0)
             options->stops = true;
+        else if (strcmp(*words, "--arch") == 0 && words[1])
+            choose_machine(&options->bench, *++words);
         else if (strcmp(*words, "--jobs") == 0 && words[1])
             options->jobs = read_number(*++words, 1, MOST_JOBS);
         else if (strcmp(*words, "--shrink") == 0 && words[1])
@@ -162,7 +173,7 @@ static bool run_jobs(Arena *arena, Options options, Tally *total) {
     return finished == options.jobs;
 }
 
-static int test_compiler(Arena *arena, const Grammar *grammar, char **words) {
+static int test_compiler(Arena *arena, Grammar *grammar, char **words) {
     Options options = {.bench = {.grammar = grammar, .compiler = words[0], .ways = WAYS_THOROUGH},
                        .first = read_number(words[1], 0, INT64_MAX),
                        .count = read_number(words[2], 1, UINT32_MAX),
@@ -170,6 +181,8 @@ static int test_compiler(Arena *arena, const Grammar *grammar, char **words) {
                        .most_shrunk = 1,
                        .failures = "build/failures"};
     read_options(&options, words + 3);
+    if (options.bench.machine)
+        grammar->word_bits = target_of(arch_named(options.bench.machine->arch)).pointer_bits;
     if (access(options.bench.compiler, X_OK) != 0)
         give_up(options.bench.compiler);
     Tally total = {0};
@@ -187,7 +200,8 @@ int main(int argc, char **argv) {
     const bool is_async = argc > 1 && strcmp(argv[1], "--async") == 0;
     argc -= is_async;
     argv += is_async;
-    const Grammar grammar = grammar_load(&arena, is_async);
+    Grammar grammar = grammar_load(&arena, is_async);
+    grammar.word_bits = TARGET_LP64.pointer_bits;
     int status = EXIT_OK;
     if (argc == 3 && strcmp(argv[1], "--print") == 0) {
         const Generated program = generate(&arena, &grammar, read_number(argv[2], 0, INT64_MAX), &(NodeKeys){0});

@@ -2,21 +2,21 @@
 
 #include <stdlib.h>
 
-enum { WORD_BITS = 64 };
+enum { MOST_BITS = 64 };
 
 typedef struct {
     uint32_t bits;
     bool is_signed;
 } Integer;
 
-static Integer integer_named(const char *type) {
+static Integer integer_named(const char *type, uint32_t word_bits) {
     INVARIANT(type);
     const uint32_t bits = (uint32_t)strtoul(type + 1, NULL, 10);
-    return (Integer){bits ? bits : WORD_BITS, *type == 'i'};
+    return (Integer){bits ? bits : word_bits, *type == 'i'};
 }
 
 static uint64_t all_ones(Integer type) {
-    return UINT64_MAX >> (WORD_BITS - type.bits);
+    return UINT64_MAX >> (MOST_BITS - type.bits);
 }
 
 static uint64_t greatest(Integer type) {
@@ -41,15 +41,17 @@ static uint64_t edge(Random *random, Integer type) {
     return random_below(random, 2) ? centre : centre + random_below(random, 5) - 2;
 }
 
-bool write_number(Buffer *out, Random *random, Text name, const char *type) {
-    if (text_is(name, text_of("bits")))
-        buffer_decimal(out, integer_named(type).bits);
+bool write_number(Buffer *out, Random *random, Text name, const char *type, uint32_t word_bits) {
+    if (text_is(name, text_of("word_bits")))
+        buffer_decimal(out, word_bits);
+    else if (text_is(name, text_of("bits")))
+        buffer_decimal(out, integer_named(type, word_bits).bits);
     else if (text_is(name, text_of("max")))
-        buffer_decimal(out, greatest(integer_named(type)));
+        buffer_decimal(out, greatest(integer_named(type, word_bits)));
     else if (text_is(name, text_of("min")))
-        write_wrapped(out, integer_named(type), greatest(integer_named(type)) + 1);
+        write_wrapped(out, integer_named(type, word_bits), greatest(integer_named(type, word_bits)) + 1);
     else if (text_is(name, text_of("edge")))
-        write_wrapped(out, integer_named(type), edge(random, integer_named(type)));
+        write_wrapped(out, integer_named(type, word_bits), edge(random, integer_named(type, word_bits)));
     else
         return false;
     return true;

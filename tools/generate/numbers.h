@@ -6,7 +6,7 @@
 #include "grammar.h"
 #include "support/buffer.h"
 
-// Writes the `bits`, `min`, `max` or a random `edge` of the type. False for any other name.
-bool write_number(Buffer *out, Random *random, Text name, const char *type);
+// Writes the `bits`, `min`, `max` or a random `edge` of the type, or `word_bits`. False for any other name.
+bool write_number(Buffer *out, Random *random, Text name, const char *type, uint32_t word_bits);
 
 #endif

@@ -35,6 +35,8 @@ static const struct {
                          true,
                          "clang",
                          {"-O0", "-fsanitize=address", "-fsanitize-address-outline-instrumentation"}},
+    // Freestanding C has the arithmetic of rt.h in place of libgcc's.
+    [WAY_CROSS] = {"the target's gcc -O0", true, "gcc", {"-O0", "-static", "-ffreestanding"}},
 };
 
 static const char *const switches_off[] = {"--no-bce",
@@ -94,6 +96,8 @@ static void add_pair(Arena *arena, Words *command, const char *first, const char
 static Words compiler_command(Arena *arena, const Bench *bench, Way way, const Words *sources) {
     Words command = {0};
     add_pair(arena, &command, bench->compiler, ways[way].c_compiler ? "build" : "run");
+    if (bench->machine)
+        add_pair(arena, &command, "--arch", bench->machine->arch);
     if (ways[way].c_compiler || !bench->skips_oracle)
         VEC_PUSH(arena, &command, "--verify");
     for (size_t i = 0; i < COUNT_OF(switches_off) && !ways[way].is_optimised; i++)
@@ -114,7 +118,7 @@ static Captured interpret(Arena *arena, const Bench *bench, Way way, const Words
 static Captured build(Arena *arena, const Bench *bench, Way way, const Words *sources, const char *executable) {
     Words command = compiler_command(arena, bench, way, sources);
     add_pair(arena, &command, "-o", executable);
-    add_pair(arena, &command, "--cc", ways[way].c_compiler);
+    add_pair(arena, &command, "--cc", bench->machine ? bench->machine->cc : ways[way].c_compiler);
     for (size_t i = 0; i < COUNT_OF(strict_flags); i++)
         add_pair(arena, &command, "--cflag", strict_flags[i]);
     for (const char *const *flag = ways[way].c_flags; *flag; flag++)
@@ -122,10 +126,10 @@ static Captured build(Arena *arena, const Bench *bench, Way way, const Words *so
     return capture_within(arena, &command, bench->scratch, BUILD_SECONDS);
 }
 
-// Empty if there was none. The compiler's warnings may come before it.
+// Empty if there was none. The compiler's warnings may come before it, and an emulator's report after it.
 static const char *panic_of(const Captured *run) {
     const char *panic = strstr(run->errors, "ceesafe panic: ");
-    return panic ? panic : "";
+    return panic ? arena_text(run->output.arena, panic, strcspn(panic, "\n")) : "";
 }
 
 static bool has_status(const Captured *run, int status) {
@@ -258,6 +262,8 @@ static void try_native(Arena *arena, const Bench *bench, Way way, const Generate
         if (entrants[i].verdict->fault)
             continue;
         Words command = {0};
+        if (bench->machine && bench->machine->emulator)
+            VEC_PUSH(arena, &command, bench->machine->emulator);
         add_pair(arena, &command, executable, arena_format(arena, "%u", i));
         Captured run = capture_within(arena, &command, bench->scratch, RUN_SECONDS);
         *entrants[i].verdict = judge(arena, way, &run, &entrants[i].reference);

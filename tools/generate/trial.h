@@ -2,6 +2,7 @@
 #ifndef GENERATE_TRIAL_H
 #define GENERATE_TRIAL_H
 
+#include "../../tests/runner/machines.h"
 #include "expand.h"
 
 // The first is the reference, which the others must agree with.
@@ -13,6 +14,7 @@ typedef enum {
     WAY_CLANG,
     WAY_QUICK_GCC,
     WAY_QUICK_CLANG,
+    WAY_CROSS,
     WAY_COUNT
 } Way;
 
@@ -21,12 +23,14 @@ enum {
     WAYS_INTERPRETED = 1 << WAY_PLAIN | 1 << WAY_OPTIMISED,
     WAYS_THOROUGH = WAYS_INTERPRETED | 1 << WAY_GCC_O0 | 1 << WAY_GCC_O2 | 1 << WAY_CLANG,
     WAYS_QUICK = 1 << WAY_PLAIN | 1 << WAY_QUICK_GCC | 1 << WAY_QUICK_CLANG,
+    WAYS_CROSS = 1 << WAY_PLAIN | 1 << WAY_CROSS,
 };
 
 typedef struct {
     const Grammar *grammar;
     const char *compiler;
     const char *scratch; // A folder that nothing else uses.
+    const TestMachine *machine; // Null for this one.
     Ways ways;
     bool skips_oracle; // The interpreter runs without `--verify`, in half the time.
 } Bench;

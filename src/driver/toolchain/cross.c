@@ -10,6 +10,7 @@ typedef struct {
 
 // x87 arithmetic has excess precision. An interrupt overwrites x86-64's red zone, and AArch64's outlined atomics are
 // calls into libgcc. RISC-V's default code model cannot reach memory above 2 GiB, which is where boards have theirs.
+// GCC's jump tables for a Cortex-M0 are calls too.
 static const Machine machines[ARCH_COUNT] = {
     [ARCH_X86_64] = {"x86_64-linux-gnu", "x86_64-none-elf", "", "-mno-red-zone"},
     [ARCH_AARCH64] = {"aarch64-linux-gnu", "aarch64-none-elf", "", "-mno-outline-atomics"},
@@ -17,7 +18,7 @@ static const Machine machines[ARCH_COUNT] = {
     [ARCH_X86] = {"i686-linux-gnu", "i686-none-elf", "-m32 -msse2 -mfpmath=sse", ""},
     [ARCH_ARMV7] = {"armv7a-linux-gnueabihf", "armv7a-none-eabihf", "", ""},
     [ARCH_RISCV32] = {NULL, "riscv32-none-elf", "-march=rv32imac -mabi=ilp32", ""},
-    [ARCH_CORTEX_M0] = {NULL, "thumbv6m-none-eabi", "-mcpu=cortex-m0 -mthumb", ""},
+    [ARCH_CORTEX_M0] = {NULL, "thumbv6m-none-eabi", "-mcpu=cortex-m0 -mthumb", "-fno-jump-tables"},
     [ARCH_CORTEX_M3] = {NULL, "thumbv7m-none-eabi", "-mcpu=cortex-m3 -mthumb", ""},
     [ARCH_CORTEX_M4] = {NULL, "thumbv7em-none-eabi", "-mcpu=cortex-m4 -mthumb", ""},
 };
@@ -33,14 +34,23 @@ bool cross_is_plain_clang(const Words *cc) {
     return false;
 }
 
+static void write_bare_clang_flags(Buffer *out, Target target) {
+    if (target.arch == ARCH_RISCV32 || target.arch == ARCH_RISCV64)
+        buffer_text(out, "-mno-relax "); // LLD relaxes only from version 15.
+    if (strstr(machines[target.arch].bare, "eabi"))
+        buffer_text(out, "-meabi gnu "); // `memcpy`, not `__aeabi_memcpy4` and its kin.
+    if (target.quotient_bits < 64)
+        buffer_text(out, "-mllvm -replexitval=never "); // Or a loop that subtracts becomes a division.
+}
+
 const char *cross_flags(Arena *arena, const Options *options, const Words *cc) {
     const Machine *machine = &machines[options->arch];
     const bool is_bare = options_runtime_profile(options) == PROFILE_FREESTANDING;
     Buffer flags = {.arena = arena};
     if (cross_is_needed(options) && cross_is_plain_clang(cc)) {
         buffer_format(&flags, "--target=%s ", is_bare ? machine->bare : machine->hosted);
-        if (is_bare && (options->arch == ARCH_RISCV32 || options->arch == ARCH_RISCV64))
-            buffer_text(&flags, "-mno-relax "); // LLD relaxes only from version 15.
+        if (is_bare)
+            write_bare_clang_flags(&flags, target_of(options->arch));
     }
     buffer_format(&flags, "%s %s", machine->flags, is_bare ? machine->bare_flags : "");
     return buffer_string(&flags);

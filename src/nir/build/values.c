@@ -1,5 +1,6 @@
 // Expressions as values: written into a destination, or given as an operand.
 #include "nir/build/builder.h"
+#include "types/integer.h"
 
 PlaceId lower_to_temporary(Builder *builder, HirId id) {
     const HirNode *node = node_of(builder, id);
@@ -106,6 +107,21 @@ static void lower_enum_value(Builder *builder, PlaceId destination, const HirNod
     enter(builder, join);
 }
 
+static void lower_checked_cast(Builder *builder, PlaceId destination, const HirNode *cast) {
+    const Type *type = type_get(builder->program, cast->type);
+    const NirOperand value = evaluate_now(builder, lower_operand(builder, cast->cast.operand, USED_AT_ONCE));
+    const BlockId misfit = new_block(builder), join = new_block(builder);
+    go_on_if(builder, OP_LE, value, integer_operand(value.type, integer_max(type), cast->span), misfit);
+    if (type_is_signed(builder->program, value.type))
+        go_on_if(builder, OP_GE, value, integer_operand(value.type, integer_min(type), cast->span), misfit);
+    jump(builder, join);
+    enter(builder, misfit);
+    emit(builder, (NirStatement){.kind = NIR_PANIC, .span = cast->span, .panic = PANIC_NARROWING}, NULL, 0);
+    enter(builder, join);
+    emit(builder, (NirStatement){.kind = NIR_CAST, .span = cast->span, .destination = destination, .cast = CAST_INTEGER},
+         &value, 1);
+}
+
 // A fieldless enum is compared by its tag.
 static NirOperand lower_comparand(Builder *builder, HirId id, Holding holding) {
     const HirNode *node = node_of(builder, id);
@@ -182,6 +198,10 @@ void lower_into(Builder *builder, PlaceId destination, HirId id) {
         if (node->cast.kind == CAST_INTEGER &&
             type_is_enum(builder->program, node_of(builder, node->cast.operand)->type)) {
             lower_enum_value(builder, destination, node);
+            break;
+        }
+        if (node->cast.is_checked) {
+            lower_checked_cast(builder, destination, node);
             break;
         }
         statement.kind = NIR_CAST;

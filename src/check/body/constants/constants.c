@@ -87,6 +87,11 @@ static const Value *evaluate_cast(Body *body, const HirNode *node) {
     if (operand && node->cast.kind == CAST_TO_FLOAT)
         return evaluate_widening(body, node, operand);
     const Type *type = shape(body, SAME(node->type, TY(C_CHAR)) ? TY(U8) : node->type);
+    if (operand && node->cast.is_checked && !integer_is_kept(type, shape(body, operand->type), operand->integer)) {
+        report(body, DIAG_NOT_CONSTANT, node->span, "this value does not fit in '%s', which has %d bits on this target",
+               name_of(body, node->type), type->bits);
+        return NULL;
+    }
     return operand ? integer_value(body, node->type, integer_truncate(type, operand->integer)) : NULL;
 }
 

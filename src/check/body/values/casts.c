@@ -25,10 +25,25 @@ static bool is_lossless(const Body *body, TypeId from_id, TypeId to_id) {
         return true;
     if (!type_is_integer(program, from_id) || to->kind != TYPE_INT)
         return false;
-    const unsigned from_bits = from->kind == TYPE_INT ? from->bits : 64; // A type parameter may be the widest.
+    const unsigned from_bits = from->kind == TYPE_INT ? type_widest_bits(from) : 64; // As a type parameter may be.
     if (type_is_signed(program, from_id))
-        return to->is_signed && to->bits >= from_bits;
-    return type_is_unsigned(program, from_id) && to->bits >= from_bits + to->is_signed;
+        return to->is_signed && type_widest_bits(to) >= from_bits;
+    return type_is_unsigned(program, from_id) && type_widest_bits(to) >= from_bits + to->is_signed;
+}
+
+// What is lossless with 64-bit pointers may not be with narrower ones, and is then checked when the program runs.
+static HirId add_lossless_cast(Body *body, HirId operand, TypeId type, Span span) {
+    const TypeId written = type_of(body, operand);
+    const Type *from = shape(body, written), *to = shape(body, type);
+    const bool may_narrow = to->kind == TYPE_INT && to->bits < type_widest_bits(to) &&
+                            (from->kind == TYPE_INT ? integer_max(from) > integer_max(to) : from->kind == TYPE_GENERIC);
+    if (!may_narrow)
+        return add_integer_cast(body, operand, type, span);
+    const HirId wide = add_integer_cast(body, operand, type_is_signed(body->program, written) ? TY(I64) : TY(U64), span);
+    const HirNode *node = node_at(body, wide);
+    if (node->kind == HIR_INT && integer_is_kept(to, shape(body, node->type), node->integer))
+        return add_integer_cast(body, wide, type, span);
+    return NODE(body, HIR_CAST, type, span, .cast = {wide, CAST_INTEGER, .is_checked = true});
 }
 
 static HirId fail_narrowing(Body *body, const AstNode *cast, TypeId from, TypeId to) {
@@ -109,7 +124,7 @@ HirId check_cast(Body *body, const AstNode *node) {
     if (type_is_float(body->program, from) || type_is_float(body->program, type))
         return check_float_cast(body, operand, type, node->span);
     if (is_lossless(body, from, type))
-        return add_integer_cast(body, operand, type, node->span);
+        return add_lossless_cast(body, operand, type, node->span);
     if (SAME(from, TY(BOOL)) && SAME(type, from))
         return add_binary(body, OP_NE, operand, add_integer(body, type, 0, node->span), node->span);
     if (type_is_integer(body->program, from) && type_is_integer(body->program, type))
