@@ -31,7 +31,7 @@ RELEASE = ceesafec-$(shell sed -n 's/.*CEESAFEC_VERSION "\(.*\)"/\1/p' src/drive
 DISTRIBUTED := $(wildcard Makefile README.md LICENSE .ci .clang-format .clang-tidy .gitignore \
                           docs include lib runtime spec src tests tools)
 
-.PHONY: all bench coverage demo deps docs test test-bindings fuzz lint install dist clean help sanitized unit-tests
+.PHONY: all bench coverage demo deps docs test test-bindings test-targets fuzz lint install dist clean help sanitized unit-tests
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -48,6 +48,10 @@ test: $(COMPILER) $(BUILD)/runner $(BUILD)/generate $(BUILD)/ownership $(BUILD)/
 
 test-bindings: $(COMPILER) ## run cbind on four large headers of Linux, and load a driver over the result in QEMU
 	@CEESAFEC='$(abspath $(COMPILER))' sh tests/tools/cbind/linux.sh
+
+test-targets: $(COMPILER) $(BUILD)/runner $(BUILD)/generate ## run the cases on x86, armv7 and riscv64, and 5,000 generated programs at 32 bits
+	@TARGETS=all CEESAFEC='$(abspath $(COMPILER))' RUNNER='$(abspath $(BUILD))/runner' sh tests/language/targets/run.sh
+	@$(BUILD)/generate $(COMPILER) $(FUZZ_SEED) 5000 --arch x86 --progress --jobs $(FUZZ_JOBS) --save $(FUZZ)/targets
 
 coverage: ## run every test, and print the share of src/ that they reach
 	@rm -f $$(find $(BUILD)/coverage -name '*.gcda' 2>/dev/null)

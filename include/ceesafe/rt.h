@@ -339,12 +339,7 @@ CEE_INLINE uint64_t cee_variant_from_c(const uint64_t *cee_values, uint64_t cee_
 #else
 #define CEE_SOFT_QUOTIENT 0
 #endif
-#if CEE_SOFT_WIDE && defined(__thumb__) && !defined(__thumb2__)
-#define CEE_SOFT_PRODUCT 1 /* The upper half of a 32-bit product. */
-#else
-#define CEE_SOFT_PRODUCT 0
-#endif
-#if !__STDC_HOSTED__ && (CEE_SOFT_PRODUCT || (defined(__riscv) && !defined(__riscv_zbb)))
+#if !__STDC_HOSTED__ && (defined(__ARM_ARCH_6M__) || (defined(__riscv) && !defined(__riscv_zbb)))
 #define CEE_SOFT_BITS 1 /* Counting zeros and swapping bytes. */
 #else
 #define CEE_SOFT_BITS 0
@@ -425,33 +420,8 @@ CEE_INLINE uint64_t cee_swap_bytes_u64(uint64_t cee_a) {
 #endif
 }
 
-#if CEE_SOFT_PRODUCT
-static inline uint64_t cee_whole_product(uint32_t cee_a, uint32_t cee_b) {
-    const uint32_t cee_a0 = cee_a & 0xFFFF, cee_a1 = cee_a >> 16, cee_b0 = cee_b & 0xFFFF, cee_b1 = cee_b >> 16;
-    const uint32_t cee_middle = cee_a1 * cee_b0 + (cee_a0 * cee_b0 >> 16);
-    return cee_join(cee_a1 * cee_b1 + (cee_middle >> 16) + ((cee_a0 * cee_b1 + (cee_middle & 0xFFFF)) >> 16),
-                    cee_a * cee_b);
-}
-#else
 CEE_INLINE uint64_t cee_whole_product(uint32_t cee_a, uint32_t cee_b) {
     return (uint64_t)cee_a * cee_b;
-}
-#endif
-
-/* These two wrap. */
-
-CEE_INLINE uint64_t cee_product_u64(uint64_t cee_a, uint64_t cee_b) {
-#if CEE_SOFT_PRODUCT
-    const uint32_t cee_a0 = (uint32_t)cee_a, cee_b0 = (uint32_t)cee_b;
-    return cee_whole_product(cee_a0, cee_b0) +
-           cee_join((uint32_t)(cee_a >> 32) * cee_b0 + cee_a0 * (uint32_t)(cee_b >> 32), 0);
-#else
-    return cee_a * cee_b;
-#endif
-}
-
-CEE_INLINE int64_t cee_product_i64(int64_t cee_a, int64_t cee_b) {
-    return (int64_t)cee_product_u64((uint64_t)cee_a, (uint64_t)cee_b);
 }
 
 CEE_INLINE uint64_t cee_mul_high(uint64_t cee_a, uint64_t cee_b) {
@@ -531,7 +501,7 @@ static inline bool cee_product_exceeds(uint64_t cee_a, uint64_t cee_b, uint64_t 
     CEE_INLINE T cee_mul_##name(T cee_a, T cee_b, uint32_t cee_site) {   \
         if (cee_mul_overflows_##name(cee_a, cee_b))                      \
             CEE_FAIL(OVERFLOW, cee_site);                                \
-        return (T)cee_product_u64((uint64_t)cee_a, (uint64_t)cee_b);     \
+        return (T)((uint64_t)cee_a * (uint64_t)cee_b);     \
     }
 
 #if CEE_SOFT_WIDE
@@ -546,11 +516,7 @@ static inline bool cee_product_exceeds(uint64_t cee_a, uint64_t cee_b, uint64_t 
 #else
 #define CEE_NARROW_DIVISION CEE_HARD_DIVISION
 #endif
-#if CEE_SOFT_PRODUCT
-#define CEE_NARROW_OVERFLOW CEE_SOFT_OVERFLOW
-#else
 #define CEE_NARROW_OVERFLOW CEE_HARD_OVERFLOW
-#endif
 
 /* Checked arithmetic: cee_add_u32(a, b, site) and its kin. */
 

@@ -44,3 +44,17 @@ const char *ceesafe_panic_reason(cee_panic_kind kind) {
     }
     return "unknown panic";
 }
+
+// A Cortex-M0 has only the lower half of a product. Optimisers make 64-bit products out of sums and loops, so the C
+// compiler's own call is answered, with the function of Arm's run-time ABI.
+#if defined(__ARM_ARCH_6M__) && !__STDC_HOSTED__
+uint64_t __aeabi_lmul(uint64_t a, uint64_t b);
+
+__attribute__((__weak__, __used__)) uint64_t __aeabi_lmul(uint64_t a, uint64_t b) {
+    const uint32_t a0 = (uint16_t)a, a1 = (uint32_t)a >> 16, b0 = (uint16_t)b, b1 = (uint32_t)b >> 16;
+    const uint32_t middle = a1 * b0 + (a0 * b0 >> 16);
+    const uint32_t carried = a1 * b1 + (middle >> 16) + ((a0 * b1 + (uint16_t)middle) >> 16);
+    const uint32_t high = carried + (uint32_t)(a >> 32) * (uint32_t)b + (uint32_t)a * (uint32_t)(b >> 32);
+    return (uint64_t)high << 32 | (uint32_t)a * (uint32_t)b;
+}
+#endif

@@ -121,7 +121,7 @@ void ceesafe_stack_unwatch(const void *signal_stack) {
 
 size_t ceesafe_stack_limit(void) {
     struct rlimit limit;
-    return getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur : 0;
+    return getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY && limit.rlim_cur <= SIZE_MAX / 2 ? (size_t)limit.rlim_cur : 0;
 }
 
 void ceesafe_start(int argc, char **argv) {

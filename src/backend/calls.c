@@ -78,12 +78,6 @@ static TypeId type_argument_of(const Emitter *emitter, const NirStatement *call)
 // Done in an unsigned type that C does not promote.
 static void write_wrapping(Emitter *emitter, const NirStatement *call, Operator op) {
     const Type *type = first_type(emitter, call);
-    const char *helper = c_operator_helper(emitter->program, op, type);
-    if (helper) {
-        put(emitter, helper);
-        write_helper_call(emitter, call, c_integer_suffix(type));
-        return;
-    }
     const bool is_converted = type->is_signed || type->bits < 32;
     if (is_converted) {
         write_cast(emitter, argument(emitter, call, 0)->type);

@@ -109,10 +109,8 @@ static void write_unchecked(Emitter *emitter, const NirStatement *statement, Bin
     close_group(emitter, group);
 }
 
-const char *c_operator_helper(const Program *program, Operator op, const Type *type) {
-    const Target target = program->target;
-    if (op == OP_MUL)
-        return type->bits > target.product_bits ? "cee_product_" : NULL;
+// The start of the name of the function in rt.h that stands for an operator which the processor lacks, or null.
+static const char *operator_helper(Target target, Operator op, const Type *type) {
     if (op == OP_DIV || op == OP_REM)
         return type->bits <= target.quotient_bits ? NULL : op == OP_DIV ? "cee_quotient_" : "cee_remainder_";
     if (operator_is_shift(op))
@@ -124,7 +122,7 @@ const char *c_operator_helper(const Program *program, Operator op, const Type *t
 static bool write_by_helper(Emitter *emitter, const NirStatement *statement) {
     const NirOperand *left = nir_operand(emitter->body, statement, 0);
     const Type *type = type_get(emitter->program, left->type);
-    const char *helper = c_operator_helper(emitter->program, statement->op, type);
+    const char *helper = operator_helper(emitter->program->target, statement->op, type);
     uint64_t amount;
     if (!helper || (operator_is_shift(statement->op) && operand_constant(emitter, left + 1, &amount)))
         return false;

@@ -331,6 +331,8 @@ void backend_write_exports_header(Buffer *out, Program *program, const BackendOp
     const char *guard = guard_for(&arena, options->exports_header ? options->exports_header : DEFAULT_EXPORTS_HEADER);
     buffer_format(out, GENERATED_BANNER "#ifndef %s\n#define %s\n\n", guard, guard);
     buffer_text(out, "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n");
+    if (program->target.max_scalar_align < sizeof(uint64_t)) // As in rt.h.
+        buffer_text(out, "\ntypedef uint64_t cee_atomic_u64 __attribute__((__aligned__(8)));\n");
     Buffer exports = {.arena = &arena};
     define_repr_structs(&unit);
     write_exports(&exports, &unit);

@@ -278,9 +278,6 @@ void write_braces(Emitter *emitter, const NirStatement *aggregate);
 void write_site(Emitter *emitter, Span span);
 void write_infix(Emitter *emitter, Operator op);
 
-// The start of the name of the function in rt.h that stands for an unchecked operator which the processor lacks, or null.
-const char *c_operator_helper(const Program *program, Operator op, const Type *type);
-
 // `a, b, c`, without those that are erased. Gives how many were written.
 uint32_t write_operands(Emitter *emitter, const NirStatement *statement);
 

@@ -29,8 +29,8 @@ typedef struct {
     uint8_t max_scalar_align; // A scalar is aligned to its size, or to this many bytes if that is less.
     uint8_t length_bits; // An array has fewer than 2^length_bits elements, and so has a view of elements with a size.
     uint8_t atomic_bits; // The widest atomic that instructions can read, change and write. 0 if they cannot.
-    // The widest integers that C multiplies, divides and shifts by a variable without a call of its compiler's library.
-    uint8_t product_bits, quotient_bits, shift_bits;
+    // The widest integers that C divides, and shifts by a variable, without a call of its compiler's library.
+    uint8_t quotient_bits, shift_bits;
 } Target;
 
 Target target_of(Arch arch);

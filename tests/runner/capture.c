@@ -34,7 +34,7 @@ static _Noreturn void become(Arena *arena, const Words *command, const char *out
         setrlimit(RLIMIT_CPU, &(struct rlimit){processor_seconds, (rlim_t)processor_seconds + 1});
     else
         alarm(TIME_LIMIT_SECONDS);
-    execv(argv[0], argv);
+    execvp(argv[0], argv);
     give_up(argv[0]);
 }
 

@@ -107,7 +107,7 @@ static Words compiler_command(Arena *arena, const Bench *bench, Way way, const W
     return command;
 }
 
-static Captured interpret(Arena *arena, const Bench *bench, Way way, const Words *sources) {
+static Transcript interpret(Arena *arena, const Bench *bench, Way way, const Words *sources) {
     Words command = compiler_command(arena, bench, way, sources);
     VEC_PUSH(arena, &command, "--interp");
     if (ways[way].is_optimised)
@@ -115,7 +115,7 @@ static Captured interpret(Arena *arena, const Bench *bench, Way way, const Words
     return capture_within(arena, &command, bench->scratch, RUN_SECONDS);
 }
 
-static Captured build(Arena *arena, const Bench *bench, Way way, const Words *sources, const char *executable) {
+static Transcript build(Arena *arena, const Bench *bench, Way way, const Words *sources, const char *executable) {
     Words command = compiler_command(arena, bench, way, sources);
     add_pair(arena, &command, "-o", executable);
     add_pair(arena, &command, "--cc", bench->machine ? bench->machine->cc : ways[way].c_compiler);
@@ -127,12 +127,12 @@ static Captured build(Arena *arena, const Bench *bench, Way way, const Words *so
 }
 
 // Empty if there was none. The compiler's warnings may come before it, and an emulator's report after it.
-static const char *panic_of(const Captured *run) {
+static const char *panic_of(const Transcript *run) {
     const char *panic = strstr(run->errors, "ceesafe panic: ");
     return panic ? arena_text(run->output.arena, panic, strcspn(panic, "\n")) : "";
 }
 
-static bool has_status(const Captured *run, int status) {
+static bool has_status(const Transcript *run, int status) {
     return run->end.signal == 0 && run->end.status == status;
 }
 
@@ -142,7 +142,7 @@ static const char *describe_end(Arena *arena, ChildEnd end) {
 }
 
 // Standard error from the line of its first error.
-static const char *complaint(Arena *arena, const Captured *run) {
+static const char *complaint(Arena *arena, const Transcript *run) {
     const char *start = strstr(run->errors, "error");
     if (!start)
         start = run->errors;
@@ -151,7 +151,7 @@ static const char *complaint(Arena *arena, const Captured *run) {
     return arena_format(arena, "%.*s", SHOWN_BYTES, start);
 }
 
-static Verdict judge_alone(Arena *arena, Way way, Captured *run) {
+static Verdict judge_alone(Arena *arena, Way way, Transcript *run) {
     const bool has_panicked = run->end.signal == SIGABRT && *panic_of(run);
     if (!has_panicked && !has_status(run, 0) && !has_status(run, STATUS_OF_EXIT_CALL))
         return (Verdict){describe_end(arena, run->end), way, complaint(arena, run), false, 0};
@@ -172,7 +172,7 @@ static const char *first_difference(Arena *arena, const char *found, const char 
     }
 }
 
-static Verdict judge(Arena *arena, Way way, Captured *run, Captured *reference) {
+static Verdict judge(Arena *arena, Way way, Transcript *run, Transcript *reference) {
     const Verdict verdict = judge_alone(arena, way, run);
     if (verdict.fault)
         return verdict;
@@ -193,7 +193,7 @@ static bool uses(const Bench *bench, Way way) {
 }
 
 // The report comes before the program's output, and each of its lines starts with a source's path.
-static const char *take_report(Arena *arena, const Bench *bench, Captured *run) {
+static const char *take_report(Arena *arena, const Bench *bench, Transcript *run) {
     const char *report = buffer_string(&run->output);
     const char *rest = report;
     while (text_starts(rest, bench->scratch) && strchr(rest, '\n'))
@@ -203,21 +203,21 @@ static const char *take_report(Arena *arena, const Bench *bench, Captured *run) 
     return arena_text(arena, report, (size_t)(rest - report));
 }
 
-static Verdict try_optimised(Arena *arena, const Bench *bench, const Words *sources, Captured *reference) {
-    Captured run = interpret(arena, bench, WAY_OPTIMISED, sources);
+static Verdict try_optimised(Arena *arena, const Bench *bench, const Words *sources, Transcript *reference) {
+    Transcript run = interpret(arena, bench, WAY_OPTIMISED, sources);
     const char *report = take_report(arena, bench, &run);
     const char *removal = trace_wrong_removal(arena, buffer_string(&reference->output), report, VEC_LAST(sources));
     return removal ? (Verdict){"a check that can fail is removed", WAY_OPTIMISED, removal, false, 0}
                    : judge(arena, WAY_OPTIMISED, &run, reference);
 }
 
-static Verdict try_twin(Arena *arena, const Bench *bench, const Generated *program, Captured *reference) {
+static Verdict try_twin(Arena *arena, const Bench *bench, const Generated *program, Transcript *reference) {
     Bench sync = *bench;
     sync.skips_oracle = true; // The runs without `--async` give it such programs.
     sync.grammar = &(Grammar){.prelude = bench->grammar->twin_prelude};
     const Generated twin = {.seed = program->seed, .text = without_async(arena, program->text)};
     const Words sources = write_sources(arena, &sync, &twin, 1);
-    Captured run = interpret(arena, bench, WAY_PLAIN, &sources);
+    Transcript run = interpret(arena, bench, WAY_PLAIN, &sources);
     Verdict verdict = judge(arena, WAY_PLAIN, &run, reference);
     if (verdict.fault)
         verdict.fault = arena_format(arena, "in the sync twin, %s", verdict.fault);
@@ -227,12 +227,12 @@ static Verdict try_twin(Arena *arena, const Bench *bench, const Generated *progr
 // A program that has not failed so far.
 typedef struct {
     Verdict *verdict;
-    Captured reference;
+    Transcript reference;
 } Entrant;
 
 static Entrant try_interpreted(Arena *arena, const Bench *bench, const Generated *program, Verdict *verdict) {
     const Words sources = write_sources(arena, bench, program, 1);
-    Captured reference = interpret(arena, bench, WAY_PLAIN, &sources);
+    Transcript reference = interpret(arena, bench, WAY_PLAIN, &sources);
     *verdict = judge_alone(arena, WAY_PLAIN, &reference);
     if (!verdict->fault && uses(bench, WAY_OPTIMISED))
         *verdict = try_optimised(arena, bench, &sources, &reference);
@@ -246,7 +246,7 @@ static void try_native(Arena *arena, const Bench *bench, Way way, const Generate
                        uint32_t count) {
     const Words sources = write_sources(arena, bench, programs, count);
     const char *executable = path_join(arena, bench->scratch, "batch");
-    const Captured built = build(arena, bench, way, &sources, executable);
+    const Transcript built = build(arena, bench, way, &sources, executable);
     if (!has_status(&built, 0)) {
         if (count > 1) {
             try_native(arena, bench, way, programs, entrants, count / 2);
@@ -265,7 +265,7 @@ static void try_native(Arena *arena, const Bench *bench, Way way, const Generate
         if (bench->machine && bench->machine->emulator)
             VEC_PUSH(arena, &command, bench->machine->emulator);
         add_pair(arena, &command, executable, arena_format(arena, "%u", i));
-        Captured run = capture_within(arena, &command, bench->scratch, RUN_SECONDS);
+        Transcript run = capture_within(arena, &command, bench->scratch, RUN_SECONDS);
         *entrants[i].verdict = judge(arena, way, &run, &entrants[i].reference);
     }
 }

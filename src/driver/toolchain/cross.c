@@ -16,11 +16,11 @@ static const Machine machines[ARCH_COUNT] = {
     [ARCH_AARCH64] = {"aarch64-linux-gnu", "aarch64-none-elf", "", "-mno-outline-atomics"},
     [ARCH_RISCV64] = {"riscv64-linux-gnu", "riscv64-none-elf", "-march=rv64gc -mabi=lp64d", "-mcmodel=medany"},
     [ARCH_X86] = {"i686-linux-gnu", "i686-none-elf", "-m32 -msse2 -mfpmath=sse", ""},
-    [ARCH_ARMV7] = {"armv7a-linux-gnueabihf", "armv7a-none-eabihf", "", ""},
+    [ARCH_ARMV7] = {"arm-linux-gnueabihf", "arm-none-eabihf", "-march=armv7-a+fp", ""},
     [ARCH_RISCV32] = {NULL, "riscv32-none-elf", "-march=rv32imac -mabi=ilp32", ""},
-    [ARCH_CORTEX_M0] = {NULL, "thumbv6m-none-eabi", "-mcpu=cortex-m0 -mthumb", "-fno-jump-tables"},
-    [ARCH_CORTEX_M3] = {NULL, "thumbv7m-none-eabi", "-mcpu=cortex-m3 -mthumb", ""},
-    [ARCH_CORTEX_M4] = {NULL, "thumbv7em-none-eabi", "-mcpu=cortex-m4 -mthumb", ""},
+    [ARCH_CORTEX_M0] = {NULL, "thumbv6m-none-eabi", "-mcpu=cortex-m0 -mthumb -mfloat-abi=soft", "-fno-jump-tables"},
+    [ARCH_CORTEX_M3] = {NULL, "thumbv7m-none-eabi", "-mcpu=cortex-m3 -mthumb -mfloat-abi=soft", ""},
+    [ARCH_CORTEX_M4] = {NULL, "thumbv7em-none-eabi", "-mcpu=cortex-m4 -mthumb -mfloat-abi=soft", ""},
 };
 
 bool cross_is_needed(const Options *options) {
