@@ -88,9 +88,21 @@ static void array_lengths_have_the_limit_of_the_target(void **state) {
 }
 
 static void a_conversion_narrows_only_on_some_targets(void **state) {
-    assert_needs_64_bits(*state, "fn f(n: u64) -> usize => n as usize;", DIAG_BAD_CAST);
-    assert_needs_64_bits(*state, "fn f(n: u32) -> CLong => n as CLong;", DIAG_BAD_CAST);
-    assert_needs_32_bits(*state, "fn f(n: usize) -> u32 => n as u32;", DIAG_BAD_CAST);
+    const char *conversions[][2] = {
+        {"u64 = 4294967295; Console.write(n as usize)", "4294967295"}, {"u64 = 4294967296; Console.write(n as usize)", NULL},
+        {"i64 = -2147483648; Console.write(n as isize)", "-2147483648"}, {"i64 = -2147483649; Console.write(n as isize)", NULL},
+        {"u32 = 2147483647; Console.write(n as CLong)", "2147483647"}, {"u32 = 2147483648; Console.write(n as CLong)", NULL},
+        {"u8 = 0; Console.write(n); Console.write((1u64 << 32) as usize)", NULL},
+    };
+    Fixture *fixture = *state;
+    for (size_t i = 0; i < COUNT_OF(conversions); i++) {
+        const char *text = arena_format(&fixture->arena, "fn main() { let n: %s; }", conversions[i][0]);
+        assert_null(strstr(run(fixture, TARGET_LP64, text), "panic"));
+        if (conversions[i][1])
+            assert_string_equal(run(fixture, ARM32, text), conversions[i][1]);
+        else
+            assert_non_null(strstr(run(fixture, ARM32, text), "conversion loses information"));
+    }
 }
 
 // A view has at most as many bytes as `isize` can count, so twice its length fits in a `usize` and no more does.

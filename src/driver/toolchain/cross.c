@@ -40,7 +40,7 @@ static void write_bare_clang_flags(Buffer *out, Target target) {
     if (strstr(machines[target.arch].bare, "eabi"))
         buffer_text(out, "-meabi gnu "); // `memcpy`, not `__aeabi_memcpy4` and its kin.
     if (target.quotient_bits < 64)
-        buffer_text(out, "-mllvm -replexitval=never "); // Or a loop that subtracts becomes a division.
+        buffer_text(out, "-mllvm -replexitval=never -fno-vectorize "); // Both divide to count a loop's rounds.
 }
 
 const char *cross_flags(Arena *arena, const Options *options, const Words *cc) {

@@ -73,7 +73,7 @@ armv7_needs_no_library() {
 
 x86_needs_no_library() {
     parts='updates.cee wide.cee'
-    agrees_with_native x86 'clang -O0'
+    agrees_with_native x86 'clang -O2'
 }
 
 c_for_another_target_names_the_option() {
