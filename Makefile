@@ -31,7 +31,7 @@ RELEASE = ceesafec-$(shell sed -n 's/.*CEESAFEC_VERSION "\(.*\)"/\1/p' src/drive
 DISTRIBUTED := $(wildcard Makefile README.md LICENSE .ci .clang-format .clang-tidy .gitignore \
                           docs include lib runtime spec src tests tools)
 
-.PHONY: all bench coverage demo deps docs test test-bindings test-targets fuzz lint install dist clean help sanitized unit-tests
+.PHONY: all bench coverage demo deps docs test test-bindings test-linux-debug test-targets fuzz lint install dist clean help sanitized unit-tests
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -52,6 +52,14 @@ test-bindings: $(COMPILER) ## run cbind on four large headers of Linux, and load
 test-targets: $(COMPILER) $(BUILD)/runner $(BUILD)/generate ## run the cases on x86, armv7 and riscv64, and 5,000 generated programs at 32 bits
 	@TARGETS=all CEESAFEC='$(abspath $(COMPILER))' RUNNER='$(abspath $(BUILD))/runner' sh tests/language/targets/run.sh
 	@$(BUILD)/generate $(COMPILER) $(FUZZ_SEED) 5000 --arch x86 --progress --jobs $(FUZZ_JOBS) --save $(FUZZ)/targets
+
+LINUX_SOURCE ?= $(BUILD)/linux-debug/source
+LINUX_DEBUG ?= $(BUILD)/linux-debug/x86_64
+LINUX_ARM64 ?= $(BUILD)/linux-debug/arm64
+
+test-linux-debug: $(COMPILER) ## stress the Linux drivers under lockdep and KASAN in QEMU, and build them for arm64
+	@CEESAFEC='$(abspath $(COMPILER))' sh tests/kernels/linux-drivers/debug.sh \
+	    '$(abspath $(LINUX_SOURCE))' '$(abspath $(LINUX_DEBUG))' '$(abspath $(LINUX_ARM64))'
 
 coverage: ## run every test, and print the share of src/ that they reach
 	@rm -f $$(find $(BUILD)/coverage -name '*.gcda' 2>/dev/null)

@@ -45,13 +45,35 @@ linux_release() {
     dpkg-query -W -f '${Depends}' linux-headers-cloud-amd64 | sed 's/^linux-headers-\([^ ,]*\).*/\1/'
 }
 images=/var/cache/ceesafec
+download=$(mktemp -d)
+trap 'rm -rf "$download"' EXIT
 if ! [ -f "$images/vmlinuz-$(linux_release)" ]; then
     apt_get update
     apt_get install -y --no-install-recommends linux-headers-cloud-amd64
     release=$(linux_release)
-    download=$(mktemp -d)
-    trap 'rm -rf "$download"' EXIT
-    (cd "$download" && apt-get -q download "linux-image-$release" && dpkg -x ./*.deb .)
+    (cd "$download" && apt-get -q download "linux-image-$release" && dpkg -x ./*.deb . && rm ./*.deb)
     as_root install -D -m 644 "$download/boot/vmlinuz-$release" "$images/vmlinuz-$release"
+fi
+
+# The headers of Linux 6.12 depend on its image, so they are unpacked too, with the folders that their links lead to.
+if ! [ -f "$images/6.12/vmlinuz" ]; then
+    install_missing libelf1
+    apt_get update
+    release=$(apt-cache depends linux-headers-6.12-cloud-amd64 | sed -n 's/^ *Depends: linux-headers-//p')
+    version=${release%-cloud-amd64}
+    (
+        cd "$download"
+        apt-get -q download "linux-image-$release" "linux-headers-$release" "linux-headers-$version-common" \
+            "linux-kbuild-$version"
+        for package in ./*.deb; do dpkg -x "$package" tree; done
+        sed -i "s|/usr/src/|$images/6.12/usr/src/|" "tree/usr/src/linux-headers-$release/Makefile"
+        # Only type information for BPF is made from it, and that would need pahole.
+        rm "tree/usr/src/linux-headers-$release/vmlinux"
+    )
+    as_root rm -rf "$images/6.12"
+    as_root mkdir -p "$images/6.12"
+    as_root cp -R "$download/tree/usr" "$images/6.12"
+    as_root ln -s "usr/src/linux-headers-$release" "$images/6.12/build"
+    as_root cp "$download/tree/boot/vmlinuz-$release" "$images/6.12/vmlinuz"
 fi
 echo 'Every package that the tests need is installed.'

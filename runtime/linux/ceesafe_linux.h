@@ -19,15 +19,28 @@
 
 typedef struct module ceesafe_linux_module;
 #define CEESAFE_LINUX_THIS_MODULE() THIS_MODULE
+#define ceesafe_linux_module_name() KBUILD_MODNAME
 
-/* The caller may hold a spin lock. kmalloc aligns a block to its size if that is a power of two. */
-static inline void *ceesafe_linux_allocate(size_t cee_size, size_t cee_align) {
+/* While it loads, a module holds one reference to itself. */
+static inline bool ceesafe_linux_module_has_users(void) {
+#ifdef CONFIG_MODULE_UNLOAD
+    return module_refcount(THIS_MODULE) > 1;
+#else
+    return false;
+#endif
+}
+
+/* kmalloc aligns a block to its size if that is a power of two. */
+static inline void *ceesafe_linux_allocate_with(size_t cee_size, size_t cee_align, gfp_t cee_flags) {
     if (cee_size > KMALLOC_MAX_SIZE || cee_align > KMALLOC_MAX_SIZE)
         return NULL;
     if (cee_align > ARCH_KMALLOC_MINALIGN)
         cee_size = roundup_pow_of_two(max(cee_size, cee_align));
-    return kmalloc(cee_size, GFP_ATOMIC | __GFP_NOWARN);
+    return kmalloc(cee_size, cee_flags | __GFP_NOWARN);
 }
+
+#define ceesafe_linux_allocate(size, align) ceesafe_linux_allocate_with(size, align, GFP_ATOMIC)
+#define ceesafe_linux_allocate_sleeping(size, align) ceesafe_linux_allocate_with(size, align, GFP_KERNEL)
 
 #define CEESAFE_LINUX_DEFINE_LOG(name, level)                       \
     static inline void ceesafe_linux_##name(const char *cee_text) { \

@@ -79,8 +79,10 @@ static void define_clearer(Unit *unit, Clearer clearer) {
         write_array(out, unit, type_get(program, clearer.type));
     else if (type_is_enum(program, clearer.type))
         write_enum(out, unit, &clearer);
-    else
+    else if (type_has_padding(program, clearer.type))
         write_variant(out, unit, &clearer, 0, "    ");
+    else
+        buffer_text(out, "    (void)cee_at;\n");
     buffer_text(out, "}\n\n");
 }
 

@@ -287,6 +287,8 @@ const char *diag_summary(DiagCode code) {
         return "a bit-field's width or value does not fit";
     case DIAG_UNLENDABLE_MEMBER:
         return "a bit-field or a packed field is borrowed";
+    case DIAG_BAD_MODULE_DESCRIPTION:
+        return "a Linux module is described wrongly";
     case DIAG_BAD_MACRO:
         return "a macro cannot take this parameter";
     case DIAG_NOT_THREAD_SAFE:

@@ -173,9 +173,10 @@
     X(FIELD_NAME_TAKEN, 910)         \
     X(BAD_BIT_FIELD, 924)            \
     X(UNLENDABLE_MEMBER, 925)        \
-    X(BAD_MACRO, 926) \
-    X(FORBIDDEN_SPIN, 937) \
-    X(RISKY_SPIN, 938) \
+    X(BAD_MACRO, 926)                \
+    X(BAD_MODULE_DESCRIPTION, 931)   \
+    X(FORBIDDEN_SPIN, 937)           \
+    X(RISKY_SPIN, 938)               \
     X(LACKING_ATOMIC, 940)
 
 typedef enum {

@@ -97,12 +97,18 @@ static void parse_files(Passes *passes) {
             ast_dump_file(&compilation->dumps, &passes->ast, &passes->interner, file);
 }
 
+static bool describes_module(const Options *options) {
+    return options->kernel && options->kernel->describe_module;
+}
+
 // Each generator of items (syntax/synthesis.h) is called from here.
 static void synthesise(Passes *passes) {
     Compilation *compilation = passes->compilation;
     const Options *options = passes->options;
     const Synthesiser synthesiser = {&passes->ast, &passes->interner, &compilation->sources, passes->diagnostics};
     derive_synthesise(&synthesiser);
+    if (describes_module(options))
+        compilation->module_description = options->kernel->describe_module(&synthesiser, options);
     if (options->command != COMMAND_TEST)
         return;
     compilation->tests =
@@ -131,6 +137,7 @@ static void check_items(Passes *passes) {
                                                         .no_float = no_float,
                                                         .has_no_files = options->has_no_files,
                                                         .calls_main = options->kernel_model,
+                                                        .describes_module = describes_module(options),
                                                         .index = compilation->index});
 }
 

@@ -26,6 +26,8 @@ typedef struct {
     Buffer exports_header; // Empty when there is none to write.
     Tests tests;           // For `test`: those that `--filter` chooses.
 
+    const char *module_description; // From `Kernel.describe_module`, or null.
+
     bool parses_whole_library; // Otherwise only what the program can reach is parsed, with the same result.
 
     // For an editor, which sets `index`. The diagnostics of such a run are not fit to show.

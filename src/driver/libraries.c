@@ -3,9 +3,10 @@
 #include "driver/embedded.h"
 #include "driver/kernels/kernel.h"
 
-// A kernel has its own `Mutex`.
+// A kernel has its own `Mutex`, and may have its own `Arc`.
 static bool is_replaced(const Options *options, const EmbeddedFile *file) {
-    return options->kernel && strcmp(file->path, "lib/std/locks.cee") == 0;
+    return (options->kernel && strcmp(file->path, "lib/std/locks.cee") == 0) ||
+           (kernel_has(options->kernel, KERNEL_ARC) && strcmp(file->path, "lib/std/arc.cee") == 0);
 }
 
 static void add_folder(SourceMap *sources, const Options *options, const char *folder, const Package *package) {

@@ -14,6 +14,8 @@
     "__x86_indirect_* __llvm_retpoline_* __llvm_external_retpoline_* __llvm_lvi_thunk_* __llvm_slsblr_* " \
     "__call_indirect_*"
 #define RETURN_THUNKS "__x86_return_thunk*"
+// Such a function calls only pointers that the kernel gave it.
+#define CALLS_OUT "ceesafe_call_out_*"
 
 // A depth that is raised more often than this grows in a loop.
 enum { MAX_VISITS = 16, X86_RETURN_ADDRESS = 8 };
@@ -187,7 +189,10 @@ static int64_t apply(Walk *walk, const Step *step, int64_t depth) {
 }
 
 static void leave_by_name(Walk *walk, const ElfSymbol *symbol) {
-    if (!symbol || text_matches(symbol->name, INDIRECT_THUNKS))
+    const bool is_indirect = !symbol || text_matches(symbol->name, INDIRECT_THUNKS);
+    if (is_indirect && text_matches(walk->frame->name, CALLS_OUT))
+        walk->frame->calls_out = true;
+    else if (is_indirect)
         walk->frame->unknown_call = "makes an indirect call";
     else if (!text_matches(symbol->name, RETURN_THUNKS))
         walk->survey->frames.is_called[symbol - walk->survey->listing->object->symbols.items] = true;

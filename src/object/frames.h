@@ -19,6 +19,7 @@ typedef struct {
     uint64_t bytes;       // With the return address.
     uint64_t largest_reservation;
     bool is_dynamic;
+    bool calls_out;                  // Through a pointer that is known to lead out of the object.
     const Instruction *red_zone_use; // The first, or null.
     const char *unknown_call;        // Why a callee is unknown, to follow the name; or null.
     VEC(FrameCall) calls;

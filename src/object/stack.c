@@ -132,5 +132,8 @@ const char *object_measure_stack(ObjectReport *report, const ElfObject *object, 
     for (uint32_t i = 0; i < object->symbols.count; i++)
         if (frames->is_called[i])
             VEC_PUSH(report->arena, &report->stack.external_calls, object->symbols.items[i].name);
+    FOR_EACH (const Frame, frame, frames->list)
+        if (frame->calls_out)
+            VEC_PUSH(report->arena, &report->stack.external_calls, frame->name);
     return NULL;
 }

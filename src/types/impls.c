@@ -45,6 +45,44 @@ bool head_has_impl(const Program *program, TypeId type, InterfaceId interface) {
     return next_impl(program, &impls) != NULL;
 }
 
+typedef VEC(TypeId) Parts;
+
+// Adds the type's parts, which must be Plain too. Code may rely on the value of a private field.
+static bool is_plain_but_for_parts(Program *program, TypeId id, Arena *arena, Parts *parts) {
+    const Type *type = type_get(program, id);
+    if (type->kind == TYPE_GENERIC)
+        return program_generic(program, type->generic)->markers & MARKER_PLAIN;
+    if (type->kind == TYPE_ARRAY)
+        VEC_PUSH(arena, parts, type->inner);
+    if (type->kind != TYPE_ADT)
+        return type->kind == TYPE_INT || type->kind == TYPE_ARRAY || type->has_error;
+    const Adt *adt = program_adt(program, type->adt);
+    if (adt->kind != ADT_STRUCT || adt->c.layout != STRUCT_REPR_C || !type_is_copy(program, id))
+        return false;
+    const TypeList types = type_fields(program, id, 0);
+    for (uint32_t i = 0; i < types.count; i++) {
+        if (adt->variants.items[0].fields.items[i].visibility == VISIBILITY_PRIVATE)
+            return false;
+        VEC_PUSH(arena, parts, types.items[i]);
+    }
+    return true;
+}
+
+static bool is_plain(Program *program, TypeId id) {
+    Arena arena = {0};
+    Parts parts = {0};
+    Map seen = {0};
+    VEC_PUSH(&arena, &parts, id);
+    bool passes = true;
+    while (passes && parts.count != 0) {
+        const TypeId part = VEC_POP(&parts);
+        passes = map_get(&seen, part.index) || is_plain_but_for_parts(program, part, &arena, &parts);
+        map_put(&arena, &seen, part.index, true);
+    }
+    arena_free(&arena);
+    return passes;
+}
+
 bool type_has_marker(Program *program, TypeId id, Marker marker) {
     const Type *type = type_get(program, id);
     if (type->has_error)
@@ -54,6 +92,8 @@ bool type_has_marker(Program *program, TypeId id, Marker marker) {
     switch (marker) {
     case MARKER_INERT:
         return !type_needs_drop(program, id) && !type_is_scoped(program, id);
+    case MARKER_PLAIN:
+        return is_plain(program, id);
     case MARKER_COPY:
         return type_is_copy(program, id);
     case MARKER_SEND:

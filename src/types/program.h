@@ -36,6 +36,7 @@ typedef enum {
     MARKER_SEND = 1 << 5,
     MARKER_SHARE = 1 << 6,
     MARKER_INERT = 1 << 7, // `Inert`: needs no drop and is not scoped, so a region may hold it (§19.2).
+    MARKER_PLAIN = 1 << 8, // `Plain`: any bytes are a value of it, so it may come from a process or a device (§21.2).
 } Marker;
 
 // An interface with its arguments, `Self` not among them.

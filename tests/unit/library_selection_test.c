@@ -62,6 +62,9 @@ static void every_case_compiles_as_with_the_whole_library(void **state) {
     options.profile = PROFILE_FREESTANDING;
     options.kernel = &cosmoos_kernel;
     assert_same_results("tests/cases/kernel/*.cee", options);
+    options.kernel = &linux_kernel;
+    assert_same_results("tests/cases/kernel/linux-*.cee", options);
+    assert_same_results("tests/kernels/linux-drivers/*.cee", options);
 }
 
 // Misspells every name of the library, in programs short enough for each error to get suggestions.

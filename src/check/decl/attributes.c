@@ -89,7 +89,18 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_NO_POLL] = {"noPoll", NO_ARGUMENTS, ON_DEFINITION, "a function that is written in CeeSafe", false},
     [ATTRIBUTE_OUT_OF_LINE] = {"outOfLine", NO_ARGUMENTS, ON_DEFINITION, "a function that is written in CeeSafe",
                                false},
+    [ATTRIBUTE_MODULE] = {"module", NO_ARGUMENTS, ON_STRUCT, "a struct", false},
+    [ATTRIBUTE_DESCRIPTION] = {"description", ONE_STRING, ON_STRUCT, "the '@module' struct", false},
+    [ATTRIBUTE_AUTHOR] = {"author", SOME_STRINGS, ON_STRUCT, "the '@module' struct", false},
+    [ATTRIBUTE_PARAMETER] = {"parameter", ONE_STRING, ON_STATIC, "a static", false},
+    [ATTRIBUTE_PCI_IDS] = {"pciIds", SOME_STRINGS, ON_STRUCT, "a struct", false},
+    [ATTRIBUTE_EXPORT_SYMBOL] = {"exportSymbol", NO_ARGUMENTS, ON_FUNCTION, "an '@export' function", false},
 };
+
+// A kernel's record gives these their meaning (driver/kernels/kernel.h).
+static bool describes_module(const AttributeRule *rule) {
+    return rule >= &RULES[ATTRIBUTE_MODULE] && rule <= &RULES[ATTRIBUTE_EXPORT_SYMBOL];
+}
 
 bool check_is_library_attribute(const char *name) {
     for (size_t i = 0; i < COUNT_OF(RULES); i++)
@@ -141,6 +152,8 @@ Attributes read_attributes(Checker *checker, const AstItem *item, AttributePlace
         else if (rule == &RULES[ATTRIBUTE_THREAD_SAFE] && !may_claim_thread_safety(checker, span))
             diag_help(REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "only a trusted package may use '@%s'", rule->name),
                       "write 'trusted = true' in its 'ceesafe.toml', or for loose files pass '--trusted'");
+        else if (describes_module(rule) && !checker->options.describes_module)
+            REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "'@%s' needs '--kernel linux'", rule->name);
         else if (!(rule->places & place))
             REPORT(checker, DIAG_BAD_ATTRIBUTE, span, "'@%s' belongs on %s", rule->name, rule->places_text);
         else if (!has_shape(attribute, rule->shape))

@@ -254,6 +254,12 @@ typedef enum {
     ATTRIBUTE_DERIVE,
     ATTRIBUTE_OUT_OF_LINE,
     ATTRIBUTE_NO_POLL, // Every function has what it asks for: no build has polls.
+    ATTRIBUTE_MODULE,
+    ATTRIBUTE_DESCRIPTION,
+    ATTRIBUTE_AUTHOR,
+    ATTRIBUTE_PARAMETER,
+    ATTRIBUTE_PCI_IDS,
+    ATTRIBUTE_EXPORT_SYMBOL,
     ATTRIBUTE_COUNT,
 } AttributeKind;
 

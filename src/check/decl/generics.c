@@ -17,6 +17,7 @@ static const struct {
     {"Copy", MARKER_COPY},
     {"Send", MARKER_SEND},
     {"Share", SHARE_MARKERS},
+    {"Plain", MARKER_COPY | SHARE_MARKERS | MARKER_PLAIN},
     {"Inert", MARKER_INERT},
     {"Integer", INTEGER_MARKERS},
     {"SignedInteger", INTEGER_MARKERS | MARKER_SIGNED},

@@ -136,7 +136,8 @@ static void write_unit(Buffer *out, const Options *options) {
     write_metadata(out, options->module, &info);
 }
 
-void cosmo_module_add_files(Arena *arena, const Options *options, OutputFiles *units) {
+void cosmo_module_add_files(Arena *arena, const Options *options, const char *description, OutputFiles *units) {
+    INVARIANT(!description);
     Buffer unit = {.arena = arena};
     write_unit(&unit, options);
     outputs_add(arena, units, "ceesafe_module.c", &unit);

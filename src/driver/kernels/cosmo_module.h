@@ -9,6 +9,6 @@
 bool cosmo_module_check_options(const Options *options, Arena *arena);
 
 // Appends the module's own C file.
-void cosmo_module_add_files(Arena *arena, const Options *options, OutputFiles *units);
+void cosmo_module_add_files(Arena *arena, const Options *options, const char *description, OutputFiles *units);
 
 #endif

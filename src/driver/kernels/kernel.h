@@ -8,6 +8,7 @@
 #include "backend/backend.h"
 #include "driver/options.h"
 #include "host/output.h"
+#include "syntax/synthesis.h"
 
 // Each name is a value of `--kernel`.
 #define KERNELS(X) \
@@ -26,6 +27,7 @@ typedef enum {
     KERNEL_MODULE_INFO = 1 << 3,  // `--module-info`
     KERNEL_LICENSE = 1 << 4,      // `--license`
     KERNEL_KNOWN_LOADER = 1 << 5, // `verify`: its module loader is the one that object/loader.c describes.
+    KERNEL_ARC = 1 << 6,          // Its library has an `Arc`, in place of the hosted one.
 } KernelFeature;
 
 // The tools and flags of the kernel's own build.
@@ -67,8 +69,12 @@ struct Kernel {
     // Its own rules for the options. False after reporting a usage error.
     bool (*check_options)(const Options *options, Arena *arena);
 
+    // Reads `@module` and its kin, and synthesises the items that they stand for. It gives the C that goes with them,
+    // for `add_module_files`. Null if the kernel has no such attributes.
+    const char *(*describe_module)(const Synthesiser *synthesiser, const Options *options);
+
     // For `--module`: appends what makes the generated C files in `units` a loadable module.
-    void (*add_module_files)(Arena *arena, const Options *options, OutputFiles *units);
+    void (*add_module_files)(Arena *arena, const Options *options, const char *description, OutputFiles *units);
 };
 
 #define X(name) extern const Kernel name##_kernel;

@@ -1,6 +1,7 @@
 // Linux. docs/linux.md is the manual. Linux's own build, Kbuild, compiles a module, since only it knows the kernel's
 // flags and symbol versions. So the output is a folder for `make M=FOLDER`, and no tool is run here.
 #include "driver/kernels/kernel.h"
+#include "driver/kernels/linux_module.h"
 #include "driver/output/provenance.h"
 #include "driver/report.h"
 
@@ -90,9 +91,10 @@ static void rename_namesake(Arena *arena, const char *module, const OutputFiles 
 }
 
 // The module's own unit, and then the Kbuild file that lists all the units.
-static void add_module_files(Arena *arena, const Options *options, OutputFiles *units) {
+static void add_module_files(Arena *arena, const Options *options, const char *description, OutputFiles *units) {
     Buffer entry_points = {.arena = arena};
     write_entry_points(&entry_points, options);
+    buffer_text(&entry_points, description);
     VEC_PUSH(arena, units,
              (OutputFile){.path = "ceesafe_module.c", .bytes = entry_points.bytes, .length = entry_points.length});
     rename_namesake(arena, options->module, units);
@@ -109,7 +111,8 @@ const Kernel linux_kernel = {
     .forbids_floats = true,
     .macros = {"current", "a macro of Linux"},
     .module_checker = "Kbuild",
-    .features = KERNEL_LICENSE,
+    .features = KERNEL_LICENSE | KERNEL_ARC,
     .check_options = check_options,
+    .describe_module = linux_describe_module,
     .add_module_files = add_module_files,
 };

@@ -78,7 +78,8 @@ static bool add_exports_header(Generated *generated, const Compilation *compilat
     return true;
 }
 
-static void add_kernel_files(Generated *generated, const Options *options) {
+static void add_kernel_files(Generated *generated, const Compilation *compilation) {
+    const Options *options = compilation->options;
     const Kernel *kernel = options->kernel;
     if (options->kernel_model) {
         add_embedded(generated, kernel->headers.bundled);
@@ -87,7 +88,7 @@ static void add_kernel_files(Generated *generated, const Options *options) {
     if (kernel->runtime)
         add_embedded(generated, kernel->runtime);
     if (options->module)
-        kernel->add_module_files(generated->arena, options, &generated->units);
+        kernel->add_module_files(generated->arena, options, compilation->module_description, &generated->units);
 }
 
 bool generated_gather(Generated *generated, const Compilation *compilation) {
@@ -102,7 +103,7 @@ bool generated_gather(Generated *generated, const Compilation *compilation) {
         add_embedded(generated, "runtime/hosted/");
     add_reached_runtime(generated, compilation);
     if (options->kernel)
-        add_kernel_files(generated, options);
+        add_kernel_files(generated, compilation);
     return compilation->exports_header.length == 0 || add_exports_header(generated, compilation);
 }
 

@@ -48,8 +48,8 @@ has_line() {
 modules_load_work_and_unload() {
     # shellcheck disable=SC2016 # Nothing may expand it.
     text='$(error x) `false` $HOME #1  it'\''s -pg ; \\ */ %s'
-    module squeeze "$example/squeeze.cee" "$example/misc_device.cee" "$root/docs/examples/lz4/src/lz4.cee"
-    module oracle "$here/oracle.cee" "$example/misc_device.cee" --exports-header oracle/exports.h
+    module squeeze "$example/squeeze.cee" "$root/docs/examples/lz4/src/lz4.cee"
+    module oracle "$here/oracle.cee" "$here/misc_device.cee" --exports-header oracle/exports.h
     module locks "$here/locks.cee"
     module portable "$here/portable.cee" -g
     module primitives "$here/primitives.cee" --cflag "-DGREETING=\"$text\"" --license "\"); $text ??/"
@@ -95,8 +95,8 @@ END
 
 # The example with a bug: it forgets to see that a write fits.
 failed_check_is_a_kernel_report() {
-    sed 's/^    let length = input.copyTo.*/    let length = input.length;/' "$example/squeeze.cee" >squeeze.cee
-    module squeeze squeeze.cee "$example/misc_device.cee" "$root/docs/examples/lz4/src/lz4.cee"
+    sed 's/^        let length = input.readBytes.*/        let length = input.remaining(); input.skip(length);/' "$example/squeeze.cee" >squeeze.cee
+    module squeeze squeeze.cee "$root/docs/examples/lz4/src/lz4.cee"
     boot 1 squeeze/squeeze.ko <<'END'
 insmod squeeze.ko
 dd if=/dev/zero of=/dev/squeeze bs=16384 count=1
@@ -148,7 +148,8 @@ manual_runs_as_written() {
     ln -s "$CEESAFEC" build/ceesafec
     ln -s "$root/docs" docs
     sh -e script >output 2>&1 || fail "$(cat output)"
-    has_no_warning output
+    grep -v -x -F -f wanted output >rest
+    has_no_warning rest
     [ "$(wc -l <wanted)" -ge 5 ] || fail 'the page shows too little output'
     while IFS= read -r line; do
         has output "$line"
