@@ -158,6 +158,7 @@ static const Option table[] = {
     {"--exports", "FILE", STORE_TEXT, VERIFY, AT(kernel_exports), "the symbols that the kernel exports, one a line"},
     {"--max-frame", "BYTES", STORE_TEXT, VERIFY, AT(max_frame), "the limit for one function's stack frame"},
     {"--max-stack", "BYTES", STORE_TEXT, VERIFY, AT(max_stack), "the limit for the deepest chain of calls"},
+    {"--interrupt-levels", "N", STORE_TEXT, VERIFY, AT(interrupt_levels), "how many handlers of an image may nest"},
     {"--objdump", "COMMAND", STORE_TEXT, VERIFY, AT(objdump), "the disassembler (default: $OBJDUMP, or one on PATH)"},
     {"--check", NULL, STORE_FLAG, FMT | CBIND, AT(only_checks), "change nothing, and list the files that would change"},
     {"--stdout", NULL, STORE_FLAG, FMT, AT(to_stdout), "print one file's formatted text"},

@@ -79,7 +79,7 @@ typedef struct {
     const char *filter, *timeout, *sweep; // For `test`.
 
     Words allowed; // For `verify`, whose object is the one source.
-    const char *kernel_exports, *max_frame, *max_stack, *objdump;
+    const char *kernel_exports, *max_frame, *max_stack, *interrupt_levels, *objdump;
 
     bool only_lists, sweeps_strictly; // For `test`.
     bool only_checks, to_stdout;      // For `fmt`, and the first for `cbind`.

@@ -18,8 +18,11 @@ void object_check_symbols(ObjectReport *report, const ElfObject *object, const O
 void object_check_sections(ObjectReport *report, const ElfObject *object);
 void object_check_registers(ObjectReport *report, const Listing *listing);
 
-// Fills in `report->stack`. Null, or what is wrong with the figures, to follow their file's name.
-const char *object_measure_stack(ObjectReport *report, const ElfObject *object, const Frames *frames,
-                                 const Figures *figures, uint64_t max_frame);
+// Null, or what is wrong with the figures, to follow their file's name.
+const char *object_match_figures(Arena *arena, const Frames *frames, const Figures *figures);
+
+// Fills in `report->stack`.
+void object_measure_stack(ObjectReport *report, const ElfObject *object, const Frames *frames,
+                          const ObjectRequest *request);
 
 #endif

@@ -6,14 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADER_BYTES = 64, SECTION_HEADER_BYTES = 64, ENTRY_BYTES = 24, TYPE_RELOCATABLE = 1 };
+enum { TYPE_RELOCATABLE = 1, TYPE_EXECUTABLE = 2 };
 
 typedef struct {
     ElfObject *object;
     Arena *arena;
     const uint8_t *bytes;
     size_t length;
-    uint32_t symbol_table;
+    uint32_t section_names, symbol_table;
     const char *fault;
 } Reader;
 
@@ -44,51 +44,84 @@ static bool is_inside(const Reader *reader, uint64_t offset, uint64_t size) {
     return offset <= reader->length && size <= reader->length - offset;
 }
 
+// The two classes have the same fields in the same order, but for a symbol's. Some are as wide as an address.
+static uint64_t take(const uint8_t **field, unsigned size) {
+    *field += size;
+    return elf_number(*field - size, size);
+}
+
+static unsigned section_header_bytes(const Reader *reader) {
+    return 16 + 6 * reader->object->word_bytes;
+}
+
+static bool check_kind(Reader *reader, uint16_t type, uint16_t machine) {
+    ElfObject *object = reader->object;
+    const bool is_wide = object->word_bytes == 8;
+    if (machine != ELF_RISCV && (is_wide ? machine != ELF_X86_64 && machine != ELF_AARCH64 : machine != ELF_ARM))
+        return refuse(reader, "machine %u in ELF%d is none of x86-64, AArch64, Arm and RISC-V", machine,
+                      is_wide ? 64 : 32);
+    object->machine = (ElfMachine)machine;
+    object->is_image = type == TYPE_EXECUTABLE && elf_is_traced(object);
+    return type == TYPE_RELOCATABLE || object->is_image ||
+           refuse(reader, "not a relocatable object%s: its ELF type is %u",
+                  elf_is_traced(object) ? " or an image at fixed addresses" : "", type);
+}
+
 static bool read_header(Reader *reader) {
+    ElfObject *object = reader->object;
     const uint8_t *header = reader->bytes;
     if (reader->length < 4 || memcmp(header, "\177ELF", 4) != 0)
         return refuse(reader, "not an ELF file");
-    if (reader->length < HEADER_BYTES)
+    object->word_bytes = reader->length > 4 && header[4] == 1 ? 4 : 8;
+    const unsigned header_bytes = 40 + 3 * object->word_bytes;
+    if (reader->length < header_bytes)
         return refuse(reader, "truncated: the file ends inside the ELF header");
-    if (header[4] != 2 || header[5] != 1 || header[6] != 1 || word(header + 20) != 1)
-        return refuse(reader, "not little-endian ELF64 of version 1");
-    if (half(header + 16) != TYPE_RELOCATABLE)
-        return refuse(reader, "not a relocatable object: its ELF type is %u", half(header + 16));
-    const uint16_t machine = half(header + 18);
-    if (machine != ELF_X86_64 && machine != ELF_AARCH64)
-        return refuse(reader, "machine %u is neither x86-64 nor AArch64", machine);
-    if (half(header + 52) != HEADER_BYTES || half(header + 58) != SECTION_HEADER_BYTES)
-        return refuse(reader, "corrupt: the ELF header and the section headers must be 64 bytes each");
-    const uint16_t count = half(header + 60);
+    if (header[4] != object->word_bytes / 4 || header[5] != 1 || header[6] != 1 || word(header + 20) != 1)
+        return refuse(reader, "not little-endian ELF32 or ELF64 of version 1");
+    if (!check_kind(reader, half(header + 16), half(header + 18)))
+        return false;
+    const uint8_t *field = header + 24;
+    object->entry = take(&field, object->word_bytes);
+    field += object->word_bytes;
+    object->section_table_offset = take(&field, object->word_bytes);
+    object->flags = (uint32_t)take(&field, 4);
+    if (half(field) != header_bytes || half(field + 6) != section_header_bytes(reader))
+        return refuse(reader, "corrupt: the ELF header must be %u bytes, and each section header %u", header_bytes,
+                      section_header_bytes(reader));
+    const uint16_t count = half(field + 8);
+    reader->section_names = half(field + 10);
     if (count < 2 || count >= ELF_FIRST_RESERVED)
         return refuse(reader, "the header counts %u sections, not 2 to %d", count, ELF_FIRST_RESERVED - 1);
-    reader->object->machine = (ElfMachine)machine;
-    reader->object->section_table_offset = elf_number(header + 40, 8);
-    if (!is_inside(reader, reader->object->section_table_offset, (uint64_t)count * SECTION_HEADER_BYTES))
+    if (!is_inside(reader, object->section_table_offset, (uint64_t)count * section_header_bytes(reader)))
         return refuse(reader, "truncated or corrupt: the section table ends past the file's %zu bytes", reader->length);
-    LIST_ALLOC(reader->arena, &reader->object->sections, count);
+    LIST_ALLOC(reader->arena, &object->sections, count);
     return true;
 }
 
 static const uint8_t *section_header(const Reader *reader, uint32_t index) {
-    return reader->bytes + reader->object->section_table_offset + (size_t)index * SECTION_HEADER_BYTES;
+    return reader->bytes + reader->object->section_table_offset + (size_t)index * section_header_bytes(reader);
+}
+
+static void read_section_header(const Reader *reader, uint32_t index, ElfSection *section) {
+    const unsigned wide = reader->object->word_bytes;
+    const uint8_t *field = section_header(reader, index) + 4;
+    section->type = (uint32_t)take(&field, 4);
+    section->flags = take(&field, wide);
+    section->address = take(&field, wide);
+    section->offset = take(&field, wide);
+    section->size = take(&field, wide);
+    section->link = (uint32_t)take(&field, 4);
+    section->info = (uint32_t)take(&field, 4);
+    section->alignment = take(&field, wide);
+    section->entry_size = take(&field, wide);
 }
 
 // Sections may not share bytes. Holding their sum to the file's size is enough to keep all later work linear.
 static bool read_sections(Reader *reader) {
     uint64_t total = 0;
     for (uint32_t i = 1; i < reader->object->sections.count; i++) {
-        const uint8_t *header = section_header(reader, i);
         ElfSection *section = &reader->object->sections.items[i];
-        *section = (ElfSection){.type = word(header + 4),
-                                .flags = elf_number(header + 8, 8),
-                                .address = elf_number(header + 16, 8),
-                                .offset = elf_number(header + 24, 8),
-                                .size = elf_number(header + 32, 8),
-                                .link = word(header + 40),
-                                .info = word(header + 44),
-                                .alignment = elf_number(header + 48, 8),
-                                .entry_size = elf_number(header + 56, 8)};
+        read_section_header(reader, i, section);
         if (section->type == SECTION_NOBITS || section->type == SECTION_NULL)
             continue;
         if (!is_inside(reader, section->offset, section->size))
@@ -114,7 +147,7 @@ static const char *string_at(const Reader *reader, uint32_t table, uint32_t offs
 static bool name_sections(Reader *reader) {
     reader->object->sections.items[0].name = "";
     for (uint32_t i = 1; i < reader->object->sections.count; i++) {
-        const char *name = string_at(reader, half(reader->bytes + 62), word(section_header(reader, i)));
+        const char *name = string_at(reader, reader->section_names, word(section_header(reader, i)));
         if (!name)
             return refuse(reader, "corrupt: the name of section %u is not in a string table", i);
         reader->object->sections.items[i].name = name;
@@ -122,20 +155,22 @@ static bool name_sections(Reader *reader) {
     return true;
 }
 
-static bool check_entries(Reader *reader, const ElfSection *table) {
-    return (table->entry_size == ENTRY_BYTES && table->size % ENTRY_BYTES == 0 && table->size <= UINT32_MAX) ||
-           refuse(reader, "corrupt: section '%s' is not a table of %d-byte entries", table->name, ENTRY_BYTES);
+static bool check_entries(Reader *reader, const ElfSection *table, unsigned bytes) {
+    return (table->entry_size == bytes && table->size % bytes == 0 && table->size <= UINT32_MAX) ||
+           refuse(reader, "corrupt: section '%s' is not a table of %u-byte entries", table->name, bytes);
 }
 
 static bool read_symbol(Reader *reader, const ElfSection *table, uint32_t index) {
-    const uint8_t *entry = table->bytes + (size_t)index * ENTRY_BYTES;
+    const unsigned wide = reader->object->word_bytes;
+    const uint8_t *entry = table->bytes + index * table->entry_size;
+    const uint8_t *kind = entry + (wide == 8 ? 4 : 12), *extent = entry + wide;
     ElfSymbol *symbol = &reader->object->symbols.items[index];
     *symbol = (ElfSymbol){.name = string_at(reader, table->link, word(entry)),
-                          .type = entry[4] & 0xf,
-                          .is_local = entry[4] >> 4 == 0,
-                          .section = half(entry + 6),
-                          .value = elf_number(entry + 8, 8),
-                          .size = elf_number(entry + 16, 8)};
+                          .type = kind[0] & 0xf,
+                          .is_local = kind[0] >> 4 == 0,
+                          .section = half(kind + 2),
+                          .value = elf_number(extent, wide),
+                          .size = elf_number(extent + wide, wide)};
     if (!symbol->name)
         return refuse(reader, "corrupt: the name of symbol %u is not in a string table", index);
     if (symbol->section == ELF_UNDEFINED || symbol->section == ELF_ABSOLUTE || symbol->section == ELF_COMMON)
@@ -145,6 +180,10 @@ static bool read_symbol(Reader *reader, const ElfSection *table, uint32_t index)
         return refuse(reader, "symbol '%s' is in section %u, which does not exist", symbol->name, symbol->section);
     if (symbol->type == ELF_SECTION_SYMBOL)
         symbol->name = section->name;
+    if (reader->object->machine == ELF_ARM && symbol->type == ELF_FUNCTION)
+        symbol->value &= ~UINT64_C(1);
+    if (reader->object->is_image)
+        symbol->value -= section->address;
     if (symbol->type == ELF_FUNCTION && (symbol->value > section->size || symbol->size > section->size - symbol->value))
         return refuse(reader, "corrupt: function '%s' ends past section '%s'", symbol->name, section->name);
     return true;
@@ -162,9 +201,9 @@ static bool read_symbols(Reader *reader) {
     if (!reader->symbol_table)
         return true;
     const ElfSection *table = &object->sections.items[reader->symbol_table];
-    if (!check_entries(reader, table))
+    if (!check_entries(reader, table, 8 + 2 * object->word_bytes))
         return false;
-    LIST_ALLOC(reader->arena, &object->symbols, (uint32_t)(table->size / ENTRY_BYTES));
+    LIST_ALLOC(reader->arena, &object->symbols, (uint32_t)(table->size / table->entry_size));
     for (uint32_t i = 0; i < object->symbols.count; i++)
         if (!read_symbol(reader, table, i))
             return false;
@@ -173,7 +212,9 @@ static bool read_symbols(Reader *reader) {
 
 static bool read_relocation_table(Reader *reader, const ElfSection *table) {
     ElfObject *object = reader->object;
-    if (!check_entries(reader, table))
+    const unsigned wide = object->word_bytes, type_bits = wide == 8 ? 32 : 8;
+    const bool has_addends = table->type == SECTION_RELA;
+    if (!check_entries(reader, table, (has_addends ? 3 : 2) * wide))
         return false;
     if (!reader->symbol_table || table->link != reader->symbol_table)
         return refuse(reader, "corrupt: section '%s' does not link to the symbol table", table->name);
@@ -182,11 +223,12 @@ static bool read_relocation_table(Reader *reader, const ElfSection *table) {
     ElfSection *target = &object->sections.items[table->info];
     if (!(target->flags & (SECTION_ALLOCATED | SECTION_EXECUTABLE)))
         return true;
-    for (const uint8_t *entry = table->bytes; entry != table->bytes + table->size; entry += ENTRY_BYTES) {
-        const ElfRelocation relocation = {.offset = elf_number(entry, 8),
-                                          .type = word(entry + 8),
-                                          .symbol = word(entry + 12),
-                                          .addend = elf_number(entry + 16, 8)};
+    for (const uint8_t *entry = table->bytes; entry != table->bytes + table->size; entry += table->entry_size) {
+        const uint64_t info = elf_number(entry + wide, wide);
+        const ElfRelocation relocation = {.offset = elf_number(entry, wide),
+                                          .type = (uint32_t)(info & ((UINT64_C(1) << type_bits) - 1)),
+                                          .symbol = (uint32_t)(info >> type_bits),
+                                          .addend = has_addends ? elf_number(entry + 2 * (size_t)wide, wide) : 0};
         if (relocation.symbol >= object->symbols.count)
             return refuse(reader, "corrupt: section '%s' uses symbol %u, which does not exist", table->name,
                           relocation.symbol);
@@ -205,11 +247,16 @@ static int compare_relocations(const void *first, const void *second) {
     return (a->type < b->type) - (a->type > b->type);
 }
 
+// Those that an image keeps have been applied.
 static bool read_relocations(Reader *reader) {
+    const bool is_arm = reader->object->machine == ELF_ARM;
     FOR_EACH (const ElfSection, section, reader->object->sections) {
-        if (section->type == SECTION_REL)
-            return refuse(reader, "section '%s' holds REL relocations, where RELA ones must be", section->name);
-        if (section->type == SECTION_RELA && !read_relocation_table(reader, section))
+        if (reader->object->is_image || (section->type != SECTION_REL && section->type != SECTION_RELA))
+            continue;
+        if (is_arm != (section->type == SECTION_REL))
+            return refuse(reader, "section '%s' holds %s relocations, where %s ones must be", section->name,
+                          is_arm ? "RELA" : "REL", is_arm ? "REL" : "RELA");
+        if (!read_relocation_table(reader, section))
             return false;
     }
     FOR_EACH (ElfSection, section, reader->object->sections)

@@ -1,11 +1,11 @@
-// A relocatable ELF64 object for x86-64 or AArch64, read from memory. Nothing in the file is trusted: once elf_read has
-// accepted it, every index is in range, every name ends, and every section's bytes are inside the file.
+// An ELF file, read from memory: a relocatable object, or for Arm and RISC-V also a linked image. Nothing in the file is
+// trusted: once elf_read has accepted it, every index is in range, every name ends, and every section's bytes are inside the file.
 #ifndef OBJECT_ELF_H
 #define OBJECT_ELF_H
 
 #include "support/vec.h"
 
-typedef enum { ELF_X86_64 = 62, ELF_AARCH64 = 183 } ElfMachine;
+typedef enum { ELF_ARM = 40, ELF_X86_64 = 62, ELF_AARCH64 = 183, ELF_RISCV = 243 } ElfMachine;
 
 enum {
     SECTION_NULL = 0,
@@ -28,7 +28,7 @@ enum { ELF_UNDEFINED = 0, ELF_FIRST_RESERVED = 0xff00, ELF_ABSOLUTE = 0xfff1, EL
 enum { ELF_UNTYPED = 0, ELF_FUNCTION = 2, ELF_SECTION_SYMBOL = 3, ELF_FILE = 4, ELF_TLS = 6, ELF_IFUNC = 10 };
 
 typedef struct {
-    uint64_t offset, addend; // Sums with the addend wrap.
+    uint64_t offset, addend; // Sums with the addend wrap. On Arm it is in the relocated bytes instead.
     uint32_t type, symbol;
 } ElfRelocation;
 
@@ -42,7 +42,7 @@ typedef struct {
 
 typedef struct {
     const char *name; // For a section's symbol, the section's.
-    uint64_t value, size;
+    uint64_t value, size; // The value counts from the start of its section, without the bit that marks Thumb code.
     uint16_t section;
     uint8_t type;
     bool is_local;
@@ -50,7 +50,10 @@ typedef struct {
 
 typedef struct {
     ElfMachine machine;
-    uint64_t section_table_offset;
+    unsigned word_bytes;
+    bool is_image;
+    uint32_t flags;
+    uint64_t entry, section_table_offset;
     LIST(ElfSection) sections;
     LIST(ElfSymbol) symbols;
 } ElfObject;
@@ -66,6 +69,11 @@ const ElfRelocation *elf_relocation_in(const ElfSection *section, uint64_t from,
 
 // Null for a symbol that is undefined, absolute or common.
 const ElfSection *elf_section_of(const ElfObject *object, const ElfSymbol *symbol);
+
+// Whether `verify` reads its instructions itself (trace/trace.h), as opposed to through objdump.
+static inline bool elf_is_traced(const ElfObject *object) {
+    return object->machine == ELF_ARM || object->machine == ELF_RISCV;
+}
 
 static inline bool elf_holds_code(const ElfSection *section) {
     return (section->flags & SECTION_EXECUTABLE) && section->bytes && section->size != 0;

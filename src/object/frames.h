@@ -22,12 +22,23 @@ typedef struct {
     bool calls_out;                  // Through a pointer that is known to lead out of the object.
     const Instruction *red_zone_use; // The first, or null.
     const char *unknown_call;        // Why a callee is unknown, to follow the name; or null.
+    const char *float_use;           // In traced code, the first, to follow the name; or null.
     VEC(FrameCall) calls;
 } Frame;
+
+// What may run on top of an image's deepest call.
+typedef struct {
+    VEC(uint32_t) handlers; // One for each vector, so a function may be there several times.
+    uint64_t pushed_bytes;  // By the processor, for each.
+    bool may_reenter;       // A handler may interrupt itself, as on RISC-V, where one takes every trap.
+    uint32_t enabler;       // There, a function that may enable interrupts while a handler runs; or zero.
+} Interrupts;
 
 typedef struct {
     VEC(Frame) list; // The first is unused, and so is that of a cold part: neither has code.
     bool *is_called; // For each undefined symbol.
+    uint32_t entry;  // Of an image, or zero.
+    Interrupts interrupts;
 } Frames;
 
 // Marks the figures that belong to a function as used.

@@ -1,12 +1,16 @@
 // The largest frame and the deepest chain of calls. A frame is the larger of the C compiler's figure and what its
 // instructions take, so a wrong figure cannot lower it or give it a bound. One depth-first search finds each function's
-// deepest chain, and every cycle.
+// deepest chain, and every cycle. In an image, the chains of the interrupt handlers go on top of the entry's.
 #include "object/checks.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 // How far a figure may exceed what the code takes, for rounding, and still be believed to describe it.
 enum { FIGURE_SLACK = 16 };
+
+// Where a handler runs with interrupts disabled, only an exception can come on top of it.
+enum { UNNESTED_LEVELS = 2 };
 
 typedef enum { UNSEEN, OPEN, DONE } Progress;
 
@@ -19,7 +23,7 @@ typedef struct {
     bool is_recursive;
 } Node;
 
-static const char *find_mismatch(Arena *arena, const Frames *frames, const Figures *figures) {
+const char *object_match_figures(Arena *arena, const Frames *frames, const Figures *figures) {
     FOR_EACH (const Frame, frame, frames->list) {
         const Figure *figure = frame->figure;
         if (!frame->has_code || frame->is_nameless)
@@ -103,8 +107,48 @@ static void search(ObjectReport *report, const Frames *frames, Node *nodes, uint
     }
 }
 
-// Any function may be entered from outside, since its address may have been given away.
-static void find_deepest_chain(ObjectReport *report, const Frames *frames) {
+static void add_chain(ObjectReport *report, const Frames *frames, const Node *nodes, uint32_t root) {
+    report->stack.depth += nodes[root].depth;
+    for (uint32_t at = root; at; at = nodes[at].callee)
+        VEC_PUSH(report->arena, &report->stack.chain, (StackShare){frames->list.items[at].name, nodes[at].share});
+}
+
+typedef struct {
+    uint64_t depth;
+    uint32_t function;
+} Handler;
+
+static int compare_handlers(const void *first, const void *second) {
+    const Handler *a = first, *b = second;
+    if (a->depth != b->depth)
+        return a->depth > b->depth ? -1 : 1;
+    return (a->function > b->function) - (a->function < b->function);
+}
+
+// The priorities are set while the program runs. So unless `levels` says otherwise, every vector may have its own.
+static void add_interrupts(ObjectReport *report, const Frames *frames, const Node *nodes, uint64_t levels) {
+    const Interrupts *interrupts = &frames->interrupts;
+    const uint32_t count = interrupts->handlers.count;
+    if (count == 0)
+        return;
+    Handler *handlers = ARENA_ARRAY(report->arena, Handler, count);
+    for (uint32_t i = 0; i < count; i++)
+        handlers[i] = (Handler){nodes[interrupts->handlers.items[i]].depth, interrupts->handlers.items[i]};
+    qsort(handlers, count, sizeof *handlers, compare_handlers);
+    if (levels == 0 && interrupts->enabler)
+        add_unknown(report, &frames->list.items[interrupts->enabler],
+                    "may enable interrupts in a handler; say how deep they nest with '--interrupt-levels'");
+    if (levels == 0)
+        levels = interrupts->may_reenter ? UNNESTED_LEVELS : count;
+    for (uint64_t level = 0; level < levels && (interrupts->may_reenter || level < count); level++) {
+        report->stack.depth += interrupts->pushed_bytes;
+        VEC_PUSH(report->arena, &report->stack.chain, (StackShare){"[interrupt]", interrupts->pushed_bytes});
+        add_chain(report, frames, nodes, handlers[interrupts->may_reenter ? 0 : level].function);
+    }
+}
+
+// Any function of an object may be entered from outside, since its address may have been given away.
+static void find_deepest_chain(ObjectReport *report, const Frames *frames, uint64_t interrupt_levels) {
     Node *nodes = ARENA_ARRAY(report->arena, Node, frames->list.count);
     uint32_t deepest = 0;
     for (uint32_t function = 1; function < frames->list.count; function++) {
@@ -114,26 +158,21 @@ static void find_deepest_chain(ObjectReport *report, const Frames *frames) {
         if (!deepest || nodes[function].depth > nodes[deepest].depth)
             deepest = function;
     }
-    report->stack.depth = nodes[deepest].depth;
-    for (uint32_t at = deepest; at; at = nodes[at].callee)
-        VEC_PUSH(report->arena, &report->stack.chain, (StackShare){frames->list.items[at].name, nodes[at].share});
+    add_chain(report, frames, nodes, frames->entry ? frames->entry : deepest);
+    add_interrupts(report, frames, nodes, interrupt_levels);
 }
 
-const char *object_measure_stack(ObjectReport *report, const ElfObject *object, const Frames *frames,
-                                 const Figures *figures, uint64_t max_frame) {
-    const char *fault = find_mismatch(report->arena, frames, figures);
-    if (fault)
-        return fault;
+void object_measure_stack(ObjectReport *report, const ElfObject *object, const Frames *frames,
+                          const ObjectRequest *request) {
     report->stack = (StackReport){.is_measured = true, .are_frames_bounded = true};
     FOR_EACH (Frame, frame, frames->list)
         if (frame->has_code)
-            settle_frame(report, frame, max_frame);
-    find_deepest_chain(report, frames);
+            settle_frame(report, frame, request->max_frame);
+    find_deepest_chain(report, frames, request->interrupt_levels);
     for (uint32_t i = 0; i < object->symbols.count; i++)
         if (frames->is_called[i])
             VEC_PUSH(report->arena, &report->stack.external_calls, object->symbols.items[i].name);
     FOR_EACH (const Frame, frame, frames->list)
         if (frame->calls_out)
             VEC_PUSH(report->arena, &report->stack.external_calls, frame->name);
-    return NULL;
 }

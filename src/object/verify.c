@@ -1,5 +1,6 @@
 // The checks in order, and the limits on the stack.
 #include "object/checks.h"
+#include "object/trace/trace.h"
 
 #include <inttypes.h>
 
@@ -76,6 +77,13 @@ static void give_up_on_stack(ObjectReport *report, const ObjectRequest *request,
     give_up(report, OBJECT_CHECK_STACK, request->max_stack != 0, fault);
 }
 
+static void judge_stack(ObjectReport *report, const ElfObject *object, const Frames *frames,
+                        const ObjectRequest *request) {
+    object_measure_stack(report, object, frames, request);
+    judge_frames(report, request->max_frame);
+    judge_chains(report, request->max_stack);
+}
+
 static void check_stack(ObjectReport *report, const Listing *listing, const ObjectRequest *request) {
     const ElfObject *object = listing->object;
     Figures figures;
@@ -88,13 +96,12 @@ static void check_stack(ObjectReport *report, const Listing *listing, const Obje
         return;
     }
     if (!fault)
-        fault = object_measure_stack(report, object, &frames, &figures, request->max_frame);
+        fault = object_match_figures(report->arena, &frames, &figures);
     if (fault) {
         give_up_on_stack(report, request, arena_format(report->arena, "'%s' %s", request->figures_path, fault));
         return;
     }
-    judge_frames(report, request->max_frame);
-    judge_chains(report, request->max_stack);
+    judge_stack(report, object, &frames, request);
 }
 
 static void check_code(ObjectReport *report, const ElfObject *object, const ObjectRequest *request) {
@@ -112,9 +119,55 @@ static void check_code(ObjectReport *report, const ElfObject *object, const Obje
     check_stack(report, &listing, request);
 }
 
+// An image owns its processor, so it may use any register.
+static void check_traced_code(ObjectReport *report, const ElfObject *object, const ObjectRequest *request) {
+    Frames frames;
+    const char *fault = trace_measure(&frames, report->arena, object);
+    if (fault) {
+        give_up(report, OBJECT_CHECK_REGISTERS, !object->is_image, fault);
+        give_up_on_stack(report, request, fault);
+        return;
+    }
+    if (!object->is_image) {
+        FOR_EACH (const Frame, frame, frames.list)
+            if (frame->float_use)
+                object_fail(report, OBJECT_CHECK_REGISTERS, frame->name, "'%s' %s", frame->name, frame->float_use);
+        object_conclude(report, OBJECT_CHECK_REGISTERS, "no floating-point or vector register");
+    }
+    judge_stack(report, object, &frames, request);
+}
+
+static const char *machine_name(const ElfObject *object) {
+    switch (object->machine) {
+    case ELF_X86_64:
+        return "x86_64";
+    case ELF_AARCH64:
+        return "aarch64";
+    case ELF_ARM:
+        return "arm";
+    case ELF_RISCV:
+        return object->word_bytes == 8 ? "riscv64" : "riscv32";
+    }
+    UNREACHABLE();
+}
+
+static void verify_traced(ObjectReport *report, const ElfObject *object, const ObjectRequest *request) {
+    if (request->is_for_cosmoos || object_find_metadata(object))
+        object_fail(report, OBJECT_CHECK_LOADER, NULL, "CosmoOS does not run on %s", report->machine);
+    object_check_symbols(report, object, request);
+    if (!object->is_image)
+        object_check_sections(report, object);
+    check_traced_code(report, object, request);
+}
+
 void object_verify(ObjectReport *report, const ElfObject *object, const ObjectRequest *request) {
-    report->machine = object->machine == ELF_X86_64 ? "x86_64" : "aarch64";
-    object_conclude(report, OBJECT_CHECK_FORMAT, "relocatable ELF64 for %s", report->machine);
+    report->machine = machine_name(object);
+    object_conclude(report, OBJECT_CHECK_FORMAT, "%s ELF%u for %s", object->is_image ? "linked" : "relocatable",
+                    8 * object->word_bytes, report->machine);
+    if (elf_is_traced(object)) {
+        verify_traced(report, object, request);
+        return;
+    }
     const ElfSection *metadata = object_find_metadata(object);
     if (request->is_for_cosmoos || metadata) {
         object_check_loader(report, object);

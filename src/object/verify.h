@@ -38,6 +38,7 @@ typedef struct {
     bool has_export_list; // `allowed` then holds all that the kernel exports.
     ObjectNames allowed;
     uint64_t max_frame, max_stack; // Zero for no limit.
+    uint64_t interrupt_levels;     // How many handlers of an image may be active at once, or zero if that is not given.
     ObjectInput listing;           // From `objdump -d -z --no-show-raw-insn`, GNU's or LLVM's.
     ObjectInput figures;           // The `.su` file.
     const char *figures_path;

@@ -14,7 +14,7 @@
 
 #define BLANKS " \t\r"
 
-enum { MAX_FILE_BYTES = 1 << 30, MAX_LIMIT_DIGITS = 12 };
+enum { MAX_FILE_BYTES = 1 << 30, MAX_LIMIT_DIGITS = 12, MAX_INTERRUPT_LEVELS = 512 };
 
 static bool parse_limit(Arena *arena, const char *option, const char *text, uint64_t *limit) {
     if (!text)
@@ -22,6 +22,14 @@ static bool parse_limit(Arena *arena, const char *option, const char *text, uint
     const size_t digits = strspn(text, "0123456789");
     *limit = text[digits] == '\0' && digits <= MAX_LIMIT_DIGITS ? strtoull(text, NULL, 10) : 0;
     return *limit != 0 || driver_fail(arena, "'%s' takes a positive number of bytes, not '%s'", option, text);
+}
+
+static bool parse_levels(Arena *arena, const char *text, uint64_t *levels) {
+    if (!text)
+        return true;
+    *levels = text[strspn(text, "0123456789")] == '\0' ? strtoull(text, NULL, 10) : 0;
+    return (*levels != 0 && *levels <= MAX_INTERRUPT_LEVELS) ||
+           driver_fail(arena, "'--interrupt-levels' takes a number from 1 to %d, not '%s'", MAX_INTERRUPT_LEVELS, text);
 }
 
 static bool read_file(Buffer *text, const char *path) {
@@ -56,6 +64,7 @@ static bool read_request(Arena *arena, const Options *options, ObjectRequest *re
         VEC_PUSH(arena, &request->allowed, *name);
     return parse_limit(arena, "--max-frame", options->max_frame, &request->max_frame) &&
            parse_limit(arena, "--max-stack", options->max_stack, &request->max_stack) &&
+           parse_levels(arena, options->interrupt_levels, &request->interrupt_levels) &&
            (!options->kernel_exports || read_exports(arena, options->kernel_exports, &request->allowed));
 }
 
@@ -135,6 +144,10 @@ bool verify_command(Arena *arena, const Options *options, ChildEnd *end) {
     const char *fault = elf_read(&object, arena, bytes.bytes, bytes.length);
     if (fault) {
         object_fail(&report, OBJECT_CHECK_FORMAT, NULL, "%s", fault);
+    } else if (request.interrupt_levels != 0 && !object.is_image) {
+        return driver_fail(arena, "'--interrupt-levels' is for a linked image, and '%s' is an object", path);
+    } else if (elf_is_traced(&object)) {
+        object_verify(&report, &object, &request);
     } else {
         request.listing = disassemble(arena, options, &bytes, object.machine);
         request.figures_path = figures_path(arena, path);
