@@ -13,7 +13,7 @@ rv64='-march=rv64imac -mabi=lp64 -mcmodel=medany'
 # Each line is the emulator, the gcc whose libgcc is linked, and a compiler. Between them they have every kind of jump
 # table, frames with and without a frame pointer, save and restore millicode, and outlined code.
 compilers="arm|$arm_gcc -mcpu=cortex-m0|$arm_gcc -mcpu=cortex-m0 -Os
-arm|$arm_gcc -mcpu=cortex-m3|$arm_gcc -mcpu=cortex-m3 -O0
+arm|$arm_gcc -mcpu=cortex-m3|$arm_gcc -mcpu=cortex-m3 -O1 -fno-omit-frame-pointer
 arm|$arm_gcc -march=armv7-a|$arm_gcc -march=armv7-a -marm -O2
 arm|$arm_gcc -mcpu=cortex-m0|clang --target=thumbv6m-none-eabi -O2
 arm|$arm_gcc -mcpu=cortex-m3|clang --target=thumbv7m-none-eabi -Oz
@@ -47,8 +47,7 @@ bound_covers_run() {
     $linker -O1 -ffreestanding -c -o painter.o "$here/painter.c"
     for shape in ARGUMENTS REALIGNED TAIL SWITCH LARGE; do
         $cc -ffreestanding -ffunction-sections -c -o m.o "-D$shape" "$sources/shapes.c"
-        $linker -nostdlib -Wl,--gc-sections,--no-warn-execstack,--no-enum-size-warning -o image painter.o m.o -lgcc 2>log ||
-            $linker -nostdlib -Wl,--gc-sections,--no-relax -o image painter.o m.o -lgcc
+        $linker -nostdlib -Wl,--gc-sections -o image painter.o m.o -lgcc
         used=$("qemu-$emulator" ./image | od -A n -t d4)
         "$CEESAFEC_SANITIZED" verify --diagnostics-format json m.o >"$stdout" || :
         holds "$used >= 800 and .stack.bytes >= $used and .stack.bytes <= $used + 600"
