@@ -5,6 +5,7 @@ set -eu
 packages='gcc clang clang-format clang-tidy lld llvm libcmocka-dev liblz4-dev lz4 qemu-user gcc-aarch64-linux-gnu
 libc6-dev-arm64-cross
 gcc-i686-linux-gnu libc6-dev-i386-cross gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-riscv64-linux-gnu libc6-dev-riscv64-cross
+qemu-system-arm qemu-system-misc gcc-arm-none-eabi gcc-riscv64-unknown-elf
 jq neovim ccache git linux-headers-cloud-amd64 qemu-system-x86 busybox-static cpio
 gdb man-db strace musl-tools libuv1-dev xxhash zlib1g-dev'
 

@@ -698,6 +698,85 @@ CEE_INLINE void cee_spin_hint(void) {
 #endif
 }
 
+/* Bare metal. */
+
+#define CEE_KEPT __attribute__((__used__))
+#define CEE_SECTION(name, ...) __attribute__((__section__(name), __aligned__(_Alignof(__VA_ARGS__))))
+#define CEE_UNFORESEEN(constant) (*(volatile __typeof__(constant) *)&(constant))
+
+/* A Cortex-M saves what a C function may change. On RISC-V the handler does, and `mtvec` needs it aligned. */
+#ifdef __riscv
+#define CEE_INTERRUPT __attribute__((__interrupt__("machine"), __aligned__(4)))
+#else
+#define CEE_INTERRUPT
+#endif
+
+#define CEE_DEFINE_PANIC_HOOK(handler)                                                                     \
+    _Noreturn void ceesafe_panic(cee_panic_kind cee_kind, cee_loc cee_place) {                             \
+        handler(cee_up_to_nul(ceesafe_panic_text(cee_kind, cee_place)), cee_up_to_nul(cee_place.file),     \
+                cee_place.line, cee_place.column);                                                         \
+    }
+
+static inline cee_bytes cee_up_to_nul(const volatile char *cee_text) {
+    cee_bytes cee_result = {CEE_UNCONST(cee_text), 0};
+    while (cee_text[cee_result.f_length])
+        cee_result.f_length++;
+    return cee_result;
+}
+
+/* CEE_MASK gives the old state in %0, where CEE_ENABLED finds whether interrupts were enabled. */
+#if defined(__riscv)
+#define CEE_DEVICE_FENCE "fence iorw, iorw"
+#define CEE_MASK ".insn i 0x73, 7, %0, x8, 0x300" /* csrrci %0, mstatus, 8, whether or not -march has Zicsr */
+#define CEE_UNMASK ".insn i 0x73, 6, x0, x8, 0x300" /* csrsi mstatus, 8 */
+#define CEE_ENABLED(state) ((state) & 8)
+#elif defined(__aarch64__)
+#define CEE_DEVICE_FENCE "dsb sy"
+#define CEE_MASK "mrs %0, daif\n\tmsr daifset, #2"
+#define CEE_UNMASK "msr daifclr, #2"
+#define CEE_ENABLED(state) (~(state) & 0x80)
+#elif defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+#define CEE_DEVICE_FENCE "dsb sy\n\tisb"
+#define CEE_MASK "mrs %0, primask\n\tcpsid i"
+#define CEE_UNMASK "cpsie i"
+#define CEE_ENABLED(state) (~(state) & 1)
+#elif defined(__arm__)
+#define CEE_DEVICE_FENCE "dsb sy"
+#define CEE_MASK "mrs %0, cpsr\n\tcpsid i"
+#define CEE_UNMASK "cpsie i"
+#define CEE_ENABLED(state) (~(state) & 0x80)
+#elif defined(__x86_64__) || defined(__i386__)
+#define CEE_DEVICE_FENCE "mfence"
+#define CEE_MASK "pushf\n\tpop %0\n\tcli"
+#define CEE_UNMASK "sti"
+#define CEE_ENABLED(state) ((state) & 0x200)
+#endif
+
+#ifdef CEE_MASK
+CEE_INLINE void cee_device_fence(void) {
+    __asm__ __volatile__(CEE_DEVICE_FENCE : : : "memory");
+}
+
+CEE_INLINE bool cee_mask_interrupts(void) {
+    size_t cee_state;
+    __asm__ __volatile__(CEE_MASK : "=r"(cee_state) : : "memory");
+    return CEE_ENABLED(cee_state) != 0;
+}
+
+CEE_INLINE void cee_unmask_interrupts(void) {
+    __asm__ __volatile__(CEE_UNMASK : : : "memory");
+}
+
+CEE_INLINE void cee_await_interrupt(void) {
+#if defined(__x86_64__) || defined(__i386__)
+    if (cee_mask_interrupts()) /* Nothing ends a `hlt` while interrupts are masked. */
+        __asm__ __volatile__("sti\n\thlt" : : : "memory");
+#else
+    __asm__ __volatile__("wfi" : : : "memory");
+#endif
+}
+#endif
+
 /* The C compiler must assume that this reads and writes whatever the pointer leads to. */
 CEE_INLINE void cee_expose_memory(const void *cee_memory) {
     __asm__ __volatile__("" : : "r"(cee_memory) : "memory");

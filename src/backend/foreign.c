@@ -158,6 +158,7 @@ void declare_extern(Unit *unit, const Function *function) {
 
 static void write_entry_from_c(Buffer *out, Unit *unit, const Function *function, const char *callee) {
     buffer_text(out, function->c.reads_caller ? "__attribute__((__noinline__)) " : "");
+    buffer_text(out, function->c.is_interrupt ? "CEE_INTERRUPT " : "");
     write_prototype(out, unit, function);
     const ModuleRole role = unloading_role(unit, function);
     buffer_text(out, " {\n    ");
@@ -193,7 +194,12 @@ void define_export(Unit *unit, InstanceId instance) {
     const Function *function =
         program_function(unit->program, instances_get(unit->instances, instance)->callee.function);
     const char *callee = c_function_for_c(unit, instance);
-    declare_export(unit, instance);
+    if (function->c.hook == HOOK_PANIC) {
+        buffer_format(&unit->functions, "CEE_DEFINE_PANIC_HOOK(%s)\n\n", callee);
+        return;
+    }
+    if (function->c.hook == HOOK_NONE)
+        declare_export(unit, instance);
     begin_configured(&unit->functions, unit->program, function->c.condition);
     write_entry_from_c(&unit->functions, unit, function, callee);
     end_configured(&unit->functions, function->c.condition);
@@ -302,7 +308,7 @@ static void write_exports(Buffer *out, Unit *unit) {
     declare_exported_statics(out, unit);
     for (FunctionId id = {1}; id.index < program->functions.count; id.index++) {
         const Function *function = program_function(program, id);
-        if (function->c.entry != C_ENTRY_EXPORT)
+        if (function->c.entry != C_ENTRY_EXPORT || function->c.hook != HOOK_NONE)
             continue;
         begin_configured(out, program, function->c.condition);
         write_prototype(out, unit, function);

@@ -82,7 +82,7 @@ static bool is_within_constant(const Emitter *emitter, const NirPlace *place) {
 }
 
 const char *addressed_object(Emitter *emitter, const NirStatement *address) {
-    return address->kind == NIR_STATIC_ADDRESS ? c_static(emitter->unit, address->static_id)
+    return address->kind == NIR_STATIC_ADDRESS ? c_static_to_read(emitter->unit, address->static_id)
                                                : c_constant(emitter->unit, address->constant);
 }
 

@@ -110,7 +110,7 @@ void assert_static(Unit *unit, StaticId id) {
     const Static *record = program_static(unit->program, id);
     if (record->kind == STATIC_IMPORTED)
         c_static(unit, id);
-    else if (record->kind == STATIC_C_VALUE && !SAME(record->type, TY(BOOL)))
+    else if (record->kind == STATIC_C_VALUE && record->value && !SAME(record->type, TY(BOOL)))
         assert_c_value(unit, record);
 }
 
@@ -126,8 +126,38 @@ void want_exported_statics(Unit *unit) {
     if (!unit->options->exports_header)
         declare_exported_statics(&unit->data, unit);
     for (StaticId id = {1}; id.index < unit->program->statics.count; id.index++)
-        if (program_static(unit->program, id)->kind == STATIC_EXPORTED)
+        if (program_static(unit->program, id)->kind == STATIC_EXPORTED || program_static(unit->program, id)->is_kept)
             c_static(unit, id);
+}
+
+// A C compiler takes two symbols for two objects, so it would decide comparisons and bounds from an address that it
+// can see. The read is volatile, and the constant itself is not, since GCC would put that among the writable data.
+const char *c_static_to_read(Unit *unit, StaticId id) {
+    const char *name = c_static(unit, id);
+    return PRESENT(program_static(unit->program, id)->linker_symbol)
+               ? arena_format(unit->arena, "CEE_UNFORESEEN(%s)", name)
+               : name;
+}
+
+static void define_linker_symbol(Unit *unit, const Static *record, const char *name) {
+    Buffer *out = &unit->static_definitions;
+    buffer_format(out, "extern char cee_symbol_%s[] __asm__(\"%s\");\n", name,
+                  program_text(unit->program, record->linker_symbol));
+    write_declaration(out, unit, record, name);
+    buffer_format(out, " = (void *)cee_symbol_%s;\n", name);
+}
+
+// Without an alignment of its own, GCC may raise a static's, and leave gaps in a table that the linker gathers.
+static void write_placement(Buffer *out, Unit *unit, const Static *record) {
+    buffer_text(out, record->is_kept ? " CEE_KEPT" : "");
+    if (!PRESENT(record->section))
+        return;
+    buffer_format(out, " CEE_SECTION(\"%s\", ", program_text(unit->program, record->section));
+    if (PRESENT(record->c_name))
+        write_foreign_object(out, unit, record->type, false, "");
+    else
+        buffer_text(out, c_complete_type(unit, record->type));
+    buffer_char(out, ')');
 }
 
 void define_static(Unit *unit, StaticId id) {
@@ -135,12 +165,17 @@ void define_static(Unit *unit, StaticId id) {
     Buffer *out = &unit->static_definitions;
     Buffer value = {.arena = unit->arena};
     unit->statics[id.index].is_declared = true;
+    if (PRESENT(record->linker_symbol)) {
+        define_linker_symbol(unit, record, name_of(unit, id));
+        return;
+    }
     if (record->kind == STATIC_C_VALUE && !SAME(record->type, TY(BOOL)))
         assert_c_value(unit, record);
     begin_configured(out, unit->program, record->condition);
     if (write_static_value(&value, unit, id))
         buffer_text(out, "__extension__ ");
     write_declaration(out, unit, record, name_of(unit, id));
+    write_placement(out, unit, record);
     buffer_format(out, " = %s;\n", buffer_string(&value));
     end_configured(out, record->condition);
 }

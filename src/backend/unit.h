@@ -192,6 +192,7 @@ void write_float(Buffer *out, const Program *program, const Type *type, uint64_t
 
 // Naming a static queues it to be defined, ahead of every function. An initialiser needs it declared as well.
 const char *c_static(Unit *unit, StaticId id);
+const char *c_static_to_read(Unit *unit, StaticId id);
 const char *c_declared_static(Unit *unit, StaticId id);
 void define_static(Unit *unit, StaticId id);
 void want_exported_statics(Unit *unit);

@@ -10,6 +10,7 @@
 typedef struct {
     bool no_float;
     bool calls_main;                 // Something does, although the profile is freestanding.
+    bool has_kernel, runs_on_host;   // Either way, something else defines the hooks.
     bool has_no_files;               // The sources are only texts, so they embed nothing.
     bool describes_module;           // `@module` and its kin have a meaning.
     const LibrarySelection *library; // Null if all of the library was parsed.

@@ -289,6 +289,12 @@ const char *diag_summary(DiagCode code) {
         return "a bit-field or a packed field is borrowed";
     case DIAG_BAD_MODULE_DESCRIPTION:
         return "a Linux module is described wrongly";
+    case DIAG_SECTION_CONFLICT:
+        return "a section would be both read-only and writable";
+    case DIAG_NOT_BARE_METAL:
+        return "a hook or an interrupt handler needs a program that owns its processor";
+    case DIAG_BAD_HANDLER:
+        return "a hook or an interrupt handler has the wrong signature";
     case DIAG_BAD_MACRO:
         return "a macro cannot take this parameter";
     case DIAG_NOT_THREAD_SAFE:

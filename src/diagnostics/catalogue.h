@@ -177,7 +177,10 @@
     X(BAD_MODULE_DESCRIPTION, 931)   \
     X(FORBIDDEN_SPIN, 937)           \
     X(RISKY_SPIN, 938)               \
-    X(LACKING_ATOMIC, 940)
+    X(LACKING_ATOMIC, 940)           \
+    X(SECTION_CONFLICT, 944)         \
+    X(NOT_BARE_METAL, 945)           \
+    X(BAD_HANDLER, 946)
 
 typedef enum {
     DIAG_NONE = 0,

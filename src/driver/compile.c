@@ -135,6 +135,8 @@ static void check_items(Passes *passes) {
     passes->checker = check_declarations(&passes->program, &passes->ast, passes->diagnostics,
                                          (CheckOptions){.library = passes->library,
                                                         .no_float = no_float,
+.has_kernel = options->kernel != NULL,
+.runs_on_host = options_runtime_profile(options) == PROFILE_HOSTED,
                                                         .has_no_files = options->has_no_files,
                                                         .calls_main = options->kernel_model,
                                                         .describes_module = describes_module(options),

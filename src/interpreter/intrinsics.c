@@ -298,6 +298,13 @@ void run_intrinsic(Machine *machine, const Instance *callee) {
     case INTRINSIC_COMPILER_FENCE:
     case INTRINSIC_EXPOSE:
     case INTRINSIC_SPIN_HINT:
+    case INTRINSIC_THREAD_FENCE:
+    case INTRINSIC_DEVICE_FENCE:
+    case INTRINSIC_UNMASK_INTERRUPTS:
+    case INTRINSIC_AWAIT_INTERRUPT:
+        break;
+    case INTRINSIC_MASK_INTERRUPTS:
+        give_scalar(machine, false);
         break;
     case INTRINSIC_IS_CONFIGURED:
         give_scalar(machine, is_configured(machine));

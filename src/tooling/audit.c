@@ -102,7 +102,10 @@ static AuditKind extern_kind(const AstItem *item) {
 }
 
 static void add_imported(Auditor *auditor, const AstItem *item, const char *name, const AstItem *block) {
-    add_item(auditor, find_attribute(auditor, item, "cmacro") ? AUDIT_EXTERN_MACRO : extern_kind(item), item, name);
+    const AuditKind kind = find_attribute(auditor, item, "cmacro")         ? AUDIT_EXTERN_MACRO
+                           : find_attribute(auditor, item, "linkerSymbol") ? AUDIT_LINKER_SYMBOL
+                                                                           : extern_kind(item);
+    add_item(auditor, kind, item, name);
     VEC_LAST(&auditor->audit.findings).is_unchecked =
         item->kind == AST_ITEM_STATIC && !item->value.is_mutable && !find_attribute(auditor, block, "header");
 }
@@ -116,6 +119,20 @@ static bool implements_allocator(const Auditor *auditor, const AstItem *item) {
            symbol_is(auditor->interner, VEC_LAST(&interface->named.path).symbol, "Allocator");
 }
 
+static void add_bare_metal(Auditor *auditor, const AstItem *item, const char *name) {
+    const AstAttribute *section = find_attribute(auditor, item, "section"), *hook = find_attribute(auditor, item, "hook");
+    if (section) {
+        add_item(auditor, AUDIT_SECTION, item, name);
+        VEC_LAST(&auditor->audit.findings).trusted_mark = as_written(auditor, section->span);
+    }
+    if (hook)
+        add_item(auditor, AUDIT_HOOK, item, name);
+    if (hook && hook->arguments.count != 0 && symbol_is(auditor->interner, hook->arguments.items[0].text, "slot"))
+        VEC_LAST(&auditor->audit.findings).trusted_mark = "@hook(slot)";
+    if (find_attribute(auditor, item, "interrupt"))
+        add_item(auditor, AUDIT_INTERRUPT, item, name);
+}
+
 static void add_defined(Auditor *auditor, const AstItem *item, const char *name) {
     if (item->kind == AST_ITEM_FUNCTION && item->function.is_unsafe)
         add_item(auditor, AUDIT_UNSAFE_FUNCTION, item, name);
@@ -123,8 +140,11 @@ static void add_defined(Auditor *auditor, const AstItem *item, const char *name)
         add_item(auditor, AUDIT_STATIC_MUT, item, name);
     if (implements_allocator(auditor, item))
         add_item(auditor, AUDIT_ALLOCATOR, item, name);
-    if (find_attribute(auditor, item, "threadSafe"))
+    if (find_attribute(auditor, item, "threadSafe")) {
         add_item(auditor, AUDIT_THREAD_SAFE, item, name);
+        VEC_LAST(&auditor->audit.findings).trusted_mark = "@threadSafe";
+    }
+    add_bare_metal(auditor, item, name);
     if (find_attribute(auditor, item, "export"))
         add_item(auditor, AUDIT_EXPORT, item, name);
     if (find_attribute(auditor, item, "callback"))
@@ -222,10 +242,10 @@ void audit_forbid_unsafe(const Audit *audit, Diagnostics *diagnostics) {
                                   "nothing checks the type of '%s', which '--forbid-unsafe' does not allow",
                                   finding->name),
                       "name the header that declares it: write '@header(\"path.h\")' before the 'extern' block");
-        if (finding->kind == AUDIT_THREAD_SAFE)
+        if (finding->trusted_mark)
             diag_report(diagnostics, DIAG_UNSAFE_FORBIDDEN, (Span){finding->span.start, finding->span.start},
-                        "nothing checks that '%s' is '@threadSafe', which '--forbid-unsafe' does not allow",
-                        finding->name);
+                        "nothing checks that '%s' is '%s', which '--forbid-unsafe' does not allow",
+                        finding->name, finding->trusted_mark);
         if (!is_unsafe(finding))
             continue;
         const Span keyword = {finding->span.start, finding->span.start + (uint32_t)strlen("unsafe")};

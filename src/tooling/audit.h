@@ -21,6 +21,10 @@
     X(EXTERN_CONSTANT, "extern constant") \
     X(EXTERN_TYPE, "extern type")         \
     X(EXPORT, "export")                   \
+    X(SECTION, "section")                 \
+    X(LINKER_SYMBOL, "linker symbol")     \
+    X(HOOK, "hook")                       \
+    X(INTERRUPT, "interrupt handler")     \
     X(CALLBACK, "callback")
 
 typedef enum {
@@ -36,6 +40,7 @@ typedef struct {
     const char *name;         // What it is, or for a block what it is in.
     const char *safety;       // The `Safety:` text on one line, or null.
     bool is_unchecked;        // An extern static that safe code may read, and whose type no header confirms.
+    const char *trusted_mark; // An attribute that nothing checks and on which safe code relies, or null.
     VEC(const char *) claims; // What it asserts about C, such as `@effects(alloc)`.
 } AuditFinding;
 
@@ -54,7 +59,7 @@ typedef struct {
 // The tree has no syntax error.
 Audit audit_program(Arena *arena, const Ast *ast, const Interner *interner, const SourceMap *sources);
 
-// N0901 at each `unsafe` and `@threadSafe`, and at each static of C's that is unchecked.
+// N0901 at each `unsafe` and trusted mark, and at each static of C's that is unchecked.
 void audit_forbid_unsafe(const Audit *audit, Diagnostics *diagnostics);
 
 // The reports of docs/audit.md.

@@ -75,6 +75,11 @@
     X(ATOMIC_AND, "atomicFetchAnd", "CEE_ATOMIC_AND", true)                       \
     X(ATOMIC_COMPARE_EXCHANGE, "atomicCompareExchange", "CEE_COMPARE_EXCHANGE", true) \
     X(COMPILER_FENCE, "compilerFence", "__atomic_signal_fence", true)                 \
+    X(THREAD_FENCE, "threadFence", "__atomic_thread_fence", true)                     \
+    X(DEVICE_FENCE, "deviceFence", "cee_device_fence", true)                          \
+    X(MASK_INTERRUPTS, "maskInterrupts", "cee_mask_interrupts", true)                 \
+    X(UNMASK_INTERRUPTS, "unmaskInterrupts", "cee_unmask_interrupts", true)           \
+    X(AWAIT_INTERRUPT, "awaitInterrupt", "cee_await_interrupt", true)                 \
     X(EXPOSE, "exposeMemory", "cee_expose_memory", true)                              \
     X(SPIN_HINT, "spinHint", "cee_spin_hint", true)                                   \
     X(COPY_FORWARD, "copyForward", "cee_copy_forward", true)                          \

@@ -225,12 +225,17 @@ typedef enum {
     C_ENTRY_EXPORT,   // `@export`: by its symbol too.
 } CEntry;
 
+// `@hook`: a function of rt.h that the program defines in place of its environment.
+typedef enum { HOOK_NONE, HOOK_PANIC, HOOK_NOW, HOOK_IDLE, HOOK_WAKE, HOOK_SLOT, HOOK_COUNT } Hook;
+
 typedef struct {
     CEntry entry;
     Symbol name;              // The symbol of an extern function or an export.
     BuildCondition condition; // The builds that have the symbol. An export has no other condition.
     bool reads_caller;        // Its body calls `callerAddress()` (§28.4).
     bool is_macro;            // `@cmacro`: it has no prototype and no address.
+    bool is_interrupt;        // `@interrupt`: the processor enters it.
+    Hook hook;                // A hook is an export that has no address, and that rt.h declares.
 } FunctionInC;
 
 // What its attributes promise (§32). What a body really does is inferred, in instances/effects.
@@ -388,7 +393,10 @@ typedef struct {
     bool is_read_only;  // It is `const` in C.
     bool has_header;    // Imported in a block with a `@header`, which declares it.
     Symbol c_name;      // Present when exported or imported.
-    const Value *value; // Null when imported, and after an error.
+    const Value *value; // Null when imported or a linker symbol, and after an error.
+    Symbol section;       // `@section`
+    Symbol linker_symbol; // `@linkerSymbol`: the STATIC_C_VALUE holds its address.
+    bool is_kept;         // `@used`
     BuildCondition condition;
 } Static;
 
@@ -530,6 +538,7 @@ struct Program {
     Interner *interner;
     const SourceMap *sources;
     Profile profile;
+    FunctionId hooks[HOOK_COUNT];
     Target target;
 
     VEC(const Type *) types;

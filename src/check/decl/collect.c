@@ -142,6 +142,7 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
     function->is_out_of_line = attributes.of[ATTRIBUTE_OUT_OF_LINE] != NULL;
     function->effects.no_panic = attributes.of[ATTRIBUTE_NO_PANIC] != NULL;
     collector->program->has_no_panic |= function->effects.no_panic;
+    declare_handler(checker, id, &attributes);
     if (attributes.of[ATTRIBUTE_TEST])
         function->role = ROLE_TEST;
     function->library.is_property = attributes.of[ATTRIBUTE_PROPERTY] != NULL;

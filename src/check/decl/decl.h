@@ -205,12 +205,18 @@ typedef enum {
     ON_IMPORTED_FIELD = 1 << 17,
     ON_STATIC = 1 << 20,
     ON_EXTERN_STATIC = 1 << 21,
-    ON_ASSERTED_CONSTANT = 1 << 24, // In an extern block, with a value.
+    ON_ASSERTED_CONSTANT = 1 << 24, // In an extern block.
+    ON_IMPORTED_CONSTANT = 1 << 25, // One of those that has no value.
 } AttributePlace;
 
 typedef enum {
     ATTRIBUTE_EXPORT,
     ATTRIBUTE_CALLBACK,
+    ATTRIBUTE_SECTION,
+    ATTRIBUTE_USED,
+    ATTRIBUTE_LINKER_SYMBOL,
+    ATTRIBUTE_INTERRUPT,
+    ATTRIBUTE_HOOK,
     ATTRIBUTE_HEADER,
     ATTRIBUTE_IMPLIED,
     ATTRIBUTE_ASSERT_ON_USE,
@@ -269,6 +275,16 @@ typedef struct {
 } Attributes;
 
 Attributes read_attributes(Checker *checker, const AstItem *item, AttributePlace place, bool is_privileged);
+
+// bare_metal.c
+
+void declare_placement(Checker *checker, Static *record, const Attributes *attributes);
+Symbol declare_linker_symbol(Checker *checker, const Attributes *attributes);
+void declare_handler(Checker *checker, FunctionId id, const Attributes *attributes);
+
+// These need the types.
+void check_sections(Checker *checker);
+void check_handler(Checker *checker, const Function *function);
 
 // templates.c
 

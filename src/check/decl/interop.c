@@ -385,10 +385,13 @@ void check_foreign_types(Checker *checker) {
     for (AdtId id = {1}; id.index < program->adts.count; id.index++)
         if (program_adt(program, id)->c.layout == STRUCT_REPR_C)
             check_c_struct(checker, program_adt(program, id));
-    for (FunctionId id = {1}; id.index < program->functions.count; id.index++)
-        if (PRESENT(program_function(program, id)->c.name) ||
-            program_function(program, id)->c.entry == C_ENTRY_CALLBACK)
-            check_foreign_function(checker, program_function(program, id));
+    for (FunctionId id = {1}; id.index < program->functions.count; id.index++) {
+        const Function *function = program_function(program, id);
+        if (function->c.hook != HOOK_NONE || function->c.is_interrupt)
+            check_handler(checker, function);
+        else if (PRESENT(function->c.name) || function->c.entry == C_ENTRY_CALLBACK)
+            check_foreign_function(checker, function);
+    }
     for (ConstantId id = {1}; id.index < program->constants.count; id.index++)
         if (PRESENT(program_constant(program, id)->c_name) && program_constant(program, id)->value)
             check_exported_constant(checker, program_constant(program, id));

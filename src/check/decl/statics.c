@@ -35,14 +35,19 @@ void collect_static(Checker *checker, Declaration declaration, bool has_header) 
                                                 : STATIC_INTERNAL);
     record->has_header = has_header;
     configure_static(checker, record, &attributes);
+    declare_placement(checker, record, &attributes);
     if (is_imported || export)
         record->c_name =
             declare_c_symbol(checker, &record->declaration, is_imported ? attributes.of[ATTRIBUTE_CNAME] : export);
 }
 
 void collect_c_value(Checker *checker, Declaration declaration, bool has_header) {
-    const Attributes attributes = read_attributes(checker, syntax_of(checker, &declaration), ON_ASSERTED_CONSTANT,
+    const Attributes attributes = read_attributes(checker, syntax_of(checker, &declaration), ON_ASSERTED_CONSTANT | ON_IMPORTED_CONSTANT,
                                                   program_package(checker->program, &declaration)->is_privileged);
+    if (attributes.of[ATTRIBUTE_LINKER_SYMBOL]) {
+        declare_static(checker, declaration, STATIC_C_VALUE)->linker_symbol = declare_linker_symbol(checker, &attributes);
+        return;
+    }
     require_header(checker, &declaration, has_header);
     Value *value = ARENA_NEW(checker->program->arena, Value);
     *value = (Value){.kind = VALUE_C_EXPRESSION,
@@ -94,7 +99,18 @@ static bool check_c_value_type(Checker *checker, const Static *record) {
     return false;
 }
 
+static bool check_linker_symbol_type(Checker *checker, const Static *record) {
+    const Type *type = type_get(checker->program, record->type);
+    if (type->has_error || type->kind == TYPE_POINTER)
+        return true;
+    REPORT(checker, DIAG_NOT_FFI_SAFE, span_of_type(checker, record), "a linker symbol is a raw pointer, not a '%s'",
+           type_name(checker->program, record->type));
+    return false;
+}
+
 static bool check_static_type(Checker *checker, const Static *record) {
+    if (PRESENT(record->linker_symbol))
+        return check_linker_symbol_type(checker, record);
     if (record->kind == STATIC_C_VALUE)
         return check_c_value_type(checker, record);
     if (PRESENT(record->c_name) && !check_c_data(checker, record->type, span_of_type(checker, record)))
@@ -116,6 +132,7 @@ void resolve_all_statics(Checker *checker) {
     Program *program = checker->program;
     for (StaticId id = {1}; id.index < program->statics.count; id.index++)
         resolve_static(checker, program->statics.items[id.index]);
+    check_sections(checker);
     for (StaticId id = {1}; id.index < program->statics.count; id.index++) {
         Static *record = program->statics.items[id.index];
         const Scope scope = scope_of_static(checker, record);

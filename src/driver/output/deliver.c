@@ -173,7 +173,7 @@ static void place_companions(const Delivery *delivery, Outputs *outputs, const c
     manifest_update(outputs, delivery->compilation, path_folder(arena, output), path_name(output), &companions);
 }
 
-// An object for another machine gets its figures too, but no seal: `verify` cannot read it.
+// An object that `verify` cannot read gets its figures too, but no seal.
 static void place_figures_beside(OutputFiles *placed, const char *output, const Buffer *bytes, Buffer *figures) {
     Arena *arena = figures->arena;
     ElfObject object;

@@ -101,6 +101,8 @@ bool generated_gather(Generated *generated, const Compilation *compilation) {
     add_embedded(generated, "runtime/core/");
     if (options_runtime_profile(options) == PROFILE_HOSTED)
         add_embedded(generated, "runtime/hosted/");
+    else if (PRESENT(compilation->program->hooks[HOOK_PANIC])) // No C is around it, so there may be no C library.
+        add_embedded(generated, "runtime/memory/");
     add_reached_runtime(generated, compilation);
     if (options->kernel)
         add_kernel_files(generated, compilation);

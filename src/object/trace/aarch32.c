@@ -1,7 +1,6 @@
 // The operations of 32-bit Arm processors, apart from how they are encoded.
 #include "object/trace/aarch32.h"
 
-// A relocation of a branch takes its addend from the instruction (AAELF32 §5.6.1.1).
 static int64_t pc_ahead(const Cpu *cpu) {
     return code_contents(cpu->code, cpu->place) == CONTENTS_THUMB ? 4 : 8;
 }
@@ -123,6 +122,7 @@ void aarch32_access_block(Cpu *cpu, ArmBlock block) {
         aarch32_set(cpu, block.base, known_offset(cpu->code, base, block.ascends ? bytes : -bytes));
 }
 
+// A relocation of a branch takes its addend from the instruction.
 void aarch32_branch(Cpu *cpu, Going going, int64_t bytes) {
     const int64_t ahead = pc_ahead(cpu) + bytes;
     cpu->effect.going = going;

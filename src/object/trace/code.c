@@ -1,4 +1,4 @@
-// Indexes the symbols of an Arm or RISC-V file by place. Mapping symbols are those of AAELF32 §5.5.5 and of the RISC-V
+// Indexes the symbols of an Arm or RISC-V file by place. Mapping symbols are those of Arm's ELF ABI and of the RISC-V
 // psABI, where they are optional.
 #include "object/trace/code.h"
 

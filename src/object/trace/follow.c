@@ -55,7 +55,7 @@ typedef struct {
     bool returns;
     Map meetings_at; // The first at a place, plus one.
     VEC(MeetingPointer) meetings, pending;
-    VEC(PathPointer) returned; // From calls that may never return.
+    VEC(PathPointer) returned; // From traps and calls out of the file, which may never return.
     Map visited, callees, callers;
     int64_t runs_left;
     Path *last_switch;
@@ -231,7 +231,6 @@ static void move_stack_pointer(const Follower *follower, Path *path, int64_t byt
     path->registers.of[follower->sp] = known_offset(follower->code, stack_pointer(follower, path), bytes);
 }
 
-// A routine that a call starts and that has a frame of its own may be one that no symbol names.
 static void follow_call(Follower *follower, Path *path, const Effect *effect) {
     const Code *code = follower->code;
     const bool is_direct = effect->target.kind == KNOWN_NUMBER;
@@ -269,7 +268,7 @@ static void follow_call(Follower *follower, Path *path, const Effect *effect) {
             give_up(follower, is_direct ? "calls code that is not in the file" : "makes an indirect call", here);
         forget_scratch_registers(follower, path);
         if (!findings_of(follower, callee)->never_returns)
-            come_back(follower, path, next, false);
+            come_back(follower, path, next, callee != 0);
     }
 }
 
@@ -281,7 +280,7 @@ static void follow_tail_call(Follower *follower, Path *path, uint32_t callee) {
     if (findings_of(follower, callee)->never_returns)
         return;
     if (is_link(link))
-        return_to(follower, path, link, false);
+        return_to(follower, path, link, callee != 0);
     else
         follower->returns = true;
 }

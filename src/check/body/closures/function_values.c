@@ -20,7 +20,7 @@ TypeId type_of_instance(Body *body, Callee callee, FunctionForm form, Effects ef
 }
 
 static bool has_c_address(const Function *function) {
-    return function->kind == FUNCTION_EXTERN || function->c.entry != C_ENTRY_NONE;
+    return function->kind == FUNCTION_EXTERN || (function->c.entry != C_ENTRY_NONE && function->c.hook == HOOK_NONE);
 }
 
 static bool stores_between_arguments(Program *program, const Function *function, TypeList parameters) {
