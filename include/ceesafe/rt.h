@@ -5,8 +5,8 @@
 #ifndef CEESAFE_RT_H
 #define CEESAFE_RT_H
 
-/* GCC makes `int32_t` a `long` on bare Arm and RISC-V. For CeeSafe, as for Clang and Linux, it is C's `int`. The two are
- * passed and laid out alike. */
+/* GCC makes `int32_t` a `long` on bare Arm and RISC-V. For CeeSafe, as for Clang and Linux, it is C's `int`. The two
+ * are passed and laid out alike. */
 #if defined(CEE_UNIT) && !defined(__clang__) && __SIZEOF_LONG__ == 4
 #undef __INT32_TYPE__
 #undef __UINT32_TYPE__
@@ -326,8 +326,8 @@ CEE_INLINE uint64_t cee_variant_from_c(const uint64_t *cee_values, uint64_t cee_
     CEE_FAIL(FFI_ENUM, cee_site);
 }
 
-/* Arithmetic that a small processor has no instruction for, and which its C compiler would turn into a call of libgcc or
- * compiler-rt. Freestanding code has neither, so it gets the routines below. The operands have been checked. */
+/* Arithmetic that a small processor has no instruction for, and which its C compiler would turn into a call of libgcc
+ * or compiler-rt. Freestanding code has neither, so it gets the routines below. The operands have been checked. */
 
 #if !__STDC_HOSTED__ && CEE_POINTER_BITS == 32
 #define CEE_SOFT_WIDE 1 /* 64-bit quotients, shifts, checked products and conversions. */
@@ -494,14 +494,14 @@ static inline bool cee_product_exceeds(uint64_t cee_a, uint64_t cee_b, uint64_t 
     CEE_DEFINE_QUOTIENT(name, T, divide(cee_a, cee_b, false), divide(cee_a, cee_b, true))
 
 #define CEE_HARD_OVERFLOW(name, T, exceeds) CEE_DEFINE_CHECKED(mul, name, T)
-#define CEE_SOFT_OVERFLOW(name, T, exceeds)                              \
-    CEE_INLINE bool cee_mul_overflows_##name(T cee_a, T cee_b) {         \
-        return exceeds;                                                  \
-    }                                                                    \
-    CEE_INLINE T cee_mul_##name(T cee_a, T cee_b, uint32_t cee_site) {   \
-        if (cee_mul_overflows_##name(cee_a, cee_b))                      \
-            CEE_FAIL(OVERFLOW, cee_site);                                \
-        return (T)((uint64_t)cee_a * (uint64_t)cee_b);     \
+#define CEE_SOFT_OVERFLOW(name, T, exceeds)                            \
+    CEE_INLINE bool cee_mul_overflows_##name(T cee_a, T cee_b) {       \
+        return exceeds;                                                \
+    }                                                                  \
+    CEE_INLINE T cee_mul_##name(T cee_a, T cee_b, uint32_t cee_site) { \
+        if (cee_mul_overflows_##name(cee_a, cee_b))                    \
+            CEE_FAIL(OVERFLOW, cee_site);                              \
+        return (T)((uint64_t)cee_a * (uint64_t)cee_b);                 \
     }
 
 #if CEE_SOFT_WIDE
@@ -567,22 +567,23 @@ static inline bool cee_product_exceeds(uint64_t cee_a, uint64_t cee_b, uint64_t 
         return (T)(result);                                                             \
     }
 
-#define CEE_DEFINE_SIGNED(name, T, WIDTH, most) \
-    CEE_DEFINE_CHECKED(add, name, T) \
-    CEE_DEFINE_CHECKED(sub, name, T) \
-    CEE_##WIDTH##_OVERFLOW(name, T, cee_product_exceeds(cee_magnitude(cee_a), cee_magnitude(cee_b), (uint64_t)(most) + ((cee_a < 0) != (cee_b < 0)))) \
-    CEE_##WIDTH##_DIVISION(name, T, cee_divide_signed) \
-    CEE_DEFINE_DIVISION(div, name, T, cee_b == -1 ? cee_sub_##name(0, cee_a, cee_site) : cee_quotient_##name(cee_a, cee_b)) \
-    CEE_DEFINE_DIVISION(rem, name, T, cee_b == -1 ? 0 : cee_remainder_##name(cee_a, cee_b))
+#define CEE_DEFINE_SIGNED(name, T, WIDTH, most)                                                                 \
+    CEE_DEFINE_CHECKED(add, name, T)                                                                            \
+    CEE_DEFINE_CHECKED(sub, name, T)                                                                            \
+    CEE_##WIDTH##_OVERFLOW(name, T,                                                                             \
+                           cee_product_exceeds(cee_magnitude(cee_a), cee_magnitude(cee_b),                      \
+                                               (uint64_t)(most) + ((cee_a < 0) != (cee_b < 0))))                \
+        CEE_##WIDTH##_DIVISION(name, T, cee_divide_signed) CEE_DEFINE_DIVISION(                                 \
+            div, name, T, cee_b == -1 ? cee_sub_##name(0, cee_a, cee_site) : cee_quotient_##name(cee_a, cee_b)) \
+            CEE_DEFINE_DIVISION(rem, name, T, cee_b == -1 ? 0 : cee_remainder_##name(cee_a, cee_b))
 
-#define CEE_DEFINE_UNSIGNED(name, T, WIDTH, left, right) \
-    CEE_DEFINE_UNSIGNED_SUMS(name, T) \
-    CEE_##WIDTH##_OVERFLOW(name, T, cee_product_exceeds(cee_a, cee_b, (T)-1)) \
-    CEE_##WIDTH##_DIVISION(name, T, cee_divide) \
-    CEE_DEFINE_DIVISION(div, name, T, cee_quotient_##name(cee_a, cee_b)) \
-    CEE_DEFINE_DIVISION(rem, name, T, cee_remainder_##name(cee_a, cee_b)) \
-    CEE_DEFINE_SHIFT(shl, name, T, left) \
-    CEE_DEFINE_SHIFT(shr, name, T, right)
+#define CEE_DEFINE_UNSIGNED(name, T, WIDTH, left, right)                              \
+    CEE_DEFINE_UNSIGNED_SUMS(name, T)                                                 \
+    CEE_##WIDTH##_OVERFLOW(name, T, cee_product_exceeds(cee_a, cee_b, (T)-1))         \
+        CEE_##WIDTH##_DIVISION(name, T, cee_divide)                                   \
+            CEE_DEFINE_DIVISION(div, name, T, cee_quotient_##name(cee_a, cee_b))      \
+                CEE_DEFINE_DIVISION(rem, name, T, cee_remainder_##name(cee_a, cee_b)) \
+                    CEE_DEFINE_SHIFT(shl, name, T, left) CEE_DEFINE_SHIFT(shr, name, T, right)
 
 CEE_DEFINE_SIGNED(i8, int8_t, NARROW, INT8_MAX)
 CEE_DEFINE_SIGNED(i16, int16_t, NARROW, INT16_MAX)
@@ -624,11 +625,11 @@ typedef uint64_t cee_atomic_u64 __attribute__((__aligned__(8)));
 #endif
 
 #if defined(__ARM_ARCH_6M__) /* Clang would call libatomic for these too. */
-#define CEE_ATOMIC_LOAD(cell, order) \
-    __extension__({ \
+#define CEE_ATOMIC_LOAD(cell, order)                                                    \
+    __extension__({                                                                     \
         const __typeof__(*(cell)) cee_loaded = *(volatile __typeof__(*(cell)) *)(cell); \
-        __atomic_thread_fence(order); \
-        cee_loaded; \
+        __atomic_thread_fence(order);                                                   \
+        cee_loaded;                                                                     \
     })
 #define CEE_ATOMIC_STORE(cell, value, order) \
     (__atomic_thread_fence(order), *(volatile __typeof__(*(cell)) *)(cell) = (value), __atomic_thread_fence(order))
@@ -638,7 +639,8 @@ typedef uint64_t cee_atomic_u64 __attribute__((__aligned__(8)));
 #endif
 
 #if defined(__riscv) && !defined(__clang__) && __GNUC__ < 14
-/* RISC-V changes whole words, and this GCC calls libatomic for a byte. The word's other bytes are stored as they were. */
+/* RISC-V changes whole words, and this GCC calls libatomic for a byte. The word's other bytes are stored as they were.
+ */
 static inline bool cee_exchange_byte(void *cee_cell, void *cee_expected, uint8_t cee_desired) {
     uint32_t *cee_word = (uint32_t *)((uintptr_t)cee_cell & ~(uintptr_t)3);
     const uint32_t cee_shift = (uintptr_t)cee_cell % 4 * 8, cee_wanted = *(uint8_t *)cee_expected;
@@ -651,17 +653,18 @@ static inline bool cee_exchange_byte(void *cee_cell, void *cee_expected, uint8_t
     return false;
 }
 
-#define CEE_UPDATE(builtin, cell, value, order, result) \
-    __builtin_choose_expr(sizeof *(cell) != 1, builtin(cell, value, order), __extension__({ \
-        uint8_t cee_before = 0; \
-        while (!cee_exchange_byte(cell, &cee_before, (uint8_t)(result))) { \
-        } \
-        (void)(order); \
-        cee_before; \
-    }))
-#define CEE_COMPARE_EXCHANGE(cell, expected, desired, success, failure) \
-    __builtin_choose_expr(sizeof *(cell) != 1, __atomic_compare_exchange_n(cell, expected, desired, false, success, failure), \
-        ((void)(success), (void)(failure), cee_exchange_byte(cell, expected, (uint8_t)(desired))))
+#define CEE_UPDATE(builtin, cell, value, order, result)                                          \
+    __builtin_choose_expr(sizeof *(cell) != 1, builtin(cell, value, order), __extension__({      \
+                              uint8_t cee_before = 0;                                            \
+                              while (!cee_exchange_byte(cell, &cee_before, (uint8_t)(result))) { \
+                              }                                                                  \
+                              (void)(order);                                                     \
+                              cee_before;                                                        \
+                          }))
+#define CEE_COMPARE_EXCHANGE(cell, expected, desired, success, failure)                                  \
+    __builtin_choose_expr(sizeof *(cell) != 1,                                                           \
+                          __atomic_compare_exchange_n(cell, expected, desired, false, success, failure), \
+                          ((void)(success), (void)(failure), cee_exchange_byte(cell, expected, (uint8_t)(desired))))
 #else
 #define CEE_UPDATE(builtin, cell, value, order, result) builtin(CEE_CELL(cell), value, order)
 #define CEE_COMPARE_EXCHANGE(cell, expected, desired, success, failure) \
@@ -672,7 +675,7 @@ static inline bool cee_exchange_byte(void *cee_cell, void *cee_expected, uint8_t
 #define CEE_ATOMIC_ADD(cell, value, order) CEE_UPDATE(__atomic_fetch_add, cell, value, order, cee_before + (value))
 #define CEE_ATOMIC_SUB(cell, value, order) CEE_UPDATE(__atomic_fetch_sub, cell, value, order, cee_before - (value))
 #define CEE_ATOMIC_OR(cell, value, order) CEE_UPDATE(__atomic_fetch_or, cell, value, order, cee_before | (value))
-#define CEE_ATOMIC_AND(cell, value, order) CEE_UPDATE(__atomic_fetch_and, cell, value, order, cee_before & (value))
+#define CEE_ATOMIC_AND(cell, value, order) CEE_UPDATE(__atomic_fetch_and, cell, value, order, cee_before &(value))
 
 CEE_INLINE bool cee_is_x86_64(void) {
 #ifdef __x86_64__
@@ -711,10 +714,10 @@ CEE_INLINE void cee_spin_hint(void) {
 #define CEE_INTERRUPT
 #endif
 
-#define CEE_DEFINE_PANIC_HOOK(handler)                                                                     \
-    _Noreturn void ceesafe_panic(cee_panic_kind cee_kind, cee_loc cee_place) {                             \
-        handler(cee_up_to_nul(ceesafe_panic_text(cee_kind, cee_place)), cee_up_to_nul(cee_place.file),     \
-                cee_place.line, cee_place.column);                                                         \
+#define CEE_DEFINE_PANIC_HOOK(handler)                                                                                 \
+    _Noreturn void ceesafe_panic(cee_panic_kind cee_kind, cee_loc cee_place) {                                         \
+        handler(cee_up_to_nul(ceesafe_panic_text(cee_kind, cee_place)), cee_up_to_nul(cee_place.file), cee_place.line, \
+                cee_place.column);                                                                                     \
     }
 
 static inline cee_bytes cee_up_to_nul(const volatile char *cee_text) {
@@ -727,29 +730,29 @@ static inline cee_bytes cee_up_to_nul(const volatile char *cee_text) {
 /* CEE_MASK gives the old state in %0, where CEE_ENABLED finds whether interrupts were enabled. */
 #if defined(__riscv)
 #define CEE_DEVICE_FENCE "fence iorw, iorw"
-#define CEE_MASK ".insn i 0x73, 7, %0, x8, 0x300" /* csrrci %0, mstatus, 8, whether or not -march has Zicsr */
+#define CEE_MASK ".insn i 0x73, 7, %0, x8, 0x300"   /* csrrci %0, mstatus, 8, whether or not -march has Zicsr */
 #define CEE_UNMASK ".insn i 0x73, 6, x0, x8, 0x300" /* csrsi mstatus, 8 */
-#define CEE_ENABLED(state) ((state) & 8)
+#define CEE_ENABLED(state) ((state)&8)
 #elif defined(__aarch64__)
 #define CEE_DEVICE_FENCE "dsb sy"
 #define CEE_MASK "mrs %0, daif\n\tmsr daifset, #2"
 #define CEE_UNMASK "msr daifclr, #2"
-#define CEE_ENABLED(state) (~(state) & 0x80)
+#define CEE_ENABLED(state) (~(state)&0x80)
 #elif defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
 #define CEE_DEVICE_FENCE "dsb sy\n\tisb"
 #define CEE_MASK "mrs %0, primask\n\tcpsid i"
 #define CEE_UNMASK "cpsie i"
-#define CEE_ENABLED(state) (~(state) & 1)
+#define CEE_ENABLED(state) (~(state)&1)
 #elif defined(__arm__)
 #define CEE_DEVICE_FENCE "dsb sy"
 #define CEE_MASK "mrs %0, cpsr\n\tcpsid i"
 #define CEE_UNMASK "cpsie i"
-#define CEE_ENABLED(state) (~(state) & 0x80)
+#define CEE_ENABLED(state) (~(state)&0x80)
 #elif defined(__x86_64__) || defined(__i386__)
 #define CEE_DEVICE_FENCE "mfence"
 #define CEE_MASK "pushf\n\tpop %0\n\tcli"
 #define CEE_UNMASK "sti"
-#define CEE_ENABLED(state) ((state) & 0x200)
+#define CEE_ENABLED(state) ((state)&0x200)
 #endif
 
 #ifdef CEE_MASK

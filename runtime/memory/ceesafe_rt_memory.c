@@ -46,15 +46,15 @@ CEE_FALLBACK int memcmp(const void *first, const void *second, size_t count) {
 
 /* Clang calls these in place of those (Arm's Run-time ABI). A suffix is an alignment. */
 #ifdef __ARM_EABI__
-#define CEE_AEABI(name, parameters, call) \
-    void __aeabi_##name parameters;       \
+#define CEE_AEABI(name, parameters, call)         \
+    void __aeabi_##name parameters;               \
     CEE_FALLBACK void __aeabi_##name parameters { \
-        call;                             \
+        call;                                     \
     }
-#define CEE_AEABI_ALL(suffix)                                                                          \
-    CEE_AEABI(memcpy##suffix, (void *to, const void *from, size_t count), memcpy(to, from, count))    \
-    CEE_AEABI(memmove##suffix, (void *to, const void *from, size_t count), memmove(to, from, count))  \
-    CEE_AEABI(memset##suffix, (void *to, size_t count, int value), memset(to, value, count))           \
+#define CEE_AEABI_ALL(suffix)                                                                        \
+    CEE_AEABI(memcpy##suffix, (void *to, const void *from, size_t count), memcpy(to, from, count))   \
+    CEE_AEABI(memmove##suffix, (void *to, const void *from, size_t count), memmove(to, from, count)) \
+    CEE_AEABI(memset##suffix, (void *to, size_t count, int value), memset(to, value, count))         \
     CEE_AEABI(memclr##suffix, (void *to, size_t count), memset(to, 0, count))
 CEE_AEABI_ALL()
 CEE_AEABI_ALL(4)

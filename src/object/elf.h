@@ -1,5 +1,6 @@
-// An ELF file, read from memory: a relocatable object, or for Arm and RISC-V also a linked image. Nothing in the file is
-// trusted: once elf_read has accepted it, every index is in range, every name ends, and every section's bytes are inside the file.
+// An ELF file, read from memory: a relocatable object, or for Arm and RISC-V also a linked image. Nothing in the file
+// is trusted: once elf_read has accepted it, every index is in range, every name ends, and every section's bytes are
+// inside the file.
 #ifndef OBJECT_ELF_H
 #define OBJECT_ELF_H
 
@@ -41,7 +42,7 @@ typedef struct {
 } ElfSection;
 
 typedef struct {
-    const char *name; // For a section's symbol, the section's.
+    const char *name;     // For a section's symbol, the section's.
     uint64_t value, size; // The value counts from the start of its section, without the bit that marks Thumb code.
     uint16_t section;
     uint8_t type;

@@ -120,7 +120,8 @@ static bool implements_allocator(const Auditor *auditor, const AstItem *item) {
 }
 
 static void add_bare_metal(Auditor *auditor, const AstItem *item, const char *name) {
-    const AstAttribute *section = find_attribute(auditor, item, "section"), *hook = find_attribute(auditor, item, "hook");
+    const AstAttribute *section = find_attribute(auditor, item, "section"),
+                       *hook = find_attribute(auditor, item, "hook");
     if (section) {
         add_item(auditor, AUDIT_SECTION, item, name);
         VEC_LAST(&auditor->audit.findings).trusted_mark = as_written(auditor, section->span);
@@ -244,8 +245,8 @@ void audit_forbid_unsafe(const Audit *audit, Diagnostics *diagnostics) {
                       "name the header that declares it: write '@header(\"path.h\")' before the 'extern' block");
         if (finding->trusted_mark)
             diag_report(diagnostics, DIAG_UNSAFE_FORBIDDEN, (Span){finding->span.start, finding->span.start},
-                        "nothing checks that '%s' is '%s', which '--forbid-unsafe' does not allow",
-                        finding->name, finding->trusted_mark);
+                        "nothing checks that '%s' is '%s', which '--forbid-unsafe' does not allow", finding->name,
+                        finding->trusted_mark);
         if (!is_unsafe(finding))
             continue;
         const Span keyword = {finding->span.start, finding->span.start + (uint32_t)strlen("unsafe")};

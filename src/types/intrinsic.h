@@ -68,11 +68,11 @@
 #define DIRECT_INTRINSICS(X)                                                          \
     X(ATOMIC_LOAD, "atomicLoad", "CEE_ATOMIC_LOAD", true)                             \
     X(ATOMIC_STORE, "atomicStore", "CEE_ATOMIC_STORE", true)                          \
-    X(ATOMIC_SWAP, "atomicSwap", "CEE_ATOMIC_SWAP", true)                         \
-    X(ATOMIC_ADD, "atomicFetchAdd", "CEE_ATOMIC_ADD", true)                       \
-    X(ATOMIC_SUB, "atomicFetchSub", "CEE_ATOMIC_SUB", true)                       \
-    X(ATOMIC_OR, "atomicFetchOr", "CEE_ATOMIC_OR", true)                          \
-    X(ATOMIC_AND, "atomicFetchAnd", "CEE_ATOMIC_AND", true)                       \
+    X(ATOMIC_SWAP, "atomicSwap", "CEE_ATOMIC_SWAP", true)                             \
+    X(ATOMIC_ADD, "atomicFetchAdd", "CEE_ATOMIC_ADD", true)                           \
+    X(ATOMIC_SUB, "atomicFetchSub", "CEE_ATOMIC_SUB", true)                           \
+    X(ATOMIC_OR, "atomicFetchOr", "CEE_ATOMIC_OR", true)                              \
+    X(ATOMIC_AND, "atomicFetchAnd", "CEE_ATOMIC_AND", true)                           \
     X(ATOMIC_COMPARE_EXCHANGE, "atomicCompareExchange", "CEE_COMPARE_EXCHANGE", true) \
     X(COMPILER_FENCE, "compilerFence", "__atomic_signal_fence", true)                 \
     X(THREAD_FENCE, "threadFence", "__atomic_thread_fence", true)                     \
@@ -91,7 +91,7 @@
     X(F64_BITS, "bitsOfF64", "cee_f64_bits", false)                                   \
     X(F32_FROM_BITS, "f32OfBits", "cee_f32_from_bits", false)                         \
     X(F64_FROM_BITS, "f64OfBits", "cee_f64_from_bits", false)                         \
-    X(FLOAT_TO_SIGNED, "floatToSigned", "cee_i64_of_f64", false)                           \
+    X(FLOAT_TO_SIGNED, "floatToSigned", "cee_i64_of_f64", false)                      \
     X(FLOAT_TO_UNSIGNED, "floatToUnsigned", "cee_u64_of_f64", false)
 
 typedef enum {

@@ -390,10 +390,10 @@ typedef struct {
     StaticKind kind;
     TypeId type;
     bool is_mutable;
-    bool is_read_only;  // It is `const` in C.
-    bool has_header;    // Imported in a block with a `@header`, which declares it.
-    Symbol c_name;      // Present when exported or imported.
-    const Value *value; // Null when imported or a linker symbol, and after an error.
+    bool is_read_only;    // It is `const` in C.
+    bool has_header;      // Imported in a block with a `@header`, which declares it.
+    Symbol c_name;        // Present when exported or imported.
+    const Value *value;   // Null when imported or a linker symbol, and after an error.
     Symbol section;       // `@section`
     Symbol linker_symbol; // `@linkerSymbol`: the STATIC_C_VALUE holds its address.
     bool is_kept;         // `@used`

@@ -64,7 +64,8 @@ void check_sections(Checker *checker) {
             map_put(program->arena, &first_in, record->section.index, id.index);
         else if (other->is_read_only != record->is_read_only)
             diag_note(REPORT(checker, DIAG_SECTION_CONFLICT, record->declaration.span,
-                             "'%s' is %s, so it cannot be in the section '%s'", spelling(checker, record->declaration.name),
+                             "'%s' is %s, so it cannot be in the section '%s'",
+                             spelling(checker, record->declaration.name),
                              record->is_read_only ? "read-only" : "writable", spelling(checker, record->section)),
                       other->declaration.span, "this static of that section is %s",
                       other->is_read_only ? "read-only" : "writable");
@@ -87,7 +88,8 @@ static void declare_interrupt(Checker *checker, Function *function, const AstAtt
     function->effects.context = CONTEXT_IRQ;
 }
 
-// The library calls each hook but `idle` where nothing may sleep or allocate. A panic in the handler would call it again.
+// The library calls each hook but `idle` where nothing may sleep or allocate. A panic in the handler would call it
+// again.
 static void limit_hook(Checker *checker, Function *function) {
     const Effects allowed = function->c.hook == HOOK_IDLE ? EFFECT_SLEEP : 0;
     function->effects.list = function->effects.has_list ? function->effects.list & allowed : allowed;
@@ -114,9 +116,9 @@ static void declare_hook(Checker *checker, FunctionId id, const Attributes *attr
         REPORT(checker, DIAG_NOT_BARE_METAL, attribute->span,
                "'@hook' needs '--profile freestanding' and no '--kernel': a host or a kernel has its own");
     } else if (PRESENT(program->hooks[hook])) {
-        diag_note(REPORT(checker, DIAG_DUPLICATE_ITEM, attribute->span, "the hook '%s' is defined twice",
-                         HOOKS[hook].name),
-                  program_function(program, program->hooks[hook])->declaration.span, "this is the first");
+        diag_note(
+            REPORT(checker, DIAG_DUPLICATE_ITEM, attribute->span, "the hook '%s' is defined twice", HOOKS[hook].name),
+            program_function(program, program->hooks[hook])->declaration.span, "this is the first");
     } else {
         program->hooks[hook] = id;
         function->c.hook = hook;
@@ -158,5 +160,6 @@ void check_handler(Checker *checker, const Function *function) {
         REPORT(checker, DIAG_BAD_HANDLER, function->declaration.span, "the hook '%s' is a '%s', not a '%s'",
                HOOKS[function->c.hook].name, HOOKS[function->c.hook].signature, found);
     else if (function->c.is_interrupt && strcmp(found, "fn()") != 0)
-        REPORT(checker, DIAG_BAD_HANDLER, function->declaration.span, "an interrupt handler is a 'fn()', not a '%s'", found);
+        REPORT(checker, DIAG_BAD_HANDLER, function->declaration.span, "an interrupt handler is a 'fn()', not a '%s'",
+               found);
 }

@@ -42,10 +42,12 @@ void collect_static(Checker *checker, Declaration declaration, bool has_header) 
 }
 
 void collect_c_value(Checker *checker, Declaration declaration, bool has_header) {
-    const Attributes attributes = read_attributes(checker, syntax_of(checker, &declaration), ON_ASSERTED_CONSTANT | ON_IMPORTED_CONSTANT,
-                                                  program_package(checker->program, &declaration)->is_privileged);
+    const Attributes attributes =
+        read_attributes(checker, syntax_of(checker, &declaration), ON_ASSERTED_CONSTANT | ON_IMPORTED_CONSTANT,
+                        program_package(checker->program, &declaration)->is_privileged);
     if (attributes.of[ATTRIBUTE_LINKER_SYMBOL]) {
-        declare_static(checker, declaration, STATIC_C_VALUE)->linker_symbol = declare_linker_symbol(checker, &attributes);
+        declare_static(checker, declaration, STATIC_C_VALUE)->linker_symbol =
+            declare_linker_symbol(checker, &attributes);
         return;
     }
     require_header(checker, &declaration, has_header);

@@ -1,5 +1,5 @@
-// Runs one instruction of the 32-bit Arm set, A32. The encodings are those of the Armv7-A Architecture Reference Manual,
-// A5.
+// Runs one instruction of the 32-bit Arm set, A32. The encodings are those of the Armv7-A Architecture Reference
+// Manual, A5.
 #include "object/trace/aarch32.h"
 
 static uint32_t source_of(uint32_t word) {

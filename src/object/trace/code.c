@@ -61,8 +61,8 @@ static void add_routine(Code *code, CodePlace place, const ElfSymbol *symbol) {
     if (!known) {
         map_put(code->arena, &code->starts, code_key(place), code->routines.count);
         VEC_PUSH(code->arena, &code->routines, routine);
-    } else if (routine.is_function && (!code->routines.items[known].is_function ||
-                                       code->routines.items[known].end < routine.end)) {
+    } else if (routine.is_function &&
+               (!code->routines.items[known].is_function || code->routines.items[known].end < routine.end)) {
         code->routines.items[known] = routine;
     }
 }

@@ -36,9 +36,9 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const ElfObject *object;
-    VEC(Mapping) mappings; // In order of place.
+    VEC(Mapping) mappings;     // In order of place.
     VEC(LoadedSection) loaded; // In an image, the sections that have bytes in memory, in order of address.
-    VEC(Routine) routines; // The first is unused. Those that symbols name come next, in order of place.
+    VEC(Routine) routines;     // The first is unused. Those that symbols name come next, in order of place.
     uint32_t named_end;
     Map starts; // A place's routine.
     Map labels; // A place's local label, as a symbol's index.

@@ -1,10 +1,10 @@
 // Follows every path from a routine's entry, with what is known of the registers, and joins that where paths meet. The
 // frame is the greatest depth of the stack pointer on any of them. Whatever cannot be followed makes it unbounded.
 //
-// A jump is a tail call only if it goes to the start of a function with a return address in the link register. Any other
-// is followed as part of this routine, as are the calls of code that works in its caller's frame. A jump to the routine's
-// return address is its return, wherever that address has been kept. A callee is taken to keep the registers that the
-// ABI says it keeps.
+// A jump is a tail call only if it goes to the start of a function with a return address in the link register. Any
+// other is followed as part of this routine, as are the calls of code that works in its caller's frame. A jump to the
+// routine's return address is its return, wherever that address has been kept. A callee is taken to keep the registers
+// that the ABI says it keeps.
 #include "object/trace/aarch32.h"
 #include "object/trace/trace.h"
 #include "support/text.h"
@@ -211,9 +211,9 @@ static void follow_case_helper(Follower *follower, Path *path, const char *kind,
     path->registers.of[ARM_LR] = UNKNOWN;
     follow_switch(follower, path,
                   (Known){.kind = KNOWN_ENTRY,
-                          .size = is_words                         ? 4
+                          .size = is_words                        ? 4
                                   : text_matches(kind, "shi uhi") ? 2
-                                                                   : 1,
+                                                                  : 1,
                           .shift = !is_words,
                           .is_signed = kind[0] == 's',
                           .has_base = true,
@@ -240,8 +240,8 @@ static void follow_call(Follower *follower, Path *path, const Effect *effect) {
     const uint32_t known = code_routine_at(code, place), around = code_routine_around(code, here);
     const char *name = symbol ? symbol->name : known ? routine_of(follower, known)->name : "";
     const bool is_code = code_contents(code, place) != CONTENTS_DATA;
-    const bool is_far_jump = !known && around && routine_of(follower, around)->is_sized &&
-                             code_routine_around(code, place) == around;
+    const bool is_far_jump =
+        !known && around && routine_of(follower, around)->is_sized && code_routine_around(code, place) == around;
     if (symbol)
         call_out(follower, symbol);
     if (text_starts(name, "__gnu_thumb1_case_") && code->object->machine == ELF_ARM) {
@@ -251,7 +251,8 @@ static void follow_call(Follower *follower, Path *path, const Effect *effect) {
         move_stack_pointer(follower, path, -saved_bytes(follower, name));
         path->registers.of[effect->link] = path->registers.of[effect->link + 1] = UNKNOWN;
         reach_place(follower, path, next);
-    } else if (is_code && (is_far_jump || effect->link != follower->link || routine_of(follower, known)->shares_a_frame)) {
+    } else if (is_code &&
+               (is_far_jump || effect->link != follower->link || routine_of(follower, known)->shares_a_frame)) {
         if (!is_far_jump && !map_get(&follower->callers, code_key(here)))
             map_put(follower->scratch, &follower->callers, code_key(here), follower->callers.count + 1);
         path->at.caller = is_far_jump ? path->at.caller : map_get(&follower->callers, code_key(here));
@@ -372,8 +373,8 @@ static bool advance(Follower *follower, Path *path, unsigned length, bool was_co
     return false;
 }
 
-// Forks at an instruction with a condition, so that `addeq sp, #8` and `popeq {pc}` happen together or not at all. False
-// if the condition is known not to hold.
+// Forks at an instruction with a condition, so that `addeq sp, #8` and `popeq {pc}` happen together or not at all.
+// False if the condition is known not to hold.
 static bool fork_on_condition(Follower *follower, Path *path, Path *skipped, const Effect *effect) {
     const uint8_t condition = (uint8_t)effect->condition, opposite = condition ^ 1;
     if (path->at.assumed != condition) {
@@ -450,7 +451,8 @@ static void resume_after_call(Follower *follower) {
 static void follow_paths(Follower *follower) {
     while (follower->pending.count != 0 || follower->returned.count != 0) {
         if (follower->runs_left < 0) {
-            give_up(follower, "has too many paths to follow, from its start", routine_of(follower, follower->routine)->start);
+            give_up(follower, "has too many paths to follow, from its start",
+                    routine_of(follower, follower->routine)->start);
             return;
         }
         if (follower->pending.count == 0) {

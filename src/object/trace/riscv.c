@@ -1,5 +1,5 @@
-// Runs one instruction of RV32 or RV64: the base set, C, and the standard extensions that use its opcodes. The encodings
-// are those of the unprivileged and privileged manuals, and the relocations those of the psABI.
+// Runs one instruction of RV32 or RV64: the base set, C, and the standard extensions that use its opcodes. The
+// encodings are those of the unprivileged and privileged manuals, and the relocations those of the psABI.
 #include "object/step.h"
 #include "object/trace/cpu.h"
 

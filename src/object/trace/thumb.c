@@ -66,7 +66,9 @@ static void run_short_on_any_register(Cpu *cpu, uint32_t half) {
 static void run_short_access(Cpu *cpu, uint32_t half) {
     ArmAccess access = {.base = bits_of(half, 3, 3),
                         .data = bits_of(half, 0, 3),
-                        .size = half >> 12 == 7 ? 1 : half >> 12 == 8 ? 2 : 4,
+                        .size = half >> 12 == 7   ? 1
+                                : half >> 12 == 8 ? 2
+                                                  : 4,
                         .is_immediate = half >> 12 != 5,
                         .is_load = bits_of(half, 11, 1)};
     if (half >> 12 == 5) {
@@ -126,7 +128,8 @@ static void run_short(Cpu *cpu, uint32_t half) {
     else if (half < 0xc000)
         run_short_miscellany(cpu, half);
     else if (half < 0xd000)
-        aarch32_access_block(cpu, (ArmBlock){high, low, .is_load = half >= 0xc800, .ascends = true, .writes_back = true});
+        aarch32_access_block(cpu,
+                             (ArmBlock){high, low, .is_load = half >= 0xc800, .ascends = true, .writes_back = true});
     else if (half < 0xde00)
         aarch32_branch(cpu, GOES_TO_OR_ON, 2 * step_signed(low, 8));
     else if (half < 0xdf00) // udf
@@ -199,7 +202,8 @@ static void run_plain_immediate(Cpu *cpu, uint32_t word) {
 static void branch_by_table(Cpu *cpu, uint32_t word) {
     const uint32_t shift = bits_of(word, 4, 1);
     const Known index = aarch32_shifted(cpu, bits_of(word, 0, 4), 0, shift);
-    const Known entry = cpu_load(cpu, known_sum(cpu->code, index, aarch32_get(cpu, source_of(word))), 1U << shift, false);
+    const Known entry =
+        cpu_load(cpu, known_sum(cpu->code, index, aarch32_get(cpu, source_of(word))), 1U << shift, false);
     aarch32_set(cpu, ARM_PC, known_sum(cpu->code, known_shift_left(cpu->code, entry, 1), aarch32_get(cpu, ARM_PC)));
 }
 
@@ -290,14 +294,15 @@ static void run_system(Cpu *cpu, uint32_t word) {
 static void run_branch(Cpu *cpu, uint32_t word) {
     const uint32_t sign = bits_of(word, 26, 1), j1 = bits_of(word, 13, 1), j2 = bits_of(word, 11, 1);
     const uint32_t low = bits_of(word, 0, 11) << 1;
-    const int64_t far =
-        step_signed(sign << 24 | (j1 == sign ? 1U << 23 : 0) | (j2 == sign ? 1U << 22 : 0) | bits_of(word, 16, 10) << 12 | low, 25);
+    const int64_t far = step_signed(
+        sign << 24 | (j1 == sign ? 1U << 23 : 0) | (j2 == sign ? 1U << 22 : 0) | bits_of(word, 16, 10) << 12 | low, 25);
     if (bits_of(word, 12, 1))
         aarch32_branch(cpu, bits_of(word, 14, 1) ? GOES_CALLING : GOES_TO, far);
     else if (bits_of(word, 14, 1) && bits_of(word, 0, 1))
-        refuse(cpu); // Armv8.1-M's loops.
+        refuse(cpu);               // Armv8.1-M's loops.
     else if (bits_of(word, 14, 1)) // blx
-        aarch32_branch(cpu, GOES_CALLING, far - (cpu->relocation ? 0 : (int64_t)(cpu_relative(cpu, 0).address.offset & 2)));
+        aarch32_branch(cpu, GOES_CALLING,
+                       far - (cpu->relocation ? 0 : (int64_t)(cpu_relative(cpu, 0).address.offset & 2)));
     else if (bits_of(word, 23, 3) != 7)
         aarch32_branch(cpu, GOES_TO_OR_ON,
                        step_signed(sign << 20 | j2 << 19 | j1 << 18 | bits_of(word, 16, 6) << 12 | low, 21));

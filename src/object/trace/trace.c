@@ -1,5 +1,5 @@
-// Follows every routine, in rounds. A round may show that a routine never returns, or where a table ends. Without such a
-// fact a path is followed that does not exist, which can only raise a bound or lose it. So the next round is more
+// Follows every routine, in rounds. A round may show that a routine never returns, or where a table ends. Without such
+// a fact a path is followed that does not exist, which can only raise a bound or lose it. So the next round is more
 // precise, and any round's result is sound.
 #include "object/trace/trace.h"
 

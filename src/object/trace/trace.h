@@ -7,8 +7,8 @@
 
 // What following a routine has shown, besides its Frame.
 typedef struct {
-    bool is_wanted;    // It is a function, or something calls it.
-    bool is_reached;   // Another routine calls it or goes to it.
+    bool is_wanted;  // It is a function, or something calls it.
+    bool is_reached; // Another routine calls it or goes to it.
     bool never_returns;
     bool may_enable_interrupts, returns_from_trap;
     VEC(Known) trap_vectors;
