@@ -1,6 +1,9 @@
 // The operations of 32-bit Arm processors, apart from how they are encoded.
 #include "object/trace/aarch32.h"
 
+// A Cortex-M's VTOR.
+#define VECTOR_TABLE_REGISTER UINT64_C(0xe000ed08)
+
 static int64_t pc_ahead(const Cpu *cpu) {
     return code_contents(cpu->code, cpu->place) == CONTENTS_THUMB ? 4 : 8;
 }
@@ -89,7 +92,10 @@ void aarch32_access(Cpu *cpu, ArmAccess access) {
     const Known address = access.is_post_indexed ? base : indexed;
     const Known next = known_offset(cpu->code, address, access.size);
     cpu->effect.literal = is_literal ? address : UNKNOWN;
-    if (!access.is_load) {
+    if (!access.is_load && address.kind == KNOWN_NUMBER && address.address.offset == VECTOR_TABLE_REGISTER) {
+        cpu->effect.sets_trap_vector = true;
+        cpu->effect.trap_vector = aarch32_get(cpu, access.data);
+    } else if (!access.is_load) {
         cpu_store(cpu, address, access.size, aarch32_get(cpu, access.data));
         if (access.is_pair)
             cpu_store(cpu, next, access.size, aarch32_get(cpu, access.second));

@@ -3,7 +3,7 @@
 // taken for one too.
 #include "object/trace/trace.h"
 
-enum { MAX_VECTORS = 512, MAX_TRAP_CAUSES = 64, VECTOR_BYTES = 4, VECTORED_MODE = 1 };
+enum { MAX_VECTORS = 512, MAX_TRAP_CAUSES = 64, VECTOR_BYTES = 4, TABLE_ALIGNMENT = 128, VECTORED_MODE = 1 };
 
 // A Cortex-M pushes eight words, or 26 with the floating-point registers, and one more to align the stack.
 enum { BASIC_FRAME_BYTES = 36, EXTENDED_FRAME_BYTES = 108 };
@@ -15,12 +15,12 @@ static uint64_t word_at(const Code *code, CodePlace place) {
     return bytes && code_contents(code, place) == CONTENTS_DATA ? elf_number(bytes, VECTOR_BYTES) : 0;
 }
 
-// The table starts with the stack pointer and the entry point, and is aligned to at least 128 bytes. Its end is not
+// The table starts with the stack pointer and the entry point. Its end is not
 // marked, so every later word that is the address of a function counts.
 static void want_vectors(Trace *trace, uint32_t section, Routines *handlers) {
     const Code *code = &trace->code;
     const ElfSection *contents = &code->object->sections.items[section];
-    for (uint64_t start = -contents->address % 128; start < contents->size; start += 128) {
+    for (uint64_t start = -contents->address % TABLE_ALIGNMENT; start < contents->size; start += TABLE_ALIGNMENT) {
         const CodePlace reset = {section, start + VECTOR_BYTES};
         if (code->object->entry % 2 == 0 || word_at(code, reset) != code->object->entry)
             continue;
@@ -34,7 +34,6 @@ static void want_vectors(Trace *trace, uint32_t section, Routines *handlers) {
                 code_contents(code, handler) == CONTENTS_THUMB)
                 VEC_PUSH(trace->arena, handlers, trace_want(trace, handler));
         }
-        return;
     }
 }
 
@@ -57,16 +56,25 @@ static bool want_trap_vector(Trace *trace, Known vector, Routines *handlers) {
     return true;
 }
 
+// Whether VTOR is set to a table that want_vectors reads, and that cannot change.
+static bool is_fixed_table(const Code *code, Known table) {
+    const CodePlace reset = code_after(code_place(code, table.address), VECTOR_BYTES);
+    return table.kind == KNOWN_NUMBER && table.address.offset % TABLE_ALIGNMENT == 0 &&
+           known_constant(code, reset, VECTOR_BYTES, false).kind == KNOWN_NUMBER &&
+           word_at(code, reset) == code->object->entry;
+}
+
 static Routines want_named_handlers(Trace *trace) {
     Routines handlers = {0};
-    if (trace->code.object->machine == ELF_ARM)
+    const bool is_arm = trace->code.object->machine == ELF_ARM;
+    if (is_arm)
         FOR_EACH (const LoadedSection, loaded, trace->code.loaded)
             want_vectors(trace, loaded->section, &handlers);
     for (uint32_t i = 1; i < trace->findings.count; i++) {
         const Findings findings = trace->findings.items[i];
         FOR_EACH (const Known, vector, findings.trap_vectors)
-            if (!want_trap_vector(trace, *vector, &handlers))
-                trace->frames.list.items[i].unknown_call = "sets the trap vector to what verify cannot tell";
+            if (!(is_arm ? is_fixed_table(&trace->code, *vector) : want_trap_vector(trace, *vector, &handlers)))
+                trace->frames.list.items[i].unknown_call = "installs vectors that verify cannot read";
     }
     return handlers;
 }

@@ -8,25 +8,17 @@ void _start(void); // NOLINT(bugprone-reserved-identifier)
 void rare(void) {
 }
 
+void ask_linux(long first, const void *second, long third, long number);
+
 #ifdef __riscv
 enum { WRITE = 64, EXIT = 93 };
 #define READ_STACK_POINTER "mv %0, sp"
-#define SYSTEM_CALL "mv a7, %3; ecall"
-#define ARGUMENT(n) __asm__("a" #n)
+__asm__(".text; .type ask_linux, %function; ask_linux: mv a7, a3; ecall; ret");
 #else
 enum { WRITE = 4, EXIT = 1 };
 #define READ_STACK_POINTER "mov %0, sp"
-#define SYSTEM_CALL "mov r12, r7; mov r7, %3; svc 0; mov r7, r12"
-#define ARGUMENT(n) __asm__("r" #n)
+__asm__(".text; .type ask_linux, %function; ask_linux: mov r12, r7; mov r7, r3; svc 0; mov r7, r12; bx lr");
 #endif
-
-static void ask_linux(long number, long first, const void *second, long third) {
-    register long a ARGUMENT(0) = first;
-    register const void *b ARGUMENT(1) = second;
-    register long c ARGUMENT(2) = third;
-    register long d ARGUMENT(3) = number;
-    __asm__ volatile(SYSTEM_CALL : "+r"(a) : "r"(b), "r"(c), "r"(d) : "memory");
-}
 
 void _start(void) { // NOLINT(bugprone-reserved-identifier)
     volatile unsigned char *top;
@@ -38,6 +30,6 @@ void _start(void) { // NOLINT(bugprone-reserved-identifier)
     int used = PAINTED;
     while (used > 0 && top[-used] == PAINT)
         used--;
-    ask_linux(WRITE, 1, &used, sizeof used);
-    ask_linux(EXIT, 0, 0, 0);
+    ask_linux(1, &used, sizeof used, WRITE);
+    ask_linux(0, 0, 0, EXIT);
 }

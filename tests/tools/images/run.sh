@@ -156,6 +156,11 @@ interrupts_go_on_top() {
     holds '[.stack.chain[].function] == ["start", "[interrupt]", "large"]'
     thumb "$vectors" 'fn start; sub sp, #200; vmov s0, r0; bl large; 1: b 1b' "$handlers"
     bound_is $((300 + 108 + 100)) --interrupt-levels 1
+    move='ldr r1, =0xe000ed00; str r0, [r1, #8]; 1: b 1b; .ltorg'
+    thumb "$vectors" 'fn start; ldr r0, =0x1000' "$move" "$handlers"
+    bound_is $((36 + 100)) --interrupt-levels 1
+    thumb "$vectors" 'fn start; ldr r0, =0x20000000' "$move" "$handlers"
+    refused 'installs vectors'
     # Nothing names these, so they may be installed later.
     thumb 'fn start; sub sp, #200; 1: b 1b' "$handlers"
     bound_is $((200 + 2 * 36 + 108))
@@ -170,7 +175,7 @@ interrupts_go_on_top() {
         '2: mret; 3: addi sp, sp, -80; addi sp, sp, 80; mret'
     bound_is 80 --interrupt-levels 1
     riscv 'fn start; csrw mtvec, a0; 1: j 1b'
-    refused 'trap vector'
+    refused 'installs vectors'
 }
 
 what_cannot_be_read_fails() {
