@@ -1,6 +1,6 @@
 // Specialises calls of closures. A call through a closure or function value whose target is known becomes a direct
-// call. A call that passes such a value as an argument goes to a *variant* of its callee: a copy in which that
-// parameter is known, so that the calls inside it become direct too.
+// call. A call that passes such a value, or a struct that holds one, goes to a *variant* of its callee: a copy in which
+// that parameter is known, so that the calls inside it become direct too.
 //
 // There is one variant for each function and choice of known parameters, so a recursive function that passes its
 // closure on calls the same variant again. The walk starts at the entry points, so it does not visit a function whose
@@ -23,23 +23,23 @@ typedef struct {
     Arena *arena, scratch;
     VEC(Routine) routines; // By InstanceId.
     VEC(InstanceId) reached;
-    Map choices;  // A trie: from a node and the next instance or type, to a node. The root is 0.
-    Map variants; // From the node of a callee and its parameters.
+    CalleeAnalysis analysis;
+    Map variants; // By CalleeArguments.key.
     uint64_t room;
 } Specialiser;
 
-static bool calls_or_passes_value(const Program *program, const NirBody *body, const NirStatement *statement) {
+static bool calls_or_passes_value(CalleeAnalysis *analysis, const NirBody *body, const NirStatement *statement) {
     const uint32_t count = nir_is_call(statement->kind) ? statement->operands.count : 0;
     for (uint32_t i = 0; i < count; i++)
-        if (type_is_callable(program, nir_operand(body, statement, i)->type))
+        if (callee_slot_count(analysis, nir_operand(body, statement, i)->type) != 0)
             return true;
     return false;
 }
 
-static Routine routine_of(const Program *program, const NirBody *body) {
+static Routine routine_of(CalleeAnalysis *analysis, const NirBody *body) {
     Routine routine = {.body = body};
     for (uint32_t i = 0; body && i < body->statements.count && !routine.has_calls_of_values; i++)
-        routine.has_calls_of_values = calls_or_passes_value(program, body, &body->statements.items[i]);
+        routine.has_calls_of_values = calls_or_passes_value(analysis, body, &body->statements.items[i]);
     return routine;
 }
 
@@ -88,25 +88,17 @@ static const char *why_indirect(CalleeState state) {
 
 // Variants.
 
-static uint32_t choose(Specialiser *specialiser, uint32_t node, uint32_t choice) {
-    const uint64_t key = map_pair(node, choice);
-    if (!map_get(&specialiser->choices, key))
-        map_put(specialiser->arena, &specialiser->choices, key, specialiser->choices.count + 1);
-    return map_get(&specialiser->choices, key);
-}
-
 // None when the program has grown by as much as it may.
-static InstanceId add_variant(Specialiser *specialiser, InstanceId original, const KnownCallee *parameters,
-                              InstanceId first_known) {
+static InstanceId add_variant(Specialiser *specialiser, InstanceId original, CalleeArguments arguments) {
     Optimiser *optimiser = specialiser->optimiser;
     Routine routine = specialiser->routines.items[original.index];
     if (routine.body->statements.count > specialiser->room)
         return (InstanceId){0};
     specialiser->room -= routine.body->statements.count;
-    routine.parameters = arena_copy(specialiser->arena, parameters, routine.body->parameter_count, sizeof *parameters);
+    routine.parameters = arena_copy(specialiser->arena, arguments.slots, arguments.count, sizeof *arguments.slots);
     routine.is_reached = false;
     Instance variant = *instances_get(optimiser->instances, original);
-    variant.specialised_for = instances_get(optimiser->instances, first_known)->callee.function;
+    variant.specialised_for = instances_get(optimiser->instances, arguments.first_known)->callee.function;
     VEC_PUSH(optimiser->program->arena, &optimiser->instances->list, variant);
     VEC_PUSH(specialiser->arena, &specialiser->routines, routine);
     return (InstanceId){specialiser->routines.count - 1};
@@ -115,27 +107,19 @@ static InstanceId add_variant(Specialiser *specialiser, InstanceId original, con
 static void redirect_to_variant(Specialiser *specialiser, InstanceId caller, const KnownCallees *callees,
                                 const NirBody *body, NirStatement *call) {
     if (!specialiser->routines.items[call->instance.index].has_calls_of_values ||
-        !calls_or_passes_value(callees->program, body, call))
+        !calls_or_passes_value(&specialiser->analysis, body, call))
         return;
-    KnownCallee *parameters = ARENA_ARRAY(&specialiser->scratch, KnownCallee, call->operands.count);
-    uint32_t node = choose(specialiser, 0, call->instance.index);
-    InstanceId first_known = {0};
-    for (uint32_t i = 0; i < call->operands.count; i++) {
-        parameters[i] = callee_of_operand(callees, nir_operand(body, call, i));
-        node = choose(specialiser, choose(specialiser, node, parameters[i].instance.index),
-                      parameters[i].environment.index);
-        first_known = PRESENT(first_known) ? first_known : parameters[i].instance;
-    }
-    if (!PRESENT(first_known))
+    const CalleeArguments arguments = callees_of_arguments(callees, call);
+    if (!PRESENT(arguments.first_known))
         return;
-    InstanceId variant = {map_get(&specialiser->variants, node)};
+    InstanceId variant = {map_get(&specialiser->variants, arguments.key)};
     if (!PRESENT(variant))
-        variant = add_variant(specialiser, call->instance, parameters, first_known);
+        variant = add_variant(specialiser, call->instance, arguments);
     if (!PRESENT(variant)) {
         explain(specialiser, caller, call->span, "the growth limit allows no variant of ", call->instance);
         return;
     }
-    map_put(specialiser->arena, &specialiser->variants, node, variant.index);
+    map_put(specialiser->arena, &specialiser->variants, arguments.key, variant.index);
     explain(specialiser, caller, call->span, "call goes to a variant of ", call->instance);
     call->instance = variant;
 }
@@ -185,8 +169,8 @@ static void call_directly(Specialiser *specialiser, InstanceId caller, const Kno
 
 static NirBody *specialise_body(Specialiser *specialiser, InstanceId id, Routine routine) {
     const Optimiser *optimiser = specialiser->optimiser;
-    KnownCallees callees = find_known_callees(optimiser->program, optimiser->instances, routine.body,
-                                              routine.parameters, &specialiser->scratch);
+    KnownCallees callees =
+        find_known_callees(&specialiser->analysis, routine.body, routine.parameters, &specialiser->scratch);
     NirBody *body = nir_copy(routine.body, &specialiser->scratch);
     callees.body = body; // Its new places are all projections, for which nothing is looked up.
     body->statements.count = 0;
@@ -224,10 +208,13 @@ void specialise_closure_calls(Optimiser *optimiser, OptimiseOptions options) {
                                .arena = optimiser->arena,
                                .room = GROWTH_ALLOWANCE};
     const Instances *instances = optimiser->instances;
+    specialiser.analysis =
+        (CalleeAnalysis){find_holders(optimiser->program, instances, optimiser->arena), .instances = instances};
     FOR_EACH (const Instance, instance, instances->list) {
-        VEC_PUSH(specialiser.arena, &specialiser.routines, routine_of(optimiser->program, instance->body));
+        VEC_PUSH(specialiser.arena, &specialiser.routines, routine_of(&specialiser.analysis, instance->body));
         specialiser.room += instance->body ? (uint64_t)GROWTH_FACTOR * instance->body->statements.count : 0;
     }
+    specialiser.analysis.room = specialiser.room;
     FOR_EACH (const InstanceId, root, instances->roots)
         reach(&specialiser, *root);
     FOR_EACH (const InstanceId, addressed, instances->addressed)

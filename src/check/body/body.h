@@ -39,8 +39,8 @@ typedef struct {
     HirBody *declared;            // That of the declared function around it all.
     Map stand_ins;                // A name, to the local that stands for the outer one.
     VEC(HirLocalId) outer_locals; // By the HirLocalId of a stand-in.
-    bool infers_result;
-    bool runs_once;                      // So a block's first `return` may give its result type (§38.2).
+    bool runs_once, infers_result;
+    bool is_typed_by_return;             // A block's first `return` may give its result type (§20.2, §38.2).
     VEC(Propagation) early_propagations; // Those before that `return`, whose own have no value yet.
 } Closure;
 

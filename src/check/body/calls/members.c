@@ -1,6 +1,7 @@
 // Finding what `Type.name` or `value.name` means (§12, §21), and saying what there is when it means nothing.
 #include "check/body/calls/calls.h"
 #include "check/body/library/library.h"
+#include "support/text.h"
 
 // Methods of the language's built-in types that this compiler's library does not have yet.
 static const char *const UNBUILT_METHODS[] = {
@@ -231,6 +232,15 @@ static bool report_hidden_member(Body *body, TypeId owner, AstName name) {
     return false;
 }
 
+static bool is_chain_method(Body *body, TypeId owner, const char *name) {
+    const TypeId view = shape(body, owner)->kind == TYPE_ARRAY ? as_slice(body, owner)
+                        : type_is_view(body->program, owner)   ? owner
+                                                               : viewed_type(body, owner);
+    return PRESENT(view) && !SAME(view, TY(STRING_VIEW)) &&
+           text_matches(name, "map filter take skip takeWhile skipWhile enumerate zip collect count fold find position "
+                              "sum min max");
+}
+
 static HirId fail_no_member(Body *body, DiagCode code, TypeId owner, const char *what, AstName name) {
     if (report_hidden_member(body, owner, name))
         return poison(body, name.span);
@@ -239,6 +249,10 @@ static HirId fail_no_member(Body *body, DiagCode code, TypeId owner, const char 
     Suggester suggester = {.wanted = text};
     if (wants_suggestions(body))
         offer_members(body, owner, &suggester);
+    if (is_chain_method(body, owner, text)) {
+        diag_help(diagnostic, "start a chain first, with '.iter()' to borrow the elements or '.values()' to copy them");
+        return poison(body, name.span);
+    }
     if (suggest_attach(&suggester, diagnostic, name.span))
         return poison(body, name.span);
     const TypeKind kind = shape(body, owner)->kind;

@@ -204,6 +204,7 @@ bool check_closure_code(Body *inner, Closure *closure, const AstNode *literal, C
     const uint32_t errors_before = body->checker->diagnostics->error_count;
     declare_signature(body, start_closure_code(inner, closure, literal->closure.number, literal->span), literal, hint);
     closure->infers_result = !PRESENT(hint.result);
+    closure->is_typed_by_return = closure->runs_once || type_signature(body->program, hint.type);
     return check_closure_body(inner, literal, errors_before);
 }
 

@@ -221,7 +221,8 @@ static HirId check_return(Body *body, const AstNode *node) {
     const TypeId result = body->function->result;
     const AstId written = node->unary.operand;
     if (PRESENT(written) && body->closure && body->closure->infers_result)
-        return body->closure->runs_once ? check_first_return(body, node) : fail_untyped_return(body, node->span);
+        return body->closure->is_typed_by_return ? check_first_return(body, node)
+                                                 : fail_untyped_return(body, node->span);
     const bool takes_value = !SAME(result, TY(VOID)) && !SAME(result, TY(NEVER));
     HirId value = {0};
     if (PRESENT(written))

@@ -171,7 +171,7 @@ HirId check_try(Body *body, const AstNode *node, Expectation expected) {
     Propagation propagation = {.span = span};
     if (type_is_result(body->program, type))
         propagation.failure = hidden_local(body, type_argument(body->program, type, VARIANT_ERR), HIR_LOCAL_LET, span);
-    const bool is_early = body->closure && body->closure->runs_once && body->closure->infers_result;
+    const bool is_early = body->closure && body->closure->is_typed_by_return && body->closure->infers_result;
     const HirId returned = is_early ? (HirId){0} : propagated_value(body, &propagation);
     if (!is_early && is_error(body, returned))
         return returned;
