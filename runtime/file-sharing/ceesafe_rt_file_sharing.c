@@ -6,8 +6,8 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #endif
 #if __SIZEOF_LONG__ == 4 && !defined(_TIME_BITS) // For files over 2 GiB, and dates after 2038.
-#define _FILE_OFFSET_BITS 64 // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-#define _TIME_BITS 64        // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define _FILE_OFFSET_BITS 64                     // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define _TIME_BITS 64                            // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #endif
 
 #include <errno.h>
@@ -82,6 +82,8 @@ static int reach_length(int32_t file, int64_t end, bool may_extend) {
 // The address of the byte at `offset`. The range ends below 2^63.
 int64_t ceesafe_mapping_open(int32_t file, int64_t offset, size_t length, bool is_writable) {
     const size_t before = offset_in_page((uint64_t)offset);
+    if (length > PTRDIFF_MAX - before)
+        return -ENOMEM;
     const void *page = mmap(NULL, before + length, PROT_READ | (is_writable ? PROT_WRITE : 0), MAP_SHARED, file,
                             offset - (int64_t)before);
     if (page == MAP_FAILED) // NOLINT(performance-no-int-to-ptr)

@@ -5,8 +5,8 @@
 #define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #endif
 #if __SIZEOF_LONG__ == 4 && !defined(_TIME_BITS) // For files over 2 GiB, and dates after 2038.
-#define _FILE_OFFSET_BITS 64 // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-#define _TIME_BITS 64        // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define _FILE_OFFSET_BITS 64                     // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define _TIME_BITS 64                            // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #endif
 
 #include "ceesafe/rt.h"
@@ -121,7 +121,9 @@ void ceesafe_stack_unwatch(const void *signal_stack) {
 
 size_t ceesafe_stack_limit(void) {
     struct rlimit limit;
-    return getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY && limit.rlim_cur <= SIZE_MAX / 2 ? (size_t)limit.rlim_cur : 0;
+    return getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY && limit.rlim_cur <= SIZE_MAX / 2
+               ? (size_t)limit.rlim_cur
+               : 0;
 }
 
 void ceesafe_start(int argc, char **argv) {

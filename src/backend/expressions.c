@@ -158,10 +158,12 @@ static void write_operator(Emitter *emitter, const NirStatement *statement, Bind
 static bool write_wide_to_float(Emitter *emitter, const NirStatement *statement) {
     const NirOperand *operand = nir_operand(emitter->body, statement, 0);
     const Type *from = type_get(emitter->program, operand->type);
-    if (statement->cast != CAST_TO_FLOAT || from->kind != TYPE_INT || from->bits <= emitter->program->target.pointer_bits)
+    if (statement->cast != CAST_TO_FLOAT || from->kind != TYPE_INT ||
+        from->bits <= emitter->program->target.pointer_bits)
         return false;
     emitter->unit->computes_floats = true;
-    buffer_format(emitter->out, "cee_%s_of_%s(", type_name(emitter->program, result_type(emitter, statement)), c_integer_suffix(from));
+    buffer_format(emitter->out, "cee_%s_of_%s(", type_name(emitter->program, result_type(emitter, statement)),
+                  c_integer_suffix(from));
     write_operand(emitter, operand, BINDS_LOOSELY);
     put(emitter, ")");
     return true;

@@ -18,7 +18,7 @@
     X(FLOAT_RANGE, 13, "float out of range")                                    \
     X(ASYNC, 14, "async executor: every task waits with nothing to wake it")    \
     X(FRAME_STACK, 15, "async frame stack: out of memory")                      \
-    X(EXPLICIT, 16, "explicit panic") \
+    X(EXPLICIT, 16, "explicit panic")                                           \
     X(NARROWING, 20, "conversion loses information on this 32-bit target")
 
 typedef enum {

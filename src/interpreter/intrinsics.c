@@ -313,10 +313,15 @@ void run_intrinsic(Machine *machine, const Instance *callee) {
         give_scalar(machine, take_scalar(machine, 1));
         break;
     case INTRINSIC_IS_X86_64:
+        give_scalar(machine,
+                    machine->program->target.arch == ARCH_X86_64 || machine->program->target.arch == ARCH_UNNAMED);
+        break;
     case INTRINSIC_IS_AARCH64:
+        give_scalar(machine, machine->program->target.arch == ARCH_AARCH64);
+        break;
     case INTRINSIC_CALL_SITE:
     case INTRINSIC_RETURN_ADDRESS:
-        give_scalar(machine, intrinsic == INTRINSIC_IS_X86_64);
+        give_scalar(machine, 0);
         break;
     case INTRINSIC_PANIC: {
         const View message = take_view(machine, 0);

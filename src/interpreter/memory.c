@@ -46,8 +46,9 @@ static bool has_wide_addresses(const Memory *memory) {
 }
 
 bool memory_has_room(Memory *memory, uint64_t size) {
-    return size <= UINT32_MAX && (has_wide_addresses(memory) ||
-                                  address_space_seek(&memory->space, (RangeOwners){state_of_range, memory}, (uint32_t)size));
+    return size <= UINT32_MAX &&
+           (has_wide_addresses(memory) ||
+            address_space_seek(&memory->space, (RangeOwners){state_of_range, memory}, (uint32_t)size));
 }
 
 Address memory_add(Memory *memory, Allocation allocation) {
@@ -58,8 +59,10 @@ Address memory_add(Memory *memory, Allocation allocation) {
     do
         allocation.serial = ++memory->last_serial;
     while (allocation.serial == 0 || slot_of(memory, allocation.serial)->is_live);
-    const Address address = has_wide_addresses(memory) ? (Address)allocation.serial << 32
-        : address_space_take(&memory->space, (RangeOwners){state_of_range, memory}, allocation.size, allocation.serial);
+    const Address address = has_wide_addresses(memory)
+                                ? (Address)allocation.serial << 32
+                                : address_space_take(&memory->space, (RangeOwners){state_of_range, memory},
+                                                     allocation.size, allocation.serial);
     allocation.start = (uint32_t)address;
     allocation.is_live = true;
     *slot_of(memory, allocation.serial) = allocation;
@@ -69,7 +72,8 @@ Address memory_add(Memory *memory, Allocation allocation) {
 }
 
 Allocation *memory_find(const Memory *memory, Address address) {
-    return allocation_numbered(memory, has_wide_addresses(memory) ? (uint32_t)(address >> 32) : address_space_find(&memory->space, address));
+    return allocation_numbered(memory, has_wide_addresses(memory) ? (uint32_t)(address >> 32)
+                                                                  : address_space_find(&memory->space, address));
 }
 
 bool memory_was_in_use(const Memory *memory, Address address) {

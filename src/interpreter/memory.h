@@ -33,7 +33,7 @@ typedef struct {
     uint32_t capacity, live_count, last_serial;
     uint64_t heap_bytes;
     uint32_t address_bytes; // The target's.
-    AddressSpace space; // If those are 4.
+    AddressSpace space;     // If those are 4.
 } Memory;
 
 // Room for `size` undefined bytes. `free` of its `values` releases it.

@@ -41,7 +41,8 @@ uint64_t float_round(const Type *type, double value) {
 }
 
 bool float_holds_all(const Type *type, const Type *from) {
-    return from->kind == TYPE_INT ? type_widest_bits(from) < type->bits : from->kind == TYPE_FLOAT && from->bits <= type->bits;
+    return from->kind == TYPE_INT ? type_widest_bits(from) < type->bits
+                                  : from->kind == TYPE_FLOAT && from->bits <= type->bits;
 }
 
 uint64_t float_widen(const Type *type, const Type *from, uint64_t value) {

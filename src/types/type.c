@@ -64,10 +64,11 @@ void type_table_init(Program *program) {
     add_type(program, (Type){.kind = TYPE_C_CHAR});
     add_type(program, (Type){.kind = TYPE_FLOAT, .bits = 32});
     add_type(program, (Type){.kind = TYPE_FLOAT, .bits = 64});
-#define X(name, text, width, has_sign) \
-    add_type(                          \
-        program,                       \
-        (Type){.kind = TYPE_INT, .bits = (width) ? (width) : program->target.pointer_bits, .is_word = !(width), .is_signed = (has_sign)});
+#define X(name, text, width, has_sign)                                                 \
+    add_type(program, (Type){.kind = TYPE_INT,                                         \
+                             .bits = (width) ? (width) : program->target.pointer_bits, \
+                             .is_word = !(width),                                      \
+                             .is_signed = (has_sign)});
     INTEGER_TYPES(X)
 #undef X
     Interner *names = program->interner;
@@ -147,7 +148,7 @@ TypeId type_c_integer(Program *program, TypeId integer, Symbol name, Symbol c_sp
     const Type *like = type_get(program, integer);
     return add_type(program, (Type){.kind = TYPE_INT,
                                     .bits = like->bits,
-.is_word = like->is_word,
+                                    .is_word = like->is_word,
                                     .is_signed = like->is_signed,
                                     .name = name,
                                     .c_spelling = c_spelling});

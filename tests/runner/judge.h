@@ -9,7 +9,7 @@
 typedef struct {
     const char *plain;
     const char *sanitized;
-    const char *hook; // The object that makes allocations fail.
+    const char *hook;           // The object that makes allocations fail.
     const TestMachine *machine; // Null for this one.
 } Compilers;
 

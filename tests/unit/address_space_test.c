@@ -28,7 +28,8 @@ static void live_objects_keep_their_addresses(void **state) {
         }
         sizes[slot] = (mixed >> 7) % LARGEST >> round % 3 * 9;
         addresses[slot] = add(&memory, sizes[slot]);
-        assert_true(addresses[slot] + sizes[slot] <= UINT32_MAX && addresses[slot] % (sizes[slot] >= 4096 ? 4096 : 64) == 0);
+        assert_true(addresses[slot] + sizes[slot] <= UINT32_MAX &&
+                    addresses[slot] % (sizes[slot] >= 4096 ? 4096 : 64) == 0);
         laps += addresses[slot] < last;
         last = addresses[slot];
         for (uint32_t i = 0; i < HELD; i++)

@@ -89,9 +89,12 @@ static void array_lengths_have_the_limit_of_the_target(void **state) {
 
 static void a_conversion_narrows_only_on_some_targets(void **state) {
     const char *conversions[][2] = {
-        {"u64 = 4294967295; Console.write(n as usize)", "4294967295"}, {"u64 = 4294967296; Console.write(n as usize)", NULL},
-        {"i64 = -2147483648; Console.write(n as isize)", "-2147483648"}, {"i64 = -2147483649; Console.write(n as isize)", NULL},
-        {"u32 = 2147483647; Console.write(n as CLong)", "2147483647"}, {"u32 = 2147483648; Console.write(n as CLong)", NULL},
+        {"u64 = 4294967295; Console.write(n as usize)", "4294967295"},
+        {"u64 = 4294967296; Console.write(n as usize)", NULL},
+        {"i64 = -2147483648; Console.write(n as isize)", "-2147483648"},
+        {"i64 = -2147483649; Console.write(n as isize)", NULL},
+        {"u32 = 2147483647; Console.write(n as CLong)", "2147483647"},
+        {"u32 = 2147483648; Console.write(n as CLong)", NULL},
         {"u8 = 0; Console.write(n); Console.write((1u64 << 32) as usize)", NULL},
     };
     Fixture *fixture = *state;

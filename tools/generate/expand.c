@@ -263,7 +263,8 @@ static bool write_value(Expander *expander, Node *node, Text name) {
     else if (text_is(name, text_of("trace")))
         buffer_decimal(&expander->out, ++expander->trace);
     else
-        return write_number(&expander->out, &node->random, name, node->letters['T' - 'A'], expander->grammar->word_bits);
+        return write_number(&expander->out, &node->random, name, node->letters['T' - 'A'],
+                            expander->grammar->word_bits);
     return true;
 }
 

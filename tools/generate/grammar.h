@@ -23,7 +23,7 @@ typedef struct {
     VEC(Rule) rules;
     const char *prelude;      // CeeSafe that every program uses.
     const char *twin_prelude; // The same for the sync twins of async programs. Null if the programs are not async.
-    uint32_t word_bits; // Of `usize` in the programs.
+    uint32_t word_bits;       // Of `usize` in the programs.
 } Grammar;
 
 // Reads the files that are embedded in this tool.

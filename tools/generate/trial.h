@@ -29,7 +29,7 @@ enum {
 typedef struct {
     const Grammar *grammar;
     const char *compiler;
-    const char *scratch; // A folder that nothing else uses.
+    const char *scratch;        // A folder that nothing else uses.
     const TestMachine *machine; // Null for this one.
     Ways ways;
     bool skips_oracle; // The interpreter runs without `--verify`, in half the time.

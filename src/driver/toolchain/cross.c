@@ -39,8 +39,9 @@ static void write_bare_clang_flags(Buffer *out, Target target) {
         buffer_text(out, "-mno-relax "); // LLD relaxes only from version 15.
     if (strstr(machines[target.arch].bare, "eabi"))
         buffer_text(out, "-meabi gnu "); // `memcpy`, not `__aeabi_memcpy4` and its kin.
+    // These passes divide to count a loop's rounds. A later `-O2` would undo `-fno-vectorize`.
     if (target.quotient_bits < 64)
-        buffer_text(out, "-mllvm -replexitval=never -fno-vectorize "); // Both divide to count a loop's rounds.
+        buffer_text(out, "-mllvm -replexitval=never -mllvm -force-vector-width=1 -mllvm -force-vector-interleave=1 ");
 }
 
 const char *cross_flags(Arena *arena, const Options *options, const Words *cc) {

@@ -283,7 +283,7 @@ bool toolchain_find_target(Toolchain *toolchain) {
     const Options *options = toolchain->options;
     const KernelToolchain *tools = kernel_tools(options);
     const Words cc = invoke_cc(toolchain).words;
-    toolchain->target_flags = tools                           ? tools->compile_flags(toolchain->arena, options, cc_command(options))
+    toolchain->target_flags = tools ? tools->compile_flags(toolchain->arena, options, cc_command(options))
                               : options->arch != ARCH_UNNAMED ? cross_flags(toolchain->arena, options, &cc)
                                                               : "";
     return options->arch != ARCH_UNNAMED || !is_for_bare_machine(options) || ask_for_target(toolchain);

@@ -118,8 +118,9 @@ static void lower_checked_cast(Builder *builder, PlaceId destination, const HirN
     enter(builder, misfit);
     emit(builder, (NirStatement){.kind = NIR_PANIC, .span = cast->span, .panic = PANIC_NARROWING}, NULL, 0);
     enter(builder, join);
-    emit(builder, (NirStatement){.kind = NIR_CAST, .span = cast->span, .destination = destination, .cast = CAST_INTEGER},
-         &value, 1);
+    emit(builder,
+         (NirStatement){.kind = NIR_CAST, .span = cast->span, .destination = destination, .cast = CAST_INTEGER}, &value,
+         1);
 }
 
 // A fieldless enum is compared by its tag.

@@ -17,7 +17,7 @@ uint8_t *pool_take(size_t size, size_t align) {
 }
 
 void pool_give(uint8_t *block, size_t size) {
-    blocks -= size == 4104;
+    blocks -= size == 4096 + sizeof(void *);
     free(block);
 }
 

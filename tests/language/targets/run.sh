@@ -113,8 +113,35 @@ what_a_processor_cannot_run_is_refused() {
     has "$stderr" 'not on x86'
     exits 0 cee run --arch riscv32 --interp size.cee
     is "$stdout" 4
-    exits 0 cee run --arch arm64 --interp size.cee
-    is "$stdout" 8
+}
+
+the_interpreter_is_the_target() {
+    echo 'fn main() {
+        var large = Vector<u8>.create();
+        large.resize(3 << 20, 7)!;
+        Console.write(Target.pointerBits() + large[large.length - 1] as u32);
+        Console.write(Target.isX86_64());
+        Console.write(Target.isAArch64());
+    }' >ask.cee
+    for answer in 'cortex-m0 39falsefalse' 'arm64 71falsetrue' 'x86_64 71truefalse'; do
+        exits 0 cee run --interp --arch "${answer% *}" ask.cee
+        is "$stdout" "${answer#* }"
+    done
+}
+
+# Only the environment's hooks and the memory functions may be left undefined.
+the_executor_needs_32_bit_atomics_only() {
+    echo 'async fn later(n: u64) -> u64 { await Timer.sleep(n / 3)!; return n; }
+        @export("wait_for") fn waitFor(n: u64) -> u64 => Async.run(later(n));' >wait.cee
+    for arch in cortex-m3 riscv32; do
+        exits 0 cee build --profile freestanding --arch $arch --emit obj -o wait.o wait.cee
+        llvm-nm -u wait.o >undefined
+        has undefined ceesafe_env_idle
+        lacks undefined ' __'
+    done
+    exits 1 cee check --profile freestanding --arch cortex-m0 wait.cee
+    has "$stderr" 'wait.cee:2:'
+    has "$stderr" N0940
 }
 
 # Sizes and offsets past 4 GiB, in a file that is one hole.
@@ -124,10 +151,11 @@ a_32_bit_program_sees_large_files() {
         let file = File.open("large")!;
         var bytes = [1u8; 8];
         Console.writeLine(file.readAt(mut bytes[..], 5 * (1 << 30) - 3)!);
+        Console.writeLine(ReadOnlyMapping.mapSharedReadOnly(file, 100, ~0usize).isErr());
     }' >large.cee
     exits 0 cee build --arch armv7 --cflag -static --cflag -O0 -o program large.cee
     exits 0 qemu-arm ./program
-    is "$stdout" 3
+    is "$stdout" "$(printf '3\ntrue')"
 }
 
 # run_cases ARCH CASE...
@@ -141,7 +169,8 @@ run_cases() {
 
 run_tests cortex_m0_needs_no_library cortex_m3_needs_no_library riscv32_needs_no_library riscv64_needs_no_library \
     armv7_needs_no_library x86_needs_no_library c_for_another_target_names_the_option int32_t_may_be_long \
-    what_a_processor_cannot_run_is_refused a_32_bit_program_sees_large_files
+    what_a_processor_cannot_run_is_refused the_interpreter_is_the_target the_executor_needs_32_bit_atomics_only \
+    a_32_bit_program_sees_large_files
 run_cases x86 atomics/shared-with-c-threads.cee async/a-scope-is-an-expression.cee
 run_cases armv7 async/any-call-may-be-a-task.cee
 run_cases riscv64 atomics/every-operation.cee

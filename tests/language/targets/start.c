@@ -24,7 +24,10 @@ static void call_linux(long number, long a, const void *b, size_t c) {
 #elif defined(__arm__) // r7 may be the frame pointer.
     register long r0 __asm__("r0") = a, r1 __asm__("r1") = (long)b, r2 __asm__("r2") = (long)c;
     register long r3 __asm__("r3") = number;
-    __asm__ volatile("mov ip, r7; mov r7, r3; svc 0; mov r7, ip" : "+r"(r0) : "r"(r1), "r"(r2), "r"(r3) : "ip", "memory");
+    __asm__ volatile("mov ip, r7; mov r7, r3; svc 0; mov r7, ip"
+                     : "+r"(r0)
+                     : "r"(r1), "r"(r2), "r"(r3)
+                     : "ip", "memory");
 #elif defined(__aarch64__)
     register long x0 __asm__("x0") = a, x1 __asm__("x1") = (long)b, x2 __asm__("x2") = (long)c;
     register long x8 __asm__("x8") = number;

@@ -39,7 +39,8 @@ static HirId add_lossless_cast(Body *body, HirId operand, TypeId type, Span span
                             (from->kind == TYPE_INT ? integer_max(from) > integer_max(to) : from->kind == TYPE_GENERIC);
     if (!may_narrow)
         return add_integer_cast(body, operand, type, span);
-    const HirId wide = add_integer_cast(body, operand, type_is_signed(body->program, written) ? TY(I64) : TY(U64), span);
+    const HirId wide =
+        add_integer_cast(body, operand, type_is_signed(body->program, written) ? TY(I64) : TY(U64), span);
     const HirNode *node = node_at(body, wide);
     if (node->kind == HIR_INT && integer_is_kept(to, shape(body, node->type), node->integer))
         return add_integer_cast(body, wide, type, span);
