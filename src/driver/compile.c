@@ -132,15 +132,16 @@ static void check_items(Passes *passes) {
     passes->program.runs_debug_assertions =
         !options->no_debug_assertions && (options->debug_assertions || options->debug || options->interpret);
     const bool no_float = options->no_float || (options->kernel && options->kernel->forbids_floats);
-    passes->checker = check_declarations(&passes->program, &passes->ast, passes->diagnostics,
-                                         (CheckOptions){.library = passes->library,
-                                                        .no_float = no_float,
-.has_kernel = options->kernel != NULL,
-.runs_on_host = options_runtime_profile(options) == PROFILE_HOSTED,
-                                                        .has_no_files = options->has_no_files,
-                                                        .calls_main = options->kernel_model,
-                                                        .describes_module = describes_module(options),
-                                                        .index = compilation->index});
+    passes->checker =
+        check_declarations(&passes->program, &passes->ast, passes->diagnostics,
+                           (CheckOptions){.library = passes->library,
+                                          .no_float = no_float,
+                                          .has_kernel = options->kernel != NULL,
+                                          .runs_on_host = options_runtime_profile(options) == PROFILE_HOSTED,
+                                          .has_no_files = options->has_no_files,
+                                          .calls_main = options->kernel_model,
+                                          .describes_module = describes_module(options),
+                                          .index = compilation->index});
 }
 
 static bool is_lazy(const Passes *passes, FunctionId function) {
