@@ -96,6 +96,7 @@ static void take(Follower *follower, int64_t depth) {
 
 static Meeting *find_meeting(const Follower *follower, const Path *path) {
     for (uint32_t i = map_get(&follower->meetings_at, code_key(path->at.place)); i;) {
+        VEC_HAS_STORAGE(&follower->meetings);
         Meeting *meeting = follower->meetings.items[i - 1];
         if (meeting->path.at.caller == path->at.caller && meeting->path.at.assumed == path->at.assumed &&
             meeting->path.registers.if_then == path->registers.if_then)
