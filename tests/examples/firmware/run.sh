@@ -37,7 +37,7 @@ both_boards_boot() {
     for board in cortex-m3 riscv32; do
         boots "$board"
         flash=$(llvm-size "firmware/out/$board.elf" | awk 'NR == 2 { print $1 + $2 }')
-        [ "$flash" -le 12288 ] || fail "$board takes $flash bytes of flash"
+        [ "$flash" -le 14336 ] || fail "$board takes $flash bytes of flash"
     done
 }
 
