@@ -785,6 +785,12 @@ CEE_INLINE void cee_expose_memory(const void *cee_memory) {
     __asm__ __volatile__("" : : "r"(cee_memory) : "memory");
 }
 
+/* The same value. The compiler must keep it, and cannot load it again from memory that another processor may write. */
+CEE_INLINE uint64_t cee_once(uint64_t cee_value) {
+    __asm__("" : "+r"(cee_value));
+    return cee_value;
+}
+
 /* Memory. The builtins need no declaration, and are expanded in place even under -ffreestanding. */
 
 CEE_INLINE void *cee_not_null(void *cee_pointer) {

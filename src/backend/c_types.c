@@ -220,7 +220,7 @@ void assert_member_aligned(Unit *unit, MemberOf member, TypeId referent) {
     end_assertion(unit, adt, field, "is borrowed, and the header packs it");
 }
 
-void assert_member_lacks(Unit *unit, MemberOf member, Qualifier qualifier) {
+static void assert_unqualified(Unit *unit, MemberOf member, Qualifier qualifier, const char *complaint) {
     const Adt *adt = type_adt_of(unit->program, member.owner);
     const Field *field = &adt->variants.items[0].fields.items[member.field];
     if (!is_new_demand(unit, member, qualifier))
@@ -228,10 +228,31 @@ void assert_member_lacks(Unit *unit, MemberOf member, Qualifier qualifier) {
     const bool is_array = type_kind(unit->program, field->type) == TYPE_ARRAY;
     begin_assertion(unit, is_array ? "CEE_ELEMENTS_LACK" : "CEE_MEMBER_LACKS", adt, field);
     buffer_text(&unit->assertions, qualifier == QUALIFIER_CONST ? "const" : "volatile");
-    end_assertion(unit, adt, field,
-                  qualifier == QUALIFIER_CONST
-                      ? "is changed, and the header makes it const"
-                      : "is borrowed, and the header makes it volatile: copy it, or declare it 'Volatile'");
+    end_assertion(unit, adt, field, complaint);
+}
+
+void assert_member_lacks(Unit *unit, MemberOf member, Qualifier qualifier) {
+    assert_unqualified(unit, member, qualifier,
+                       qualifier == QUALIFIER_CONST
+                           ? "is changed, and the header makes it const"
+                           : "is borrowed, and the header makes it volatile: copy it, or declare it 'Volatile'");
+}
+
+void assert_member_reusable(Unit *unit, MemberOf member) {
+    assert_unqualified(unit, member, QUALIFIER_VOLATILE,
+                       "is tested and then read again, and the header makes it volatile: read it once into a 'let', "
+                       "or declare it 'Volatile'");
+}
+
+void assert_size_in_range(Unit *unit, TypeId type) {
+    if (map_get(&unit->sized_types, type.index))
+        return;
+    map_put(unit->arena, &unit->sized_types, type.index, 1);
+    const char *name = c_complete_type(unit, type);
+    buffer_format(&unit->assertions, "_Static_assert(sizeof(%s) <= %d", name, TYPE_MAX_BYTES);
+    if (type_surely_has_bytes(unit->program, type))
+        buffer_format(&unit->assertions, " && sizeof(%s) != 0", name);
+    buffer_text(&unit->assertions, ", \"size\");\n");
 }
 
 void write_layout_query(Buffer *out, Unit *unit, Intrinsic query, TypeId type, uint32_t field) {

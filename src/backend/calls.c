@@ -210,6 +210,8 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     case INTRINSIC_SIZE_OF: // Only those about C state and frames are left.
     case INTRINSIC_ALIGN_OF:
     case INTRINSIC_OFFSET_OF:
+        if (intrinsic == INTRINSIC_SIZE_OF && type_holds_c_state(emitter->program, type_argument_of(emitter, call)))
+            assert_size_in_range(emitter->unit, type_argument_of(emitter, call));
         write_layout_query(emitter->out, emitter->unit, intrinsic, type_argument_of(emitter, call),
                            call->operands.count != 0 ? (uint32_t)argument(emitter, call, 0)->integer : 0);
         break;

@@ -169,11 +169,25 @@ static bool write_wide_to_float(Emitter *emitter, const NirStatement *statement)
     return true;
 }
 
+static void write_opaque(Emitter *emitter, const NirOperand *operand, Binding binding) {
+    const bool is_signed = type_is_signed(emitter->program, operand->type);
+    const bool group = open_group(emitter, BINDS_AS_PREFIX, binding);
+    write_cast(emitter, operand->type);
+    put(emitter, is_signed ? "cee_once((uint64_t)" : "cee_once(");
+    write_operand(emitter, operand, is_signed ? BINDS_AS_PREFIX : BINDS_LOOSELY);
+    put(emitter, ")");
+    close_group(emitter, group);
+}
+
 static void write_conversion(Emitter *emitter, const NirStatement *statement, Binding binding) {
     if (write_wide_to_float(emitter, statement))
         return;
     const NirOperand *operand = nir_operand(emitter->body, statement, 0);
     const TypeId type = result_type(emitter, statement);
+    if (statement->cast == CAST_OPAQUE) {
+        write_opaque(emitter, operand, binding);
+        return;
+    }
     const bool is_view = type_is_view(emitter->program, operand->type) && statement->cast != CAST_DYN;
     const Type *from = type_get(emitter->program, operand->type);
     const TypeId source =

@@ -208,6 +208,7 @@ void define_function(Unit *unit, InstanceId id, Arena *scratch) {
         write_way_out(&emitter);
     fold_temporaries(&emitter);
     assert_assigned_arrays(&emitter);
+    assert_reused_members(&emitter);
     simplify_flow(&emitter);
     structure_lines(&emitter);
     declare_locals(&emitter);

@@ -231,6 +231,7 @@ void assert_lendable(Emitter *emitter, const NirStatement *loan);
 // Has C assert that no array which the function assigns as a whole is a `const` member. C refuses other assignments to
 // `const` members by itself.
 void assert_assigned_arrays(Emitter *emitter);
+void assert_reused_members(Emitter *emitter);
 
 // places.c
 

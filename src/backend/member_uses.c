@@ -53,3 +53,12 @@ void assert_assigned_arrays(Emitter *emitter) {
             assert_use(emitter, destination, (Use){.is_changed = true});
     }
 }
+
+void assert_reused_members(Emitter *emitter) {
+    FOR_EACH (const ReusedMember, reused, emitter->instance->reused_members) {
+        c_complete_type(emitter->unit, reused->owner);
+        assert_member_reusable(emitter->unit, (MemberOf){reused->owner, reused->field});
+        if (reused->passes_store)
+            assert_members_apart(emitter->unit, type_adt_of(emitter->program, reused->owner));
+    }
+}

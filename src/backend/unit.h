@@ -83,6 +83,7 @@ typedef struct {
     Map apart_types;    // The imported types whose members are asserted not to overlap.
     Map used_enums;     // The imported enums whose C types are written.
     Map member_numbers; // An imported type and a field, to a small number.
+    Map sized_types;    // Those that assert_size_in_range has been given.
     Map member_demands; // That number and what has been asserted of the member.
     VEC(Clearer) clearers;
     Map clearers_by_type; // A type and `is_deep`, to a position in `clearers` plus one.
@@ -339,6 +340,10 @@ typedef enum { QUALIFIER_CONST, QUALIFIER_VOLATILE, QUALIFIER_COUNT } Qualifier;
 // not be.
 void assert_member_aligned(Unit *unit, MemberOf member, TypeId referent);
 void assert_member_lacks(Unit *unit, MemberOf member, Qualifier qualifier);
+void assert_member_reusable(Unit *unit, MemberOf member);
+
+// That the size of a type with C state is in the range that the prover takes it to have.
+void assert_size_in_range(Unit *unit, TypeId type);
 
 // What the intrinsic `sizeOf`, `alignOf` or `fieldOffset` gives, as a constant expression that C works out.
 void write_layout_query(Buffer *out, Unit *unit, Intrinsic query, TypeId type, uint32_t field);

@@ -99,6 +99,7 @@ typedef enum {
     // From a reference or a box to one of a `dyn`. In final NIR only between two wide types, or one and
     // type_wide_view, and it changes no byte.
     CAST_DYN,
+    CAST_OPAQUE, // Only in final NIR: the same integer, of which a C compiler must not know where it came from.
 } CastKind;
 
 // When a mutable loan for a call argument begins.

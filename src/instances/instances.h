@@ -12,6 +12,14 @@ enum { INSTANCE_MAX_DEPTH = 64 }; // §20.4
 // What the C compiler is told.
 typedef enum { INLINING_OPTIONAL, INLINING_ALWAYS, INLINING_NEVER } Inlining;
 
+// A member of an imported struct that the optimiser loads once where the program loads it twice. That is right only if
+// the header does not make it volatile and, if another member is written in between, only if they do not overlap.
+typedef struct {
+    TypeId owner;
+    uint32_t field;
+    bool passes_store;
+} ReusedMember;
+
 typedef struct {
     Callee callee;     // Dispatched and concrete. The function is absent in glue, which the compiler writes.
     TypeId dropped;    // For drop glue, which takes `borrow mut` of this type and destroys the value.
@@ -26,6 +34,7 @@ typedef struct {
     // In a variant, which is a copy for calls that pass known closures: the function of the first of those.
     FunctionId specialised_for;
     InstanceId task; // Of `startFrame`, `resumeFrame` and `takeResult`: the code that runs in the frame.
+    VEC(ReusedMember) reused_members;
     // Set by the `tasks` pass.
     TypeId frame;       // The body has become `resume(frame) -> bool`, for a frame of this type.
     bool drives_frames; // The body works on the fields of frames, its own or others'.

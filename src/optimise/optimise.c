@@ -1,4 +1,4 @@
-// The passes, in order. Every proof is made before any body changes, so no verdict depends on an option.
+// The passes, in order. `@noPanic` is proved before any pass that an option controls, so its verdict depends on none.
 #include "optimise/passes.h"
 
 CheckClass class_of_check(const NirStatement *statement) {
@@ -28,12 +28,16 @@ static const bool *find_what_promises_call(const Optimiser *optimiser, Arena *ar
 }
 
 static void prove_instances(Optimiser *optimiser, bool wants_all) {
-    const bool *is_called = wants_all ? NULL : find_what_promises_call(optimiser, optimiser->arena);
+    const bool *is_called = find_what_promises_call(optimiser, optimiser->arena);
     Arena scratch = {0};
+    if (wants_all)
+        find_known_callers(optimiser);
     FOR_EACH (const InstanceId, id, optimiser->order) {
         arena_reset(&scratch);
-        if (summary_of(optimiser, *id)->has_checks && (wants_all || is_called[id->index]))
-            find_obstacles(optimiser, *id, &scratch);
+        if (!summary_of(optimiser, *id)->has_checks || !(wants_all || is_called[id->index]))
+            continue;
+        load_once(optimiser, *id, is_called[id->index], &scratch);
+        find_obstacles(optimiser, *id, &scratch);
     }
     arena_free(&scratch);
 }
@@ -55,13 +59,16 @@ void optimise(Program *program, Instances *instances, OptimiseOptions options, D
     const uint32_t summarised_count = instances->list.count;
     prove_instances(&optimiser, (options.removed | options.explained) != 0);
     check_promises(&optimiser, diagnostics);
+    if ((options.removed | options.explained) != 0)
+        prove_for_callers(&optimiser);
     optimiser.wants_remarks = options.explained != 0;
-    if (options.explained != 0)
-        explain_checks(&optimiser, options);
+    const Explainer *explainer = options.explained != 0 ? begin_explaining(&optimiser, options) : NULL;
     if (options.removed == ALL_CHECKS && options.versions_loops)
         run_on_each(&optimiser, version_loops);
     if (options.removed != 0)
         remove_checks(&optimiser, options.removed);
+    if (explainer)
+        finish_explaining(explainer);
     if (options.removed != 0 && options.uses_block_operations) {
         optimiser.is_behind_builtin = instances_behind_builtins(instances, program, &arena);
         run_on_each(&optimiser, use_block_operations);

@@ -23,6 +23,9 @@ static inline bool is_await(const Optimiser *optimiser, const NirStatement *stat
             instance_is_async(optimiser->program, instances_get(optimiser->instances, statement->instance)));
 }
 
+// `is_promised` says that a `@noPanic` function may run it.
+void load_once(Optimiser *optimiser, InstanceId id, bool is_promised, Arena *scratch);
+
 void check_promises(const Optimiser *optimiser, Diagnostics *diagnostics);
 void version_loops(Optimiser *optimiser, InstanceId id, Arena *scratch);
 void remove_checks(Optimiser *optimiser, unsigned classes);
@@ -30,7 +33,11 @@ void use_block_operations(Optimiser *optimiser, InstanceId id, Arena *scratch);
 
 // explain.c
 
-void explain_checks(Optimiser *optimiser, OptimiseOptions options);
+// One is called before any check is removed, and the other after.
+typedef struct Explainer Explainer;
+Explainer *begin_explaining(Optimiser *optimiser, OptimiseOptions options);
+void finish_explaining(const Explainer *explainer);
+
 void add_remark(Optimiser *optimiser, InstanceId id, Span span, const char *text);
 void add_remark_even_in_twin(Optimiser *optimiser, InstanceId id, Span span, const char *text);
 void write_remarks(const Optimiser *optimiser, Buffer *out);
@@ -46,7 +53,8 @@ void clear_exposed_padding(Optimiser *optimiser);
 
 const NirStatement *obstacle_statement(const Optimiser *optimiser, const Obstacle *obstacle);
 
-// As "index out of bounds: 'i < bytes.length' is not known", for an obstacle that has no inner one.
+// As "index out of bounds: 'i < bytes.length' is not known". It describes the innermost obstacle, and one
+// in the library in terms of the arguments that the program passes.
 const char *describe_obstacle(const Optimiser *optimiser, const Obstacle *obstacle, Arena *arena);
 
 // `name<arguments>`

@@ -18,7 +18,28 @@ static void note_chain(const Optimiser *optimiser, Diagnostic *diagnostic, const
     }
     const Span span = obstacle_statement(optimiser, cause)->span;
     diag_note(diagnostic, is_written_by_user(optimiser->program, span) ? span : (Span){0}, "in '%s', %s",
-              describe_instance(optimiser, cause->instance, arena), describe_obstacle(optimiser, cause, arena));
+              describe_instance(optimiser, cause->instance, arena), describe_obstacle(optimiser, obstacle, arena));
+}
+
+static const char *advice_for(const NirStatement *check) {
+    if (check->kind == NIR_CHECK)
+        return check->check == CHECK_INDEX     ? "compare the index with the length first"
+               : check->check == CHECK_RANGE   ? "compare the range's ends with each other and with the length first"
+               : check->check == CHECK_LENGTHS ? "compare the lengths first, or cut both views to one length"
+                                               : "work on 'bytes()', which may be cut anywhere";
+    if (operator_is_shift(check->op))
+        return "test the amount first, or mask it";
+    switch (check->op) {
+    case OP_ADD:
+        return "test for it first, or use 'checkedAdd', 'saturatingAdd' or 'wrappingAdd'";
+    case OP_MUL:
+        return "test for it first, or use 'checkedMul', 'saturatingMul' or 'wrappingMul'";
+    case OP_DIV:
+    case OP_REM:
+        return "test the divisor first, or keep it in a 'Bounded' whose least value is 1 or more";
+    default:
+        return "test for it first, or use 'checkedSub', 'saturatingSub' or 'wrappingSub'";
+    }
 }
 
 static void note_size(const Optimiser *optimiser, Diagnostic *diagnostic, InstanceId callee) {
@@ -48,8 +69,9 @@ static void report(const Optimiser *optimiser, Diagnostics *diagnostics, const O
     }
     if (PRESENT(instance->callee.arguments))
         diag_note(diagnostic, (Span){0}, "this is in '%s'", describe_instance(optimiser, obstacle->instance, arena));
-    if (class_of_check(obstacle_statement(optimiser, innermost_obstacle(obstacle))))
-        diag_help(diagnostic, "test for it first, or use an operation that cannot panic, such as 'checkedAdd'");
+    const NirStatement *cause = obstacle_statement(optimiser, innermost_obstacle(obstacle));
+    if (class_of_check(cause) && (cause->kind == NIR_CHECK || is_written_by_user(program, cause->span)))
+        diag_help(diagnostic, "%s", advice_for(cause));
 }
 
 // C may pass any number for an enum, and the function behind the symbol panics if that is no variant.

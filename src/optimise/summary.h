@@ -33,6 +33,9 @@ typedef enum {
     REACHED,
 } Reach;
 
+typedef struct Arguments Arguments; // The ranges of what a call passes (prover/arguments.c).
+typedef struct Proof Proof;         // The record of a proof, for the interpreter's oracle (prover/proof.h).
+
 typedef struct {
     uint32_t weight; // Its statements and those of all it calls. A recursion makes it unbounded.
     Writes writes;
@@ -42,7 +45,12 @@ typedef struct {
     bool is_analysed;
     const BlockId *loop_ends; // See find_loop_ends.
 
-    // What holds whatever the arguments are. The tables are by statement, and null where there are no checks.
+    // See prover/arguments.c.
+    bool has_known_callers, has_noted_calls;
+    LIST(const Arguments *) calls; // Those that it makes of functions that have known callers.
+    Arguments *arguments;          // What all the calls of it pass. Null if they may pass anything.
+
+    // What holds for all of `arguments`. The tables are by statement, and null where there are no checks.
     const Obstacle **obstacles;
     const Obstacle *first_obstacle;
     const Reach *reach;
@@ -63,6 +71,8 @@ typedef struct {
     Summary *summaries;    // By InstanceId.
     VEC(InstanceId) order; // Those with bodies, callees first.
     Map containment;       // For the prover: whether one type has another in it.
+    struct Table *tables;  // For the prover, by ConstantId: the range of a constant's elements.
+    const Proof **proofs;  // By InstanceId. Null unless proofs are to be recorded.
     InstanceId block_intrinsics[3];
     const bool *is_behind_builtin; // See instances_behind_builtins.
     bool wants_remarks;
@@ -84,7 +94,7 @@ static inline const Summary *summary_of_code(const Optimiser *optimiser, Instanc
     return summary_of(optimiser, instances_code_of(optimiser->instances, optimiser->program, callee));
 }
 
-// Whether a call with arbitrary arguments may panic, or run code that is not known.
+// Whether a call may panic, or run code that is not known.
 static inline bool summary_may_panic(const Summary *summary) {
     return summary->has_checks && !summary->promises && (!summary->is_analysed || summary->first_obstacle);
 }
@@ -97,5 +107,10 @@ PanicKind bodiless_panic(const Program *program, const Function *function);
 
 // Fills in the instance's obstacles (prover/).
 void find_obstacles(Optimiser *optimiser, InstanceId id, Arena *scratch);
+
+// The first is called before any proof. The second is called after them all, and finds fewer obstacles in a function
+// whose callers pass only some arguments.
+void find_known_callers(Optimiser *optimiser);
+void prove_for_callers(Optimiser *optimiser);
 
 #endif

@@ -278,6 +278,25 @@ bool type_layout(Program *program, TypeId type, Layout *layout) {
            !facts_of(program, type)->has_open_layout;
 }
 
+bool type_surely_has_bytes(Program *program, TypeId id) {
+    Layout layout;
+    if (type_layout(program, id, &layout))
+        return layout.size != 0;
+    const Type *type = type_get(program, id);
+    if (type->kind == TYPE_ARRAY)
+        return type->length != 0 && type_surely_has_bytes(program, type->inner);
+    if (type->kind != TYPE_ADT || type_is_enum(program, id) || type_is_frame(program, id))
+        return false;
+    const TypeList fields = type_fields(program, id, 0);
+    for (uint32_t i = 0; i < fields.count; i++) {
+        const Field *field = &type_adt_of(program, id)->variants.items[0].fields.items[i];
+        if (!PRESENT(field->condition.name) && !field->is_flexible && type_layout(program, fields.items[i], &layout) &&
+            layout.size != 0)
+            return true;
+    }
+    return false;
+}
+
 uint64_t type_field_offset(Program *program, TypeId adt_type, uint32_t variant, uint32_t field) {
     Layout layout;
     const bool has_layout = type_layout(program, adt_type, &layout);

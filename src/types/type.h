@@ -208,6 +208,9 @@ bool type_layout(Program *program, TypeId type, Layout *layout);
 // The same, with one byte for each imported type: good for limits and for choosing how to write C, and for no more.
 bool type_least_layout(Program *program, TypeId type, Layout *layout);
 
+// Whether its size is not 0, even if only C knows it. A struct of C's may be empty unless a member is declared.
+bool type_surely_has_bytes(Program *program, TypeId type);
+
 // From the start of the whole value, which must have a layout.
 uint64_t type_field_offset(Program *program, TypeId adt_type, uint32_t variant, uint32_t field);
 

@@ -307,12 +307,16 @@ static bool prove_function(Optimiser *optimiser, InstanceId id, Arena *scratch, 
     prover.proof = proof;
     record_activation(&prover, &activation);
     take_any_arguments(&prover);
+    assume_arguments(&prover);
     run_activation(&prover);
     const bool is_complete = !has_given_up(&prover);
     if (!is_complete)
         give_up(&prover);
     else if (proof)
         record_end(&prover);
+    summary->has_noted_calls = false;
+    if (is_complete)
+        keep_calls(&prover, summary);
 
     const Obstacle **obstacles = ARENA_ARRAY(optimiser->arena, const Obstacle *, size), *first = NULL;
     for (uint32_t i = 0; i < prover.obstacles.count; i++) {
@@ -329,10 +333,10 @@ static bool prove_function(Optimiser *optimiser, InstanceId id, Arena *scratch, 
 }
 
 void find_obstacles(Optimiser *optimiser, InstanceId id, Arena *scratch) {
-    prove_function(optimiser, id, scratch, NULL);
-}
-
-const Proof *find_obstacles_with_proof(Optimiser *optimiser, InstanceId id) {
+    if (!optimiser->proofs) {
+        prove_function(optimiser, id, scratch, NULL);
+        return;
+    }
     Proof *proof = ARENA_NEW(optimiser->arena, Proof);
-    return prove_function(optimiser, id, optimiser->arena, proof) ? proof : NULL;
+    optimiser->proofs[id.index] = prove_function(optimiser, id, optimiser->arena, proof) ? proof : NULL;
 }

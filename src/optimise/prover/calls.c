@@ -39,6 +39,28 @@ static Symbolic *count_of_zeros(Prover *prover, bool is_leading) {
     return integer_value(prover, TY(U32), &count);
 }
 
+// The generated C asserts these bounds on a size.
+static Symbolic *measure_c_type(Prover *prover, Intrinsic query) {
+    Program *program = prover->program;
+    const Callee callee = instances_get(prover->optimiser->instances, running_statement(prover)->instance)->callee;
+    const TypeId type = type_list(program, callee.arguments).items[0];
+    if (!type_holds_c_state(program, type))
+        return NULL;
+    UnknownId unknown = {0};
+    FOR_EACH (const Measure, known, prover->measures)
+        if (known->query == query && SAME(known->type, type))
+            unknown = known->unknown;
+    if (!PRESENT(unknown)) {
+        const Interval bounds = query == INTRINSIC_SIZE_OF
+                                    ? (Interval){type_surely_has_bytes(program, type), TYPE_MAX_BYTES}
+                                    : (Interval){1, target_usize_max(program->target)};
+        unknown = state_add_unknown(&prover->state, bounds, 0);
+        VEC_PUSH(prover->arena, &prover->measures, (Measure){query, type, unknown});
+    }
+    const Linear measure = linear_unknown(unknown);
+    return integer_value(prover, TY(USIZE), &measure);
+}
+
 static Symbolic *result_of_intrinsic(Prover *prover, Intrinsic intrinsic, TypeId type) {
     Linear length;
     switch (intrinsic) {
@@ -54,6 +76,9 @@ static Symbolic *result_of_intrinsic(Prover *prover, Intrinsic intrinsic, TypeId
     case INTRINSIC_LEADING_ZEROS:
     case INTRINSIC_TRAILING_ZEROS:
         return count_of_zeros(prover, intrinsic == INTRINSIC_LEADING_ZEROS);
+    case INTRINSIC_SIZE_OF:
+    case INTRINSIC_ALIGN_OF:
+        return running_statement(prover)->kind == NIR_CALL ? measure_c_type(prover, intrinsic) : NULL;
     case INTRINSIC_ELEMENT: {
         Symbolic *first = read_operand(prover, 0);
         return first->kind == SYMBOLIC_ELEMENTS ? first : NULL;
@@ -232,5 +257,7 @@ Paths run_symbolic_call(Prover *prover, const NirStatement *statement, uint32_t 
     const Function *function = bodiless_callee(prover->optimiser, call.callee);
     if (function)
         return run_bodiless(prover, function, summary);
+    if (statement->kind == NIR_CALL)
+        note_arguments(prover, statement);
     return is_worth_entering(prover, call.callee) ? enter(prover, &call, most_ways) : pass_over(prover, &call);
 }

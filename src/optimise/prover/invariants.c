@@ -7,7 +7,9 @@
 //
 //  - a value only rises or only falls, or does so by at most some amount in a pass;
 //  - a value stays within the bounds that it has on entry and after a pass;
-//  - an inequality that the body tests or checks holds at the head too, perhaps weakened by one step.
+//  - an inequality that the body tests or checks holds at the head too, perhaps weakened by one step;
+//  - a counter stays on one side of a value that the body compares it with for equality;
+//  - a value that is set from a counter stays behind it.
 //
 // For example:
 //
@@ -177,6 +179,42 @@ static void guess_from_bounds(Loop *loop, const Change *change) {
         guess_from_fact(loop, &below);
 }
 
+// A test such as `n != 63` may be what stops a value, from either side.
+static void guess_from_exclusion(Loop *loop, const Linear *excluded) {
+    bool varies = false;
+    for (const Term *term = excluded->terms; term != excluded->terms + excluded->count; term++) {
+        const Varying *varying = varying_named(loop, term->unknown);
+        if (!varying && state_unknown(&loop->prover->state, term->unknown)->birth >= loop->time)
+            return;
+        varies |= varying && varying->is_counter;
+    }
+    const Linear negated = linear_taken_from(0, excluded);
+    if (varies && !is_about_overflow(excluded)) {
+        guess(loop, excluded);
+        guess(loop, &negated);
+    }
+}
+
+// After `last = i + 1`, where `i` counts up, `last` may never be ahead of `i`.
+static void guess_from_binding(Loop *loop, const Change *change) {
+    const Symbolic *value = change->binding.value;
+    if (!value || value->kind != SYMBOLIC_INTEGER || value->form.count != 1 || value->form.terms[0].factor != 1)
+        return;
+    const uint32_t general = map_get(&loop->general_by_variable, change->variable.index);
+    const Varying *counter = general != 0 ? varying_named(loop, value->form.terms[0].unknown) : NULL;
+    if (!counter || !counter->is_counter || counter->step <= 0)
+        return;
+    FOR_EACH (const Varying, follower, loop->varyings) {
+        const Linear behind = linear_unknown(follower->unknown), ahead = linear_unknown(counter->unknown);
+        Linear gap;
+        if (follower->value == loop->generals.items[general - 1].binding.value && !follower->is_counter &&
+            linear_subtract(&gap, &ahead, &behind)) {
+            gap.constant = wide_max(value->form.constant - counter->step, 0);
+            guess(loop, &gap);
+        }
+    }
+}
+
 static void write_as_counter(const Loop *loop, Varying *varying) {
     const Linear passes = linear_unknown(loop->passes);
     varying->is_counter = linear_combine(&varying->value->form, 1, &varying->first, varying->step, &passes);
@@ -194,6 +232,10 @@ bool guess_invariants(Loop *loop, Point first_change) {
             guess_from_fact(loop, &change->fact->form);
         else if (change->kind == CHANGE_BOUNDS && varying_named(loop, change->unknown))
             guess_from_bounds(loop, change);
+        else if (change->kind == CHANGE_EXCLUSION)
+            guess_from_exclusion(loop, &change->fact->form);
+        else if (change->kind == CHANGE_BINDING)
+            guess_from_binding(loop, change);
     }
     keep_those_that_hold(loop, AT_ENTRY);
     bool has_counters = false;

@@ -191,7 +191,7 @@ void run_loop(Prover *prover, BlockId head) {
                    .time = ++state->time};
     loop->passes = new_unknown(prover, (Interval){0, UINT64_MAX}).terms[0].unknown;
     record_loop_entry(loop);
-    const uint32_t arrivals = prover->arrivals.count, obstacles = prover->obstacles.count,
+    const uint32_t arrivals = prover->arrivals.count, obstacles = prover->obstacles.count, calls = prover->calls.count,
                    wishes = prover->wishes.count;
     if (prover->fuel > 0)
         visit_changed_locals(loop, expect_change);
@@ -204,6 +204,7 @@ void run_loop(Prover *prover, BlockId head) {
         resume_path(prover, loop->entry);
         take_back_arrivals(prover, arrivals);
         prover->obstacles.count = obstacles;
+        prover->calls.count = calls;
         prover->wishes.count = wishes;
         stop_watching(prover, first_variable);
     }

@@ -3,8 +3,9 @@
 //
 // In safe code, memory that is written through one name has no other live name. Kernel code makes references from raw
 // pointers, though, so the prover assumes little about aliasing. A write may change every other borrowed variable whose
-// type could overlap it, and a call of code that the prover cannot see may change all of them. The one exception is a
-// scalar local: once the code uses it by name, its loans are taken to be over.
+// type could overlap it, and a call of code that the prover cannot see may change all of them. There are two
+// exceptions. Once the code uses a scalar local by name, its loans are taken to be over. And a referent that every
+// caller has in a local that it never lends mutably is *frozen* (arguments.c).
 #include "optimise/prover/prover.h"
 
 enum { MAX_WATCHED = 48, CONTAINMENT_DEPTH = 8, CONTAINS = 1, LACKS = 2 };
@@ -20,8 +21,9 @@ static void bind_value(Prover *prover, VariableId id, Symbolic *value) {
 // Forgetting.
 
 void forget_variable(Prover *prover, VariableId id) {
-    if (variable_at(prover, id)->binding.value)
-        bind_value(prover, id, any_value(prover, variable_at(prover, id)->type));
+    const Variable *variable = variable_at(prover, id);
+    if (variable->binding.value && (!variable->is_frozen || variable->is_exposed))
+        bind_value(prover, id, any_value(prover, variable->type));
 }
 
 static bool may_contain(Prover *prover, TypeId outer, TypeId inner, uint32_t depth) {
@@ -176,10 +178,23 @@ static void end_loans_by_naming(Prover *prover, PlaceId id) {
         state_bind(&prover->state, variable, (Binding){binding.value, LENT_NOT});
 }
 
+// Of an element, only one of a constant table has a known range.
+static Symbolic *read_element(Prover *prover, const NirPlace *element) {
+    const NirPlace *array = nir_place(prover->activation->body, element->base);
+    const bool may_be_table = array->kind == PLACE_DEREF && type_kind(prover->program, array->type) == TYPE_ARRAY;
+    const Symbolic *reference = may_be_table ? read_place(prover, array->base) : NULL;
+    if (!reference || reference->kind != SYMBOLIC_TABLE)
+        return any_value(prover, element->type);
+    const Linear value = new_unknown(prover, reference->element_range);
+    return integer_value(prover, element->type, &value);
+}
+
 Symbolic *read_place(Prover *prover, PlaceId place) {
     end_loans_by_naming(prover, place);
     const Lvalue target = locate_place(prover, place);
-    Symbolic *value = read_target(prover, &target, nir_place(prover->activation->body, place)->type);
+    const NirPlace *read = nir_place(prover->activation->body, place);
+    Symbolic *value =
+        nir_place_is_element(read) ? read_element(prover, read) : read_target(prover, &target, read->type);
     record_reading(prover, place, value);
     return value;
 }

@@ -126,14 +126,13 @@ void record_end(Prover *prover) {
 struct Proofs {
     Instances instances;
     Optimiser optimiser;
-    const Proof **by_instance;
 };
 
 const Proof *proof_of(Proofs *proofs, InstanceId id) {
     // A frame refers to itself and its fields overlap, and the prover's model of memory allows neither.
     if (!summary_of(&proofs->optimiser, id)->is_analysed && !instances_get(&proofs->instances, id)->drives_frames)
-        proofs->by_instance[id.index] = find_obstacles_with_proof(&proofs->optimiser, id);
-    return proofs->by_instance[id.index];
+        find_obstacles(&proofs->optimiser, id, proofs->optimiser.arena);
+    return proofs->optimiser.proofs[id.index];
 }
 
 // A proof uses those of its callees that have checks, so these are made first, in the optimiser's order.
@@ -141,10 +140,12 @@ Proofs *proofs_start(Program *program, const Instances *instances, Arena *arena)
     Proofs *proofs = ARENA_NEW(arena, Proofs);
     proofs->instances = *instances;
     proofs->optimiser = (Optimiser){.program = program, .instances = &proofs->instances, .arena = arena};
-    proofs->by_instance = ARENA_ARRAY(arena, const Proof *, instances->list.count);
+    proofs->optimiser.proofs = ARENA_ARRAY(arena, const Proof *, instances->list.count);
     summarise_instances(&proofs->optimiser);
+    find_known_callers(&proofs->optimiser);
     FOR_EACH (const InstanceId, id, proofs->optimiser.order)
         if (summary_of(&proofs->optimiser, *id)->has_checks)
             proof_of(proofs, *id);
+    prove_for_callers(&proofs->optimiser);
     return proofs;
 }

@@ -17,6 +17,7 @@
 //  - A loop is executed from a state that stands for every iteration, which these files call a *pass*. Its invariants
 //    are guessed, and those that a pass does not preserve are dropped, until one run confirms all that it assumed
 //    (loops.c).
+//  - A function whose calls are all known is proved a second time, for the arguments that they pass (arguments.c).
 //
 // The work is limited in proportion to the function's size. When the budget runs short the prover proves fewer checks,
 // but never a false one.
@@ -41,6 +42,7 @@ typedef enum {
     SYMBOLIC_RECORD, // A struct or payload by field; a view's length; an enum's tag, and then a payload by variant.
     SYMBOLIC_REFERENCE,
     SYMBOLIC_ELEMENTS, // A raw pointer into the elements of a view.
+    SYMBOLIC_TABLE,    // A reference to a constant array of integers.
     SYMBOLIC_FUNCTION,
 } SymbolicKind;
 
@@ -85,6 +87,7 @@ struct Symbolic {
         };
         Lvalue target;
         TypeId element;
+        Interval element_range;
         InstanceId function;
     };
 };
@@ -94,7 +97,6 @@ static inline bool is_conditional_payload(const Symbolic *value) {
 }
 
 // The record of a proof (proof.h), which is made only for the interpreter's oracle.
-typedef struct Proof Proof;
 typedef struct Step Step;
 typedef struct Scope Scope;
 
@@ -136,6 +138,13 @@ typedef struct {
     UnknownId unknown;
 } Derived;
 
+// The unknown for the size or the alignment of a type that C lays out.
+typedef struct {
+    Intrinsic query;
+    TypeId type;
+    UnknownId unknown;
+} Measure;
+
 typedef struct {
     Optimiser *optimiser;
     Program *program;
@@ -144,13 +153,16 @@ typedef struct {
     Activation *activation;
     VariableIds watched; // Those that are or have been lent.
     VEC(Derived) derived;
+    VEC(Measure) measures;
 
     // A loop that is run again takes back what its last run added to these.
     VEC(Arrival) arrivals;
     VEC(const Obstacle *) obstacles;
+    VEC(const Arguments *) calls;
     VEC(Linear) wishes; // While guessing a precondition: claims over the unknowns below `first_unnamed`.
 
     uint32_t first_unnamed;
+    bool *is_lent_mutably; // By LocalId of the function that is being proved. Made on demand.
     Reach *reach;          // By statement of the function that is being proved.
     int64_t fuel;          // In statements. Without it, no call is entered and no loop is run twice.
     uint64_t max_distance; // Past this, the function is given up.
@@ -259,6 +271,12 @@ bool require_check(Prover *prover, CheckKind check);
 // `inner` is a callee's own obstacle.
 void add_obstacle(Prover *prover, PanicKind kind, const Obstacle *inner);
 
+// arguments.c
+
+void note_arguments(Prover *prover, const NirStatement *call);
+void keep_calls(const Prover *prover, Summary *summary);
+void assume_arguments(Prover *prover);
+
 // preconditions.c
 
 // Given a claim that was not proved, looks for a test before the loop that would imply it, and adds that to `wishes`.
@@ -295,9 +313,6 @@ void record_end(Prover *prover);
 // blocks.c, loops.c, statements.c and calls.c
 
 void begin_proof(Prover *prover, Optimiser *optimiser, Activation *activation, InstanceId instance, Arena *scratch);
-
-// As find_obstacles, but all is kept in the optimiser's arena. Null if the function was given up.
-const Proof *find_obstacles_with_proof(Optimiser *optimiser, InstanceId id);
 
 void begin_activation(Prover *prover, Activation *activation, InstanceId instance);
 

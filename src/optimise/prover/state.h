@@ -39,6 +39,7 @@ typedef struct {
     bool is_watched;   // It is in Prover.watched.
     bool is_untracked; // There was no room for it there, so its binding is never believed again.
     bool is_exposed;   // A raw pointer leads to it, so its type says nothing of what may overlap it.
+    bool is_frozen;    // It is in a local of some caller, which nothing can change during this call.
 } Variable;
 
 // The facts in which an unknown has a factor of one sign, newest first.

@@ -109,6 +109,46 @@ static Symbolic *empty_view(Prover *prover, TypeId type) {
     return view_value(prover, type, &zero);
 }
 
+typedef struct Table {
+    bool is_examined, has_range;
+    Interval range;
+} Table;
+
+static Table examine_table(const Program *program, const Value *array) {
+    Table table = {.is_examined = true};
+    if (array->kind != VALUE_AGGREGATE && array->kind != VALUE_REPEAT)
+        return table;
+    for (uint32_t i = 0; i < array->elements.count; i++) {
+        const Value *element = array->elements.items[i];
+        if (!element || element->kind != VALUE_INT || type_kind(program, element->type) != TYPE_INT)
+            return table;
+        const Wide value =
+            type_is_signed(program, element->type) ? (Wide)(int64_t)element->integer : (Wide)element->integer;
+        table.range = i == 0 ? (Interval){value, value}
+                             : (Interval){wide_min(table.range.low, value), wide_max(table.range.high, value)};
+    }
+    table.has_range = array->elements.count != 0;
+    return table;
+}
+
+// Null unless the constant is an array of integers.
+static Symbolic *table_value(Prover *prover, const NirStatement *address) {
+    Optimiser *optimiser = prover->optimiser;
+    const Constant *constant = program_constant(prover->program, address->constant);
+    if (type_kind(prover->program, constant->type) != TYPE_ARRAY)
+        return NULL;
+    if (!optimiser->tables)
+        optimiser->tables = ARENA_ARRAY(optimiser->arena, Table, prover->program->constants.count);
+    Table *table = &optimiser->tables[address->constant.index];
+    if (!table->is_examined)
+        *table = examine_table(prover->program, constant->value);
+    if (!table->has_range)
+        return NULL;
+    Symbolic *reference = new_symbolic(prover, SYMBOLIC_TABLE, type_of(prover, address->destination));
+    reference->element_range = table->range;
+    return reference;
+}
+
 static void forget_local(Prover *prover, PlaceId place) {
     const LocalId local = nir_place(prover->activation->body, place)->root;
     state_bind(&prover->state, variable_of(prover->activation, local), (Binding){0});
@@ -157,8 +197,10 @@ bool run_plain_statement(Prover *prover, const NirStatement *statement) {
     case NIR_ADAPTER:
         result = environment(prover, statement);
         break;
-    case NIR_REPEAT:
     case NIR_CONSTANT_ADDRESS:
+        result = table_value(prover, statement);
+        break;
+    case NIR_REPEAT:
     case NIR_STATIC_ADDRESS:
         break;
     case NIR_CALL:

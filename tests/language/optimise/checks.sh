@@ -13,10 +13,10 @@ fn at(bytes: Slice<u8>, i: usize) -> u8 { return bytes[i + 1]; } // => kept
 fn copy(to: SliceMut<u8>, from: Slice<u8>, n: usize) {
     for (i in 0..n) { to[i] = from[i]; } // => one test before the loop
 }
-@export fn uses(n: usize) -> u8 {
+@export fn uses(n: usize, m: usize) -> u8 {
     var to: [u8; 8] = [0; 8];
     copy(mut to[..], "12345678".bytes(), n);
-    return at(to[..], n);
+    return at(to[..], m);
 }
 END
 }
@@ -30,6 +30,58 @@ reports_name_the_missing_fact() {
     explains --explain-overflow-checks checks.cee
     has "$stdout" "overflow check kept: integer overflow: 'i + 1' may not fit in 'usize'"
     lacks "$stdout" 'index check'
+}
+
+reports_are_about_the_c_and_in_the_users_words() {
+    cat >words.cee <<'END'
+struct Disk { size: usize; }
+fn word(s: Slice<u8>, at: usize) -> u8 { return s[at]; } // => index check removed
+fn blocks(d: borrow Disk, f: borrow fn()) -> usize { f(); return 64 / d.size; } // => division check removed
+fn changed(d: borrow Disk, f: borrow fn()) -> usize { f(); return 64 / d.size; } // => division check kept
+fn either(s: Slice<u8>, at: usize) -> u8 { return s[at]; } // => index check kept
+fn twinned(s: Slice<u8>, at: usize) -> u8 { return s[at]; } // => index check removed
+fn unused(s: Slice<u8>, at: usize) -> u8 { return s[at]; } // => index check left out
+@noPanic fn promise(s: Slice<u8>, i: usize) -> u8 => if (i < s.length) unused(s, i) else 0;
+fn main() {
+    let s = (Process.argument(1) ?? "").bytes();
+    let n = Process.argumentCount();
+    let disk = Disk { size: n % 8 + 1 };
+    var other = Disk { size: 1 };
+    let shrink = () => { other.size = n; };
+    shrink();
+    other.size = n % 8 + 1;
+    Console.writeLine(blocks(disk, () => {}) ^ changed(other, () => {}));
+    if (s.length > 8) { Console.writeLine(word(s, 0) ^ word(s, 8) ^ either(s, 8) ^ either(s, 9)); }
+    if (n < s.length) { Console.writeLine(twinned(s, n)); }
+    Console.writeLine(s[if (n > 1) 1 else 2]); // => '(if (n > 1) 1 else 2) < s.length' is not known
+    Console.writeLine(s[n..].length); // => 'n <= s.length' is not known
+    Console.writeLine(s[..3].length); // => '3 <= s.length' is not known
+    var to = [0u8; 4];
+    to[..].copyFrom(s); // => 'to[..].length == s.length' is not known
+    Console.writeLine(s.readLE<u32>(n)); // => index out of bounds: it is not known that this cannot happen
+}
+END
+    sed -i '/division/s| // =>| // ==>|' words.cee
+    explains --explain-bounds-checks words.cee
+    lacks "$stdout" this.
+    sed -i 's| // => .*||; s| // ==>| // =>|' words.cee
+    explains --explain-overflow-checks words.cee
+}
+
+advice_fits_the_check() {
+    printf '%s\n' '@noPanic fn at(s: Slice<u8>, i: usize) -> u8 => s[i];' 'fn main() {}' >advice.cee
+    exits 1 "$CEESAFEC" check advice.cee
+    has "$stderr" 'compare the index with the length first'
+    printf '%s\n' '@noPanic fn less(a: u8, b: u8) -> u8 => a - b;' 'fn main() {}' >advice.cee
+    exits 1 "$CEESAFEC" check advice.cee
+    has "$stderr" checkedSub
+}
+
+a_tested_member_is_loaded_once() {
+    "$CEESAFEC" build --verify --emit c -o c "$cases/reused-loads-see-every-write.cee"
+    sed -n '/ ceeF_push(.*{$/,/^}/p' c/main.c >body
+    has body cee_once
+    [ "$(grep -c -- '->used' body)" = 2 ] || fail "'used' is not loaded once and stored once"
 }
 
 # body_of NAME OPTION...: writes that function's C to the file `body`.
@@ -73,4 +125,5 @@ no_switch_changes_a_promise() {
     done
 }
 
-run_tests reports_name_the_missing_fact each_switch_keeps_its_own no_switch_changes_a_promise
+run_tests reports_name_the_missing_fact each_switch_keeps_its_own no_switch_changes_a_promise \
+    reports_are_about_the_c_and_in_the_users_words advice_fits_the_check a_tested_member_is_loaded_once
