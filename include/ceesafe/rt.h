@@ -791,6 +791,12 @@ CEE_INLINE uint64_t cee_once(uint64_t cee_value) {
     return cee_value;
 }
 
+/* The same in one register on every target. */
+CEE_INLINE size_t cee_opaque(size_t cee_value) {
+    __asm__("" : "+r"(cee_value));
+    return cee_value;
+}
+
 /* Memory. The builtins need no declaration, and are expanded in place even under -ffreestanding. */
 
 CEE_INLINE void *cee_not_null(void *cee_pointer) {
@@ -810,6 +816,18 @@ CEE_INLINE void cee_move_bytes(void *cee_to, const void *cee_from, size_t cee_co
 CEE_INLINE void cee_set_bytes(void *cee_to, uint8_t cee_value, size_t cee_count) {
     if (cee_count != 0)
         __builtin_memset(cee_to, cee_value, cee_count);
+}
+
+/* For at most a word, and without a branch. */
+CEE_INLINE void cee_exchange_if(bool cee_condition, uint8_t *cee_a, uint8_t *cee_b, size_t cee_count) {
+    size_t cee_x = 0, cee_y = 0;
+    cee_copy_bytes(&cee_x, cee_a, cee_count);
+    cee_copy_bytes(&cee_y, cee_b, cee_count);
+    const size_t cee_change = (cee_x ^ cee_y) & cee_opaque(0 - (size_t)cee_condition);
+    cee_x ^= cee_change;
+    cee_y ^= cee_change;
+    cee_copy_bytes(cee_a, &cee_x, cee_count);
+    cee_copy_bytes(cee_b, &cee_y, cee_count);
 }
 
 /* GCC would compare the objects and counts that it can see with the paths below that are not taken for them, and warn.
@@ -853,6 +871,52 @@ static inline size_t cee_common_prefix(const uint8_t *cee_a, const uint8_t *cee_
         cee_i++;
     return cee_i;
 }
+
+/* Tests of 16 bytes at once, with a bit of the result for each. A least byte is 0x80 or more. */
+
+#define CEE_EACH_BYTE(byte) ((uint64_t)-1 / 0xFF * (byte))
+
+CEE_INLINE uint32_t cee_top_bits(uint64_t cee_word) {
+    return (uint32_t)((cee_word & CEE_EACH_BYTE(0x80)) * 0x0002040810204081u >> 56);
+}
+
+#if __STDC_HOSTED__ && (defined(__SSE2__) || defined(__ARM_NEON))
+
+typedef uint8_t cee_lanes __attribute__((__vector_size__(16)));
+
+#ifdef __SSE2__
+#define CEE_LANE_BITS(test) (uint32_t) __builtin_ia32_pmovmskb128((char __attribute__((__vector_size__(16))))(test))
+#else
+typedef uint64_t cee_lane_words __attribute__((__vector_size__(16)));
+#define CEE_LANE_BITS(test) (cee_top_bits(((cee_lane_words)(test))[0]) | cee_top_bits(((cee_lane_words)(test))[1]) << 8)
+#endif
+
+#define CEE_DEFINE_LANE_TEST(name, comparison, on_word)                                     \
+    CEE_INLINE uint32_t name(const uint8_t *cee_at, uint8_t cee_byte) {        \
+        cee_lanes cee_block;                                                   \
+        cee_copy_bytes(&cee_block, cee_at, sizeof cee_block);                  \
+        return CEE_LANE_BITS(cee_block comparison cee_byte);                         \
+    }
+
+#else
+
+#define CEE_DEFINE_LANE_TEST(name, comparison, on_word)                                     \
+    CEE_INLINE uint32_t name(const uint8_t *cee_at, uint8_t cee_byte) {        \
+        uint64_t cee_words[2];                                                 \
+        cee_copy_bytes(cee_words, cee_at, sizeof cee_words);                   \
+        return cee_top_bits(on_word(cee_words[0], cee_byte)) | cee_top_bits(on_word(cee_words[1], cee_byte)) << 8; \
+    }
+
+#endif
+
+/* No sum carries from one byte into the next. */
+#define CEE_SEVEN_BITS(word) ((word) & CEE_EACH_BYTE(0x7F))
+#define CEE_WORD_ZERO(word) (~((CEE_SEVEN_BITS(word) + CEE_EACH_BYTE(0x7F)) | (word)))
+#define CEE_WORD_EQUAL(word, byte) CEE_WORD_ZERO((word) ^ CEE_EACH_BYTE(byte))
+#define CEE_WORD_AT_LEAST(word, least) ((CEE_SEVEN_BITS(word) + CEE_EACH_BYTE(0x100u - (least))) & (word))
+
+CEE_DEFINE_LANE_TEST(cee_lanes_equal, ==, CEE_WORD_EQUAL)
+CEE_DEFINE_LANE_TEST(cee_lanes_at_least, >=, CEE_WORD_AT_LEAST)
 
 CEE_INLINE bool cee_equal(const void *cee_a, size_t cee_a_length, const void *cee_b, size_t cee_b_length,
                           size_t cee_element_size) {

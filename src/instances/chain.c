@@ -4,6 +4,10 @@
 //     node = *this
 //     loop: destroy all of node's contents but the tail; without a tail, release node and return
 //           next = tail; release node; node = next
+//
+// In a tree on the system heap, where a program cannot see the order, the loop only lists the nodes, and they are
+// released after it, the last first. That is the order in which recursion would free them, and in which a tree is
+// usually allocated. Any other shuffles the heap's free list, so that the next tree's nodes lie far apart.
 #include "instances/collector.h"
 
 // The search for a tail is written out in full, so it is kept to this many types. Beyond them a tail recurses.
@@ -110,19 +114,59 @@ static void destroy_to_tail(Chain *chain, PlaceId value) {
     }
 }
 
-static PlaceId add_box(const Chain *chain, const char *name) {
+static PlaceId add_local(const Chain *chain, TypeId type, const char *name) {
     const Symbol symbol = intern_text(chain->program->interner, name);
-    return nir_local(chain->body, nir_add_local(chain->body, LOCAL_TEMPORARY, chain->box, symbol, (Span){0}))->place;
+    return nir_local(chain->body, nir_add_local(chain->body, LOCAL_TEMPORARY, type, symbol, (Span){0}))->place;
+}
+
+static Callee for_box(const Chain *chain, FunctionId function) {
+    return (Callee){function, type_get(chain->program, chain->box)->arguments};
+}
+
+// Whether two fields of the contents lead to the box.
+static bool is_tree(Chain *chain, TypeId contents) {
+    Program *program = chain->program;
+    if (type_kind(program, contents) != TYPE_ADT)
+        return false;
+    for (uint32_t variant = 0; variant < type_adt_of(program, contents)->variants.count; variant++) {
+        const TypeList fields = type_fields(program, contents, variant);
+        uint32_t branches = 0;
+        for (uint32_t i = 0; i < fields.count; i++)
+            branches += leads_to_box(chain, fields.items[i]);
+        if (branches > 1)
+            return true;
+    }
+    return false;
+}
+
+static PlaceId add_empty_list(const Chain *chain, TypeId contents) {
+    const PlaceId list = add_local(chain, type_pointer(chain->program, contents, true), "retired");
+    const NirOperand zero = {.kind = OPERAND_INT, .type = TY(USIZE)};
+    append(chain,
+           (NirStatement){.kind = NIR_CAST, .cast = CAST_INTEGER_TO_POINTER, .destination = list, .operands = nir_add_operands(chain->body, &zero, 1)});
+    return list;
+}
+
+static void retire(const Chain *chain, PlaceId contents, PlaceId list) {
+    const NirOperand arguments[] = {nir_lend(chain->program, chain->body, chain->block, contents, (Span){0}),
+                                    nir_lend(chain->program, chain->body, chain->block, list, (Span){0})};
+    append(chain, (NirStatement){.kind = NIR_CALL,
+                                 .operands = nir_add_operands(chain->body, arguments, COUNT_OF(arguments)),
+                                 .callee = for_box(chain, chain->program->lang.retireBox)});
 }
 
 bool destroy_chain(Program *program, NirBody *body, BlockId entry, PlaceId box) {
     Chain chain = {.program = program, .body = body, .box = nir_place(body, box)->type, .block = entry};
     if (!type_is_box(program, chain.box) || !leads_to_box(&chain, type_contents(program, chain.box)))
         return false;
-    chain.node = add_box(&chain, "node");
-    chain.next = add_box(&chain, "next");
-    const PlaceId contents = nir_project(body, chain.node, PLACE_CONTENTS, 0, type_contents(program, chain.box));
-    const Callee release = {program->lang.releaseBox, type_get(program, chain.box)->arguments};
+    chain.node = add_local(&chain, chain.box, "node");
+    chain.next = add_local(&chain, chain.box, "next");
+    const TypeId type = type_contents(program, chain.box);
+    const PlaceId contents = nir_project(body, chain.node, PLACE_CONTENTS, 0, type);
+    const Callee release = for_box(&chain, program->lang.releaseBox);
+    const bool retires =
+        type_is_instance(program, type_allocator(program, chain.box), program->lang.systemHeap) && is_tree(&chain, type);
+    const PlaceId retired = retires ? add_empty_list(&chain, type) : (PlaceId){0};
     const BlockId head = nir_add_block(body);
     chain.more = nir_add_block(body);
     chain.last = nir_add_block(body);
@@ -131,11 +175,16 @@ bool destroy_chain(Program *program, NirBody *body, BlockId entry, PlaceId box) 
     begin(&chain, head);
     destroy_to_tail(&chain, contents);
     begin(&chain, chain.more);
-    nir_call_on_place(program, body, chain.block, release, contents, (Span){0});
+    if (retires)
+        retire(&chain, contents, retired);
+    else
+        nir_call_on_place(program, body, chain.block, release, contents, (Span){0});
     move_box(&chain, chain.node, chain.next);
     go_to(&chain, head);
     begin(&chain, chain.last);
     nir_call_on_place(program, body, chain.block, release, contents, (Span){0});
+    if (retires)
+        nir_call_on_place(program, body, chain.block, for_box(&chain, program->lang.releaseRetired), retired, (Span){0});
     append(&chain, (NirStatement){.kind = NIR_RETURN});
     return true;
 }

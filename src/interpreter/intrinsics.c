@@ -163,6 +163,31 @@ static uint64_t common_prefix(Machine *machine) {
     return equal;
 }
 
+static uint64_t compare_lanes(Machine *machine, Intrinsic intrinsic) {
+    enum { LANES = 16 };
+    const uint8_t *bytes = reach_values(machine, take_scalar(machine, 0), LANES);
+    const uint64_t byte = take_scalar(machine, 1);
+    uint64_t lanes = 0;
+    for (unsigned i = 0; i < LANES; i++)
+        lanes |= (uint64_t)(intrinsic == INTRINSIC_LANES_EQUAL ? bytes[i] == byte : bytes[i] >= byte) << i;
+    return lanes;
+}
+
+static void exchange_if(Machine *machine) {
+    const bool condition = take_scalar(machine, 0) != 0;
+    const uint64_t first = take_scalar(machine, 1), second = take_scalar(machine, 2), count = take_scalar(machine, 3);
+    const Bytes a = reach(machine, first, count, 1, ACCESS_WRITE), b = reach(machine, second, count, 1, ACCESS_WRITE);
+    uint8_t values[sizeof(uint64_t)];
+    bool is_defined[sizeof values];
+    INVARIANT(count <= sizeof values);
+    if (!condition)
+        return;
+    const Bytes held = {values, is_defined};
+    bytes_copy(held, a, count);
+    bytes_copy(a, b, count);
+    bytes_copy(b, held, count);
+}
+
 static void make_view(Machine *machine) {
     const Address first = take_scalar(machine, 0);
     give_view(machine, (View){first != 0 ? first : machine->nowhere, take_scalar(machine, 1)});
@@ -280,6 +305,16 @@ void run_intrinsic(Machine *machine, const Instance *callee) {
     case INTRINSIC_COMMON_PREFIX:
         give_scalar(machine, common_prefix(machine));
         break;
+    case INTRINSIC_LANES_EQUAL:
+    case INTRINSIC_LANES_AT_LEAST:
+        give_scalar(machine, compare_lanes(machine, intrinsic));
+        break;
+    case INTRINSIC_EXCHANGE_IF:
+        exchange_if(machine);
+        break;
+    case INTRINSIC_OPAQUE:
+        give_scalar(machine, take_scalar(machine, 0));
+        break;
     case INTRINSIC_ZEROED: {
         const Storage storage = locate(machine, current_statement(machine)->destination, ACCESS_WRITE);
         bytes_fill(storage.bytes, 0, storage.size);
@@ -297,6 +332,7 @@ void run_intrinsic(Machine *machine, const Instance *callee) {
         break;
     case INTRINSIC_COMPILER_FENCE:
     case INTRINSIC_EXPOSE:
+    case INTRINSIC_PREFETCH:
     case INTRINSIC_SPIN_HINT:
     case INTRINSIC_THREAD_FENCE:
     case INTRINSIC_DEVICE_FENCE:

@@ -87,13 +87,17 @@ void nir_append(NirBody *body, BlockId id, const NirStatement *statement) {
     VEC_PUSH(body->arena, &body->statements, added);
 }
 
-void nir_call_on_place(Program *program, NirBody *body, BlockId block, Callee callee, PlaceId place, Span span) {
+NirOperand nir_lend(Program *program, NirBody *body, BlockId block, PlaceId place, Span span) {
     const TypeId type = type_reference(program, nir_place(body, place)->type, true);
     const PlaceId loan = nir_local(body, nir_add_local(body, LOCAL_TEMPORARY, type, (Symbol){0}, span))->place;
-    const NirOperand argument = {.kind = OPERAND_MOVE, .type = type, .span = span, .place = loan};
     nir_append(body, block,
                &(NirStatement){
                    .kind = NIR_BORROW, .span = span, .destination = loan, .source = place, .borrow = BORROW_MUTABLE});
+    return (NirOperand){.kind = OPERAND_MOVE, .type = type, .span = span, .place = loan};
+}
+
+void nir_call_on_place(Program *program, NirBody *body, BlockId block, Callee callee, PlaceId place, Span span) {
+    const NirOperand argument = nir_lend(program, body, block, place, span);
     nir_append(body, block,
                &(NirStatement){
                    .kind = NIR_CALL, .span = span, .operands = nir_add_operands(body, &argument, 1), .callee = callee});

@@ -223,6 +223,9 @@ void nir_append(NirBody *body, BlockId block, const NirStatement *statement);
 // Appends a call whose one argument is a mutable loan of the place.
 void nir_call_on_place(Program *program, NirBody *body, BlockId block, Callee callee, PlaceId place, Span span);
 
+// Appends a mutable borrow of the place, and gives it as an argument.
+NirOperand nir_lend(Program *program, NirBody *body, BlockId block, PlaceId place, Span span);
+
 // Drops unreachable blocks, skips and merges blocks that only jump, and renumbers as the invariants ask.
 void nir_finish(NirBody *body, Arena *scratch);
 

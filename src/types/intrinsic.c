@@ -34,6 +34,10 @@ static unsigned traits_of(Intrinsic intrinsic) {
     case INTRINSIC_RETURN_ADDRESS:
     case INTRINSIC_PANIC:
     case INTRINSIC_UNINITIALISED_FRAME:
+    case INTRINSIC_LANES_EQUAL:
+    case INTRINSIC_LANES_AT_LEAST:
+    case INTRINSIC_PREFETCH:
+    case INTRINSIC_OPAQUE:
     case INTRINSIC_IS_X86_64:
     case INTRINSIC_IS_AARCH64:
         return 0;
@@ -70,6 +74,7 @@ static unsigned traits_of(Intrinsic intrinsic) {
     case INTRINSIC_TAKE_RESULT:
     case INTRINSIC_COPY_FORWARD:
     case INTRINSIC_COMMON_PREFIX:
+    case INTRINSIC_EXCHANGE_IF:
         return TRAIT_MAY_WRITE;
     case INTRINSIC_ATOMIC_LOAD:
     case INTRINSIC_COMPILER_FENCE:

@@ -84,6 +84,11 @@
     X(SPIN_HINT, "spinHint", "cee_spin_hint", true)                                   \
     X(COPY_FORWARD, "copyForward", "cee_copy_forward", true)                          \
     X(COMMON_PREFIX, "commonPrefix", "cee_common_prefix", true)                       \
+    X(LANES_EQUAL, "lanesEqual", "cee_lanes_equal", true)                             \
+    X(LANES_AT_LEAST, "lanesAtLeast", "cee_lanes_at_least", true)                     \
+    X(EXCHANGE_IF, "exchangeIf", "cee_exchange_if", true)                             \
+    X(PREFETCH, "prefetch", "__builtin_prefetch", true)                               \
+    X(OPAQUE, "opaque", "cee_opaque", false)                                          \
     X(IS_X86_64, "isX86_64", "cee_is_x86_64", false)                                  \
     X(IS_AARCH64, "isAArch64", "cee_is_aarch64", false)                               \
     X(SQUARE_ROOT, "squareRoot", "cee_square_root", false)                            \

@@ -471,6 +471,8 @@ typedef struct {
     X(boxFromRaw)         \
     X(reserveBox)         \
     X(releaseBox)         \
+    X(retireBox)          \
+    X(releaseRetired)     \
     X(toBorrow)           \
     X(makeSliceMut)       \
     X(callClosure)        \
