@@ -891,26 +891,26 @@ typedef uint64_t cee_lane_words __attribute__((__vector_size__(16)));
 #define CEE_LANE_BITS(test) (cee_top_bits(((cee_lane_words)(test))[0]) | cee_top_bits(((cee_lane_words)(test))[1]) << 8)
 #endif
 
-#define CEE_DEFINE_LANE_TEST(name, comparison, on_word)                                     \
-    CEE_INLINE uint32_t name(const uint8_t *cee_at, uint8_t cee_byte) {        \
-        cee_lanes cee_block;                                                   \
-        cee_copy_bytes(&cee_block, cee_at, sizeof cee_block);                  \
-        return CEE_LANE_BITS(cee_block comparison cee_byte);                         \
+#define CEE_DEFINE_LANE_TEST(name, comparison, on_word)                 \
+    CEE_INLINE uint32_t name(const uint8_t *cee_at, uint8_t cee_byte) { \
+        cee_lanes cee_block;                                            \
+        cee_copy_bytes(&cee_block, cee_at, sizeof cee_block);           \
+        return CEE_LANE_BITS(cee_block comparison cee_byte);            \
     }
 
 #else
 
-#define CEE_DEFINE_LANE_TEST(name, comparison, on_word)                                     \
-    CEE_INLINE uint32_t name(const uint8_t *cee_at, uint8_t cee_byte) {        \
-        uint64_t cee_words[2];                                                 \
-        cee_copy_bytes(cee_words, cee_at, sizeof cee_words);                   \
+#define CEE_DEFINE_LANE_TEST(name, comparison, on_word)                                                            \
+    CEE_INLINE uint32_t name(const uint8_t *cee_at, uint8_t cee_byte) {                                            \
+        uint64_t cee_words[2];                                                                                     \
+        cee_copy_bytes(cee_words, cee_at, sizeof cee_words);                                                       \
         return cee_top_bits(on_word(cee_words[0], cee_byte)) | cee_top_bits(on_word(cee_words[1], cee_byte)) << 8; \
     }
 
 #endif
 
 /* No sum carries from one byte into the next. */
-#define CEE_SEVEN_BITS(word) ((word) & CEE_EACH_BYTE(0x7F))
+#define CEE_SEVEN_BITS(word) ((word)&CEE_EACH_BYTE(0x7F))
 #define CEE_WORD_ZERO(word) (~((CEE_SEVEN_BITS(word) + CEE_EACH_BYTE(0x7F)) | (word)))
 #define CEE_WORD_EQUAL(word, byte) CEE_WORD_ZERO((word) ^ CEE_EACH_BYTE(byte))
 #define CEE_WORD_AT_LEAST(word, least) ((CEE_SEVEN_BITS(word) + CEE_EACH_BYTE(0x100u - (least))) & (word))

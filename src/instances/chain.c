@@ -142,8 +142,10 @@ static bool is_tree(Chain *chain, TypeId contents) {
 static PlaceId add_empty_list(const Chain *chain, TypeId contents) {
     const PlaceId list = add_local(chain, type_pointer(chain->program, contents, true), "retired");
     const NirOperand zero = {.kind = OPERAND_INT, .type = TY(USIZE)};
-    append(chain,
-           (NirStatement){.kind = NIR_CAST, .cast = CAST_INTEGER_TO_POINTER, .destination = list, .operands = nir_add_operands(chain->body, &zero, 1)});
+    append(chain, (NirStatement){.kind = NIR_CAST,
+                                 .cast = CAST_INTEGER_TO_POINTER,
+                                 .destination = list,
+                                 .operands = nir_add_operands(chain->body, &zero, 1)});
     return list;
 }
 
@@ -164,8 +166,8 @@ bool destroy_chain(Program *program, NirBody *body, BlockId entry, PlaceId box) 
     const TypeId type = type_contents(program, chain.box);
     const PlaceId contents = nir_project(body, chain.node, PLACE_CONTENTS, 0, type);
     const Callee release = for_box(&chain, program->lang.releaseBox);
-    const bool retires =
-        type_is_instance(program, type_allocator(program, chain.box), program->lang.systemHeap) && is_tree(&chain, type);
+    const bool retires = type_is_instance(program, type_allocator(program, chain.box), program->lang.systemHeap) &&
+                         is_tree(&chain, type);
     const PlaceId retired = retires ? add_empty_list(&chain, type) : (PlaceId){0};
     const BlockId head = nir_add_block(body);
     chain.more = nir_add_block(body);
@@ -184,7 +186,8 @@ bool destroy_chain(Program *program, NirBody *body, BlockId entry, PlaceId box) 
     begin(&chain, chain.last);
     nir_call_on_place(program, body, chain.block, release, contents, (Span){0});
     if (retires)
-        nir_call_on_place(program, body, chain.block, for_box(&chain, program->lang.releaseRetired), retired, (Span){0});
+        nir_call_on_place(program, body, chain.block, for_box(&chain, program->lang.releaseRetired), retired,
+                          (Span){0});
     append(&chain, (NirStatement){.kind = NIR_RETURN});
     return true;
 }

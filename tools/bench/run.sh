@@ -36,6 +36,25 @@ pairs() {
     done
 }
 
+library() {
+    if ! command -v rustc >/dev/null; then
+        echo "rustc is not installed, so there are no figures for the library"
+        return
+    fi
+    echo "The hosted library's time against Rust's, with gcc and with clang"
+    for source in "$here"/library/*.cee; do
+        rustc --edition 2021 -C opt-level=3 -o plain "${source%cee}rs"
+        printf '  %-16s' "$(basename "$source" .cee)"
+        for cc in gcc clang; do
+            "$compiler" build --cc $cc -o safe "$source" "$here/common.cee"
+            [ "$(./safe)" = "$(./plain)" ] || { echo "$source: the checksums differ" >&2 && exit 1; }
+            times=$("$race" "$rounds" ./safe -- ./plain)
+            echo "$times" | awk '{ printf " %.2f", $1 }'
+        done
+        echo
+    done
+}
+
 frames() {
     echo "A chain of awaits against hand-written C state machines, with $kernel"
     for cc in gcc clang; do
@@ -181,11 +200,11 @@ packages() {
     compare 'check, 500 packages to 50' "$compiler" check packages500/p500 -- "$compiler" check packages50/p50
 }
 
-[ $# -ne 0 ] || set -- compiler packages bindings pairs frames tasks echo lz4
+[ $# -ne 0 ] || set -- compiler packages bindings pairs library frames tasks echo lz4
 for part; do
     case $part in
-    pairs | frames | tasks | lz4 | compiler | packages | bindings) $part ;;
+    pairs | library | frames | tasks | lz4 | compiler | packages | bindings) $part ;;
     echo) echo_servers ;;
-    *) echo "run.sh: '$part' is not pairs, frames, tasks, echo, lz4, compiler, packages or bindings" >&2 && exit 2 ;;
+    *) echo "run.sh: '$part' is not pairs, library, frames, tasks, echo, lz4, compiler, packages or bindings" >&2 && exit 2 ;;
     esac
 done
