@@ -36,5 +36,5 @@ chmod +x "$work/root/init"
 timeout --foreground "${BOOT_SECONDS:-300}" qemu-system-x86_64 -accel tcg -smp 2 -m 256 -nic none -display none \
     -monitor none -serial stdio -no-reboot -kernel "$kernel" -initrd "$work/initrd" \
     -append "console=ttyS0 loglevel=1 panic=-1 no_timer_check ${BOOT_ARGUMENTS-}" ${BOOT_OPTIONS-} </dev/null |
-    tr -d '\r' | tee "$work/console"
+    sed -u 's|\r||g' | tee "$work/console"
 grep -q -x 'boot.sh: the script ended with status 0' "$work/console"

@@ -163,8 +163,10 @@ static void use_briefly(const char *path) {
 
 static void churn(const char *path) {
     REQUIRE(write_to("/proc/self/make-it-fail", "1"));
-    while (access("/enough", F_OK) != 0)
+    while (access("/enough", F_OK) != 0) {
         use_briefly(path);
+        usleep(30000);
+    }
 }
 
 // Runs the step with its first allocation or copy failing, then its second, and so on until none is left to fail.

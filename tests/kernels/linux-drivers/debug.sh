@@ -41,7 +41,8 @@ checks_find_nothing() {
     build_drivers "$x86_64" edu entropy ticks squeeze
     # Lockdep switches itself off when it runs out of room.
     echo "grep 'debug_locks: *1' /proc/lockdep_stats" | cat "$here/stress.sh" "$here/guest.sh" - >script
-    boot_drivers "$x86_64/arch/x86/boot/bzImage" <script
+    # The guest's clock counts instructions. By the host's, so slow a kernel can spend all its time on timers.
+    boot_drivers "$x86_64/arch/x86/boot/bzImage" '-icount shift=1,sleep=off' <script
     grep ' faults$' "$stdout" >&3
 }
 

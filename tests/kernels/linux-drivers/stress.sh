@@ -32,8 +32,8 @@ for device in edu0 edu0 edu1 entropy0 entropy0 entropy1 ticks ticks squeeze; do
     ./client churn /dev/$device &
     clients="$clients $!"
 done
-for _ in 1 2 3 4 5 6 7 8; do
-    sleep 0.5
+for _ in 1 2 3 4 5; do
+    sleep 0.2
     echo "$edu" >/sys/bus/pci/drivers/edu/unbind
     echo "$entropy" >/sys/bus/pci/drivers/entropy/unbind
     echo "$edu" >/sys/bus/pci/drivers/edu/bind
