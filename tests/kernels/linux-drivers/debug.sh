@@ -41,8 +41,9 @@ checks_find_nothing() {
     build_drivers "$x86_64" edu entropy ticks squeeze
     # Lockdep switches itself off when it runs out of room.
     echo "grep 'debug_locks: *1' /proc/lockdep_stats" | cat "$here/stress.sh" "$here/guest.sh" - >script
-    # The guest's clock counts instructions. By the host's, so slow a kernel can spend all its time on timers.
-    boot_drivers "$x86_64/arch/x86/boot/bzImage" '-icount shift=1,sleep=off' <script
+    # The guest's clock counts instructions. By the host's, so slow a kernel can spend all its time on timers. Each probe
+    # would also take it half a minute to ask ACPI about the interrupt pin.
+    boot_drivers "$x86_64/arch/x86/boot/bzImage" '-icount shift=1,sleep=off' acpi=noirq <script
     grep ' faults$' "$stdout" >&3
 }
 

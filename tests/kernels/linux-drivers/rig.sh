@@ -32,13 +32,13 @@ stack_is_bounded() {
     "$CEESAFEC" verify --exports exports --max-frame 1024 --max-stack 2048 "$2/$2.ko" >verdict || fail "$(cat verdict)"
 }
 
-# boot_drivers IMAGE [QEMU_OPTIONS] <SCRIPT: with every module that has been built. The console, with the log, is then in "$stdout".
+# boot_drivers IMAGE [QEMU_OPTIONS KERNEL_ARGUMENTS] <SCRIPT: with every module that has been built. The console, with the log, is then in "$stdout".
 # The two virtio devices share an interrupt line, and Linux's own driver for them is kept out.
 boot_drivers() {
     devices='-device edu -device edu -device virtio-rng-pci,addr=10 -device virtio-rng-pci,addr=14'
     gcc -static -O1 -Wall -Wextra -Werror -o client "$here/client.c"
     { echo 'trap "dmesg -r" EXIT' && cat; } |
-        BOOT_SECONDS=3000 BOOT_ARGUMENTS='initcall_blacklist=virtio_pci_driver_init' \
+        BOOT_SECONDS=3000 BOOT_ARGUMENTS="initcall_blacklist=virtio_pci_driver_init ${3-}" \
             BOOT_OPTIONS="$devices ${2-}" sh "$example/boot.sh" "$1" ./*/*.ko client >"$stdout" 2>&1 ||
         fail "$(grep -v '^<' "$stdout" | tail -n 20)" "$(tail -n 15 "$stdout")"
     ! grep -A 30 -E 'WARNING|BUG|Oops|Call Trace|INFO:|DMA-API|nobody cared' "$stdout" || fail 'the kernel complained'
