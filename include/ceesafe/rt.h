@@ -143,6 +143,15 @@ static __attribute__((__noinline__)) void cee_probe(size_t cee_size) {
 #endif
 #define CEE_INLINE static CEE_ALWAYS_INLINE
 
+/* Whether the faster copy of a loop is wanted. Under -Os, only the one that has every check is kept. */
+CEE_INLINE bool cee_for_speed(void) {
+#ifdef __OPTIMIZE_SIZE__
+    return false;
+#else
+    return true;
+#endif
+}
+
 /* The struct that wraps an array may lie over an array member of a @repr(C) struct. */
 #define CEE_MAY_ALIAS __attribute__((__may_alias__))
 
@@ -840,9 +849,13 @@ CEE_INLINE void cee_exchange_if(bool cee_condition, uint8_t *cee_a, uint8_t *cee
 
 /* As one byte after another. Once a word lies between the two, whole words give the same result. */
 static inline void cee_copy_forward(uint8_t *cee_to, const uint8_t *cee_from, size_t cee_count) {
+    size_t cee_i = 0;
+#ifdef __OPTIMIZE_SIZE__
+    for (; cee_i < cee_count; cee_i++)
+        cee_to[cee_i] = cee_from[cee_i];
+#else
     CEE_HIDE(cee_to, cee_from, cee_count);
     const size_t cee_ahead = (uintptr_t)cee_to - (uintptr_t)cee_from;
-    size_t cee_i = 0;
     if (0 - cee_ahead < cee_count || (cee_count > 64 && cee_ahead >= cee_count)) {
         __builtin_memmove(cee_to, cee_from, cee_count);
     } else if (cee_ahead >= 8 && cee_count >= 8) {
@@ -856,17 +869,20 @@ static inline void cee_copy_forward(uint8_t *cee_to, const uint8_t *cee_from, si
         for (; cee_i < cee_count; cee_i++)
             cee_to[cee_i] = cee_from[cee_i];
     }
+#endif
 }
 
 static inline size_t cee_common_prefix(const uint8_t *cee_a, const uint8_t *cee_b, size_t cee_count) {
-    CEE_HIDE(cee_a, cee_b, cee_count);
     size_t cee_i = 0;
+#ifndef __OPTIMIZE_SIZE__
+    CEE_HIDE(cee_a, cee_b, cee_count);
     for (uint64_t cee_x, cee_y; cee_count - cee_i >= 8; cee_i += 8) {
         cee_copy_bytes(&cee_x, cee_a + cee_i, 8);
         cee_copy_bytes(&cee_y, cee_b + cee_i, 8);
         if (cee_x != cee_y)
             return cee_i + cee_trailing_zeros(cee_x ^ cee_y) / 8;
     }
+#endif
     while (cee_i < cee_count && cee_a[cee_i] == cee_b[cee_i])
         cee_i++;
     return cee_i;

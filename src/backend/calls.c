@@ -86,7 +86,7 @@ static void write_wrapping(Emitter *emitter, const NirStatement *call, Operator 
     for (uint32_t i = 0; i < 2; i++) {
         if (is_converted)
             write_cast(emitter, type->bits == 64 ? TY(U64) : TY(U32));
-        write_typed_operand(emitter, argument(emitter, call, i));
+        write_operand(emitter, argument(emitter, call, i), BINDS_AS_PREFIX);
         if (i == 0)
             write_infix(emitter, op);
     }
@@ -197,12 +197,6 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
             emitter, call,
             c_clearer(emitter->unit, first_type(emitter, call)->inner, intrinsic == INTRINSIC_CLEAR_PADDING));
         break;
-    case INTRINSIC_TO_BORROW:
-    case INTRINSIC_TO_BORROW_MUT:
-    case INTRINSIC_BYTES_AS_TEXT:
-    case INTRINSIC_TEXT_AS_BYTES:
-        write_operand(emitter, argument(emitter, call, 0), BINDS_LOOSELY);
-        break;
     case INTRINSIC_MAKE_SLICE:
     case INTRINSIC_MAKE_SLICE_MUT:
         write_made_slice(emitter, call);
@@ -228,6 +222,10 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
         put(emitter, "cee_caller");
         break;
     case INTRINSIC_NONE:
+    case INTRINSIC_TO_BORROW: // These four change only the type.
+    case INTRINSIC_TO_BORROW_MUT:
+    case INTRINSIC_BYTES_AS_TEXT:
+    case INTRINSIC_TEXT_AS_BYTES:
     case INTRINSIC_WRITE: // These five are statements.
     case INTRINSIC_WRITE_VOLATILE:
     case INTRINSIC_READ_UNALIGNED:
@@ -262,12 +260,22 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     }
 }
 
-// Its C binds as tightly as a call does, so it needs no parentheses.
-static bool is_written_as_call(Intrinsic intrinsic) {
-    return intrinsic == INTRINSIC_ADD_OVERFLOWS || intrinsic == INTRINSIC_SUB_OVERFLOWS ||
-           intrinsic == INTRINSIC_MUL_OVERFLOWS || intrinsic == INTRINSIC_MUL_HIGH ||
-           intrinsic == INTRINSIC_IS_CONFIGURED || intrinsic == INTRINSIC_LITERAL_OR ||
-           intrinsic == INTRINSIC_CALL_SITE || intrinsic == INTRINSIC_RETURN_ADDRESS;
+static bool changes_only_the_type(Intrinsic intrinsic) {
+    return intrinsic == INTRINSIC_TO_BORROW || intrinsic == INTRINSIC_TO_BORROW_MUT ||
+           intrinsic == INTRINSIC_BYTES_AS_TEXT || intrinsic == INTRINSIC_TEXT_AS_BYTES;
+}
+
+// How tightly its C binds.
+static Binding binding_of(Intrinsic intrinsic) {
+    if (intrinsic == INTRINSIC_READ || intrinsic == INTRINSIC_READ_VOLATILE || intrinsic == INTRINSIC_BYTE_SWAP ||
+        intrinsic == INTRINSIC_LEADING_ZEROS || intrinsic == INTRINSIC_TRAILING_ZEROS)
+        return BINDS_AS_PREFIX;
+    const bool is_like_a_call = intrinsic == INTRINSIC_ADD_OVERFLOWS || intrinsic == INTRINSIC_SUB_OVERFLOWS ||
+                                intrinsic == INTRINSIC_MUL_OVERFLOWS || intrinsic == INTRINSIC_MUL_HIGH ||
+                                intrinsic == INTRINSIC_IS_CONFIGURED || intrinsic == INTRINSIC_LITERAL_OR ||
+                                intrinsic == INTRINSIC_RETURN_ADDRESS || intrinsic == INTRINSIC_MAKE_SLICE ||
+                                intrinsic == INTRINSIC_MAKE_SLICE_MUT || intrinsic == INTRINSIC_CALL_SITE;
+    return is_like_a_call ? BINDS_AS_POSTFIX : BINDS_LOOSELY;
 }
 
 void write_call(Emitter *emitter, const NirStatement *call, Binding binding) {
@@ -279,9 +287,10 @@ void write_call(Emitter *emitter, const NirStatement *call, Binding binding) {
     } else if (direct_intrinsic(function->intrinsic)) {
         emitter->unit->computes_floats |= intrinsic_has(function->intrinsic, TRAIT_USES_FLOATS);
         write_helper_call(emitter, call, direct_intrinsic(function->intrinsic)->c_name);
+    } else if (changes_only_the_type(function->intrinsic)) {
+        write_operand(emitter, argument(emitter, call, 0), binding);
     } else {
-        const bool group =
-            open_group(emitter, is_written_as_call(function->intrinsic) ? BINDS_AS_POSTFIX : BINDS_LOOSELY, binding);
+        const bool group = open_group(emitter, binding_of(function->intrinsic), binding);
         write_intrinsic(emitter, call, function->intrinsic);
         close_group(emitter, group);
     }

@@ -121,12 +121,19 @@ void write_truth(Emitter *emitter, const NirOperand *operand, bool is_negated) {
 static void write_tree(Emitter *emitter, const Condition *condition, bool is_negated, ConditionKind outer,
                        ConditionKind join, Test *previous) {
     if (condition->kind == CONDITION_TEST) {
-        const Test test = test_of_terminator(emitter, statement_at(emitter, condition->test), is_negated);
+        const NirStatement *terminator = statement_at(emitter, condition->test);
+        const Test test = test_of_terminator(emitter, terminator, is_negated);
+        const bool is_for_speed =
+            terminator->kind == NIR_BRANCH && emitter->body->edges.items[terminator->edges.first].value == EDGE_FOR_SPEED;
+        const bool group = is_for_speed && outer == (is_negated ? CONDITION_AND : CONDITION_OR);
+        put(emitter, group ? "(" : "");
+        put(emitter, !is_for_speed ? "" : is_negated ? "!cee_for_speed() || " : "cee_for_speed() && ");
         if (test.is_comparison && previous->is_comparison &&
             tests_overlap(emitter, &previous->comparison, &test.comparison, join))
             write_ordered(emitter, &test.comparison);
         else
             write_test(emitter, &test);
+        close_group(emitter, group);
         *previous = test;
         return;
     }

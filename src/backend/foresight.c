@@ -102,15 +102,15 @@ static Estimate estimate_unsigned(Operator op, Estimate left, Estimate right, ui
     return (Estimate){0, max, 0, 0, false};
 }
 
-static Estimate estimate_binary(const Emitter *emitter, const NirStatement *statement, const Type *type) {
+static Estimate estimate_binary(const Emitter *emitter, const NirStatement *statement, Operator op, const Type *type) {
     const NirOperand *first = nir_operand(emitter->body, statement, 0);
     const Estimate left = estimate(emitter, first), right = estimate(emitter, first + 1);
     Estimate known = {integer_min(type), integer_max(type), 0, 0, false};
     if (!type->is_signed)
-        known = estimate_unsigned(statement->op, left, right, known.high);
-    else if (statement->op == OP_DIV || statement->op == OP_REM)
+        known = estimate_unsigned(op, left, right, known.high);
+    else if (op == OP_DIV || op == OP_REM)
         known = (Estimate){left.low, left.high, 0, 0, right.high == 1};
-    known.is_odd |= statement->op == OP_SUB && left.low == left.high; // `255 - x` is `~x` to GCC.
+    known.is_odd |= op == OP_SUB && left.low == left.high; // `255 - x` is `~x` to GCC.
     known.is_odd |= left.is_odd || right.is_odd || fingerprint(emitter, first) == fingerprint(emitter, first + 1);
     return known;
 }
@@ -123,10 +123,13 @@ static Estimate estimate(const Emitter *emitter, const NirOperand *operand) {
     Estimate known = {integer_min(type), integer_max(type), 0, 0, false};
     const NirStatement *folded = folded_operand(emitter, operand);
     if (folded && type->kind == TYPE_INT && !facts_of(emitter, folded)->has_effect) {
+        Operator op;
         if (folded->kind == NIR_CAST && folded->cast == CAST_INTEGER)
             known = estimate_cast(emitter, nir_operand(emitter->body, folded, 0), type);
         else if (folded->kind == NIR_BINARY)
-            known = estimate_binary(emitter, folded, type);
+            known = estimate_binary(emitter, folded, folded->op, type);
+        else if (wrapping_operator(called_intrinsic(emitter, folded), &op))
+            known = estimate_binary(emitter, folded, op, type);
         known.is_odd |= folded->kind == NIR_UNARY;
     }
     return type->is_signed ? known : sharpened(known, integer_max(type));

@@ -189,7 +189,7 @@ static void write_probing_half(Buffer *out, const Emitter *emitter, InstanceId i
 
 void define_function(Unit *unit, InstanceId id, Arena *scratch) {
     const Instance *instance = instances_get(unit->instances, id);
-    const NirBody *body = instance->body;
+    const NirBody *body = expand_helpers(unit, instance, scratch);
     Buffer text = {.arena = scratch};
     Emitter emitter = {
         .unit = unit,

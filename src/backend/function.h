@@ -1,5 +1,6 @@
 // One function on its way to C. The steps run in this order, each filling its part of the side tables:
 //
+//   helpers.c    the body with the library's trivial functions written in place
 //   usage.c      which blocks can run, which values are constants, and which statements matter
 //   fold.c       which temporaries are written where they are used
 //   flow.c       the graph without its empty blocks, and with `&&`, `||` and loop steps recovered
@@ -182,10 +183,23 @@ static inline void put(const Emitter *emitter, const char *text) {
     buffer_text(emitter->out, text);
 }
 
+// helpers.c
+
+// The instance's own body if nothing changes, and otherwise a copy in `arena`.
+const NirBody *expand_helpers(Unit *unit, const Instance *instance, Arena *arena);
+
 // usage.c
 
 void analyse_usage(Emitter *emitter);
 bool operand_constant(const Emitter *emitter, const NirOperand *operand, uint64_t *value);
+
+// False unless the intrinsic is a wrapping sum, difference or product.
+bool wrapping_operator(Intrinsic intrinsic, Operator *op);
+
+// False unless the statement is an integer operation that does not fail for these operands, of which the first is a
+// `from`. One that has a single operand ignores the second.
+bool evaluate_operation(const Program *program, const NirStatement *statement, Intrinsic intrinsic, TypeId from,
+                        TypeId to, const uint64_t operands[2], uint64_t *value);
 
 // The callee, or null for drop glue.
 const Function *called_function(const Emitter *emitter, const NirStatement *call);

@@ -210,11 +210,17 @@ static bool is_written_in_braces(const Emitter *emitter, const NirStatement *sta
            !type_is_c_scalar(emitter->program, place_at(emitter, statement->destination)->type);
 }
 
+// Under -Os, GCC would keep a large array of zero bytes as data, and copy that.
+static bool is_written_as_zeros(const Emitter *emitter, const NirStatement *statement) {
+    return repeats_zero(emitter, statement) && !emitter->is_behind_builtin &&
+           type_size(emitter->program, place_at(emitter, statement->destination)->type) <= LITERAL_MAX_BYTES;
+}
+
 bool initialises(const Emitter *emitter, const NirStatement *statement, LocalId local) {
     return SAME(statement->destination, nir_local(emitter->body, local)->place) &&
            !facts_of(emitter, statement)->is_guarded &&
            (facts_of(emitter, statement)->is_expression || is_written_in_braces(emitter, statement) ||
-            (repeats_zero(emitter, statement) && !emitter->is_behind_builtin));
+            is_written_as_zeros(emitter, statement));
 }
 
 void write_initial_value(Emitter *emitter, const NirStatement *statement) {

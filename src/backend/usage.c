@@ -46,37 +46,46 @@ bool operand_constant(const Emitter *emitter, const NirOperand *operand, uint64_
     return true;
 }
 
-static bool evaluate_operator(const Emitter *emitter, const NirStatement *statement, uint64_t *value) {
-    const NirOperand *first = nir_operand(emitter->body, statement, 0);
-    const Type *type = type_get(emitter->program, first->type);
-    uint64_t left, right = 0;
-    return (type->kind == TYPE_INT || type->kind == TYPE_BOOL) && operand_constant(emitter, first, &left) &&
-           (statement->kind == NIR_UNARY || operand_constant(emitter, first + 1, &right)) &&
-           integer_apply(type, statement->op, left, right, value) == INTEGER_OK;
+bool wrapping_operator(Intrinsic intrinsic, Operator *op) {
+    *op = intrinsic == INTRINSIC_WRAPPING_ADD ? OP_ADD : intrinsic == INTRINSIC_WRAPPING_SUB ? OP_SUB : OP_MUL;
+    return *op != OP_MUL || intrinsic == INTRINSIC_WRAPPING_MUL;
+}
+
+bool evaluate_operation(const Program *program, const NirStatement *statement, Intrinsic intrinsic, TypeId from,
+                        TypeId to, const uint64_t operands[2], uint64_t *value) {
+    const Type *type = type_get(program, from);
+    const uint64_t left = operands[0], right = operands[1];
+    Operator op;
+    if (nir_kind_has(statement->kind, NIR_HAS_OP))
+        return (type->kind == TYPE_INT || type->kind == TYPE_BOOL) &&
+               integer_apply(type, statement->op, left, right, value) == INTEGER_OK;
+    if (statement->kind == NIR_CAST && statement->cast == CAST_INTEGER)
+        *value = integer_truncate(type_get(program, SAME(to, TY(C_CHAR)) ? TY(U8) : to), left);
+    else if (wrapping_operator(intrinsic, &op))
+        *value = integer_truncate(type, op == OP_ADD ? left + right : op == OP_SUB ? left - right : left * right);
+    else
+        return false;
+    return true;
 }
 
 static bool evaluate(const Emitter *emitter, const NirStatement *statement, uint64_t *value) {
     const TypeId type = place_at(emitter, statement->destination)->type;
-    switch (statement->kind) {
-    case NIR_USE:
-        return operand_constant(emitter, nir_operand(emitter->body, statement, 0), value);
-    case NIR_UNARY:
-    case NIR_BINARY:
-        return evaluate_operator(emitter, statement, value);
-    case NIR_CAST:
-        if (statement->cast != CAST_INTEGER ||
-            !operand_constant(emitter, nir_operand(emitter->body, statement, 0), value))
-            return false;
-        *value = integer_truncate(type_get(emitter->program, SAME(type, TY(C_CHAR)) ? TY(U8) : type), *value);
-        return true;
-    case NIR_TAG:
+    if (statement->kind == NIR_TAG)
         return place_constant(emitter, statement->source, value);
-    case NIR_AGGREGATE:
+    if (statement->kind == NIR_AGGREGATE) {
         *value = statement->variant;
         return type_is_fieldless_enum(emitter->program, type);
-    default:
-        return false;
     }
+    const uint32_t count = statement->operands.count;
+    if (count == 0 || count > 2)
+        return false;
+    const NirOperand *first = nir_operand(emitter->body, statement, 0);
+    if (statement->kind == NIR_USE)
+        return operand_constant(emitter, first, value);
+    uint64_t operands[2];
+    return operand_constant(emitter, first, &operands[0]) && operand_constant(emitter, first + count - 1, &operands[1]) &&
+           evaluate_operation(emitter->program, statement, called_intrinsic(emitter, statement), first->type, type,
+                              operands, value);
 }
 
 // The form of a statement.

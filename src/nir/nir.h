@@ -101,9 +101,11 @@ typedef struct {
 } NirRange;
 
 typedef struct {
-    uint64_t value; // In a SWITCH.
+    uint64_t value; // In a SWITCH, what chooses it. In a BRANCH, 0 or EDGE_FOR_SPEED.
     BlockId target;
 } NirEdge;
+
+enum { EDGE_FOR_SPEED = 1 }; // Marks a first edge that need never be taken: the second gives the same results.
 
 typedef struct {
     NirKind kind;

@@ -17,6 +17,7 @@ typedef struct {
     NirWriter writer;
     BlockId fails;
     VEC(Limit) limits;
+    bool has_tested;
 } Tester;
 
 // A sum of 15 such addends fits in a `usize`.
@@ -87,11 +88,13 @@ static void go_on_if(Tester *tester, Operator op, NirOperand left, NirOperand ri
     NirBody *body = writer->body;
     const NirOperand holds = nir_write_binary(writer, op, left, right);
     const BlockId next = nir_add_block(body);
+    const NirEdge edges[] = {{tester->has_tested ? 0 : EDGE_FOR_SPEED, next}, {0, tester->fails}};
+    tester->has_tested = true;
     nir_append(body, writer->block,
                &(NirStatement){.kind = NIR_BRANCH,
                                .span = writer->span,
                                .operands = nir_add_operands(body, &holds, 1),
-                               .edges = nir_add_edges(body, (NirEdge[]){{0, next}, {0, tester->fails}}, 2)});
+                               .edges = nir_add_edges(body, edges, 2)});
     nir_begin_block(body, writer->block = next);
 }
 
@@ -146,7 +149,7 @@ static NirOperand write_side(const Tester *tester, const Linear *form, int sign)
 
 void write_precondition(const Program *program, const Precondition *precondition, NirWriter writer, BlockId holds,
                         BlockId fails) {
-    Tester tester = {program, program->target, precondition->meanings, writer, fails, {0}};
+    Tester tester = {program, program->target, precondition->meanings, writer, fails, {0}, false};
     nir_begin_block(writer.body, writer.block);
     FOR_EACH (const Linear, claim, precondition->claims) {
         limit_side(&tester, claim, -1, largest_addend(tester.target));
