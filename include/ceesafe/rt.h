@@ -152,6 +152,11 @@ CEE_INLINE bool cee_for_speed(void) {
 #endif
 }
 
+/* How many of a loop's remaining passes one block operation does. */
+CEE_INLINE size_t cee_block_length(size_t cee_passes) {
+    return cee_for_speed() ? cee_passes : 1;
+}
+
 /* The struct that wraps an array may lie over an array member of a @repr(C) struct. */
 #define CEE_MAY_ALIAS __attribute__((__may_alias__))
 
@@ -177,6 +182,14 @@ CEE_INLINE void *cee_member_address(const volatile void *cee_member) {
 
 /* What the units of a split program share among themselves. */
 #define CEE_SHARED __attribute__((__visibility__("hidden")))
+
+/* Under -g, a second symbol for a function, by which a debugger finds it under its name in CeeSafe. */
+#ifdef __ELF__
+#define CEE_DEBUGGER_NAME(function, symbol) \
+    static __typeof__(function) cee_named_##function __asm__(symbol) __attribute__((__alias__(#function), __used__));
+#else
+#define CEE_DEBUGGER_NAME(function, symbol)
+#endif
 
 /* callerAddress(), in the function behind an export's symbol. */
 #define CEE_CALLER() ((size_t)(uintptr_t)__builtin_return_address(0))

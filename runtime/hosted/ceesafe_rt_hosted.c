@@ -26,6 +26,7 @@ void ceesafe_console_write(const uint8_t *bytes, size_t length);
 void ceesafe_console_write_signed(int64_t value);
 void ceesafe_console_write_unsigned(uint64_t value);
 void ceesafe_console_write_error(const uint8_t *bytes, size_t length);
+void ceesafe_console_end_line(void);
 void ceesafe_console_flush(void);
 size_t ceesafe_process_argument_count(void);
 const uint8_t *ceesafe_process_argument(size_t index, size_t *length);
@@ -66,6 +67,10 @@ void ceesafe_console_write_signed(int64_t value) {
 
 void ceesafe_console_write_unsigned(uint64_t value) {
     note_output(printf("%" PRIu64, value) >= 0);
+}
+
+void ceesafe_console_end_line(void) {
+    note_output(putchar('\n') != EOF);
 }
 
 void ceesafe_console_flush(void) {

@@ -9,6 +9,7 @@ typedef struct {
     // types to it; without it, the unit stands alone.
     const char *exports_header;
     bool line_directives;
+    bool names_for_debugger;
     bool defines_main; // Also write C's `main`, which starts the hosted runtime and calls the program's.
     bool splits;
     bool asserts_all;         // Even what the program does not use.

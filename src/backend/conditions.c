@@ -52,9 +52,10 @@ static bool write_variant_test(Emitter *emitter, const Comparison *comparison) {
         write_place(emitter, tag->source, BINDS_AS_PREFIX);
         put(emitter, (comparison->op == OP_EQ) == (variant == VARIANT_NULL) ? " == NULL" : " != NULL");
     } else {
+        const bool names_the_other = comparison->op == OP_NE && type_adt_of(emitter->program, type)->variants.count == 2;
         write_value(emitter, tag, BINDS_AS_PREFIX);
-        write_infix(emitter, comparison->op);
-        write_constant(emitter, type, variant);
+        write_infix(emitter, names_the_other ? OP_EQ : comparison->op);
+        write_constant(emitter, type, names_the_other ? 1 - variant : variant);
     }
     return true;
 }

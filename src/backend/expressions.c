@@ -11,18 +11,20 @@ void write_site(Emitter *emitter, Span span) {
     put(emitter, "cee_site");
 }
 
+static void write_constant_at(Emitter *emitter, TypeId type, uint64_t value, Span span) {
+    if (type_kind(emitter->program, type) == TYPE_ADT)
+        put(emitter, c_variant(emitter->unit, type, (uint32_t)value));
+    else
+        write_spelled_integer(emitter->out, emitter->unit, type, value, span);
+}
+
 void write_constant(Emitter *emitter, TypeId type, uint64_t value) {
-    write_integer(emitter->out, emitter->program, type, value);
-    if (type_kind(emitter->program, type) != TYPE_ADT)
-        return;
-    put(emitter, " /* ");
-    put(emitter, program_text(emitter->program, type_adt_of(emitter->program, type)->variants.items[value].name));
-    put(emitter, " */");
+    write_constant_at(emitter, type, value, (Span){0});
 }
 
 void write_operand(Emitter *emitter, const NirOperand *operand, Binding binding) {
     if (operand->kind == OPERAND_INT)
-        write_constant(emitter, operand->type, operand->integer);
+        write_constant_at(emitter, operand->type, operand->integer, operand->span);
     else if (operand->kind == OPERAND_TEXT)
         write_text(emitter->out, emitter->unit, operand->text);
     else
@@ -320,7 +322,9 @@ static void write_environment(Emitter *emitter, const NirStatement *statement) {
 
 void write_value(Emitter *emitter, const NirStatement *statement, Binding binding) {
     if (facts_of(emitter, statement)->is_constant) {
-        write_constant(emitter, result_type(emitter, statement), facts_of(emitter, statement)->value);
+        const NirOperand *literal = statement->kind == NIR_USE ? nir_operand(emitter->body, statement, 0) : NULL;
+        write_constant_at(emitter, result_type(emitter, statement), facts_of(emitter, statement)->value,
+                          literal ? literal->span : statement->span);
         return;
     }
     switch (statement->kind) {

@@ -217,6 +217,9 @@ void define_function(Unit *unit, InstanceId id, Arena *scratch) {
         put(&emitter, "    __builtin_unreachable();\n");
 
     Buffer *out = &unit->functions;
+    const Function *function = program_function(unit->program, instance->callee.function);
+    if (function && function->declaration.span.start != 0)
+        write_function_comment(out, unit, &function->declaration);
     const size_t start = out->length;
     write_signature(out, unit, id, emitter.locals);
     buffer_text(out, " {\n");
@@ -228,8 +231,9 @@ void define_function(Unit *unit, InstanceId id, Arena *scratch) {
     buffer_bytes(out, text.bytes, text.length);
     buffer_text(out, PRESENT(condition.name) ? "#else\n    CEE_ABSENT();\n#endif\n" : "");
     buffer_text(out, "}\n\n");
-    const Function *function = program_function(unit->program, instance->callee.function);
     if (unit->options->line_directives)
         pin_source_lines(out, start, unit->program->sources, function ? function->declaration.span : (Span){0},
                          scratch);
+    if (function)
+        write_debugger_alias(out, unit, function, unit->function_names[id.index]);
 }

@@ -6,7 +6,7 @@ enum { INDENT_WIDTH = 4, INDENT_MAX_LEVELS = 24 };
 typedef struct {
     Emitter *emitter;
     uint32_t depth;
-    bool *is_targeted; // By label_number.
+    const char **labels; // By label_number. Null for one that no `goto` leads to.
     bool returns_result;
 } Writer;
 
@@ -83,15 +83,11 @@ static LocalId write_declarations(const Writer *writer, const Line *line) {
 
 // Lines.
 
-static void write_label_name(Emitter *emitter, Label label) {
-    put(emitter, label.is_end_of_pass ? "cee_next_" : "cee_join_");
-    buffer_decimal(emitter->out, label.block.index);
-}
-
-static void write_jump(Emitter *emitter, const Line *line) {
+static void write_jump(const Writer *writer, const Line *line) {
+    Emitter *emitter = writer->emitter;
     if (line->kind == LINE_GOTO) {
         put(emitter, "goto ");
-        write_label_name(emitter, line->label);
+        put(emitter, writer->labels[label_number(line->label)]);
     } else if (line->kind == LINE_RETURN_VALUE) {
         put(emitter, "return ");
         write_value(emitter, statement_at(emitter, line->statement), BINDS_LOOSELY);
@@ -150,10 +146,10 @@ static void write_text_of(const Writer *writer, const Line *line, LocalId declar
     case LINE_BREAK:
     case LINE_CONTINUE:
     case LINE_GOTO:
-        write_jump(emitter, line);
+        write_jump(writer, line);
         break;
     case LINE_LABEL:
-        write_label_name(emitter, line->label);
+        put(emitter, writer->labels[label_number(line->label)]);
         put(emitter, ":;\n");
         break;
     case LINE_CASE_LABEL:
@@ -202,7 +198,7 @@ static bool is_guarded(const Emitter *emitter, const Line *line) {
 static uint32_t write_line(Writer *writer, const Line *line) {
     Emitter *emitter = writer->emitter;
     const LocalId declared = write_declarations(writer, line);
-    if (line->kind == LINE_NOTHING || (line->kind == LINE_LABEL && !writer->is_targeted[label_number(line->label)]))
+    if (line->kind == LINE_NOTHING || (line->kind == LINE_LABEL && !writer->labels[label_number(line->label)]))
         return 1;
     if (is_guarded(emitter, line))
         begin_guard(emitter, statement_at(emitter, line->statement));
@@ -215,7 +211,7 @@ static uint32_t write_line(Writer *writer, const Line *line) {
         put(emitter, "if (");
         write_condition(emitter, line->condition, line->is_negated);
         put(emitter, ") ");
-        write_jump(emitter, line + 1);
+        write_jump(writer, line + 1);
         return 3;
     }
     write_text_of(writer, line, declared);
@@ -225,13 +221,48 @@ static uint32_t write_line(Writer *writer, const Line *line) {
     return 1;
 }
 
-void write_lines(Emitter *emitter) {
-    Writer writer = {emitter, 1, ARENA_ARRAY(emitter->arena, bool, 2 * (size_t)emitter->body->blocks.count), false};
-    FOR_EACH (const Line, line, emitter->lines) {
-        writer.returns_result |= line->kind == LINE_RETURN;
+// The name of the variable whose destruction the block begins with, perhaps after a test of its flag, or null.
+static const char *dropped_variable(const Emitter *emitter, BlockId block) {
+    const Node *node = &emitter->nodes[block.index];
+    block = node->is_empty && node->condition ? node->targets.items[0] : block;
+    if (SAME(block, return_node(emitter)))
+        return NULL;
+    uint32_t first = nir_block(emitter->body, block)->first;
+    while (first < terminator_index(emitter, block) && emitter->statements[first].fate != FATE_WRITTEN)
+        first++;
+    const NirStatement *call = statement_at(emitter, first);
+    if (call->kind != NIR_CALL || !PRESENT(instances_get(emitter->unit->instances, call->instance)->dropped))
+        return NULL;
+    const NirStatement *loan = folded_operand(emitter, nir_operand(emitter->body, call, 0));
+    const Symbol name = loan && loan->kind == NIR_BORROW
+                            ? nir_local(emitter->body, place_at(emitter, loan->source)->root)->name
+                            : (Symbol){0};
+    return PRESENT(name) ? unmarked_name(program_text(emitter->program, name)) : NULL;
+}
+
+// Labels are numbered from the top: `cee_drop_file_1`, `cee_join_2`, and `cee_next_3` for the end of a loop's body.
+static void name_labels(Writer *writer) {
+    const Emitter *emitter = writer->emitter;
+    FOR_EACH (const Line, line, emitter->lines)
         if (line->kind == LINE_GOTO)
-            writer.is_targeted[label_number(line->label)] = true;
+            writer->labels[label_number(line->label)] = "";
+    uint32_t count = 0;
+    FOR_EACH (const Line, line, emitter->lines) {
+        if (line->kind != LINE_LABEL || !writer->labels[label_number(line->label)])
+            continue;
+        const char *dropped = line->label.is_end_of_pass ? NULL : dropped_variable(emitter, line->label.block);
+        const char *purpose = dropped ? "drop_" : line->label.is_end_of_pass ? "next" : "join";
+        writer->labels[label_number(line->label)] =
+            arena_format(emitter->arena, "cee_%s%s_%u", purpose, dropped ? dropped : "", ++count);
     }
+}
+
+void write_lines(Emitter *emitter) {
+    const size_t label_count = 2 * (size_t)emitter->body->blocks.count;
+    Writer writer = {emitter, 1, ARENA_ARRAY(emitter->arena, const char *, label_count), false};
+    name_labels(&writer);
+    FOR_EACH (const Line, line, emitter->lines)
+        writer.returns_result |= line->kind == LINE_RETURN;
     for (uint32_t i = 1; i < emitter->lines.count - 1;)
         i += write_line(&writer, &emitter->lines.items[i]);
 }

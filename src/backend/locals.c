@@ -33,6 +33,7 @@ typedef struct {
     VEC(BlockId) stack;
     uint64_t budget;
     Nesting *nesting;
+    Extent *scopes; // By LocalId: the first and the last line on which C knows its name.
 } Declarer;
 
 static void mention(Declarer *declarer, LocalId local, uint32_t line) {
@@ -276,38 +277,84 @@ static bool declare_in_loop(const Declarer *declarer, LocalId local) {
         !(first_value->is_constant || (first_value->is_expression && start + 1 == loop)))
         return false;
     header->own_counter = local;
+    declarer->scopes[local.index] = (Extent){.first = extent.second, .last = declarer->nesting[extent.second].end};
     start->kind = LINE_NOTHING;
     return true;
 }
 
-// Names: `v_count`, then `v2_count` for another of that name, and `t_1` for a temporary.
+// Names: `v_count`, then `v2_count` for another of that name which the first would meet, `t_file_is_live` for the drop
+// flag of `file`, and `t_1` for any other temporary.
+
+typedef struct {
+    const Declarer *declarer;
+    Buffer text;
+    Map uses;       // Of a name as a variable's or as a flag's.
+    Map scope_ends; // From a name to the last line of the latest variable that has it without a number.
+    Map variables;  // From the position of a variable that needs drop to its name.
+    uint32_t temporaries;
+} Namer;
+
+static void write_stem(Namer *namer, char kind, uint32_t number, Symbol name) {
+    const Emitter *emitter = namer->declarer->emitter;
+    if (kind != 'v' || number != 1 || !can_keep_name(emitter->unit, name)) {
+        buffer_text(&namer->text, emitter->unit->local_prefix);
+        buffer_char(&namer->text, kind);
+        if (number != 1)
+            buffer_decimal(&namer->text, number);
+        buffer_char(&namer->text, '_');
+    }
+    buffer_text(&namer->text, unmarked_name(program_text(emitter->program, name)));
+}
+
+static uint32_t count_use(Namer *namer, char kind, Symbol name) {
+    const uint64_t key = map_pair(name.index, (uint32_t)kind);
+    const uint32_t count = map_get(&namer->uses, key) + 1;
+    map_put(namer->declarer->emitter->arena, &namer->uses, key, count);
+    return count;
+}
+
+static void write_variable_name(Namer *namer, LocalId id) {
+    const Emitter *emitter = namer->declarer->emitter;
+    const NirLocal *local = nir_local(emitter->body, id);
+    const Extent scope = namer->declarer->scopes[id.index];
+    const uint32_t taken_until = map_get(&namer->scope_ends, local->name.index);
+    const bool is_free = taken_until == 0 || taken_until < scope.first;
+    if (is_free)
+        map_put(emitter->arena, &namer->scope_ends, local->name.index, scope.last ? scope.last : emitter->lines.count);
+    write_stem(namer, 'v', is_free ? 1 : 1 + count_use(namer, 'v', local->name), local->name);
+    if (type_needs_drop(emitter->program, local->type))
+        map_put(emitter->arena, &namer->variables, local->span.start, local->name.index);
+}
+
+// A drop flag has the span of its variable (safety/drops.c).
+static void write_temporary_name(Namer *namer, LocalId id) {
+    const Emitter *emitter = namer->declarer->emitter;
+    const NirLocal *local = nir_local(emitter->body, id);
+    const Symbol flagged = {SAME(local->type, TY(BOOL)) ? map_get(&namer->variables, local->span.start) : 0};
+    if (local->kind != LOCAL_RESULT && PRESENT(flagged)) {
+        write_stem(namer, 't', count_use(namer, 't', flagged), flagged);
+        buffer_text(&namer->text, "_is_live");
+        return;
+    }
+    buffer_text(&namer->text, emitter->unit->local_prefix);
+    buffer_text(&namer->text, local->kind == LOCAL_RESULT ? "t_result" : "t_");
+    if (local->kind != LOCAL_RESULT)
+        buffer_decimal(&namer->text, ++namer->temporaries);
+}
 
 static void name_locals(const Declarer *declarer) {
     Emitter *emitter = declarer->emitter;
-    Map name_uses = {0};
-    Buffer name = {.arena = emitter->arena};
-    uint32_t temporaries = 0;
+    Namer namer = {.declarer = declarer, .text.arena = emitter->arena};
     for (LocalId id = NIR_RESULT; id.index < emitter->body->locals.count; id.index++) {
         const NirLocal *local = nir_local(emitter->body, id);
         if (local->kind != LOCAL_PARAMETER && !is_declared(declarer, id))
             continue;
-        name.length = 0;
-        buffer_text(&name, emitter->unit->local_prefix);
-        if (local->kind == LOCAL_RESULT) {
-            buffer_text(&name, "t_result");
-        } else if (PRESENT(local->name)) {
-            const uint32_t use = map_get(&name_uses, local->name.index) + 1;
-            map_put(emitter->arena, &name_uses, local->name.index, use);
-            buffer_char(&name, 'v');
-            if (use != 1)
-                buffer_decimal(&name, use);
-            buffer_char(&name, '_');
-            buffer_text(&name, unmarked_name(program_text(emitter->program, local->name)));
-        } else {
-            buffer_text(&name, "t_");
-            buffer_decimal(&name, ++temporaries);
-        }
-        emitter->locals[id.index].name = arena_text(emitter->arena, name.bytes, name.length);
+        namer.text.length = 0;
+        if (PRESENT(local->name) && local->kind != LOCAL_RESULT)
+            write_variable_name(&namer, id);
+        else
+            write_temporary_name(&namer, id);
+        emitter->locals[id.index].name = arena_text(emitter->arena, namer.text.bytes, namer.text.length);
     }
 }
 
@@ -319,6 +366,7 @@ void declare_locals(Emitter *emitter) {
         .live_from = ARENA_ARRAY(emitter->arena, uint32_t, body->locals.count),
         .reach = ARENA_ARRAY(emitter->arena, uint32_t, body->statements.count),
         .searched_by = ARENA_ARRAY(emitter->arena, LocalId, body->blocks.count),
+        .scopes = ARENA_ARRAY(emitter->arena, Extent, body->locals.count),
         .budget = (uint64_t)SEARCH_STEPS_PER_BLOCK * body->blocks.count,
     };
     mention_all(&declarer);
@@ -331,7 +379,9 @@ void declare_locals(Emitter *emitter) {
     for (LocalId id = {body->locals.count - 1}; PRESENT(id); id.index--) {
         if (!is_declared(&declarer, id) || declare_in_loop(&declarer, id))
             continue;
-        Line *line = &emitter->lines.items[declaration_line(&declarer, declarer.extents[id.index])];
+        const uint32_t first = declaration_line(&declarer, declarer.extents[id.index]);
+        declarer.scopes[id.index] = (Extent){.first = first, .last = declarer.nesting[declarer.nesting[first].scope].end};
+        Line *line = &emitter->lines.items[first];
         emitter->locals[id.index].next_declared = line->first_declared;
         line->first_declared = id;
     }

@@ -170,7 +170,14 @@ const char *name_static(Unit *unit, const Static *record) {
     return finish_name(unit, &stem);
 }
 
-static bool looks_like_a_local(const char *name) {
+const char *name_variant(Unit *unit, const Adt *adt, uint32_t variant) {
+    Buffer stem = start_stem(unit, 'V');
+    add_item(&stem, unit->program, &adt->declaration);
+    add_word(&stem, program_text(unit->program, adt->variants.items[variant].name));
+    return finish_name(unit, &stem);
+}
+
+bool looks_like_a_local(const char *name) {
     return (name[0] == 'v' || name[0] == 't') && name[1 + strspn(name + 1, "0123456789")] == '_';
 }
 

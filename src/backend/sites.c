@@ -18,52 +18,71 @@ void note_panic_message(Unit *unit, Span span, Symbol message) {
 }
 
 // In a freestanding program each name has a message behind it, for ceesafe_panic_text. Most are empty.
-static void write_file(Buffer *out, const Unit *unit, const char *path, Symbol message) {
+static Buffer text_of_file(const Unit *unit, const char *path, Symbol message) {
     Buffer text = {.arena = unit->arena};
     buffer_bytes(&text, path, strlen(path) + (unit->program->profile == PROFILE_FREESTANDING));
     if (PRESENT(message))
         buffer_text(&text, program_text(unit->program, message));
-    const bool is_cut = PRESENT(message) && text.length > STRING_MAX_LENGTH && strlen(path) < STRING_MAX_LENGTH;
-    write_string(out, buffer_string(&text), is_cut ? STRING_MAX_LENGTH : text.length);
+    if (PRESENT(message) && text.length > STRING_MAX_LENGTH && strlen(path) < STRING_MAX_LENGTH)
+        text.length = STRING_MAX_LENGTH;
+    return text;
 }
 
-// Gives the number of each site's file in the list.
-static const uint32_t *write_files(Buffer *out, const Unit *unit) {
-    uint32_t *numbers = ARENA_ARRAY(unit->arena, uint32_t, unit->sites.count);
+typedef VEC(Buffer) FileTexts;
+
+// Gives the offset of each site's file in the table, which starts with the texts.
+static const uint32_t *list_files(FileTexts *texts, const Unit *unit) {
+    uint32_t *offsets = ARENA_ARRAY(unit->arena, uint32_t, unit->sites.count);
     Map listed = {0};
-    buffer_text(out, "    static const char *const cee_files[] = {");
-    write_file(out, unit, "", (Symbol){0});
+    VEC_PUSH(unit->arena, texts, text_of_file(unit, "", (Symbol){0}));
+    size_t size = VEC_LAST(texts).length + 1;
     for (uint32_t i = 0; i < unit->sites.count; i++) {
         const FileId file = unit->sites.items[i].file;
         const Symbol message = {map_get(&unit->site_messages, i + 1)};
         const uint64_t key = map_pair(file.index, message.index);
         if (!map_get(&listed, key)) {
-            map_put(unit->arena, &listed, key, listed.count + 1);
-            buffer_text(out, PRESENT(message) ? ",\n        " : ", ");
-            write_file(out, unit, source_file(unit->program->sources, file)->path, message);
+            map_put(unit->arena, &listed, key, (uint32_t)size);
+            VEC_PUSH(unit->arena, texts, text_of_file(unit, source_file(unit->program->sources, file)->path, message));
+            size += VEC_LAST(texts).length + 1;
         }
-        numbers[i] = map_get(&listed, key);
+        offsets[i] = map_get(&listed, key);
     }
-    buffer_text(out, "};\n");
-    return numbers;
+    return offsets;
+}
+
+static void write_table_head(Buffer *out, const Unit *unit, FileTexts texts) {
+    buffer_text(out, "    static const struct {\n");
+    for (uint32_t i = 0; i < texts.count; i++)
+        buffer_format(out, "        char cee_file%u[%zu];\n", i, texts.items[i].length + 1);
+    buffer_format(out,
+                  "        uint32_t cee_sites[%u][3]; /* The offset of the file's name, the line and the column. */\n"
+                  "    } cee_table = {\n",
+                  unit->sites.count + 1);
+    FOR_EACH (Buffer, text, texts) {
+        buffer_text(out, "        ");
+        write_string(out, buffer_string(text), text->length);
+        buffer_text(out, ",\n");
+    }
 }
 
 static void write_lookup(Buffer *out, const Unit *unit) {
-    const uint32_t *file_numbers = write_files(out, unit);
-    buffer_text(out, "    static const uint32_t cee_sites[][3] = { /* File, line and column. */\n        {0, 0, 0},");
+    FileTexts texts = {0};
+    const uint32_t *offsets = list_files(&texts, unit);
+    write_table_head(out, unit, texts);
+    buffer_text(out, "        {{0, 0, 0},");
     for (uint32_t i = 0; i < unit->sites.count; i++) {
         const Location *site = &unit->sites.items[i];
-        buffer_text(out, i % SITES_PER_LINE == 0 ? "\n        {" : " {");
-        buffer_decimal(out, file_numbers[i]);
+        buffer_text(out, (i + 1) % SITES_PER_LINE == 0 ? "\n         {" : " {");
+        buffer_decimal(out, offsets[i]);
         buffer_text(out, ", ");
         buffer_decimal(out, site->line);
         buffer_text(out, ", ");
         buffer_decimal(out, site->column);
         buffer_text(out, "},");
     }
-    buffer_text(out, "\n    };\n"
-                     "    const uint32_t *cee_row = cee_sites[cee_site];\n"
-                     "    return (cee_loc){cee_files[cee_row[0]], cee_row[1], cee_row[2]};\n"
+    buffer_text(out, "},\n    };\n"
+                     "    const uint32_t *cee_row = cee_table.cee_sites[cee_site];\n"
+                     "    return (cee_loc){(const char *)&cee_table + cee_row[0], cee_row[1], cee_row[2]};\n"
                      "}\n");
 }
 

@@ -108,11 +108,23 @@ static void write_repeat(Emitter *emitter, const NirStatement *repeat) {
 
 // Assignments.
 
+// `x = x op y`, where C would not promote `x`.
+static bool updates_a_local(const Emitter *emitter, const NirStatement *statement) {
+    const StatementFacts *facts = facts_of(emitter, statement);
+    if (statement->kind != NIR_BINARY || facts->has_effect || facts->is_constant)
+        return false;
+    const NirOperand *left = nir_operand(emitter->body, statement, 0);
+    const Type *type = type_get(emitter->program, left->type);
+    return type->kind == TYPE_INT && type->bits >= 32 && nir_operand_is_place(left) &&
+           place_at(emitter, statement->destination)->kind == PLACE_LOCAL &&
+           SAME(resolve_place(emitter, left->place), statement->destination);
+}
+
 static bool is_increment(const Emitter *emitter, const NirStatement *statement) {
     if (statement->kind != NIR_BINARY || statement->op != OP_ADD || facts_of(emitter, statement)->has_effect)
         return false;
     uint64_t amount;
-    return facts_of(emitter, statement)->fate == FATE_STEP &&
+    return (facts_of(emitter, statement)->fate == FATE_STEP || updates_a_local(emitter, statement)) &&
            operand_constant(emitter, nir_operand(emitter->body, statement, 1), &amount) && amount == 1;
 }
 
@@ -126,6 +138,11 @@ static void write_assignment(Emitter *emitter, const NirStatement *statement) {
     const size_t length = out->length - start;
     if (is_increment(emitter, statement)) {
         put(emitter, "++");
+        return;
+    }
+    if (updates_a_local(emitter, statement)) {
+        buffer_format(out, " %s= ", operator_text(statement->op));
+        write_operand(emitter, nir_operand(emitter->body, statement, 1), BINDS_LOOSELY);
         return;
     }
     put(emitter, " = ");

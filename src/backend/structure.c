@@ -16,8 +16,9 @@
 // forward `goto`. Since a `goto` is always possible, every choice in this file is one of style, and none can make the
 // code wrong.
 //
-// Where it can, one arm of a branch continues at the same level, after an `if` without an `else`. Beyond NESTING_LIMIT
-// the larger arm always does, at the price of a `goto`. From there on only the smaller arm nests, so the depth of the
+// Where it can, one arm of a branch continues at the same level, after an `if` without an `else`. An early exit jumps
+// to the clean-up that it shares with later ones, as in a kernel's own C. Beyond NESTING_LIMIT the larger arm always
+// continues, at the price of a `goto`. From there on only the smaller arm nests, so the depth of the
 // C, and of this file's recursion, grows only logarithmically.
 #include "backend/function.h"
 
@@ -212,6 +213,34 @@ static bool outlasts_a_local(const Structurer *structurer, BlockId arm) {
     return is_inline(structurer, arm) && shape->holds_start && shape->oldest_end != 0 && shape->oldest_end < arm.index;
 }
 
+// Where the block's first line is in the source.
+static uint32_t source_position_of(const Emitter *emitter, BlockId id) {
+    uint32_t first = nir_block(emitter->body, id)->first;
+    while (first < terminator_index(emitter, id) && emitter->statements[first].fate == FATE_DROPPED)
+        first++;
+    return statement_at(emitter, first)->span.start;
+}
+
+static bool sets_result(const Structurer *structurer, BlockId arm) {
+    const Emitter *emitter = structurer->emitter;
+    const uint32_t last =
+        is_inline(structurer, arm) ? last_written(emitter, arm, terminator_index(emitter, arm)) : NO_STATEMENT;
+    return last != NO_STATEMENT && SAME(statement_at(emitter, last)->destination, nir_local(emitter->body, NIR_RESULT)->place);
+}
+
+// Whether the arm leaves for `next` while the other does the rest of the work. Clean-up comes from a `defer` or from
+// the first exit that needs it, so it is the only code that follows the rest here and precedes it in the source.
+static bool is_early_exit(const Structurer *structurer, BlockId arm, BlockId rest, BlockId next) {
+    const Emitter *emitter = structurer->emitter;
+    if (!PRESENT(next) || SAME(next, return_node(emitter)) || emitter->nodes[next.index].is_loop ||
+        PRESENT(emitter->instance->frame) || arm_size(structurer, arm) > SMALL_ARM || !is_inline(structurer, rest))
+        return false;
+    if (sets_result(structurer, arm))
+        return arm_size(structurer, rest) > 1;
+    return arm_size(structurer, rest) > SMALL_ARM && !PRESENT(structurer->shapes[next.index].loop) &&
+           source_position_of(emitter, next) < source_position_of(emitter, rest);
+}
+
 static bool is_only_a_test(const Structurer *structurer, BlockId arm) {
     const Node *node = &structurer->emitter->nodes[arm.index];
     return is_inline(structurer, arm) && node->condition && node->is_empty && !node->is_loop &&
@@ -331,7 +360,7 @@ static BlockId write_branch(Structurer *structurer, const Context *context, Bloc
         return write_guard(structurer, context, id, smaller);
     if (!leads_to(structurer, larger, next))
         return write_guard(structurer, context, id, 1 - smaller);
-    if (outlasts_a_local(structurer, larger))
+    if (outlasts_a_local(structurer, larger) || is_early_exit(structurer, targets[smaller], larger, next))
         return write_guard(structurer, context, id, smaller);
     const bool can_leave_early = SAME(next, context->on_continue) || SAME(next, return_node(structurer->emitter));
     if (can_leave_early && smaller == 0 && arm_size(structurer, larger) > SMALL_ARM &&

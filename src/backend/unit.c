@@ -8,6 +8,7 @@ void unit_init(Unit *unit, Arena *arena, Program *program, const BackendOptions 
         .program = program,
         .options = options,
         .arena = arena,
+        .macros = empty,
         .types = empty,
         .assertions = empty,
         .data = empty,
@@ -27,6 +28,8 @@ void unit_start(Unit *unit, Arena *arena, Program *program, const Instances *ins
     unit->instances = instances;
     unit->function_names = ARENA_ARRAY(arena, const char *, instances->list.count);
     start_literal_pool(unit);
+    index_constants(unit);
+    choose_plain_names(unit);
 }
 
 static void define_main(Unit *unit, InstanceId instance) {
@@ -122,10 +125,23 @@ void define_program_facts(Unit *unit) {
     define_exported_constants(unit);
 }
 
-static void write_section(Buffer *out, const Buffer *section) {
-    buffer_bytes(out, section->bytes, section->length);
+static void end_section(Buffer *out) {
     if (out->bytes[out->length - 2] != '\n')
         buffer_char(out, '\n');
+}
+
+static void write_section(Buffer *out, const Buffer *section) {
+    buffer_bytes(out, section->bytes, section->length);
+    end_section(out);
+}
+
+// After a `#line`, the rest of a broken line would claim to be the next line of the source.
+static void write_code(Buffer *out, const Unit *unit, const Buffer *section) {
+    if (unit->options->line_directives || section->length == 0)
+        buffer_bytes(out, section->bytes, section->length);
+    else
+        write_within_margin(out, section);
+    end_section(out);
 }
 
 void write_sections(Buffer *out, const Unit *unit) {
@@ -143,13 +159,14 @@ void write_sections(Buffer *out, const Unit *unit) {
     buffer_char(out, '\n');
     if (unit->computes_floats)
         buffer_text(out, "#define CEE_FLOATS\n#include \"ceesafe/rt.h\"\n\n");
+    write_section(out, &unit->macros);
     write_section(out, &unit->types);
     write_section(out, &unit->assertions);
     write_literal_pool(out, unit);
     write_section(out, &unit->data);
-    write_section(out, &unit->prototypes);
+    write_code(out, unit, &unit->prototypes);
     write_section(out, &unit->static_definitions);
-    write_section(out, &unit->functions);
+    write_code(out, unit, &unit->functions);
 }
 
 CLayouts backend_write_unit(Buffer *out, CParts *parts, Program *program, const Instances *instances,

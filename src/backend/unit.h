@@ -65,11 +65,13 @@ typedef struct {
     FileId file;               // The source file that this unit is for, if any.
     Map declared_exports;
 
-    Buffer types, assertions, data, prototypes, functions;
+    Buffer macros, types, assertions, data, prototypes, functions;
 
     Interner stems;
     VEC(uint32_t) stem_uses; // By a Symbol of `stems`.
     const char *local_prefix;
+    bool has_plain_names; // See debugger.c.
+    Map c_names;          // With plain names: the Symbols of the program's externs and exports.
     bool shows_field_names; // This is the exports header, or includes it.
 
     VEC(CType) c_types;          // By TypeId.
@@ -87,6 +89,11 @@ typedef struct {
     Map member_demands; // That number and what has been asserted of the member.
     VEC(Clearer) clearers;
     Map clearers_by_type; // A type and `is_deep`, to a position in `clearers` plus one.
+
+    Map integer_names;     // The Symbols of the integer constants that the program uses.
+    Map integer_constants; // Such a Symbol and the low half of a value, to a ConstantId.
+    Map variants;          // An enum and a variant, to a position in variant_names plus one.
+    VEC(const char *) variant_names;
 
     LiteralPool literals;
     bool computes_floats, probes_frames;
@@ -115,9 +122,11 @@ const char *name_entry(Unit *unit, const char *instance_name); // Of a function 
 const char *name_clearer(Unit *unit, TypeId type);
 const char *name_constant(Unit *unit, const Constant *constant);
 const char *name_static(Unit *unit, const Static *record);
+const char *name_variant(Unit *unit, const Adt *adt, uint32_t variant);
 
 // What must precede `v_` and `t_` so that no local hides a C name of the program.
 const char *name_local_prefix(const Program *program);
+bool looks_like_a_local(const char *name);
 
 void write_field_name(Buffer *out, const Unit *unit, const Adt *adt, uint32_t field);
 void write_variant_name(Buffer *out, const Program *program, const Adt *adt, uint32_t variant);
@@ -158,6 +167,32 @@ void separate_elements(Buffer *out, size_t *line_start);
 // An array that `is_bare` has no wrapper.
 void write_initialiser(Buffer *out, Unit *unit, const Value *value, bool is_bare);
 const char *c_constant(Unit *unit, ConstantId id);
+
+// spellings.c
+
+void index_constants(Unit *unit);
+
+// Like write_integer, for a value that the source gives at `span`.
+void write_spelled_integer(Buffer *out, Unit *unit, TypeId type, uint64_t value, Span span);
+
+// A macro for the variant's tag.
+const char *c_variant(Unit *unit, TypeId type, uint32_t variant);
+
+// layout.c
+
+// Copies whole lines of C, and breaks the long ones.
+void write_within_margin(Buffer *out, const Buffer *code);
+void write_function_comment(Buffer *out, Unit *unit, const Declaration *declaration);
+
+// debugger.c
+
+void choose_plain_names(Unit *unit);
+
+// Whether a local may have this name in the C, without a prefix.
+bool can_keep_name(const Unit *unit, Symbol name);
+
+// Follows a function's definition.
+void write_debugger_alias(Buffer *out, Unit *unit, const Function *function, const char *c_name);
 
 // literal_pool.c
 

@@ -302,6 +302,9 @@ void run_intrinsic(Machine *machine, const Instance *callee) {
     case INTRINSIC_COPY_FORWARD:
         copy_forward(machine);
         break;
+    case INTRINSIC_BLOCK_LENGTH:
+        give_scalar(machine, take_scalar(machine, 0));
+        break;
     case INTRINSIC_COMMON_PREFIX:
         give_scalar(machine, common_prefix(machine));
         break;

@@ -14,6 +14,12 @@ static uint64_t console_write(Machine *machine, const uint64_t *arguments) {
     return write_to(machine, STREAM_OUTPUT, arguments);
 }
 
+static uint64_t console_end_line(Machine *machine, const uint64_t *arguments) {
+    (void)arguments;
+    write_output(machine, STREAM_OUTPUT, "\n", 1);
+    return 0;
+}
+
 static uint64_t console_write_error(Machine *machine, const uint64_t *arguments) {
     return write_to(machine, STREAM_ERROR, arguments);
 }
@@ -105,6 +111,7 @@ const Model runtime_models[] = {
     {"ceesafe_console_write_signed", "8>v", console_write_integer},
     {"ceesafe_console_write_unsigned", "8>v", console_write_integer},
     {"ceesafe_console_write_error", "pz>v", console_write_error},
+    {"ceesafe_console_end_line", ">v", console_end_line},
     {"ceesafe_console_flush", ">v", console_flush},
     {"ceesafe_float_digits", "f1p>8", float_digits},
     {"ceesafe_process_argument_count", ">z", process_argument_count},

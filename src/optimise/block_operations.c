@@ -207,17 +207,23 @@ static bool all_statements(Recogniser *recogniser, bool (*holds)(Recogniser *, c
 
 // Rewriting.
 
-static InstanceId intrinsic_instance(Optimiser *optimiser, LoopForm form) {
-    const LangItems *lang = &optimiser->program->lang;
-    const FunctionId function = form == FORM_COPY   ? lang->copyForward
-                                : form == FORM_FILL ? lang->setBytes
-                                                    : lang->commonPrefix;
-    InstanceId *id = &optimiser->block_intrinsics[form - FORM_COPY];
-    if (!PRESENT(*id)) {
-        id->index = optimiser->instances->list.count;
-        VEC_PUSH(optimiser->program->arena, &optimiser->instances->list, (Instance){.callee.function = function});
+static NirStatement call_of(Optimiser *optimiser, FunctionId intrinsic, Span span) {
+    if (!map_get(&optimiser->block_intrinsics, intrinsic.index)) {
+        map_put(optimiser->arena, &optimiser->block_intrinsics, intrinsic.index, optimiser->instances->list.count);
+        VEC_PUSH(optimiser->program->arena, &optimiser->instances->list, (Instance){.callee.function = intrinsic});
     }
-    return *id;
+    return (NirStatement){
+        .kind = NIR_CALL, .span = span, .instance = {map_get(&optimiser->block_intrinsics, intrinsic.index)}};
+}
+
+// A fill is smaller than its loop. The others are not, so under -Os they do one pass, and the loop stays as it was.
+static NirOperand write_passes(const Recogniser *loop, const NirWriter *writer, const NirStatement *test) {
+    const NirOperand left = nir_write_binary(writer, OP_SUB, *nir_operand(writer->body, test, !loop->is_test_reversed),
+                                             *nir_operand(writer->body, test, loop->is_test_reversed));
+    if (loop->form == FORM_FILL)
+        return left;
+    const NirStatement call = call_of(loop->optimiser, loop->optimiser->program->lang.blockLength, writer->span);
+    return nir_write_temporary(writer, TY(USIZE), call, &left, 1);
 }
 
 static NirOperand write_address(const NirWriter *writer, Program *program, PlaceId element, bool is_written) {
@@ -235,8 +241,7 @@ static void write_access(const Recogniser *loop, const NirWriter *writer, const 
     Program *program = loop->optimiser->program;
     NirBody *body = writer->body;
     const NirOperand first = *nir_operand(body, access, 0);
-    const NirOperand passes = nir_write_binary(writer, OP_SUB, *nir_operand(body, test, !loop->is_test_reversed),
-                                               *nir_operand(body, test, loop->is_test_reversed));
+    const NirOperand passes = write_passes(loop, writer, test);
     const uint64_t size = type_get(program, first.type)->bits / 8U;
     const bool compares = loop->form == FORM_COMPARE;
     NirOperand arguments[3];
@@ -247,8 +252,10 @@ static void write_access(const Recogniser *loop, const NirWriter *writer, const 
                                            : nir_integer_operand(writer, TY(U8), 0);
     arguments[2] =
         size == 1 ? passes : nir_write_binary(writer, OP_MUL, passes, nir_integer_operand(writer, TY(USIZE), size));
-    NirStatement call = {
-        .kind = NIR_CALL, .span = writer->span, .instance = intrinsic_instance(loop->optimiser, loop->form)};
+    const FunctionId operation = compares                  ? program->lang.commonPrefix
+                                 : loop->form == FORM_COPY ? program->lang.copyForward
+                                                           : program->lang.setBytes;
+    NirStatement call = call_of(loop->optimiser, operation, writer->span);
     NirOperand done = passes;
     if (compares) {
         done = nir_write_temporary(writer, TY(USIZE), call, arguments, 3);

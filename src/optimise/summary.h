@@ -73,7 +73,7 @@ typedef struct {
     Map containment;       // For the prover: whether one type has another in it.
     struct Table *tables;  // For the prover, by ConstantId: the range of a constant's elements.
     const Proof **proofs;  // By InstanceId. Null unless proofs are to be recorded.
-    InstanceId block_intrinsics[3];
+    Map block_intrinsics; // From a FunctionId to its InstanceId.
     const bool *is_behind_builtin; // See instances_behind_builtins.
     bool wants_remarks;
     VEC(Remark) remarks;

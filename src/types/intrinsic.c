@@ -38,6 +38,7 @@ static unsigned traits_of(Intrinsic intrinsic) {
     case INTRINSIC_LANES_AT_LEAST:
     case INTRINSIC_PREFETCH:
     case INTRINSIC_OPAQUE:
+    case INTRINSIC_BLOCK_LENGTH:
     case INTRINSIC_IS_X86_64:
     case INTRINSIC_IS_AARCH64:
         return 0;

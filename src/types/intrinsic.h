@@ -89,6 +89,7 @@
     X(EXCHANGE_IF, "exchangeIf", "cee_exchange_if", true)                             \
     X(PREFETCH, "prefetch", "__builtin_prefetch", true)                               \
     X(OPAQUE, "opaque", "cee_opaque", false)                                          \
+    X(BLOCK_LENGTH, "blockLength", "cee_block_length", false)                         \
     X(IS_X86_64, "isX86_64", "cee_is_x86_64", false)                                  \
     X(IS_AARCH64, "isAArch64", "cee_is_aarch64", false)                               \
     X(SQUARE_ROOT, "squareRoot", "cee_square_root", false)                            \

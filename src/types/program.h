@@ -22,6 +22,7 @@ typedef struct {
     Visibility visibility;
     AstItemId syntax;
     bool is_asserted_on_use; // It is in an `@assertOnUse` block (§31.3).
+    Symbol doc;
 } Declaration;
 
 // Generics.
@@ -452,6 +453,7 @@ typedef struct {
     X(spawn)              \
     X(copyForward)        \
     X(commonPrefix)       \
+    X(blockLength)        \
     X(clearPadding)       \
     X(clearGaps)          \
     X(setBytes)           \

@@ -1,12 +1,12 @@
 """For gdb's `source`: adds `ceesafe-locals`, which shows a frame's variables as CeeSafe names them.
 
-In the C, a local is `v_count` and a field `f_head`, so that no keyword or macro of a header can be mistaken for one.
+In the C a field is `f_head`, and a local may be `v_count`, so that no keyword or macro of a header can be mistaken for one.
 """
 import re
 
 import gdb
 
-LOCAL = re.compile(r"(?:cee_)?v\d*_(.+)")
+LOCAL = re.compile(r"(?:(?:cee_)?v\d*_|(?!cee|t\d*_|_))(.+)")
 TASK_FRAME = re.compile(r"ceeT\d*_Frame_.* \*")
 NOT_A_VARIABLE = re.compile(r"f_(resume_at|task_result|stacked_at|temporary_value|await_.*)(_\d+)?")
 MOST_ELEMENTS = 100

@@ -32,7 +32,8 @@ static Declaration declaration_of(const Collector *collector, AstItemId id) {
                          collector->file,
                          item->visibility,
                          id,
-                         collector->checker->declarations->block_asserts_on_use};
+                         collector->checker->declarations->block_asserts_on_use,
+ item->doc};
 }
 
 static Attributes attributes_of(const Collector *collector, AstItemId id, AttributePlace place) {
