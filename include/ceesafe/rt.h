@@ -152,6 +152,9 @@ CEE_INLINE bool cee_for_speed(void) {
 #endif
 }
 
+#define CEE_LIKELY(...) __builtin_expect((__VA_ARGS__), 1)
+#define CEE_UNLIKELY(...) __builtin_expect((__VA_ARGS__), 0)
+
 /* How many of a loop's remaining passes one block operation does. */
 CEE_INLINE size_t cee_block_length(size_t cee_passes) {
     return cee_for_speed() ? cee_passes : 1;

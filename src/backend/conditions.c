@@ -118,14 +118,17 @@ void write_truth(Emitter *emitter, const NirOperand *operand, bool is_negated) {
     write_test(emitter, &test);
 }
 
+static bool chooses_fast_copy(const Emitter *emitter, const NirStatement *terminator) {
+    return terminator->kind == NIR_BRANCH && emitter->body->edges.items[terminator->edges.first].value == EDGE_FOR_SPEED;
+}
+
 // `join` stands between `previous`, the last test written, and this condition. `outer` is what it is an operand of.
 static void write_tree(Emitter *emitter, const Condition *condition, bool is_negated, ConditionKind outer,
                        ConditionKind join, Test *previous) {
     if (condition->kind == CONDITION_TEST) {
         const NirStatement *terminator = statement_at(emitter, condition->test);
         const Test test = test_of_terminator(emitter, terminator, is_negated);
-        const bool is_for_speed =
-            terminator->kind == NIR_BRANCH && emitter->body->edges.items[terminator->edges.first].value == EDGE_FOR_SPEED;
+        const bool is_for_speed = chooses_fast_copy(emitter, terminator);
         const bool group = is_for_speed && outer == (is_negated ? CONDITION_AND : CONDITION_OR);
         put(emitter, group ? "(" : "");
         put(emitter, !is_for_speed ? "" : is_negated ? "!cee_for_speed() || " : "cee_for_speed() && ");
@@ -147,7 +150,15 @@ static void write_tree(Emitter *emitter, const Condition *condition, bool is_neg
     close_group(emitter, is_grouped);
 }
 
+// Told which copy of a loop is likely to run, a C compiler gives that one the registers.
 void write_condition(Emitter *emitter, const Condition *condition, bool is_negated) {
+    const Condition *first = condition;
+    bool is_first_negated = is_negated;
+    for (; first->kind != CONDITION_TEST; first = first->left)
+        is_first_negated ^= first->negates_left;
+    const bool is_hinted = chooses_fast_copy(emitter, statement_at(emitter, first->test));
     Test none = {0};
+    put(emitter, !is_hinted ? "" : is_first_negated ? "CEE_UNLIKELY(" : "CEE_LIKELY(");
     write_tree(emitter, condition, is_negated, CONDITION_TEST, CONDITION_TEST, &none);
+    close_group(emitter, is_hinted);
 }
