@@ -52,7 +52,8 @@ static bool write_variant_test(Emitter *emitter, const Comparison *comparison) {
         write_place(emitter, tag->source, BINDS_AS_PREFIX);
         put(emitter, (comparison->op == OP_EQ) == (variant == VARIANT_NULL) ? " == NULL" : " != NULL");
     } else {
-        const bool names_the_other = comparison->op == OP_NE && type_adt_of(emitter->program, type)->variants.count == 2;
+        const bool names_the_other =
+            comparison->op == OP_NE && type_adt_of(emitter->program, type)->variants.count == 2;
         write_value(emitter, tag, BINDS_AS_PREFIX);
         write_infix(emitter, names_the_other ? OP_EQ : comparison->op);
         write_constant(emitter, type, names_the_other ? 1 - variant : variant);
@@ -119,7 +120,8 @@ void write_truth(Emitter *emitter, const NirOperand *operand, bool is_negated) {
 }
 
 static bool chooses_fast_copy(const Emitter *emitter, const NirStatement *terminator) {
-    return terminator->kind == NIR_BRANCH && emitter->body->edges.items[terminator->edges.first].value == EDGE_FOR_SPEED;
+    return terminator->kind == NIR_BRANCH &&
+           emitter->body->edges.items[terminator->edges.first].value == EDGE_FOR_SPEED;
 }
 
 // `join` stands between `previous`, the last test written, and this condition. `outer` is what it is an operand of.

@@ -3,10 +3,10 @@
 #include "support/text.h"
 
 // Keywords, and the macros and types of rt.h's headers or of a compiler that start with a small letter.
-#define TAKEN_NAMES                                                                                                   \
-    "alignas alignof asm auto bool break case char const constexpr continue default do double else enum extern "      \
-    "false float for goto i386 if inline int linux long main mips nullptr offsetof register restrict return short "   \
-    "signed sizeof static static_assert struct switch thread_local true typedef typeof typeof_unqual union unix "     \
+#define TAKEN_NAMES                                                                                                 \
+    "alignas alignof asm auto bool break case char const constexpr continue default do double else enum extern "    \
+    "false float for goto i386 if inline int linux long main mips nullptr offsetof register restrict return short " \
+    "signed sizeof static static_assert struct switch thread_local true typedef typeof typeof_unqual union unix "   \
     "unreachable unsigned void volatile while cee*"
 
 static void note_c_name(Unit *unit, Symbol name) {

@@ -1,5 +1,5 @@
-// Writes the library's trivial functions where they are called: `*p` for `p.read()`, `a * b` for `a.wrappingMul(b)`. The
-// program's own functions always stay functions.
+// Writes the library's trivial functions where they are called: `*p` for `p.read()`, `a * b` for `a.wrappingMul(b)`.
+// The program's own functions always stay functions.
 //
 // A call is run symbolically. Each local of the callee stands for a constant or for a local of the caller, a branch is
 // followed if its condition is known, and what cannot be worked out becomes a statement of the caller, with a new
@@ -115,7 +115,8 @@ static bool is_constant(const NirOperand *operand, uint64_t value) {
 }
 
 static Intrinsic intrinsic_of(const Unit *unit, const NirStatement *statement) {
-    const FunctionId function = statement->kind == NIR_CALL ? callee_of(unit, statement)->callee.function : (FunctionId){0};
+    const FunctionId function =
+        statement->kind == NIR_CALL ? callee_of(unit, statement)->callee.function : (FunctionId){0};
     return PRESENT(function) ? program_function(unit->program, function)->intrinsic : INTRINSIC_NONE;
 }
 

@@ -118,8 +118,10 @@ static void write_comment_line(Buffer *out, const char *text, size_t length) {
         } else if (is_bidirectional_control((const unsigned char *)text + i)) {
             buffer_text(out, "\xEF\xBF\xBD");
             i += 2;
+        } else if ((unsigned char)c < ' ' || c == 0x7F) {
+            buffer_char(out, ' ');
         } else {
-            buffer_char(out, (unsigned char)c < ' ' || c == 0x7F ? ' ' : c);
+            buffer_char(out, c);
         }
     }
 }

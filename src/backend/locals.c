@@ -380,7 +380,8 @@ void declare_locals(Emitter *emitter) {
         if (!is_declared(&declarer, id) || declare_in_loop(&declarer, id))
             continue;
         const uint32_t first = declaration_line(&declarer, declarer.extents[id.index]);
-        declarer.scopes[id.index] = (Extent){.first = first, .last = declarer.nesting[declarer.nesting[first].scope].end};
+        declarer.scopes[id.index] =
+            (Extent){.first = first, .last = declarer.nesting[declarer.nesting[first].scope].end};
         Line *line = &emitter->lines.items[first];
         emitter->locals[id.index].next_declared = line->first_declared;
         line->first_declared = id;

@@ -1,5 +1,5 @@
-// Integers as the source spells them: `ceeC_EINVAL`, `0xFF`, `'-'`, `63 /* NAME_MAX - 1 */`, and `ceeV_Result_Err` for a
-// tag. NIR has only the value and its span, so the spelling is read from the source. A name is used only if it is
+// Integers as the source spells them: `ceeC_EINVAL`, `0xFF`, `'-'`, `63 /* NAME_MAX - 1 */`, and `ceeV_Result_Err` for
+// a tag. NIR has only the value and its span, so the spelling is read from the source. A name is used only if it is
 // declared with that very value, so no span, however it came about, can change what the C means.
 #include "backend/unit.h"
 #include "types/integer.h"
@@ -39,7 +39,8 @@ void index_constants(Unit *unit) {
         const uint32_t name = constant->declaration.name.index;
         map_put(unit->arena, &unit->integer_names, name, 1);
         if (!PRESENT(constant->impl) && !PRESENT(constant->interface))
-            map_put(unit->arena, &unit->integer_constants, map_pair(name, (uint32_t)constant->value->integer), id.index);
+            map_put(unit->arena, &unit->integer_constants, map_pair(name, (uint32_t)constant->value->integer),
+                    id.index);
     }
 }
 

@@ -225,7 +225,8 @@ static bool sets_result(const Structurer *structurer, BlockId arm) {
     const Emitter *emitter = structurer->emitter;
     const uint32_t last =
         is_inline(structurer, arm) ? last_written(emitter, arm, terminator_index(emitter, arm)) : NO_STATEMENT;
-    return last != NO_STATEMENT && SAME(statement_at(emitter, last)->destination, nir_local(emitter->body, NIR_RESULT)->place);
+    return last != NO_STATEMENT &&
+           SAME(statement_at(emitter, last)->destination, nir_local(emitter->body, NIR_RESULT)->place);
 }
 
 // Whether the arm leaves for `next` while the other does the rest of the work. Clean-up comes from a `defer` or from

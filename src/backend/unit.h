@@ -70,8 +70,8 @@ typedef struct {
     Interner stems;
     VEC(uint32_t) stem_uses; // By a Symbol of `stems`.
     const char *local_prefix;
-    bool has_plain_names; // See debugger.c.
-    Map c_names;          // With plain names: the Symbols of the program's externs and exports.
+    bool has_plain_names;   // See debugger.c.
+    Map c_names;            // With plain names: the Symbols of the program's externs and exports.
     bool shows_field_names; // This is the exports header, or includes it.
 
     VEC(CType) c_types;          // By TypeId.

@@ -83,7 +83,8 @@ static bool evaluate(const Emitter *emitter, const NirStatement *statement, uint
     if (statement->kind == NIR_USE)
         return operand_constant(emitter, first, value);
     uint64_t operands[2];
-    return operand_constant(emitter, first, &operands[0]) && operand_constant(emitter, first + count - 1, &operands[1]) &&
+    return operand_constant(emitter, first, &operands[0]) &&
+           operand_constant(emitter, first + count - 1, &operands[1]) &&
            evaluate_operation(emitter->program, statement, called_intrinsic(emitter, statement), first->type, type,
                               operands, value);
 }

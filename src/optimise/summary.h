@@ -68,12 +68,12 @@ typedef struct {
     Program *program;
     Instances *instances;
     Arena *arena;
-    Summary *summaries;    // By InstanceId.
-    VEC(InstanceId) order; // Those with bodies, callees first.
-    Map containment;       // For the prover: whether one type has another in it.
-    struct Table *tables;  // For the prover, by ConstantId: the range of a constant's elements.
-    const Proof **proofs;  // By InstanceId. Null unless proofs are to be recorded.
-    Map block_intrinsics; // From a FunctionId to its InstanceId.
+    Summary *summaries;            // By InstanceId.
+    VEC(InstanceId) order;         // Those with bodies, callees first.
+    Map containment;               // For the prover: whether one type has another in it.
+    struct Table *tables;          // For the prover, by ConstantId: the range of a constant's elements.
+    const Proof **proofs;          // By InstanceId. Null unless proofs are to be recorded.
+    Map block_intrinsics;          // From a FunctionId to its InstanceId.
     const bool *is_behind_builtin; // See instances_behind_builtins.
     bool wants_remarks;
     VEC(Remark) remarks;

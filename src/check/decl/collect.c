@@ -33,7 +33,7 @@ static Declaration declaration_of(const Collector *collector, AstItemId id) {
                          item->visibility,
                          id,
                          collector->checker->declarations->block_asserts_on_use,
- item->doc};
+                         item->doc};
 }
 
 static Attributes attributes_of(const Collector *collector, AstItemId id, AttributePlace place) {
