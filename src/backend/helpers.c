@@ -137,7 +137,8 @@ static bool work_out(const Expander *expander, const NirStatement *statement, co
 }
 
 static uint32_t weight_of(const Unit *unit, const NirStatement *statement) {
-    if (statement->kind == NIR_USE || statement->kind == NIR_BORROW || statement->kind == NIR_LENGTH)
+    if (statement->kind == NIR_USE || statement->kind == NIR_BORROW || statement->kind == NIR_LENGTH ||
+        intrinsic_has(intrinsic_of(unit, statement), TRAIT_ASKS_LAYOUT))
         return 0;
     if (statement->kind == NIR_CAST && statement->cast == CAST_INTEGER_TO_POINTER)
         return 2;

@@ -41,9 +41,9 @@ static BreakKind kind_of_break(const char *space, int depth, bool is_statement) 
                                                                                           : BREAK_ELSEWHERE;
 }
 
-// A break within an assignment or a declaration leaves little on the first line, so it counts as two levels deeper.
+// A break within an assignment or a declaration leaves little on the first line, so it counts as a level deeper.
 static int cost_of(Break place) {
-    return (place.depth + 2 * (place.kind == BREAK_ELSEWHERE)) * BREAK_KINDS + (int)place.kind;
+    return (place.depth + (place.kind == BREAK_ELSEWHERE)) * BREAK_KINDS + (int)place.kind;
 }
 
 // `from` has `room` columns, and is nested `depth` deep.
@@ -98,12 +98,6 @@ void write_within_margin(Buffer *out, const Buffer *code) {
 
 // Comments.
 
-// U+202A to U+202E and U+2066 to U+2069, which reorder the text around them.
-static bool is_bidirectional_control(const unsigned char *at) {
-    return at[0] == 0xE2 &&
-           ((at[1] == 0x80 && at[2] >= 0xAA && at[2] <= 0xAE) || (at[1] == 0x81 && at[2] >= 0xA6 && at[2] <= 0xA9));
-}
-
 // A space parts the two characters that would end a comment, start one or start a trigraph. A backslash would join its
 // line to the next, so one that ends a line is put in quotes.
 static void write_comment_line(Buffer *out, const char *text, size_t length) {
@@ -113,24 +107,23 @@ static void write_comment_line(Buffer *out, const char *text, size_t length) {
         const char before = out->bytes[out->length - 1], c = text[i];
         if ((before == '*' && c == '/') || (before == '/' && c == '*') || (before == '?' && c == '?'))
             buffer_char(out, ' ');
-        if (c == '\\' && i + 1 == length) {
+        if (c == '\\' && i + 1 == length)
             buffer_text(out, "'\\'");
-        } else if (is_bidirectional_control((const unsigned char *)text + i)) {
-            buffer_text(out, "\xEF\xBF\xBD");
-            i += 2;
-        } else if ((unsigned char)c < ' ' || c == 0x7F) {
+        else if ((unsigned char)c < ' ' || c == 0x7F)
             buffer_char(out, ' ');
-        } else {
+        else
             buffer_char(out, c);
-        }
     }
 }
 
+// A doc comment is UTF-8 with nothing that reorders text (N0904). A path may be any bytes, so it is escaped as a string.
 void write_function_comment(Buffer *out, Unit *unit, const Declaration *declaration) {
     const char *origin = origin_of(unit, declaration->span);
+    Buffer quoted = {.arena = unit->arena};
+    write_string(&quoted, origin, strlen(origin));
     const bool has_doc = PRESENT(declaration->doc) && !program_package(unit->program, declaration)->is_standard;
     buffer_text(out, "/* ");
-    write_comment_line(out, origin, strlen(origin));
+    write_comment_line(out, quoted.bytes + 1, quoted.length - 2);
     for (const char *line = has_doc ? program_text(unit->program, declaration->doc) : ""; *line;
          line = text_next_line(line)) {
         buffer_text(out, *line == '\n' ? "\n *" : "\n * ");

@@ -2,6 +2,7 @@
 // a tag. NIR has only the value and its span, so the spelling is read from the source. A name is used only if it is
 // declared with that very value, so no span, however it came about, can change what the C means.
 #include "backend/unit.h"
+#include "support/text.h"
 #include "types/integer.h"
 
 enum { SPELLING_MAX_LENGTH = 48 };
@@ -84,7 +85,9 @@ static bool write_as_in_source(Buffer *out, Unit *unit, TypeId type, uint64_t va
     }
     const bool is_negated = text[0] == '-' && type_is_signed(unit->program, type);
     const size_t word = strspn(text + is_negated, WORD_CHARACTERS);
-    if (is_negated + word != length || (text[is_negated] >= '0' && text[is_negated] <= '9'))
+    const char *rest = text + is_negated + word;
+    const bool is_cast = text_starts(rest, " as ") && rest + 4 + strspn(rest + 4, WORD_CHARACTERS) == text + length;
+    if ((rest != text + length && !is_cast) || (text[is_negated] >= '0' && text[is_negated] <= '9'))
         return false;
     const Symbol name = interner_find(unit->program->interner, text + is_negated, word);
     return write_named(out, unit, is_negated ? "-" : "", name, type, is_negated ? 0 - value : value);

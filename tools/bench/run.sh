@@ -36,6 +36,23 @@ pairs() {
     done
 }
 
+# code_bytes ARGUMENT...: the bytes of instructions that gcc -Os makes of a C file.
+code_bytes() {
+    gcc -std=c11 $kernel -Os -c -o small.o "$@"
+    size -A small.o | awk '/^\.text/ { sum += $2 } END { print sum }'
+}
+
+sizes() {
+    for source in "$here"/pairs/*.cee; do
+        "$compiler" build --emit c -o sized "$source" "$here/common.cee"
+        times=$("$race" "$rounds" gcc -std=c11 $kernel -c -o safe.o sized/main.c -- gcc -std=c11 $kernel -c -o plain.o "${source%ee}")
+        echo "$(basename "$source" .cee) $(code_bytes sized/main.c) $(code_bytes "${source%ee}") $times"
+    done >ratios
+    echo "Against unchecked C: the size of the code with gcc -Os, and the time that gcc -O2 takes"
+    awk '{ printf "  %-16s %.2f  %.2f\n", $1, $2 / $3, $4; size += log($2 / $3); time += log($4) }
+        END { printf "  %-16s %.2f  %.2f\n", "geometric mean", exp(size / NR), exp(time / NR) }' ratios
+}
+
 library() {
     if ! command -v rustc >/dev/null; then
         echo "rustc is not installed, so there are no figures for the library"
@@ -200,11 +217,11 @@ packages() {
     compare 'check, 500 packages to 50' "$compiler" check packages500/p500 -- "$compiler" check packages50/p50
 }
 
-[ $# -ne 0 ] || set -- compiler packages bindings pairs library frames tasks echo lz4
+[ $# -ne 0 ] || set -- compiler packages bindings pairs sizes library frames tasks echo lz4
 for part; do
     case $part in
-    pairs | library | frames | tasks | lz4 | compiler | packages | bindings) $part ;;
+    pairs | sizes | library | frames | tasks | lz4 | compiler | packages | bindings) $part ;;
     echo) echo_servers ;;
-    *) echo "run.sh: '$part' is not pairs, library, frames, tasks, echo, lz4, compiler, packages or bindings" >&2 && exit 2 ;;
+    *) echo "run.sh: '$part' is not pairs, sizes, library, frames, tasks, echo, lz4, compiler, packages or bindings" >&2 && exit 2 ;;
     esac
 done

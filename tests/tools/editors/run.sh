@@ -135,6 +135,17 @@ total = 3'
     done
 }
 
+gdb_takes_the_names_of_the_source() {
+    cp "$root/tests/tools/editors/debugged.cee" .
+    for cc in gcc clang; do
+        "$CEESAFEC" build -g --cc $cc -o program debugged.cee
+        exits 0 gdb -batch -nx -ex 'break measure' -ex 'break Point::sum' -ex 'break debugged.cee:20' -ex run \
+            -ex 'print at.f_y' -ex continue -ex 'print total' -ex 'print v_int' -ex continue -ex 'print this->f_x' ./program
+        sed -n 's/^\$[0-9] = //p' "$stdout" | paste -s -d ' ' >values
+        is values '2 6 true -1'
+    done
+}
+
 export LC_ALL=C.UTF-8
 run_tests man_page_has_every_command_and_option manual_has_every_command_and_no_other_option bash_completes \
-    neovim_highlights textmate_grammar_has_every_keyword gdb_stops_at_lines_and_shows_locals
+    neovim_highlights textmate_grammar_has_every_keyword gdb_stops_at_lines_and_shows_locals gdb_takes_the_names_of_the_source
