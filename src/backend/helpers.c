@@ -16,10 +16,17 @@ enum {
     MAX_TEMPORARY_BYTES = 32 // A larger value is better built in its place.
 };
 
+// Of one of the caller's own locals.
+typedef struct {
+    bool is_lent;
+    uint32_t write_count;
+    NirOperand constant; // Of a temporary that is written once. No type unless its value is known.
+} OwnLocal;
+
 typedef struct {
     Unit *unit;
     NirWriter writer;
-    const bool *is_lent; // By LocalId, for the caller's own locals.
+    OwnLocal *own; // By LocalId.
     uint32_t own_local_count;
     uint32_t steps, weight;
 } Expander;
@@ -68,8 +75,10 @@ static NirOperand settled(const Expander *expander, NirOperand value) {
     if (!is_whole_local(body, &value))
         return in_temporary(expander, value);
     const LocalId local = nir_place(body, value.place)->root;
-    return local.index < expander->own_local_count && expander->is_lent[local.index] ? in_temporary(expander, value)
-                                                                                     : value;
+    if (local.index >= expander->own_local_count)
+        return value;
+    const OwnLocal *own = &expander->own[local.index];
+    return own->is_lent ? in_temporary(expander, value) : PRESENT(own->constant.type) ? own->constant : value;
 }
 
 // From the callee's terms to the caller's.
@@ -255,10 +264,25 @@ static void deliver(const Expander *expander, PlaceId destination, NirOperand re
     NirStatement *last = body->statements.count > start ? &VEC_LAST(&body->statements) : NULL;
     const NirPlace *place = nir_place(body, destination);
     if (last && last->kind != NIR_AGGREGATE && nir_operand_is_place(&result) && SAME(last->destination, result.place) &&
-        place->kind == PLACE_LOCAL && !expander->is_lent[place->root.index])
+        place->kind == PLACE_LOCAL && !expander->own[place->root.index].is_lent)
         last->destination = destination;
     else
         nir_write(&expander->writer, (NirStatement){.kind = NIR_USE, .destination = destination}, &result, 1);
+}
+
+// So a later call knows that `isNegative(n)` of an unsigned `n` is false, or that `!` of that is true.
+static void note_constant(const Expander *expander, const NirStatement *statement) {
+    const NirBody *body = expander->writer.body;
+    const NirPlace *place = nir_place(body, statement->destination);
+    OwnLocal *own = &expander->own[place->root.index];
+    if ((statement->kind != NIR_USE && statement->kind != NIR_UNARY) || place->kind != PLACE_LOCAL ||
+        nir_local(body, place->root)->kind != LOCAL_TEMPORARY || own->write_count != 1 || own->is_lent)
+        return;
+    NirOperand operand = *nir_operand(body, statement, 0), value;
+    if (is_whole_local(body, &operand) && nir_place(body, operand.place)->root.index < expander->own_local_count)
+        operand = expander->own[nir_place(body, operand.place)->root.index].constant;
+    if (operand.kind == OPERAND_INT && work_out(expander, statement, &operand, place->type, &value))
+        own->constant = value;
 }
 
 static void write_statement_or_helper(Expander *expander, const NirBody *original, const NirStatement *statement) {
@@ -270,6 +294,8 @@ static void write_statement_or_helper(Expander *expander, const NirBody *origina
         nir_append(expander->writer.body, expander->writer.block, statement);
     else if (PRESENT(statement->destination))
         deliver(expander, statement->destination, result, start);
+    if (PRESENT(statement->destination))
+        note_constant(expander, &VEC_LAST(&expander->writer.body->statements));
 }
 
 static bool calls_a_candidate(const Unit *unit, const NirBody *body) {
@@ -283,12 +309,14 @@ const NirBody *expand_helpers(Unit *unit, const Instance *instance, Arena *arena
     const NirBody *original = instance->body;
     if (PRESENT(instance->frame) || instance->drives_frames || !calls_a_candidate(unit, original))
         return original;
-    bool *is_lent = ARENA_ARRAY(arena, bool, original->locals.count);
-    FOR_EACH (const NirStatement, statement, original->statements)
-        if (nir_lends(statement->kind) && !nir_place(original, statement->source)->is_indirect)
-            is_lent[nir_place(original, statement->source)->root.index] = true;
+    OwnLocal *own = ARENA_ARRAY(arena, OwnLocal, original->locals.count);
+    FOR_EACH (const NirStatement, statement, original->statements) {
+        const NirPlace *source = nir_place(original, statement->source);
+        own[source->root.index].is_lent |= nir_lends(statement->kind) && !source->is_indirect;
+        own[nir_place(original, statement->destination)->root.index].write_count++;
+    }
     NirBody *body = nir_copy(original, arena);
-    Expander expander = {unit, {.body = body}, is_lent, original->locals.count, 0, 0};
+    Expander expander = {unit, {.body = body}, own, original->locals.count, 0, 0};
     body->statements.count = 0;
     for (BlockId id = NIR_ENTRY; id.index < original->blocks.count; id.index++) {
         const NirBlock *block = nir_block(original, id);
