@@ -203,18 +203,19 @@ static void write_missing_fact(const Describer *describer, const NirStatement *s
 }
 
 // One for each call on the way to the cause. Gives the last.
-static const Describer *describers_for(const Optimiser *optimiser, const Obstacle *obstacle, Buffer *out,
-                                       bool *is_obscure) {
+static const Describer *describers_for(const Obstacle *obstacle, Describer common) {
+    const Optimiser *optimiser = common.optimiser;
     const Describer *describer = NULL;
     for (const NirStatement *call = NULL; obstacle; obstacle = obstacle->inner) {
         const NirStatement *statement = obstacle_statement(optimiser, obstacle);
-        Describer next = {optimiser, instances_get(optimiser->instances, obstacle->instance)->body, out,
-                          !is_written_by_user(optimiser->program, statement->span), .is_obscure = is_obscure};
+        Describer next = common;
+        next.body = instances_get(optimiser->instances, obstacle->instance)->body;
+        next.is_library = !is_written_by_user(optimiser->program, statement->span);
         if (next.is_library && call && call->kind == NIR_CALL && SAME(call->instance, obstacle->instance)) {
             next.caller = describer;
             next.call = call;
         }
-        describer = arena_copy(out->arena, &next, 1, sizeof next);
+        describer = arena_copy(common.out->arena, &next, 1, sizeof next);
         call = statement;
     }
     return describer;
@@ -232,7 +233,8 @@ const char *describe_obstacle(const Optimiser *optimiser, const Obstacle *outerm
     Buffer fact = {.arena = arena};
     bool is_obscure = !class_of_check(statement);
     if (!is_obscure)
-        write_missing_fact(describers_for(optimiser, outermost, &fact, &is_obscure), statement, obstacle->kind);
+        write_missing_fact(describers_for(outermost, (Describer){optimiser, .out = &fact, .is_obscure = &is_obscure}),
+                           statement, obstacle->kind);
     return arena_format(arena, "%s: %s", panic_reason(obstacle->kind),
                         obstacle->kind == PANIC_FFI_ENUM ? "C may return any number"
                         : is_obscure                     ? "it is not known that this cannot happen"

@@ -37,7 +37,8 @@ static void prove_instances(Optimiser *optimiser, bool wants_all) {
         if (!summary_of(optimiser, *id)->has_checks || !(wants_all || is_called[id->index]))
             continue;
         load_once(optimiser, *id, is_called[id->index], &scratch);
-        find_obstacles(optimiser, *id, &scratch);
+        if (is_called[id->index] || !summary_of(optimiser, *id)->has_known_callers)
+            find_obstacles(optimiser, *id, &scratch);
     }
     arena_free(&scratch);
 }

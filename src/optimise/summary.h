@@ -108,8 +108,8 @@ PanicKind bodiless_panic(const Program *program, const Function *function);
 // Fills in the instance's obstacles (prover/).
 void find_obstacles(Optimiser *optimiser, InstanceId id, Arena *scratch);
 
-// The first is called before any proof. The second is called after them all, and finds fewer obstacles in a function
-// whose callers pass only some arguments.
+// The first is called before any proof. A function with known callers need then not be proved before the second, which
+// proves it for the arguments that they pass.
 void find_known_callers(Optimiser *optimiser);
 void prove_for_callers(Optimiser *optimiser);
 

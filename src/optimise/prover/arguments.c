@@ -1,8 +1,7 @@
-// Proves a function again for the arguments that it is really given.
+// Proves a function for the arguments that it is really given.
 //
-// Callees are proved first, for any arguments. Each caller's proof then notes the range of every integer and length
-// that it passes. If all the calls of a function are known, a second proof, callers first, may assume the hull of
-// those:
+// Most functions are proved callees first, for any arguments. One whose calls are all known waits until its callers
+// have been proved. Their proofs note the range of every integer and length that they pass, and it may assume the hull:
 //
 //     fn word(block: Slice<u8>, at: usize) -> u8 => block[at];    // Proved with 16 <= block.length and at <= 8.
 //     if (block.length >= 16) { return word(block, 0) ^ word(block, 8); }
@@ -10,8 +9,8 @@
 // It may also assume that what a reference parameter leads to does not change, if each caller passes a local of its own
 // that it never lends mutably.
 //
-// So what the second proof finds holds for every call that the program makes, and for no other. It comes after the
-// verdict on `@noPanic`, which is about any arguments.
+// What such a proof finds holds for every call that the program makes, and for no other. `@noPanic` is about any
+// arguments, so what a promise calls does not wait, and is proved a second time after the verdict.
 #include "optimise/prover/proof.h"
 
 enum { MAX_STEPS = 3, MAX_RANGES = 16, REFERENT = UINT8_MAX };
@@ -169,8 +168,9 @@ static FileId file_of(const Optimiser *optimiser, InstanceId id) {
 
 static bool is_plain_function(const Optimiser *optimiser, InstanceId id) {
     const Program *program = optimiser->program;
-    const Function *function = program_function(program, instances_get(optimiser->instances, id)->callee.function);
-    return function && function->c.entry == C_ENTRY_NONE && !function->is_async &&
+    const Instance *instance = instances_get(optimiser->instances, id);
+    const Function *function = program_function(program, instance->callee.function);
+    return function && !instance->drives_frames && function->c.entry == C_ENTRY_NONE && !function->is_async &&
            !program_package(program, &function->declaration)->is_standard;
 }
 
@@ -202,7 +202,7 @@ void find_known_callers(Optimiser *optimiser) {
     arena_free(&scratch);
 }
 
-// The second proofs.
+// The proofs, callers first.
 
 // A call that is never reached could be left out, but a C compiler would then warn of what the callee does with it.
 static void pass_on_arguments(Optimiser *optimiser, InstanceId id) {
@@ -241,19 +241,69 @@ static void prove_again(Optimiser *optimiser, InstanceId id, Arena *scratch) {
     summary->reach = reach;
 }
 
+// A check that these arguments never reach would stay (see is_proved), though a proof for any might remove it.
+static bool strands_a_check(const Optimiser *optimiser, InstanceId id) {
+    const Summary *summary = summary_of(optimiser, id);
+    const NirBody *body = instances_get(optimiser->instances, id)->body;
+    for (uint32_t i = 0; summary->first_obstacle && i < body->statements.count; i++) {
+        const NirStatement *statement = &body->statements.items[i];
+        if (summary->reach[i] != REACHED &&
+            (nir_may_panic(statement) ||
+             (statement->kind == NIR_CALL && summary_may_panic(summary_of(optimiser, statement->instance)))))
+            return true;
+    }
+    return false;
+}
+
+static void prove_in_turn(Optimiser *optimiser, InstanceId id, Arena *scratch) {
+    Summary *summary = &optimiser->summaries[id.index];
+    Arguments *arguments =
+        can_gain(summary) && summary->arguments && summary->arguments->count != 0 ? summary->arguments : NULL;
+    summary->arguments = arguments;
+    summary->has_known_callers = false; // No later proof need note a call of it.
+    if (!summary->is_analysed) {
+        find_obstacles(optimiser, id, scratch);
+        if (!arguments || !strands_a_check(optimiser, id))
+            return;
+        summary->arguments = NULL;
+        summarise_changed_body(optimiser, id);
+        find_obstacles(optimiser, id, scratch);
+        summary->arguments = arguments;
+    }
+    if (arguments)
+        prove_again(optimiser, id, scratch);
+}
+
+// A call was an obstacle if its callee had not been proved yet.
+static void clear_harmless_calls(Optimiser *optimiser, InstanceId id) {
+    Summary *summary = &optimiser->summaries[id.index];
+    const NirBody *body = instances_get(optimiser->instances, id)->body;
+    if (!summary->first_obstacle)
+        return;
+    const Obstacle *first = NULL;
+    for (uint32_t i = body->statements.count; i-- != 0;) {
+        const NirStatement *statement = &body->statements.items[i];
+        if (summary->obstacles[i] && statement->kind == NIR_CALL && !bodiless_callee(optimiser, statement->instance) &&
+            !summary_may_panic(summary_of(optimiser, statement->instance)))
+            summary->obstacles[i] = NULL;
+        first = summary->obstacles[i] ? summary->obstacles[i] : first;
+    }
+    if (!summary->obstacles[summary->first_obstacle->statement])
+        summary->first_obstacle = first;
+}
+
 void prove_for_callers(Optimiser *optimiser) {
     Arena scratch = {0};
     for (uint32_t i = optimiser->order.count; i-- != 0;) {
         const InstanceId id = optimiser->order.items[i];
-        Summary *summary = &optimiser->summaries[id.index];
+        if (!summary_of(optimiser, id)->has_checks)
+            continue;
         arena_reset(&scratch);
-        if (can_gain(summary) && summary->is_analysed && summary->arguments && summary->arguments->count != 0)
-            prove_again(optimiser, id, &scratch);
-        else
-            summary->arguments = NULL;
-        summary->has_known_callers = false; // No later proof need note a call of it.
-        if (summary->has_checks)
-            pass_on_arguments(optimiser, id);
+        if (!instances_get(optimiser->instances, id)->drives_frames)
+            prove_in_turn(optimiser, id, &scratch);
+        pass_on_arguments(optimiser, id);
     }
+    FOR_EACH (const InstanceId, id, optimiser->order)
+        clear_harmless_calls(optimiser, *id);
     arena_free(&scratch);
 }

@@ -144,7 +144,7 @@ Proofs *proofs_start(Program *program, const Instances *instances, Arena *arena)
     summarise_instances(&proofs->optimiser);
     find_known_callers(&proofs->optimiser);
     FOR_EACH (const InstanceId, id, proofs->optimiser.order)
-        if (summary_of(&proofs->optimiser, *id)->has_checks)
+        if (summary_of(&proofs->optimiser, *id)->has_checks && !summary_of(&proofs->optimiser, *id)->has_known_callers)
             proof_of(proofs, *id);
     prove_for_callers(&proofs->optimiser);
     return proofs;

@@ -17,7 +17,7 @@
 //  - A loop is executed from a state that stands for every iteration, which these files call a *pass*. Its invariants
 //    are guessed, and those that a pass does not preserve are dropped, until one run confirms all that it assumed
 //    (loops.c).
-//  - A function whose calls are all known is proved a second time, for the arguments that they pass (arguments.c).
+//  - A function whose calls are all known is proved after its callers, for the arguments that they pass (arguments.c).
 //
 // The work is limited in proportion to the function's size. When the budget runs short the prover proves fewer checks,
 // but never a false one.
