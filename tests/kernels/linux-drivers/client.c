@@ -185,8 +185,10 @@ static void sweep(char **step) {
             has_worked = write_to("bind", step[1]);
         else
             use_briefly(step[1]);
-        const bool has_failed_one = pread(control, text, sizeof text, 0) <= 0 || text[0] == '0';
-        REQUIRE(pwrite(control, "0", 1, 0) == 1);
+        // A failure that the step did not reach may hit one of these two copies.
+        const bool has_failed_one = pread(control, text, sizeof text, 0) > 0 && text[0] == '0';
+        if (pwrite(control, "0", 1, 0) != 1)
+            REQUIRE(errno == EFAULT && !has_failed_one);
         close(image);
         if (!has_failed_one) {
             REQUIRE(has_worked && nth > 1);
