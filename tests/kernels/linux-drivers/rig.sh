@@ -41,5 +41,7 @@ boot_drivers() {
         BOOT_SECONDS=3000 BOOT_ARGUMENTS="initcall_blacklist=virtio_pci_driver_init ${3-}" \
             BOOT_OPTIONS="$devices ${2-}" sh "$example/boot.sh" "$1" ./*/*.ko client >"$stdout" 2>&1 ||
         fail "$(grep -v '^<' "$stdout" | tail -n 20)" "$(tail -n 15 "$stdout")"
-    ! grep -A 30 -E 'WARNING|BUG|Oops|Call Trace|INFO:|DMA-API|nobody cared' "$stdout" || fail 'the kernel complained'
+    # Linux goes on if it has no memory for a file of /proc/irq, and then warns when it cannot remove that file.
+    sed -E "/name '([a-z_]*affinity[a-z_]*|node|spurious)'/,/end trace/d" "$stdout" >log
+    ! grep -A 30 -E 'WARNING|BUG|Oops|Call Trace|INFO:|DMA-API|nobody cared' log || fail 'the kernel complained'
 }
