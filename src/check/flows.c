@@ -237,8 +237,20 @@ static void read_names(Signature *signature, Names *names, AstTypeId syntax, Typ
     bitset_add_all(names->all, names->referent);
 }
 
-// With no scoped parameter, the result can only be static data, or what the `Self` of an interface holds, which may
-// be a view.
+// Finds the one parameter whose type is a type parameter that may be a view.
+static bool find_sole_opaque_parameter(const Signature *signature, uint32_t *found) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < signature->function->parameters.count; i++) {
+        if (parameter_type(signature, i)->kind == TYPE_GENERIC && may_hold_loans(signature, i)) {
+            count++;
+            *found = i;
+        }
+    }
+    return count == 1;
+}
+
+// With no scoped parameter, the result can only be static data, or what the `Self` of an interface or a type
+// parameter holds, which may be a view.
 static void elide(Signature *signature, Span span) {
     Program *program = signature->program;
     const Function *function = signature->function;
@@ -262,6 +274,8 @@ static void elide(Signature *signature, Span span) {
     } else if (count == 0 && PRESENT(function->interface) && function->receiver != AST_NO_RECEIVER &&
                may_hold_loans(signature, 0)) {
         tie(signature, 0, is_mutable, span);
+    } else if (count == 0 && !is_mutable && find_sole_opaque_parameter(signature, &first)) {
+        tie(signature, first, false, span);
     } else if (count > 1) {
         signature->function->has_error = true;
         diag_help(diag_report(signature->checker->diagnostics, DIAG_RETURN_SOURCE, span,

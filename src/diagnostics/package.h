@@ -62,6 +62,9 @@ struct Package {
     // It may mark a struct `@threadSafe`. A manifest's `trusted` and `--trusted` give this, and nothing more.
     bool may_claim_thread_safety;
 
+    // In its code, a call that gives a `Result<T, AllocError>` gives the `T` or panics (§17.7).
+    bool panics_without_memory;
+
     // It is in the library's index, and is parsed, checked and compiled only as far as other code reaches it.
     bool is_lazy;
 

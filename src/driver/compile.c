@@ -54,7 +54,9 @@ void compilation_init(Compilation *compilation, Arena *arena, const Options *opt
     if (options->time_passes)
         timing_start(&compilation->timing);
     source_map_init(&compilation->sources, arena);
-    compilation->sources.packages.items[ROOT_PACKAGE.index]->may_claim_thread_safety = options->trusted;
+    Package *root = compilation->sources.packages.items[ROOT_PACKAGE.index];
+    root->may_claim_thread_safety = options->trusted;
+    root->panics_without_memory = options->out_of_memory && strcmp(options->out_of_memory, "panic") == 0;
     if (options->command != COMMAND_PARSE)
         libraries_add(&compilation->sources, options);
     if (options->project)

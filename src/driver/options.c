@@ -106,6 +106,8 @@ static const Option table[] = {
     {"--forbid-unsafe", NULL, STORE_FLAG, SERVING | CHECKING, AT(forbid_unsafe), "refuse any 'unsafe' in the program"},
     {"--trusted", NULL, STORE_FLAG, SERVING | CHECKING | AUDIT | FIX, AT(trusted),
      "let the program declare a struct '@threadSafe'"},
+    {"--out-of-memory", "result|panic", STORE_TEXT, SERVING | CHECKING | AUDIT | FIX, AT(out_of_memory),
+     "with 'panic', a call that fails to allocate panics"},
     {"--offline", NULL, STORE_FLAG, CHECKING | AUDIT | FIX | RESOLVING | 1 << COMMAND_PUBLISH, AT(offline),
      "never fetch a package's dependencies"},
     {"--format", "text|json", STORE_FORMAT, AUDIT | TEST, AT(report_format), "the form of the report"},

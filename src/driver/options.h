@@ -52,6 +52,7 @@ typedef struct {
     bool kernel_model;
     bool has_no_files; // The sources are texts that a client sent.
     bool no_float, deny_warnings;
+    const char *out_of_memory; // Null, "result" or "panic".
     bool forbid_unsafe, trusted, offline;
     DiagnosticsFormat format, report_format;
 

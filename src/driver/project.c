@@ -64,6 +64,7 @@ static void describe_package(SourceMap *sources, Package *package, const Workspa
     package->has_manifest = true;
     package->is_library = member->kind == PACKAGE_LIBRARY;
     package->may_claim_thread_safety |= member->is_trusted;
+    package->panics_without_memory |= member->panics_without_memory;
     Words roots = {0};
     VEC_PUSH(sources->arena, &roots, member->folder);
     add_all(sources->arena, &roots, &member->embed_roots);

@@ -132,6 +132,7 @@ bool contents_load(Contents *contents, SourceMap *sources, Diagnostics *diagnost
         .is_freestanding = manifest->is_freestanding,
         .has_no_float = manifest->has_no_float,
         .is_trusted = manifest->is_trusted,
+        .panics_without_memory = manifest->panics_without_memory,
         .kernel = manifest->kernel.text,
         .kernel_span = manifest->kernel.span,
         .is_fetched = site.checkout != NULL,

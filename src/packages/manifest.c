@@ -128,12 +128,14 @@ static void read_profile(Manifest *manifest, Fields *fields) {
     static const char *const kinds[] = {
         [PACKAGE_EXECUTABLE] = "executable", [PACKAGE_LIBRARY] = "library", [PACKAGE_OBJECT] = "object", NULL};
     static const char *const profiles[] = {"hosted", "freestanding", NULL};
+    static const char *const failures[] = {"result", "panic", NULL};
     const Toml *kind = fields_find(fields, "kind");
     manifest->kind_span = kind ? kind->span : manifest->header;
     manifest->kind = (PackageKind)fields_choice(fields, "kind", kinds);
     manifest->is_freestanding = fields_choice(fields, "profile", profiles) != 0;
     manifest->has_no_float = !fields_flag(fields, "float", true);
     manifest->is_trusted = fields_flag(fields, "trusted", false);
+    manifest->panics_without_memory = fields_choice(fields, "out-of-memory", failures) != 0;
     manifest->kernel = fields_text(fields, "kernel", NULL);
     if (manifest->kernel.text && !manifest->is_freestanding)
         diag_report(fields->diagnostics, DIAG_BAD_MANIFEST_FIELD, manifest->kernel.span,

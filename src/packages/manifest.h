@@ -32,7 +32,7 @@ typedef struct {
     Setting name, version, kernel;
     PackageKind kind;
     Span kind_span; // The header, if it states none.
-    bool is_freestanding, has_no_float, is_trusted;
+    bool is_freestanding, has_no_float, is_trusted, panics_without_memory;
     bool names_sources;
     Settings sources, tests, c_files, embed_roots;
     Settings links, frameworks, library_folders, include_folders; // With those of this system's `[target.OS]`.

@@ -18,7 +18,7 @@ typedef struct {
     const char *name, *version; // The version is null if the manifest has none.
     const char *folder, *manifest_path;
     PackageKind kind;
-    bool is_freestanding, has_no_float, is_trusted;
+    bool is_freestanding, has_no_float, is_trusted, panics_without_memory;
     const char *kernel; // Null unless it names one.
     Span kernel_span;
     bool is_fetched; // It is in the cache, where nobody edits it.

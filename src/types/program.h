@@ -260,7 +260,7 @@ typedef struct {
 
 // The attributes that only the library may write (spec/library.md).
 typedef struct {
-    bool is_property;
+    bool is_property, refuses_call;
     bool is_forwarded;
     bool takes_call;      // Its task is written as a call, and not as a literal.
     bool crosses_threads; // Its closure or task may run on another thread.
@@ -268,7 +268,8 @@ typedef struct {
     bool is_primitive;    // No program may call it.
     const AstAttribute *called_as;
     DiagCode unmet_code;
-    Symbol runtime; // From its `extern` block: the folder of runtime/ that defines it.
+    Symbol otherwise; // The interface whose method of this name takes other kinds of text.
+    Symbol runtime;   // From its `extern` block: the folder of runtime/ that defines it.
 } LibraryMarks;
 
 typedef struct {
@@ -416,6 +417,7 @@ typedef struct {
     ImplId impl;
     FunctionId function;
     ConstantId constant;
+    bool is_shadowed; // The type has a built-in method of this name, which a call on the type itself means (§21.1).
 } Member;
 
 // Library items that the compiler itself refers to, marked `@lang("…")` (spec/library.md).
@@ -496,7 +498,7 @@ typedef struct {
 #define LANG_DERIVE_FUNCTIONS(X) X(derivedEqual) X(isEqualTo)
 #define LANG_SECRET_TYPES(X) X(secret) X(secretHeap)
 #define LANG_SECRET_FUNCTIONS(X) X(wipeValue) X(wipeElements)
-#define LANG_TEXT_FUNCTIONS(X) X(textAsOsView) X(textAsByteView)
+#define LANG_TEXT_FUNCTIONS(X) X(textAsOsView) X(textAsByteView) X(optionalTextAsByteView)
 #define LANG_FIELDS(X) X(elementView) X(vectorElements) X(tally) X(chunks) X(frameMemory) X(frameRight)
 
 typedef struct {

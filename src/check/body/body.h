@@ -66,7 +66,8 @@ struct Body {
     VEC(HirLocalId) visible;      // The named locals in scope, oldest first.
     Loop *loop;                   // The innermost.
     const TaskScope *task_scope;  // Null outside the body of an `Async.scope`.
-    Span task_call; // The one call that may be of an async function: the operand of the innermost `await`.
+    Span task_call;             // The one call that may be of an async function: the operand of the innermost `await`.
+    const AstNode *kept_result; // The one call whose `Result` its context asks for, whatever the package says (§17.7).
     VEC(ChangedCopy) changed_copies;
     bool in_unsafe, in_defer;
     bool is_initialiser;    // Of a static, or the body of a `@constant` function.

@@ -75,7 +75,8 @@ HirId check_expression(Body *body, AstId id, Expectation expected) {
     case AST_CAST:
         return check_cast(body, node);
     case AST_CALL:
-        return check_call(body, node, expected);
+        return body->scope.package->panics_without_memory ? check_call_or_panic(body, node, expected)
+                                                          : check_call(body, node, expected);
     case AST_INDEX:
         return check_index(body, node, expected);
     case AST_SLICE:

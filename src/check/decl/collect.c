@@ -147,6 +147,10 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
     if (attributes.of[ATTRIBUTE_TEST])
         function->role = ROLE_TEST;
     function->library.is_property = attributes.of[ATTRIBUTE_PROPERTY] != NULL;
+    function->library.refuses_call =
+        function->library.is_property && attributes.of[ATTRIBUTE_PROPERTY]->arguments.count == 0;
+    if (attributes.of[ATTRIBUTE_OTHERWISE])
+        function->library.otherwise = attributes.of[ATTRIBUTE_OTHERWISE]->arguments.items[0].text;
     function->library.is_forwarded = attributes.of[ATTRIBUTE_FORWARDED] != NULL;
     function->library.called_as = attributes.of[ATTRIBUTE_CALLED_AS];
     function->library.takes_call = attributes.of[ATTRIBUTE_TAKES_CALL] != NULL;

@@ -24,7 +24,8 @@ typedef struct {
 // The names that one package declares at its top level.
 typedef struct {
     VEC(Entry) entries;
-    Map positions; // A name, to its position in `entries` plus one.
+    Map positions; // A name, to its position in `entries` plus one. It is a private item's only if no other has it.
+    Map privates;  // The same by a file and a name, for the private items of a program.
 } NameTable;
 
 // What a file's imports give one name. It is ambiguous if there is a rival.
@@ -141,6 +142,7 @@ void declare_item_name(Checker *checker, Declaration declaration, Item item);
 
 // Null unless the package declares the name at its top level.
 const Entry *package_entry(const Checker *checker, const Package *package, Symbol name);
+const Entry *own_entry(const Checker *checker, const Scope *scope, Symbol name); // Not another file's private item.
 bool package_declares(const Checker *checker, const Package *package, Symbol name);
 
 // What the name means where no package declares it.
@@ -247,6 +249,7 @@ typedef enum {
     ATTRIBUTE_UNMET,
     ATTRIBUTE_COLLECTION,
     ATTRIBUTE_PROPERTY,
+    ATTRIBUTE_OTHERWISE,
     ATTRIBUTE_CELL,
     ATTRIBUTE_FORWARDED,
     ATTRIBUTE_CALLED_AS,

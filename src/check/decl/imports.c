@@ -177,7 +177,7 @@ bool check_dependency_name(Checker *checker, const Scope *scope, AstName name) {
         return false;
     }
     const Imported imported = find_imported(checker, scope->file, name.symbol);
-    if (!imported.rival || package_declares(checker, scope->package, name.symbol))
+    if (!imported.rival || own_entry(checker, scope, name.symbol))
         return true;
     const char *text = spelling(checker, name.symbol);
     const char *one = program_package(checker->program, &imported.entry->declaration)->name;

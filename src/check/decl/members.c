@@ -100,7 +100,12 @@ static void add_member(Checker *checker, Member member) {
     const Impl *impl = program_impl(program, member.impl);
     member.name = member_declaration(program, &member)->name;
     const Span clash = is_privileged(checker, impl) ? (Span){0} : find_clash(checker, &member);
-    if (clash.start == 0)
+    const bool has_built_ins = type_is_view(program, impl->target) ||
+                               type_is_instance(program, impl->target, program->lang.string) ||
+                               type_is_instance(program, impl->target, program->lang.vector);
+    member.is_shadowed = clash.start != 0 && has_built_ins && PRESENT(member.function) &&
+                         source_package_at(program->sources, clash.start)->is_standard;
+    if (clash.start == 0 || member.is_shadowed)
         program_add_member(program, member);
     else if (!impl->has_error)
         report_duplicate(checker, DIAG_DUPLICATE_MEMBER, "member", member.name, clash, member_span(program, &member));
@@ -203,12 +208,14 @@ static bool determines_its_parameters(Program *program, const Impl *impl) {
     return true;
 }
 
-// The one scoped target there may be is `S<r>`, with regions that the impl declares and no scoped type argument.
+// A scoped target is a shared view, or `S<r>` with regions that the impl declares. Neither has a scoped type argument.
 static bool is_well_scoped(const Checker *checker, const Impl *impl) {
     Program *program = checker->program;
     const Type *target = type_get(program, impl->target);
     if (!type_is_scoped(program, impl->target))
         return true;
+    if (type_is_view(program, impl->target))
+        return !target->is_mutable && !type_is_scoped(program, type_get(program, target->inner)->inner);
     if (target->kind != TYPE_ADT)
         return false;
     const TypeList arguments = type_list(program, target->arguments);
@@ -228,7 +235,8 @@ static const char *header_fault(const Checker *checker, const Impl *impl) {
     if (impl_syntax(checker, impl)->generics.count != 0 && type_kind(program, impl->target) != TYPE_ADT)
         return "the target of a generic impl is a struct or an enum";
     if (!is_well_scoped(checker, impl))
-        return "a type that holds loans implements an interface only as 'impl<region r> I for S<r>'";
+        return "a type that holds loans implements an interface only as a shared view, or as 'impl<region r> I for "
+               "S<r>'";
     if (!determines_its_parameters(program, impl))
         return "each type parameter of an impl appears in its target or in the interface's arguments";
     if (!is_own_adt(checker, impl, impl->target) &&

@@ -1,5 +1,6 @@
-// The names of items, and what a name means in a scope (§2): a type parameter, else an item of the scope's package,
-// else one of a dependency (imports.c), else one of a library that it sees, else a built-in one.
+// The names of items, and what a name means in a scope (§2): a type parameter, else a private item of the file, else an
+// item of its package, else one of a dependency (imports.c), else one of a library that it sees, else a built-in one.
+// Another file's private item comes last, and is found only to be refused.
 #include "check/decl/decl.h"
 
 #include "support/text.h"
@@ -9,6 +10,9 @@
 static const char RESERVED_NAMES[] =
     "Result Ok Err Box Scratch Pool PoolBox Vector String SlotMap StableVector Handle File TcpListener TcpStream "
     "Ptr Slice SliceMut Cpu Target AllocError IoError SystemHeap FailingAllocator SecretHeap ";
+
+static const char BUILT_IN_FUNCTIONS[] =
+    "Some assert callerAddress cfg debugAssert embed embedText offsetOf round truncate ";
 
 // Items of the language's libraries that ours do not have. Declaring one in lib/ takes its place.
 static const char UNBUILT_NAMES[] = "Critical PanicKind RunBound TaskCrash ";
@@ -80,11 +84,31 @@ void report_duplicate(Checker *checker, DiagCode code, const char *what, Symbol 
         diag_note(diagnostic, first, "it is first declared here");
 }
 
+// A program has one `main`, however it is declared.
+static bool has_file_scope(const Checker *checker, const Declaration *declaration) {
+    return declaration->visibility == VISIBILITY_PRIVATE &&
+           !program_package(checker->program, declaration)->is_standard &&
+           !symbol_is(checker->program->interner, declaration->name, "main");
+}
+
+static const Entry *private_entry(const NameTable *names, FileId file, Symbol name) {
+    const uint32_t found = map_get(&names->privates, map_pair(file.index, name.index));
+    return found ? &names->entries.items[found - 1] : NULL;
+}
+
+static const Entry *entry_in_the_way(const Checker *checker, const NameTable *names, const Declaration *declaration) {
+    const Entry *other = entry_in(names, declaration->name);
+    const bool share_a_scope =
+        other && (SAME(other->declaration.file, declaration->file) ||
+                  (!has_file_scope(checker, declaration) && !has_file_scope(checker, &other->declaration)));
+    return share_a_scope ? other : private_entry(names, declaration->file, declaration->name);
+}
+
 void declare_item_name(Checker *checker, Declaration declaration, Item item) {
     Declarations *tables = checker->declarations;
     const Package *package = program_package(checker->program, &declaration);
     NameTable *names = names_of(checker, package->id);
-    const Entry *earlier = entry_in(names, declaration.name);
+    const Entry *earlier = entry_in_the_way(checker, names, &declaration);
     if (earlier) {
         report_duplicate(checker, DIAG_DUPLICATE_ITEM, "name", declaration.name, earlier->declaration.span,
                          declaration.span);
@@ -96,7 +120,22 @@ void declare_item_name(Checker *checker, Declaration declaration, Item item) {
         item = (Item){.kind = ITEM_ERROR};
     }
     check_not_a_dependency(checker, package, (AstName){declaration.name, declaration.span});
-    add_entry(checker, names, (Entry){declaration, item, AVAILABLE});
+    const Entry entry = {declaration, item, AVAILABLE};
+    const bool is_of_file = has_file_scope(checker, &declaration);
+    if (is_of_file && entry_in(names, declaration.name))
+        VEC_PUSH(checker->program->arena, &names->entries, entry);
+    else
+        add_entry(checker, names, entry);
+    if (is_of_file)
+        map_put(checker->program->arena, &names->privates, map_pair(declaration.file.index, declaration.name.index),
+                names->entries.count);
+}
+
+const Entry *own_entry(const Checker *checker, const Scope *scope, Symbol name) {
+    const NameTable *names = names_of(checker, scope->package->id);
+    const Entry *shared = entry_in(names, name);
+    const Entry *of_file = shared ? private_entry(names, scope->file, name) : NULL;
+    return of_file || !shared || has_file_scope(checker, &shared->declaration) ? of_file : shared;
 }
 
 const Entry *package_entry(const Checker *checker, const Package *package, Symbol name) {
@@ -124,7 +163,7 @@ static const Entry *find_standard_entry(const Checker *checker, const char *text
 static const Entry *find_entry(const Checker *checker, const Scope *scope, Symbol name) {
     if (*spelling(checker, name) == HYGIENIC_MARK)
         return find_standard_entry(checker, spelling(checker, name) + 1);
-    const Entry *entry = package_entry(checker, scope->package, name);
+    const Entry *entry = own_entry(checker, scope, name);
     if (!entry && scope->package->dependencies.count != 0)
         entry = find_in_dependencies(checker, scope, name);
     if (entry)
@@ -134,7 +173,11 @@ static const Entry *find_entry(const Checker *checker, const Scope *scope, Symbo
         if (entry && is_offered_to(checker, scope->package, entry->declaration.file, entry->declaration.visibility))
             return entry;
     }
-    return entry_in(&checker->declarations->builtin_names, name);
+    entry = entry_in(&checker->declarations->builtin_names, name);
+    if (entry)
+        return entry;
+    entry = package_entry(checker, scope->package, name);
+    return entry && text_matches(spelling(checker, name), BUILT_IN_FUNCTIONS) ? NULL : entry;
 }
 
 Item builtin_item(const Checker *checker, Symbol name) {
@@ -258,7 +301,7 @@ Item lookup_type_item(Checker *checker, const Scope *scope, AstName name) {
 bool hides_item(const Checker *checker, const Scope *scope, Symbol name) {
     const Declarations *tables = checker->declarations;
     const Entry *builtin = entry_in(&tables->builtin_names, name);
-    return package_declares(checker, scope->package, name) || map_get(&tables->reserved_names, name.index) ||
+    return own_entry(checker, scope, name) || map_get(&tables->reserved_names, name.index) ||
            (builtin && builtin->availability == AVAILABLE);
 }
 

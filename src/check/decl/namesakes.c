@@ -41,7 +41,8 @@ bool pair_with_namesake(Checker *checker, FunctionId id) {
         return false;
     const Scope scope = scope_of_file(checker, second->declaration.file);
     const Item item = peek_item(checker, &scope, second->declaration.name);
-    Function *first = item.kind == ITEM_FUNCTION ? function_at(checker, item.function) : NULL;
+    const bool is_own = item.kind == ITEM_FUNCTION && own_entry(checker, &scope, second->declaration.name);
+    Function *first = is_own ? function_at(checker, item.function) : NULL;
     if (!first || !may_be_paired(first) ||
         !condition_equals(written_condition(first), condition_negated(written_condition(second))))
         return false;

@@ -6,14 +6,14 @@
 
 typedef struct {
     Checker *checker;
-    const Package *package;
+    Scope scope;
 } Surface;
 
 // Null unless the type is written as the name of one of the package's own types or interfaces.
 static const Declaration *own_type(const Surface *surface, const AstType *type) {
     if (type->kind != AST_TYPE_NAMED || type->named.path.count != 1)
         return NULL;
-    const Entry *entry = package_entry(surface->checker, surface->package, type->named.path.items[0].symbol);
+    const Entry *entry = own_entry(surface->checker, &surface->scope, type->named.path.items[0].symbol);
     const ItemKind kind = entry ? entry->item.kind : ITEM_NONE;
     return kind == ITEM_ADT || kind == ITEM_TYPE || kind == ITEM_INTERFACE ? &entry->declaration : NULL;
 }
@@ -22,7 +22,7 @@ static void check_name(const Surface *surface, const AstItem *item, const AstTyp
     Checker *checker = surface->checker;
     const Declaration *named = own_type(surface, type);
     if (!named || named->visibility == VISIBILITY_PUBLIC ||
-        (named->visibility == VISIBILITY_INTERNAL && !surface->package->is_library))
+        (named->visibility == VISIBILITY_INTERNAL && !surface->scope.package->is_library))
         return;
     Diagnostic *diagnostic =
         REPORT(checker, DIAG_HIDDEN_TYPE, type->named.path.items[0].span, "'%s' is public, and its type '%s' is %s",
@@ -97,8 +97,8 @@ static void check_items(const Surface *surface, AstItemList items) {
 
 void check_public_signatures(Checker *checker) {
     FOR_EACH (const AstFile, file, checker->ast->files) {
-        const Surface surface = {checker, source_package(checker->program->sources, file->file)};
-        if (!surface.package->is_standard && !file->is_synthesised)
+        const Surface surface = {checker, scope_of_file(checker, file->file)};
+        if (!surface.scope.package->is_standard && !file->is_synthesised)
             check_items(&surface, file->items);
     }
 }

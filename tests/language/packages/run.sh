@@ -55,5 +55,50 @@ a_dependency_has_its_errors_and_not_its_warnings() {
     is found 'N0205 geometry ../geometry/src/lib.cee'
 }
 
-run_tests accepted_names_mean_what_they_say c_names_have_the_package_and_stay_distinct \
+each_file_has_its_private_items() {
+    cat >a.cee <<'END'
+@derive(Equal)
+private struct Layout { small: u8; }
+private const STEP: u32 = 10;
+private fn helper() -> u32 => 1;
+private fn assert(n: u32) -> u32 => n;
+private fn onlyHere() {}
+fn fromA() -> u32 => assert(helper() + STEP) + (Layout { small: 1 } == Layout { small: 1 }) as u32;
+END
+    cat >b.cee <<'END'
+private const STEP: u32 = 20;
+fn helper() -> u32 => 2;
+fn main() {
+    assert(Layout { size: 1, align: 1 }.size == 1);
+    Console.writeLine(fromA() * 100 + helper() + STEP);
+}
+END
+    exits 0 cee run a.cee b.cee
+    is "$stdout" 1222
+    printf '%s\n' 'fn reach() => onlyHere();' 'private fn STEP() {}' 'const STEP: u8 = 0;' 'private fn main() {}' >c.cee
+    exits 1 cee check b.cee a.cee c.cee
+    sed -n -E 's/^(c.cee:[0-9]+):[0-9]+: error\[(N[0-9]+)\].*/\1 \2/p' "$stderr" | tr '\n' ' ' >found
+    echo >>found
+    is found 'c.cee:1 N0296 c.cee:3 N0201 c.cee:4 N0201 '
+}
+
+a_package_chooses_what_failing_to_allocate_does() {
+    mkdir -p app/src app/tests names/src
+    printf '[package]\nname = "names"\nkind = "library"\n' >names/ceesafe.toml
+    echo 'public fn make() -> Result<String, AllocError> { let made = String.from("Ada"); return made; }' >names/src/lib.cee
+    printf '[package]\nname = "app"\nout-of-memory = "panic"\n[dependencies]\nnames = { path = "../names" }\n' >app/ceesafe.toml
+    echo 'fn main() { Console.writeLine(names.make()); }' >app/src/main.cee
+    echo '@test fn fails() -> Result<void, AllocError> => Err(AllocError.OutOfMemory);' >app/tests/all.cee
+    cd app
+    exits 0 cee run --interp
+    is "$stdout" Ada
+    exits 1 cee test --interp
+    grep -q 'out of memory' "$stdout" "$stderr" && fail "the harness unwrapped the result of a test"
+    sed -i 's/"panic"/"result"/' ceesafe.toml
+    exits 1 cee check
+    has "$stderr" N0207
+}
+
+run_tests each_file_has_its_private_items a_package_chooses_what_failing_to_allocate_does \
+    accepted_names_mean_what_they_say c_names_have_the_package_and_stay_distinct \
     refused_names_are_reported_where_they_stand a_dependency_has_its_errors_and_not_its_warnings

@@ -156,6 +156,7 @@ HirId pass_argument(Body *body, HirId value, const AstNode *written, TypeId para
         value = slice_of_array(body, value, parameter);
     if (is_view_made_by(body, parameter, body->program->lang.textAsOsView))
         value = convert_text(body, value, body->program->lang.textAsOsView);
+    value = literal_as_needle(body, value, parameter, callee);
     const TypeId inside_optional = optional_reference(body, parameter);
     const Type *wanted = shape(body, PRESENT(inside_optional) ? inside_optional : parameter);
     const bool lends_mutably = wanted->kind == TYPE_REFERENCE && wanted->is_mutable;

@@ -14,6 +14,7 @@ typedef struct {
     AstName name;
     AstTypeList type_arguments;
     AstList arguments;
+    HirId first_argument; // If it is checked already.
     Span span;
     Expectation expected;
 } Call;
@@ -147,6 +148,8 @@ static HirId finish_call(Body *body, Call *call) {
     Slot *slots = ARENA_ARRAY(body->arena, Slot, count);
     for (uint32_t i = first; i < count; i++)
         slots[i] = (Slot){.syntax = call->arguments.items[i - first], .declared = function->parameters.items[i].type};
+    if (PRESENT(call->first_argument))
+        slots[first].checked = call->first_argument;
     if (first)
         slots[0].value = pass_receiver(body, call->receiver, function,
                                        instantiate(body, inference, function->parameters.items[0].type));
@@ -179,6 +182,26 @@ bool name_instance_of(Body *body, FoundFunction found, const AstNode *name, Type
            (!PRESENT(*arguments) || check_instance_signature(body, &call, function, *arguments));
 }
 
+// A method that takes a `StringView` leaves any other kind of text to the method of an interface (§22.5).
+static void choose_by_text(Body *body, Call *call, const Function *function) {
+    Program *program = body->program;
+    if (call->arguments.count != 1 || syntax(body, call->arguments.items[0])->kind == AST_MUT_ARGUMENT)
+        return;
+    call->first_argument = check_expression(body, call->arguments.items[0], hinted(TY(STRING_VIEW)));
+    const TypeId given =
+        type_matched_with(body, TY(STRING_VIEW), type_of(body, through_reference(body, call->first_argument)));
+    if (SAME(given, TY(STRING_VIEW)) || is_valueless(body, call->first_argument))
+        return;
+    const Scope library = scope_of_file(body->checker, function->declaration.file);
+    const Bound bound = {.interface = peek_item(body->checker, &library, function->library.otherwise).interface};
+    const TypeId receiver = program_impl(program, function->impl)->target;
+    const FoundFunction other =
+        find_method_of(body, instantiate(body, &call->found.inference, receiver), bound, call->name.symbol);
+    const Generic *text = program_generic(program, VEC_LAST(&other.inference.generics));
+    if (type_implements(program, given, text->bounds.items[0]))
+        call->found = other;
+}
+
 static HirId call_member(Body *body, TypeName owner, Call *call) {
     if (!find_function(body, owner, call->name, call->arguments.count, &call->found)) {
         const HirId indirect = PRESENT(call->receiver) && call->type_arguments.count == 0
@@ -190,7 +213,9 @@ static HirId call_member(Body *body, TypeName owner, Call *call) {
         return abandon(body, call->arguments, call->span);
     }
     const Function *function = call->found.inference.callee;
-    if (function && function->library.is_property) {
+    if (function && PRESENT(function->library.otherwise) && PRESENT(call->receiver))
+        choose_by_text(body, call, function);
+    if (function && function->library.refuses_call) {
         report(body, DIAG_UNKNOWN_NAME, call->name.span, "'%s' is not a method: write it without '()'",
                text_of(body, call->name.symbol));
         return abandon(body, call->arguments, call->span);
@@ -221,6 +246,16 @@ HirId call_method(Body *body, HirId receiver, AstName name, AstTypeList type_arg
     return call_member(body, (TypeName){.type = type_of(body, receiver)}, &call);
 }
 
+static HirId call_qualified(Body *body, const AstNode *node, const AstNode *callee) {
+    const AstList all = node->call.arguments;
+    Call call = {.name = callee->member.name,
+                 .type_arguments = callee->member.type_arguments,
+                 .arguments = all.count == 0 ? all : (AstList){all.items + 1, all.count - 1},
+                 .span = node->span};
+    call.receiver = check_qualified_receiver(body, node, &call.found);
+    return finish_call(body, &call);
+}
+
 static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *callee, Expectation expected) {
     const AstName name = callee->member.name;
     const AstList arguments = node->call.arguments;
@@ -228,9 +263,11 @@ static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *ca
     const HirId spawned = check_spawn_call(body, node);
     if (PRESENT(spawned))
         return spawned;
+    if (names_interface(body, callee->member.base))
+        return call_qualified(body, node, callee);
     TypeName owner = type_named_by(body, callee->member.base);
     if (!PRESENT(owner.type))
-        return call_method(body, check_operand(body, callee->member.base, NO_TYPE), name, callee->member.type_arguments,
+        return call_method(body, check_receiver(body, callee->member.base, name), name, callee->member.type_arguments,
                            arguments, node->span);
     note_member(body, (MemberUse){owner, name, false, arguments.count});
     if (owner.is_open && type_is_struct(body->program, owner.type) && !type_is_box(body->program, owner.type) &&

@@ -18,6 +18,7 @@ typedef struct {
     AstId syntax;
     TypeId declared;
     HirId value;
+    HirId checked; // The syntax, if it was checked to choose the callee.
 } Slot;
 
 Inference start_inference(Body *body, GenericList generics, const Function *callee);
@@ -48,6 +49,13 @@ typedef struct {
 // Looks up a method or a static function, and gives false if there is none. Only an ambiguity is reported; then the
 // result is true, and `found` has no function.
 bool find_function(Body *body, TypeName owner, AstName name, uint32_t argument_count, FoundFunction *found);
+
+// The method that `owner`, which implements `bound`, has for that interface's own method `name`.
+FoundFunction find_method_of(Body *body, TypeId owner, Bound bound, Symbol name);
+
+// A method of the interface or of a supertrait, or none. `provider` is in terms of the interface's parameters.
+FunctionId find_declared_method(Body *body, InterfaceId interface, AstName name, Bound *provider);
+
 ConstantId find_associated_constant(Body *body, TypeId owner, AstName name);
 HirId fail_no_function(Body *body, TypeId owner, AstName name);
 HirId fail_no_value(Body *body, TypeId owner, AstName name); // `Type.name`, without a call.
@@ -62,6 +70,24 @@ HirId fail_argument_count(Body *body, const char *what, uint32_t wanted, AstList
 
 // The instance that a function's name and written type arguments mean without a call. False after an error.
 bool name_instance_of(Body *body, FoundFunction found, const AstNode *name, TypeListId *arguments);
+
+// qualified.c
+
+// Whether the expression is the name of an interface.
+bool names_interface(const Body *body, AstId id);
+
+// For `I.m(x, …)`, finds the method and gives `x` as its receiver (§21.4).
+HirId check_qualified_receiver(Body *body, const AstNode *call, FoundFunction *found);
+
+// out_of_memory.c
+
+HirId check_call_or_panic(Body *body, const AstNode *call, Expectation expected);
+
+// The expression is about to be checked where a `Result` is meant, so a call is not unwrapped.
+void keep_result(Body *body, AstId id);
+
+// Checks what `method` is called on, which stays a `Result` if that has such a method.
+HirId check_receiver(Body *body, AstId id, AstName method);
 
 // assertions.c
 

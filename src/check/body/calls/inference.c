@@ -185,8 +185,13 @@ static HirId check_undetermined(Body *body, Inference *inference, const Slot *sl
         return fail(body, DIAG_CANNOT_INFER, syntax(body, written)->span,
                     "this literal does not say how wide it is: give it a suffix, or write the type argument");
     const AstNode *bare = without_parentheses(body, written);
-    HirId value = bare->kind == AST_CLOSURE && body->function ? check_closure_for(body, inference, bare, slot->declared)
-                                                              : check_expression(body, written, NO_EXPECTATION);
+    const TypeId declared = slot->declared;
+    if (type_is_result(body->program,
+                       type_is_thin_reference(body->program, declared) ? shape(body, declared)->inner : declared))
+        keep_result(body, written);
+    HirId value = PRESENT(slot->checked)                        ? slot->checked
+                  : bare->kind == AST_CLOSURE && body->function ? check_closure_for(body, inference, bare, declared)
+                                                                : check_expression(body, written, NO_EXPECTATION);
     if (SAME(type_of(body, value), TY(VOID)) && refuses_void_argument(body, inference, slot->declared))
         return fail_void_argument(body, slot);
     value = require_value(body, value);
@@ -210,8 +215,10 @@ static void check_slot(Body *body, Inference *inference, Slot *slot) {
         value = check_task_argument(body, inference, slot);
     } else if (is_determined(body, inference, slot->declared)) {
         const TypeId type = instantiate(body, inference, slot->declared);
-        value = check_expression(body, unmarked(body, inference, slot->syntax),
-                                 inference->callee ? argument_expectation(body, type) : exactly(type));
+        value = PRESENT(slot->checked)
+                    ? slot->checked
+                    : check_expression(body, unmarked(body, inference, slot->syntax),
+                                       inference->callee ? argument_expectation(body, type) : exactly(type));
         if (SAME(type, TY(VOID)) && refuses_void_argument(body, inference, slot->declared))
             value = fail_void_argument(body, slot);
     } else {

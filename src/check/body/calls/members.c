@@ -88,7 +88,12 @@ static unsigned rate_member(Body *body, const Member *member, TypeName owner, ui
                               : !is_of_interface   ? 0U
                                                    : 1U + (package == body->scope.package);
     const bool comes_last = is_of_interface && package->is_standard;
-    return !comes_last + 2U * match + 8U * takes_the_arguments + 16U * has_markers(body, &of_impl) + 32U * nearness;
+    const Declaration *interface =
+        is_of_interface ? &program_interface(body->program, impl->implemented.interface)->declaration : NULL;
+    const bool is_in_sight =
+        !interface || interface->visibility != VISIBILITY_PRIVATE || SAME(interface->file, body->scope.file);
+    return 128U * is_in_sight + !comes_last + 2U * match + 8U * takes_the_arguments +
+           16U * has_markers(body, &of_impl) + 32U * nearness;
 }
 
 static FunctionId interface_method(const Body *body, InterfaceId interface, Symbol name) {
@@ -102,11 +107,22 @@ static void report_ambiguity(Body *body, TypeId owner, AstName name, Bound one, 
     diag_help(report(body, DIAG_BAD_IMPL, name.span, "'%s' is ambiguous: both '%s' and '%s' give it to '%s'",
                      text_of(body, name.symbol), bound_text(body->program, one), bound_text(body->program, other),
                      name_of(body, owner)),
-              "call it from a generic function whose parameter has just one of these bounds");
+              "name the interface, as in '%s.%s(value)'; a function without 'this' is called through a bound",
+              text_of(body, program_interface(body->program, one.interface)->declaration.name),
+              text_of(body, name.symbol));
+}
+
+static FoundFunction method_through(Body *body, TypeId owner, Bound bound, FunctionId method) {
+    const Function *function = program_function(body->program, method);
+    const FoundFunction found = {method, start_inference(body, function->generics, function)};
+    found.inference.bindings[0] = owner;
+    const TypeList arguments = type_list(body->program, bound.arguments);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        found.inference.bindings[i + 1] = arguments.items[i];
+    return found;
 }
 
 static bool find_in_bounds(Body *body, TypeId owner, AstName name, FoundFunction *found) {
-    const Program *program = body->program;
     const Bound *provider = NULL;
     const Bounds bounds = type_bounds(body->program, owner);
     FOR_EACH (const Bound, bound, bounds) {
@@ -119,12 +135,7 @@ static bool find_in_bounds(Body *body, TypeId owner, AstName name, FoundFunction
             return true;
         }
         provider = bound;
-        const Function *function = program_function(program, method);
-        *found = (FoundFunction){method, start_inference(body, function->generics, function)};
-        found->inference.bindings[0] = owner;
-        const TypeList arguments = type_list(program, bound->arguments);
-        for (uint32_t i = 0; i < arguments.count; i++)
-            found->inference.bindings[i + 1] = arguments.items[i];
+        *found = method_through(body, owner, *bound, method);
     }
     return provider != NULL;
 }
@@ -142,7 +153,8 @@ static bool find_in_impls(Body *body, TypeName owner, AstName name, uint32_t arg
     Candidates members = owner.is_open ? candidates_for_head(program, index, name.symbol.index, owner.type)
                                        : candidates_for_type(program, index, name.symbol.index, owner.type);
     for (const Member *member; (member = next_member(program, &members));) {
-        if (!PRESENT(member->function) || is_hidden_member(body->checker, body->scope.package, member))
+        if (!PRESENT(member->function) || member->is_shadowed ||
+            is_hidden_member(body->checker, body->scope.package, member))
             continue;
         FoundFunction candidate;
         const unsigned rating = rate_member(body, member, owner, argument_count, &candidate);
@@ -171,6 +183,42 @@ bool find_function(Body *body, TypeName owner, AstName name, uint32_t argument_c
         return true;
     const TypeId view = kind == TYPE_ARRAY ? as_slice(body, owner.type) : viewed_type(body, owner.type);
     return PRESENT(view) && find_in_impls(body, (TypeName){.type = view}, name, argument_count, found);
+}
+
+FoundFunction find_method_of(Body *body, TypeId owner, Bound bound, Symbol name) {
+    Program *program = body->program;
+    const FunctionId method = interface_method(body, bound.interface, name);
+    Candidates members = candidates_for_type(program, &program->members_by_name, name.index, owner);
+    for (const Member *member; type_bounds(program, owner).count == 0 && (member = next_member(program, &members));) {
+        const Impl *impl = program_impl(program, member->impl);
+        FoundFunction found;
+        if (!SAME(impl->implemented.interface, bound.interface) || SAME(member->function, method) ||
+            rate_member(body, member, (TypeName){.type = owner}, 0, &found) == 0)
+            continue;
+        const TypeList declared = type_list(program, impl->implemented.arguments);
+        bool matches = true;
+        for (uint32_t i = 0; i < declared.count; i++)
+            matches &= type_match(program, declared.items[i], type_list(program, bound.arguments).items[i],
+                                  found.inference.bindings);
+        if (matches)
+            return found;
+    }
+    return method_through(body, owner, bound, method);
+}
+
+FunctionId find_declared_method(Body *body, InterfaceId interface, AstName name, Bound *provider) {
+    Program *program = body->program;
+    const TypeId self = program_generic(program, program_interface(program, interface)->generics.items[0])->type;
+    FunctionId found = {0};
+    const Bounds bounds = type_bounds(program, self);
+    FOR_EACH (const Bound, bound, bounds) {
+        const FunctionId method = interface_method(body, bound->interface, name.symbol);
+        if (PRESENT(method) && (!PRESENT(found) || SAME(bound->interface, interface))) {
+            found = method;
+            *provider = *bound;
+        }
+    }
+    return found;
 }
 
 ConstantId find_associated_constant(Body *body, TypeId owner, AstName name) {

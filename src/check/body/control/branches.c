@@ -1,5 +1,7 @@
 // Conditions, `if`, `match`, `is` and `let` with a pattern (§15.2 to §15.5).
+#include "check/body/calls/calls.h"
 #include "check/body/control/control.h"
+#include "check/body/library/library.h"
 #include "check/body/values/values.h"
 
 static void warn_if_irrefutable(Body *body, HirPatternId pattern, const char *consequence) {
@@ -17,6 +19,7 @@ static void limit_ways(Body *body, HirPatternId pattern, HirId guard) {
 }
 
 static HirId check_is(Body *body, const AstNode *node, bool may_bind) {
+    keep_result(body, node->is.operand);
     const Scrutinee scrutinee = check_scrutinee(body, node->is.operand);
     const uint32_t before = open_scope(body);
     bool is_valid = true;
@@ -186,8 +189,31 @@ static void offer_arm(Body *body, Gap gap, const AstNode *match, bool is_stateme
         diag_edit(gap.diagnostic, (Span){last->span.end, last->span.end}, ",");
 }
 
+static bool is_string_pattern(const Body *body, AstPatternId id) {
+    const AstPattern *pattern = ast_pattern(body->ast, id);
+    if (pattern->kind == AST_PATTERN_OR)
+        return is_string_pattern(body, pattern->list.items[0]);
+    if (pattern->kind == AST_PATTERN_NAME)
+        return PRESENT(pattern->name.inner) && is_string_pattern(body, pattern->name.inner);
+    return pattern->kind == AST_PATTERN_LITERAL && syntax(body, pattern->literal)->kind == AST_STRING;
+}
+
+// A `match` with a string among its arms tests, and binds, the bytes of a `ByteStringView` (§22.5).
+static Scrutinee as_matched_bytes(Body *body, Scrutinee scrutinee, const AstNode *match) {
+    if (!is_byte_view(body, scrutinee.type))
+        return scrutinee;
+    FOR_EACH (const AstArm, arm, match->match.arms) {
+        if (!is_string_pattern(body, arm->pattern))
+            continue;
+        const HirId bytes = bytes_of_view(body, scrutinee.place);
+        return (Scrutinee){bytes, type_of(body, bytes), ACCESS_SHARED};
+    }
+    return scrutinee;
+}
+
 HirId check_match(Body *body, const AstNode *node, bool is_statement, Expectation expected) {
-    const Scrutinee scrutinee = check_scrutinee(body, node->match.scrutinee);
+    keep_result(body, node->match.scrutinee);
+    const Scrutinee scrutinee = as_matched_bytes(body, check_scrutinee(body, node->match.scrutinee), node);
     Branches branches = start_branches(is_statement, expected);
     HirArmList arms;
     LIST_ALLOC(body->arena, &arms, node->match.arms.count);
@@ -206,6 +232,8 @@ HirId check_match(Body *body, const AstNode *node, bool is_statement, Expectatio
 }
 
 HirId check_let_pattern(Body *body, const AstNode *node) {
+    if (PRESENT(node->let_pattern.otherwise))
+        keep_result(body, node->let_pattern.value);
     const Scrutinee scrutinee = check_scrutinee(body, node->let_pattern.value);
     HirId otherwise = {0};
     if (PRESENT(node->let_pattern.otherwise)) {

@@ -355,6 +355,13 @@ static HirPatternId check_literal(Patterns *patterns, const AstPattern *written,
                    ? check_scalar(patterns, written, check_expression(body, written->literal, hinted(subject.type)),
                                   subject)
                    : fail_subject(patterns, written, "this literal", subject);
+    if (!literal->text.is_c_string && is_byte_view(body, subject.type)) {
+        HirPattern view = {.kind = HIR_PATTERN_STRUCT, .type = subject.type, .span = written->span};
+        LIST_ALLOC(body->arena, &view.fields.patterns, 1);
+        view.fields.patterns.items[0] =
+            check_literal(patterns, written, part_of(subject, type_fields(body->program, subject.type, 0).items[0]));
+        return add_pattern(patterns, &view);
+    }
     if (literal->text.is_c_string || !type_is_view(body->program, subject.type) ||
         !SAME(shape(body, shape(body, subject.type)->inner)->inner, TY(U8)))
         return fail_subject(patterns, written, "a string", subject);

@@ -1,5 +1,6 @@
 // Blocks, locals, assignments, `return`, `defer` and `unsafe` (§3, §8, §9, §14.6, §14.7, §27.4).
 // A statement that cannot complete has type `never`, which is all that the termination rule of §9 needs.
+#include "check/body/calls/calls.h"
 #include "check/body/closures/closures.h"
 #include "check/body/control/control.h"
 #include "check/body/interop/interop.h"
@@ -289,6 +290,7 @@ HirId check_statement(Body *body, AstId id) {
     case AST_LOCAL:
         return check_local(body, node);
     case AST_DISCARD:
+        keep_result(body, node->unary.operand);
         return add_discard(body, check_expression(body, node->unary.operand, NO_EXPECTATION), node->span);
     case AST_LET_PATTERN:
         return check_let_pattern(body, node);

@@ -78,6 +78,14 @@ bool is_view_made_by(const Body *body, TypeId type, FunctionId conversion);
 // A `StringView` or a `String`, lent, as the argument of `conversion`. Any other value is returned as it is.
 HirId convert_text(Body *body, HirId value, FunctionId conversion);
 
+bool is_byte_view(const Body *body, TypeId type);
+
+// The `Slice<u8>` in a `ByteStringView`, as a place. Any other value is returned as it is.
+HirId bytes_of_view(Body *body, HirId value);
+
+// A string literal as its bytes, if it is for a needle of `callee`, a search of bytes (§16.6).
+HirId literal_as_needle(Body *body, HirId value, TypeId parameter, const Function *callee);
+
 // threads.c
 
 // Whether a value may be used on a thread that ends before the value's loans do (§38.6).

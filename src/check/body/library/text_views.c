@@ -17,3 +17,25 @@ HirId convert_text(Body *body, HirId value, FunctionId conversion) {
                ? text
                : add_call(body, conversion, (TypeListId){0}, list_of(body, text), span_of(body, value));
 }
+
+bool is_byte_view(const Body *body, TypeId type) {
+    return is_view_made_by(body, type, body->program->lang.textAsByteView);
+}
+
+HirId bytes_of_view(Body *body, HirId value) {
+    const TypeId type = type_of(body, value);
+    if (!is_byte_view(body, type))
+        return value;
+    return NODE(body, HIR_FIELD, type_fields(body->program, type, 0).items[0], span_of(body, value),
+                .field = {value, 0});
+}
+
+HirId literal_as_needle(Body *body, HirId value, TypeId parameter, const Function *callee) {
+    Program *program = body->program;
+    if (node_at(body, value)->kind != HIR_TEXT || !callee || callee->receiver == AST_NO_RECEIVER ||
+        !SAME(type_of(body, value), TY(STRING_VIEW)) || !SAME(parameter, callee->parameters.items[0].type) ||
+        !SAME(parameter, type_slice(program, TY(U8), false)) ||
+        !program_package(program, &callee->declaration)->is_standard)
+        return value;
+    return NODE(body, HIR_TEXT, parameter, span_of(body, value), .text = node_at(body, value)->text);
+}

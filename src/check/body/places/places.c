@@ -87,7 +87,7 @@ HirId select_field(Body *body, HirId base, AstName name, Span span) {
         const TypeId type = type_fields(body->program, owner, 0).items[index];
         return use_member(body, NODE(body, HIR_FIELD, type, span, .field = {base, index}));
     }
-    const HirId elements = elements_of(body, base);
+    const HirId elements = elements_of(body, bytes_of_view(body, base));
     if (PRESENT(elements) && is_named(body, name.symbol, "length"))
         return add_length(body, elements, span);
     if (type_is_view(body->program, owner) && is_named(body, name.symbol, "ptr"))
@@ -99,7 +99,7 @@ HirId select_field(Body *body, HirId base, AstName name, Span span) {
 static HirId require_sequence(Body *body, HirId base, const char *verb) {
     if (is_valueless(body, base))
         return base;
-    const HirId elements = elements_of(body, base);
+    const HirId elements = elements_of(body, bytes_of_view(body, base));
     if (PRESENT(elements))
         return elements;
     Diagnostic *diagnostic = report(body, DIAG_TYPE_MISMATCH, span_of(body, base),
@@ -146,7 +146,8 @@ static HirId check_bound(Body *body, AstId id) {
 
 HirId check_slice(Body *body, const AstNode *node, Expectation expected) {
     const TypeId hint = is_array_literal(body, node->slice.base) ? expected.type : NO_TYPE;
-    const HirId elements = require_sequence(body, check_operand(body, node->slice.base, hint), "sliced");
+    const HirId base = check_operand(body, node->slice.base, hint);
+    const HirId elements = require_sequence(body, base, "sliced");
     const HirId low = check_bound(body, node->slice.low);
     const HirId high = check_bound(body, node->slice.high);
     if (is_valueless(body, elements))
@@ -154,7 +155,13 @@ HirId check_slice(Body *body, const AstNode *node, Expectation expected) {
     const Type *sequence = shape(body, type_of(body, elements));
     const TypeId view =
         sequence->kind == TYPE_STR ? TY(STRING_VIEW) : type_slice(body->program, sequence->inner, false);
-    return NODE(body, HIR_SLICE, view, node->span, .slice = {.base = elements, .low = low, .high = high});
+    const HirId part = NODE(body, HIR_SLICE, view, node->span, .slice = {.base = elements, .low = low, .high = high});
+    if (!is_byte_view(body, type_of(body, base)))
+        return part;
+    HirNode same_kind = {.kind = HIR_STRUCT, .type = type_of(body, base), .span = node->span};
+    LIST_ALLOC(body->arena, &same_kind.structure, 1);
+    same_kind.structure.items[0] = (HirFieldValue){0, part};
+    return add_node(body, &same_kind);
 }
 
 HirId check_deref(Body *body, const AstNode *node) {

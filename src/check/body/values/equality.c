@@ -80,20 +80,34 @@ static HirId as_optional_borrow(Body *body, HirId operand, TypeId referent) {
     const TypeId wanted = type_optional(program, type_reference(program, referent, false));
     if (SAME(type, referent))
         return wrap_in_some(body, lend(body, operand, false, PHASE_AT_ONCE, span), wanted);
-    if (SAME(type, type_optional(program, referent)))
-        return lend_payload(body, operand, false);
+    const HirNode *node = node_at(body, operand);
+    if (SAME(type, type_optional(program, referent))) // `Some(place)` lends the place, and moves nothing.
+        return node->kind == HIR_VARIANT && node->variant.index == VARIANT_SOME
+                   ? as_optional_borrow(body, node->variant.payloads.items[0], referent)
+                   : lend_payload(body, operand, false);
     if (SAME(type, wanted) || !SAME(optional_referent(body, type), referent))
         return operand;
     return add_call(body, program->lang.shareOptional, type_list_intern(program, &referent, 1),
                     list_of(body, lend(body, operand, false, PHASE_AT_ONCE, span)), span);
 }
 
-// An optional borrow compares what it refers to, with another one, an optional or a value (§22.1).
-static void lend_optionals(Body *body, HirId *pair) {
+// The payload of an optional that can be compared only by lending it, or none.
+static TypeId owned_payload(Body *body, TypeId type) {
+    return type_is_optional(body->program, type) && !type_is_copy(body->program, type)
+               ? type_argument(body->program, type, 0)
+               : NO_TYPE;
+}
+
+// An optional borrow compares what it refers to, with another one, an optional or a value. An optional that is not
+// Copy is lent as one (§22.1). A derived impl has its own way to compare a field.
+static void lend_optionals(Body *body, HirId *pair, Span span) {
     Program *program = body->program;
     TypeId referent = optional_referent(body, type_of(body, pair[0]));
     if (!PRESENT(referent) && type_is_optional(program, type_of(body, pair[0])))
         referent = optional_referent(body, type_of(body, pair[1]));
+    for (size_t i = 0; i < 2 && !PRESENT(referent) && !source_is_synthesised(span.start); i++)
+        if (type_is_optional(program, type_of(body, pair[1 - i])))
+            referent = owned_payload(body, type_of(body, pair[i]));
     for (HirId *side = pair; PRESENT(referent) && side != pair + 2; side++) {
         *side = as_optional_borrow(body, *side, referent);
         if (type_is_instance(program, referent, program->lang.string) &&
@@ -101,6 +115,22 @@ static void lend_optionals(Body *body, HirId *pair) {
             *side = add_call(body, program->lang.textOfOptional, shape(body, referent)->arguments, list_of(body, *side),
                              span_of(body, *side));
     }
+}
+
+// Text of two kinds is compared as the wider kind (§22.2, §22.5).
+static HirId widen_text(Body *body, HirId operand, TypeId other) {
+    Program *program = body->program;
+    const TypeId type = type_of(body, operand);
+    if (is_byte_view(body, other))
+        return convert_text(body, operand, program->lang.textAsByteView);
+    if (type_is_optional(program, other) && is_byte_view(body, type_argument(program, other, 0)) &&
+        SAME(type, type_optional(program, TY(STRING_VIEW))))
+        return add_call(body, program->lang.optionalTextAsByteView, (TypeListId){0}, list_of(body, operand),
+                        span_of(body, operand));
+    const bool is_beside_text = SAME(other, TY(STRING_VIEW)) || SAME(other, type);
+    return is_beside_text && SAME(viewed_type(body, type), TY(STRING_VIEW))
+               ? lend_collection(body, operand, false, PHASE_AT_ONCE)
+               : operand;
 }
 
 HirId check_equality(Body *body, const AstNode *node) {
@@ -116,14 +146,9 @@ HirId check_equality(Body *body, const AstNode *node) {
     if (diverges(body, pair[0]))
         return pair[0];
     open_cells(body, pair);
-    lend_optionals(body, pair);
+    lend_optionals(body, pair, node->span);
     for (size_t i = 0; i < COUNT_OF(pair); i++)
-        if (is_view_made_by(body, type_of(body, pair[1 - i]), body->program->lang.textAsByteView))
-            pair[i] = convert_text(body, pair[i], body->program->lang.textAsByteView);
-    if (SAME(viewed_type(body, type_of(body, pair[0])), TY(STRING_VIEW)) &&
-        SAME(type_of(body, pair[0]), type_of(body, pair[1])))
-        for (size_t i = 0; i < COUNT_OF(pair); i++)
-            pair[i] = lend_collection(body, pair[i], false, PHASE_AT_ONCE);
+        pair[i] = widen_text(body, pair[i], type_of(body, pair[1 - i]));
     const HirId left = for_reading(body, pair[0]);
     HirId right = for_reading(body, pair[1]);
     const TypeId type = type_of(body, left);

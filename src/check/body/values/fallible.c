@@ -92,6 +92,7 @@ static HirId fail_not_fallible(Body *body, HirId operand, const char *operator, 
 }
 
 static HirId check_fallible(Body *body, const AstNode *node, const char *operator, Expectation expected) {
+    keep_result(body, node->unary.operand);
     const HirId operand = check_untyped_value(body, node->unary.operand, hint_for_unwrapped(body, node, expected));
     const TypeId type = type_of(body, operand);
     if (is_valueless(body, operand) || type_is_optional(body->program, type) || type_is_result(body->program, type))
