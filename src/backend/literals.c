@@ -134,6 +134,8 @@ void write_initialiser(Buffer *out, Unit *unit, const Value *value, bool is_bare
     const Program *program = unit->program;
     if (value->kind == VALUE_INT) {
         write_integer(out, program, value->type, value->integer);
+    } else if (value->kind == VALUE_TEXT && !PRESENT(value->text)) {
+        buffer_text(out, "{CEE_NOWHERE, 0}");
     } else if (value->kind == VALUE_TEXT) {
         write_text_initialiser(out, unit, value->text);
     } else if (PRESENT(type_wrapped_scalar(program, value->type))) {

@@ -109,7 +109,7 @@ static void write_value(Machine *machine, Bytes to, const Value *value, TypeId i
     const Type *type = type_get(machine->program, id);
     const Value *const *parts = value->elements.items;
     if (value->kind == VALUE_TEXT) {
-        store_view(machine, to, text_view(machine, value->text));
+        store_view(machine, to, PRESENT(value->text) ? text_view(machine, value->text) : (View){machine->nowhere, 0});
     } else if (value->kind == VALUE_REPEAT) {
         for (uint64_t i = 0; i < type->length; i++)
             write_value(machine, bytes_after(to, offset_of_part(machine, id, i)), parts[0], type->inner);

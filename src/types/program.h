@@ -339,7 +339,7 @@ typedef struct {
 
 typedef enum {
     VALUE_INT,       // Also bool and CChar, held as integer.h says, and a float, as floats.h says.
-    VALUE_TEXT,      // A StringView or a Slice<u8>, or the start of a byte array in an imported type.
+    VALUE_TEXT,      // A StringView, a Slice<u8> or the start of an imported byte array. Without `text`, any `[]`.
     VALUE_AGGREGATE, // A struct's fields in declaration order, null where C zeroes one, or an array's elements.
     VALUE_REPEAT,    // An array of `integer` copies of the one element.
 

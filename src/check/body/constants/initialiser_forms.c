@@ -127,6 +127,8 @@ static bool is_initialiser(Judge *judge, HirId id) {
     case HIR_TEXT:
     case HIR_CONSTANT:
         return true;
+    case HIR_EMPTY_SLICE: // The elements of a new vector.
+        return judge->body->scope.package->is_privileged || refuse(judge, id, why_not(judge->body, node));
     case HIR_FUNCTION_ADDRESS:
         return !PRESENT(program_function(judge->body->program, node->call.callee.function)->closure.enclosing) ||
                refuse(judge, id, "a closure has no address at compile time: name a function");

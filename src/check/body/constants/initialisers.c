@@ -200,6 +200,8 @@ static const Value *evaluate_form(Body *body, const HirNode *node) {
         return body->evaluation->arguments[node->local.index - 1];
     case HIR_HERE:
         return new_value(body, VALUE_HERE, node->type, 0);
+    case HIR_EMPTY_SLICE:
+        return new_value(body, VALUE_TEXT, node->type, 0);
     case HIR_TABLE:
         return evaluate_table(body, node);
     case HIR_VARIANT:
