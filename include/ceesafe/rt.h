@@ -610,14 +610,31 @@ static inline bool cee_product_exceeds(uint64_t cee_a, uint64_t cee_b, uint64_t 
                 CEE_DEFINE_DIVISION(rem, name, T, cee_remainder_##name(cee_a, cee_b)) \
                     CEE_DEFINE_SHIFT(shl, name, T, left) CEE_DEFINE_SHIFT(shr, name, T, right)
 
+/* A unit names the types that it needs, which spares the C compiler a hundred functions. */
+#ifdef CEE_USES_i8
 CEE_DEFINE_SIGNED(i8, int8_t, NARROW, INT8_MAX)
+#endif
+#ifdef CEE_USES_i16
 CEE_DEFINE_SIGNED(i16, int16_t, NARROW, INT16_MAX)
+#endif
+#ifdef CEE_USES_i32
 CEE_DEFINE_SIGNED(i32, int32_t, NARROW, INT32_MAX)
+#endif
+#ifdef CEE_USES_i64
 CEE_DEFINE_SIGNED(i64, int64_t, WIDE, INT64_MAX)
+#endif
+#ifdef CEE_USES_u8
 CEE_DEFINE_UNSIGNED(u8, uint8_t, NARROW, cee_a << cee_b, cee_a >> cee_b)
+#endif
+#ifdef CEE_USES_u16
 CEE_DEFINE_UNSIGNED(u16, uint16_t, NARROW, cee_a << cee_b, cee_a >> cee_b)
+#endif
+#ifdef CEE_USES_u32
 CEE_DEFINE_UNSIGNED(u32, uint32_t, NARROW, cee_a << cee_b, cee_a >> cee_b)
+#endif
+#ifdef CEE_USES_u64
 CEE_DEFINE_UNSIGNED(u64, uint64_t, WIDE, cee_left_u64(cee_a, (uint32_t)cee_b), cee_right_u64(cee_a, (uint32_t)cee_b))
+#endif
 
 /* Less than, equal to or greater than zero: for a comparison whose outcome a C compiler could foresee and warn of. */
 

@@ -95,7 +95,7 @@ static void write_wrapping(Emitter *emitter, const NirStatement *call, Operator 
 
 static void write_overflow_test(Emitter *emitter, const NirStatement *call, const char *prefix) {
     put(emitter, prefix);
-    write_helper_call(emitter, call, c_integer_suffix(first_type(emitter, call)));
+    write_helper_call(emitter, call, c_integer_suffix(emitter->unit, first_type(emitter, call)));
 }
 
 static void write_byte_swap(Emitter *emitter, const NirStatement *call) {

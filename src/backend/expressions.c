@@ -65,7 +65,7 @@ static void write_checked(Emitter *emitter, const NirStatement *statement) {
     const NirOperand *left = nir_operand(emitter->body, statement, 0);
     const NirOperand *right = left + (statement->op != OP_NEG);
     put(emitter, helpers[statement->op]);
-    put(emitter, c_integer_suffix(type_get(emitter->program, left->type)));
+    put(emitter, c_integer_suffix(emitter->unit, type_get(emitter->program, left->type)));
     put(emitter, "(");
     if (statement->op == OP_NEG)
         put(emitter, "0");
@@ -128,7 +128,7 @@ static bool write_by_helper(Emitter *emitter, const NirStatement *statement) {
     uint64_t amount;
     if (!helper || (operator_is_shift(statement->op) && operand_constant(emitter, left + 1, &amount)))
         return false;
-    buffer_format(emitter->out, "%s%s(", helper, c_integer_suffix(type));
+    buffer_format(emitter->out, "%s%s(", helper, c_integer_suffix(emitter->unit, type));
     write_operand(emitter, left, BINDS_LOOSELY);
     put(emitter, operator_is_shift(statement->op) ? ", (uint32_t)" : ", ");
     write_operand(emitter, left + 1, BINDS_AS_PREFIX);
@@ -165,7 +165,7 @@ static bool write_wide_to_float(Emitter *emitter, const NirStatement *statement)
         return false;
     emitter->unit->computes_floats = true;
     buffer_format(emitter->out, "cee_%s_of_%s(", type_name(emitter->program, result_type(emitter, statement)),
-                  c_integer_suffix(from));
+                  c_integer_suffix(emitter->unit, from));
     write_operand(emitter, operand, BINDS_LOOSELY);
     put(emitter, ")");
     return true;

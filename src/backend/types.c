@@ -53,8 +53,13 @@ static const CInteger *c_integer(const Type *type) {
     return &integers[type->is_signed][(type->bits > 8) + (type->bits > 16) + (type->bits > 32)];
 }
 
-const char *c_integer_suffix(const Type *type) {
-    return c_integer(type)->suffix;
+const char *c_integer_suffix(Unit *unit, const Type *type) {
+    const char *suffix = c_integer(type)->suffix;
+    for (uint32_t i = 0; i < unit->integer_suffixes.count; i++)
+        if (strcmp(unit->integer_suffixes.items[i], suffix) == 0)
+            return suffix;
+    VEC_PUSH(unit->arena, &unit->integer_suffixes, suffix);
+    return suffix;
 }
 
 void write_type_before_name(Buffer *out, const char *type) {

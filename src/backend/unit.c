@@ -151,6 +151,8 @@ void write_sections(Buffer *out, const Unit *unit) {
     if (unit->program->target.max_scalar_align != TARGET_LP64.max_scalar_align)
         buffer_format(out, "#define CEE_SCALAR_ALIGN %d\n", unit->program->target.max_scalar_align);
     buffer_text(out, unit->probes_frames ? "#define CEE_PROBES\n" : "");
+    for (uint32_t i = 0; i < unit->integer_suffixes.count; i++)
+        buffer_format(out, "#define CEE_USES_%s\n", unit->integer_suffixes.items[i]);
     buffer_text(out, "#include \"ceesafe/rt.h\"\n");
     write_header_includes(out, unit);
     write_implied_includes(out, unit);

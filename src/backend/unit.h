@@ -96,6 +96,7 @@ typedef struct {
     VEC(const char *) variant_names;
 
     LiteralPool literals;
+    VEC(const char *) integer_suffixes;
     bool computes_floats, probes_frames;
     CLayouts c_layouts;
     Map wanted_headers; // The paths of library headers.
@@ -145,8 +146,8 @@ uint64_t type_least_size(Program *program, TypeId type); // See type_least_layou
 const char *c_type(Unit *unit, TypeId type);
 const char *c_complete_type(Unit *unit, TypeId type);
 
-// "u32" for uint32_t, as rt.h's helpers are named.
-const char *c_integer_suffix(const Type *type);
+// "u32" for uint32_t, as rt.h's helpers are named. It defines those of a type only for a unit that has asked this.
+const char *c_integer_suffix(Unit *unit, const Type *type);
 
 // The type with a space after it, unless it ends in `*`.
 void write_type_before_name(Buffer *out, const char *type);
