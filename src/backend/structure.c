@@ -234,7 +234,7 @@ static bool sets_result(const Structurer *structurer, BlockId arm) {
 static bool is_early_exit(const Structurer *structurer, BlockId arm, BlockId rest, BlockId next) {
     const Emitter *emitter = structurer->emitter;
     if (!PRESENT(next) || SAME(next, return_node(emitter)) || emitter->nodes[next.index].is_loop ||
-        PRESENT(emitter->instance->frame) || arm_size(structurer, arm) > SMALL_ARM || !is_inline(structurer, rest))
+        arm_size(structurer, arm) > SMALL_ARM || !is_inline(structurer, rest))
         return false;
     if (sets_result(structurer, arm))
         return arm_size(structurer, rest) > 1;
