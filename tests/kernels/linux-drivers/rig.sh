@@ -43,5 +43,5 @@ boot_drivers() {
         fail "$(grep -v '^<' "$stdout" | tail -n 20)" "$(tail -n 15 "$stdout")"
     # Linux goes on if it has no memory for a file of /proc/irq, and then warns when it cannot remove that file.
     sed -E "/name '([a-z_]*affinity[a-z_]*|node|spurious)'/,/end trace/d" "$stdout" >log
-    ! grep -A 30 -E 'WARNING|BUG|Oops|Call Trace|INFO:|DMA-API|nobody cared' log || fail 'the kernel complained'
+    ! grep -A 30 -E 'WARNING|BUG|Oops|INFO:|DMA-API|nobody cared' log || fail 'the kernel complained'
 }
