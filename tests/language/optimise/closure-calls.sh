@@ -39,4 +39,19 @@ variants_are_limited() {
     [ "$(tail -n 1 "$stdout")" = 65536 ]
 }
 
-run_tests each_closure_call_is_explained a_sort_with_a_comparator_has_a_bounded_stack variants_are_limited
+a_chain_has_no_indirect_call() {
+    cat >a.cee <<'END'
+@export
+fn total(least: u32) -> u64 =>
+    [least, 2, 3].values().filter((n) => n > least).skip(1).map((n) => n as u64).fold(0u64, (sum, n) => sum + n);
+END
+    set -- build a.cee --profile freestanding --emit obj -o a.o --cflag=-O0
+    exits 0 "$CEESAFEC" "$@"
+    objdump -d a.o >direct
+    exits 0 "$CEESAFEC" "$@" --no-closure-specialisation
+    objdump -d a.o >indirect
+    grep -q -E 'call +\*|blr' indirect || fail "no indirect call without the optimisation"
+    ! grep -E 'call +\*|blr' direct || fail "an indirect call is left"
+}
+
+run_tests a_chain_has_no_indirect_call each_closure_call_is_explained a_sort_with_a_comparator_has_a_bounded_stack variants_are_limited
