@@ -190,7 +190,7 @@ HirId coerce(Body *body, HirId value, TypeId type) {
         return make_dyn(body, value, type);
     if (only_loses_mutability(shape(body, have), shape(body, type)))
         return shape(body, type)->kind == TYPE_POINTER
-                   ? NODE(body, HIR_CAST, type, span, .cast = {value, CAST_TO_POINTER})
+                   ? NODE(body, HIR_CAST, type, span, .cast = {.operand = value, .kind = CAST_TO_POINTER})
                    : lend(body, deref(body, value), false, PHASE_AT_ONCE, span);
     if (converts_by_reading(body, have, type))
         return coerce(body, type_is_box(body->program, have) ? unbox(body, value, type) : deref(body, value), type);

@@ -58,5 +58,6 @@ HirId make_dyn(Body *body, HirId value, TypeId type) {
         return poison(body, span);
     if (!is_box)
         value = coerce(body, value, type_reference(program, concrete, shape(body, type)->is_mutable));
-    return is_error(body, value) ? value : NODE(body, HIR_CAST, type, span, .cast = {value, CAST_DYN});
+    return is_error(body, value) ? value
+                                 : NODE(body, HIR_CAST, type, span, .cast = {.operand = value, .kind = CAST_DYN});
 }

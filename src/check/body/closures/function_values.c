@@ -155,7 +155,9 @@ HirId convert_function(Body *body, HirId value, TypeId type) {
         return add_node(body, &node);
     }
     value = as_value(body, value);
-    return is_error(body, value) ? value : NODE(body, HIR_CAST, type, node.span, .cast = {value, CAST_FUNCTION});
+    return is_error(body, value)
+               ? value
+               : NODE(body, HIR_CAST, type, node.span, .cast = {.operand = value, .kind = CAST_FUNCTION});
 }
 
 // Calls.
@@ -208,7 +210,8 @@ HirId call_value(Body *body, HirId called, AstList arguments, Span span) {
 static HirId check_is_null(Body *body, HirId pointer, AstList arguments, Span span) {
     if (arguments.count != 0)
         return fail_argument_count(body, "isNull", 0, arguments, span);
-    const HirId address = NODE(body, HIR_CAST, TY(USIZE), span, .cast = {pointer, CAST_POINTER_TO_INTEGER});
+    const HirId address =
+        NODE(body, HIR_CAST, TY(USIZE), span, .cast = {.operand = pointer, .kind = CAST_POINTER_TO_INTEGER});
     return add_binary(body, OP_EQ, address, add_integer(body, TY(USIZE), 0, span), span);
 }
 

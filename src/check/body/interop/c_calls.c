@@ -90,5 +90,5 @@ HirId cast_repr_enum(Body *body, HirId value, TypeId type, Span span) {
     if (node->kind == HIR_VARIANT)
         return add_integer(body, type, type_adt_of(body->program, from)->variants.items[node->variant.index].c_value,
                            span);
-    return NODE(body, HIR_CAST, type, span, .cast = {value, CAST_INTEGER});
+    return NODE(body, HIR_CAST, type, span, .cast = {.operand = value, .kind = CAST_INTEGER});
 }

@@ -59,8 +59,8 @@ HirId copy_for_c(Body *body, HirId place, TypeId parameter) {
         return fail_mismatch(body, place, parameter);
     const Span span = span_of(body, place);
     const HirId loan = lend(body, place, false, PHASE_AT_ONCE, span);
-    const HirId pointer =
-        NODE(body, HIR_CAST, type_pointer(body->program, parameter, false), span, .cast = {loan, CAST_TO_POINTER});
+    const HirId pointer = NODE(body, HIR_CAST, type_pointer(body->program, parameter, false), span,
+                               .cast = {.operand = loan, .kind = CAST_TO_POINTER});
     return call_intrinsic(body, body->program->lang.copyBytes, parameter, list_of(body, pointer), span);
 }
 
@@ -123,7 +123,7 @@ HirId use_member(Body *body, HirId place) {
         return place;
     const TypeId pointer = type_pointer(body->program, node.type, is_mutable_place(body, place));
     const HirId loan = lend(body, place, false, PHASE_AT_ONCE, node.span);
-    return NODE(body, HIR_CAST, pointer, node.span, .cast = {loan, CAST_TO_POINTER});
+    return NODE(body, HIR_CAST, pointer, node.span, .cast = {.operand = loan, .kind = CAST_TO_POINTER});
 }
 
 bool require_fit(Body *body, const Field *member, uint64_t value, Span span) {

@@ -65,7 +65,7 @@ static HirId add_first_address(Body *body, HirId elements, Span span) {
     const bool is_mutable = is_mutable_place(body, elements);
     const TypeId pointer = type_pointer(body->program, shape(body, type_of(body, elements))->inner, is_mutable);
     const HirId view = lend(body, elements, false, PHASE_AT_ONCE, span);
-    return NODE(body, HIR_CAST, pointer, span, .cast = {view, CAST_TO_POINTER});
+    return NODE(body, HIR_CAST, pointer, span, .cast = {.operand = view, .kind = CAST_TO_POINTER});
 }
 
 HirId check_field(Body *body, const AstNode *member) {

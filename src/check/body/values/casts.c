@@ -10,7 +10,7 @@ static HirId add_integer_cast(Body *body, HirId operand, TypeId type, Span span)
     const Type *target = shape(body, type);
     if (node->kind == HIR_INT && target->kind == TYPE_INT && shape(body, node->type)->kind != TYPE_GENERIC)
         return add_integer(body, type, integer_truncate(target, node->integer), span);
-    return NODE(body, HIR_CAST, type, span, .cast = {operand, CAST_INTEGER});
+    return NODE(body, HIR_CAST, type, span, .cast = {.operand = operand, .kind = CAST_INTEGER});
 }
 
 static bool is_lossless(const Body *body, TypeId from_id, TypeId to_id) {
@@ -81,16 +81,17 @@ static HirId cast_to_pointer(Body *body, HirId operand, TypeId type, Span span) 
         if (to->is_mutable && !from->is_mutable)
             return fail_cast(body, written, type, span);
         const HirId reference = coerce(body, operand, type_reference(body->program, to->inner, to->is_mutable));
-        return is_error(body, reference) ? reference
-                                         : NODE(body, HIR_CAST, type, span, .cast = {reference, CAST_TO_POINTER});
+        return is_error(body, reference)
+                   ? reference
+                   : NODE(body, HIR_CAST, type, span, .cast = {.operand = reference, .kind = CAST_TO_POINTER});
     }
     // `borrow x as *U` asks for the address of `x`, so it must not quietly convert the value of `x` instead.
     if (node_at(body, operand)->kind != HIR_BORROW)
         operand = read_through(body, operand);
     if (shape(body, type_of(body, operand))->kind == TYPE_POINTER)
-        return NODE(body, HIR_CAST, type, span, .cast = {operand, CAST_TO_POINTER});
+        return NODE(body, HIR_CAST, type, span, .cast = {.operand = operand, .kind = CAST_TO_POINTER});
     if (SAME(type_of(body, operand), TY(USIZE)))
-        return NODE(body, HIR_CAST, type, span, .cast = {operand, CAST_INTEGER_TO_POINTER});
+        return NODE(body, HIR_CAST, type, span, .cast = {.operand = operand, .kind = CAST_INTEGER_TO_POINTER});
     return fail_cast(body, written, type, span);
 }
 
@@ -119,9 +120,9 @@ HirId check_cast(Body *body, const AstNode *node) {
     if (PRESENT(number))
         return number;
     if (SAME(from, TY(USIZE)) && type_is_c_function(body->program, type))
-        return NODE(body, HIR_CAST, type, node->span, .cast = {operand, CAST_INTEGER_TO_POINTER});
+        return NODE(body, HIR_CAST, type, node->span, .cast = {.operand = operand, .kind = CAST_INTEGER_TO_POINTER});
     if ((shape(body, from)->kind == TYPE_POINTER || type_is_c_function(body->program, from)) && SAME(type, TY(USIZE)))
-        return NODE(body, HIR_CAST, type, node->span, .cast = {operand, CAST_POINTER_TO_INTEGER});
+        return NODE(body, HIR_CAST, type, node->span, .cast = {.operand = operand, .kind = CAST_POINTER_TO_INTEGER});
     if (type_is_float(body->program, from) || type_is_float(body->program, type))
         return check_float_cast(body, operand, type, node->span);
     if (is_lossless(body, from, type))

@@ -42,7 +42,7 @@ HirId require_kind_of_number(Body *body, HirId value, AstId written, TypeId want
 }
 
 static HirId add_float_cast(Body *body, HirId operand, TypeId type, Span span) {
-    return NODE(body, HIR_CAST, type, span, .cast = {operand, CAST_TO_FLOAT});
+    return NODE(body, HIR_CAST, type, span, .cast = {.operand = operand, .kind = CAST_TO_FLOAT});
 }
 
 static HirId add_widening(Body *body, HirId operand, TypeId type, Span span) {
