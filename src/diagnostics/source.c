@@ -98,12 +98,24 @@ static uint32_t units_of_byte(char byte) {
     return utf8_is_continuation(byte) ? 0 : (uint8_t)byte >= 0xF0 ? 2 : 1;
 }
 
+// Whether the next eight bytes are ASCII, and none is a control character.
+static bool is_plain_word(const char *text) {
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    return ((word | (word - UINT64_C(0x2020202020202020))) & UINT64_C(0x8080808080808080)) == 0;
+}
+
 static void index_file(Arena *arena, SourceFile *file) {
     VEC_PUSH(arena, &file->line_starts, 0);
     uint32_t units = 0;
     for (uint32_t at = 0; at <= file->length; at++) {
         if (at % BLOCK_BYTES == 0)
             VEC_PUSH(arena, &file->units_before, units);
+        if (at % 8 == 0 && file->length - at >= 8 && is_plain_word(file->text + at)) {
+            units += 8;
+            at += 7;
+            continue;
+        }
         const char byte = file->text[at];
         units += units_of_byte(byte);
         if (byte == '\n' || (byte == '\r' && file->text[at + 1] != '\n'))
