@@ -163,7 +163,7 @@ void write_sections(Buffer *out, const Unit *unit) {
         buffer_text(out, "#define CEE_FLOATS\n#include \"ceesafe/rt.h\"\n\n");
     write_section(out, &unit->macros);
     write_section(out, &unit->types);
-    write_code(out, unit, &unit->assertions);
+    write_section(out, &unit->assertions);
     write_literal_pool(out, unit);
     write_section(out, &unit->data);
     write_code(out, unit, &unit->prototypes);
