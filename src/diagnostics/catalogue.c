@@ -345,6 +345,8 @@ const char *diag_summary(DiagCode code) {
         return "the exports header has a field whose name is a macro or a keyword in C";
     case DIAG_CELL_GUARD_ACROSS_AWAIT:
         return "the guard of a 'RefCell' is held across an 'await'";
+    case DIAG_STEPS_NOT_ENDED:
+        return "a chain of appending steps does not end with 'done()'";
     case DIAG_ITERATOR_COPIED:
         return "a 'for' loop advances its copy of an iterator that is read afterwards";
     case DIAG_MAY_PANIC:

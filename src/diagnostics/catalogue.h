@@ -163,6 +163,7 @@
     X(IRREFUTABLE_TEST, 404)         \
     X(CELL_GUARD_ACROSS_AWAIT, 405)  \
     X(ITERATOR_COPIED, 407)          \
+    X(STEPS_NOT_ENDED, 408)          \
     X(MAY_PANIC, 900)                \
     X(UNSAFE_FORBIDDEN, 901)         \
     X(LIMIT, 902)                    \

@@ -119,6 +119,7 @@ typedef struct {
     bool is_thread_safe;      // Send and Share, whatever its fields.
     bool is_interior_mutable; // Never Share.
     bool is_cell;             // See type_is_cell.
+    bool is_appender;         // It keeps the error of a step until `done` is called.
     bool is_collection;       // Its functions take its type arguments from the expected type.
     bool has_allocator;       // `@collection(A)`: the last parameter is an allocator, by default the system heap.
 } AdtMarks;

@@ -82,6 +82,7 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_COLLECTION] = {"collection", ANY_NAMES, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_PROPERTY] = {"property", ANY_NAMES, ON_METHOD, "a method", true},
     [ATTRIBUTE_OTHERWISE] = {"otherwise", ONE_NAME, ON_METHOD, "a method", true},
+    [ATTRIBUTE_APPENDER] = {"appender", NO_ARGUMENTS, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_CELL] = {"cell", NO_ARGUMENTS, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_FORWARDED] = {"forwarded", NO_ARGUMENTS, ON_METHOD, "a method", true},
     [ATTRIBUTE_CALLED_AS] = {"calledAs", ANY_NAMES, ON_FUNCTION | ON_EXTERN_FUNCTION, "a top-level function", true},

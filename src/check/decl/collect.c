@@ -320,6 +320,7 @@ static AdtMarks marks_of(const Attributes *attributes) {
         .is_thread_safe = attributes->of[ATTRIBUTE_THREAD_SAFE] != NULL,
         .is_interior_mutable = attributes->of[ATTRIBUTE_INTERIOR_MUTABLE] != NULL,
         .is_cell = attributes->of[ATTRIBUTE_CELL] != NULL,
+        .is_appender = attributes->of[ATTRIBUTE_APPENDER] != NULL,
         .is_collection = collection != NULL,
         .has_allocator = collection && collection->arguments.count != 0,
     };

@@ -264,6 +264,24 @@ HirId check_unsafe(Body *body, const AstNode *node, bool is_statement, Expectati
     return inside;
 }
 
+// An appender that is in a variable may still be asked for its error later.
+static bool loses_appender(const Body *body, HirId value) {
+    const Type *type = shape(body, type_of(body, value));
+    const TypeId owner = type->kind == TYPE_REFERENCE ? type->inner : type_of(body, value);
+    if (!type_is_struct(body->program, owner) || !type_adt_of(body->program, owner)->marks.is_appender)
+        return false;
+    const HirNode *node = node_at(body, value);
+    while (!SAME(node->type, owner) || node->kind == HIR_DEREF) {
+        if (node->kind == HIR_CALL && node->call.arguments.count != 0)
+            node = node_at(body, node->call.arguments.items[0]);
+        else if (node->kind == HIR_BORROW || node->kind == HIR_DEREF)
+            node = node_at(body, node->kind == HIR_BORROW ? node->borrow.place : node->operand);
+        else
+            return false;
+    }
+    return node->kind == HIR_CALL;
+}
+
 static HirId check_expression_statement(Body *body, AstId id) {
     const AstNode *node = without_parentheses(body, id);
     const HirId value = check_expression(body, id, NO_EXPECTATION);
@@ -278,6 +296,10 @@ static HirId check_expression_statement(Body *body, AstId id) {
         Diagnostic *diagnostic =
             report(body, DIAG_UNUSED_RESULT, node->span, "the 'Result' of this call is not read, so an error is lost");
         diag_help(diagnostic, "handle it with '?', '!' or 'match', or discard it with 'let _ = …;'");
+    } else if (is_call && loses_appender(body, value)) {
+        diag_help(
+            report(body, DIAG_STEPS_NOT_ENDED, node->span, "these steps do not end, so a failure to allocate is lost"),
+            "end them with '.done()?' or '.done()!'");
     }
     return value;
 }
