@@ -46,7 +46,9 @@ done | awk '
     /^  -/ {
         if (is_command) print "\\fB" roff($1) "\\fR"
         split(substr($0, 3), row, /   */)
-        if (!seen[$1]++) options = options ".TP\n\\fB" roff($1) "\\fI" roff(substr(row[1], length($1) + 1)) "\\fR\n" roff(row[2]) "\n"
+        value = roff(substr(row[1], length($1) + 1))
+        if (length(row[1]) > 60) gsub(/\|/, "|\\:", value) # A long list of choices may be broken.
+        if (!seen[$1]++) options = options ".TP\n\\fB" roff($1) "\\fI" value "\\fR\n" roff(row[2]) "\n"
     }
     NF { summary = $0 }
     END { printf ".SH OPTIONS\n%s", options }

@@ -57,7 +57,11 @@ void assert_c_integers(Unit *unit) {
             assert_enum(unit, imported);
     for (ConstantId id = {1}; id.index < program->constants.count; id.index++) {
         const Constant *constant = program_constant(program, id);
-        if (PRESENT(constant->c_value) && (constant->is_used || is_always_asserted(unit, &constant->declaration)))
+        if (!PRESENT(constant->c_value))
+            continue;
+        // Which unused constants of the library were parsed must not show in the C.
+        const bool is_lazy = program_package(program, &constant->declaration)->is_lazy;
+        if (constant->is_used || (!is_lazy && is_always_asserted(unit, &constant->declaration)))
             assert_constant(unit, constant);
     }
 }

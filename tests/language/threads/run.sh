@@ -4,7 +4,8 @@
 . "$(dirname "$0")/../../lib.sh"
 
 build() {
-    "$CEESAFEC" build --cc clang --cflag -O1 --cflag -fsanitize=thread -o program "$1"
+    # shellcheck disable=SC2046 # One word for each of the case's options.
+    "$CEESAFEC" build $(sed -n 's|^// option: |--|p' "$1") --cc clang --cflag -O1 --cflag -fsanitize=thread -o program "$1"
 }
 
 cases_do_not_race() {

@@ -26,8 +26,9 @@ help_lists_each_commands_options() {
 manual_has_every_option() {
     sed -n 's/^ *{"\(-[a-z-]*\)".*/\1/p' "$root/src/driver/options.c" >options
     has options --verify
+    cat "$root/docs/command-line.md" "$root/docs/cbind.md" >manual
     while read -r option; do
-        has "$root/docs/command-line.md" "\`$option"
+        has manual "\`$option"
     done <options
 }
 
