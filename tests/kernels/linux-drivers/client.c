@@ -25,6 +25,7 @@ typedef struct {
 #define TICKS_VANISH _IO('t', 1)
 #define TICKS_CANCEL _IO('t', 2)
 #define TICKS_WAIT _IO('t', 3)
+#define TICKS_INTRUDE _IO('t', 4)
 
 #define REQUIRE(condition) require(condition, #condition, __LINE__)
 #define FAILS(call, error) REQUIRE((call) == -1 && errno == (error))
@@ -138,6 +139,10 @@ static void use_ticks(void) {
     REQUIRE(write(other, &delay, sizeof delay) == sizeof delay && ioctl(other, TICKS_CANCEL) == 7);
     FAILS(ioctl(other, TICKS_WAIT, 400), ETIMEDOUT);
     REQUIRE(ioctl(file, TICKS_VANISH) == 7);
+
+    // The work item often runs on the page tables of this process.
+    for (int i = 0; i < 50; i++)
+        REQUIRE(ioctl(file, TICKS_INTRUDE, &delay) == 0 && delay == 300);
 }
 
 // A little of every operation. Most may fail, but a result that comes is right.
