@@ -47,7 +47,13 @@ bool head_has_impl(const Program *program, TypeId type, InterfaceId interface) {
 
 typedef VEC(TypeId) Parts;
 
-// Adds the type's parts, which must be Plain too. Code may rely on the value of a private field.
+// Code may rely on the value of a field that not every user of its struct can set.
+static bool is_hidden(const Adt *adt, const Field *field) {
+    return field->visibility == VISIBILITY_PRIVATE ||
+           (field->visibility != VISIBILITY_PUBLIC && adt->declaration.visibility == VISIBILITY_PUBLIC);
+}
+
+// Adds the type's parts, which must be Plain too.
 static bool is_plain_but_for_parts(Program *program, TypeId id, Arena *arena, Parts *parts) {
     const Type *type = type_get(program, id);
     if (type->kind == TYPE_GENERIC)
@@ -61,7 +67,7 @@ static bool is_plain_but_for_parts(Program *program, TypeId id, Arena *arena, Pa
         return false;
     const TypeList types = type_fields(program, id, 0);
     for (uint32_t i = 0; i < types.count; i++) {
-        if (adt->variants.items[0].fields.items[i].visibility == VISIBILITY_PRIVATE)
+        if (is_hidden(adt, &adt->variants.items[0].fields.items[i]))
             return false;
         VEC_PUSH(arena, parts, types.items[i]);
     }

@@ -32,7 +32,7 @@ static const char *unmet_marker(Program *program, const Generic *generic, TypeId
         {MARKER_FIXED_WIDTH, "an integer type of fixed width"},
         {MARKER_INERT, "a type that a region can hold: one that needs no drop and holds no loan"},
         {MARKER_PLAIN,
-         "Plain: an integer, or an array or a Copy '@repr(C)' struct of Plain parts that are not private"},
+         "Plain: an integer, or an array or a Copy '@repr(C)' struct of Plain parts that all its users can set"},
         {MARKER_COPY, "Copy"},
     };
     for (size_t i = 0; generic->markers && i < COUNT_OF(MARKERS); i++)
