@@ -10,9 +10,11 @@ typedef struct {
     uint32_t next; // Another owner of the same part.
 } Edge;
 
+typedef enum { WANTS_GUARD, WANTS_MASKING, WANTS_MUST_DROP } Wanted;
+
 typedef struct {
     Program *program;
-    bool wants_masking; // Other guards do not count.
+    Wanted wanted; // Other guards do not count.
     Arena arena;
     VEC(TypeId) types;  // Each is GUARD_ABSENT until it is found to own one.
     VEC(TypeId) owners; // Found to own one, and not yet spread from.
@@ -22,11 +24,15 @@ typedef struct {
 
 static GuardOwnership *ownership_of(const Search *search, TypeId type) {
     TypeFacts *facts = type_get(search->program, type)->facts;
-    return search->wants_masking ? &facts->masking_guard : &facts->guard;
+    if (search->wanted == WANTS_MUST_DROP)
+        return &facts->must_drop;
+    return search->wanted == WANTS_MASKING ? &facts->masking_guard : &facts->guard;
 }
 
 static bool is_wanted(const Search *search, const Adt *adt) {
-    return search->wants_masking ? adt->marks.is_masking : adt->marks.is_guard;
+    if (search->wanted == WANTS_MUST_DROP)
+        return adt->marks.must_drop;
+    return search->wanted == WANTS_MASKING ? adt->marks.is_masking : adt->marks.is_guard;
 }
 
 static void mark_owner(Search *search, TypeId type) {
@@ -76,9 +82,9 @@ static void add_parts(Search *search, TypeId owner) {
 // many new types, and takes it for an owner.
 enum { MOST_NEW_TYPES = 1 << 16 };
 
-static bool owns(Program *program, TypeId type, bool wants_masking) {
+static bool owns(Program *program, TypeId type, Wanted wanted) {
     INVARIANT(program->is_complete);
-    Search search = {.program = program, .wants_masking = wants_masking};
+    Search search = {.program = program, .wanted = wanted};
     if (*ownership_of(&search, type) != GUARD_UNKNOWN)
         return *ownership_of(&search, type) == GUARD_OWNED;
     const uint32_t types_before = program->types.count;
@@ -99,9 +105,13 @@ static bool owns(Program *program, TypeId type, bool wants_masking) {
 }
 
 bool type_owns_guard(Program *program, TypeId type) {
-    return owns(program, type, false);
+    return owns(program, type, WANTS_GUARD);
 }
 
 bool type_owns_masking_guard(Program *program, TypeId type) {
-    return owns(program, type, true);
+    return owns(program, type, WANTS_MASKING);
+}
+
+bool type_owns_must_drop(Program *program, TypeId type) {
+    return owns(program, type, WANTS_MUST_DROP);
 }

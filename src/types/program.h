@@ -117,6 +117,7 @@ typedef struct {
     bool is_guard;            // `@context(atomic)` or `@context(masked)`
     bool is_masking;          // `@context(masked)`
     bool is_thread_safe;      // Send and Share, whatever its fields.
+    bool must_drop;           // It cannot be leaked.
     bool is_interior_mutable; // Never Share.
     bool is_cell;             // See type_is_cell.
     bool is_appender;         // It keeps the error of a step until `done` is called.

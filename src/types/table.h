@@ -28,7 +28,7 @@ struct TypeFacts {
     unsigned sharing;    // The questions of sharing.c that it is known to pass.
     LayoutState layout_state;
     enum { FACTS_UNSETTLED, FACTS_SETTLING, FACTS_SETTLED } state;
-    GuardOwnership guard, masking_guard;
+    GuardOwnership guard, masking_guard, must_drop;
     enum { PADDING_UNKNOWN, PADDING_NONE, PADDING_SOME } padding;
     Layout layout;
     bool has_open_layout; // See frames.h. Set with the layout.

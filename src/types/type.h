@@ -190,6 +190,7 @@ bool type_may_hold_loans(Program *program, TypeId type); // §25.7 rule 5: scope
 // §32.3: it is a `@context(atomic)` struct or owns one: by value, or in a box, a collection or the like.
 bool type_owns_guard(Program *program, TypeId type);
 bool type_owns_masking_guard(Program *program, TypeId type); // The same for `@context(masked)` alone.
+bool type_owns_must_drop(Program *program, TypeId type);     // The same for `@mustDrop`.
 
 // §33.1: it is an imported type or has one in it by value, so only C knows its layout and a value of it never moves.
 bool type_holds_c_state(Program *program, TypeId type);

@@ -66,6 +66,7 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_CONSTANT] = {"constant", NO_ARGUMENTS, ON_FUNCTION | ON_METHOD | ON_EXTERN_FUNCTION,
                             "a function that is not an interface's", false},
     [ATTRIBUTE_THREAD_SAFE] = {"threadSafe", NO_ARGUMENTS, ON_STRUCT, "a struct", false},
+    [ATTRIBUTE_MUST_DROP] = {"mustDrop", NO_ARGUMENTS, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_INTERIOR_MUTABLE] = {"interiorMutable", NO_ARGUMENTS, ON_STRUCT, "a struct", true},
     [ATTRIBUTE_EFFECTS] = {"effects", ANY_NAMES, ON_ANY_FUNCTION, "a function", false},
     [ATTRIBUTE_EFFECTS_OF] = {"effectsOf", ANY_NAMES, ON_DEFINITION, "a function", false},

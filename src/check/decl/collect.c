@@ -318,6 +318,7 @@ static AdtMarks marks_of(const Attributes *attributes) {
     return (AdtMarks){
         .is_noncopy = attributes->of[ATTRIBUTE_NONCOPY] != NULL,
         .is_thread_safe = attributes->of[ATTRIBUTE_THREAD_SAFE] != NULL,
+        .must_drop = attributes->of[ATTRIBUTE_MUST_DROP] != NULL,
         .is_interior_mutable = attributes->of[ATTRIBUTE_INTERIOR_MUTABLE] != NULL,
         .is_cell = attributes->of[ATTRIBUTE_CELL] != NULL,
         .is_appender = attributes->of[ATTRIBUTE_APPENDER] != NULL,

@@ -208,6 +208,11 @@ static void check_leak(EffectGraph *graph, const Node *node, const Operation *le
                               "a '%s' holds an atomic guard, which %s would hide from the check for sleeping",
                               type_name(program, type), describe_function(graph, callee.function)),
                   "keep the guard in a local, and lend it");
+    else if (type_owns_must_drop(program, type) && claim_blame(graph, node->use))
+        diag_help(diag_report(graph->diagnostics, DIAG_FORBIDDEN_EFFECT, node->use,
+                              "a '%s' holds a lock, which %s would leave held after its thread has ended",
+                              type_name(program, type), describe_function(graph, callee.function)),
+                  "keep the guard in a local, and lend it");
 }
 
 // Other tasks run while a task waits in its frame for its first turn, and while its result waits there to be taken.

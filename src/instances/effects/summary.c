@@ -21,7 +21,7 @@ static bool has_obligations(const Program *program, const Function *function) {
 EffectSummaries *effects_start(Program *program, bool are_wanted) {
     bool has_guards = false;
     for (AdtId id = {1}; id.index < program->adts.count; id.index++)
-        has_guards |= program_adt(program, id)->marks.is_guard;
+        has_guards |= program_adt(program, id)->marks.is_guard || program_adt(program, id)->marks.must_drop;
     bool is_needed =
         are_wanted || has_guards || program->has_effect_lists || program->names_debug_assert || program->has_async;
     for (FunctionId id = {1}; !is_needed && id.index < program->first_closure.index; id.index++)
