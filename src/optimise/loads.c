@@ -86,7 +86,8 @@ typedef struct {
     Map numbers, constants;
     VEC(Access) accesses;
     Available available;
-    uint32_t last_store, last_loop_head; // Like `last_write`, a statement's index plus 1.
+    uint32_t clock;                      // Each write, and each loop's head, takes a time of its own from it.
+    uint32_t last_store, last_loop_head; // Times, as `last_write` is.
 } Loads;
 
 // Places.
@@ -328,7 +329,7 @@ static void visit_store(Loads *loads, uint32_t index, PlaceId place) {
         access_at(loads, access->first)->passes_store = true;
         make_available(loads, before.items[i]);
     }
-    loads->last_store = index + 1;
+    loads->last_store = ++loads->clock;
     if (!PRESENT(replaced))
         return;
     const Access store = {index, DESTINATION, place, address, .first = access_at(loads, replaced)->first};
@@ -351,7 +352,7 @@ static void visit_statement(Loads *loads, uint32_t index) {
     }
     if (may_write_anywhere(loads, statement)) {
         loads->available.count = 0;
-        loads->last_store = index + 1;
+        loads->last_store = ++loads->clock;
     }
     if (!PRESENT(statement->destination))
         return;
@@ -363,7 +364,7 @@ static void visit_statement(Loads *loads, uint32_t index) {
              nir_local(body, destination->root)->kind == LOCAL_TEMPORARY)
         local->value = number_of_result(loads, statement, destination->type);
     if (!destination->is_indirect)
-        local->last_write = index + 1;
+        local->last_write = ++loads->clock;
 }
 
 // Keeps in `there` what is available on this path too.
@@ -392,7 +393,7 @@ static void find_chains(Loads *loads) {
         loads->available = at_start[id.index];
         if (loop_ends && PRESENT(loop_ends[id.index])) {
             loads->available.count = 0;
-            loads->last_loop_head = block->first + 1;
+            loads->last_loop_head = ++loads->clock;
         }
         for (uint32_t i = block->first; i < block->first + block->count; i++)
             visit_statement(loads, i);
