@@ -128,7 +128,13 @@ static bool is_increment(const Emitter *emitter, const NirStatement *statement) 
            operand_constant(emitter, nir_operand(emitter->body, statement, 1), &amount) && amount == 1;
 }
 
-// `x = x` becomes `(void)x`: it is still a use, and draws no warning.
+// Whether the text from `value` to the end is the same as the `length` bytes at `start`.
+static bool ends_with_copy(const Buffer *out, size_t value, size_t start, size_t length) {
+    return out->length - value == length && memcmp(out->bytes + start, out->bytes + value, length) == 0;
+}
+
+// Clang warns of assigning a variable to itself. So `x |= x` is written in full, and `x = x` becomes `(void)x`, which
+// is still a use.
 static void write_assignment(Emitter *emitter, const NirStatement *statement) {
     if (write_member_assignment(emitter, statement))
         return;
@@ -142,13 +148,16 @@ static void write_assignment(Emitter *emitter, const NirStatement *statement) {
     }
     if (updates_a_local(emitter, statement)) {
         buffer_format(out, " %s= ", operator_text(statement->op));
+        const size_t right = out->length;
         write_operand(emitter, nir_operand(emitter->body, statement, 1), BINDS_LOOSELY);
-        return;
+        if (!ends_with_copy(out, right, start, length))
+            return;
+        out->length = start + length;
     }
     put(emitter, " = ");
     const size_t value = out->length;
     write_value(emitter, statement, BINDS_LOOSELY);
-    if (out->length - value == length && memcmp(out->bytes + start, out->bytes + value, length) == 0) {
+    if (ends_with_copy(out, value, start, length)) {
         out->length = start;
         put(emitter, "(void)");
         write_place(emitter, statement->destination, BINDS_AS_PREFIX);
