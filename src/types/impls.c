@@ -47,10 +47,12 @@ bool head_has_impl(const Program *program, TypeId type, InterfaceId interface) {
 
 typedef VEC(TypeId) Parts;
 
-// Code may rely on the value of a field that not every user of its struct can set.
-static bool is_hidden(const Adt *adt, const Field *field) {
-    return field->visibility == VISIBILITY_PRIVATE ||
-           (field->visibility != VISIBILITY_PUBLIC && adt->declaration.visibility == VISIBILITY_PUBLIC);
+// Code may rely on the value of a field that not every user of its struct can set. Any struct of a library may have
+// users in other packages, which can reach it as an associated type.
+static bool is_hidden(const Program *program, const Adt *adt, const Field *field) {
+    const bool is_shared =
+        adt->declaration.visibility == VISIBILITY_PUBLIC || program_package(program, &adt->declaration)->is_library;
+    return field->visibility == VISIBILITY_PRIVATE || (is_shared && field->visibility != VISIBILITY_PUBLIC);
 }
 
 // Adds the type's parts, which must be Plain too.
@@ -67,7 +69,7 @@ static bool is_plain_but_for_parts(Program *program, TypeId id, Arena *arena, Pa
         return false;
     const TypeList types = type_fields(program, id, 0);
     for (uint32_t i = 0; i < types.count; i++) {
-        if (is_hidden(adt, &adt->variants.items[0].fields.items[i]))
+        if (is_hidden(program, adt, &adt->variants.items[0].fields.items[i]))
             return false;
         VEC_PUSH(arena, parts, types.items[i]);
     }

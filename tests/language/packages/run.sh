@@ -55,6 +55,23 @@ a_dependency_has_its_errors_and_not_its_warnings() {
     is found 'N0205 geometry ../geometry/src/lib.cee'
 }
 
+a_library_struct_is_plain_only_with_public_fields() {
+    copy units
+    cat >src/plain.cee <<'END'
+@repr(C) struct Checked { below16: u8; }
+@repr(C) struct Open { public any: u8; }
+fn read<K: Plain>() {}
+fn readBoth() {
+    read<Checked>();
+    read<Open>();
+}
+END
+    exits 1 cee check --diagnostics-format json
+    jq -r '.diagnostics[] | select(.code == "N0268") | .message' "$stdout" >found
+    has found "'Checked' is not Plain"
+    lacks found Open
+}
+
 each_file_has_its_private_items() {
     cat >a.cee <<'END'
 @derive(Equal)
@@ -99,6 +116,7 @@ a_package_chooses_what_failing_to_allocate_does() {
     has "$stderr" N0207
 }
 
-run_tests each_file_has_its_private_items a_package_chooses_what_failing_to_allocate_does \
+run_tests a_library_struct_is_plain_only_with_public_fields \
+    each_file_has_its_private_items a_package_chooses_what_failing_to_allocate_does \
     accepted_names_mean_what_they_say c_names_have_the_package_and_stay_distinct \
     refused_names_are_reported_where_they_stand a_dependency_has_its_errors_and_not_its_warnings
