@@ -230,7 +230,20 @@ deflate_agrees_with_gzip() {
     gzip -c short text | ./packer unpack | cmp - both
 }
 
-run_tests deflate_agrees_with_gzip
+only_its_own_file_wipes_a_private_pointer() {
+    cat >port.cee <<'END'
+struct Port { private at: *u8; }
+struct Open { at: *u8; private count: usize; }
+fn close(port: borrow mut Port) => Secret.wipe(mut port);
+END
+    printf '%s\n' 'fn main() {}' 'fn open(it: borrow mut Open) => Secret.wipe(mut it);' >user.cee
+    exits 0 "$CEESAFEC" check port.cee user.cee
+    echo 'fn ports(all: borrow mut [Port; 2]) => Secret.wipe(mut all);' >>user.cee
+    exits 1 "$CEESAFEC" check port.cee user.cee
+    grep -q '^user.cee:3:.*N0365' "$stderr" || fail "a private pointer of another file is wiped"
+}
+
+run_tests deflate_agrees_with_gzip only_its_own_file_wipes_a_private_pointer
 run_tests ordered_maps_agree_with_a_model host_services_compiled host_services_interpreted misuse_stops_the_program
 run_tests wipes_survive_optimisation secret_blocks_are_freed_clean digests_agree_with_other_tools \
     a_kernel_gets_portable_checksums

@@ -21,15 +21,17 @@ static bool is_plain_struct(const Body *body, TypeId type) {
 static void add_fields(Body *body, WipedPart owner, WipedParts *parts) {
     const Adt *adt = type_adt_of(body->program, owner.type);
     const bool is_foreign = program_package(body->program, &adt->declaration) != body->scope.package;
+    const bool is_in_this_file = SAME(adt->declaration.file, body->scope.file);
     const TypeList types = type_fields(body->program, owner.type, 0);
     for (uint32_t i = 0; i < types.count; i++) {
         const Field *field = &adt->variants.items[0].fields.items[i];
-        const bool is_hidden = owner.is_hidden || (is_foreign && field->visibility != VISIBILITY_PUBLIC);
+        const bool is_hidden = owner.is_hidden || (is_foreign && field->visibility != VISIBILITY_PUBLIC) ||
+                               (!is_in_this_file && field->visibility == VISIBILITY_PRIVATE);
         VEC_PUSH(body->arena, parts, (WipedPart){types.items[i], field, is_hidden});
     }
 }
 
-// The type is absent if there is no such part. Another package's unsafe code may rely on a pointer that it hides.
+// The type is absent if there is no such part. Unsafe code elsewhere may rely on a pointer that it hides.
 static WipedPart first_unzeroable(Body *body, TypeId wiped) {
     WipedParts parts = {0};
     Map seen = {0};
@@ -58,7 +60,8 @@ static HirId fail_unzeroable(Body *body, TypeId wiped, WipedPart part, Span span
         part.field
             ? report(body, DIAG_NOT_ZEROABLE, span, "'%s' cannot be wiped: its field '%s' holds a '%s'%s",
                      name_of(body, wiped), text_of(body, part.field->name), name_of(body, part.type),
-                     shape(body, part.type)->kind == TYPE_POINTER ? " that its package may need not to be null" : "")
+                     shape(body, part.type)->kind == TYPE_POINTER ? " that is hidden here, and may need not to be null"
+                                                                  : "")
             : report(body, DIAG_NOT_ZEROABLE, span, "'%s' cannot be wiped: zeros may not be a value of it",
                      name_of(body, wiped));
     diag_help(diagnostic, "wipe numbers, or arrays, slices and structs of them; a struct with a drop block wipes its "
