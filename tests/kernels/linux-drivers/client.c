@@ -145,6 +145,56 @@ static void use_ticks(void) {
         REQUIRE(ioctl(file, TICKS_INTRUDE, &delay) == 0 && delay == 300);
 }
 
+// Each frame has a length and bytes of its own. Frame 0 is the shortest that the driver takes, and 1 the longest.
+static ssize_t make_frame(uint8_t *frame, int number) {
+    const int length = 60 + number * 1454 % 1455;
+    for (int i = 0; i < length; i++)
+        frame[i] = (uint8_t)(number + i * 7);
+    return length;
+}
+
+static void send_frame(int file, int number) {
+    uint8_t frame[2048];
+    const ssize_t length = make_frame(frame, number);
+    REQUIRE(write(file, frame, (size_t)length) == length);
+}
+
+static void receive_frame(int file, int number) {
+    uint8_t frame[2048], wanted[2048];
+    const ssize_t length = make_frame(wanted, number);
+    REQUIRE(read(file, frame, sizeof frame) == length && memcmp(frame, wanted, (size_t)length) == 0);
+}
+
+static void use_loopback(void) {
+    const int file = open_device("/dev/loopback0", 0), other = open_device("/dev/loopback0", O_NONBLOCK);
+    uint8_t frame[2048] = {0};
+    FAILS(read(other, frame, sizeof frame), EAGAIN);
+    FAILS(write(file, frame, 59), EMSGSIZE);
+    FAILS(write(file, frame, 1515), EMSGSIZE);
+
+    // The reader is asleep when the first frame is sent, so only the interrupt can wake it.
+    const pid_t writer = fork();
+    if (writer == 0) {
+        usleep(100000);
+        for (int i = 0; i < 50; i++)
+            send_frame(file, i);
+        exit(0);
+    }
+    for (int i = 0; i < 50; i++)
+        receive_frame(file, i);
+    join(writer);
+
+    // A full ring takes no more, and a read that fails loses nothing.
+    for (int i = 0; i < 7; i++)
+        send_frame(other, i);
+    FAILS(write(other, frame, 60), EAGAIN);
+    struct pollfd wanted = {.fd = file, .events = POLLIN | POLLOUT};
+    REQUIRE(poll(&wanted, 1, -1) == 1 && wanted.revents == POLLIN);
+    FAILS(read(file, frame, 59), EMSGSIZE);
+    for (int i = 0; i < 7; i++)
+        receive_frame(file, i);
+}
+
 // A little of every operation. Most may fail, but a result that comes is right.
 static void use_briefly(const char *path) {
     const int file = open(path, O_RDWR);
@@ -159,6 +209,14 @@ static void use_briefly(const char *path) {
             computes_factorial(file, i);
     if (strstr(path, "ticks"))
         ioctl(file, TICKS_VANISH);
+    if (strstr(path, "loopback") && fcntl(file, F_SETFL, O_NONBLOCK) == 0) {
+        uint8_t frame[2048], sent[2048];
+        const ssize_t length = make_frame(sent, 1);
+        if (write(file, sent, (size_t)length) != length)
+            REQUIRE(errno == EFAULT || errno == EAGAIN);
+        if (read(file, frame, sizeof frame) > 0)
+            REQUIRE(memcmp(frame, sent, (size_t)length) == 0);
+    }
     const bool is_written = write(file, &word, sizeof word) == sizeof word;
     poll(&wanted, 1, 0);
     if ((is_written || strstr(path, "entropy")) && pread(file, &word, sizeof word, 0) == sizeof word)
@@ -215,6 +273,8 @@ int main(int count, char **words) {
         remove_in_use(words[2], words[3], words[4]);
     else if (strcmp(command, "ticks") == 0 && count == 2)
         use_ticks();
+    else if (strcmp(command, "loopback") == 0 && count == 2)
+        use_loopback();
     else if (strcmp(command, "churn") == 0 && count == 3)
         churn(words[2]);
     else if (strcmp(command, "sweep") == 0 && count >= 4)

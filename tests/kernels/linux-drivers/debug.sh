@@ -38,7 +38,7 @@ build_debug_kernel() {
 
 checks_find_nothing() {
     build_debug_kernel
-    build_drivers "$x86_64" edu entropy ticks squeeze
+    build_drivers "$x86_64" edu entropy loopback ticks squeeze
     # Lockdep switches itself off when it runs out of room.
     echo "grep 'debug_locks: *1' /proc/lockdep_stats" | cat "$here/stress.sh" "$here/guest.sh" - >script
     # The guest's clock counts instructions. By the host's, so slow a kernel can spend all its time on timers. Each probe
@@ -57,8 +57,8 @@ drivers_build_for_arm64() {
     fi
     export KBUILD_MODPOST_WARN=1
     expected_warnings='^WARNING: (modpost: |Module.symvers)|^ +(Modules may not|You may get|You can set|if you want)'
-    build_drivers "$arm64" edu entropy ticks squeeze
-    for name in edu entropy ticks squeeze; do
+    build_drivers "$arm64" edu entropy loopback ticks squeeze
+    for name in edu entropy loopback ticks squeeze; do
         readelf -h $name/$name.ko >header
         has header AArch64
         nm -u $name/$name.ko >undefined

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Runs inside QEMU, under `set -e`, with the drivers, the client, and two of each device.
+# Runs inside QEMU, under `set -e`, with the drivers, the client, and the devices that rig.sh names.
 set -x
 
 refused() {
@@ -53,6 +53,12 @@ for pin in N Y; do
     rmmod entropy
 done
 refused grep entropy /proc/interrupts /proc/ioports
+
+insmod loopback.ko
+./client loopback
+./client remove /dev/loopback0 /sys/bus/pci/drivers/loopback/unbind "$(address_of loopback0)"
+rmmod loopback
+refused grep loopback /proc/interrupts /proc/iomem
 
 # What is left alive is the leaked timer and its work item.
 insmod ticks.ko leaks

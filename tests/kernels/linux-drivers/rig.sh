@@ -33,9 +33,10 @@ stack_is_bounded() {
 }
 
 # boot_drivers IMAGE [QEMU_OPTIONS KERNEL_ARGUMENTS] <SCRIPT: with every module that has been built. The console, with the log, is then in "$stdout".
-# The two virtio devices share an interrupt line, and Linux's own driver for them is kept out.
+# The two virtio devices and the network card, which has no network, share an interrupt line. Linux's own driver for virtio is kept out.
 boot_drivers() {
     devices='-device edu -device edu -device virtio-rng-pci,addr=10 -device virtio-rng-pci,addr=14'
+    devices="$devices -device e1000,addr=18,romfile=,mac=52:54:00:00:00:01"
     gcc -static -O1 -Wall -Wextra -Werror -o client "$here/client.c"
     { echo 'trap "dmesg -r" EXIT' && cat; } |
         BOOT_SECONDS=3000 BOOT_ARGUMENTS="initcall_blacklist=virtio_pci_driver_init ${3-}" \

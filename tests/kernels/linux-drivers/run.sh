@@ -7,12 +7,13 @@
 
 # drivers_work KERNEL_FOLDER IMAGE
 drivers_work() {
-    build_drivers "$1" edu entropy ticks
+    build_drivers "$1" edu entropy loopback ticks
     stack_is_bounded "$1" edu
     stack_is_bounded "$1" entropy
+    stack_is_bounded "$1" loopback
     boot_drivers "$2" <"$here/guest.sh"
     for text in 'edu: 0000:00:04.0: is /dev/edu1' 'edu: 0000:00:03.0: removed' 'vectors: 2, shared: false' \
-        'vectors: 1, shared: true' 'ticks: too late for a timer: 19'; do
+        'vectors: 1, shared: true' 'ticks: too late for a timer: 19' 'revision 3, EEPROM starts 5452'; do
         has "$stdout" "$text"
     done
 

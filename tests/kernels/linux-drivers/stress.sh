@@ -16,6 +16,7 @@ cd / || exit
 
 insmod edu.ko timeout_ms=60000
 insmod entropy.ko uses_pin
+insmod loopback.ko
 insmod ticks.ko
 insmod squeeze.ko
 edu=$(address_of edu0)
@@ -28,7 +29,7 @@ for kind in failslab fail_usercopy; do
     echo 2 >/sys/kernel/debug/$kind/probability
 done
 clients=
-for device in edu0 edu0 edu1 entropy0 entropy0 entropy1 ticks ticks squeeze; do
+for device in edu0 edu0 edu1 entropy0 entropy0 entropy1 loopback0 loopback0 ticks ticks squeeze; do
     ./client churn /dev/$device &
     clients="$clients $!"
 done
@@ -50,7 +51,7 @@ until [ "$(cat /sys/module/ticks/parameters/live)" = 0 ]; do sleep 0.1; done
 echo "$edu" >/sys/bus/pci/drivers/edu/unbind
 (cd /sys/bus/pci/drivers/edu && /client sweep bind "$edu")
 ./client edu /dev/edu0
-rmmod edu entropy ticks squeeze
+rmmod edu entropy loopback ticks squeeze
 ./client sweep load /squeeze.ko squeeze
 rmmod squeeze
 
