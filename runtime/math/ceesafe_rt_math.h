@@ -3,12 +3,11 @@
 #ifndef CEESAFE_RT_MATH_H
 #define CEESAFE_RT_MATH_H
 
-#define CEESAFE_MATH_UNARY(X)                                                                                     \
-    X(exp)                                                                                                        \
-    X(exp2)                                                                                                       \
-    X(expm1)                                                                                                      \
-    X(log) X(log2) X(log10) X(log1p) X(logb) X(cbrt) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) \
-        X(tanh) X(asinh) X(acosh) X(atanh)
+// clang-format off
+#define CEESAFE_MATH_UNARY(X) \
+    X(exp) X(exp2) X(expm1) X(log) X(log2) X(log10) X(log1p) X(logb) X(cbrt) \
+    X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh)
+// clang-format on
 #define CEESAFE_MATH_BINARY(X) X(pow) X(hypot) X(atan2) X(remainder) X(fmod)
 
 #endif

@@ -116,7 +116,7 @@ static void write_comment_line(Buffer *out, const char *text, size_t length) {
     }
 }
 
-// A doc comment is UTF-8 with nothing that reorders text (N0904). A path may be any bytes, so it is escaped as a string.
+// A doc comment is UTF-8 with nothing that reorders text (N0904). A path may be any bytes, so it is escaped.
 void write_function_comment(Buffer *out, Unit *unit, const Declaration *declaration) {
     const char *origin = origin_of(unit, declaration->span);
     Buffer quoted = {.arena = unit->arena};
