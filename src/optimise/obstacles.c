@@ -202,11 +202,16 @@ static void write_missing_fact(const Describer *describer, const NirStatement *s
     }
 }
 
-// One for each call on the way to the cause. Gives the last.
+// One for each call on the way to the cause, but for the middle of a long chain. Gives the last.
 static const Describer *describers_for(const Obstacle *obstacle, Describer common) {
     const Optimiser *optimiser = common.optimiser;
     const Describer *describer = NULL;
-    for (const NirStatement *call = NULL; obstacle; obstacle = obstacle->inner) {
+    const NirStatement *call = NULL;
+    for (uint32_t position = 0; obstacle; position++, obstacle = obstacle->inner) {
+        if (position == EXACT_OBSTACLES) {
+            obstacle = innermost_obstacle(obstacle);
+            call = NULL;
+        }
         const NirStatement *statement = obstacle_statement(optimiser, obstacle);
         Describer next = common;
         next.body = instances_get(optimiser->instances, obstacle->instance)->body;
