@@ -11,13 +11,16 @@ __extension__ typedef __int128 Wide;
 typedef struct {
     Arena arena;
     Interner interner;
+    SourceMap sources;
     Program program;
 } Fixture;
 
 static int set_up(void **state) {
     Fixture *fixture = *state = test_calloc(1, sizeof *fixture);
     interner_init(&fixture->interner, &fixture->arena);
-    program_init(&fixture->program, &fixture->arena, &fixture->interner, NULL, PROFILE_HOSTED, TARGET_LP64);
+    source_map_init(&fixture->sources, &fixture->arena);
+    program_init(&fixture->program, &fixture->arena, &fixture->interner, &fixture->sources, PROFILE_HOSTED,
+                 TARGET_LP64);
     return 0;
 }
 
