@@ -41,27 +41,28 @@ static void assert_enum(Unit *unit, const ImportedEnum *imported) {
     end_claim(unit, imported->declaration.span, type->name, type_name(unit->program, imported->integer));
 }
 
+// Which of the library's unused declarations were parsed must not show in the C.
+static bool is_asserted_unused(const Unit *unit, const Declaration *declaration) {
+    return !program_package(unit->program, declaration)->is_lazy && is_always_asserted(unit, declaration);
+}
+
 void assert_enum_in_use(Unit *unit, TypeId type) {
     if (map_get(&unit->used_enums, type.index))
         return;
     map_put(unit->arena, &unit->used_enums, type.index, 1);
     FOR_EACH (const ImportedEnum, imported, unit->program->imported_enums)
-        if (SAME(imported->type, type) && !is_always_asserted(unit, &imported->declaration))
+        if (SAME(imported->type, type) && !is_asserted_unused(unit, &imported->declaration))
             assert_enum(unit, imported);
 }
 
 void assert_c_integers(Unit *unit) {
     const Program *program = unit->program;
     FOR_EACH (const ImportedEnum, imported, program->imported_enums)
-        if (is_always_asserted(unit, &imported->declaration))
+        if (is_asserted_unused(unit, &imported->declaration))
             assert_enum(unit, imported);
     for (ConstantId id = {1}; id.index < program->constants.count; id.index++) {
         const Constant *constant = program_constant(program, id);
-        if (!PRESENT(constant->c_value))
-            continue;
-        // Which unused constants of the library were parsed must not show in the C.
-        const bool is_lazy = program_package(program, &constant->declaration)->is_lazy;
-        if (constant->is_used || (!is_lazy && is_always_asserted(unit, &constant->declaration)))
+        if (PRESENT(constant->c_value) && (constant->is_used || is_asserted_unused(unit, &constant->declaration)))
             assert_constant(unit, constant);
     }
 }
