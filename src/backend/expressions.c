@@ -111,22 +111,26 @@ static void write_unchecked(Emitter *emitter, const NirStatement *statement, Bin
     close_group(emitter, group);
 }
 
-// The start of the name of the function in rt.h that stands for an operator which the processor lacks, or null.
-static const char *operator_helper(Target target, Operator op, const Type *type) {
+// A shift by a constant is always a few instructions.
+const char *operator_helper(const Emitter *emitter, const NirStatement *statement) {
+    const NirOperand *left = nir_operand(emitter->body, statement, 0);
+    const Type *type = type_get(emitter->program, left->type);
+    const Target target = emitter->program->target;
+    const Operator op = statement->op;
+    uint64_t amount;
     if (op == OP_DIV || op == OP_REM)
         return type->bits <= target.quotient_bits ? NULL : op == OP_DIV ? "cee_quotient_" : "cee_remainder_";
-    if (operator_is_shift(op))
+    if (operator_is_shift(op) && !operand_constant(emitter, left + 1, &amount))
         return type->bits <= target.shift_bits ? NULL : op == OP_SHL ? "cee_left_" : "cee_right_";
     return NULL;
 }
 
-// False if C's own operator will do. A shift by a constant is always a few instructions.
+// False if C's own operator will do.
 static bool write_by_helper(Emitter *emitter, const NirStatement *statement) {
     const NirOperand *left = nir_operand(emitter->body, statement, 0);
     const Type *type = type_get(emitter->program, left->type);
-    const char *helper = operator_helper(emitter->program->target, statement->op, type);
-    uint64_t amount;
-    if (!helper || (operator_is_shift(statement->op) && operand_constant(emitter, left + 1, &amount)))
+    const char *helper = operator_helper(emitter, statement);
+    if (!helper)
         return false;
     buffer_format(emitter->out, "%s%s(", helper, c_integer_suffix(emitter->unit, type));
     write_operand(emitter, left, BINDS_LOOSELY);

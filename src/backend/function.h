@@ -293,6 +293,9 @@ void write_braces(Emitter *emitter, const NirStatement *aggregate);
 void write_site(Emitter *emitter, Span span);
 void write_infix(Emitter *emitter, Operator op);
 
+// The start of the name of the function in rt.h that stands for an integer operator which the processor lacks, or null.
+const char *operator_helper(const Emitter *emitter, const NirStatement *statement);
+
 // `a, b, c`, without those that are erased. Gives how many were written.
 uint32_t write_operands(Emitter *emitter, const NirStatement *statement);
 

@@ -108,7 +108,7 @@ static void write_repeat(Emitter *emitter, const NirStatement *repeat) {
 
 // Assignments.
 
-// `x = x op y`, where C would not promote `x`.
+// `x = x op y`, where C would not promote `x`, and its own operator will do.
 static bool updates_a_local(const Emitter *emitter, const NirStatement *statement) {
     const StatementFacts *facts = facts_of(emitter, statement);
     if (statement->kind != NIR_BINARY || facts->has_effect || facts->is_constant)
@@ -117,7 +117,7 @@ static bool updates_a_local(const Emitter *emitter, const NirStatement *statemen
     const Type *type = type_get(emitter->program, left->type);
     return type->kind == TYPE_INT && type->bits >= 32 && nir_operand_is_place(left) &&
            place_at(emitter, statement->destination)->kind == PLACE_LOCAL &&
-           SAME(resolve_place(emitter, left->place), statement->destination);
+           SAME(resolve_place(emitter, left->place), statement->destination) && !operator_helper(emitter, statement);
 }
 
 static bool is_increment(const Emitter *emitter, const NirStatement *statement) {
