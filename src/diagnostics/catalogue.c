@@ -357,6 +357,8 @@ const char *diag_summary(DiagCode code) {
         return "an invisible character that changes the direction of text";
     case DIAG_UNPROVED_PROMISE:
         return "a generic '@noPanic' function has no instance, and so is not proved";
+    case DIAG_BAD_TEMPLATE:
+        return "a template has an unknown placeholder or a lone brace, or does not fit its values";
     case DIAG_LACKING_ATOMIC:
         return "an atomic operation that the processor has no instruction for";
     case DIAG_LEADING_ZERO:

@@ -171,6 +171,7 @@
     X(DIRECTION_CONTROL, 904)        \
     X(LEADING_ZERO, 905)             \
     X(UNPROVED_PROMISE, 906)         \
+    X(BAD_TEMPLATE, 907)             \
     X(FIELD_NAME_TAKEN, 910)         \
     X(BAD_BIT_FIELD, 924)            \
     X(UNLENDABLE_MEMBER, 925)        \

@@ -7,7 +7,8 @@
 static bool is_warning(DiagCode code) {
     enum { FIRST_PUBLIC = 400, LAST_PUBLIC = 499 };
     return ((int)code >= FIRST_PUBLIC && (int)code <= LAST_PUBLIC) || code == DIAG_LEADING_ZERO ||
-           code == DIAG_UNPROVED_PROMISE || code == DIAG_FIELD_NAME_TAKEN || code == DIAG_RISKY_SPIN;
+           code == DIAG_UNPROVED_PROMISE || code == DIAG_FIELD_NAME_TAKEN || code == DIAG_RISKY_SPIN ||
+           code == DIAG_BAD_TEMPLATE;
 }
 
 static uint64_t hash_of(const Diagnostic *diagnostic) {

@@ -61,6 +61,18 @@ HostError host_read_head(Buffer *out, const char *path, size_t count) {
     return error;
 }
 
+HostError host_hash_file(Sha256 *hash, const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return errno;
+    char part[BUFSIZ];
+    while (!feof(file) && !ferror(file))
+        sha256_add(hash, part, fread(part, 1, sizeof part, file));
+    const HostError error = ferror(file) ? EIO : 0;
+    (void)fclose(file);
+    return error;
+}
+
 PathKind host_path_kind(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0)

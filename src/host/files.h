@@ -4,6 +4,7 @@
 
 #include "support/buffer.h"
 #include "support/path.h"
+#include "support/sha256.h"
 
 // Zero for success, otherwise an `errno` value.
 typedef int HostError;
@@ -12,6 +13,9 @@ const char *host_error_text(HostError error);
 
 // Appends the file to `out`. One longer than `limit` is an error, so that reading an endless device ends.
 HostError host_read_file(Buffer *out, const char *path, size_t limit);
+
+// Adds the bytes of a plain file of any size to `hash`.
+HostError host_hash_file(Sha256 *hash, const char *path);
 HostError host_read_descriptor(Buffer *out, int descriptor, size_t limit);
 
 // Appends its first `count` bytes, or all of a shorter one.

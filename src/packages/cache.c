@@ -2,7 +2,7 @@
 //
 //     mirrors/NAME/                 a bare repository with the branches and tags
 //     checkouts/NAME/COMMIT/        the files
-//     checkouts/NAME/COMMIT.seal    their digest when they were checked out
+//     checkouts/NAME/COMMIT.digest  the seal: their digest when they were checked out
 //     notes/NAME
 //     lock, work/                   the lock, and what its holder has not finished
 #include "packages/cache.h"
@@ -242,22 +242,26 @@ bool cache_read(Cache *cache, const char *repository, const char *commit, const 
 
 // Checkouts.
 
-// The hash in a lock covers neither C files, nor a checkout that was changed before the lock was written. This does.
+// The hash in a lock covers only the manifest and the sources, and not a checkout that was changed before the lock was
+// written. The seal covers every file, since a package may embed any of them, and its C may include or link any.
 static const char *compute_seal(const Cache *cache, const char *checkout) {
-    Words files = {0}, code = {0};
+    Words files = {0}, inside = {0};
     const char *failed = NULL;
     if (host_find_files(cache->arena, &files, checkout, "", &failed))
         return NULL;
     FOR_EACH (const Word, path, files)
-        if ((text_ends(*path, ".cee") || text_ends(*path, ".toml") || text_ends(*path, ".c") ||
-             text_ends(*path, ".h")) &&
-            path_is_within(host_resolve_path(cache->arena, *path), checkout))
-            VEC_PUSH(cache->arena, &code, *path);
-    return contents_hash(cache->arena, checkout, &code);
+        if (path_is_within(host_resolve_path(cache->arena, *path), checkout))
+            VEC_PUSH(cache->arena, &inside, *path);
+    return contents_hash(cache->arena, checkout, &inside);
 }
 
 static const char *seal_path(const Cache *cache, const char *checkout) {
-    return arena_format(cache->arena, "%s.seal", checkout);
+    return arena_format(cache->arena, "%s.digest", checkout);
+}
+
+// A checkout without a seal cannot be checked, and so is made again.
+static bool is_checked_out(const Cache *cache, const char *checkout) {
+    return host_path_kind(seal_path(cache, checkout)) != PATH_MISSING && host_path_kind(checkout) != PATH_MISSING;
 }
 
 static bool check_seal(const Cache *cache, const char *checkout, Span blame) {
@@ -275,7 +279,7 @@ static bool check_seal(const Cache *cache, const char *checkout, Span blame) {
 
 static bool make_checkout(Cache *cache, const char *checkout, const char *repository, const char *commit, Span blame) {
     const char *mirror = open_mirror(cache, repository, blame);
-    if (mirror && host_path_kind(checkout) != PATH_MISSING) // The process that had the lock made it.
+    if (mirror && is_checked_out(cache, checkout)) // The process that had the lock made it.
         return true;
     if (!mirror || !obtain_revision(cache, mirror, repository, commit, blame))
         return false;
@@ -290,6 +294,7 @@ static bool make_checkout(Cache *cache, const char *checkout, const char *reposi
                              "--no-recurse-submodules", commit),
                    repository, blame))
         return false;
+    host_remove_folder(checkout);
     const char *seal = compute_seal(cache, work);
     return check_host(cache, write_text(cache, seal_path(cache, checkout), seal ? seal : ""), blame) &&
            finish_work(cache, work, checkout, blame);
@@ -299,7 +304,7 @@ const char *cache_checkout(Cache *cache, const char *repository, const char *com
     if (!has_folder(cache, blame))
         return NULL;
     const char *checkout = path_join(cache->arena, folder_for(cache, "checkouts", repository), commit);
-    const bool is_missing = host_path_kind(checkout) == PATH_MISSING;
+    const bool is_missing = !is_checked_out(cache, checkout);
     if (is_missing && cache->access == CACHE_READ_ONLY) {
         report_absent(cache, repository, arena_format(cache->arena, "commit %.12s", commit), blame);
         return NULL;

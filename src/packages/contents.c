@@ -178,10 +178,9 @@ const char *contents_hash(Arena *arena, const char *folder, const Words *files) 
     HostError error = 0;
     for (uint32_t i = 0; i < files->count && !error; i++) {
         const char *name = path_between(&scratch, folder, files->items[i]);
-        Buffer text = {.arena = &scratch};
-        error = host_read_file(&text, files->items[i], SOURCE_MAX_BYTES);
         sha256_add(&hash, name, strlen(name) + 1);
-        sha256_add(&hash, buffer_string(&text), text.length + 1);
+        error = host_hash_file(&hash, files->items[i]);
+        sha256_add(&hash, "", 1);
         arena_reset(&scratch);
     }
     arena_free(&scratch);

@@ -265,6 +265,7 @@ typedef struct {
     bool is_property, refuses_call;
     bool is_forwarded;
     bool takes_call;      // Its task is written as a call, and not as a literal.
+    bool takes_template;  // Its first `StringView` is a template for the parameters after that.
     bool crosses_threads; // Its closure or task may run on another thread.
     bool outlives_caller; // Its task may still run when it has returned.
     bool is_primitive;    // No program may call it.

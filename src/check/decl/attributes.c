@@ -88,6 +88,7 @@ static const AttributeRule RULES[] = {
     [ATTRIBUTE_FORWARDED] = {"forwarded", NO_ARGUMENTS, ON_METHOD, "a method", true},
     [ATTRIBUTE_CALLED_AS] = {"calledAs", ANY_NAMES, ON_FUNCTION | ON_EXTERN_FUNCTION, "a top-level function", true},
     [ATTRIBUTE_TAKES_CALL] = {"takesCall", NO_ARGUMENTS, ON_METHOD, "a method", true},
+    [ATTRIBUTE_TAKES_TEMPLATE] = {"takesTemplate", NO_ARGUMENTS, ON_METHOD, "a method", true},
     [ATTRIBUTE_CROSSES_THREADS] = {"crossesThreads", NO_ARGUMENTS, ON_METHOD, "a method", true},
     [ATTRIBUTE_OUTLIVES_CALLER] = {"outlivesCaller", NO_ARGUMENTS, ON_METHOD, "a method", true},
     [ATTRIBUTE_PRIMITIVE] = {"primitive", NO_ARGUMENTS, ON_METHOD, "a method", true},

@@ -154,6 +154,7 @@ static void apply_function_attributes(const Collector *collector, FunctionId id,
     function->library.is_forwarded = attributes.of[ATTRIBUTE_FORWARDED] != NULL;
     function->library.called_as = attributes.of[ATTRIBUTE_CALLED_AS];
     function->library.takes_call = attributes.of[ATTRIBUTE_TAKES_CALL] != NULL;
+    function->library.takes_template = attributes.of[ATTRIBUTE_TAKES_TEMPLATE] != NULL;
     function->library.crosses_threads = attributes.of[ATTRIBUTE_CROSSES_THREADS] != NULL;
     function->library.outlives_caller = attributes.of[ATTRIBUTE_OUTLIVES_CALLER] != NULL;
     function->library.is_primitive = attributes.of[ATTRIBUTE_PRIMITIVE] != NULL;

@@ -69,17 +69,24 @@ a_changed_checkout_is_refused() {
     start
     library a 1.0.0 1
     echo 'int a_shim;' >a/shim.c
+    echo 1 >a/table.bin
     commit a
     program 'a.value()' 'a = { git = "../a" }'
     fetches
     checkout=$(echo cache/git/checkouts/a-*/"$(head_of a)")
-    for file in src/lib.cee src/new.cee ceesafe.toml shim.c; do
+    for file in src/lib.cee src/new.cee ceesafe.toml shim.c table.bin; do
         echo >>"$checkout/$file"
         refuses N0325 'have been changed' check
         refuses N0325 'have been changed' fetch
         rm -r "$checkout"
         prints 1
     done
+    # A checkout that has no seal is not believed, and needs no network to be made again.
+    echo >>"$checkout/table.bin"
+    rm "$checkout.digest"
+    mv a unreachable
+    prints 1
+    cmp unreachable/table.bin "$checkout/table.bin"
     sed -i 's/sha256:..../sha256:0000/' app/ceesafe.lock
     refuses N0325 'the hash that ceesafe.lock records' check
 }

@@ -153,6 +153,8 @@ static HirId finish_call(Body *body, Call *call) {
     if (first)
         slots[0].value = pass_receiver(body, call->receiver, function,
                                        instantiate(body, inference, function->parameters.items[0].type));
+    if (function->library.takes_template)
+        prepare_template(body, function, slots);
     const AstNode *outer_literal = body->boxed_literal;
     if (SAME(call->found.function, body->program->lang.write))
         body->boxed_literal = without_parentheses(body, slots[1].syntax);
@@ -164,6 +166,8 @@ static HirId finish_call(Body *body, Call *call) {
         !finish_inference(body, inference, name, call->span, &type_arguments) ||
         (PRESENT(type_arguments) && !check_instance_signature(body, call, function, type_arguments)))
         return poison(body, call->span);
+    if (function->library.takes_template)
+        check_template(body, function, slots);
     HirList arguments;
     LIST_ALLOC(body->arena, &arguments, first + call->arguments.count);
     for (uint32_t i = 0; i < arguments.count; i++)

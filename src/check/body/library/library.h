@@ -1,9 +1,10 @@
-// The rules for the library's boxes, collections and threads that their signatures cannot express.
+// The rules for the library's boxes, collections, threads and templates that their signatures cannot express.
 // The library marks the types, functions and fields concerned with attributes, which spec/library.md lists.
 #ifndef CHECK_BODY_LIBRARY_LIBRARY_H
 #define CHECK_BODY_LIBRARY_LIBRARY_H
 
 #include "check/body/body.h"
+#include "check/body/calls/calls.h"
 
 static inline bool is_name_of(const Body *body, Symbol name, FunctionId function) {
     return SAME(name, program_function(body->program, function)->declaration.name);
@@ -99,5 +100,11 @@ HirId fail_borrowing_body(Body *body, const AstNode *literal);
 
 // Checks `Thread.name(…)`. Absent if the ordinary rules for a call apply, for which `*owner` may have been completed.
 HirId check_thread_function(Body *body, TypeName *owner, const AstNode *call, Expectation expected);
+
+// templates.c
+
+// Before and after the arguments of a `@takesTemplate` method are checked. The first keeps N0400 off the template.
+void prepare_template(Body *body, const Function *callee, Slot *slots);
+void check_template(Body *body, const Function *callee, const Slot *slots);
 
 #endif
