@@ -68,7 +68,7 @@ coverage: ## run every test, and print the share of src/ that they reach
 
 include tools/fuzz/fuzz.mk tests/language/renamed/renamed.mk
 
-fuzz: $(FUZZ_PARTS:%=fuzz-%) ## look for faults with generated programs and fuzzers, for about an hour (docs/testing.md)
+fuzz: $(FUZZ_PARTS:%=fuzz-%) ## look for faults with generated programs and fuzzers, for about an hour (docs/fuzzing.md)
 
 lint: $(COMPILER) ## check formatting, clang-tidy's findings, and warnings under gcc and clang
 	@DIALECT='$(DIALECT)' WARNINGS='$(WARNINGS)' sh tools/lint.sh $(COMPILER) $(BUILD)/lint
@@ -106,7 +106,7 @@ clean: ## remove the build folder
 	rm -rf $(BUILD)
 
 help: ## list the targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
 	@echo 'Variables: BUILD=$(BUILD) CC=$(CC) CFLAGS=$(CFLAGS) PREFIX=$(PREFIX) DESTDIR=$(DESTDIR)'
 
 # `make -j deps test` installs the tools before it uses them.

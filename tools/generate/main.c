@@ -1,4 +1,4 @@
-// Tests a compiler with generated programs: see docs/testing.md. Each job is a process that takes an equal share of
+// Tests a compiler with generated programs: see docs/fuzzing.md. Each job is a process that takes an equal share of
 // the seeds, and sends its counts back through a pipe.
 #include "../../tests/runner/capture.h"
 #include "shrink.h"

@@ -1,5 +1,5 @@
 // Tries the two twins of each seed. An accepted program that faults is a finding. A safe twin that is refused only once
-// it has been rewritten is a false refusal. docs/testing.md describes the programs and the figures.
+// it has been rewritten is a false refusal. docs/fuzzing.md describes the programs and the figures.
 #include "../ownership/campaign.h"
 #include "host/process.h"
 #include "oracle.h"

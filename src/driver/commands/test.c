@@ -51,8 +51,10 @@ bool test_check_options(const Options *options, Arena *arena) {
     if (options->command != COMMAND_TEST)
         return true;
     if (options->kernel && !kernel_has(options->kernel, KERNEL_MODEL))
-        return driver_fail(arena, "there is no model of %s to test on; try %s", options->kernel->title,
-                           kernels_having(arena, KERNEL_MODEL));
+        return driver_fail(arena,
+                           "there is no model of %s to test on: move the code to a library package that has no "
+                           "kernel, or if it needs only locks, the heap and the log, pass %s",
+                           options->kernel->title, kernels_having(arena, KERNEL_MODEL));
     if (options->sweep && options->interpret)
         return driver_fail(arena, "'--sweep' needs compiled code, so it cannot go with '--interp'");
     if (options->sweeps_strictly && !options->sweep)

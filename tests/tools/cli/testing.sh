@@ -109,7 +109,7 @@ tests_are_chosen_and_shown() {
     refuses "'--timeout' takes a number" test --timeout 1s hello.cee
     refuses "'--sweep' takes alloc|cancel" test --sweep time hello.cee
     refuses "cannot go with '--interp'" test --sweep alloc --interp hello.cee
-    refuses 'no model of Linux' test --profile freestanding --kernel linux hello.cee
+    refuses 'no model of Linux to test on: move the code to a library package' test --profile freestanding --kernel linux hello.cee
 }
 
 each_kind_of_error_is_described() {

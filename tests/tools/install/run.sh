@@ -35,6 +35,8 @@ from_a_tarball() {
     is_installed 'pre fix'
     exits 0 make -C sources demo CC=gcc CFLAGS=-O0
     has "$stdout" 'U ceesafe_panic'
+    exits 0 make -C sources help
+    has "$stdout" 'make test-targets'
     make -C sources clean
     [ ! -e sources/build ]
     works_from_elsewhere "$PWD/pre fix/bin"
