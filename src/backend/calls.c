@@ -56,7 +56,9 @@ void write_indirect_call(Emitter *emitter, const NirStatement *call, Binding bin
 // Intrinsics.
 
 const char *memory_helper(const Emitter *emitter, const char *name) {
-    return arena_format(emitter->arena, emitter->is_behind_builtin ? "cee_%s_by_loop" : "cee_%s", name);
+    Buffer text = {.arena = emitter->arena};
+    buffer_format(&text, emitter->is_behind_builtin ? "cee_%s_by_loop" : "cee_%s", name);
+    return buffer_string(&text);
 }
 
 static void write_helper_call(Emitter *emitter, const NirStatement *call, const char *name) {

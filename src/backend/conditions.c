@@ -132,8 +132,10 @@ static void write_tree(Emitter *emitter, const Condition *condition, bool is_neg
         const Test test = test_of_terminator(emitter, terminator, is_negated);
         const bool is_for_speed = chooses_fast_copy(emitter, terminator);
         const bool group = is_for_speed && outer == (is_negated ? CONDITION_AND : CONDITION_OR);
-        put(emitter, group ? "(" : "");
-        put(emitter, !is_for_speed ? "" : is_negated ? "!cee_for_speed() || " : "cee_for_speed() && ");
+        if (group)
+            put(emitter, "(");
+        if (is_for_speed)
+            put(emitter, is_negated ? "!cee_for_speed() || " : "cee_for_speed() && ");
         if (test.is_comparison && previous->is_comparison &&
             tests_overlap(emitter, &previous->comparison, &test.comparison, join))
             write_ordered(emitter, &test.comparison);
@@ -160,7 +162,8 @@ void write_condition(Emitter *emitter, const Condition *condition, bool is_negat
         is_first_negated ^= first->negates_left;
     const bool is_hinted = chooses_fast_copy(emitter, statement_at(emitter, first->test));
     Test none = {0};
-    put(emitter, !is_hinted ? "" : is_first_negated ? "CEE_UNLIKELY(" : "CEE_LIKELY(");
+    if (is_hinted)
+        put(emitter, is_first_negated ? "CEE_UNLIKELY(" : "CEE_LIKELY(");
     write_tree(emitter, condition, is_negated, CONDITION_TEST, CONDITION_TEST, &none);
     close_group(emitter, is_hinted);
 }

@@ -83,7 +83,8 @@ static void write_checked(Emitter *emitter, const NirStatement *statement) {
 
 void write_infix(Emitter *emitter, Operator op) {
     put(emitter, " ");
-    put(emitter, operator_text(op));
+    for (const char *c = operator_text(op); *c; c++)
+        buffer_char(emitter->out, *c);
     put(emitter, " ");
 }
 
@@ -99,7 +100,8 @@ static void write_unchecked(Emitter *emitter, const NirStatement *statement, Bin
         put(emitter, operator_text(statement->op));
         write_operand(emitter, left, BINDS_AS_POSTFIX);
     } else {
-        put(emitter, is_promoted ? "(" : "");
+        if (is_promoted)
+            put(emitter, "(");
         if (operator_is_shift(statement->op))
             write_typed_operand(emitter, left);
         else

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t deadline; // No statement before this one may disturb the value.
     uint32_t host;
     uint32_t depth;
-    bool is_repeated, wants_place, is_in_macro;
+    unsigned manner; // Of them all.
 } Uses;
 
 // Each `next_…` is the nearest such statement after the current one.
@@ -61,12 +61,13 @@ static bool suits_uses(const Emitter *emitter, const NirStatement *statement, co
         statement->operands.count == 0 || nir_operand_is_place(nir_operand(emitter->body, statement, 0));
     if (statement->kind == NIR_CAST && misleads_c(emitter, statement))
         return false;
-    if (uses->is_in_macro && misleads_macro(emitter, statement))
+    if ((uses->manner & READ_IN_MACRO) && misleads_macro(emitter, statement))
         return false;
-    if (uses->wants_place && statement->kind != NIR_TAG && !(statement->kind == NIR_USE && reads_a_place))
+    if ((uses->manner & READ_WANTS_PLACE) && statement->kind != NIR_TAG &&
+        !(statement->kind == NIR_USE && reads_a_place))
         return false;
     // Memory is read once, so that the value that was checked is the one used.
-    return !uses->is_repeated ||
+    return !(uses->manner & READ_REPEATED) ||
            (is_cheap_to_repeat(statement) && reads_a_place && !facts_of(emitter, statement)->reads_memory);
 }
 
@@ -101,15 +102,16 @@ static const Uses *foldable_uses(const Folder *folder, BlockId block, const NirS
                : NULL;
 }
 
-static void note_reads(Folder *folder, NirRange reads, const Uses *user) {
+static inline void note_reads(Folder *folder, NirRange reads, const Uses *user) {
     for (uint32_t i = 0; i < reads.count; i++) {
         const Read *read = &folder->emitter->reads.items[reads.first + i];
         Uses *uses = &folder->uses[read->local.index];
-        if (uses->block != user->block)
-            *uses = (Uses){.block = user->block};
-        uses->is_repeated |= uses->count++ != 0 || read->is_repeated || user->is_repeated;
-        uses->wants_place |= read->wants_place || user->wants_place;
-        uses->is_in_macro |= read->is_in_macro || user->is_in_macro;
+        if (uses->block != user->block) {
+            *uses = (Uses){user->block, 1, user->deadline, user->host, user->depth, read->manner | user->manner};
+            continue;
+        }
+        uses->count++;
+        uses->manner |= read->manner | user->manner | READ_REPEATED;
         uses->deadline = larger(uses->deadline, user->deadline);
         uses->host = larger(uses->host, user->host);
         uses->depth = larger(uses->depth, user->depth);
@@ -156,7 +158,8 @@ static void visit(Folder *folder, BlockId block, uint32_t index) {
         emitter->locals[place_at(emitter, statement->destination)->root.index].is_folded = true;
         user = *uses;
         user.depth++;
-        user.wants_place &= statement->kind == NIR_USE;
+        if (statement->kind != NIR_USE)
+            user.manner &= ~(unsigned)READ_WANTS_PLACE;
         user.deadline = facts->has_effect ? index : user.deadline;
     }
     facts->host = user.host;
@@ -188,7 +191,7 @@ static const NirStatement *definition_of(const Emitter *emitter, PlaceId id) {
     return place->kind == PLACE_LOCAL && local->is_folded ? statement_at(emitter, local->first_write) : NULL;
 }
 
-PlaceId resolve_place(const Emitter *emitter, PlaceId id) {
+PlaceId resolve_folded_place(const Emitter *emitter, PlaceId id) {
     for (;;) {
         const NirPlace *place = place_at(emitter, id);
         const bool is_deref = place->kind == PLACE_DEREF;

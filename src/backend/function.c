@@ -2,6 +2,8 @@
 // compiler from warning about it.
 #include "backend/function.h"
 
+enum { USUAL_BYTES_PER_STATEMENT = 32 };
+
 static const SharedName *shared_name(const Unit *unit, InstanceId id) {
     return unit->shared && unit->shared->functions[id.index].name ? &unit->shared->functions[id.index] : NULL;
 }
@@ -21,7 +23,7 @@ static bool reads_caller(const Unit *unit, const Instance *instance) {
 static void write_declarator(Buffer *out, Unit *unit, const Instance *instance, const char *name,
                              const LocalFacts *locals) {
     const NirBody *body = instance->body;
-    write_type_before_name(out, c_complete_type(unit, nir_local(body, NIR_RESULT)->type));
+    write_complete_type_before_name(out, unit, nir_local(body, NIR_RESULT)->type);
     buffer_text(out, name);
     const char *separator = "(";
     for (uint32_t i = 0; i < body->parameter_count; i++) {
@@ -29,9 +31,12 @@ static void write_declarator(Buffer *out, Unit *unit, const Instance *instance, 
         if (type_is_erased(unit->program, type))
             continue;
         buffer_text(out, separator);
-        if (locals)
-            write_type_before_name(out, c_complete_type(unit, type));
-        buffer_text(out, locals ? locals[nir_parameter(i).index].name : c_complete_type(unit, type));
+        if (locals) {
+            write_complete_type_before_name(out, unit, type);
+            buffer_bytes(out, locals[nir_parameter(i).index].name, locals[nir_parameter(i).index].name_length);
+        } else {
+            write_complete_type(out, unit, type);
+        }
         separator = ", ";
     }
     if (instance->reports_caller) {
@@ -203,11 +208,13 @@ void define_function(Unit *unit, InstanceId id, Arena *scratch) {
         .locals = ARENA_ARRAY(scratch, LocalFacts, body->locals.count),
         .nodes = ARENA_ARRAY(scratch, Node, body->blocks.count + 1),
     };
+    buffer_grow(&text, (size_t)USUAL_BYTES_PER_STATEMENT * body->statements.count);
     analyse_usage(&emitter);
-    if (only_recurses(&emitter, id))
+    if (emitter.calls_itself && only_recurses(&emitter, id))
         write_way_out(&emitter);
     fold_temporaries(&emitter);
-    assert_assigned_arrays(&emitter);
+    if (emitter.assigns_array)
+        assert_assigned_arrays(&emitter);
     assert_reused_members(&emitter);
     simplify_flow(&emitter);
     structure_lines(&emitter);

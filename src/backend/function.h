@@ -17,12 +17,16 @@
 
 enum { NO_STATEMENT = INT32_MAX };
 
+typedef enum {
+    READ_REPEATED = 1,    // The C mentions it more than once.
+    READ_WANTS_PLACE = 2, // Only another place may stand in for it.
+    READ_IN_MACRO = 4,    // It is an argument of what may be a header's macro.
+} ReadManner;
+
 // A statement's use of a local.
 typedef struct {
     LocalId local;
-    bool is_repeated; // The C mentions it more than once.
-    bool wants_place; // Only another place may stand in for it.
-    bool is_in_macro; // It is an argument of what may be a header's macro.
+    unsigned manner; // A set of ReadManner.
 } Read;
 
 typedef enum {
@@ -37,6 +41,7 @@ typedef struct {
     bool has_effect;    // It calls or may panic.
     bool is_expression; // One C expression gives its value, before the destination is touched.
     bool reads_memory;  // Through a reference, or in a local that is borrowed.
+    bool can_store;     // It can be reached, and has a value for its destination.
     bool stores;        // Its destination is written.
     bool is_guarded;    // It is under `#if`: see configured.c.
     bool is_constant;
@@ -52,6 +57,7 @@ typedef struct {
     uint32_t use_count;
     bool is_borrowed, is_needed, is_constant, is_folded;
     const char *name; // Null unless it is declared.
+    uint32_t name_length;
     LocalId next_declared;
 } LocalFacts;
 
@@ -151,7 +157,8 @@ typedef struct {
 
     bool is_behind_builtin; // See instances_behind_builtins.
     bool has_goto_loop;
-    bool uses_site; // The hidden parameter of an instance that reports its caller.
+    bool calls_itself, assigns_array; // Perhaps only in a statement that is dropped.
+    bool uses_site;                   // The hidden parameter of an instance that reports its caller.
 } Emitter;
 
 static inline const NirStatement *statement_at(const Emitter *emitter, uint32_t index) {
@@ -181,6 +188,10 @@ static inline bool has_result(const Emitter *emitter) {
 
 static inline void put(const Emitter *emitter, const char *text) {
     buffer_text(emitter->out, text);
+}
+
+static inline void put_name(const Emitter *emitter, const LocalFacts *local) {
+    buffer_bytes(emitter->out, local->name, local->name_length);
 }
 
 // helpers.c
@@ -222,7 +233,11 @@ bool has_initialiser(const Emitter *emitter, const NirStatement *aggregate);
 void fold_temporaries(Emitter *emitter);
 
 // Looks through folded temporaries, and gives the place that is really meant: `x` for `*t`, where `t` is `&x`.
-PlaceId resolve_place(const Emitter *emitter, PlaceId id);
+PlaceId resolve_folded_place(const Emitter *emitter, PlaceId id);
+
+static inline PlaceId resolve_place(const Emitter *emitter, PlaceId id) {
+    return emitter->locals[place_at(emitter, id)->root.index].is_folded ? resolve_folded_place(emitter, id) : id;
+}
 
 // The statement that is written in place of this one, if there is one.
 const NirStatement *folded_place(const Emitter *emitter, PlaceId place);

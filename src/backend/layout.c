@@ -83,17 +83,29 @@ static bool can_be_broken(const char *line, const char *end) {
     return *line != '#' && !text_starts(line, "/*") && !text_starts(line, " *") && end[-1] != '"' && end[-1] != '\\';
 }
 
-void write_within_margin(Buffer *out, const Buffer *code) {
-    const char *written = code->bytes, *const limit = code->bytes + code->length;
-    for (const char *line = written, *end = NULL; line < limit; line = end + 1) {
-        end = memchr(line, '\n', (size_t)(limit - line));
-        if (end - line <= MAX_COLUMNS || !can_be_broken(line, end))
-            continue;
-        buffer_bytes(out, written, (size_t)(line - written));
-        write_long_line(out, line, end);
-        written = end;
+// The start of the first line from `line` on that is to be broken, or else `limit`.
+static const char *find_long_line(const char *line, const char *limit) {
+    while (limit - line > MAX_COLUMNS) {
+        const char *end = memchr(line, '\n', (size_t)(limit - line));
+        if (end - line > MAX_COLUMNS && can_be_broken(line, end))
+            return line;
+        line = end + 1;
     }
-    buffer_bytes(out, written, (size_t)(limit - written));
+    return limit;
+}
+
+void break_long_lines(Buffer *code, size_t start, Arena *scratch) {
+    if (start == code->length)
+        return;
+    const char *first = find_long_line(code->bytes + start, code->bytes + code->length);
+    const size_t length = (size_t)(code->bytes + code->length - first);
+    code->length -= length;
+    for (const char *line = arena_text(scratch, first, length), *const limit = line + length; line < limit;) {
+        const char *end = memchr(line, '\n', (size_t)(limit - line));
+        write_long_line(code, line, end);
+        line = find_long_line(end + 1, limit);
+        buffer_bytes(code, end, (size_t)(line - end));
+    }
 }
 
 // Comments.
@@ -116,14 +128,30 @@ static void write_comment_line(Buffer *out, const char *text, size_t length) {
     }
 }
 
-// A doc comment is UTF-8 with nothing that reorders text (N0904). A path may be any bytes, so it is escaped.
+// A path may be any bytes, so it is escaped. That is done once for a run of functions from one file.
+static void begin_comment_with_path(Buffer *out, Unit *unit, FileId file) {
+    Buffer *comment = &unit->commented_path;
+    if (comment->length == 0 || !SAME(file, unit->commented_file)) {
+        const char *path = source_file(unit->program->sources, file)->path;
+        Buffer quoted = {.arena = unit->arena};
+        write_string(&quoted, path, strlen(path));
+        comment->length = 0;
+        buffer_text(comment, "/* ");
+        write_comment_line(comment, quoted.bytes + 1, quoted.length - 2);
+        unit->commented_file = file;
+    }
+    buffer_bytes(out, comment->bytes, comment->length);
+}
+
+// It starts with the function's origin_of. A doc comment is UTF-8 with nothing that reorders text (N0904).
 void write_function_comment(Buffer *out, Unit *unit, const Declaration *declaration) {
-    const char *origin = origin_of(unit, declaration->span);
-    Buffer quoted = {.arena = unit->arena};
-    write_string(&quoted, origin, strlen(origin));
+    const Location at = source_locate(unit->program->sources, declaration->span.start);
     const bool has_doc = PRESENT(declaration->doc) && !program_package(unit->program, declaration)->is_standard;
-    buffer_text(out, "/* ");
-    write_comment_line(out, quoted.bytes + 1, quoted.length - 2);
+    begin_comment_with_path(out, unit, at.file);
+    if (!PRESENT(unit->file)) {
+        buffer_char(out, ':');
+        buffer_decimal(out, at.line);
+    }
     for (const char *line = has_doc ? program_text(unit->program, declaration->doc) : ""; *line;
          line = text_next_line(line)) {
         buffer_text(out, *line == '\n' ? "\n *" : "\n * ");

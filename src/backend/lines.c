@@ -36,8 +36,8 @@ static void write_line_directive(Emitter *emitter, const Line *line) {
 // Declarations.
 
 static void write_declarator(Emitter *emitter, LocalId local) {
-    write_type_before_name(emitter->out, c_complete_type(emitter->unit, nir_local(emitter->body, local)->type));
-    put(emitter, emitter->locals[local.index].name);
+    write_complete_type_before_name(emitter->out, emitter->unit, nir_local(emitter->body, local)->type);
+    put_name(emitter, &emitter->locals[local.index]);
 }
 
 static void write_initialisation(Emitter *emitter, LocalId local, uint32_t statement) {
@@ -164,7 +164,9 @@ static void write_text_of(const Writer *writer, const Line *line, LocalId declar
         break;
     case LINE_IF:
     case LINE_ELSE_IF:
-        put(emitter, line->kind == LINE_IF ? "if (" : "} else if (");
+        if (line->kind == LINE_ELSE_IF)
+            put(emitter, "} else ");
+        put(emitter, "if (");
         write_condition(emitter, line->condition, line->is_negated);
         put(emitter, ") {\n");
         break;
@@ -243,9 +245,6 @@ static const char *dropped_variable(const Emitter *emitter, BlockId block) {
 // Labels are numbered from the top: `cee_drop_file_1`, `cee_join_2`, and `cee_next_3` for the end of a loop's body.
 static void name_labels(Writer *writer) {
     const Emitter *emitter = writer->emitter;
-    FOR_EACH (const Line, line, emitter->lines)
-        if (line->kind == LINE_GOTO)
-            writer->labels[label_number(line->label)] = "";
     uint32_t count = 0;
     FOR_EACH (const Line, line, emitter->lines) {
         if (line->kind != LINE_LABEL || !writer->labels[label_number(line->label)])
@@ -260,9 +259,15 @@ static void name_labels(Writer *writer) {
 void write_lines(Emitter *emitter) {
     const size_t label_count = 2 * (size_t)emitter->body->blocks.count;
     Writer writer = {emitter, 1, ARENA_ARRAY(emitter->arena, const char *, label_count), false};
-    name_labels(&writer);
-    FOR_EACH (const Line, line, emitter->lines)
+    bool has_goto = false;
+    FOR_EACH (const Line, line, emitter->lines) {
         writer.returns_result |= line->kind == LINE_RETURN;
+        has_goto |= line->kind == LINE_GOTO;
+        if (line->kind == LINE_GOTO)
+            writer.labels[label_number(line->label)] = "";
+    }
+    if (has_goto)
+        name_labels(&writer);
     for (uint32_t i = 1; i < emitter->lines.count - 1;)
         i += write_line(&writer, &emitter->lines.items[i]);
 }

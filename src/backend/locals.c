@@ -33,10 +33,11 @@ typedef struct {
     VEC(BlockId) stack;
     uint64_t budget;
     Nesting *nesting;
-    Extent *scopes; // By LocalId: the first and the last line on which C knows its name.
+    VEC(LocalId) declared; // Those that are written in the C, but for the parameters. In order.
+    Extent *scopes;        // By LocalId: the first and the last line on which C knows its name.
 } Declarer;
 
-static void mention(Declarer *declarer, LocalId local, uint32_t line) {
+static inline void mention(Declarer *declarer, LocalId local, uint32_t line) {
     Extent *extent = &declarer->extents[local.index];
     if (line != 0 && (extent->first == 0 || line < extent->first))
         *extent = (Extent){line, extent->first, extent->last};
@@ -46,7 +47,7 @@ static void mention(Declarer *declarer, LocalId local, uint32_t line) {
         extent->last = line;
 }
 
-static void mention_reads(Declarer *declarer, NirRange reads, uint32_t line) {
+static inline void mention_reads(Declarer *declarer, NirRange reads, uint32_t line) {
     for (uint32_t i = 0; i < reads.count; i++)
         mention(declarer, declarer->emitter->reads.items[reads.first + i].local, line);
 }
@@ -78,12 +79,15 @@ static void mention_all(Declarer *declarer) {
     const Emitter *emitter = declarer->emitter;
     for (BlockId block = NIR_ENTRY; block.index < emitter->body->blocks.count; block.index++) {
         uint32_t reach = 0;
-        for (uint32_t i = nir_block(emitter->body, block)->first; i <= terminator_index(emitter, block); i++) {
+        for (uint32_t i = nir_block(emitter->body, block)->first, last = terminator_index(emitter, block); i <= last;
+             i++) {
             const uint32_t line = mention_statement(declarer, block, i);
             declarer->reach[i] = reach = line > reach ? line : reach;
         }
     }
-    for (uint32_t line = 0; line < emitter->lines.count && has_result(emitter); line++)
+    if (!has_result(emitter))
+        return;
+    for (uint32_t line = 0; line < emitter->lines.count; line++)
         if (emitter->lines.items[line].kind == LINE_RETURN)
             mention(declarer, NIR_RESULT, line);
 }
@@ -178,9 +182,13 @@ static void cover_carrying_loops(Declarer *declarer, LocalId local) {
     }
 }
 
-static bool is_declared(const Declarer *declarer, LocalId local) {
-    return declarer->extents[local.index].first != 0 && !declarer->emitter->locals[local.index].is_folded &&
-           nir_local(declarer->emitter->body, local)->kind != LOCAL_PARAMETER;
+static void list_declared(Declarer *declarer) {
+    const Emitter *emitter = declarer->emitter;
+    VEC_RESERVE(emitter->arena, &declarer->declared, emitter->body->locals.count);
+    for (LocalId id = NIR_RESULT; id.index < emitter->body->locals.count; id.index++)
+        if (declarer->extents[id.index].first != 0 && !emitter->locals[id.index].is_folded &&
+            nir_local(emitter->body, id)->kind != LOCAL_PARAMETER)
+            VEC_PUSH(emitter->arena, &declarer->declared, id);
 }
 
 // Blocks for large locals.
@@ -198,9 +206,9 @@ static uint32_t statement_end(const Declarer *declarer, uint32_t scope, uint32_t
 static uint32_t *propose_blocks(const Declarer *declarer, uint32_t *last_start) {
     const Emitter *emitter = declarer->emitter;
     uint32_t *ends = NULL;
-    for (LocalId id = NIR_RESULT; id.index < emitter->body->locals.count; id.index++) {
-        if (!is_declared(declarer, id) ||
-            type_least_size(emitter->program, nir_local(emitter->body, id)->type) < OWN_BLOCK_MIN_BYTES)
+    for (uint32_t i = 0; i < declarer->declared.count; i++) {
+        const LocalId id = declarer->declared.items[i];
+        if (type_least_size(emitter->program, nir_local(emitter->body, id)->type) < OWN_BLOCK_MIN_BYTES)
             continue;
         ends = ends ? ends : ARENA_ARRAY(emitter->arena, uint32_t, emitter->lines.count);
         const uint32_t start = declaration_line(declarer, declarer->extents[id.index]);
@@ -297,7 +305,8 @@ typedef struct {
 static void write_stem(Namer *namer, char kind, uint32_t number, Symbol name) {
     const Emitter *emitter = namer->declarer->emitter;
     if (kind != 'v' || number != 1 || !can_keep_name(emitter->unit, name)) {
-        buffer_text(&namer->text, emitter->unit->local_prefix);
+        if (*emitter->unit->local_prefix)
+            buffer_text(&namer->text, emitter->unit->local_prefix);
         buffer_char(&namer->text, kind);
         if (number != 1)
             buffer_decimal(&namer->text, number);
@@ -342,20 +351,24 @@ static void write_temporary_name(Namer *namer, LocalId id) {
         buffer_decimal(&namer->text, ++namer->temporaries);
 }
 
+static void name_local(Namer *namer, LocalId id) {
+    Emitter *emitter = namer->declarer->emitter;
+    const NirLocal *local = nir_local(emitter->body, id);
+    namer->text.length = 0;
+    if (PRESENT(local->name) && local->kind != LOCAL_RESULT)
+        write_variable_name(namer, id);
+    else
+        write_temporary_name(namer, id);
+    emitter->locals[id.index].name = arena_text(emitter->arena, namer->text.bytes, namer->text.length);
+    emitter->locals[id.index].name_length = (uint32_t)namer->text.length;
+}
+
 static void name_locals(const Declarer *declarer) {
-    Emitter *emitter = declarer->emitter;
-    Namer namer = {.declarer = declarer, .text.arena = emitter->arena};
-    for (LocalId id = NIR_RESULT; id.index < emitter->body->locals.count; id.index++) {
-        const NirLocal *local = nir_local(emitter->body, id);
-        if (local->kind != LOCAL_PARAMETER && !is_declared(declarer, id))
-            continue;
-        namer.text.length = 0;
-        if (PRESENT(local->name) && local->kind != LOCAL_RESULT)
-            write_variable_name(&namer, id);
-        else
-            write_temporary_name(&namer, id);
-        emitter->locals[id.index].name = arena_text(emitter->arena, namer.text.bytes, namer.text.length);
-    }
+    Namer namer = {.declarer = declarer, .text.arena = declarer->emitter->arena};
+    for (uint32_t i = 0; i < declarer->emitter->body->parameter_count; i++)
+        name_local(&namer, nir_parameter(i));
+    FOR_EACH (const LocalId, id, declarer->declared)
+        name_local(&namer, *id);
 }
 
 void declare_locals(Emitter *emitter) {
@@ -372,12 +385,14 @@ void declare_locals(Emitter *emitter) {
     mention_all(&declarer);
     cover_loans(&declarer);
     find_nesting(&declarer);
-    for (LocalId id = NIR_RESULT; id.index < body->locals.count; id.index++)
-        if (is_declared(&declarer, id) && type_needs_drop(emitter->program, nir_local(body, id)->type))
-            cover_carrying_loops(&declarer, id);
+    list_declared(&declarer);
+    FOR_EACH (const LocalId, id, declarer.declared)
+        if (type_needs_drop(emitter->program, nir_local(body, *id)->type))
+            cover_carrying_loops(&declarer, *id);
     add_blocks(&declarer);
-    for (LocalId id = {body->locals.count - 1}; PRESENT(id); id.index--) {
-        if (!is_declared(&declarer, id) || declare_in_loop(&declarer, id))
+    for (uint32_t i = declarer.declared.count; i-- != 0;) {
+        const LocalId id = declarer.declared.items[i];
+        if (declare_in_loop(&declarer, id))
             continue;
         const uint32_t first = declaration_line(&declarer, declarer.extents[id.index]);
         declarer.scopes[id.index] =

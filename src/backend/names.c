@@ -196,7 +196,7 @@ void write_field_name(Buffer *out, const Unit *unit, const Adt *adt, uint32_t fi
     const Program *program = unit->program;
     if (adt->kind == ADT_IMPORTED) {
         INVARIANT(adt->variants.items[0].fields.items[field].is_used || is_always_asserted(unit, &adt->declaration));
-        buffer_text(out, program_text(program, adt->variants.items[0].fields.items[field].c_name));
+        write_symbol(out, program, adt->variants.items[0].fields.items[field].c_name);
         return;
     }
     if (adt->c.layout != STRUCT_REPR_C || !unit->shows_field_names)
@@ -204,10 +204,10 @@ void write_field_name(Buffer *out, const Unit *unit, const Adt *adt, uint32_t fi
     if (adt->kind == ADT_ENUM)
         buffer_decimal(out, field);
     else
-        buffer_text(out, program_text(program, adt->variants.items[0].fields.items[field].name));
+        write_symbol(out, program, adt->variants.items[0].fields.items[field].name);
 }
 
 void write_variant_name(Buffer *out, const Program *program, const Adt *adt, uint32_t variant) {
     buffer_text(out, "v_");
-    buffer_text(out, program_text(program, adt->variants.items[variant].name));
+    write_symbol(out, program, adt->variants.items[variant].name);
 }

@@ -19,7 +19,7 @@ void close_group(Emitter *emitter, bool is_open) {
 
 void write_cast(Emitter *emitter, TypeId type) {
     put(emitter, "(");
-    put(emitter, c_complete_type(emitter->unit, type));
+    write_complete_type(emitter->out, emitter->unit, type);
     put(emitter, ")");
 }
 
@@ -91,7 +91,7 @@ static void write_local(Emitter *emitter, LocalId id, Binding binding) {
     if (local->is_folded || local->is_constant)
         write_value(emitter, statement_at(emitter, local->first_write), binding);
     else
-        put(emitter, local->name);
+        put_name(emitter, local);
 }
 
 void write_member_access(Emitter *emitter, PlaceId id) {
@@ -100,7 +100,10 @@ void write_member_access(Emitter *emitter, PlaceId id) {
         place->kind == PLACE_DEREF && !type_is_unsized(emitter->program, place->type) && !named_object(emitter, place);
     c_complete_type(emitter->unit, place->type);
     write_place(emitter, is_pointee ? place->base : id, BINDS_AS_POSTFIX);
-    put(emitter, is_pointee ? "->" : ".");
+    if (is_pointee)
+        put(emitter, "->");
+    else
+        put(emitter, ".");
 }
 
 void write_member_name(Emitter *emitter, TypeId type, uint32_t variant, uint32_t field) {
@@ -204,9 +207,9 @@ static void write_member_value(Emitter *emitter, const NirPlace *place, Binding 
 
 bool write_member_assignment(Emitter *emitter, const NirStatement *statement) {
     const NirPlace *place = resolved(emitter, statement->destination);
-    const bool is_cast = SAME(place->type, TY(U8)) || is_bit_field(emitter, place);
     if (!is_c_member(emitter, place) || !is_converted(emitter, place))
         return false;
+    const bool is_cast = SAME(place->type, TY(U8)) || is_bit_field(emitter, place);
     put(emitter, is_bit_field(emitter, place) ? "CEE_STORE_BITS(" : is_cast ? "CEE_STORE_BYTE(" : "");
     write_object(emitter, place, BINDS_LOOSELY);
     put(emitter, is_cast ? ", " : " = ");
@@ -217,9 +220,9 @@ bool write_member_assignment(Emitter *emitter, const NirStatement *statement) {
     return true;
 }
 
-void write_place(Emitter *emitter, PlaceId id, Binding binding) {
-    const NirPlace *place = resolved(emitter, id);
-    c_complete_type(emitter->unit, place->type);
+// The place is no whole local.
+static void write_projection(Emitter *emitter, PlaceId id, Binding binding) {
+    const NirPlace *place = place_at(emitter, id);
     if (is_c_member(emitter, place) && type_is_c_scalar(emitter->program, place->type)) {
         write_member_value(emitter, place, binding);
         return;
@@ -238,6 +241,16 @@ void write_place(Emitter *emitter, PlaceId id, Binding binding) {
     put(emitter, "*");
     write_address(emitter, id, BINDS_AS_PREFIX);
     close_group(emitter, group);
+}
+
+void write_place(Emitter *emitter, PlaceId id, Binding binding) {
+    id = resolve_place(emitter, id);
+    const NirPlace *place = place_at(emitter, id);
+    c_complete_type(emitter->unit, place->type);
+    if (place->kind == PLACE_LOCAL)
+        write_local(emitter, place->root, binding);
+    else
+        write_projection(emitter, id, binding);
 }
 
 static void begin_recast(Emitter *emitter, const NirPlace *place, TypeId pointee) {

@@ -7,7 +7,16 @@
 
 enum { SPELLING_MAX_LENGTH = 48 };
 
-#define WORD_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static size_t word_length(const char *text) {
+    const char *end = text;
+    while (is_digit(*end) || (*end >= 'a' && *end <= 'z') || (*end >= 'A' && *end <= 'Z') || *end == '_')
+        end++;
+    return (size_t)(end - text);
+}
 
 static void define_macro(Unit *unit, const char *name, TypeId type, uint64_t value) {
     const Type *shape = type_get(unit->program, type);
@@ -19,13 +28,15 @@ static void define_macro(Unit *unit, const char *name, TypeId type, uint64_t val
 
 const char *c_variant(Unit *unit, TypeId type, uint32_t variant) {
     const uint64_t key = map_pair(type_get(unit->program, type)->adt.index, variant);
-    if (!map_get(&unit->variants, key)) {
+    uint32_t number = map_get(&unit->variants, key);
+    if (number == 0) {
         const char *name = name_variant(unit, type_adt_of(unit->program, type), variant);
         define_macro(unit, name, type, variant);
         VEC_PUSH(unit->arena, &unit->variant_names, name);
-        map_put(unit->arena, &unit->variants, key, unit->variant_names.count);
+        number = unit->variant_names.count;
+        map_put(unit->arena, &unit->variants, key, number);
     }
-    return unit->variant_names.items[map_get(&unit->variants, key) - 1];
+    return unit->variant_names.items[number - 1];
 }
 
 // Constants.
@@ -64,7 +75,7 @@ static bool write_named(Buffer *out, Unit *unit, const char *sign, Symbol name, 
 static bool is_worth_a_comment(const Unit *unit, const char *text, size_t length) {
     bool has_name = false;
     for (size_t at = 0, word = 0; at < length; at += word ? word : 1) {
-        word = strspn(text + at, WORD_CHARACTERS);
+        word = word_length(text + at);
         const bool is_division = text[at] == '/' && at != 0 && text[at - 1] == ' ' && text[at + 1] == ' ';
         if (word == 0 && !is_division && !strchr(" .+-*%|&^~<>()", text[at]))
             return false;
@@ -84,10 +95,12 @@ static bool write_as_in_source(Buffer *out, Unit *unit, TypeId type, uint64_t va
         return true;
     }
     const bool is_negated = text[0] == '-' && type_is_signed(unit->program, type);
-    const size_t word = strspn(text + is_negated, WORD_CHARACTERS);
+    if (is_digit(text[is_negated]))
+        return false;
+    const size_t word = word_length(text + is_negated);
     const char *rest = text + is_negated + word;
-    const bool is_cast = text_starts(rest, " as ") && rest + 4 + strspn(rest + 4, WORD_CHARACTERS) == text + length;
-    if ((rest != text + length && !is_cast) || (text[is_negated] >= '0' && text[is_negated] <= '9'))
+    const bool is_cast = text_starts(rest, " as ") && rest + 4 + word_length(rest + 4) == text + length;
+    if (rest != text + length && !is_cast)
         return false;
     const Symbol name = interner_find(unit->program->interner, text + is_negated, word);
     return write_named(out, unit, is_negated ? "-" : "", name, type, is_negated ? 0 - value : value);

@@ -126,8 +126,8 @@ static void name_contents(Splitter *splitter, FileId file) {
     arena_free(&scratch);
 }
 
-static void start_unit(Unit *unit, Arena *arena, const Splitter *splitter, FileId file) {
-    unit_start(unit, arena, splitter->whole->program, splitter->whole->instances, splitter->whole->options);
+static void start_unit(Unit *unit, Arena *arena, Arena *text_arena, const Splitter *splitter, FileId file) {
+    unit_start(unit, arena, text_arena, splitter->whole->program, splitter->whole->instances, splitter->whole->options);
     unit->frames = splitter->whole->frames;
     unit->is_behind_builtin = splitter->whole->is_behind_builtin;
     unit->shared = &splitter->names;
@@ -154,11 +154,11 @@ static void write_part(Buffer *out, Buffer *site_tables, Splitter *splitter, Fil
     const Contents *contents = &splitter->contents[file.index];
     Arena arena = {0};
     Unit unit;
-    start_unit(&unit, &arena, splitter, file);
+    start_unit(&unit, &arena, out->arena, splitter, file);
     if (unit.options->exports_header)
         take_types_from_exports_header(&unit);
     define_contents(&unit, contents);
-    write_sections(out, &unit);
+    *out = join_sections(&unit);
     VEC_PUSH(splitter->arena, &splitter->literal_ors, name_literal_or(splitter, file));
     write_literal_or(out, &unit, VEC_LAST(&splitter->literal_ors), &(CNames){0});
     if (unit.sites.count == 0)
@@ -171,10 +171,10 @@ static void write_part(Buffer *out, Buffer *site_tables, Splitter *splitter, Fil
 static void write_main(Buffer *out, const Buffer *site_tables, const Splitter *splitter) {
     Arena arena = {0};
     Unit unit;
-    start_unit(&unit, &arena, splitter, (FileId){0});
+    start_unit(&unit, &arena, out->arena, splitter, (FileId){0});
     define_program_facts(&unit);
     define_contents(&unit, &splitter->contents[0]);
-    write_sections(out, &unit);
+    *out = join_sections(&unit);
     write_literal_or(out, &unit, c_literal_or(&unit), &splitter->literal_ors);
     buffer_bytes(out, site_tables->bytes, site_tables->length);
     write_site_table(out, &unit);

@@ -147,7 +147,9 @@ static void write_assignment(Emitter *emitter, const NirStatement *statement) {
         return;
     }
     if (updates_a_local(emitter, statement)) {
-        buffer_format(out, " %s= ", operator_text(statement->op));
+        put(emitter, " ");
+        put(emitter, operator_text(statement->op));
+        put(emitter, "= ");
         const size_t right = out->length;
         write_operand(emitter, nir_operand(emitter->body, statement, 1), BINDS_LOOSELY);
         if (!ends_with_copy(out, right, start, length))

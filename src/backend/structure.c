@@ -503,6 +503,7 @@ static BlockId write_block(Structurer *structurer, const Context *context, Block
 void structure_lines(Emitter *emitter) {
     Structurer structurer = {emitter, ARENA_ARRAY(emitter->arena, Shape, return_node(emitter).index + 1), {0}};
     build_tree(&structurer);
+    VEC_RESERVE(emitter->arena, &emitter->lines, emitter->body->statements.count + 2);
     const Context top = {.on_end = has_result(emitter) ? NO_BLOCK : return_node(emitter)};
     add_line(&structurer, (Line){.kind = LINE_BLOCK});
     write_rest(&structurer, &top, NIR_ENTRY);

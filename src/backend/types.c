@@ -56,7 +56,7 @@ static const CInteger *c_integer(const Type *type) {
 const char *c_integer_suffix(Unit *unit, const Type *type) {
     const char *suffix = c_integer(type)->suffix;
     for (uint32_t i = 0; i < unit->integer_suffixes.count; i++)
-        if (strcmp(unit->integer_suffixes.items[i], suffix) == 0)
+        if (unit->integer_suffixes.items[i] == suffix)
             return suffix;
     VEC_PUSH(unit->arena, &unit->integer_suffixes, suffix);
     return suffix;
@@ -148,11 +148,12 @@ static const char *spell(Unit *unit, TypeId id) {
 }
 
 const char *c_type(Unit *unit, TypeId type) {
-    if (!entry_of(unit, type)->name) {
-        const char *name = spell(unit, type);
-        entry_of(unit, type)->name = name;
-    }
-    return entry_of(unit, type)->name;
+    if (type.index < unit->c_types.count && unit->c_types.items[type.index].name)
+        return unit->c_types.items[type.index].name;
+    const char *name = spell(unit, type);
+    entry_of(unit, type)->name = name;
+    entry_of(unit, type)->length = (uint32_t)strlen(name);
+    return name;
 }
 
 void write_bare_declaration(Buffer *out, Unit *unit, TypeId type, const char *name) {
@@ -345,9 +346,7 @@ static void await_parts(Unit *unit, TypeStack *stack, TypeId id) {
 }
 
 // Parts come before the whole, from a stack, since a chain of structs may be as long as the program.
-const char *c_complete_type(Unit *unit, TypeId type) {
-    if (entry_of(unit, type)->is_defined)
-        return c_type(unit, type);
+const char *define_c_type(Unit *unit, TypeId type) {
     TypeStack stack = {0};
     await_definition(unit, &stack, type);
     while (stack.count != 0) {
@@ -362,6 +361,7 @@ const char *c_complete_type(Unit *unit, TypeId type) {
         }
         stack.count--;
     }
+    const char *name = c_type(unit, type);
     entry_of(unit, type)->is_defined = true;
-    return c_type(unit, type);
+    return name;
 }

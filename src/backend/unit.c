@@ -14,6 +14,7 @@ void unit_init(Unit *unit, Arena *arena, Program *program, const BackendOptions 
         .data = empty,
         .prototypes = empty,
         .functions = empty,
+        .commented_path = empty,
         .local_prefix = name_local_prefix(program),
         .shows_field_names = options->exports_header != NULL,
         .constant_names = ARENA_ARRAY(arena, const char *, program->constants.count),
@@ -23,8 +24,10 @@ void unit_init(Unit *unit, Arena *arena, Program *program, const BackendOptions 
     interner_init(&unit->stems, arena);
 }
 
-void unit_start(Unit *unit, Arena *arena, Program *program, const Instances *instances, const BackendOptions *options) {
+void unit_start(Unit *unit, Arena *arena, Arena *text_arena, Program *program, const Instances *instances,
+                const BackendOptions *options) {
     unit_init(unit, arena, program, options);
+    unit->functions.arena = text_arena;
     unit->instances = instances;
     unit->function_names = ARENA_ARRAY(arena, const char *, instances->list.count);
     start_literal_pool(unit);
@@ -63,6 +66,17 @@ static Span user_of(const Unit *unit, const Declaration *declaration, Span inher
     return program_package(unit->program, declaration)->reports_at_caller ? inherited : declaration->span;
 }
 
+// After a `#line`, the rest of a broken line would claim to be the next line of the source.
+static void lay_out(const Unit *unit, Buffer *code, size_t start, Arena *scratch) {
+    if (!unit->options->line_directives)
+        break_long_lines(code, start, scratch);
+}
+
+static void lay_out_functions(Unit *unit, Arena *scratch) {
+    lay_out(unit, &unit->functions, unit->laid_out, scratch);
+    unit->laid_out = unit->functions.length;
+}
+
 void define_wanted(Unit *unit) {
     Arena scratch = {0};
     Users users = {0};
@@ -82,6 +96,7 @@ void define_wanted(Unit *unit) {
             define_function(unit, id, &scratch);
         }
         note_user(unit, &users, user);
+        lay_out_functions(unit, &scratch);
         arena_reset(&scratch);
     }
     arena_free(&scratch);
@@ -135,16 +150,8 @@ static void write_section(Buffer *out, const Buffer *section) {
     end_section(out);
 }
 
-// After a `#line`, the rest of a broken line would claim to be the next line of the source.
-static void write_code(Buffer *out, const Unit *unit, const Buffer *section) {
-    if (unit->options->line_directives || section->length == 0)
-        buffer_bytes(out, section->bytes, section->length);
-    else
-        write_within_margin(out, section);
-    end_section(out);
-}
-
-void write_sections(Buffer *out, const Unit *unit) {
+// All that precedes the functions.
+static void write_head(Buffer *out, const Unit *unit) {
     buffer_text(out, GENERATED_BANNER "#define CEE_UNIT\n");
     if (unit->program->target.pointer_bits != TARGET_LP64.pointer_bits)
         buffer_format(out, "#define CEE_POINTER_BITS %d\n", unit->program->target.pointer_bits);
@@ -166,16 +173,25 @@ void write_sections(Buffer *out, const Unit *unit) {
     write_section(out, &unit->assertions);
     write_literal_pool(out, unit);
     write_section(out, &unit->data);
-    write_code(out, unit, &unit->prototypes);
+    write_section(out, &unit->prototypes);
     write_section(out, &unit->static_definitions);
-    write_code(out, unit, &unit->functions);
+}
+
+Buffer join_sections(Unit *unit) {
+    lay_out(unit, &unit->prototypes, 0, unit->arena);
+    lay_out_functions(unit, unit->arena);
+    Buffer head = {.arena = unit->arena}, text = unit->functions;
+    write_head(&head, unit);
+    buffer_prepend(&text, head.bytes, head.length);
+    end_section(&text);
+    return text;
 }
 
 CLayouts backend_write_unit(Buffer *out, CParts *parts, Program *program, const Instances *instances,
                             const BackendOptions *options) {
     Arena arena = {0};
     Unit unit;
-    unit_start(&unit, &arena, program, instances, options);
+    unit_start(&unit, &arena, options->splits ? &arena : out->arena, program, instances, options);
     unit.frames = measure_frames(&arena, program, instances);
     unit.is_behind_builtin = instances_behind_builtins(instances, program, &arena);
     define_program_facts(&unit);
@@ -186,7 +202,7 @@ CLayouts backend_write_unit(Buffer *out, CParts *parts, Program *program, const 
     if (options->splits) {
         write_split(out, parts, &unit);
     } else {
-        write_sections(out, &unit);
+        *out = join_sections(&unit);
         write_literal_or(out, &unit, c_literal_or(&unit), &(CNames){0});
         write_site_table(out, &unit);
     }

@@ -7,7 +7,8 @@
 #include "backend/backend.h"
 
 typedef struct {
-    const char *name; // Once it is declared.
+    const char *name; // Once it is declared, which it is when it is defined.
+    uint32_t length;
     bool is_defined;
 } CType;
 
@@ -63,9 +64,12 @@ typedef struct {
 
     const SharedNames *shared; // Null unless the program is split.
     FileId file;               // The source file that this unit is for, if any.
+    FileId commented_file;     // That of the latest function's comment,
+    Buffer commented_path;     // and its path as a comment has it.
     Map declared_exports;
 
     Buffer macros, types, assertions, data, prototypes, functions;
+    size_t laid_out; // How much of `functions` has had its long lines broken.
 
     Interner stems;
     VEC(uint32_t) stem_uses; // By a Symbol of `stems`.
@@ -116,6 +120,10 @@ typedef struct {
 
 // names.c
 
+static inline void write_symbol(Buffer *out, const Program *program, Symbol symbol) {
+    buffer_bytes(out, program_text(program, symbol), symbol_length(program->interner, symbol));
+}
+
 // The stem of a name is for the reader; a counter after the prefix keeps equal stems apart.
 const char *name_type(Unit *unit, TypeId type);
 const char *name_instance(Unit *unit, const Instance *instance);
@@ -144,13 +152,29 @@ uint64_t type_least_size(Program *program, TypeId type); // See type_least_layou
 
 // `c_type` is enough behind a pointer; `c_complete_type` also defines it.
 const char *c_type(Unit *unit, TypeId type);
-const char *c_complete_type(Unit *unit, TypeId type);
+const char *define_c_type(Unit *unit, TypeId type);
+
+static inline const char *c_complete_type(Unit *unit, TypeId type) {
+    const bool is_defined = type.index < unit->c_types.count && unit->c_types.items[type.index].is_defined;
+    return is_defined ? unit->c_types.items[type.index].name : define_c_type(unit, type);
+}
 
 // "u32" for uint32_t, as rt.h's helpers are named. It defines those of a type only for a unit that has asked this.
 const char *c_integer_suffix(Unit *unit, const Type *type);
 
 // The type with a space after it, unless it ends in `*`.
 void write_type_before_name(Buffer *out, const char *type);
+
+static inline void write_complete_type(Buffer *out, Unit *unit, TypeId type) {
+    const char *name = c_complete_type(unit, type);
+    buffer_bytes(out, name, unit->c_types.items[type.index].length);
+}
+
+static inline void write_complete_type_before_name(Buffer *out, Unit *unit, TypeId type) {
+    write_complete_type(out, unit, type);
+    if (out->bytes[out->length - 1] != '*')
+        buffer_char(out, ' ');
+}
 
 // `T name`, or `T name[2][3]` for an array without its wrappers.
 void write_bare_declaration(Buffer *out, Unit *unit, TypeId type, const char *name);
@@ -181,8 +205,8 @@ const char *c_variant(Unit *unit, TypeId type, uint32_t variant);
 
 // layout.c
 
-// Copies whole lines of C, and breaks the long ones.
-void write_within_margin(Buffer *out, const Buffer *code);
+// `code` has whole lines of C from `start` on.
+void break_long_lines(Buffer *code, size_t start, Arena *scratch);
 void write_function_comment(Buffer *out, Unit *unit, const Declaration *declaration);
 
 // debugger.c
@@ -416,8 +440,9 @@ void define_function(Unit *unit, InstanceId id, Arena *scratch);
 
 void unit_init(Unit *unit, Arena *arena, Program *program, const BackendOptions *options);
 
-// The same for a unit that has functions.
-void unit_start(Unit *unit, Arena *arena, Program *program, const Instances *instances, const BackendOptions *options);
+// The same for a unit that has functions. Its finished text will be in `text_arena`.
+void unit_start(Unit *unit, Arena *arena, Arena *text_arena, Program *program, const Instances *instances,
+                const BackendOptions *options);
 
 void take_types_from_exports_header(Unit *unit);
 
@@ -426,8 +451,8 @@ void define_program_facts(Unit *unit);
 void define_root(Unit *unit, InstanceId root);
 void define_wanted(Unit *unit);
 
-// All but the table of sites.
-void write_sections(Buffer *out, const Unit *unit);
+// The unit's text, all but the table of sites. It takes over `functions`, which is the bulk of it.
+Buffer join_sections(Unit *unit);
 
 // split.c
 

@@ -234,64 +234,64 @@ typedef enum {
     ACCESS_STORE, // Like taking the address, except that it is no use of a local.
 } Access;
 
-static void add_read(Emitter *emitter, Read read) {
+static inline void add_read(Emitter *emitter, Read read) {
     if (!emitter->locals[read.local.index].is_constant)
         VEC_PUSH(emitter->arena, &emitter->reads, read);
 }
 
-static void read_place(Emitter *emitter, StatementFacts *facts, PlaceId id, Access access, Read read) {
+static inline void read_place(Emitter *emitter, StatementFacts *facts, PlaceId id, Access access, unsigned manner) {
     const NirPlace *place = place_at(emitter, id);
     if (type_is_erased(emitter->program, place->type))
         return;
     for (; place->kind != PLACE_LOCAL; place = place_at(emitter, place->base)) {
-        read.wants_place = place->kind != PLACE_DEREF;
-        if (place->kind == PLACE_INDEX) {
-            add_read(emitter, (Read){{place->index}, read.is_repeated, false, read.is_in_macro});
-            facts->reads_memory |= emitter->locals[place->index].is_borrowed;
-        } else if (place->kind == PLACE_DEREF) {
+        manner &= ~(unsigned)READ_WANTS_PLACE;
+        if (place->kind == PLACE_DEREF) {
             facts->reads_memory |= access == ACCESS_VALUE;
             access = ACCESS_VALUE;
+            continue;
         }
+        if (place->kind == PLACE_INDEX) {
+            add_read(emitter, (Read){{place->index}, manner});
+            facts->reads_memory |= emitter->locals[place->index].is_borrowed;
+        }
+        manner |= READ_WANTS_PLACE;
     }
-    read.local = place->root;
-    facts->reads_memory |= access == ACCESS_VALUE && emitter->locals[read.local.index].is_borrowed;
+    facts->reads_memory |= access == ACCESS_VALUE && emitter->locals[place->root.index].is_borrowed;
     if (access != ACCESS_STORE)
-        add_read(emitter, read);
+        add_read(emitter, (Read){place->root, manner});
 }
 
-// A C compiler would find something to warn of in an address or a change of sign within a cast, in a narrow value
-// within a `switch` or a complement, and in the address of a temporary value.
-static bool wants_places(const Emitter *emitter, const NirStatement *statement, TypeId operand) {
+// A C compiler would find something to warn of in an address or a change of sign within a cast.
+static bool cast_wants_place(const Emitter *emitter, const NirStatement *cast, TypeId operand) {
     const Program *program = emitter->program;
-    if (statement->kind == NIR_CAST)
-        return type_is_thin_reference(program, operand) || type_is_c_function(program, operand) ||
-               (type_is_signed(program, operand) &&
-                !type_is_signed(program, place_at(emitter, statement->destination)->type));
-    if (statement->kind == NIR_UNARY)
-        return statement->op == OP_BIT_NOT;
-    if (statement->kind == NIR_SWITCH)
-        return statement->edges.count > 2;
-    return statement->kind == NIR_CALL && !facts_of(emitter, statement)->is_expression;
+    return type_is_thin_reference(program, operand) || type_is_c_function(program, operand) ||
+           (type_is_signed(program, operand) && !type_is_signed(program, place_at(emitter, cast->destination)->type));
 }
 
-static Read manner_of_reading(const Emitter *emitter, const NirStatement *statement, uint32_t position) {
+// Likewise in a narrow value within a `switch` or a complement, and in the address of a temporary value.
+static unsigned manner_of_reading(const Emitter *emitter, const NirStatement *statement, const StatementFacts *facts,
+                                  uint32_t position) {
     const TypeId type = nir_operand(emitter->body, statement, position)->type;
-    const bool is_repeated = !facts_of(emitter, statement)->is_expression ||
-                             (statement->kind == NIR_SLICE && position == 0) ||
-                             (statement->kind == NIR_CALL_INDIRECT && position == 0) ||
-                             (statement->kind == NIR_BINARY && type_is_view(emitter->program, type));
-    return (Read){.is_repeated = is_repeated,
-                  .wants_place = wants_places(emitter, statement, type),
-                  .is_in_macro = statement->kind == NIR_CALL &&
-                                 may_be_in_header(emitter->program, called_function(emitter, statement))};
+    const unsigned manner = facts->is_expression ? 0 : READ_REPEATED;
+    if (statement->kind == NIR_BINARY)
+        return type_is_view(emitter->program, type) ? READ_REPEATED : manner;
+    if (statement->kind == NIR_CALL)
+        return (facts->is_expression ? 0 : READ_REPEATED | READ_WANTS_PLACE) |
+               (may_be_in_header(emitter->program, called_function(emitter, statement)) ? READ_IN_MACRO : 0);
+    if (statement->kind == NIR_SLICE || statement->kind == NIR_CALL_INDIRECT)
+        return position == 0 ? READ_REPEATED : manner;
+    const bool wants_place = (statement->kind == NIR_CAST && cast_wants_place(emitter, statement, type)) ||
+                             (statement->kind == NIR_UNARY && statement->op == OP_BIT_NOT) ||
+                             (statement->kind == NIR_SWITCH && statement->edges.count > 2);
+    return wants_place ? manner | READ_WANTS_PLACE : manner;
 }
 
 static void read_source(Emitter *emitter, const NirStatement *statement, StatementFacts *facts) {
     const TypeId type = place_at(emitter, statement->source)->type;
     if (statement->kind == NIR_TAG)
-        read_place(emitter, facts, statement->source, ACCESS_VALUE, (Read){.wants_place = true});
+        read_place(emitter, facts, statement->source, ACCESS_VALUE, READ_WANTS_PLACE);
     else if (statement->kind != NIR_SLICE || !type_is_erased(emitter->program, type_get(emitter->program, type)->inner))
-        read_place(emitter, facts, statement->source, ACCESS_ADDRESS, (Read){0});
+        read_place(emitter, facts, statement->source, ACCESS_ADDRESS, 0);
 }
 
 static void record_reads(Emitter *emitter, const NirStatement *statement, StatementFacts *facts) {
@@ -301,33 +301,52 @@ static void record_reads(Emitter *emitter, const NirStatement *statement, Statem
     for (uint32_t i = 0; i < statement->operands.count && !drops_operands; i++) {
         const NirOperand *operand = nir_operand(emitter->body, statement, i);
         if (nir_operand_is_place(operand))
-            read_place(emitter, facts, operand->place, ACCESS_VALUE, manner_of_reading(emitter, statement, i));
+            read_place(emitter, facts, operand->place, ACCESS_VALUE, manner_of_reading(emitter, statement, facts, i));
     }
     if (PRESENT(statement->source))
         read_source(emitter, statement, facts);
     facts->reads.count = emitter->reads.count - facts->reads.first;
     facts->destination_reads.first = emitter->reads.count;
-    if (PRESENT(statement->destination))
-        read_place(emitter, facts, statement->destination, ACCESS_STORE, (Read){.is_repeated = !facts->is_expression});
+    if (place_at(emitter, statement->destination)->kind != PLACE_LOCAL)
+        read_place(emitter, facts, statement->destination, ACCESS_STORE, facts->is_expression ? 0 : READ_REPEATED);
     facts->destination_reads.count = emitter->reads.count - facts->destination_reads.first;
 }
 
-static void examine(Emitter *emitter, uint32_t index) {
-    const NirStatement *statement = statement_at(emitter, index);
-    StatementFacts *facts = &emitter->statements[index];
-    if (nir_marks_storage(statement->kind) ||
-        (statement->kind == NIR_CHECK && (statement->cannot_fail || always_passes(emitter, statement))))
+// Of a struct or an array whose parts have all been built in their places.
+static bool has_nothing_left(const Emitter *emitter, const NirStatement *aggregate) {
+    const TypeId type = place_at(emitter, aggregate->destination)->type;
+    for (uint32_t i = 0; i < aggregate->operands.count; i++)
+        if (!type_is_erased(emitter->program, nir_operand(emitter->body, aggregate, i)->type))
+            return false;
+    return !type_is_enum(emitter->program, type) && has_part_in_place(emitter, aggregate, type);
+}
+
+static void examine_destination(Emitter *emitter, const NirStatement *statement, StatementFacts *facts) {
+    const NirPlace *place = place_at(emitter, statement->destination);
+    facts->can_store = !type_is_erased(emitter->program, place->type) &&
+                       !(statement->kind == NIR_AGGREGATE && has_nothing_left(emitter, statement));
+    emitter->assigns_array |= type_kind(emitter->program, place->type) == TYPE_ARRAY;
+    facts->is_constant = evaluate(emitter, statement, &facts->value);
+    if (!facts->is_constant)
         return;
-    facts->is_constant = PRESENT(statement->destination) && evaluate(emitter, statement, &facts->value);
-    if (facts->is_constant) {
-        const NirPlace *place = place_at(emitter, statement->destination);
-        LocalFacts *local = &emitter->locals[place->root.index];
-        facts->is_expression = true;
-        local->is_constant = place->kind == PLACE_LOCAL && local->write_count == 1 && !local->is_borrowed &&
-                             nir_local(emitter->body, place->root)->kind == LOCAL_TEMPORARY;
-    } else {
+    LocalFacts *local = &emitter->locals[place->root.index];
+    facts->is_expression = true;
+    local->is_constant = place->kind == PLACE_LOCAL && local->write_count == 1 && !local->is_borrowed &&
+                         nir_local(emitter->body, place->root)->kind == LOCAL_TEMPORARY;
+}
+
+static bool is_idle(const Emitter *emitter, const NirStatement *statement) {
+    return nir_marks_storage(statement->kind) ||
+           (statement->kind == NIR_CHECK && (statement->cannot_fail || always_passes(emitter, statement)));
+}
+
+static void examine(Emitter *emitter, const NirStatement *statement, StatementFacts *facts) {
+    if (PRESENT(statement->destination))
+        examine_destination(emitter, statement, facts);
+    if (!facts->is_constant)
         classify(emitter, statement, facts);
-    }
+    emitter->calls_itself |= statement->kind == NIR_CALL &&
+                             instances_get(emitter->unit->instances, statement->instance) == emitter->instance;
     facts->is_guarded = needs_guard(emitter, statement);
     record_reads(emitter, statement, facts);
 }
@@ -359,25 +378,24 @@ static void follow_edges(Emitter *emitter, BlockId block) {
 
 typedef struct {
     Emitter *emitter;
-    bool *is_reachable; // By statement.
-    VEC(LocalId) pending;
+    LocalId *pending; // A stack, with room for every local.
+    uint32_t pending_count;
 } Needs;
 
-static void need_local(Needs *needs, LocalId id) {
+static inline void need_local(Needs *needs, LocalId id) {
     LocalFacts *local = &needs->emitter->locals[id.index];
     if (!local->is_needed)
-        VEC_PUSH(needs->emitter->arena, &needs->pending, id);
+        needs->pending[needs->pending_count++] = id;
     local->is_needed = true;
     local->use_count++;
 }
 
-static void need_reads(Needs *needs, NirRange reads) {
+static inline void need_reads(Needs *needs, NirRange reads) {
     for (uint32_t i = 0; i < reads.count; i++)
         need_local(needs, needs->emitter->reads.items[reads.first + i].local);
 }
 
-static void keep(Needs *needs, uint32_t index, bool stores) {
-    StatementFacts *facts = &needs->emitter->statements[index];
+static inline void keep(Needs *needs, StatementFacts *facts, bool stores) {
     if (facts->fate == FATE_DROPPED)
         need_reads(needs, facts->reads);
     if (stores)
@@ -386,52 +404,42 @@ static void keep(Needs *needs, uint32_t index, bool stores) {
     facts->stores = stores;
 }
 
-// Of a struct or an array whose parts have all been built in their places.
-static bool has_nothing_left(const Emitter *emitter, const NirStatement *aggregate) {
-    const TypeId type = place_at(emitter, aggregate->destination)->type;
-    for (uint32_t i = 0; i < aggregate->operands.count; i++)
-        if (!type_is_erased(emitter->program, nir_operand(emitter->body, aggregate, i)->type))
-            return false;
-    return !type_is_enum(emitter->program, type) && has_part_in_place(emitter, aggregate, type);
-}
-
-static bool stores_something(const Emitter *emitter, uint32_t index) {
-    const NirStatement *statement = statement_at(emitter, index);
-    const PlaceId destination = statement->destination;
-    if (statement->kind == NIR_AGGREGATE && has_nothing_left(emitter, statement))
-        return false;
-    return PRESENT(destination) && !type_is_erased(emitter->program, place_at(emitter, destination)->type);
-}
-
 static void keep_writers(Needs *needs) {
     const Emitter *emitter = needs->emitter;
-    while (needs->pending.count != 0) {
-        const LocalFacts *local = &emitter->locals[VEC_POP(&needs->pending).index];
+    while (needs->pending_count != 0) {
+        const LocalFacts *local = &emitter->locals[needs->pending[--needs->pending_count].index];
         for (uint32_t i = local->write_count ? local->first_write : NO_STATEMENT; i != NO_STATEMENT;
              i = emitter->statements[i].next_writer)
-            if (needs->is_reachable[i] && stores_something(emitter, i))
-                keep(needs, i, true);
+            if (emitter->statements[i].can_store)
+                keep(needs, &emitter->statements[i], true);
     }
+}
+
+static void examine_block(Needs *needs, BlockId block) {
+    Emitter *emitter = needs->emitter;
+    const uint32_t first = nir_block(emitter->body, block)->first;
+    StatementFacts *facts = &emitter->statements[first];
+    for (const NirStatement *statement = statement_at(emitter, first), *last = nir_terminator(emitter->body, block);
+         statement <= last; statement++, facts++) {
+        if (is_idle(emitter, statement))
+            continue;
+        examine(emitter, statement, facts);
+        const bool escapes = facts->can_store && place_at(emitter, statement->destination)->is_indirect;
+        if (escapes || facts->has_effect)
+            keep(needs, facts, escapes);
+    }
+    follow_edges(emitter, block);
 }
 
 void analyse_usage(Emitter *emitter) {
     const NirBody *body = emitter->body;
-    Needs needs = {emitter, ARENA_ARRAY(emitter->arena, bool, body->statements.count), {0}};
+    Needs needs = {emitter, ARENA_ARRAY(emitter->arena, LocalId, body->locals.count), 0};
+    VEC_RESERVE(emitter->arena, &emitter->reads, body->operands.count + body->statements.count);
     count_writes_and_borrows(emitter);
     emitter->nodes[NIR_ENTRY.index].is_reachable = true;
-    for (BlockId block = NIR_ENTRY; block.index < body->blocks.count; block.index++) {
-        if (!emitter->nodes[block.index].is_reachable)
-            continue;
-        for (uint32_t i = nir_block(body, block)->first; i <= terminator_index(emitter, block); i++) {
-            needs.is_reachable[i] = true;
-            examine(emitter, i);
-            const bool escapes =
-                stores_something(emitter, i) && place_at(emitter, statement_at(emitter, i)->destination)->is_indirect;
-            if (escapes || emitter->statements[i].has_effect)
-                keep(&needs, i, escapes);
-        }
-        follow_edges(emitter, block);
-    }
+    for (BlockId block = NIR_ENTRY; block.index < body->blocks.count; block.index++)
+        if (emitter->nodes[block.index].is_reachable)
+            examine_block(&needs, block);
     if (emitter->nodes[return_node(emitter).index].is_reachable && has_result(emitter))
         need_local(&needs, NIR_RESULT);
     keep_writers(&needs);

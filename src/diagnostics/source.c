@@ -1,5 +1,5 @@
 // Positions to files, lines and columns. A file's tables are built when it is first asked about, so a clean `check`
-// builds none. A look-up is two binary searches and a scan of two blocks, however long the line.
+// builds none. A look-up is a search for the file and a scan of at most three blocks, however long the line.
 #include "diagnostics/source.h"
 
 #include "support/text.h"
@@ -42,10 +42,15 @@ const char *source_mark(const SourceFile *file) {
     return file->has_byte_order_mark ? BYTE_ORDER_MARK : "";
 }
 
-// The index of the last of `files` that starts at or before the position.
+// The index of the last of `files` that starts at or before the position. The program's own files come after the
+// libraries' and are asked about most, so the search starts from the end, in steps that double.
 static uint32_t find_file(SourceFile *const *files, uint32_t count, uint32_t position) {
-    uint32_t low = 0;
-    for (uint32_t high = count; high - low > 1;) {
+    uint32_t low = count - 1, high = count;
+    for (uint32_t step = 1; low != 0 && files[low]->base > position; step *= 2) {
+        high = low;
+        low = low > step ? low - step : 0;
+    }
+    while (high - low > 1) {
         const uint32_t middle = low + (high - low) / 2;
         if (files[middle]->base <= position)
             low = middle;
@@ -98,48 +103,58 @@ static uint32_t units_of_byte(char byte) {
     return utf8_is_continuation(byte) ? 0 : (uint8_t)byte >= 0xF0 ? 2 : 1;
 }
 
-// Whether the next eight bytes are ASCII, and none is a control character.
-static bool is_plain_word(const char *text) {
-    uint64_t word;
-    memcpy(&word, text, sizeof word);
-    return ((word | (word - UINT64_C(0x2020202020202020))) & UINT64_C(0x8080808080808080)) == 0;
-}
-
-static void index_file(Arena *arena, SourceFile *file) {
-    VEC_PUSH(arena, &file->line_starts, 0);
-    uint32_t units = 0;
-    for (uint32_t at = 0; at <= file->length; at++) {
-        if (at % BLOCK_BYTES == 0)
-            VEC_PUSH(arena, &file->units_before, units);
-        if (at % 8 == 0 && file->length - at >= 8 && is_plain_word(file->text + at)) {
-            units += 8;
-            at += 7;
-            continue;
-        }
-        const char byte = file->text[at];
-        units += units_of_byte(byte);
-        if (byte == '\n' || (byte == '\r' && file->text[at + 1] != '\n'))
-            VEC_PUSH(arena, &file->line_starts, at + 1);
+static bool is_ascii(const char *text, uint32_t length) {
+    uint64_t bits = 0;
+    uint32_t at = 0;
+    for (uint64_t word; length - at >= sizeof word; at += sizeof word) {
+        memcpy(&word, text + at, sizeof word);
+        bits |= word;
     }
+    for (; at < length; at++)
+        bits |= (uint8_t)text[at];
+    return (bits & UINT64_C(0x8080808080808080)) == 0;
 }
 
-static uint32_t units_up_to(const SourceFile *file, uint32_t offset) {
-    uint32_t units = file->units_before.items[offset / BLOCK_BYTES];
-    for (uint32_t at = offset - offset % BLOCK_BYTES; at < offset; at++)
-        units += units_of_byte(file->text[at]);
+static uint32_t units_in(const char *text, uint32_t length) {
+    if (is_ascii(text, length))
+        return length;
+    uint32_t units = 0;
+    for (uint32_t at = 0; at < length; at++)
+        units += units_of_byte(text[at]);
     return units;
 }
 
-static uint32_t line_index(const SourceFile *file, uint32_t offset) {
-    uint32_t low = 0;
-    for (uint32_t high = file->line_starts.count; high - low > 1;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (file->line_starts.items[middle] <= offset)
-            low = middle;
-        else
-            high = middle;
+// The index of the line that holds the offset, which is `line` or a later one.
+static uint32_t line_from(const SourceFile *file, uint32_t line, uint32_t offset) {
+    while (line + 1 < file->line_starts.count && file->line_starts.items[line + 1] <= offset)
+        line++;
+    return line;
+}
+
+static void index_file(Arena *arena, SourceFile *file) {
+    const char *text = file->text;
+    VEC_PUSH(arena, &file->line_starts, 0);
+    for (uint32_t at = 0; at < file->length; at++) {
+        at += (uint32_t)strcspn(text + at, "\r\n");
+        if (text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n'))
+            VEC_PUSH(arena, &file->line_starts, at + 1);
     }
-    return low;
+    const uint32_t blocks = file->length / BLOCK_BYTES + 1;
+    file->lines_before = ARENA_ARRAY(arena, uint32_t, blocks);
+    for (uint32_t i = 1; i < blocks; i++)
+        file->lines_before[i] = line_from(file, file->lines_before[i - 1], i * BLOCK_BYTES);
+    if (is_ascii(text, file->length))
+        return;
+    file->units_before = ARENA_ARRAY(arena, uint32_t, blocks);
+    for (uint32_t i = 1; i < blocks; i++, text += BLOCK_BYTES)
+        file->units_before[i] = file->units_before[i - 1] + units_in(text, BLOCK_BYTES);
+}
+
+static uint32_t units_up_to(const SourceFile *file, uint32_t offset) {
+    if (!file->units_before)
+        return offset;
+    const uint32_t within = offset % BLOCK_BYTES;
+    return file->units_before[offset / BLOCK_BYTES] + units_in(file->text + (offset - within), within);
 }
 
 Location source_locate(const SourceMap *sources, uint32_t position) {
@@ -151,7 +166,7 @@ Location source_locate(const SourceMap *sources, uint32_t position) {
     if (file->line_starts.count == 0)
         index_file(sources->arena, file);
     const uint32_t offset = position - file->base < file->length ? position - file->base : file->length;
-    const uint32_t line = line_index(file, offset);
+    const uint32_t line = line_from(file, file->lines_before[offset / BLOCK_BYTES], offset);
     return (Location){id, line + 1, units_up_to(file, offset) - units_up_to(file, file->line_starts.items[line]) + 1};
 }
 

@@ -28,9 +28,10 @@ typedef struct {
     uint32_t base; // The position of text[0].
     PackageId package;
     bool has_byte_order_mark;
-    TextOrigin origin;          // Of synthesised text.
-    VEC(uint32_t) line_starts;  // Filled by the first source_locate in this file.
-    VEC(uint32_t) units_before; // Likewise: the UTF-16 units before each fixed-size block of the text.
+    TextOrigin origin;         // Of synthesised text.
+    VEC(uint32_t) line_starts; // Filled by the first source_locate in this file, as the next two are.
+    uint32_t *lines_before;    // For each fixed-size block of the text: the lines that end before it.
+    uint32_t *units_before;    // Likewise, the UTF-16 units. Null if the text is ASCII.
 } SourceFile;
 
 typedef struct {

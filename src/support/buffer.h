@@ -18,9 +18,10 @@ void buffer_grow(Buffer *buffer, size_t extra);
 static inline void buffer_bytes(Buffer *buffer, const char *bytes, size_t length) {
     if (buffer->capacity - buffer->length <= length)
         buffer_grow(buffer, length);
-    if (length)
-        memcpy(buffer->bytes + buffer->length, bytes, length);
+    char *end = buffer->bytes + buffer->length;
     buffer->length += length;
+    if (length)
+        memcpy(end, bytes, length);
 }
 
 static inline void buffer_text(Buffer *buffer, const char *text) {
@@ -31,6 +32,7 @@ static inline void buffer_char(Buffer *buffer, char c) {
     buffer_bytes(buffer, &c, 1);
 }
 
+void buffer_prepend(Buffer *buffer, const char *bytes, size_t length);
 void buffer_repeat(Buffer *buffer, char c, size_t count);
 void buffer_decimal(Buffer *buffer, uint64_t value);
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);

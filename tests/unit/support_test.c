@@ -68,6 +68,11 @@ static void buffers_format(void **state) {
     buffer_repeat(&out, '-', 2);
     buffer_format(&out, "%s%d", "x", 1);
     assert_string_equal(buffer_string(&out), "18446744073709551615--x1");
+    out.length = 0;
+    buffer_format(&out, "%u %u %s%%%03u %s%200s", 0U, 4000000000U, "a", 7U, "b", "");
+    buffer_prepend(&out, ">", 1);
+    assert_int_equal(out.length, strlen(">0 4000000000 a%007 b") + 200);
+    assert_memory_equal(out.bytes, ">0 4000000000 a%007 b ", strlen(">0 4000000000 a%007 b "));
 }
 
 static void every_scalar_round_trips(void **state) {

@@ -2,14 +2,14 @@
 //
 //     entry app.cee                 the source that has `main`, or else the first export; only in a folder of C
 //     source ring.cee               each source, likewise
-//     file 1c9d44e0 unit_ring.c     each generated file, after a hash of its text
+//     file 1c9d44e0 unit_ring.c     each generated file but main.c, after a hash of its text
 //
 // Beside an object or a library, the program is whatever is built to that name. A folder of C has no such name, and a
 // program's list of sources changes. There, two builds are of one program if the entry of either is a source of the
 // other. So `app.cee ring.cee` and `queue.cee app.cee` are one program, and `tool.cee ring.cee` is another.
 //
 // A file is obsolete if this program listed it and no longer generates it. It stays if its text has changed since, or
-// if another program lists that same text.
+// if another program lists that same text. `main.c` is never obsolete, so it is not listed, and its text not hashed.
 #include "driver/output/manifest.h"
 
 #include "driver/output/provenance.h"
@@ -61,7 +61,8 @@ static Manifest describe_build(const Compilation *compilation, const char *folde
     const uint32_t key = hash_text(product ? product : manifest.entry);
     manifest.path = path_join(arena, folder, arena_format(arena, ".%0*x" SUFFIX, HASH_DIGITS, (unsigned)key));
     FOR_EACH (const OutputFile, file, *files)
-        VEC_PUSH(arena, &manifest.files, describe_file(arena, file->path, file->bytes, file->length));
+        if (file->bytes != compilation->unit.bytes)
+            VEC_PUSH(arena, &manifest.files, describe_file(arena, file->path, file->bytes, file->length));
     return manifest;
 }
 
@@ -136,8 +137,11 @@ static bool is_in(const Interner *set, const char *text) {
 static void find_obsolete(Outputs *outputs, const char *folder, const Manifest *current) {
     Arena *arena = outputs->arena;
     Words paths = {0}, earlier = {0};
-    Interner of_others;
+    Interner of_others, still_generated;
     interner_init(&of_others, arena);
+    interner_init(&still_generated, arena);
+    FOR_EACH (const Word, file, current->files)
+        intern_text(&still_generated, name_in(*file));
     (void)host_list_folder(arena, &paths, folder); // It may be yet to be made.
     FOR_EACH (const Word, path, paths) {
         if (*path_name(*path) != '.' || !text_ends(*path, SUFFIX))
@@ -150,7 +154,8 @@ static void find_obsolete(Outputs *outputs, const char *folder, const Manifest *
             VEC_PUSH(arena, &outputs->obsolete, (Obsolete){folder, path_name(*path)});
     }
     FOR_EACH (const Word, file, earlier)
-        if (!is_in(&of_others, *file) && is_unchanged(arena, path_join(arena, folder, name_in(*file)), *file))
+        if (!is_in(&still_generated, name_in(*file)) && !is_in(&of_others, *file) &&
+            is_unchanged(arena, path_join(arena, folder, name_in(*file)), *file))
             VEC_PUSH(arena, &outputs->obsolete, (Obsolete){folder, name_in(*file)});
 }
 
