@@ -2,6 +2,7 @@
 
 FUZZ_SEED ?= 1
 FUZZ_VALID ?= 10000
+FUZZ_MEMBERS ?= 500
 FUZZ_FACTS ?= 50000
 FUZZ_ASYNC ?= 10000
 FUZZ_ASYNC_SAMPLE ?= 200
@@ -26,6 +27,7 @@ fuzz-ownership fuzz-rewrites fuzz-mutants fuzz-plants: export MALLOC_TOP_PAD_ :=
 
 fuzz-valid: $(COMPILER) $(BUILD)/generate
 	@$(BUILD)/generate $(COMPILER) $(FUZZ_SEED) $(FUZZ_VALID) --jobs $(FUZZ_JOBS) --save $(FUZZ)/valid
+	@$(BUILD)/generate --only member $(COMPILER) $(FUZZ_SEED) $(FUZZ_MEMBERS) --jobs $(FUZZ_JOBS) --save $(FUZZ)/members
 
 fuzz-async: $(COMPILER) $(BUILD)/generate
 	@$(BUILD)/generate --async $(COMPILER) $(FUZZ_SEED) $(FUZZ_ASYNC) --quick --progress --jobs $(FUZZ_JOBS) --save $(FUZZ)/async

@@ -102,6 +102,7 @@ static bool directive_let(Expander *expander, Node *node, Text arguments) {
 
 static bool directive_is(Expander *expander, Node *node, Text arguments) {
     const char *value = evaluate(expander, node, take_until(&arguments, ','));
+    arguments = trimmed(arguments);
     while (value && arguments.start < arguments.end)
         if (text_is(take_until(&arguments, ' '), text_of(value)))
             return true;
@@ -342,7 +343,7 @@ static const char *lay_out(Arena *arena, const char *text) {
 Generated generate(Arena *arena, const Grammar *grammar, uint64_t seed, const NodeKeys *pruned) {
     Expander expander = {.arena = arena, .grammar = grammar, .pruned = pruned, .seed = seed, .out = {.arena = arena}};
     expander.nesting = ARENA_ARRAY(arena, uint32_t, grammar->rules.count);
-    const Text root = text_of("$program");
+    const Text root = text_of(arena_format(arena, "$%s", grammar->root));
     if (!expand(&expander, &(Node){.random = {seed}}, root))
         grammar_fail("no usable alternative", root);
     return (Generated){seed, lay_out(arena, buffer_string(&expander.out)), expander.nodes};

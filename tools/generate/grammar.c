@@ -97,7 +97,7 @@ const char *without_async(Arena *arena, const char *text) {
 }
 
 Grammar grammar_load(Arena *arena, bool is_async) {
-    Grammar grammar = {0};
+    Grammar grammar = {.root = "program"};
     for (const EmbeddedFile *file = embedded_files; file->path; file++)
         if (text_ends(file->path, ".rules") && !strstr(file->path, "/async/"))
             read_rules(arena, &grammar, file->text);

@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     VEC(Rule) rules;
+    const char *root;         // The rule that makes a whole program.
     const char *prelude;      // CeeSafe that every program uses.
     const char *twin_prelude; // The same for the sync twins of async programs. Null if the programs are not async.
     uint32_t word_bits;       // Of `usize` in the programs.

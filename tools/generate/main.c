@@ -14,9 +14,10 @@
 enum { BATCH_SIZE = 100, MOST_JOBS = 256, EXIT_FAILURES = 1 };
 
 static const char usage[] =
-    "usage: generate [--async] COMPILER FIRST-SEED COUNT [OPTION...]\n"
-    "       generate [--async] --print SEED\n"
+    "usage: generate [--async | --only KIND] COMPILER FIRST-SEED COUNT [OPTION...]\n"
+    "       generate [--async | --only KIND] --print SEED\n"
     "  --async        make async programs, cancel each at every suspension, and run its sync twin\n"
+    "  --only KIND    make programs of one kind: kernel, probe, payload, reread, caller or member\n"
     "  --interp-only  use no C compiler\n"
     "  --facts-only   run only the first way, for its fact oracle\n"
     "  --quick        run the first way without its oracle, and one unoptimised build each by gcc and clang\n"
@@ -61,6 +62,14 @@ static void choose_machine(Bench *bench, const char *arch) {
     if (!bench->machine)
         refuse("no tools are known for", arch);
     bench->ways = WAYS_CROSS;
+}
+
+static void choose_kind(Arena *arena, Grammar *grammar, const char *kind) {
+    grammar->root = arena_format(arena, "%s_program", kind);
+    FOR_EACH (const Rule, rule, grammar->rules)
+        if (text_is(rule->name, text_of(grammar->root)))
+            return;
+    refuse("there are no programs of the kind", kind);
 }
 
 // `words` ends with a null.
@@ -174,7 +183,8 @@ static bool run_jobs(Arena *arena, Options options, Tally *total) {
 }
 
 static int test_compiler(Arena *arena, Grammar *grammar, char **words) {
-    Options options = {.bench = {.grammar = grammar, .compiler = words[0], .ways = WAYS_THOROUGH},
+    const Ways ways = strcmp(grammar->root, "member_program") == 0 ? WAYS_COMPILED : WAYS_THOROUGH;
+    Options options = {.bench = {.grammar = grammar, .compiler = words[0], .ways = ways},
                        .first = read_number(words[1], 0, INT64_MAX),
                        .count = read_number(words[2], 1, UINT32_MAX),
                        .jobs = 1,
@@ -202,6 +212,11 @@ int main(int argc, char **argv) {
     argv += is_async;
     Grammar grammar = grammar_load(&arena, is_async);
     grammar.word_bits = TARGET_LP64.pointer_bits;
+    if (!is_async && argc > 2 && strcmp(argv[1], "--only") == 0) {
+        choose_kind(&arena, &grammar, argv[2]);
+        argc -= 2;
+        argv += 2;
+    }
     int status = EXIT_OK;
     if (argc == 3 && strcmp(argv[1], "--print") == 0) {
         const Generated program = generate(&arena, &grammar, read_number(argv[2], 0, INT64_MAX), &(NodeKeys){0});

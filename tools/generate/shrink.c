@@ -17,7 +17,8 @@ static bool fails_alike(const Bench *bench, const Generated *program, const Verd
 
 Generated shrink(Arena *arena, const Bench *bench, uint64_t seed, const Verdict *verdict) {
     Bench narrowed = *bench;
-    narrowed.ways = 1U << WAY_PLAIN | 1U << verdict->way;
+    const Ways reference = bench->ways & (0 - bench->ways);
+    narrowed.ways = reference | 1U << verdict->way;
     NodeKeys pruned = {0};
     Generated best = generate(arena, bench->grammar, seed, &pruned);
     if (!fails_alike(&narrowed, &best, verdict))

@@ -228,6 +228,7 @@ static Verdict try_twin(Arena *arena, const Bench *bench, const Generated *progr
 typedef struct {
     Verdict *verdict;
     Transcript reference;
+    bool has_reference;
 } Entrant;
 
 static Entrant try_interpreted(Arena *arena, const Bench *bench, const Generated *program, Verdict *verdict) {
@@ -238,7 +239,7 @@ static Entrant try_interpreted(Arena *arena, const Bench *bench, const Generated
         *verdict = try_optimised(arena, bench, &sources, &reference);
     if (!verdict->fault && bench->grammar->twin_prelude)
         *verdict = try_twin(arena, bench, program, &reference);
-    return (Entrant){verdict, reference};
+    return (Entrant){verdict, reference, true};
 }
 
 // A batch that does not build is halved until the programs to blame are alone.
@@ -266,6 +267,8 @@ static void try_native(Arena *arena, const Bench *bench, Way way, const Generate
             VEC_PUSH(arena, &command, bench->machine->emulator);
         add_pair(arena, &command, executable, arena_format(arena, "%u", i));
         Transcript run = capture_within(arena, &command, bench->scratch, RUN_SECONDS);
+        if (!entrants[i].has_reference)
+            entrants[i] = (Entrant){entrants[i].verdict, run, true};
         *entrants[i].verdict = judge(arena, way, &run, &entrants[i].reference);
     }
 }
@@ -277,7 +280,8 @@ Verdict *try_programs(Arena *arena, const Bench *bench, const Generated *program
     uint32_t entered = 0;
     for (uint32_t i = 0; i < count; i++) {
         batch[entered] = programs[i];
-        entrants[entered] = try_interpreted(arena, bench, &programs[i], &verdicts[i]);
+        entrants[entered] = uses(bench, WAY_PLAIN) ? try_interpreted(arena, bench, &programs[i], &verdicts[i])
+                                                   : (Entrant){.verdict = &verdicts[i]};
         entered += !verdicts[i].fault;
     }
     for (Way way = 0; way < WAY_COUNT && entered != 0; way++)

@@ -5,7 +5,8 @@
 #include "../../tests/runner/machines.h"
 #include "expand.h"
 
-// The first is the reference, which the others must agree with.
+// The first that is used is the reference, which the others must agree with. It has no optimisation, so what a program
+// should do rests on no pass of src/optimise that an option controls.
 typedef enum {
     WAY_PLAIN,
     WAY_OPTIMISED,
@@ -21,7 +22,8 @@ typedef enum {
 typedef uint32_t Ways; // One bit for each.
 enum {
     WAYS_INTERPRETED = 1 << WAY_PLAIN | 1 << WAY_OPTIMISED,
-    WAYS_THOROUGH = WAYS_INTERPRETED | 1 << WAY_GCC_O0 | 1 << WAY_GCC_O2 | 1 << WAY_CLANG,
+    WAYS_COMPILED = 1 << WAY_GCC_O0 | 1 << WAY_GCC_O2 | 1 << WAY_CLANG,
+    WAYS_THOROUGH = WAYS_INTERPRETED | WAYS_COMPILED,
     WAYS_QUICK = 1 << WAY_PLAIN | 1 << WAY_QUICK_GCC | 1 << WAY_QUICK_CLANG,
     WAYS_CROSS = 1 << WAY_PLAIN | 1 << WAY_CROSS,
 };

@@ -47,6 +47,11 @@ a_leak_on_cancellation_is_caught() {
     done
 }
 
+programs_with_c_members_agree() {
+    "$generate" --only member "$CEESAFEC" 0 6 --shrink 0 --save failures >report || fail "$(cat report)"
+    has report '6 programs, 0 ended in a panic, 0 failed'
+}
+
 the_prover_holds_no_false_fact() {
     agrees 2000 200 --facts-only
 }
@@ -106,11 +111,13 @@ wrong_usage_is_refused() {
     exits 2 "$generate" "$CEESAFEC" 0 many
     has "$stderr" "'many'"
     exits 2 "$generate" "$CEESAFEC" 0 1 --jobs
+    exits 2 "$generate" --only odd "$CEESAFEC" 0 1
+    has "$stderr" "'odd'"
     exits 2 "$generate" ./missing 0 1
     has "$stderr" ./missing
 }
 
 run_tests programs_agree_in_every_way programs_agree_in_the_interpreter the_prover_holds_no_false_fact \
-    async_programs_agree_with_their_twins a_leak_on_cancellation_is_caught \
+    programs_with_c_members_agree async_programs_agree_with_their_twins a_leak_on_cancellation_is_caught \
     a_seed_gives_one_program wrong_traces_are_caught disagreements_are_caught a_failure_is_saved_and_shrunk \
     wrong_usage_is_refused
