@@ -325,10 +325,21 @@ CEE_INLINE void cee_check_range(size_t cee_low, size_t cee_high, size_t cee_leng
         CEE_FAIL(SLICE, cee_site);
 }
 
+/* The length of a slice, which is known to be at most `most`. GCC cannot work out such a bound, and without it would
+ * warn of an access past an array behind a test of the length that never passes. */
+CEE_INLINE size_t cee_at_most(size_t cee_length, size_t cee_most) {
+#if defined(__OPTIMIZE__) && !defined(__clang__)
+    if (cee_length > cee_most)
+        __builtin_unreachable();
+#endif
+    (void)cee_most;
+    return cee_length;
+}
+
 /* The length of a checked range of elements that have a size. GCC may work out that of `[i + 4..i]` before it finds
  * that the check never passes, and would warn of the loops and copies that follow. */
 CEE_INLINE size_t cee_span(size_t cee_low, size_t cee_high) {
-    const size_t cee_length = cee_high - cee_low;
+    const size_t cee_length = cee_at_most(cee_high - cee_low, cee_high);
     return __builtin_constant_p(cee_length) && cee_length >> (CEE_POINTER_BITS - 1) ? 0 : cee_length;
 }
 

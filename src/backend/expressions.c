@@ -229,26 +229,19 @@ static void write_tag(Emitter *emitter, const NirStatement *statement, Binding b
 
 // Views.
 
-static void write_slice(Emitter *emitter, const NirStatement *statement) {
-    const NirOperand *low = nir_operand(emitter->body, statement, 0), *high = low + 1;
-    const TypeId element = type_get(emitter->program, place_at(emitter, statement->source)->type)->inner;
+static void write_slice_length(Emitter *emitter, const NirStatement *slice) {
+    const NirOperand *low = nir_operand(emitter->body, slice, 0), *high = low + 1;
+    const Type *whole = type_get(emitter->program, place_at(emitter, slice->source)->type);
     uint64_t start = 0, end;
     const bool is_start_known = operand_constant(emitter, low, &start), has_offset = !is_start_known || start != 0;
-    write_cast(emitter, result_type(emitter, statement));
-    put(emitter, "{");
-    if (type_is_erased(emitter->program, element)) {
-        put(emitter, "CEE_NOWHERE");
-    } else {
-        write_first_element_address(emitter, statement->source);
-        if (has_offset) {
-            write_infix(emitter, OP_ADD);
-            write_operand(emitter, low, BINDS_AS_PREFIX);
-        }
-    }
-    put(emitter, ", ");
     if (is_start_known && operand_constant(emitter, high, &end)) {
         write_constant(emitter, TY(USIZE), end > start ? end - start : 0);
-    } else if (has_offset && !type_is_erased(emitter->program, element)) {
+        return;
+    }
+    const bool has_bytes = !type_is_erased(emitter->program, whole->inner);
+    const bool is_of_array = has_bytes && whole->kind == TYPE_ARRAY;
+    put(emitter, is_of_array ? "cee_at_most(" : "");
+    if (has_offset && has_bytes) {
         put(emitter, "cee_span(");
         write_operand(emitter, low, BINDS_LOOSELY);
         put(emitter, ", ");
@@ -261,6 +254,31 @@ static void write_slice(Emitter *emitter, const NirStatement *statement) {
             write_operand(emitter, low, BINDS_AS_PREFIX);
         }
     }
+    if (is_of_array) {
+        put(emitter, ", ");
+        write_constant(emitter, TY(USIZE), whole->length);
+        put(emitter, ")");
+    }
+}
+
+static void write_slice(Emitter *emitter, const NirStatement *statement) {
+    const NirOperand *low = nir_operand(emitter->body, statement, 0);
+    const TypeId element = type_get(emitter->program, place_at(emitter, statement->source)->type)->inner;
+    uint64_t start = 0;
+    const bool has_offset = !operand_constant(emitter, low, &start) || start != 0;
+    write_cast(emitter, result_type(emitter, statement));
+    put(emitter, "{");
+    if (type_is_erased(emitter->program, element)) {
+        put(emitter, "CEE_NOWHERE");
+    } else {
+        write_first_element_address(emitter, statement->source);
+        if (has_offset) {
+            write_infix(emitter, OP_ADD);
+            write_operand(emitter, low, BINDS_AS_PREFIX);
+        }
+    }
+    put(emitter, ", ");
+    write_slice_length(emitter, statement);
     put(emitter, "}");
 }
 
