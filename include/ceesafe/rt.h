@@ -143,7 +143,7 @@ static __attribute__((__noinline__)) void cee_probe(size_t cee_size) {
 #endif
 #define CEE_INLINE static CEE_ALWAYS_INLINE
 
-/* Whether the faster copy of a loop is wanted. Under -Os, only the one that has every check is kept. */
+/* Whether the faster copy of a loop or a function is wanted. Under -Os, only the one that has every check is kept. */
 CEE_INLINE bool cee_for_speed(void) {
 #ifdef __OPTIMIZE_SIZE__
     return false;
@@ -154,6 +154,14 @@ CEE_INLINE bool cee_for_speed(void) {
 
 #define CEE_LIKELY(...) __builtin_expect((__VA_ARGS__), 1)
 #define CEE_UNLIKELY(...) __builtin_expect((__VA_ARGS__), 0)
+
+/* Even under -Os, GCC 12 copies the start of a loop's body for a first pass that it can foresee, up to the last of the
+ * checks there. It does not copy past this, which is no instruction. */
+#if defined(__OPTIMIZE_SIZE__) && !defined(__clang__) && __GNUC__ >= 12
+#define CEE_NO_PEELING() __atomic_signal_fence(__ATOMIC_SEQ_CST)
+#else
+#define CEE_NO_PEELING() ((void)0)
+#endif
 
 /* How many of a loop's remaining passes one block operation does. */
 CEE_INLINE size_t cee_block_length(size_t cee_passes) {
@@ -304,6 +312,14 @@ typedef struct {
 #define CEE_TEXT(literal) ((cee_bytes){CEE_UNCONST(literal), sizeof(literal) - 1})
 
 /* Panics. A site is a row in the unit's table of source locations. */
+
+typedef struct {
+    uint32_t f_line, f_column;
+} cee_position;
+
+CEE_INLINE cee_loc cee_place_in(const char *cee_file, cee_position cee_at) {
+    return (cee_loc){cee_file, cee_at.f_line, cee_at.f_column};
+}
 
 static cee_loc cee_locate(uint32_t cee_site);
 
@@ -859,6 +875,12 @@ CEE_INLINE void *cee_not_null(void *cee_pointer) {
 /* Neither pointer need be aligned. */
 CEE_INLINE void cee_copy_bytes(void *cee_to, const void *cee_from, size_t cee_count) {
     __builtin_memcpy(cee_to, cee_from, cee_count);
+}
+
+/* Empty slices are common enough to be worth a test, but are never null. */
+CEE_INLINE void cee_copy_slice(void *cee_to, const void *cee_from, size_t cee_count) {
+    if (!cee_for_speed() || cee_count != 0)
+        __builtin_memcpy(cee_to, cee_from, cee_count);
 }
 
 CEE_INLINE void cee_move_bytes(void *cee_to, const void *cee_from, size_t cee_count) {

@@ -190,6 +190,9 @@ static void write_intrinsic(Emitter *emitter, const NirStatement *call, Intrinsi
     case INTRINSIC_MOVE_BYTES:
         write_helper_call(emitter, call, memory_helper(emitter, "move_bytes"));
         break;
+    case INTRINSIC_COPY_BYTES:
+        write_helper_call(emitter, call, emitter->is_behind_builtin ? "cee_move_bytes_by_loop" : "cee_copy_slice");
+        break;
     case INTRINSIC_SET_BYTES:
         write_helper_call(emitter, call, memory_helper(emitter, "set_bytes"));
         break;

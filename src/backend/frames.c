@@ -5,9 +5,13 @@
 // AArch64. For Clang such a function is therefore two: the first touches as much stack as the second may need, and
 // calls it. That need is a bound: the sum of the function's large locals, and the largest need among the callees that
 // may be inlined into it. A probed callee is never inlined, so it counts for nothing.
+//
+// The frame of `main` is the first on its stack. A stack of 1 MiB holds half that much beside the program's arguments,
+// and below a smaller one Linux keeps 1 MiB unmapped. So a `main` that only the runtime calls needs no probe up to
+// there.
 #include "backend/unit.h"
 
-enum { GUARD_MIN_BYTES = 4096 };
+enum { GUARD_MIN_BYTES = 4096, FIRST_FRAME_BYTES = 512 << 10 };
 
 // A value that fits in a pair of registers has no memory of its own.
 static uint64_t bulk_of(Program *program, TypeId type) {
@@ -58,8 +62,29 @@ static FrameBound measure(Program *program, const NirBody *body, const FrameBoun
         largest_call = bytes > largest_call ? bytes : largest_call;
     }
     frame.bytes += largest_call;
-    frame.is_probed |= frame.bytes > GUARD_MIN_BYTES;
     return frame;
+}
+
+static bool is_used_by_program(const Instances *instances, InstanceId id) {
+    FOR_EACH (const InstanceId, addressed, instances->addressed)
+        if (SAME(*addressed, id))
+            return true;
+    FOR_EACH (const Instance, user, instances->list) {
+        for (uint32_t i = 0; user->body && i < user->body->statements.count; i++) {
+            const NirStatement *statement = &user->body->statements.items[i];
+            if (nir_names_function(statement->kind) && SAME(statement->instance, id))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool needs_probe(const Program *program, const Instances *instances, InstanceId id, uint64_t bytes) {
+    if (bytes <= GUARD_MIN_BYTES)
+        return false;
+    const FunctionId function = instances_get(instances, id)->callee.function;
+    return bytes > FIRST_FRAME_BYTES || !PRESENT(function) || !SAME(function, program->main) ||
+           program_function(program, function)->is_async || is_used_by_program(instances, id);
 }
 
 const FrameBound *measure_frames(Arena *arena, Program *program, const Instances *instances) {
@@ -70,6 +95,8 @@ const FrameBound *measure_frames(Arena *arena, Program *program, const Instances
     Arena scratch = {0};
     FOR_EACH (const InstanceId, id, order) {
         frames[id->index] = measure(program, instances_get(instances, *id)->body, frames, &scratch);
+        frames[id->index].is_probed |= needs_probe(program, instances, *id, frames[id->index].bytes);
+        frames[id->index].is_first = !frames[id->index].is_probed && frames[id->index].bytes > GUARD_MIN_BYTES;
         arena_reset(&scratch);
     }
     arena_free(&scratch);

@@ -55,9 +55,10 @@ static void write_signature(Buffer *out, Unit *unit, InstanceId id, const LocalF
     const Instance *instance = instances_get(unit->instances, id);
     const bool is_inline = instance->body->statements.count <= INLINE_MAX_STATEMENTS && !shared_name(unit, id);
     buffer_text(out, shared_name(unit, id) ? "CEE_SHARED " : c_static_keyword(unit));
-    if (instance->inlining == INLINING_NEVER)
+    if (instance->inlining == INLINING_NEVER || unit->frames[id.index].is_first)
         buffer_text(out, never_returns(unit, instance) ? "CEE_NOINLINE _Noreturn " : "CEE_NOINLINE ");
-    else if (instance->inlining == INLINING_ALWAYS && !shared_name(unit, id))
+    else if ((instance->inlining == INLINING_ALWAYS || is_smaller_than_its_call(unit, instance)) &&
+             !shared_name(unit, id))
         buffer_text(out, "CEE_ALWAYS_INLINE ");
     else
         buffer_text(out, never_returns(unit, instance) ? "_Noreturn " : is_inline ? "inline " : "");
@@ -139,7 +140,7 @@ static void write_way_out(Emitter *emitter) {
     const TypeId result = nir_local(emitter->body, NIR_RESULT)->type;
     put(emitter, "    if (cee_never()) ");
     if (never_returns(emitter->unit, emitter->instance))
-        put(emitter, "CEE_FAIL(UNREACHABLE, 0);\n");
+        buffer_format(emitter->out, "CEE_FAIL(UNREACHABLE, %u);\n", site_at(emitter->unit, (Span){0}));
     else if (has_result(emitter))
         buffer_format(emitter->out, "return (%s){0};\n", c_complete_type(emitter->unit, result));
     else

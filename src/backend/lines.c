@@ -175,6 +175,9 @@ static void write_text_of(const Writer *writer, const Line *line, LocalId declar
         if (emitter->is_behind_builtin) {
             indent(writer, writer->depth + 1);
             put(emitter, "CEE_KEEP_LOOP();\n");
+        } else if (invites_peeling(emitter, line)) {
+            indent(writer, writer->depth + 1);
+            put(emitter, "CEE_NO_PEELING();\n");
         }
         break;
     case LINE_SWITCH:

@@ -2,10 +2,11 @@
 // its code small. The table holds no pointer, so it needs no relocation. Row 0 means no location.
 #include "backend/unit.h"
 
-enum { SITES_PER_LINE = 6 };
+enum { SITES_PER_LINE = 8 };
 
 uint32_t site_at(Unit *unit, Span span) {
     uint32_t site = map_get(&unit->site_by_position, span.start);
+    unit->has_placeless_site |= span.start == 0;
     if (site != 0 || span.start == 0)
         return site;
     VEC_PUSH(unit->arena, &unit->sites, source_locate(unit->program->sources, span.start));
@@ -30,34 +31,38 @@ static Buffer text_of_file(const Unit *unit, const char *path, Symbol message) {
 
 typedef VEC(Buffer) FileTexts;
 
-// Gives the offset of each site's file in the table, which starts with the texts.
+// Gives the offset of each row's text among the texts, which lie one after another.
 static const uint32_t *list_files(FileTexts *texts, const Unit *unit) {
-    uint32_t *offsets = ARENA_ARRAY(unit->arena, uint32_t, unit->sites.count);
-    Map listed = {0};
-    VEC_PUSH(unit->arena, texts, text_of_file(unit, "", (Symbol){0}));
-    size_t size = VEC_LAST(texts).length + 1;
-    for (uint32_t i = 0; i < unit->sites.count; i++) {
-        const FileId file = unit->sites.items[i].file;
-        const Symbol message = {map_get(&unit->site_messages, i + 1)};
+    uint32_t *offsets = ARENA_ARRAY(unit->arena, uint32_t, unit->sites.count + 1);
+    Map listed = {0}; // To the offset plus 1.
+    size_t size = 0;
+    if (unit->has_placeless_site || unit->sites.count == 0) {
+        VEC_PUSH(unit->arena, texts, text_of_file(unit, "", (Symbol){0}));
+        size = VEC_LAST(texts).length + 1;
+    }
+    for (uint32_t row = 1; row <= unit->sites.count; row++) {
+        const FileId file = unit->sites.items[row - 1].file;
+        const Symbol message = {map_get(&unit->site_messages, row)};
         const uint64_t key = map_pair(file.index, message.index);
         if (!map_get(&listed, key)) {
-            map_put(unit->arena, &listed, key, (uint32_t)size);
+            map_put(unit->arena, &listed, key, (uint32_t)size + 1);
             VEC_PUSH(unit->arena, texts, text_of_file(unit, source_file(unit->program->sources, file)->path, message));
             size += VEC_LAST(texts).length + 1;
         }
-        offsets[i] = map_get(&listed, key);
+        offsets[row] = map_get(&listed, key) - 1;
     }
     return offsets;
 }
 
 static void write_table_head(Buffer *out, const Unit *unit, FileTexts texts) {
+    const uint32_t rows = unit->sites.count + 1;
     buffer_text(out, "    static const struct {\n");
     for (uint32_t i = 0; i < texts.count; i++)
         buffer_format(out, "        char cee_file%u[%zu];\n", i, texts.items[i].length + 1);
-    buffer_format(out,
-                  "        uint32_t cee_sites[%u][3]; /* The offset of the file's name, the line and the column. */\n"
-                  "    } cee_table = {\n",
-                  unit->sites.count + 1);
+    buffer_format(out, "        cee_position cee_positions[%u];\n", rows);
+    if (texts.count > 1)
+        buffer_format(out, "        uint32_t cee_file_offsets[%u];\n", rows);
+    buffer_text(out, "    } cee_table = {\n");
     FOR_EACH (Buffer, text, texts) {
         buffer_text(out, "        ");
         write_string(out, buffer_string(text), text->length);
@@ -65,25 +70,42 @@ static void write_table_head(Buffer *out, const Unit *unit, FileTexts texts) {
     }
 }
 
+static void begin_cell(Buffer *out, uint32_t row) {
+    buffer_text(out, row == 0 ? "        {" : row % SITES_PER_LINE == 0 ? ",\n         " : ", ");
+}
+
+static void write_positions(Buffer *out, const Unit *unit) {
+    for (uint32_t row = 0; row <= unit->sites.count; row++) {
+        const Location site = row == 0 ? (Location){0} : unit->sites.items[row - 1];
+        begin_cell(out, row);
+        buffer_char(out, '{');
+        buffer_decimal(out, site.line);
+        buffer_text(out, ", ");
+        buffer_decimal(out, site.column);
+        buffer_char(out, '}');
+    }
+    buffer_text(out, "},\n");
+}
+
+static void write_offsets(Buffer *out, const Unit *unit, const uint32_t *offsets) {
+    for (uint32_t row = 0; row <= unit->sites.count; row++) {
+        begin_cell(out, row);
+        buffer_decimal(out, offsets[row]);
+    }
+    buffer_text(out, "},\n");
+}
+
+// Most units have one text, and so need no column of offsets.
 static void write_lookup(Buffer *out, const Unit *unit) {
     FileTexts texts = {0};
     const uint32_t *offsets = list_files(&texts, unit);
     write_table_head(out, unit, texts);
-    buffer_text(out, "        {{0, 0, 0},");
-    for (uint32_t i = 0; i < unit->sites.count; i++) {
-        const Location *site = &unit->sites.items[i];
-        buffer_text(out, (i + 1) % SITES_PER_LINE == 0 ? "\n         {" : " {");
-        buffer_decimal(out, offsets[i]);
-        buffer_text(out, ", ");
-        buffer_decimal(out, site->line);
-        buffer_text(out, ", ");
-        buffer_decimal(out, site->column);
-        buffer_text(out, "},");
-    }
-    buffer_text(out, "},\n    };\n"
-                     "    const uint32_t *cee_row = cee_table.cee_sites[cee_site];\n"
-                     "    return (cee_loc){(const char *)&cee_table + cee_row[0], cee_row[1], cee_row[2]};\n"
-                     "}\n");
+    write_positions(out, unit);
+    if (texts.count > 1)
+        write_offsets(out, unit, offsets);
+    buffer_format(out, "    };\n    return cee_place_in(%s, cee_table.cee_positions[cee_site]);\n}\n",
+                  texts.count > 1 ? "(const char *)&cee_table + cee_table.cee_file_offsets[cee_site]"
+                                  : "cee_table.cee_file0");
 }
 
 void write_site_table(Buffer *out, const Unit *unit) {

@@ -79,12 +79,6 @@ static void write_by_parts(Emitter *emitter, const NirStatement *aggregate, uint
     }
 }
 
-static bool repeats_zero(const Emitter *emitter, const NirStatement *statement) {
-    uint64_t value;
-    return statement->kind == NIR_REPEAT &&
-           operand_constant(emitter, nir_operand(emitter->body, statement, 0), &value) && value == 0;
-}
-
 static void write_repeat(Emitter *emitter, const NirStatement *repeat) {
     const NirOperand *element = nir_operand(emitter->body, repeat, 0);
     const TypeId type = place_at(emitter, repeat->destination)->type;
@@ -92,7 +86,10 @@ static void write_repeat(Emitter *emitter, const NirStatement *repeat) {
         buffer_format(emitter->out, "%s(", memory_helper(emitter, "set_bytes"));
         write_address(emitter, repeat->destination, BINDS_LOOSELY);
         put(emitter, ", ");
-        write_operand(emitter, element, BINDS_LOOSELY);
+        if (repeats_zero(emitter, repeat))
+            put(emitter, "0");
+        else
+            write_operand(emitter, element, BINDS_LOOSELY);
         put(emitter, ", ");
         buffer_decimal(emitter->out, type_size(emitter->program, type));
         put(emitter, ")");
@@ -238,10 +235,16 @@ static bool is_written_in_braces(const Emitter *emitter, const NirStatement *sta
            !type_is_c_scalar(emitter->program, place_at(emitter, statement->destination)->type);
 }
 
-// Under -Os, GCC would keep a large array of zero bytes as data, and copy that.
+// Under -Os, GCC would keep an array of zero bytes as data, and copy that, unless it fits in two words.
 static bool is_written_as_zeros(const Emitter *emitter, const NirStatement *statement) {
-    return repeats_zero(emitter, statement) && !emitter->is_behind_builtin &&
-           type_size(emitter->program, place_at(emitter, statement->destination)->type) <= LITERAL_MAX_BYTES;
+    if (!repeats_zero(emitter, statement) || emitter->is_behind_builtin)
+        return false;
+    const TypeId element = nir_operand(emitter->body, statement, 0)->type;
+    if (!type_is_c_scalar(emitter->program, element))
+        return false;
+    const bool has_bytes = type_size(emitter->program, element) == 1;
+    return type_size(emitter->program, place_at(emitter, statement->destination)->type) <=
+           (has_bytes ? 2 * target_pointer_bytes(emitter->program->target) : LITERAL_MAX_BYTES);
 }
 
 bool initialises(const Emitter *emitter, const NirStatement *statement, LocalId local) {

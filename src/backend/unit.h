@@ -45,6 +45,8 @@ typedef struct {
 typedef struct {
     uint64_t bytes; // At most, apart from small locals and C state.
     bool is_probed;
+    bool is_first; // A large `main` without probes. It is not inlined, so that the runtime starts before its frame is
+                   // made.
 } FrameBound;
 
 // A function that zeroes padding.
@@ -112,6 +114,7 @@ typedef struct {
     Map tested_conditions; // The names that have a macro.
 
     VEC(Location) sites;
+    bool has_placeless_site; // Row 0 is used.
     Map site_by_position;
     Map site_messages; // A site, to the Symbol of the literal that a freestanding `panic` there was given.
     Map enum_tables;   // The enums whose values in C have a table.

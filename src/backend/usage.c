@@ -154,8 +154,9 @@ static void classify_call(const Emitter *emitter, const NirStatement *call, Stat
         facts->has_effect = direct_intrinsic(intrinsic)->has_effect;
     } else {
         facts->has_effect = intrinsic == INTRINSIC_NONE || intrinsic == INTRINSIC_MOVE_BYTES ||
-                            intrinsic == INTRINSIC_SET_BYTES || intrinsic == INTRINSIC_CLEAR_PADDING ||
-                            intrinsic == INTRINSIC_CLEAR_GAPS || intrinsic == INTRINSIC_PANIC;
+                            intrinsic == INTRINSIC_COPY_BYTES || intrinsic == INTRINSIC_SET_BYTES ||
+                            intrinsic == INTRINSIC_CLEAR_PADDING || intrinsic == INTRINSIC_CLEAR_GAPS ||
+                            intrinsic == INTRINSIC_PANIC;
     }
     facts->is_expression = intrinsic != INTRINSIC_PANIC && intrinsic != INTRINSIC_ZEROED &&
                            (!accesses_pointee || intrinsic == INTRINSIC_READ || intrinsic == INTRINSIC_READ_VOLATILE);
@@ -295,8 +296,9 @@ static void read_source(Emitter *emitter, const NirStatement *statement, Stateme
 }
 
 static void record_reads(Emitter *emitter, const NirStatement *statement, StatementFacts *facts) {
-    const bool drops_operands =
-        called_intrinsic(emitter, statement) == INTRINSIC_PANIC && emitter->program->profile == PROFILE_FREESTANDING;
+    const bool drops_operands = (called_intrinsic(emitter, statement) == INTRINSIC_PANIC &&
+                                 emitter->program->profile == PROFILE_FREESTANDING) ||
+                                repeats_zero(emitter, statement);
     facts->reads.first = emitter->reads.count;
     for (uint32_t i = 0; i < statement->operands.count && !drops_operands; i++) {
         const NirOperand *operand = nir_operand(emitter->body, statement, i);

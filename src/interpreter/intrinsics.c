@@ -99,7 +99,9 @@ static void read_pointee(Machine *machine, bool is_aligned) {
 
 static void write_bytes(Machine *machine, Intrinsic intrinsic) {
     const uint64_t to = take_scalar(machine, 0), given = take_scalar(machine, 1), count = take_scalar(machine, 2);
-    if (intrinsic == INTRINSIC_MOVE_BYTES)
+    if (intrinsic == INTRINSIC_COPY_BYTES && (to - given < count || given - to < count))
+        fault(machine, "a copy between slices that overlap");
+    if (intrinsic != INTRINSIC_SET_BYTES)
         move_memory(machine, to, given, count);
     else
         fill_memory(machine, to, (uint8_t)given, count);
@@ -292,6 +294,7 @@ void run_intrinsic(Machine *machine, const Instance *callee) {
         take_value(machine, 1, reach_pointee(machine, intrinsic != INTRINSIC_WRITE_UNALIGNED, ACCESS_WRITE));
         break;
     case INTRINSIC_MOVE_BYTES:
+    case INTRINSIC_COPY_BYTES:
     case INTRINSIC_SET_BYTES:
         write_bytes(machine, intrinsic);
         break;
@@ -350,6 +353,9 @@ void run_intrinsic(Machine *machine, const Instance *callee) {
         break;
     case INTRINSIC_LITERAL_OR: // Only a kernel would read the result.
         give_scalar(machine, take_scalar(machine, 1));
+        break;
+    case INTRINSIC_IS_FOR_SPEED:
+        give_scalar(machine, true);
         break;
     case INTRINSIC_IS_X86_64:
         give_scalar(machine,

@@ -207,7 +207,7 @@ static bool all_statements(Recogniser *recogniser, bool (*holds)(Recogniser *, c
 
 // Rewriting.
 
-static NirStatement call_of(Optimiser *optimiser, FunctionId intrinsic, Span span) {
+NirStatement call_of_intrinsic(Optimiser *optimiser, FunctionId intrinsic, Span span) {
     if (!map_get(&optimiser->block_intrinsics, intrinsic.index)) {
         map_put(optimiser->arena, &optimiser->block_intrinsics, intrinsic.index, optimiser->instances->list.count);
         VEC_PUSH(optimiser->program->arena, &optimiser->instances->list, (Instance){.callee.function = intrinsic});
@@ -222,7 +222,8 @@ static NirOperand write_passes(const Recogniser *loop, const NirWriter *writer, 
                                              *nir_operand(writer->body, test, loop->is_test_reversed));
     if (loop->form == FORM_FILL)
         return left;
-    const NirStatement call = call_of(loop->optimiser, loop->optimiser->program->lang.blockLength, writer->span);
+    const NirStatement call =
+        call_of_intrinsic(loop->optimiser, loop->optimiser->program->lang.blockLength, writer->span);
     return nir_write_temporary(writer, TY(USIZE), call, &left, 1);
 }
 
@@ -255,7 +256,7 @@ static void write_access(const Recogniser *loop, const NirWriter *writer, const 
     const FunctionId operation = compares                  ? program->lang.commonPrefix
                                  : loop->form == FORM_COPY ? program->lang.copyForward
                                                            : program->lang.setBytes;
-    NirStatement call = call_of(loop->optimiser, operation, writer->span);
+    NirStatement call = call_of_intrinsic(loop->optimiser, operation, writer->span);
     NirOperand done = passes;
     if (compares) {
         done = nir_write_temporary(writer, TY(USIZE), call, arguments, 3);

@@ -31,6 +31,9 @@ void version_loops(Optimiser *optimiser, InstanceId id, Arena *scratch);
 void remove_checks(Optimiser *optimiser, unsigned classes);
 void use_block_operations(Optimiser *optimiser, InstanceId id, Arena *scratch);
 
+// Without operands or a destination.
+NirStatement call_of_intrinsic(Optimiser *optimiser, FunctionId intrinsic, Span span);
+
 // explain.c
 
 // One is called before any check is removed, and the other after.

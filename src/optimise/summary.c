@@ -95,6 +95,7 @@ static void absorb_callee(Summary *summary, const Summary *callee) {
     summary->weight += is_recursive ? WEIGHT_UNBOUNDED : callee->weight;
     summary->weight = summary->weight < WEIGHT_UNBOUNDED ? summary->weight : WEIGHT_UNBOUNDED;
     summary->writes = writes > summary->writes ? writes : summary->writes;
+    summary->has_loops |= callee->has_loops;
 }
 
 static Summary summarise_body(const Optimiser *optimiser, const Instance *instance) {
@@ -106,6 +107,7 @@ static Summary summarise_body(const Optimiser *optimiser, const Instance *instan
                     program_function(program, instance->callee.function)->effects.no_panic,
         .loop_ends = find_loop_ends(body, optimiser->arena),
     };
+    summary.has_loops = summary.loop_ends != NULL;
     if (instance->drives_frames) // Only the fact oracle sees such a body.
         return (Summary){.weight = WEIGHT_UNBOUNDED, .writes = WRITES_ANYTHING, .has_checks = true};
     FOR_EACH (const NirStatement, statement, body->statements) {

@@ -13,6 +13,7 @@ typedef struct Obstacle {
     uint32_t statement;
     PanicKind kind;               // 0 in a call.
     bool is_unexamined;           // The prover gave the function up.
+    bool has_ordered_ends;        // In a range whose start is never after its end.
     const struct Obstacle *inner; // In the function that is called, if that is known.
     const struct Obstacle *cause; // The innermost, or null if that is this one.
 } Obstacle;
@@ -40,6 +41,7 @@ typedef struct {
     uint32_t weight; // Its statements and those of all it calls. A recursion makes it unbounded.
     Writes writes;
     bool has_checks;      // In it or in something that it calls.
+    bool has_loops;       // Likewise.
     bool takes_addresses; // It casts a reference to a raw pointer.
     bool promises;        // `@noPanic`
     bool is_analysed;

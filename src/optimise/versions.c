@@ -9,7 +9,7 @@
 //
 // The test is only a guess (prover/preconditions.c), and nothing trusts it. The copy starts with all the checks of the
 // original; the prover then runs again, and removes those that the test makes unnecessary. So a wrong guess costs only
-// code size.
+// code size. Under -Os the original runs whatever the test says, so the prover learns nothing there from its failure.
 //
 // A straight-line block with many bounds checks is treated as a loop of one iteration, so one test replaces them.
 #include "nir/writer.h"
@@ -150,6 +150,7 @@ static void rewrite(const Program *program, const InnerLoops *loops, Version *ve
 
 // Choosing.
 
+// Beside a call of unknown code, a wait or a callee's own loop, the checks cost too little.
 static bool is_worth_a_guess(const Optimiser *optimiser, const Summary *summary, const NirBody *body,
                              const InnerLoop *loop) {
     uint64_t weight = loop->statement_count;
@@ -162,7 +163,7 @@ static bool is_worth_a_guess(const Optimiser *optimiser, const Summary *summary,
                 statement->kind == NIR_CALL ? bodiless_callee(optimiser, statement->instance) : NULL;
             const Summary *callee = statement->kind == NIR_CALL ? summary_of(optimiser, statement->instance) : NULL;
             if (statement->kind == NIR_CALL_INDIRECT || (bodiless && bodiless->kind == FUNCTION_EXTERN) ||
-                is_await(optimiser, statement))
+                is_await(optimiser, statement) || (callee && callee->has_loops))
                 return false;
             weight += callee ? callee->weight : 0;
             has_obstacle |= summary->obstacles[i] != NULL;

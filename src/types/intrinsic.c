@@ -39,6 +39,7 @@ static unsigned traits_of(Intrinsic intrinsic) {
     case INTRINSIC_PREFETCH:
     case INTRINSIC_OPAQUE:
     case INTRINSIC_BLOCK_LENGTH:
+    case INTRINSIC_IS_FOR_SPEED:
     case INTRINSIC_IS_X86_64:
     case INTRINSIC_IS_AARCH64:
         return 0;
@@ -56,6 +57,7 @@ static unsigned traits_of(Intrinsic intrinsic) {
     case INTRINSIC_WRITE_UNALIGNED:
         return TRAIT_MAY_WRITE | TRAIT_ON_POINTEE;
     case INTRINSIC_MOVE_BYTES:
+    case INTRINSIC_COPY_BYTES:
     case INTRINSIC_SET_BYTES:
     case INTRINSIC_CLEAR_PADDING:
     case INTRINSIC_CLEAR_GAPS:

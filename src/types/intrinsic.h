@@ -34,6 +34,7 @@
     X(READ_UNALIGNED, "readUnaligned")           /* <T>(*T) -> T; in the target's byte order, little-endian */         \
     X(WRITE_UNALIGNED, "writeUnaligned")         /* <T>(*mut T, T) */                                                  \
     X(MOVE_BYTES, "moveBytes")                   /* (*mut u8, *u8, usize); memmove, and nothing for a count of 0 */    \
+    X(COPY_BYTES, "copyBytes")                   /* (*mut u8, *u8, usize); memcpy */                                   \
     X(SET_BYTES, "setBytes")                     /* (*mut u8, u8, usize); memset, likewise */                          \
     X(CLEAR_PADDING, "clearPadding")             /* <T>(*mut T); zeroes its padding, and that of its parts */          \
     X(CLEAR_GAPS, "clearGaps")                   /* <T>(*mut T); zeroes only what lies between a struct's fields */    \
@@ -90,6 +91,7 @@
     X(PREFETCH, "prefetch", "__builtin_prefetch", true)                               \
     X(OPAQUE, "opaque", "cee_opaque", false)                                          \
     X(BLOCK_LENGTH, "blockLength", "cee_block_length", false)                         \
+    X(IS_FOR_SPEED, "isForSpeed", "cee_for_speed", false)                             \
     X(IS_X86_64, "isX86_64", "cee_is_x86_64", false)                                  \
     X(IS_AARCH64, "isAArch64", "cee_is_aarch64", false)                               \
     X(SQUARE_ROOT, "squareRoot", "cee_square_root", false)                            \

@@ -459,6 +459,7 @@ typedef struct {
     X(copyForward)        \
     X(commonPrefix)       \
     X(blockLength)        \
+    X(isForSpeed)         \
     X(clearPadding)       \
     X(clearGaps)          \
     X(setBytes)           \

@@ -63,7 +63,8 @@ static void run_branch(Prover *prover, NirEdgeList edges) {
     const Point before = prover->state.point;
     for (uint32_t i = edges.count; i-- != 0;) {
         state_go(&prover->state, before);
-        if (assume_truth(prover, truth, i == 0))
+        const bool is_taken_regardless = i == 1 && edges.items[0].value == EDGE_FOR_SPEED; // Under -Os.
+        if (is_taken_regardless || assume_truth(prover, truth, i == 0))
             take_edge(prover, edges, i);
     }
 }
@@ -286,6 +287,7 @@ void begin_proof(Prover *prover, Optimiser *optimiser, Activation *activation, I
         .program = optimiser->program,
         .arena = scratch,
         .reach = ARENA_ARRAY(scratch, Reach, size),
+        .may_be_reversed = ARENA_ARRAY(scratch, bool, size),
         .fuel = (int64_t)size * FUEL_PER_STATEMENT + (promises ? PROMISED_FUEL : LEAST_FUEL),
         .max_weight = promises ? PROMISED_WEIGHT : 0,
         .max_depth = promises ? PROMISED_DEPTH : USUAL_DEPTH,
@@ -320,10 +322,12 @@ static bool prove_function(Optimiser *optimiser, InstanceId id, Arena *scratch, 
 
     const Obstacle **obstacles = ARENA_ARRAY(optimiser->arena, const Obstacle *, size), *first = NULL;
     for (uint32_t i = 0; i < prover.obstacles.count; i++) {
-        const Obstacle *obstacle = prover.obstacles.items[i];
-        if (!obstacles[obstacle->statement])
-            obstacles[obstacle->statement] = keep_obstacle(optimiser, obstacle);
-        first = first ? first : obstacles[obstacle->statement];
+        Obstacle obstacle = *prover.obstacles.items[i];
+        obstacle.has_ordered_ends =
+            is_complete && obstacle.kind == PANIC_SLICE && !prover.may_be_reversed[obstacle.statement];
+        if (!obstacles[obstacle.statement])
+            obstacles[obstacle.statement] = keep_obstacle(optimiser, &obstacle);
+        first = first ? first : obstacles[obstacle.statement];
     }
     summary->obstacles = obstacles;
     summary->first_obstacle = first;

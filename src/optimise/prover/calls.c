@@ -105,7 +105,8 @@ static Symbolic *result_of_intrinsic(Prover *prover, Intrinsic intrinsic, TypeId
 
 static void forget_what_intrinsic_writes(Prover *prover, Intrinsic intrinsic, const Summary *summary) {
     const bool writes_at_pointer = intrinsic == INTRINSIC_WRITE || intrinsic == INTRINSIC_WRITE_UNALIGNED ||
-                                   intrinsic == INTRINSIC_MOVE_BYTES || intrinsic == INTRINSIC_SET_BYTES;
+                                   intrinsic == INTRINSIC_MOVE_BYTES || intrinsic == INTRINSIC_COPY_BYTES ||
+                                   intrinsic == INTRINSIC_SET_BYTES;
     const bool only_makes_reference = intrinsic == INTRINSIC_TO_BORROW_MUT || intrinsic == INTRINSIC_MAKE_SLICE_MUT;
     const Symbolic *pointer = writes_at_pointer ? read_operand(prover, 0) : NULL;
     if (pointer && pointer->kind == SYMBOLIC_ELEMENTS)

@@ -9,7 +9,7 @@
 //  - a value stays within the bounds that it has on entry and after a pass;
 //  - an inequality that the body tests or checks holds at the head too, perhaps weakened by one step;
 //  - a counter stays on one side of a value that the body compares it with for equality;
-//  - a value that is set from a counter stays behind it.
+//  - a value that is set from a counter, or from one that has just moved, stays behind it.
 //
 // For example:
 //
@@ -215,6 +215,32 @@ static void guess_from_binding(Loop *loop, const Change *change) {
     }
 }
 
+// The changing integer that a whole variable holds, if `change` binds such a variable to an integer.
+static const Varying *varying_bound_by(const Loop *loop, const Change *change) {
+    const uint32_t general = map_get(&loop->general_by_variable, change->variable.index);
+    if (general == 0 || !change->binding.value || change->binding.value->kind != SYMBOLIC_INTEGER)
+        return NULL;
+    FOR_EACH (const Varying, varying, loop->varyings)
+        if (varying->value == loop->generals.items[general - 1].binding.value)
+            return varying;
+    return NULL;
+}
+
+// After `at += length; start = at`, `start` may never be ahead of `at`. `moved` is the last change of such an integer.
+static const Change *guess_from_copy(Loop *loop, const Change *moved, const Change *change) {
+    const Varying *follower = varying_bound_by(loop, change);
+    if (!follower)
+        return moved;
+    const Varying *leader = moved ? varying_bound_by(loop, moved) : follower;
+    const Linear behind = linear_unknown(follower->unknown), ahead = linear_unknown(leader->unknown);
+    Linear gap;
+    if (leader != follower && change->binding.value->form.count != 0 &&
+        linear_equals(&moved->binding.value->form, &change->binding.value->form) &&
+        linear_subtract(&gap, &ahead, &behind))
+        guess(loop, &gap);
+    return change;
+}
+
 static void write_as_counter(const Loop *loop, Varying *varying) {
     const Linear passes = linear_unknown(loop->passes);
     varying->is_counter = linear_combine(&varying->value->form, 1, &varying->first, varying->step, &passes);
@@ -225,6 +251,7 @@ bool guess_invariants(Loop *loop, Point first_change) {
     FOR_EACH (Varying, varying, loop->varyings)
         guess_from_change(loop, varying);
     state_go(state, loop->entry.point);
+    const Change *moved = NULL;
     for (Point at = first_change; at.index < state->changes.count && at.index < first_change.index + CHANGES_SEARCHED;
          at.index++) {
         const Change *change = state_change(state, at);
@@ -236,6 +263,8 @@ bool guess_invariants(Loop *loop, Point first_change) {
             guess_from_exclusion(loop, &change->fact->form);
         else if (change->kind == CHANGE_BINDING)
             guess_from_binding(loop, change);
+        if (change->kind == CHANGE_BINDING)
+            moved = guess_from_copy(loop, moved, change);
     }
     keep_those_that_hold(loop, AT_ENTRY);
     bool has_counters = false;

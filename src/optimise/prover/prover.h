@@ -164,6 +164,7 @@ typedef struct {
     uint32_t first_unnamed;
     bool *is_lent_mutably; // By LocalId of the function that is being proved. Made on demand.
     Reach *reach;          // By statement of the function that is being proved.
+    bool *may_be_reversed; // Likewise: see Obstacle.has_ordered_ends.
     int64_t fuel;          // In statements. Without it, no call is entered and no loop is run twice.
     uint64_t max_distance; // Past this, the function is given up.
     uint32_t max_weight;   // Of a callee that is entered though it is not small.

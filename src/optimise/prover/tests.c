@@ -143,6 +143,8 @@ bool require_check(Prover *prover, CheckKind check) {
         return require_at_most(prover, &first, &second, PANIC_LENGTH) &&
                require_at_most(prover, &second, &first, PANIC_LENGTH);
     const Linear length = read_integer(prover, 2);
+    if (!prover->activation->caller && !prove_at_most(&prover->state, &first, &second))
+        prover->may_be_reversed[prover->activation->statement] = true;
     return require_at_most(prover, &first, &second, PANIC_SLICE) &&
            require_at_most(prover, &second, &length, PANIC_SLICE);
 }

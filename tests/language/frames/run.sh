@@ -112,6 +112,24 @@ END
     done
 }
 
+# Up to 512 KiB, a `main` that the program does not call has no probes.
+a_large_main_overflows_cleanly() {
+    for size in 500000 3000000; do
+        printf '%s\n' "fn main() { var bytes: [u8; $size] = [0; $size]; bytes[Process.argumentCount()] = 1;" \
+            'Console.writeBytes(bytes[..]); }' >a.cee
+        "$CEESAFEC" build --emit c -o c a.cee
+        if [ $size = 500000 ]; then lacks c/main.c CEE_PROBES; else has c/main.c CEE_PROBES; fi
+        for cc in gcc clang; do
+            "$CEESAFEC" build --cc $cc -o program a.cee
+            exits 134 sh -c 'ulimit -s 256 && exec ./program'
+            has "$stderr" 'stack overflow'
+        done
+    done
+    echo 'fn main() { var bytes: [u8; 9000] = [0; 9000]; Console.writeBytes(bytes[..]); if (bytes[0] == 1) { main(); } }' >a.cee
+    "$CEESAFEC" build --emit c -o c a.cee
+    has c/main.c CEE_PROBES
+}
+
 a_frame_stack_without_memory_panics() {
     cat >a.cee <<'END'
 async fn down(at: usize) -> u8 {
@@ -155,4 +173,4 @@ verify_bounds_the_stack_of_tasks() {
 run_tests ten_wrappers_hold_their_kibibyte_once frames_hold_only_what_an_await_needs the_report_names_each_part \
     a_plain_await_neither_allocates_nor_zeroes a_frame_is_no_larger_than_any_value the_cases_agree_in_other_builds \
     split_units_await_each_other a_large_root_frame_is_probed a_frame_stack_without_memory_panics \
-    gdb_stops_inside_a_task verify_bounds_the_stack_of_tasks
+    a_large_main_overflows_cleanly gdb_stops_inside_a_task verify_bounds_the_stack_of_tasks

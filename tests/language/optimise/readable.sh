@@ -124,12 +124,30 @@ END
 }
 
 a_zeroed_array_is_not_data() {
-    printf '%s\n' 'fn main() {' '    var bytes: [u8; 70000] = [0; 70000];' '    bytes[Process.argumentCount()] = 1;' \
-        '    Console.writeBytes(bytes[..]);' '}' >program.cee
-    exits 0 cee build program.cee --emit c -o c
-    gcc -Os -c c/main.c -o main.o
-    [ "$(wc -c <main.o)" -lt 70000 ] || fail 'the zeros are in the object'
+    for size in 40 70000; do
+        printf '%s\n' 'fn main() {' "    var bytes: [u8; $size] = [0; $size];" '    bytes[Process.argumentCount() % 40] = 1;' \
+            '    Console.writeBytes(bytes[..]);' '}' >program.cee
+        exits 0 cee build program.cee --emit c -o c
+        gcc -Os -c c/main.c -o main.o
+        size -A main.o >sections
+        lacks sections .rodata
+    done
+}
+
+small_code_has_one_copy_of_a_function() {
+    exits 0 cee build "$cases/small-code-keeps-the-checks-of-both-copies.cee" --emit c -o c
+    has c/main.c 'if (cee_for_speed())'
+    has c/main.c 'return ceeF_scrambled(v_state, v_bound);'
+}
+
+only_what_is_in_doubt_is_tested() {
+    exits 0 cee build "$cases/a-range-in-order-is-still-checked-against-its-end.cee" --emit c -o c
+    is_count() { [ "$(grep -c "$2" c/main.c)" = "$1" ] || fail "'$2' is not there $1 times"; }
+    is_count 1 'cee_check_range('
+    is_count 1 'cee_check_range(0, '
+    is_count 2 'cee_set_bytes('
 }
 
 run_tests trivial_library_functions_are_expressions constants_keep_their_spelling error_paths_are_flat \
-    a_doc_comment_stays_a_comment long_lines_are_broken small_code_has_one_copy_of_a_loop a_zeroed_array_is_not_data
+    a_doc_comment_stays_a_comment long_lines_are_broken small_code_has_one_copy_of_a_loop a_zeroed_array_is_not_data \
+    small_code_has_one_copy_of_a_function only_what_is_in_doubt_is_tested
