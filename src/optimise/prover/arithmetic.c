@@ -10,7 +10,7 @@ typedef struct {
     State *state;
     TypeId type;
     Interval range; // Of the type.
-    Linear left, right;
+    const Linear *left, *right;
     Interval left_bounds, right_bounds;
 } Operation;
 
@@ -25,8 +25,8 @@ static Operation begin_operation(Prover *prover, TypeId type, const Linear *left
                        state,
                        type,
                        range,
-                       *left,
-                       *right,
+                       left,
+                       right,
                        clamp(bounds_of(state, left), range),
                        clamp(bounds_of(state, right), range)};
 }
@@ -50,16 +50,16 @@ static Linear derive(const Operation *operation, Operator op, Interval bounds) {
     UnknownId unknown = {0};
     for (uint32_t age = 0; recent_derived(prover, age) && !PRESENT(unknown); age++) {
         const Derived *known = recent_derived(prover, age);
-        if (known->op == op && linear_equals(&known->left, &operation->left) &&
-            linear_equals(&known->right, &operation->right))
+        if (known->op == op && linear_equals(&known->left, operation->left) &&
+            linear_equals(&known->right, operation->right))
             unknown = known->unknown;
     }
     if (!PRESENT(unknown)) {
         const Wide huge = (Wide)1 << PRODUCT_BITS;
         const uint32_t birth =
-            latest_birth(operation->state, &operation->left, latest_birth(operation->state, &operation->right, 0));
+            latest_birth(operation->state, operation->left, latest_birth(operation->state, operation->right, 0));
         unknown = state_add_unknown(operation->state, (Interval){-huge, huge}, birth);
-        VEC_PUSH(prover->arena, &prover->derived, (Derived){op, operation->left, operation->right, unknown});
+        VEC_PUSH(prover->arena, &prover->derived, (Derived){op, *operation->left, *operation->right, unknown});
     }
     const Interval known = state_unknown(operation->state, unknown)->bounds, both = clamp(known, bounds);
     if (both.low <= both.high && (both.low != known.low || both.high != known.high))
@@ -72,12 +72,15 @@ static Linear derive(const Operation *operation, Operator op, Interval bounds) {
 // One beyond every type's range stands for all such.
 static Wide saturating_product(Wide a, Wide b) {
     const Wide huge = (Wide)1 << PRODUCT_BITS;
-    if (a != 0 && wide_abs(b) > huge / wide_abs(a))
+    const Wide larger = wide_max(wide_abs(a), wide_abs(b)), smaller = wide_min(wide_abs(a), wide_abs(b));
+    if (smaller > (Wide)1 << PRODUCT_BITS / 2 || wide_min(larger, huge + 1) * smaller > huge)
         return (a < 0) == (b < 0) ? huge : -huge;
     return a * b;
 }
 
 static Interval product_bounds(Interval a, Interval b) {
+    if (a.low >= 0 && b.low >= 0 && a.low <= a.high && b.low <= b.high)
+        return (Interval){saturating_product(a.low, b.low), saturating_product(a.high, b.high)};
     const Wide corners[] = {saturating_product(a.low, b.low), saturating_product(a.low, b.high),
                             saturating_product(a.high, b.low), saturating_product(a.high, b.high)};
     return (Interval){wide_min(wide_min(corners[0], corners[1]), wide_min(corners[2], corners[3])),
@@ -86,7 +89,7 @@ static Interval product_bounds(Interval a, Interval b) {
 
 // With `a < b`, `a * w + w <= b * w`: a row ends inside the image. The larger product fits its type, so it is exact.
 static void relate_products(const Operation *operation, const Linear *product, const Derived *other) {
-    const Linear *mine[] = {&operation->left, &operation->right}, *theirs[] = {&other->left, &other->right};
+    const Linear *mine[] = {operation->left, operation->right}, *theirs[] = {&other->left, &other->right};
     const Linear larger = linear_unknown(other->unknown);
     if (bounds_of(operation->state, &larger).high > operation->range.high)
         return;
@@ -104,11 +107,11 @@ static void relate_products(const Operation *operation, const Linear *product, c
 }
 
 static Linear multiply(const Operation *operation) {
-    const Linear *left = &operation->left, *right = &operation->right;
+    const Linear *left = operation->left, *right = operation->right;
     Linear product;
-    if (right->count == 0 && linear_combine(&product, right->constant, left, 0, right))
+    if (right->count == 0 && linear_scale(&product, right->constant, left))
         return product;
-    if (left->count == 0 && linear_combine(&product, left->constant, right, 0, left))
+    if (left->count == 0 && linear_scale(&product, left->constant, right))
         return product;
     product = derive(operation, OP_MUL, product_bounds(operation->left_bounds, operation->right_bounds));
     if (operation->left_bounds.low < 0 || operation->right_bounds.low < 0)
@@ -124,7 +127,7 @@ static Linear multiply(const Operation *operation) {
 static Linear add(const Operation *operation, int sign) {
     const Interval a = operation->left_bounds, b = operation->right_bounds;
     Linear sum;
-    if (linear_combine(&sum, 1, &operation->left, sign, &operation->right))
+    if (linear_combine(&sum, 1, operation->left, sign, operation->right))
         return sum;
     return new_unknown(operation->prover, sign > 0 ? (Interval){a.low + b.low, a.high + b.high}
                                                    : (Interval){a.low - b.high, a.high - b.low});
@@ -159,7 +162,7 @@ static Linear quotient(const Operation *operation) {
         return linear_constant(bounds.low);
     const Linear result = derive(operation, OP_DIV, bounds);
     Linear rest;
-    if (!linear_combine(&rest, 1, &operation->left, -wide_max(b.low, 1), &result))
+    if (!linear_add_multiple(&rest, operation->left, -wide_max(b.low, 1), &result))
         return result;
     const Linear room = linear_taken_from(b.low - 1, &rest);
     assume(operation->state, &rest);
@@ -171,18 +174,18 @@ static Linear quotient(const Operation *operation) {
 static Linear remainder_of(const Operation *operation) {
     const Interval a = operation->left_bounds, b = operation->right_bounds;
     if (a.high < b.low)
-        return operation->left;
+        return *operation->left;
     const Linear result = derive(operation, OP_REM, (Interval){0, wide_min(a.high, b.high - 1)});
     const Linear next = linear_plus(&result, 1);
     if (b.low != b.high || b.low > LINEAR_MAX_FACTOR) {
-        assume_at_most(operation->state, &next, &operation->right);
-        assume_at_most(operation->state, &result, &operation->left);
+        assume_at_most(operation->state, &next, operation->right);
+        assume_at_most(operation->state, &result, operation->left);
         return result;
     }
     Linear whole = quotient(operation);
-    if (linear_combine(&whole, b.low, &whole, 1, &result)) {
-        assume_at_most(operation->state, &whole, &operation->left);
-        assume_at_most(operation->state, &operation->left, &whole);
+    if (linear_add_multiple(&whole, &result, b.low, &whole)) {
+        assume_at_most(operation->state, &whole, operation->left);
+        assume_at_most(operation->state, operation->left, &whole);
     }
     return result;
 }
@@ -191,13 +194,13 @@ static Linear remainder_of(const Operation *operation) {
 static bool require_divisor(Operation *operation, Operator op) {
     Prover *prover = operation->prover;
     if (operation->range.low == 0) {
-        const Linear positive = linear_plus(&operation->right, -1);
+        const Linear positive = linear_plus(operation->right, -1);
         operation->right_bounds.low = wide_max(operation->right_bounds.low, 1);
         return require_claim(prover, &positive, PANIC_DIVIDE_BY_ZERO);
     }
-    const Linear above_least = linear_plus(&operation->left, -operation->range.low),
-                 not_minus_one = linear_plus(&operation->right, 1);
-    if (!prove_nonzero(operation->state, &operation->right))
+    const Linear above_least = linear_plus(operation->left, -operation->range.low),
+                 not_minus_one = linear_plus(operation->right, 1);
+    if (!prove_nonzero(operation->state, operation->right))
         add_obstacle(prover, PANIC_DIVIDE_BY_ZERO, NULL);
     else if (!prove_nonzero(operation->state, &not_minus_one) && !prove_nonzero(operation->state, &above_least))
         add_obstacle(prover, op == OP_DIV ? PANIC_OVERFLOW : PANIC_DIVIDE_BY_ZERO, NULL);
@@ -223,37 +226,37 @@ static bool is_low_mask(Wide value) {
 
 static Operation with_constant(const Operation *operation, Wide constant) {
     Operation changed = *operation;
-    changed.right = linear_constant(constant);
+    changed.right = &constant_value(operation->prover, operation->type, constant)->form;
     changed.right_bounds = (Interval){constant, constant};
     return changed;
 }
 
 static Linear bit_and(const Operation *operation) {
-    const Wide mask = operation->right.constant, cleared = operation->range.high - mask;
-    if (operation->right.count == 0 && is_low_mask(mask)) {
+    const Wide mask = operation->right->constant, cleared = operation->range.high - mask;
+    if (operation->right->count == 0 && is_low_mask(mask)) {
         const Operation modulo = with_constant(operation, mask + 1);
         return remainder_of(&modulo);
     }
-    if (operation->right.count == 0 && is_low_mask(cleared) && cleared < LINEAR_MAX_FACTOR) {
+    if (operation->right->count == 0 && is_low_mask(cleared) && cleared < LINEAR_MAX_FACTOR) {
         const Operation division = with_constant(operation, cleared + 1);
         Linear rounded = quotient(&division);
-        if (linear_combine(&rounded, cleared + 1, &rounded, 0, &rounded))
+        if (linear_scale(&rounded, cleared + 1, &rounded))
             return rounded;
     }
     const Linear result = derive(operation, OP_BIT_AND,
                                  (Interval){0, wide_min(operation->left_bounds.high, operation->right_bounds.high)});
-    assume_at_most(operation->state, &result, &operation->left);
-    assume_at_most(operation->state, &result, &operation->right);
+    assume_at_most(operation->state, &result, operation->left);
+    assume_at_most(operation->state, &result, operation->right);
     return result;
 }
 
 static Linear combine_bits(const Operation *operation, Operator op) {
     const Interval a = operation->left_bounds, b = operation->right_bounds;
-    if (operation->left.count == 0 && operation->right.count == 0)
+    if (operation->left->count == 0 && operation->right->count == 0)
         return linear_constant(op == OP_BIT_AND ? a.low & b.low : op == OP_BIT_OR ? a.low | b.low : a.low ^ b.low);
-    if (op == OP_BIT_AND && operation->left.count == 0) {
+    if (op == OP_BIT_AND && operation->left->count == 0) {
         const Operation swapped =
-            begin_operation(operation->prover, operation->type, &operation->right, &operation->left);
+            begin_operation(operation->prover, operation->type, operation->right, operation->left);
         return bit_and(&swapped);
     }
     if (op == OP_BIT_AND)
@@ -272,7 +275,7 @@ static Linear shift(const Operation *operation, Operator op, Interval amount) {
         return quotient(&scaled);
     if (op == OP_SHR) {
         const Linear result = new_unknown(operation->prover, (Interval){a.low >> amount.high, a.high >> amount.low});
-        assume_at_most(operation->state, &result, &operation->left);
+        assume_at_most(operation->state, &result, operation->left);
         return result;
     }
     if (a.high > operation->range.high >> amount.high)
@@ -284,21 +287,27 @@ static Linear shift(const Operation *operation, Operator op, Interval amount) {
 
 // Statements.
 
-static bool require_within(Prover *prover, const Linear *form, Interval range, PanicKind kind) {
-    const Linear above_low = linear_plus(form, -range.low), below_high = linear_taken_from(range.high, form);
-    return require_claim(prover, &above_low, kind) && require_claim(prover, &below_high, kind);
+// `bounds` holds of the form, and may show more than the bounds of its unknowns do.
+static bool require_within(Prover *prover, const Linear *form, Interval bounds, Interval range, PanicKind kind) {
+    Linear claim;
+    if (bounds.low < range.low) {
+        linear_set(&claim, 1, form, -range.low);
+        if (!require_claim(prover, &claim, kind))
+            return false;
+    }
+    if (bounds.high <= range.high)
+        return true;
+    linear_set(&claim, -1, form, range.high);
+    return require_claim(prover, &claim, kind);
 }
 
 // The operands are values of their type, which their forms' bounds may not show.
 static bool require_fit(const Operation *operation, Operator op, const Linear *exact) {
-    const Linear above_low = linear_plus(exact, -operation->range.low),
-                 below_high = linear_taken_from(operation->range.high, exact);
     const Interval a = operation->left_bounds, b = operation->right_bounds;
     const Interval bounds = op == OP_MUL   ? product_bounds(a, b)
                             : op == OP_ADD ? (Interval){a.low + b.low, a.high + b.high}
                                            : (Interval){a.low - b.high, a.high - b.low};
-    return (bounds.low >= operation->range.low || require_claim(operation->prover, &above_low, PANIC_OVERFLOW)) &&
-           (bounds.high <= operation->range.high || require_claim(operation->prover, &below_high, PANIC_OVERFLOW));
+    return require_within(operation->prover, exact, bounds, operation->range, PANIC_OVERFLOW);
 }
 
 static bool compute(Operation *operation, Operator op, Linear *result) {
@@ -317,9 +326,10 @@ static bool compute(Operation *operation, Operator op, Linear *result) {
         return true;
     }
     const Interval amounts = {0, type_get(operation->prover->program, operation->type)->bits - 1};
-    if (!require_within(operation->prover, &operation->right, amounts, PANIC_SHIFT))
+    if (!require_within(operation->prover, operation->right, bounds_of(operation->state, operation->right), amounts,
+                        PANIC_SHIFT))
         return false;
-    const Interval amount = clamp(bounds_of(operation->state, &operation->right), amounts);
+    const Interval amount = clamp(bounds_of(operation->state, operation->right), amounts);
     *result = shift(operation, op, amount.low <= amount.high ? amount : amounts);
     return true;
 }
@@ -327,11 +337,11 @@ static bool compute(Operation *operation, Operator op, Linear *result) {
 bool run_arithmetic(Prover *prover, const NirStatement *statement) {
     const TypeId type = nir_operand(prover->activation->body, statement, 0)->type;
     const bool is_unary = statement->kind == NIR_UNARY;
-    const Linear first = read_integer(prover, 0);
-    const Linear other = !is_unary                 ? read_integer(prover, 1)
-                         : statement->op == OP_NEG ? linear_constant(0)
-                                                   : linear_constant(range_of_type(prover->program, type).high);
-    Operation operation = begin_operation(prover, type, is_unary ? &other : &first, is_unary ? &first : &other);
+    const Linear *first = read_integer(prover, 0);
+    const Linear *other =
+        !is_unary ? read_integer(prover, 1)
+                  : &constant_value(prover, type, statement->op == OP_NEG ? 0 : range_of_type(prover->program, type).high)->form;
+    Operation operation = begin_operation(prover, type, is_unary ? other : first, is_unary ? first : other);
     const bool is_possible =
         operation.left_bounds.low <= operation.left_bounds.high &&
         (operator_is_shift(statement->op) || operation.right_bounds.low <= operation.right_bounds.high);

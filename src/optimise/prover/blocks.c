@@ -71,12 +71,12 @@ static void run_branch(Prover *prover, NirEdgeList edges) {
 
 static void run_switch(Prover *prover, NirEdgeList edges) {
     const Symbolic *tested = read_operand(prover, 0);
-    const Linear form = form_of(prover, tested);
+    const Linear *form = form_of(prover, tested);
     const bool is_signed = type_is_signed(prover->program, tested->type);
     Point rest = prover->state.point;
     for (uint32_t i = 0; i + 1 < edges.count; i++) {
         const Wide value = is_signed ? (Wide)(int64_t)edges.items[i].value : (Wide)edges.items[i].value;
-        const Symbolic *differs = test_outside(prover, &form, (Interval){value, value});
+        const Symbolic *differs = test_outside(prover, form, (Interval){value, value});
         if (assume_truth(prover, differs, false))
             take_edge(prover, edges, i);
         state_go(&prover->state, rest);

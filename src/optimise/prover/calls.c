@@ -22,15 +22,14 @@ static Paths just_here(Prover *prover) {
 // The wrapped result of `op`, or else whether it overflows.
 static Symbolic *arithmetic_intrinsic(Prover *prover, Operator op, bool wraps) {
     const TypeId type = nir_operand(prover->activation->body, running_statement(prover), 0)->type;
-    const Linear a = read_integer(prover, 0), b = read_integer(prover, 1);
-    const Linear exact = exact_result(prover, op, &a, &b, type);
+    const Linear *a = read_integer(prover, 0), *b = read_integer(prover, 1);
+    const Linear exact = exact_result(prover, op, a, b, type);
     return wraps ? wrap_to(prover, type, &exact) : test_outside(prover, &exact, range_of_type(prover->program, type));
 }
 
 static Symbolic *count_of_zeros(Prover *prover, bool is_leading) {
     enum { BITS = 64 };
-    const Linear value = read_integer(prover, 0);
-    const Wide largest = bounds_of(&prover->state, &value).high;
+    const Wide largest = bounds_of(&prover->state, read_integer(prover, 0)).high;
     int width = 1;
     while (width < BITS && largest >> width > 0)
         width++;
@@ -62,7 +61,6 @@ static Symbolic *measure_c_type(Prover *prover, Intrinsic query) {
 }
 
 static Symbolic *result_of_intrinsic(Prover *prover, Intrinsic intrinsic, TypeId type) {
-    Linear length;
     switch (intrinsic) {
     case INTRINSIC_WRAPPING_ADD:
     case INTRINSIC_ADD_OVERFLOWS:
@@ -85,12 +83,10 @@ static Symbolic *result_of_intrinsic(Prover *prover, Intrinsic intrinsic, TypeId
     }
     case INTRINSIC_MAKE_SLICE:
     case INTRINSIC_MAKE_SLICE_MUT:
-        length = read_integer(prover, 1);
-        return view_value(prover, type, &length);
+        return view_value(prover, type, read_integer(prover, 1));
     case INTRINSIC_BYTES_AS_TEXT:
     case INTRINSIC_TEXT_AS_BYTES:
-        length = form_of(prover, part_of(prover, read_operand(prover, 0), LENGTH_PART));
-        return view_value(prover, type, &length);
+        return view_value(prover, type, form_of(prover, part_of(prover, read_operand(prover, 0), LENGTH_PART)));
     case INTRINSIC_TO_BORROW:
     case INTRINSIC_TO_BORROW_MUT: {
         Symbolic *reference = any_value(prover, type);

@@ -114,7 +114,7 @@ static void guess_pace(Loop *loop, const Varying *varying, const Linear *change,
         most = 1;
     Linear invariant;
     if (linear_combine(&invariant, sign, &value, -sign, &varying->first) &&
-        linear_combine(&invariant, 1, &invariant, most, &passes))
+        linear_add_multiple(&invariant, &invariant, most, &passes))
         guess(loop, &invariant);
 }
 
@@ -243,7 +243,7 @@ static const Change *guess_from_copy(Loop *loop, const Change *moved, const Chan
 
 static void write_as_counter(const Loop *loop, Varying *varying) {
     const Linear passes = linear_unknown(loop->passes);
-    varying->is_counter = linear_combine(&varying->value->form, 1, &varying->first, varying->step, &passes);
+    varying->is_counter = linear_add_multiple(&varying->value->form, &varying->first, varying->step, &passes);
 }
 
 bool guess_invariants(Loop *loop, Point first_change) {

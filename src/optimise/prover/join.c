@@ -43,8 +43,7 @@ typedef struct {
     State *state;
     Paths paths;
     Point ancestor;
-    VEC(Choice) choices;
-    Map choice_by_unknown; // Its position, plus 1.
+    VEC(Choice) choices; // In order of unknown.
     VEC(Proposal) proposals;
     VEC(Narrowed) narrowed;
 } Join;
@@ -62,7 +61,6 @@ static Symbolic *merge_integers(Join *join, Symbolic **values) {
                       range,
                       {range.high, range.low},
                       arena_copy(prover->arena, values, join->paths.count, sizeof *values)});
-    map_put(prover->arena, &join->choice_by_unknown, VEC_LAST(&join->choices).unknown.index, join->choices.count);
     return merged;
 }
 
@@ -237,15 +235,22 @@ static void examine_path(Join *join, uint32_t path) {
     }
 }
 
+static const Choice *choice_named(const Join *join, UnknownId unknown) {
+    FOR_EACH (const Choice, choice, join->choices)
+        if (choice->unknown.index >= unknown.index)
+            return SAME(choice->unknown, unknown) ? choice : NULL;
+    return NULL;
+}
+
 // A claim that fails with room to spare, as `i < n`, is tried again without it, as `i <= n`.
 static void try_proposal(const Join *join, Proposal *proposal, uint32_t path) {
-    Linear claim = proposal->claim;
+    Linear claim = linear_plus(&proposal->claim, 0);
     for (const Term *term = proposal->claim.terms; term != proposal->claim.terms + proposal->claim.count; term++) {
-        const uint32_t choice = map_get(&join->choice_by_unknown, term->unknown.index);
+        const Choice *choice = choice_named(join, term->unknown);
+        if (!choice)
+            continue;
         const Linear rest = linear_without(&claim, term->unknown);
-        if (choice != 0)
-            proposal->is_refuted |=
-                !linear_combine(&claim, 1, &rest, term->factor, &join->choices.items[choice - 1].values[path]->form);
+        proposal->is_refuted |= !linear_combine(&claim, 1, &rest, term->factor, &choice->values[path]->form);
     }
     if (proposal->is_refuted || prove(join->state, &claim))
         return;
@@ -269,16 +274,14 @@ static void keep_what_holds(Join *join) {
             assume(join->state, &proposal->claim);
 }
 
-void join_paths(Prover *prover, Paths paths) {
+static void join_several(Prover *prover, Paths paths) {
     State *state = &prover->state;
-    resume_path(prover, paths.items[0]);
-    if (paths.count == 1)
-        return;
     Join join = {.prover = prover, .state = state, .paths = paths, .ancestor = paths.items[0].point};
+    Point previous = join.ancestor;
     FOR_EACH (const Path, path, paths) {
-        const Point highest = state_go(state, path->point);
-        if (state_change(state, highest)->depth < state_change(state, join.ancestor)->depth)
-            join.ancestor = highest;
+        const Point fork = state_common_ancestor(state, previous, path->point);
+        join.ancestor = fork.index < join.ancestor.index ? fork : join.ancestor;
+        previous = path->point;
     }
     VariableIds variables = {0};
     state_begin_listing(state);
@@ -304,4 +307,11 @@ void join_paths(Prover *prover, Paths paths) {
     record_join(prover, paths);
     FOR_EACH (const Choice, choice, join.choices)
         record_choice(prover, paths, choice->unknown, choice->values);
+}
+
+void join_paths(Prover *prover, Paths paths) {
+    if (paths.count == 1)
+        resume_path(prover, paths.items[0]);
+    else
+        join_several(prover, paths);
 }

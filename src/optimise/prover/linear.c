@@ -1,47 +1,47 @@
 #include "optimise/prover/linear.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { CONSTANT_BITS = 94 };
 
 Wide wide_floor_divide(Wide dividend, Wide divisor) {
     if (divisor == 1)
         return dividend;
+    if (dividend >= 0 && (dividend | divisor) >> 64 == 0)
+        return (uint64_t)dividend / (uint64_t)divisor;
     return dividend / divisor - (dividend % divisor < 0);
 }
 
-Linear linear_plus(const Linear *form, Wide constant) {
-    Linear sum = *form;
-    sum.constant += constant;
-    return sum;
-}
-
-Linear linear_taken_from(Wide constant, const Linear *form) {
-    Linear difference = *form;
-    difference.constant = constant - form->constant;
-    for (uint32_t i = 0; i < form->count; i++)
-        difference.terms[i].factor = -form->terms[i].factor;
-    return difference;
-}
-
-bool linear_combine(Linear *out, Wide j, const Linear *a, Wide k, const Linear *b) {
-    if (wide_abs(j) > LINEAR_MAX_FACTOR || wide_abs(k) > LINEAR_MAX_FACTOR)
+bool linear_combine(Linear *out, int32_t j, const Linear *a, int32_t k, const Linear *b) {
+    const Wide constant = (j == 1 ? a->constant : j * a->constant) + k * b->constant;
+    if (wide_abs(constant) >> CONSTANT_BITS != 0)
         return false;
-    Linear sum = {.constant = j * a->constant + k * b->constant};
-    if (wide_abs(sum.constant) >> CONSTANT_BITS != 0)
-        return false;
+    Term terms[2 * LINEAR_MAX_TERMS];
+    uint32_t count = 0;
     const Term *left = a->terms, *left_end = left + a->count, *right = b->terms, *right_end = right + b->count;
     while (left != left_end || right != right_end) {
-        const bool is_left = left != left_end && (right == right_end || left->unknown.index <= right->unknown.index);
-        const bool is_right = right != right_end && (left == left_end || right->unknown.index <= left->unknown.index);
-        const UnknownId unknown = is_left ? left->unknown : right->unknown;
-        const int64_t factor =
-            (is_left ? (int64_t)j * left++->factor : 0) + (is_right ? (int64_t)k * right++->factor : 0);
-        if (factor == 0)
-            continue;
-        if (sum.count == LINEAR_MAX_TERMS || factor > LINEAR_MAX_FACTOR || factor < -LINEAR_MAX_FACTOR)
+        UnknownId unknown;
+        int64_t factor;
+        if (right == right_end || (left != left_end && left->unknown.index < right->unknown.index)) {
+            unknown = left->unknown;
+            factor = (int64_t)j * left++->factor;
+        } else {
+            unknown = right->unknown;
+            factor = (int64_t)k * right++->factor;
+            if (left != left_end && SAME(left->unknown, unknown))
+                factor += (int64_t)j * left++->factor;
+        }
+        if (factor > LINEAR_MAX_FACTOR || factor < -LINEAR_MAX_FACTOR)
             return false;
-        sum.terms[sum.count++] = (Term){unknown, (int32_t)factor};
+        terms[count] = (Term){unknown, (int32_t)factor};
+        count += factor != 0;
     }
-    *out = sum;
+    if (count > LINEAR_MAX_TERMS)
+        return false;
+    out->constant = constant;
+    out->count = count;
+    memcpy(out->terms, terms, sizeof out->terms);
     return true;
 }
 
@@ -60,8 +60,8 @@ Linear linear_without(const Linear *form, UnknownId unknown) {
     return rest;
 }
 
-bool linear_equals(const Linear *a, const Linear *b) {
-    if (a->constant != b->constant || a->count != b->count)
+bool linear_has_same_terms(const Linear *a, const Linear *b) {
+    if (a->count != b->count)
         return false;
     for (uint32_t i = 0; i < a->count; i++)
         if (!SAME(a->terms[i].unknown, b->terms[i].unknown) || a->terms[i].factor != b->terms[i].factor)
@@ -70,9 +70,12 @@ bool linear_equals(const Linear *a, const Linear *b) {
 }
 
 void linear_tighten(Linear *form) {
+    for (uint32_t i = 0; i < form->count; i++)
+        if (abs(form->terms[i].factor) == 1)
+            return;
     int32_t divisor = 0;
     for (uint32_t i = 0; i < form->count && divisor != 1; i++) {
-        for (int32_t other = (int32_t)wide_abs(form->terms[i].factor); other != 0;) {
+        for (int32_t other = abs(form->terms[i].factor); other != 0;) {
             const int32_t rest = divisor % other;
             divisor = other;
             other = rest;

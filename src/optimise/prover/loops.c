@@ -30,7 +30,7 @@ static Symbolic *stand_in_for(Loop *loop, const Symbolic *first) {
 static void note_next(Loop *loop, const Symbolic *stand_in, const Symbolic *next) {
     FOR_EACH (Varying, varying, loop->varyings)
         if (varying->value == stand_in)
-            varying->next = form_of(loop->prover, next ? next : any_value_like(loop->prover, stand_in));
+            varying->next = *form_of(loop->prover, next ? next : any_value_like(loop->prover, stand_in));
 }
 
 static bool is_filled_record(const Symbolic *value) {

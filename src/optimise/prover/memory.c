@@ -68,8 +68,6 @@ void forget_elements(Prover *prover, TypeId element) {
 
 static void forget_what_overlaps(Prover *prover, VariableId written) {
     const Variable *variable = variable_at(prover, written);
-    if (variable->binding.lending == LENT_NOT)
-        return;
     FOR_EACH (const VariableId, id, prover->watched) {
         const Variable *other = variable_at(prover, *id);
         if (SAME(*id, written) || !is_known_and_lent(other) || (other->is_local && variable->is_local))
@@ -154,7 +152,7 @@ Lvalue locate_place(Prover *prover, PlaceId id) {
 
 // Reading and writing.
 
-static Symbolic *value_of_variable(Prover *prover, VariableId id) {
+static inline Symbolic *value_of_variable(Prover *prover, VariableId id) {
     const Variable *variable = variable_at(prover, id);
     if (variable->is_untracked)
         return any_value(prover, variable->type);
@@ -170,12 +168,13 @@ Symbolic *read_target(Prover *prover, const Lvalue *target, TypeId type) {
     return value ? value : any_value(prover, type);
 }
 
-static void end_loans_by_naming(Prover *prover, PlaceId id) {
-    const NirPlace *place = nir_place(prover->activation->body, id);
-    const VariableId variable = variable_of(prover->activation, place->root);
-    const Binding binding = variable_at(prover, variable)->binding;
-    if (binding.lending == LENT_UNTIL_USED && place->kind == PLACE_LOCAL)
-        state_bind(&prover->state, variable, (Binding){binding.value, LENT_NOT});
+// The variable of a local that the code uses whole, and by name.
+static inline VariableId name_local(Prover *prover, LocalId local) {
+    const VariableId variable = variable_of(prover->activation, local);
+    const Binding *binding = &variable_at(prover, variable)->binding;
+    if (binding->lending == LENT_UNTIL_USED)
+        state_bind(&prover->state, variable, (Binding){binding->value, LENT_NOT});
+    return variable;
 }
 
 // Of an element, only one of a constant table has a known range.
@@ -189,37 +188,40 @@ static Symbolic *read_element(Prover *prover, const NirPlace *element) {
     return integer_value(prover, element->type, &value);
 }
 
-Symbolic *read_place(Prover *prover, PlaceId place) {
-    end_loans_by_naming(prover, place);
-    const Lvalue target = locate_place(prover, place);
-    const NirPlace *read = nir_place(prover->activation->body, place);
-    Symbolic *value =
-        nir_place_is_element(read) ? read_element(prover, read) : read_target(prover, &target, read->type);
-    record_reading(prover, place, value);
+static Symbolic *read_projection(Prover *prover, PlaceId id) {
+    const NirPlace *place = nir_place(prover->activation->body, id);
+    if (nir_place_is_element(place))
+        return read_element(prover, place);
+    const Lvalue target = locate_place(prover, id);
+    return read_target(prover, &target, place->type);
+}
+
+Symbolic *read_place(Prover *prover, PlaceId id) {
+    const NirPlace *place = nir_place(prover->activation->body, id);
+    Symbolic *value = place->kind == PLACE_LOCAL ? value_of_variable(prover, name_local(prover, place->root))
+                                                 : read_projection(prover, id);
+    record_reading(prover, id, value);
     return value;
+}
+
+static Symbolic *read_literal(Prover *prover, const NirOperand *operand) {
+    const Type *type = type_get(prover->program, operand->type);
+    if (type->kind == TYPE_INT || type->kind == TYPE_BOOL)
+        return constant_value(prover, operand->type,
+                              type->is_signed ? (Wide)(int64_t)operand->integer : (Wide)operand->integer);
+    if (operand->kind != OPERAND_TEXT)
+        return any_value(prover, operand->type);
+    const Linear length = linear_constant(symbol_length(prover->program->interner, operand->text));
+    return view_value(prover, operand->type, &length);
 }
 
 Symbolic *read_operand(Prover *prover, uint32_t position) {
     const NirOperand *operand = nir_operand(prover->activation->body, running_statement(prover), position);
-    if (nir_operand_is_place(operand))
-        return read_place(prover, operand->place);
-    const Type *type = type_get(prover->program, operand->type);
-    if (operand->kind == OPERAND_TEXT) {
-        const Linear length = linear_constant(symbol_length(prover->program->interner, operand->text));
-        return view_value(prover, operand->type, &length);
-    }
-    if (type->kind != TYPE_INT && type->kind != TYPE_BOOL)
-        return any_value(prover, operand->type);
-    const Linear constant = read_integer(prover, position);
-    return integer_value(prover, operand->type, &constant);
+    return nir_operand_is_place(operand) ? read_place(prover, operand->place) : read_literal(prover, operand);
 }
 
-Linear read_integer(Prover *prover, uint32_t position) {
-    const NirOperand *operand = nir_operand(prover->activation->body, running_statement(prover), position);
-    if (nir_operand_is_place(operand))
-        return form_of(prover, read_place(prover, operand->place));
-    return linear_constant(type_get(prover->program, operand->type)->is_signed ? (Wide)(int64_t)operand->integer
-                                                                               : (Wide)operand->integer);
+const Linear *read_integer(Prover *prover, uint32_t position) {
+    return form_of(prover, read_operand(prover, position));
 }
 
 static Symbolic *replace_at(Prover *prover, Symbolic *whole, const Lvalue *target, uint32_t depth, Symbolic *value) {
@@ -236,7 +238,8 @@ static void write_target(Prover *prover, const Lvalue *target, Symbolic *value) 
         return;
     }
     const VariableId id = target->variable;
-    forget_what_overlaps(prover, id);
+    if (variable_at(prover, id)->binding.lending != LENT_NOT)
+        forget_what_overlaps(prover, id);
     if (target->depth == 0 && target->kind == TARGET_EXACT)
         bind_value(prover, id, value ? value : any_value(prover, variable_at(prover, id)->type));
     else
@@ -247,8 +250,9 @@ void write_result(Prover *prover, Symbolic *value) {
     const PlaceId destination = running_statement(prover)->destination;
     if (!PRESENT(destination))
         return;
-    end_loans_by_naming(prover, destination);
-    const Lvalue target = locate_place(prover, destination);
+    const NirPlace *place = nir_place(prover->activation->body, destination);
+    const Lvalue target = place->kind == PLACE_LOCAL ? (Lvalue){.variable = name_local(prover, place->root)}
+                                                     : locate_place(prover, destination);
     write_target(prover, &target, value);
 }
 

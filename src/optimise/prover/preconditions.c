@@ -8,6 +8,8 @@
 #include "optimise/precondition.h"
 #include "optimise/prover/prover.h"
 
+#include <stdlib.h>
+
 enum { MAX_STEPS = 6, MAX_CLAIMS = 6, LOOP_FUEL = 2048 };
 
 // The oldest is the loop's own test or invariant, where a later one would be some other check.
@@ -23,7 +25,7 @@ static const Linear *bounding_fact(const State *state, Term term) {
 static bool eliminate(const State *state, Linear *claim, Term term) {
     const Linear *fact = bounding_fact(state, term);
     if (fact)
-        return linear_combine(claim, wide_abs(linear_factor(fact, term.unknown)), claim, -wide_abs(term.factor), fact);
+        return linear_combine(claim, abs(linear_factor(fact, term.unknown)), claim, -abs(term.factor), fact);
     const Interval bounds = state_unknown(state, term.unknown)->bounds;
     const Wide worst = term.factor > 0 ? bounds.low : bounds.high;
     *claim = linear_without(claim, term.unknown);

@@ -154,6 +154,7 @@ typedef struct {
     VariableIds watched; // Those that are or have been lent.
     VEC(Derived) derived;
     VEC(Measure) measures;
+    LIST(Symbolic) unused_values; // They are allocated several at a time.
 
     // A loop that is run again takes back what its last run added to these.
     VEC(Arrival) arrivals;
@@ -205,11 +206,12 @@ Symbolic *any_value(Prover *prover, TypeId type);
 Symbolic *any_value_like(Prover *prover, const Symbolic *model);
 
 Symbolic *integer_value(Prover *prover, TypeId type, const Linear *form);
+Symbolic *constant_value(Prover *prover, TypeId type, Wide constant);
 Symbolic *view_value(Prover *prover, TypeId type, const Linear *length);
 Linear new_unknown(Prover *prover, Interval bounds);
 
 // The linear form of an integer or a `bool`.
-Linear form_of(Prover *prover, const Symbolic *value);
+const Linear *form_of(Prover *prover, const Symbolic *value);
 
 // Null if that part is not followed.
 Symbolic *part_of(Prover *prover, Symbolic *whole, uint32_t index);
@@ -233,7 +235,7 @@ Lvalue target_of_reference(Prover *prover, Symbolic *reference, TypeId type);
 Symbolic *read_target(Prover *prover, const Lvalue *target, TypeId type);
 Symbolic *read_place(Prover *prover, PlaceId place);
 Symbolic *read_operand(Prover *prover, uint32_t position);
-Linear read_integer(Prover *prover, uint32_t position);
+const Linear *read_integer(Prover *prover, uint32_t position);
 
 // Writes to the running statement's destination, if it has one. A null value means that nothing is known of it.
 void write_result(Prover *prover, Symbolic *value);

@@ -7,68 +7,126 @@
 //
 // For example, with the facts `b - a - 1 >= 0` and `c - b >= 0`, take the claim `c - a - 1 >= 0`. Subtracting the
 // second fact leaves the goal `b - a - 1 >= 0`, and subtracting the first from that leaves `0 >= 0`, which is true.
+//
+// Most claims that reach the search are false, so it matters how soon it ends. An unknown that no fact constrains may
+// be at its worst, and a goal that is then false for all values of the others is dropped. And a goal does not try every
+// order of the same steps: see is_pressing.
 #include "optimise/prover/state.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 enum { MAX_GOALS = 96, FACTS_PER_UNKNOWN = 8, MAX_DEPTH = 5, EXCLUSIONS_TRIED = 8 };
+
+// Of `factor * unknown`.
+static inline Interval bounds_of_term(const State *state, Term term) {
+    const Interval *bounds = &state_unknown(state, term.unknown)->bounds;
+    if (term.factor == 1)
+        return *bounds;
+    if (term.factor == -1)
+        return (Interval){-bounds->high, -bounds->low};
+    return term.factor > 0 ? (Interval){term.factor * bounds->low, term.factor * bounds->high}
+                           : (Interval){term.factor * bounds->high, term.factor * bounds->low};
+}
 
 Interval bounds_of(const State *state, const Linear *form) {
     Interval sum = {form->constant, form->constant};
     for (uint32_t i = 0; i < form->count; i++) {
-        const int32_t factor = form->terms[i].factor;
-        const Interval *bounds = &state_unknown(state, form->terms[i].unknown)->bounds;
-        sum.low += factor * (factor > 0 ? bounds->low : bounds->high);
-        sum.high += factor * (factor > 0 ? bounds->high : bounds->low);
+        const Interval bounds = bounds_of_term(state, form->terms[i]);
+        sum = (Interval){sum.low + bounds.low, sum.high + bounds.high};
+    }
+    return sum;
+}
+
+// Those that can cancel the term.
+static const Mention *facts_against(const State *state, Term term) {
+    return state_unknown(state, term.unknown)->mentions[term.factor > 0];
+}
+
+// The form is at least `low`, and no proof can show that it is always more than `high`.
+static Interval provable_bounds(const State *state, const Linear *form) {
+    Interval sum = {form->constant, form->constant};
+    for (uint32_t i = 0; i < form->count; i++) {
+        const Interval bounds = bounds_of_term(state, form->terms[i]);
+        sum.low += bounds.low;
+        sum.high += facts_against(state, form->terms[i]) ? bounds.high : bounds.low;
     }
     return sum;
 }
 
 typedef struct {
     Linear form;
+    Wide slack;    // The upper of its provable bounds.
+    uint32_t hash; // Of its terms.
     uint32_t depth;
     bool is_tried;
 } Goal;
 
 typedef struct {
     const State *state;
-    Goal goals[MAX_GOALS];
     uint32_t count;
+    Goal goals[MAX_GOALS + 1]; // The one after the last is being made.
 } Search;
 
-// Of two goals with the same terms, the one with the larger constant is the easier.
-static void add_goal(Search *search, const Linear *form, uint32_t depth) {
-    for (uint32_t i = 0; i < search->count; i++) {
-        const Linear *known = &search->goals[i].form;
-        if (known->count == form->count && known->constant >= form->constant &&
-            memcmp(known->terms, form->terms, form->count * sizeof(Term)) == 0)
-            return;
-    }
-    if (search->count < MAX_GOALS)
-        search->goals[search->count++] = (Goal){*form, depth, false};
+static uint32_t hash_terms(const Linear *form) {
+    uint32_t hash = 0;
+    for (uint32_t i = 0; i < form->count; i++)
+        hash = (hash * 31 + form->terms[i].unknown.index) * 31 + (uint32_t)form->terms[i].factor;
+    return hash;
 }
 
-// Since `scale * goal` is a multiple of `scale`, it is at least 0 as soon as it is above `-scale`.
-static bool take_fact(Search *search, const Goal *goal, Term term, const Linear *fact) {
-    const Wide scale = wide_abs(linear_factor(fact, term.unknown));
-    Linear rest;
-    if (!linear_combine(&rest, scale, &goal->form, -wide_abs(term.factor), fact))
+// Of two goals with the same terms, the one with the larger constant is the easier.
+static void keep_goal(Search *search, Wide slack, uint32_t depth) {
+    Goal *goal = &search->goals[search->count];
+    const uint32_t hash = hash_terms(&goal->form);
+    for (const Goal *known = search->goals; known != goal; known++)
+        if (known->hash == hash && known->form.constant >= goal->form.constant &&
+            linear_has_same_terms(&known->form, &goal->form))
+            return;
+    goal->slack = slack;
+    goal->hash = hash;
+    goal->depth = depth;
+    goal->is_tried = false;
+    search->count += search->count < MAX_GOALS;
+}
+
+// The term's unknown has the factor `scale` in the fact, or its negation. Since `scale * goal` is a multiple of
+// `scale`, it is at least 0 as soon as it is above `-scale`.
+static bool take_fact(Search *search, const Goal *goal, Term term, const Linear *fact, int32_t scale) {
+    Linear *rest = &search->goals[search->count].form;
+    if (!linear_combine(rest, scale, &goal->form, -abs(term.factor), fact))
         return false;
-    rest.constant += scale - 1;
-    linear_tighten(&rest);
-    const Interval bounds = bounds_of(search->state, &rest);
+    rest->constant += scale - 1;
+    linear_tighten(rest);
+    const Interval bounds = provable_bounds(search->state, rest);
     if (bounds.low < 0 && bounds.high >= 0 && goal->depth + 1 < MAX_DEPTH)
-        add_goal(search, &rest, goal->depth + 1);
+        keep_goal(search, bounds.high, goal->depth + 1);
     return bounds.low >= 0;
 }
 
+// Whether a proof can do without cancelling any term that is wider than this one. If not, it may as well start with
+// those, and leave this one to a later goal. `widths` is by term.
+static bool is_pressing(const Goal *goal, const Wide *widths, uint32_t position) {
+    Wide slack = goal->slack;
+    for (uint32_t i = 0; i < goal->form.count; i++)
+        if (widths[i] > widths[position] || (widths[i] == widths[position] && i > position))
+            slack -= widths[i];
+    return slack >= 0;
+}
+
+// The order of steps does matter where one scales the goal, since that rounds it.
 static bool try_goal(Search *search, Goal *goal) {
     goal->is_tried = true;
+    Wide widths[LINEAR_MAX_TERMS];
+    for (uint32_t i = 0; goal->depth != 0 && i < goal->form.count; i++) {
+        const Interval bounds = bounds_of_term(search->state, goal->form.terms[i]);
+        widths[i] = facts_against(search->state, goal->form.terms[i]) ? bounds.high - bounds.low : 0;
+    }
     for (uint32_t i = goal->form.count; i-- != 0;) {
         const Term term = goal->form.terms[i];
-        const Mention *mention = state_unknown(search->state, term.unknown)->mentions[term.factor > 0];
+        const Mention *mention = facts_against(search->state, term);
+        const bool can_wait = mention && goal->depth != 0 && !is_pressing(goal, widths, i);
         for (uint32_t tried = 0; mention && tried < FACTS_PER_UNKNOWN; mention = mention->next, tried++)
-            if (take_fact(search, goal, term, mention->fact))
+            if ((!can_wait || mention->scale != 1) && take_fact(search, goal, term, mention->fact, mention->scale))
                 return true;
     }
     return false;
@@ -82,20 +140,23 @@ static Goal *most_promising(Search *search) {
     return best;
 }
 
-bool prove(const State *state, const Linear *claim) {
-    const Interval bounds = bounds_of(state, claim);
-    if (bounds.low >= 0 || bounds.high < 0)
-        return bounds.low >= 0;
+static bool search_for_proof(const State *state, const Linear *claim) {
     Search search;
     search.state = state;
-    search.count = 1;
-    search.goals[0] = (Goal){*claim, 0, false};
-    linear_tighten(&search.goals[0].form);
+    search.count = 0;
     Goal *goal = search.goals;
+    linear_set(&goal->form, 1, claim, 0);
+    linear_tighten(&goal->form);
+    keep_goal(&search, 0, 0);
     for (uint32_t tried = 0; goal && tried < state->effort; tried++, goal = most_promising(&search))
         if (try_goal(&search, goal))
             return true;
     return false;
+}
+
+bool prove(const State *state, const Linear *claim) {
+    const Interval bounds = provable_bounds(state, claim);
+    return bounds.low >= 0 || (bounds.high >= 0 && search_for_proof(state, claim));
 }
 
 bool prove_at_most(const State *state, const Linear *smaller, const Linear *larger) {
@@ -120,16 +181,16 @@ bool prove_nonzero(const State *state, const Linear *form) {
 
 // With every other term as large as it can be, the form has `slack` to spare: that limits how far this one can fall.
 static void narrow(State *state, Term term, Wide slack) {
-    const Interval old = state_unknown(state, term.unknown)->bounds;
-    const Wide reach = wide_floor_divide(slack, wide_abs(term.factor));
-    if (reach < old.high - old.low)
-        state_set_bounds(state, term.unknown,
-                         term.factor > 0 ? (Interval){old.high - reach, old.high}
-                                         : (Interval){old.low, old.low + reach});
+    const Interval span = bounds_of_term(state, term), old = state_unknown(state, term.unknown)->bounds;
+    if (slack >= span.high - span.low)
+        return;
+    const Wide reach = wide_floor_divide(slack, abs(term.factor));
+    state_set_bounds(state, term.unknown,
+                     term.factor > 0 ? (Interval){old.high - reach, old.high} : (Interval){old.low, old.low + reach});
 }
 
 bool assume(State *state, const Linear *claim) {
-    Linear fact = *claim;
+    Linear fact = linear_plus(claim, 0);
     linear_tighten(&fact);
     const Interval bounds = bounds_of(state, &fact);
     if (bounds.low >= 0 || bounds.high < 0)
@@ -147,8 +208,12 @@ bool assume_at_most(State *state, const Linear *smaller, const Linear *larger) {
 }
 
 bool assume_within(State *state, const Linear *form, Interval interval) {
+    const Interval bounds = bounds_of(state, form);
+    if (bounds.low >= interval.low && bounds.high <= interval.high)
+        return true;
     const Linear above_low = linear_plus(form, -interval.low), below_high = linear_taken_from(interval.high, form);
-    return assume(state, &above_low) && assume(state, &below_high);
+    return (bounds.low >= interval.low || assume(state, &above_low)) &&
+           (bounds.high <= interval.high || assume(state, &below_high));
 }
 
 bool assume_outside(State *state, const Linear *form, Interval interval) {

@@ -1,9 +1,13 @@
 #include "optimise/prover/state.h"
 
+#include <stdlib.h>
+
 void state_init(State *state, Arena *arena, uint32_t effort) {
     enum { FIRST_ROOM = 128 };
     *state = (State){.arena = arena, .effort = effort};
     VEC_RESERVE(arena, &state->variables, FIRST_ROOM);
+    VEC_RESERVE(arena, &state->unknowns, FIRST_ROOM);
+    VEC_RESERVE(arena, &state->route, FIRST_ROOM);
     VEC_RESERVE(arena, &state->changes, 2 * FIRST_ROOM);
     VEC_PUSH(arena, &state->variables, (Variable){0});
     VEC_PUSH(arena, &state->unknowns, (Unknown){0});
@@ -26,12 +30,12 @@ static void link_fact(State *state, Fact *fact, bool is_added) {
         const Term term = fact->form.terms[i];
         const Mention **list = &state->unknowns.items[term.unknown.index].mentions[term.factor > 0];
         if (is_added)
-            fact->mentions[i] = (Mention){&fact->form, *list};
+            fact->mentions[i] = (Mention){&fact->form, *list, abs(term.factor)};
         *list = is_added ? &fact->mentions[i] : fact->mentions[i].next;
     }
 }
 
-static void toggle(State *state, Change *change, bool is_applied) {
+static inline void toggle(State *state, Change *change, bool is_applied) {
     switch (change->kind) {
     case CHANGE_BINDING: {
         Binding *binding = &state_variable(state, change->variable)->binding;
@@ -56,48 +60,70 @@ static void toggle(State *state, Change *change, bool is_applied) {
     }
 }
 
-static void add_change(State *state, Change change) {
-    change.parent = state->point;
-    change.depth = state_change(state, state->point)->depth + 1;
-    change.time = ++state->time;
-    state->point.index = state->changes.count;
-    VEC_PUSH(state->arena, &state->changes, change);
-    toggle(state, &VEC_LAST(&state->changes), true);
+// The caller fills it in, and applies it.
+static inline Change *add_change(State *state, ChangeKind kind) {
+    VEC_RESERVE(state->arena, &state->changes, state->changes.count + 1);
+    Change *change = &state->changes.items[state->changes.count];
+    *change = (Change){kind, state->point, state_change(state, state->point)->depth + 1, .time = ++state->time};
+    state->point.index = state->changes.count++;
+    return change;
 }
 
 void state_bind(State *state, VariableId variable, Binding binding) {
-    const Binding old = state_variable(state, variable)->binding;
-    if (old.value != binding.value || old.lending != binding.lending)
-        add_change(state, (Change){.kind = CHANGE_BINDING, .variable = variable, .binding = binding});
+    Binding *current = &state_variable(state, variable)->binding;
+    if (current->value == binding.value && current->lending == binding.lending)
+        return;
+    Change *change = add_change(state, CHANGE_BINDING);
+    change->variable = variable;
+    change->binding = *current;
+    *current = binding;
 }
 
 void state_set_bounds(State *state, UnknownId unknown, Interval bounds) {
-    add_change(state, (Change){.kind = CHANGE_BOUNDS, .unknown = unknown, .bounds = bounds});
+    Change *change = add_change(state, CHANGE_BOUNDS);
+    change->unknown = unknown;
+    change->bounds = state_unknown(state, unknown)->bounds;
+    state->unknowns.items[unknown.index].bounds = bounds;
 }
 
 void state_add_fact(State *state, ChangeKind kind, const Linear *form) {
     Fact *fact = arena_alloc(state->arena, 1, sizeof(Fact) + form->count * sizeof(Mention));
-    fact->form = *form;
+    linear_set(&fact->form, 1, form, 0);
     fact->earlier_exclusion = state->exclusions;
-    add_change(state, (Change){.kind = kind, .fact = fact});
+    Change *change = add_change(state, kind);
+    change->fact = fact;
+    toggle(state, change, true);
 }
 
-Point state_go(State *state, Point target) {
-    Point from = state->point, to = target;
-    state->route.count = 0;
-    for (; !SAME(from, to); state->distance++) {
-        if (state_change(state, from)->depth >= state_change(state, to)->depth) {
-            toggle(state, &state->changes.items[from.index], false);
-            from = state_change(state, from)->parent;
+void state_move(State *state, Point target) {
+    Change *const changes = state->changes.items;
+    const uint32_t from_depth = changes[state->point.index].depth, to_depth = changes[target.index].depth;
+    VEC_RESERVE(state->arena, &state->route, to_depth);
+    Point from = state->point, to = target, *route = state->route.items;
+    // A change comes after its parent in the table, so the later of two is no ancestor of the other.
+    while (!SAME(from, to)) {
+        if (from.index > to.index) {
+            toggle(state, &changes[from.index], false);
+            from = changes[from.index].parent;
         } else {
-            VEC_PUSH(state->arena, &state->route, to);
-            to = state_change(state, to)->parent;
+            *route++ = to;
+            to = changes[to.index].parent;
         }
     }
-    while (state->route.count != 0)
-        toggle(state, &state->changes.items[VEC_POP(&state->route).index], true);
+    while (route != state->route.items)
+        toggle(state, &changes[(--route)->index], true);
+    state->distance += from_depth + to_depth - 2 * changes[from.index].depth;
     state->point = target;
-    return from;
+}
+
+Point state_common_ancestor(State *state, Point first, Point second) {
+    for (; !SAME(first, second); state->distance++) {
+        if (first.index > second.index)
+            first = state_change(state, first)->parent;
+        else
+            second = state_change(state, second)->parent;
+    }
+    return first;
 }
 
 void state_begin_listing(State *state) {

@@ -46,6 +46,7 @@ typedef struct {
 typedef struct Mention {
     const Linear *fact;
     const struct Mention *next;
+    int32_t scale; // The factor, without its sign.
 } Mention;
 
 typedef struct {
@@ -87,7 +88,7 @@ typedef struct {
     VEC(Change) changes;
     const Fact *exclusions;
     Point point;
-    VEC(Point) route;
+    VEC(Point) route; // Room for state_move.
     uint32_t time, visit;
     uint64_t distance; // Changes undone and redone so far.
     uint32_t effort;   // How many goals one proof may try.
@@ -117,8 +118,15 @@ void state_bind(State *state, VariableId variable, Binding binding);
 void state_set_bounds(State *state, UnknownId unknown, Interval bounds);
 void state_add_fact(State *state, ChangeKind kind, const Linear *form);
 
-// Makes `target` the current point. Gives the common ancestor of the old point and the new one.
-Point state_go(State *state, Point target);
+void state_move(State *state, Point target);
+
+// Makes `target` the current point.
+static inline void state_go(State *state, Point target) {
+    if (!SAME(state->point, target))
+        state_move(state, target);
+}
+
+Point state_common_ancestor(State *state, Point first, Point second);
 
 // Lists the variables that are bound between a point and an ancestor of it. One that has been listed since the last
 // state_begin_listing is left out, and the walk ends at a point that has been passed since then.

@@ -28,12 +28,12 @@ static Symbolic *convert(Prover *prover, const NirStatement *statement) {
     Symbolic *value = read_operand(prover, 0);
     const Type *from = type_get(program, value->type);
     if (statement->cast == CAST_INTEGER && type_kind(program, to) == TYPE_INT && from->kind != TYPE_C_CHAR) {
-        const Linear form = form_of(prover, value);
+        const Linear *form = form_of(prover, value);
         const Interval old = range_of_type(program, value->type), range = range_of_type(program, to);
         if (old.low < range.low || old.high > range.high)
-            return wrap_to(prover, to, &form);
-        assume_within(&prover->state, &form, old);
-        return integer_value(prover, to, &form);
+            return wrap_to(prover, to, form);
+        assume_within(&prover->state, form, old);
+        return integer_value(prover, to, form);
     }
     if (statement->cast == CAST_FUNCTION || (statement->cast == CAST_TO_POINTER && value->kind == SYMBOLIC_ELEMENTS))
         return value;
@@ -52,13 +52,12 @@ static Symbolic *borrow_source(Prover *prover, const NirStatement *statement) {
     const TypeId type = type_of(prover, statement->destination);
     if (!type_is_unsized(prover->program, type_of(prover, statement->source)))
         return lend_place(prover, statement->source, type);
-    const Linear length = form_of(prover, part_of(prover, view_of(prover, statement->source), LENGTH_PART));
-    return view_value(prover, type, &length);
+    return view_value(prover, type, form_of(prover, part_of(prover, view_of(prover, statement->source), LENGTH_PART)));
 }
 
 static Symbolic *slice_source(Prover *prover, const NirStatement *statement) {
-    const Linear low = read_integer(prover, 0), high = read_integer(prover, 1);
-    const Linear length = exact_result(prover, OP_SUB, &high, &low, TY(USIZE));
+    const Linear *low = read_integer(prover, 0), *high = read_integer(prover, 1);
+    const Linear length = exact_result(prover, OP_SUB, high, low, TY(USIZE));
     return view_value(prover, type_of(prover, statement->destination), &length);
 }
 
@@ -80,9 +79,8 @@ static Symbolic *aggregate(Prover *prover, const NirStatement *statement) {
         fill_record(prover, whole, 0);
         return whole;
     }
-    const Linear tag = linear_constant(statement->variant);
     whole->is_blank = false;
-    whole->parts.items[TAG_PART] = integer_value(prover, type_tag(prover->program, type), &tag);
+    whole->parts.items[TAG_PART] = constant_value(prover, type_tag(prover->program, type), statement->variant);
     if (statement->operands.count != 0)
         fill_record(prover, part_of(prover, whole, statement->variant + 1), 0);
     return whole;

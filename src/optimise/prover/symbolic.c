@@ -3,18 +3,20 @@
 #include "optimise/prover/prover.h"
 #include "types/integer.h"
 
-enum { MAX_FIELDS = 48, MAX_PAYLOADS = 8, MAX_VALUE_TERMS = LINEAR_MAX_TERMS / 2 };
+enum { MAX_FIELDS = 48, MAX_PAYLOADS = 8, MAX_VALUE_TERMS = LINEAR_MAX_TERMS / 2, VALUES_AT_ONCE = 16 };
 
 Interval range_of_type(const Program *program, TypeId id) {
     const Type *type = type_get(program, id);
     if (type->kind == TYPE_BOOL)
         return (Interval){0, 1};
-    const Wide count = (Wide)1 << type->bits;
-    return type->is_signed ? (Interval){-count / 2, count / 2 - 1} : (Interval){0, count - 1};
+    const uint64_t largest = UINT64_MAX >> (64 - type->bits + type->is_signed);
+    return (Interval){type->is_signed ? -(Wide)largest - 1 : 0, largest};
 }
 
 Symbolic *new_symbolic(Prover *prover, SymbolicKind kind, TypeId type) {
-    Symbolic *value = ARENA_NEW(prover->arena, Symbolic);
+    if (prover->unused_values.count == 0)
+        LIST_ALLOC(prover->arena, &prover->unused_values, VALUES_AT_ONCE);
+    Symbolic *value = &VEC_POP(&prover->unused_values);
     value->kind = kind;
     value->type = type;
     value->birth = prover->state.time;
@@ -27,7 +29,7 @@ Linear new_unknown(Prover *prover, Interval bounds) {
 
 static Symbolic *any_integer(Prover *prover, TypeId type, Interval bounds, uint32_t birth) {
     Symbolic *value = new_symbolic(prover, SYMBOLIC_INTEGER, type);
-    value->form = linear_unknown(state_add_unknown(&prover->state, bounds, birth));
+    value->form.terms[value->form.count++] = (Term){state_add_unknown(&prover->state, bounds, birth), 1};
     return value;
 }
 
@@ -90,13 +92,19 @@ Symbolic *any_value_like(Prover *prover, const Symbolic *model) {
 // A long form is given a name, so that the difference of two values always fits in one.
 Symbolic *integer_value(Prover *prover, TypeId type, const Linear *form) {
     Symbolic *value = new_symbolic(prover, SYMBOLIC_INTEGER, type);
-    value->form = *form;
+    linear_set(&value->form, 1, form, 0);
     if (form->count <= MAX_VALUE_TERMS)
         return value;
     value->form = new_unknown(prover, range_of_type(prover->program, type));
     assume_within(&prover->state, &value->form, bounds_of(&prover->state, form));
     assume_at_most(&prover->state, &value->form, form);
     assume_at_most(&prover->state, form, &value->form);
+    return value;
+}
+
+Symbolic *constant_value(Prover *prover, TypeId type, Wide constant) {
+    Symbolic *value = new_symbolic(prover, SYMBOLIC_INTEGER, type);
+    value->form.constant = constant;
     return value;
 }
 
@@ -107,9 +115,10 @@ Symbolic *view_value(Prover *prover, TypeId type, const Linear *length) {
     return view;
 }
 
-Linear form_of(Prover *prover, const Symbolic *value) {
-    return value->kind == SYMBOLIC_INTEGER ? value->form
-                                           : new_unknown(prover, range_of_type(prover->program, value->type));
+const Linear *form_of(Prover *prover, const Symbolic *value) {
+    if (value->kind != SYMBOLIC_INTEGER)
+        value = any_integer(prover, value->type, range_of_type(prover->program, value->type), prover->state.time);
+    return &value->form;
 }
 
 // No object is larger than half the address space.

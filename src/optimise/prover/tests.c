@@ -2,24 +2,29 @@
 // claims that run-time checks make.
 #include "optimise/prover/prover.h"
 
-static Symbolic *truth_value(Prover *prover, bool is_true) {
-    const Linear constant = linear_constant(is_true);
-    return integer_value(prover, TY(BOOL), &constant);
-}
-
-static Symbolic *test_value(Prover *prover, const RangeTest *test) {
-    if (test->form.count == 0) {
-        const Wide value = test->form.constant;
-        return truth_value(prover, (value >= 0 && (!test->is_bounded || value <= test->width)) != test->is_negated);
-    }
+// Of a test whose form is not yet set.
+static Symbolic *new_test(Prover *prover, bool is_bounded, uint64_t width, bool is_negated) {
     Symbolic *value = new_symbolic(prover, SYMBOLIC_TEST, TY(BOOL));
-    value->test = *test;
+    value->test.is_bounded = is_bounded;
+    value->test.width = width;
+    value->test.is_negated = is_negated;
     return value;
 }
 
+// A test of a constant is a constant.
+static Symbolic *fold_test(Prover *prover, Symbolic *truth) {
+    const RangeTest *test = &truth->test;
+    if (test->form.count != 0)
+        return truth;
+    const Wide value = test->form.constant;
+    return constant_value(prover, TY(BOOL),
+                          (value >= 0 && (!test->is_bounded || value <= test->width)) != test->is_negated);
+}
+
 Symbolic *test_outside(Prover *prover, const Linear *form, Interval interval) {
-    return test_value(
-        prover, &(RangeTest){linear_plus(form, -interval.low), (uint64_t)(interval.high - interval.low), true, true});
+    Symbolic *truth = new_test(prover, true, (uint64_t)(interval.high - interval.low), true);
+    linear_set(&truth->test.form, 1, form, -interval.low);
+    return fold_test(prover, truth);
 }
 
 Symbolic *compare(Prover *prover, Operator op) {
@@ -27,44 +32,53 @@ Symbolic *compare(Prover *prover, Operator op) {
         type_kind(prover->program, nir_operand(prover->activation->body, running_statement(prover), 0)->type);
     if (kind != TYPE_INT && kind != TYPE_BOOL)
         return NULL;
-    const Linear left = read_integer(prover, 0), right = read_integer(prover, 1);
+    const Linear *left = read_integer(prover, 0), *right = read_integer(prover, 1);
     const bool is_reversed = op == OP_LE || op == OP_GT;
-    RangeTest test = {.is_bounded = op == OP_EQ || op == OP_NE,
-                      .is_negated = op == OP_NE || op == OP_LT || op == OP_GT};
-    return linear_subtract(&test.form, is_reversed ? &right : &left, is_reversed ? &left : &right)
-               ? test_value(prover, &test)
+    Symbolic *truth = new_test(prover, op == OP_EQ || op == OP_NE, 0, op == OP_NE || op == OP_LT || op == OP_GT);
+    return linear_subtract(&truth->test.form, is_reversed ? right : left, is_reversed ? left : right)
+               ? fold_test(prover, truth)
                : NULL;
 }
 
-static RangeTest test_of(const Symbolic *truth) {
-    return truth->kind == SYMBOLIC_TEST ? truth->test : (RangeTest){.form = linear_plus(&truth->form, -1)};
+static const RangeTest *test_of(Prover *prover, const Symbolic *truth) {
+    if (truth->kind == SYMBOLIC_TEST)
+        return &truth->test;
+    RangeTest *test = &new_test(prover, false, 0, false)->test;
+    linear_set(&test->form, 1, &truth->form, -1);
+    return test;
 }
 
 Symbolic *negate(Prover *prover, const Symbolic *truth) {
-    RangeTest test = test_of(truth);
-    test.is_negated = !test.is_negated;
-    return test_value(prover, &test);
+    const RangeTest *test = test_of(prover, truth);
+    Symbolic *negation = new_test(prover, test->is_bounded, test->width, !test->is_negated);
+    linear_set(&negation->test.form, 1, &test->form, 0);
+    return fold_test(prover, negation);
 }
 
-static bool assume_if_possible(State *state, const Linear *claim) {
-    const Linear opposite = linear_taken_from(-1, claim);
-    return !prove(state, &opposite) && assume(state, claim);
+// `opposite` is `-1 - claim`.
+static bool assume_if_possible(State *state, const Linear *claim, const Linear *opposite) {
+    return !prove(state, opposite) && assume(state, claim);
 }
 
 bool assume_truth(Prover *prover, const Symbolic *truth, bool is_true) {
     State *state = &prover->state;
-    const RangeTest test = test_of(truth);
-    const bool holds = is_true != test.is_negated;
-    if (!test.is_bounded) {
-        const Linear claim = holds ? test.form : linear_taken_from(-1, &test.form);
-        return assume_if_possible(state, &claim);
-    }
+    Wide constant;
+    if (constant_of(truth, &constant))
+        return (constant > 0) == is_true;
+    const RangeTest *test = test_of(prover, truth);
+    const bool holds = is_true != test->is_negated;
+    if (test->is_bounded && !holds)
+        return assume_outside(state, &test->form, (Interval){0, test->width});
+    if (test->is_bounded && test->width == 0)
+        return !prove_nonzero(state, &test->form) && assume_within(state, &test->form, (Interval){0, 0});
+    const Linear negative = linear_taken_from(-1, &test->form);
     if (!holds)
-        return assume_outside(state, &test.form, (Interval){0, test.width});
-    const Linear below_width = linear_taken_from(test.width, &test.form);
-    if (test.width == 0)
-        return !prove_nonzero(state, &test.form) && assume_within(state, &test.form, (Interval){0, 0});
-    return assume_if_possible(state, &test.form) && assume_if_possible(state, &below_width);
+        return assume_if_possible(state, &negative, &test->form);
+    if (!test->is_bounded)
+        return assume_if_possible(state, &test->form, &negative);
+    const Linear below_width = linear_taken_from(test->width, &test->form),
+                 above_width = linear_taken_from(-1, &below_width);
+    return assume_if_possible(state, &test->form, &negative) && assume_if_possible(state, &below_width, &above_width);
 }
 
 // Checks.
@@ -122,10 +136,10 @@ static bool is_ascii_literal(const Prover *prover) {
 
 // Both ends of a text are boundaries.
 static void require_boundary(Prover *prover) {
-    const Linear length = form_of(prover, part_of(prover, read_operand(prover, 0), LENGTH_PART));
-    const Linear offset = read_integer(prover, 1), start = linear_constant(0);
-    if (!is_ascii_literal(prover) && !prove_at_most(&prover->state, &offset, &start) &&
-        !prove_at_most(&prover->state, &length, &offset))
+    const Linear *length = form_of(prover, part_of(prover, read_operand(prover, 0), LENGTH_PART));
+    const Linear *offset = read_integer(prover, 1), start = linear_constant(0);
+    if (!is_ascii_literal(prover) && !prove_at_most(&prover->state, offset, &start) &&
+        !prove_at_most(&prover->state, length, offset))
         add_obstacle(prover, PANIC_STR_BOUNDARY, NULL);
 }
 
@@ -134,17 +148,16 @@ bool require_check(Prover *prover, CheckKind check) {
         require_boundary(prover);
         return true;
     }
-    const Linear first = read_integer(prover, 0), second = read_integer(prover, 1);
+    const Linear *first = read_integer(prover, 0), *second = read_integer(prover, 1);
     if (check == CHECK_INDEX) {
-        const Linear next = linear_plus(&first, 1);
-        return require_at_most(prover, &next, &second, PANIC_INDEX);
+        const Linear next = linear_plus(first, 1);
+        return require_at_most(prover, &next, second, PANIC_INDEX);
     }
     if (check == CHECK_LENGTHS)
-        return require_at_most(prover, &first, &second, PANIC_LENGTH) &&
-               require_at_most(prover, &second, &first, PANIC_LENGTH);
-    const Linear length = read_integer(prover, 2);
-    if (!prover->activation->caller && !prove_at_most(&prover->state, &first, &second))
+        return require_at_most(prover, first, second, PANIC_LENGTH) &&
+               require_at_most(prover, second, first, PANIC_LENGTH);
+    const Linear *length = read_integer(prover, 2);
+    if (!prover->activation->caller && !prove_at_most(&prover->state, first, second))
         prover->may_be_reversed[prover->activation->statement] = true;
-    return require_at_most(prover, &first, &second, PANIC_SLICE) &&
-           require_at_most(prover, &second, &length, PANIC_SLICE);
+    return require_at_most(prover, first, second, PANIC_SLICE) && require_at_most(prover, second, length, PANIC_SLICE);
 }
