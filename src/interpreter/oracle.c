@@ -133,12 +133,19 @@ static void compare_readings(Follower *follower, const Step *step) {
         compare_reading(follower, reading);
 }
 
+static void apply_settings(Follower *follower, const Step *step) {
+    FOR_EACH (const Setting, setting, step->settings)
+        rebind(follower, setting->variable, setting->value);
+}
+
 static void follow_statement(Follower *follower, const NirStatement *statement) {
     if (follower->step->kind == STEP_STATEMENT && follower->step->statement == statement)
         return; // It had to wait, and is being tried again.
+    apply_settings(follower, follower->step);
     const Step *step = follower->step->next;
     if (step && step->kind == STEP_RESULT) {
         compare_readings(follower, step);
+        apply_settings(follower, step);
         step = step->next;
     }
     if (!step)

@@ -512,6 +512,7 @@ void load_once(Optimiser *optimiser, InstanceId id, bool is_promised, Arena *scr
     for (AccessId access = {1}; access.index < loads.accesses.count; access.index++)
         if (is_rewritten(&loads, access_at(&loads, access))) {
             rewrite(&loads);
+            summarise_changed_body(optimiser, id);
             return;
         }
 }

@@ -207,6 +207,7 @@ void summarise_instances(Optimiser *optimiser) {
 void summarise_changed_body(Optimiser *optimiser, InstanceId id) {
     Summary *summary = &optimiser->summaries[id.index];
     summary->loop_ends = find_loop_ends(instances_get(optimiser->instances, id)->body, optimiser->arena);
+    summary->is_fleeting = NULL;
     summary->obstacles = NULL;
     summary->is_analysed = false;
 }

@@ -14,6 +14,7 @@ typedef struct Obstacle {
     PanicKind kind;               // 0 in a call.
     bool is_unexamined;           // The prover gave the function up.
     bool has_ordered_ends;        // In a range whose start is never after its end.
+    bool may_yield_to_test;       // A test before its loop might remove it (prover/preconditions.c).
     const struct Obstacle *inner; // In the function that is called, if that is known.
     const struct Obstacle *cause; // The innermost, or null if that is this one.
 } Obstacle;
@@ -28,11 +29,12 @@ enum {
     WEIGHT_UNBOUNDED = 1 << 30,
 };
 
-typedef enum {
+typedef uint8_t Reach;
+enum {
     REACHED_NEVER,
     REACHED_IN_ONE_PASS, // In a loop whose first pass never ends.
     REACHED,
-} Reach;
+};
 
 typedef struct Arguments Arguments; // The ranges of what a call passes (prover/arguments.c).
 typedef struct Proof Proof;         // The record of a proof, for the interpreter's oracle (prover/proof.h).
@@ -46,6 +48,7 @@ typedef struct {
     bool promises;        // `@noPanic`
     bool is_analysed;
     const BlockId *loop_ends; // See find_loop_ends.
+    const bool *is_fleeting;  // By LocalId (prover/fleeting.c). The prover makes it when it first runs the body.
 
     // See prover/arguments.c.
     bool has_known_callers, has_noted_calls;
@@ -53,7 +56,7 @@ typedef struct {
     Arguments *arguments;          // What all the calls of it pass. Null if they may pass anything.
 
     // What holds for all of `arguments`. The tables are by statement, and null where there are no checks.
-    const Obstacle **obstacles;
+    Obstacle **obstacles;
     const Obstacle *first_obstacle;
     const Reach *reach;
 

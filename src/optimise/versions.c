@@ -166,7 +166,7 @@ static bool is_worth_a_guess(const Optimiser *optimiser, const Summary *summary,
                 is_await(optimiser, statement) || (callee && callee->has_loops))
                 return false;
             weight += callee ? callee->weight : 0;
-            has_obstacle |= summary->obstacles[i] != NULL;
+            has_obstacle |= summary->obstacles[i] && (loop->is_straight || summary->obstacles[i]->may_yield_to_test);
         }
     }
     return has_obstacle && weight <= MAX_LOOP_WEIGHT;

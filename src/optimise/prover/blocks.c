@@ -61,6 +61,7 @@ static void take_edge(Prover *prover, NirEdgeList edges, uint32_t position) {
 static void run_branch(Prover *prover, NirEdgeList edges) {
     const Symbolic *truth = read_operand(prover, 0);
     const Point before = prover->state.point;
+    state_fork(&prover->state);
     for (uint32_t i = edges.count; i-- != 0;) {
         state_go(&prover->state, before);
         const bool is_taken_regardless = i == 1 && edges.items[0].value == EDGE_FOR_SPEED; // Under -Os.
@@ -74,6 +75,7 @@ static void run_switch(Prover *prover, NirEdgeList edges) {
     const Linear *form = form_of(prover, tested);
     const bool is_signed = type_is_signed(prover->program, tested->type);
     Point rest = prover->state.point;
+    state_fork(&prover->state);
     for (uint32_t i = 0; i + 1 < edges.count; i++) {
         const Wide value = is_signed ? (Wide)(int64_t)edges.items[i].value : (Wide)edges.items[i].value;
         const Symbolic *differs = test_outside(prover, form, (Interval){value, value});
@@ -145,10 +147,12 @@ static bool has_given_up(const Prover *prover) {
     return prover->state.distance > prover->max_distance;
 }
 
-static void run_each_way(Prover *prover, Paths paths, BlockId block, uint32_t from, uint32_t ways) {
-    FOR_EACH (const Path, path, paths) {
-        resume_path(prover, *path);
-        run_block(prover, block, from, ways * paths.count);
+// The rest of the block after the call at `index`, once for each way in which that returns.
+static void run_each_way(Prover *prover, const Returns *returns, BlockId block, uint32_t index, uint32_t ways) {
+    FOR_EACH (const Path, path, returns->paths) {
+        prover->activation->statement = index;
+        finish_call(prover, *path, returns->result);
+        run_block(prover, block, index + 1, ways * returns->paths.count);
     }
 }
 
@@ -170,11 +174,14 @@ void run_block(Prover *prover, BlockId block, uint32_t from, uint32_t ways) {
                 return;
             continue;
         }
-        const Paths ends = run_symbolic_call(prover, statement, MAX_WAYS / ways);
-        if (ends.count != 1) {
-            run_each_way(prover, ends, block, index + 1, ways);
+        Returns returns;
+        if (!run_symbolic_call(prover, statement, MAX_WAYS / ways, &returns))
+            continue;
+        if (returns.paths.count != 1) {
+            run_each_way(prover, &returns, block, index, ways);
             return;
         }
+        finish_call(prover, returns.paths.items[0], returns.result);
     }
 }
 
@@ -198,18 +205,24 @@ void run_blocks(Prover *prover, BlockId first, BlockId last) {
     const Activation *activation = prover->activation;
     const BlockId *loop_ends = activation->summary->loop_ends;
     for (BlockId block = first; block.index <= last.index && !has_given_up(prover); block.index++) {
-        const Paths paths = arrivals_at(prover, block, 1);
-        if (paths.count == 0)
+        const Arrival *latest = &prover->arrivals.items[activation->last_arrival[block.index]];
+        if (latest == prover->arrivals.items)
             continue;
+        Path only = latest->path;
+        const Paths paths = latest->previous == 0 ? (Paths){&only, 1} : arrivals_at(prover, block, 1);
+        const uint32_t start = nir_block(activation->body, block)->first;
         if (loop_ends && PRESENT(loop_ends[block.index])) {
             join_paths(prover, paths);
             run_loop(prover, block);
             block = loop_ends[block.index];
-        } else if (paths.count > 1 && paths.count <= MAX_WAYS && tells_paths_apart(activation->body, block)) {
-            run_each_way(prover, paths, block, nir_block(activation->body, block)->first, 1);
+        } else if (paths.count == 1 || (paths.count <= MAX_WAYS && tells_paths_apart(activation->body, block))) {
+            FOR_EACH (const Path, path, paths) {
+                resume_path(prover, *path);
+                run_block(prover, block, start, paths.count);
+            }
         } else {
             join_paths(prover, paths);
-            run_block(prover, block, nir_block(activation->body, block)->first, 1);
+            run_block(prover, block, start, 1);
         }
     }
 }
@@ -219,19 +232,24 @@ void run_blocks(Prover *prover, BlockId first, BlockId last) {
 void begin_activation(Prover *prover, Activation *activation, InstanceId instance) {
     const NirBody *body = instances_get(prover->optimiser->instances, instance)->body;
     const Activation *caller = prover->activation;
+    Summary *summary = &prover->optimiser->summaries[instance.index];
+    if (!summary->is_fleeting)
+        summary->is_fleeting = find_fleeting_locals(prover->optimiser, body, prover->arena);
     *activation = (Activation){
         .caller = caller,
         .instance = instance,
         .body = body,
-        .summary = summary_of(prover->optimiser, instance),
+        .summary = summary,
         .first_variable = prover->state.variables.count - 1,
         .depth = caller ? caller->depth + 1 : 0,
         .outermost_statement = caller ? outermost_statement(caller) : 0,
-        .is_trusted = caller && (caller->is_trusted || summary_of(prover->optimiser, instance)->promises),
+        .is_trusted = caller && (caller->is_trusted || summary->promises),
         .last_arrival = ARENA_ARRAY(prover->arena, uint32_t, body->blocks.count),
     };
-    for (LocalId local = NIR_RESULT; local.index < body->locals.count; local.index++)
-        state_add_variable(&prover->state, nir_local(body, local)->type, true);
+    for (LocalId local = NIR_RESULT; local.index < body->locals.count; local.index++) {
+        const VariableId variable = state_add_variable(&prover->state, nir_local(body, local)->type, true);
+        state_variable(&prover->state, variable)->is_fleeting = summary->is_fleeting[local.index];
+    }
 }
 
 Paths run_activation(Prover *prover) {
@@ -257,13 +275,29 @@ static void take_any_arguments(Prover *prover) {
 }
 
 // Those that a callee's summary already holds are shared.
-static const Obstacle *keep_obstacle(const Optimiser *optimiser, const Obstacle *obstacle) {
-    if (!obstacle || obstacle == summary_of(optimiser, obstacle->instance)->first_obstacle)
-        return obstacle;
+static Obstacle *keep_obstacle(const Optimiser *optimiser, const Obstacle *obstacle) {
     Obstacle *kept = arena_copy(optimiser->arena, obstacle, 1, sizeof *obstacle);
-    kept->inner = keep_obstacle(optimiser, obstacle->inner);
+    if (kept->inner && kept->inner != summary_of(optimiser, kept->inner->instance)->first_obstacle)
+        kept->inner = keep_obstacle(optimiser, kept->inner);
     kept->cause = kept->inner ? innermost_obstacle(kept->inner) : NULL;
     return kept;
+}
+
+// The first of each statement.
+static void keep_obstacles(const Prover *prover, Summary *summary) {
+    const uint32_t size = prover->activation->body->statements.count;
+    Obstacle **kept = ARENA_ARRAY(prover->optimiser->arena, Obstacle *, size), *first = NULL;
+    for (uint32_t i = 0; i < prover->obstacles.count; i++) {
+        Obstacle *obstacle = prover->obstacles.items[i];
+        obstacle->has_ordered_ends =
+            !has_given_up(prover) && obstacle->kind == PANIC_SLICE && !prover->may_be_reversed[obstacle->statement];
+        if (!kept[obstacle->statement])
+            kept[obstacle->statement] = keep_obstacle(prover->optimiser, obstacle);
+        kept[obstacle->statement]->may_yield_to_test |= obstacle->may_yield_to_test;
+        first = first ? first : kept[obstacle->statement];
+    }
+    summary->obstacles = kept;
+    summary->first_obstacle = first;
 }
 
 static void give_up(Prover *prover) {
@@ -271,7 +305,8 @@ static void give_up(Prover *prover) {
     for (activation->statement = 0; activation->statement < activation->body->statements.count;
          activation->statement++) {
         const NirStatement *statement = running_statement(prover);
-        const Obstacle unexamined = {activation->instance, activation->statement, .is_unexamined = true};
+        const Obstacle unexamined = {activation->instance, activation->statement, .is_unexamined = true,
+ .may_yield_to_test = true};
         prover->reach[activation->statement] = REACHED;
         if (nir_may_panic(statement) || statement->kind == NIR_CALL_INDIRECT ||
             (statement->kind == NIR_CALL && summary_may_panic(summary_of_code(prover->optimiser, statement->instance))))
@@ -320,17 +355,7 @@ static bool prove_function(Optimiser *optimiser, InstanceId id, Arena *scratch, 
     if (is_complete)
         keep_calls(&prover, summary);
 
-    const Obstacle **obstacles = ARENA_ARRAY(optimiser->arena, const Obstacle *, size), *first = NULL;
-    for (uint32_t i = 0; i < prover.obstacles.count; i++) {
-        Obstacle obstacle = *prover.obstacles.items[i];
-        obstacle.has_ordered_ends =
-            is_complete && obstacle.kind == PANIC_SLICE && !prover.may_be_reversed[obstacle.statement];
-        if (!obstacles[obstacle.statement])
-            obstacles[obstacle.statement] = keep_obstacle(optimiser, &obstacle);
-        first = first ? first : obstacles[obstacle.statement];
-    }
-    summary->obstacles = obstacles;
-    summary->first_obstacle = first;
+    keep_obstacles(&prover, summary);
     summary->reach = arena_copy(optimiser->arena, prover.reach, size, sizeof(Reach));
     summary->is_analysed = true;
     return is_complete;

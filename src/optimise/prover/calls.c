@@ -12,11 +12,6 @@ typedef struct {
     Symbolic *environment;
 } Call;
 
-static Paths just_here(Prover *prover) {
-    const Path path = current_path(prover);
-    return (Paths){arena_copy(prover->arena, &path, 1, sizeof path), 1};
-}
-
 // Intrinsics.
 
 // The wrapped result of `op`, or else whether it overflows.
@@ -111,7 +106,7 @@ static void forget_what_intrinsic_writes(Prover *prover, Intrinsic intrinsic, co
         forget_memory(prover);
 }
 
-static Paths run_bodiless(Prover *prover, const Function *function, const Summary *summary) {
+static void run_bodiless(Prover *prover, const Function *function, const Summary *summary) {
     const PanicKind panic = bodiless_panic(prover->program, function);
     const PlaceId destination = running_statement(prover)->destination;
     const Summary *task = function->intrinsic == INTRINSIC_RESUME_FRAME
@@ -125,12 +120,11 @@ static Paths run_bodiless(Prover *prover, const Function *function, const Summar
     if (PRESENT(destination))
         write_result(prover, result_of_intrinsic(prover, function->intrinsic,
                                                  nir_place(prover->activation->body, destination)->type));
-    return just_here(prover);
 }
 
 // Callees that are not entered.
 
-static Paths pass_over(Prover *prover, const Call *call) {
+static void pass_over(Prover *prover, const Call *call) {
     const Summary *summary = PRESENT(call->callee) ? summary_of(prover->optimiser, call->callee) : NULL;
     if (!summary || summary_may_panic(summary))
         add_obstacle(prover, 0, summary ? summary->first_obstacle : NULL);
@@ -140,7 +134,6 @@ static Paths pass_over(Prover *prover, const Call *call) {
         for (uint32_t i = call->first_operand; i < running_statement(prover)->operands.count; i++)
             forget_through(prover, read_operand(prover, i));
     write_result(prover, NULL);
-    return just_here(prover);
 }
 
 // Callees that are.
@@ -202,34 +195,34 @@ static void pass_arguments(Prover *prover, const Call *call, const Activation *c
     for (uint32_t i = 0; i < callee->body->parameter_count; i++) {
         Symbolic *value = i < count ? read_operand(prover, call->first_operand + i)
                                     : part_of(prover, call->environment, 1 + i - count);
-        state_bind(&prover->state, variable_of(callee, nir_parameter(i)), (Binding){.value = value});
+        set_variable(prover, variable_of(callee, nir_parameter(i)), value);
     }
 }
 
-static Paths enter(Prover *prover, const Call *call, uint32_t most_ways) {
+static Returns enter(Prover *prover, const Call *call, uint32_t most_ways) {
     State *state = &prover->state;
     Activation *caller = prover->activation, callee;
     begin_activation(prover, &callee, call->callee);
     record_activation(prover, &callee);
     pass_arguments(prover, call, &callee);
     prover->activation = &callee;
-    Paths returns = run_activation(prover);
+    const Paths returns = run_activation(prover);
     prover->activation = caller;
 
     const VariableId result = variable_of(&callee, NIR_RESULT);
     for (LocalId local = nir_parameter(0); local.index < callee.body->locals.count; local.index++)
         state_variable(state, variable_of(&callee, local))->is_over = true;
     stop_watching(prover, (VariableId){UINT32_MAX});
-    returns = group_returns(prover, returns, result, most_ways);
-    FOR_EACH (Path, path, returns) {
-        resume_path(prover, *path);
-        record_result(prover);
-        write_result(prover,
-                     state_variable(state, result)->is_untracked ? NULL : state_variable(state, result)->binding.value);
-        *path = current_path(prover);
-    }
+    const Paths ways = group_returns(prover, returns, result, most_ways);
     state_variable(state, result)->is_over = true;
-    return returns;
+    return (Returns){ways, result};
+}
+
+void finish_call(Prover *prover, Path path, VariableId result) {
+    resume_path(prover, path);
+    record_result(prover);
+    const Variable *variable = state_variable(&prover->state, result);
+    write_result(prover, variable->is_untracked ? NULL : variable->binding.value);
 }
 
 // A closure refers to the first field of its environment.
@@ -245,16 +238,20 @@ static Call resolve_indirect(Prover *prover) {
     return (Call){is_known ? called->function : (InstanceId){0}, 1, environment};
 }
 
-Paths run_symbolic_call(Prover *prover, const NirStatement *statement, uint32_t most_ways) {
+bool run_symbolic_call(Prover *prover, const NirStatement *statement, uint32_t most_ways, Returns *returns) {
     const Call call = statement->kind == NIR_CALL ? (Call){.callee = statement->instance} : resolve_indirect(prover);
     record_callee(prover, call.callee);
-    if (!PRESENT(call.callee))
-        return pass_over(prover, &call);
-    const Summary *summary = summary_of(prover->optimiser, call.callee);
-    const Function *function = bodiless_callee(prover->optimiser, call.callee);
-    if (function)
-        return run_bodiless(prover, function, summary);
+    const Function *function = PRESENT(call.callee) ? bodiless_callee(prover->optimiser, call.callee) : NULL;
+    if (function) {
+        run_bodiless(prover, function, summary_of(prover->optimiser, call.callee));
+        return false;
+    }
     if (statement->kind == NIR_CALL)
         note_arguments(prover, statement);
-    return is_worth_entering(prover, call.callee) ? enter(prover, &call, most_ways) : pass_over(prover, &call);
+    const bool is_entered = PRESENT(call.callee) && is_worth_entering(prover, call.callee);
+    if (is_entered)
+        *returns = enter(prover, &call, most_ways);
+    else
+        pass_over(prover, &call);
+    return is_entered;
 }

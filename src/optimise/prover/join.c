@@ -43,6 +43,7 @@ typedef struct {
     State *state;
     Paths paths;
     Point ancestor;
+    uint32_t time; // An unknown that is older is from before the paths parted.
     VEC(Choice) choices; // In order of unknown.
     VEC(Proposal) proposals;
     VEC(Narrowed) narrowed;
@@ -135,7 +136,7 @@ static Binding *merge_variables(Join *join, const VariableIds *variables) {
 // Facts.
 
 static bool is_from_before(const Join *join, const Linear *form) {
-    return state_is_older(join->state, form, state_change(join->state, join->ancestor)->time + 1);
+    return state_is_older(join->state, form, join->time);
 }
 
 static void propose(Join *join, const Linear *claim) {
@@ -205,17 +206,17 @@ static void propose_about_several(Join *join, const Linear *fact, uint32_t path)
         propose(join, &claim);
 }
 
-// Of older unknowns, what holds on all paths holds on the first.
+// After `i < min(a, b)`, one path has learnt i < a and the other i < b, and each can prove both. But a bound that holds
+// on all paths has been narrowed on the first.
 static void propose_what_was_learnt(Join *join, uint32_t path) {
     Point point = join->paths.items[path].point;
     for (uint32_t i = 0; i < CHANGES_PROPOSED && !SAME(point, join->ancestor); i++) {
         const Change *change = state_change(join->state, point);
-        const Linear unknown = linear_unknown(change->unknown);
-        if (change->kind == CHANGE_FACT)
+        if (change->kind == CHANGE_FACT && join->choices.count > 1)
             propose_about_several(join, &change->fact->form, path);
-        if (path == 0 && change->kind == CHANGE_FACT && is_from_before(join, &change->fact->form))
+        if (change->kind == CHANGE_FACT && is_from_before(join, &change->fact->form))
             propose(join, &change->fact->form);
-        if (path == 0 && change->kind == CHANGE_BOUNDS && is_from_before(join, &unknown))
+        if (path == 0 && change->kind == CHANGE_BOUNDS && state_unknown(join->state, change->unknown)->birth < join->time)
             VEC_PUSH(join->prover->arena, &join->narrowed,
                      (Narrowed){change->unknown, state_unknown(join->state, change->unknown)->bounds});
         point = change->parent;
@@ -226,7 +227,7 @@ static void examine_path(Join *join, uint32_t path) {
     state_go(join->state, join->paths.items[path].point);
     for (uint32_t i = 0; i < join->choices.count; i++)
         examine_choice(join, i, path);
-    if (path == 0 || (join->choices.count > 1 && join->paths.count <= MAX_RELATED_PATHS))
+    if (path == 0 || join->paths.count <= MAX_RELATED_PATHS)
         propose_what_was_learnt(join, path);
     FOR_EACH (Narrowed, narrowed, join->narrowed) {
         const Interval bounds = state_unknown(join->state, narrowed->unknown)->bounds;
@@ -283,6 +284,7 @@ static void join_several(Prover *prover, Paths paths) {
         join.ancestor = fork.index < join.ancestor.index ? fork : join.ancestor;
         previous = path->point;
     }
+    join.time = state_change(state, join.ancestor)->time + 1;
     VariableIds variables = {0};
     state_begin_listing(state);
     FOR_EACH (const Path, path, paths)

@@ -106,7 +106,8 @@ static void visit_changed_locals(Loop *loop, LocalVisitor *visit) {
          statement++) {
         const NirPlace *destination = nir_place(body, statement->destination),
                        *source = nir_place(body, statement->source);
-        if (PRESENT(statement->destination) && !destination->is_indirect)
+        if (PRESENT(statement->destination) && !destination->is_indirect &&
+            !activation->summary->is_fleeting[destination->root.index])
             visit(loop, variable_of(activation, destination->root), NULL);
         if (statement->kind == NIR_BORROW && !source->is_indirect)
             visit(loop, variable_of(activation, source->root), statement);
@@ -191,6 +192,8 @@ void run_loop(Prover *prover, BlockId head) {
                    .time = ++state->time};
     loop->passes = new_unknown(prover, (Interval){0, UINT64_MAX}).terms[0].unknown;
     record_loop_entry(loop);
+    if (!prover->activation->caller)
+        prover->unnamed_since = loop->time;
     const uint32_t arrivals = prover->arrivals.count, obstacles = prover->obstacles.count, calls = prover->calls.count,
                    wishes = prover->wishes.count;
     if (prover->fuel > 0)

@@ -14,8 +14,17 @@ static Variable *variable_at(const Prover *prover, VariableId id) {
     return state_variable(&prover->state, id);
 }
 
+void set_variable(Prover *prover, VariableId id, Symbolic *value) {
+    variable_at(prover, id)->binding.value = value;
+    record_setting(prover, id, value);
+}
+
 static void bind_value(Prover *prover, VariableId id, Symbolic *value) {
-    state_bind(&prover->state, id, (Binding){value, variable_at(prover, id)->binding.lending});
+    const Variable *variable = variable_at(prover, id);
+    if (variable->is_fleeting)
+        set_variable(prover, id, value);
+    else
+        state_bind(&prover->state, id, (Binding){value, variable->binding.lending});
 }
 
 // Forgetting.
@@ -152,13 +161,18 @@ Lvalue locate_place(Prover *prover, PlaceId id) {
 
 // Reading and writing.
 
+static Symbolic *discover_value(Prover *prover, VariableId id) {
+    const Variable *variable = variable_at(prover, id);
+    Symbolic *value = any_value(prover, variable->type);
+    prover->unnamed_since = ++prover->state.time;
+    if (!variable->is_untracked)
+        bind_value(prover, id, value);
+    return value;
+}
+
 static inline Symbolic *value_of_variable(Prover *prover, VariableId id) {
     const Variable *variable = variable_at(prover, id);
-    if (variable->is_untracked)
-        return any_value(prover, variable->type);
-    if (!variable->binding.value)
-        bind_value(prover, id, any_value(prover, variable->type));
-    return variable->binding.value;
+    return variable->binding.value && !variable->is_untracked ? variable->binding.value : discover_value(prover, id);
 }
 
 Symbolic *read_target(Prover *prover, const Lvalue *target, TypeId type) {
@@ -251,6 +265,11 @@ void write_result(Prover *prover, Symbolic *value) {
     if (!PRESENT(destination))
         return;
     const NirPlace *place = nir_place(prover->activation->body, destination);
+    const VariableId root = variable_of(prover->activation, place->root);
+    if (value && place->kind == PLACE_LOCAL && variable_at(prover, root)->binding.lending == LENT_NOT) {
+        bind_value(prover, root, value);
+        return;
+    }
     const Lvalue target = place->kind == PLACE_LOCAL ? (Lvalue){.variable = name_local(prover, place->root)}
                                                      : locate_place(prover, destination);
     write_target(prover, &target, value);

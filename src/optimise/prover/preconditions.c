@@ -33,6 +33,18 @@ static bool eliminate(const State *state, Linear *claim, Term term) {
     return wide_abs(worst) <= UINT16_MAX;
 }
 
+// There is none if the claim needs a bound on something that the loop makes, such as a hash, and that has no bound.
+bool may_be_wished_for(const Prover *prover, const Linear *claim) {
+    for (const Term *term = claim->terms; term != claim->terms + claim->count; term++) {
+        const Unknown *unknown = state_unknown(&prover->state, term->unknown);
+        const Wide worst = term->factor > 0 ? unknown->bounds.low : unknown->bounds.high;
+        if (unknown->birth >= prover->unnamed_since && wide_abs(worst) >= INT32_MAX / 2 &&
+            !bounding_fact(&prover->state, *term))
+            return false;
+    }
+    return true;
+}
+
 static bool is_named_sum(const Prover *prover, const Linear *form) {
     for (uint32_t i = 0; i < form->count; i++)
         if (form->terms[i].unknown.index >= prover->first_unnamed || form->terms[i].factor < 0)

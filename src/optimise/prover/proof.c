@@ -48,6 +48,11 @@ void record_reading(Prover *prover, PlaceId place, const Symbolic *value) {
         VEC_PUSH(prover->arena, &prover->step->readings, (Reading){place, value});
 }
 
+void record_setting(Prover *prover, VariableId variable, const Symbolic *value) {
+    if (prover->proof)
+        VEC_PUSH(prover->arena, &prover->step->settings, (Setting){variable, value});
+}
+
 void record_callee(Prover *prover, InstanceId callee) {
     if (prover->proof)
         prover->step->callee = callee;

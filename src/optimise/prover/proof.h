@@ -21,6 +21,12 @@ typedef struct {
     const Symbolic *value;
 } Reading;
 
+// A value that the prover gave a variable outside the tree of changes.
+typedef struct {
+    VariableId variable;
+    const Symbolic *value;
+} Setting;
+
 // The value that an unknown stands for on one path.
 typedef struct {
     UnknownId unknown;
@@ -38,6 +44,7 @@ struct Step {
     Point point;
     Step *next;                  // Null if the prover found that the path ends here.
     VEC(Reading) readings;       // Of a statement or a result.
+    VEC(Setting) settings;       // Of the same. They hold from the next statement on.
     VEC(Definition) definitions; // Of any other. They take effect together.
     union {
         struct {

@@ -158,11 +158,12 @@ typedef struct {
 
     // A loop that is run again takes back what its last run added to these.
     VEC(Arrival) arrivals;
-    VEC(const Obstacle *) obstacles;
+    VEC(Obstacle *) obstacles;
     VEC(const Arguments *) calls;
     VEC(Linear) wishes; // While guessing a precondition: claims over the unknowns below `first_unnamed`.
 
     uint32_t first_unnamed;
+    uint32_t unnamed_since; // No unknown that is born from then on is a value that the running loop starts with.
     bool *is_lent_mutably; // By LocalId of the function that is being proved. Made on demand.
     Reach *reach;          // By statement of the function that is being proved.
     bool *may_be_reversed; // Likewise: see Obstacle.has_ordered_ends.
@@ -240,6 +241,9 @@ const Linear *read_integer(Prover *prover, uint32_t position);
 // Writes to the running statement's destination, if it has one. A null value means that nothing is known of it.
 void write_result(Prover *prover, Symbolic *value);
 
+// Gives a value to a variable that no other path can see: a fleeting one, or a parameter that has had none.
+void set_variable(Prover *prover, VariableId variable, Symbolic *value);
+
 Symbolic *lend_place(Prover *prover, PlaceId place, TypeId reference);
 void lend_variable(Prover *prover, VariableId variable, Lending lending);
 void expose(Prover *prover, Symbolic *reference);
@@ -285,10 +289,18 @@ void assume_arguments(Prover *prover);
 // Given a claim that was not proved, looks for a test before the loop that would imply it, and adds that to `wishes`.
 void wish_for(Prover *prover, const Linear *claim);
 
+// Whether wish_for could succeed with this claim, if its loop were run alone. It saves that run where there is no hope.
+bool may_be_wished_for(const Prover *prover, const Linear *claim);
+
 // Whether all that a fact says is that something fits its type.
 static inline bool is_about_overflow(const Linear *fact) {
     return wide_abs(fact->constant) >= INT32_MAX / 2;
 }
+
+// fleeting.c
+
+// By LocalId.
+const bool *find_fleeting_locals(const Optimiser *optimiser, const NirBody *body, Arena *scratch);
 
 // join.c
 
@@ -300,6 +312,7 @@ void join_paths(Prover *prover, Paths paths);
 void record_activation(Prover *prover, Activation *activation);
 void record_statement(Prover *prover);
 void record_reading(Prover *prover, PlaceId place, const Symbolic *value);
+void record_setting(Prover *prover, VariableId variable, const Symbolic *value);
 void record_callee(Prover *prover, InstanceId callee);
 void record_result(Prover *prover);
 
@@ -339,7 +352,15 @@ void run_loop(Prover *prover, BlockId head);
 // Executes a statement that is neither a call nor a terminator.
 bool run_plain_statement(Prover *prover, const NirStatement *statement);
 
-// Gives a path for each way in which the call may end, at most `most_ways`, with the result written.
-Paths run_symbolic_call(Prover *prover, const NirStatement *call, uint32_t most_ways);
+// The ways in which a callee that was entered may return, and the variable that holds its result on each.
+typedef struct {
+    Paths paths;
+    VariableId result;
+} Returns;
+
+// Says whether the callee was entered. If so, the call ends in at most `most_ways` ways, and finish_call takes up each
+// in turn. Otherwise the call is over.
+bool run_symbolic_call(Prover *prover, const NirStatement *call, uint32_t most_ways, Returns *returns);
+void finish_call(Prover *prover, Path path, VariableId result);
 
 #endif

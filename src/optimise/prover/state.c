@@ -14,12 +14,6 @@ void state_init(State *state, Arena *arena, uint32_t effort) {
     VEC_PUSH(arena, &state->changes, (Change){0});
 }
 
-VariableId state_add_variable(State *state, TypeId type, bool is_local) {
-    const Binding binding = {.lending = is_local ? LENT_NOT : LENT_FOR_GOOD};
-    VEC_PUSH(state->arena, &state->variables, (Variable){.binding = binding, .type = type, .is_local = is_local});
-    return (VariableId){state->variables.count - 1};
-}
-
 UnknownId state_add_unknown(State *state, Interval bounds, uint32_t birth) {
     VEC_PUSH(state->arena, &state->unknowns, (Unknown){.bounds = bounds, .birth = birth});
     return (UnknownId){state->unknowns.count - 1};

@@ -35,6 +35,7 @@ typedef struct {
     TypeId type;
     uint32_t visit; // For listing each once.
     bool is_local;
+    bool is_fleeting;  // Only the block that binds it reads it (fleeting.c).
     bool is_over;      // Its call has returned.
     bool is_watched;   // It is in Prover.watched.
     bool is_untracked; // There was no room for it there, so its binding is never believed again.
@@ -108,7 +109,11 @@ static inline const Change *state_change(const State *state, Point point) {
     return &state->changes.items[point.index];
 }
 
-VariableId state_add_variable(State *state, TypeId type, bool is_local);
+static inline VariableId state_add_variable(State *state, TypeId type, bool is_local) {
+    const Binding binding = {.lending = is_local ? LENT_NOT : LENT_FOR_GOOD};
+    VEC_PUSH(state->arena, &state->variables, (Variable){.binding = binding, .type = type, .is_local = is_local});
+    return (VariableId){state->variables.count - 1};
+}
 
 // The bounds hold at every point.
 UnknownId state_add_unknown(State *state, Interval bounds, uint32_t birth);
@@ -117,6 +122,11 @@ UnknownId state_add_unknown(State *state, Interval bounds, uint32_t birth);
 void state_bind(State *state, VariableId variable, Binding binding);
 void state_set_bounds(State *state, UnknownId unknown, Interval bounds);
 void state_add_fact(State *state, ChangeKind kind, const Linear *form);
+
+// Paths are about to part at the current point, and every unknown that there is so far is older than that.
+static inline void state_fork(State *state) {
+    state->changes.items[state->point.index].time = state->time++;
+}
 
 void state_move(State *state, Point target);
 

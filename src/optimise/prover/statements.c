@@ -148,8 +148,9 @@ static Symbolic *table_value(Prover *prover, const NirStatement *address) {
 }
 
 static void forget_local(Prover *prover, PlaceId place) {
-    const LocalId local = nir_place(prover->activation->body, place)->root;
-    state_bind(&prover->state, variable_of(prover->activation, local), (Binding){0});
+    const VariableId variable = variable_of(prover->activation, nir_place(prover->activation->body, place)->root);
+    if (!state_variable(&prover->state, variable)->is_fleeting)
+        state_bind(&prover->state, variable, (Binding){0});
 }
 
 bool run_plain_statement(Prover *prover, const NirStatement *statement) {

@@ -89,14 +89,15 @@ void add_obstacle(Prover *prover, PanicKind kind, const Obstacle *inner) {
     if (innermost->is_trusted ||
         (prover->obstacles.count != 0 && VEC_LAST(&prover->obstacles)->statement == outermost_statement(innermost)))
         return;
+    Obstacle *made = NULL;
     for (const Activation *activation = innermost; activation; activation = activation->caller, kind = 0) {
         if (activation != innermost && activation->depth >= EXACT_OBSTACLES)
             continue;
-        const Obstacle obstacle = {activation->instance, activation->statement, kind, .inner = inner,
+        const Obstacle obstacle = {activation->instance, activation->statement, kind, .may_yield_to_test = prover->fuel <= 0, .inner = inner,
                                    .cause = inner ? innermost_obstacle(inner) : NULL};
-        inner = arena_copy(prover->arena, &obstacle, 1, sizeof obstacle);
+        inner = made = arena_copy(prover->arena, &obstacle, 1, sizeof obstacle);
     }
-    VEC_PUSH(prover->arena, &prover->obstacles, inner);
+    VEC_PUSH(prover->arena, &prover->obstacles, made);
 }
 
 // In a callee, a check may be known to pass whatever the arguments are.
@@ -112,6 +113,8 @@ bool require_claim(Prover *prover, const Linear *claim, PanicKind kind) {
     add_obstacle(prover, kind, NULL);
     if (prover->first_unnamed != 0)
         wish_for(prover, claim);
+    else if (!prover->activation->is_trusted)
+        VEC_LAST(&prover->obstacles)->may_yield_to_test |= may_be_wished_for(prover, claim);
     return assume(&prover->state, claim);
 }
 
