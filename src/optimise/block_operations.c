@@ -205,6 +205,23 @@ static bool all_statements(Recogniser *recogniser, bool (*holds)(Recogniser *, c
     return true;
 }
 
+// A first look, which needs no analysis of the body: the one kind of statement that each form has.
+static bool may_be_access(const NirBody *body, const NirStatement *statement) {
+    if (statement->kind == NIR_USE)
+        return nir_place(body, statement->destination)->kind == PLACE_INDEX;
+    if (statement->kind != NIR_BINARY || (statement->op != OP_EQ && statement->op != OP_NE))
+        return false;
+    const NirOperand *right = nir_operand(body, statement, 1);
+    return nir_operand_is_place(right) && nir_place(body, right->place)->kind == PLACE_INDEX;
+}
+
+static bool has_access(const NirBody *body) {
+    FOR_EACH (const NirStatement, statement, body->statements)
+        if (may_be_access(body, statement))
+            return true;
+    return false;
+}
+
 // Rewriting.
 
 NirStatement call_of_intrinsic(Optimiser *optimiser, FunctionId intrinsic, Span span) {
@@ -305,7 +322,7 @@ void use_block_operations(Optimiser *optimiser, InstanceId id, Arena *scratch) {
                                           [FORM_FILL] = "the loop becomes a block fill",
                                           [FORM_COMPARE] = "the loop compares a word at a time"};
     NirBody *body = instances_get(optimiser->instances, id)->body;
-    const BlockId *loop_ends = body ? find_loop_ends(body, scratch) : NULL;
+    const BlockId *loop_ends = body && has_access(body) ? find_loop_ends(body, scratch) : NULL;
     if (!loop_ends || optimiser->is_behind_builtin[id.index])
         return;
     const InnerLoops loops = find_inner_loops(body, loop_ends, NULL, scratch);

@@ -14,7 +14,7 @@ typedef struct Obstacle {
     PanicKind kind;               // 0 in a call.
     bool is_unexamined;           // The prover gave the function up.
     bool has_ordered_ends;        // In a range whose start is never after its end.
-    bool may_yield_to_test;       // A test before its loop might remove it (prover/preconditions.c).
+    bool may_yield_to_test;       // A test before its loop or block might remove it (prover/preconditions.c).
     const struct Obstacle *inner; // In the function that is called, if that is known.
     const struct Obstacle *cause; // The innermost, or null if that is this one.
 } Obstacle;
@@ -59,6 +59,7 @@ typedef struct {
     Obstacle **obstacles;
     const Obstacle *first_obstacle;
     const Reach *reach;
+    bool may_gain_from_test; // One of the obstacles may yield to one.
 
     const NirBody *unversioned; // If a loop has been given a copy: the body as it was, from which a twin is made.
 } Summary;

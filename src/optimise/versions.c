@@ -195,7 +195,7 @@ static const bool *find_crowded_blocks(const Summary *summary, const NirBody *bo
 
 void version_loops(Optimiser *optimiser, InstanceId id, Arena *scratch) {
     const Summary *summary = summary_of(optimiser, id);
-    if (!summary->first_obstacle)
+    if (!summary->first_obstacle || !summary->may_gain_from_test)
         return;
     NirBody *body = instances_get(optimiser->instances, id)->body;
     const bool *is_crowded = find_crowded_blocks(summary, body, scratch);

@@ -134,7 +134,8 @@ static void each_point_has_only_its_own_facts(void **state) {
     state_go(&prover->state, fork);
     assert_false(proves(prover, less));
     learn(prover, greater);
-    assert_int_equal(state_go(&prover->state, left).index, fork.index);
+    assert_int_equal(state_common_ancestor(&prover->state, prover->state.point, left).index, fork.index);
+    state_go(&prover->state, left);
     assert_tight(prover, less);
     assert_false(proves(prover, greater));
     assert_bounds(prover, FORM(0, 1), 5, 999);

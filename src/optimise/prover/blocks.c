@@ -294,6 +294,7 @@ static void keep_obstacles(const Prover *prover, Summary *summary) {
         if (!kept[obstacle->statement])
             kept[obstacle->statement] = keep_obstacle(prover->optimiser, obstacle);
         kept[obstacle->statement]->may_yield_to_test |= obstacle->may_yield_to_test;
+        summary->may_gain_from_test |= obstacle->may_yield_to_test;
         first = first ? first : kept[obstacle->statement];
     }
     summary->obstacles = kept;

@@ -182,18 +182,9 @@ static bool try_run(Loop *loop, bool *has_guessed) {
     return is_induction;
 }
 
-void run_loop(Prover *prover, BlockId head) {
+static void run_until_stable(Loop *loop) {
+    Prover *prover = loop->prover;
     State *state = &prover->state;
-    Loop *loop = ARENA_NEW(prover->arena, Loop);
-    *loop = (Loop){.prover = prover,
-                   .head = head,
-                   .last = prover->activation->summary->loop_ends[head.index],
-                   .entry = current_path(prover),
-                   .time = ++state->time};
-    loop->passes = new_unknown(prover, (Interval){0, UINT64_MAX}).terms[0].unknown;
-    record_loop_entry(loop);
-    if (!prover->activation->caller)
-        prover->unnamed_since = loop->time;
     const uint32_t arrivals = prover->arrivals.count, obstacles = prover->obstacles.count, calls = prover->calls.count,
                    wishes = prover->wishes.count;
     if (prover->fuel > 0)
@@ -215,5 +206,22 @@ void run_loop(Prover *prover, BlockId head) {
     forget_memory(prover);
     loop->varyings.count = 0;
     run_pass(loop);
-    record_repetition(loop, arrivals_at(prover, head, arrivals));
+    record_repetition(loop, arrivals_at(prover, loop->head, arrivals));
+}
+
+void run_loop(Prover *prover, BlockId head) {
+    Loop *loop = ARENA_NEW(prover->arena, Loop);
+    loop->prover = prover;
+    loop->head = head;
+    loop->last = prover->activation->summary->loop_ends[head.index];
+    loop->entry = current_path(prover);
+    loop->time = ++prover->state.time;
+    loop->passes = state_add_unknown(&prover->state, (Interval){0, UINT64_MAX}, loop->time);
+    record_loop_entry(loop);
+    const bool is_own = !prover->activation->caller;
+    if (is_own)
+        prover->unnamed_since = loop->time;
+    prover->loop_depth += is_own;
+    run_until_stable(loop);
+    prover->loop_depth -= is_own;
 }

@@ -33,13 +33,25 @@ static bool eliminate(const State *state, Linear *claim, Term term) {
     return wide_abs(worst) <= UINT16_MAX;
 }
 
+// Whether a fact bounds the term by another unknown. A fact such as `a + b <= MAX` does not.
+static bool is_tied(const State *state, Term term) {
+    for (const Mention *mention = state_unknown(state, term.unknown)->mentions[term.factor > 0]; mention;
+         mention = mention->next)
+        for (uint32_t i = 0; i < mention->fact->count; i++)
+            if ((mention->fact->terms[i].factor > 0) != (term.factor > 0))
+                return true;
+    return false;
+}
+
 // There is none if the claim needs a bound on something that the loop makes, such as a hash, and that has no bound.
 bool may_be_wished_for(const Prover *prover, const Linear *claim) {
+    if (prover->loop_depth == 0)
+        return false;
     for (const Term *term = claim->terms; term != claim->terms + claim->count; term++) {
         const Unknown *unknown = state_unknown(&prover->state, term->unknown);
         const Wide worst = term->factor > 0 ? unknown->bounds.low : unknown->bounds.high;
         if (unknown->birth >= prover->unnamed_since && wide_abs(worst) >= INT32_MAX / 2 &&
-            !bounding_fact(&prover->state, *term))
+            !is_tied(&prover->state, *term))
             return false;
     }
     return true;

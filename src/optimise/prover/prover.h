@@ -163,7 +163,8 @@ typedef struct {
     VEC(Linear) wishes; // While guessing a precondition: claims over the unknowns below `first_unnamed`.
 
     uint32_t first_unnamed;
-    uint32_t unnamed_since; // No unknown that is born from then on is a value that the running loop starts with.
+    uint32_t loop_depth;    // In the function that is being proved.
+    uint32_t unnamed_since; // No unknown that is born from then on is a value that its running loop starts with.
     bool *is_lent_mutably; // By LocalId of the function that is being proved. Made on demand.
     Reach *reach;          // By statement of the function that is being proved.
     bool *may_be_reversed; // Likewise: see Obstacle.has_ordered_ends.

@@ -89,11 +89,12 @@ void add_obstacle(Prover *prover, PanicKind kind, const Obstacle *inner) {
     if (innermost->is_trusted ||
         (prover->obstacles.count != 0 && VEC_LAST(&prover->obstacles)->statement == outermost_statement(innermost)))
         return;
+    const bool may_yield = kind == PANIC_INDEX || prover->fuel <= 0;
     Obstacle *made = NULL;
     for (const Activation *activation = innermost; activation; activation = activation->caller, kind = 0) {
         if (activation != innermost && activation->depth >= EXACT_OBSTACLES)
             continue;
-        const Obstacle obstacle = {activation->instance, activation->statement, kind, .may_yield_to_test = prover->fuel <= 0, .inner = inner,
+        const Obstacle obstacle = {activation->instance, activation->statement, kind, .may_yield_to_test = may_yield, .inner = inner,
                                    .cause = inner ? innermost_obstacle(inner) : NULL};
         inner = made = arena_copy(prover->arena, &obstacle, 1, sizeof obstacle);
     }
