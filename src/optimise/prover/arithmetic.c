@@ -339,8 +339,10 @@ bool run_arithmetic(Prover *prover, const NirStatement *statement) {
     const bool is_unary = statement->kind == NIR_UNARY;
     const Linear *first = read_integer(prover, 0);
     const Linear *other =
-        !is_unary ? read_integer(prover, 1)
-                  : &constant_value(prover, type, statement->op == OP_NEG ? 0 : range_of_type(prover->program, type).high)->form;
+        !is_unary
+            ? read_integer(prover, 1)
+            : &constant_value(prover, type, statement->op == OP_NEG ? 0 : range_of_type(prover->program, type).high)
+                   ->form;
     Operation operation = begin_operation(prover, type, is_unary ? other : first, is_unary ? first : other);
     const bool is_possible =
         operation.left_bounds.low <= operation.left_bounds.high &&

@@ -307,7 +307,7 @@ static void give_up(Prover *prover) {
          activation->statement++) {
         const NirStatement *statement = running_statement(prover);
         const Obstacle unexamined = {activation->instance, activation->statement, .is_unexamined = true,
- .may_yield_to_test = true};
+                                     .may_yield_to_test = true};
         prover->reach[activation->statement] = REACHED;
         if (nir_may_panic(statement) || statement->kind == NIR_CALL_INDIRECT ||
             (statement->kind == NIR_CALL && summary_may_panic(summary_of_code(prover->optimiser, statement->instance))))

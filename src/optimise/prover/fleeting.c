@@ -1,6 +1,6 @@
-// Finds the *fleeting* locals of a body. Such a local is written once, as a whole, is read only later in the same block,
-// and is never lent. Most temporaries are. No other path can see its value, so the prover keeps it out of the tree of
-// changes (state.h), and no join or loop has to merge it.
+// Finds the *fleeting* locals of a body. Such a local is written once, as a whole, is read only later in the same
+// block, and is never lent. Most temporaries are. No other path can see its value, so the prover keeps it out of the
+// tree of changes (state.h), and no join or loop has to merge it.
 #include "optimise/prover/prover.h"
 
 #define LASTING UINT32_MAX

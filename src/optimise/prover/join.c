@@ -43,7 +43,7 @@ typedef struct {
     State *state;
     Paths paths;
     Point ancestor;
-    uint32_t time; // An unknown that is older is from before the paths parted.
+    uint32_t time;       // An unknown that is older is from before the paths parted.
     VEC(Choice) choices; // In order of unknown.
     VEC(Proposal) proposals;
     VEC(Narrowed) narrowed;
@@ -216,7 +216,8 @@ static void propose_what_was_learnt(Join *join, uint32_t path) {
             propose_about_several(join, &change->fact->form, path);
         if (change->kind == CHANGE_FACT && is_from_before(join, &change->fact->form))
             propose(join, &change->fact->form);
-        if (path == 0 && change->kind == CHANGE_BOUNDS && state_unknown(join->state, change->unknown)->birth < join->time)
+        if (path == 0 && change->kind == CHANGE_BOUNDS &&
+            state_unknown(join->state, change->unknown)->birth < join->time)
             VEC_PUSH(join->prover->arena, &join->narrowed,
                      (Narrowed){change->unknown, state_unknown(join->state, change->unknown)->bounds});
         point = change->parent;

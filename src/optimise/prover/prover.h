@@ -165,13 +165,13 @@ typedef struct {
     uint32_t first_unnamed;
     uint32_t loop_depth;    // In the function that is being proved.
     uint32_t unnamed_since; // No unknown that is born from then on is a value that its running loop starts with.
-    bool *is_lent_mutably; // By LocalId of the function that is being proved. Made on demand.
-    Reach *reach;          // By statement of the function that is being proved.
-    bool *may_be_reversed; // Likewise: see Obstacle.has_ordered_ends.
-    int64_t fuel;          // In statements. Without it, no call is entered and no loop is run twice.
-    uint64_t max_distance; // Past this, the function is given up.
-    uint32_t max_weight;   // Of a callee that is entered though it is not small.
-    uint32_t max_depth;    // Of calls that are entered.
+    bool *is_lent_mutably;  // By LocalId of the function that is being proved. Made on demand.
+    Reach *reach;           // By statement of the function that is being proved.
+    bool *may_be_reversed;  // Likewise: see Obstacle.has_ordered_ends.
+    int64_t fuel;           // In statements. Without it, no call is entered and no loop is run twice.
+    uint64_t max_distance;  // Past this, the function is given up.
+    uint32_t max_weight;    // Of a callee that is entered though it is not small.
+    uint32_t max_depth;     // Of calls that are entered.
 
     Proof *proof; // Null unless it is being recorded.
     Step *step;

@@ -10,7 +10,7 @@
 //
 // Most claims that reach the search are false, so it matters how soon it ends. An unknown that no fact constrains may
 // be at its worst, and a goal that is then false for all values of the others is dropped. And a goal does not try every
-// order of the same steps: see is_pressing.
+// order of the same steps: see pressing_terms.
 #include "optimise/prover/state.h"
 
 #include <stdlib.h>
@@ -103,28 +103,36 @@ static bool take_fact(Search *search, const Goal *goal, Term term, const Linear 
     return bounds.low >= 0;
 }
 
-// Whether a proof can do without cancelling any term that is wider than this one. If not, it may as well start with
-// those, and leave this one to a later goal. `widths` is by term.
-static bool is_pressing(const Goal *goal, const Wide *widths, uint32_t position) {
+// The terms with which a proof may as well start, as a set of positions: the widest, as far as it takes until one of
+// them must be cancelled. The others can be left to later goals.
+static uint32_t pressing_terms(const State *state, const Goal *goal) {
+    Wide widths[LINEAR_MAX_TERMS];
+    const uint32_t count = goal->form.count;
+    for (uint32_t i = 0; i < count; i++) {
+        const Interval bounds = bounds_of_term(state, goal->form.terms[i]);
+        widths[i] = facts_against(state, goal->form.terms[i]) ? bounds.high - bounds.low : 0;
+    }
+    uint32_t pressing = 0;
     Wide slack = goal->slack;
-    for (uint32_t i = 0; i < goal->form.count; i++)
-        if (widths[i] > widths[position] || (widths[i] == widths[position] && i > position))
-            slack -= widths[i];
-    return slack >= 0;
+    for (uint32_t found = 0; found < count && slack >= 0; found++) {
+        uint32_t widest = 0;
+        for (uint32_t i = 1; i < count; i++)
+            widest = widths[i] >= widths[widest] ? i : widest;
+        pressing |= 1U << widest;
+        slack -= widths[widest];
+        widths[widest] = -1;
+    }
+    return pressing;
 }
 
 // The order of steps does matter where one scales the goal, since that rounds it.
 static bool try_goal(Search *search, Goal *goal) {
     goal->is_tried = true;
-    Wide widths[LINEAR_MAX_TERMS];
-    for (uint32_t i = 0; goal->depth != 0 && i < goal->form.count; i++) {
-        const Interval bounds = bounds_of_term(search->state, goal->form.terms[i]);
-        widths[i] = facts_against(search->state, goal->form.terms[i]) ? bounds.high - bounds.low : 0;
-    }
+    const uint32_t pressing = goal->depth == 0 ? UINT32_MAX : pressing_terms(search->state, goal);
     for (uint32_t i = goal->form.count; i-- != 0;) {
         const Term term = goal->form.terms[i];
         const Mention *mention = facts_against(search->state, term);
-        const bool can_wait = mention && goal->depth != 0 && !is_pressing(goal, widths, i);
+        const bool can_wait = !(pressing >> i & 1);
         for (uint32_t tried = 0; mention && tried < FACTS_PER_UNKNOWN; mention = mention->next, tried++)
             if ((!can_wait || mention->scale != 1) && take_fact(search, goal, term, mention->fact, mention->scale))
                 return true;

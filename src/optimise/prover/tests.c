@@ -94,8 +94,9 @@ void add_obstacle(Prover *prover, PanicKind kind, const Obstacle *inner) {
     for (const Activation *activation = innermost; activation; activation = activation->caller, kind = 0) {
         if (activation != innermost && activation->depth >= EXACT_OBSTACLES)
             continue;
-        const Obstacle obstacle = {activation->instance, activation->statement, kind, .may_yield_to_test = may_yield, .inner = inner,
-                                   .cause = inner ? innermost_obstacle(inner) : NULL};
+        const Obstacle obstacle = {
+            activation->instance,           activation->statement, kind,
+            .may_yield_to_test = may_yield, .inner = inner,        .cause = inner ? innermost_obstacle(inner) : NULL};
         inner = made = arena_copy(prover->arena, &obstacle, 1, sizeof obstacle);
     }
     VEC_PUSH(prover->arena, &prover->obstacles, made);
