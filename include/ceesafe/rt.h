@@ -893,12 +893,12 @@ CEE_INLINE void cee_set_bytes(void *cee_to, uint8_t cee_value, size_t cee_count)
         __builtin_memset(cee_to, cee_value, cee_count);
 }
 
-/* For at most a word, and without a branch. */
-CEE_INLINE void cee_exchange_if(bool cee_condition, uint8_t *cee_a, uint8_t *cee_b, size_t cee_count) {
+/* For at most a word, and without a branch. The condition is 1 or 0. */
+CEE_INLINE void cee_exchange_if(size_t cee_condition, uint8_t *cee_a, uint8_t *cee_b, size_t cee_count) {
     size_t cee_x = 0, cee_y = 0;
     cee_copy_bytes(&cee_x, cee_a, cee_count);
     cee_copy_bytes(&cee_y, cee_b, cee_count);
-    const size_t cee_change = (cee_x ^ cee_y) & cee_opaque(0 - (size_t)cee_condition);
+    const size_t cee_change = (cee_x ^ cee_y) & cee_opaque(0 - cee_condition);
     cee_x ^= cee_change;
     cee_y ^= cee_change;
     cee_copy_bytes(cee_a, &cee_x, cee_count);

@@ -106,7 +106,10 @@ static void write_unchecked(Emitter *emitter, const NirStatement *statement, Bin
             write_typed_operand(emitter, left);
         else
             write_operand(emitter, left, BINDS_AS_PREFIX);
-        write_infix(emitter, statement->op);
+        if (is_three_way_comparison(emitter, statement))
+            put(emitter, " | -");
+        else
+            write_infix(emitter, statement->op);
         write_operand(emitter, left + 1, BINDS_AS_PREFIX);
         close_group(emitter, is_promoted);
     }

@@ -382,13 +382,14 @@ void end_guard(Emitter *emitter, const NirStatement *statement, uint32_t indent)
 
 void write_lines(Emitter *emitter);
 
-// size_hints.c
+// hints.c
 
 bool is_smaller_than_its_call(const Unit *unit, const Instance *instance);
 
 // Whether it fills an array with a value whose bytes are all zero.
 bool repeats_zero(const Emitter *emitter, const NirStatement *statement);
 
+bool is_three_way_comparison(const Emitter *emitter, const NirStatement *statement);
 bool invites_peeling(const Emitter *emitter, const Line *loop);
 
 // source_lines.c

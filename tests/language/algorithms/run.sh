@@ -34,6 +34,8 @@ freestanding_code_agrees() {
     lacks c/main.c cee_lanes
     gcc $warnings $sanitizers -O1 -Ic c/*.c "$here/kernel.c" -o wide
     agrees ./wide
+    gcc $warnings $sanitizers -Os -Ic c/*.c "$here/kernel.c" -o small
+    agrees ./small
     "$CEESAFEC" build --profile freestanding --arch x86 --emit c -o c32 "$here/kernel.cee" "$here/models.cee"
     i686-linux-gnu-gcc $warnings -O2 -static -Ic32 c32/*.c "$here/kernel.c" -o narrow
     agrees qemu-i386 ./narrow

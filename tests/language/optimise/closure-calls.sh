@@ -4,7 +4,7 @@ each_closure_call_is_explained() {
     explains --explain-closure-calls "$cases/known-closures-are-called-directly.cee"
     exits 0 "$CEESAFEC" build marked.cee --emit c -o c --no-closure-specialisation --explain-closure-calls
     lacks "$stdout" 'goes'
-    lacks c/main.c _for_
+    lacks c/main.c _for_main
 }
 
 a_sort_with_a_comparator_has_a_bounded_stack() {

@@ -148,6 +148,23 @@ only_what_is_in_doubt_is_tested() {
     is_count 2 'cee_set_bytes('
 }
 
+a_three_way_comparison_is_no_difference() {
+    cat >program.cee <<'END'
+fn order(a: i8, b: i8) -> i32 => (a > b) as i32 - (a < b) as i32;
+fn mirrored(a: i8, b: i8) -> i32 => (b > a) as i32 - (a > b) as i32;
+fn same(a: i8, b: i8) -> i32 => (a > b) as i32 - (b < a) as i32;
+fn flip(n: borrow mut i8) -> i32 { n = -*n; return 0; }
+fn changed(a: i8, b: i8) -> i32 { var c = a; let above = (c > b) as i32; let _ = flip(mut c); return above - (c < b) as i32; }
+fn main() {
+    for (a in [-1i8, 0, 1]) { Console.writeLine("{} {} {} {}", order(a, 0), mirrored(a, 0), same(a, 0), changed(a, 0)); }
+}
+END
+    exits 0 cee build program.cee --emit c -o c
+    [ "$(grep -c ' | -' c/main.c)" = 2 ] || fail 'not just two of the differences are rewritten'
+    exits 0 cee run program.cee
+    is "$stdout" "$(printf '%s\n' '-1 1 0 0' '0 0 0 0' '1 -1 0 0')"
+}
+
 run_tests trivial_library_functions_are_expressions constants_keep_their_spelling error_paths_are_flat \
     a_doc_comment_stays_a_comment long_lines_are_broken small_code_has_one_copy_of_a_loop a_zeroed_array_is_not_data \
-    small_code_has_one_copy_of_a_function only_what_is_in_doubt_is_tested
+    small_code_has_one_copy_of_a_function only_what_is_in_doubt_is_tested a_three_way_comparison_is_no_difference

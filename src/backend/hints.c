@@ -1,5 +1,4 @@
-// What the C compiler is told in the places where, left alone, it makes larger code under -Os than of C written by
-// hand.
+// The places where GCC, left alone, makes larger or slower code than it need, and the backend writes the C another way.
 #include "backend/function.h"
 
 enum { TINY_WEIGHT = 16, TOO_HEAVY = TINY_WEIGHT + 1 };
@@ -44,6 +43,19 @@ bool is_smaller_than_its_call(const Unit *unit, const Instance *instance) {
     return add_weight(unit, instance, 0) <= TINY_WEIGHT;
 }
 
+// The one statement that writes the operand, if that is a temporary. Otherwise null.
+static const NirStatement *definition_of(const Emitter *emitter, const NirOperand *operand) {
+    if (!nir_operand_is_place(operand))
+        return NULL;
+    const NirPlace *place = place_at(emitter, operand->place);
+    const LocalFacts *local = &emitter->locals[place->root.index];
+    if (place->kind != PLACE_LOCAL || nir_local(emitter->body, place->root)->kind != LOCAL_TEMPORARY ||
+        local->write_count != 1 || local->is_borrowed)
+        return NULL;
+    const NirStatement *definition = statement_at(emitter, local->first_write);
+    return SAME(definition->destination, operand->place) ? definition : NULL;
+}
+
 static bool is_struct_of_zeros(const Program *program, const NirBody *body, const NirStatement *statement) {
     const NirPlace *destination = nir_place(body, statement->destination);
     if (statement->kind != NIR_AGGREGATE || destination->kind != PLACE_LOCAL ||
@@ -77,14 +89,61 @@ bool repeats_zero(const Emitter *emitter, const NirStatement *statement) {
     uint64_t value;
     if (operand_constant(emitter, element, &value))
         return value == 0;
-    if (!nir_operand_is_place(element) || type_holds_c_state(emitter->program, element->type))
+    const NirStatement *definition = definition_of(emitter, element);
+    return definition && !type_holds_c_state(emitter->program, element->type) && makes_zeros(emitter, definition);
+}
+
+// Whether all that runs from one statement to a later one computes temporaries, so that no other value changes.
+static bool only_computes(const Emitter *emitter, const NirStatement *from, const NirStatement *to) {
+    if (to < from || to - from > 2 * TINY_WEIGHT)
         return false;
-    const NirPlace *place = place_at(emitter, element->place);
-    const LocalFacts *local = &emitter->locals[place->root.index];
-    return place->kind == PLACE_LOCAL && nir_local(emitter->body, place->root)->kind == LOCAL_TEMPORARY &&
-           local->write_count == 1 && !local->is_borrowed &&
-           SAME(statement_at(emitter, local->first_write)->destination, element->place) &&
-           makes_zeros(emitter, statement_at(emitter, local->first_write));
+    for (; from != to; from++) {
+        const bool computes = from->kind == NIR_USE || from->kind == NIR_BINARY || from->kind == NIR_CAST;
+        const NirOperand result = {.kind = OPERAND_COPY, .place = from->destination};
+        if (!nir_marks_storage(from->kind) && !(computes && definition_of(emitter, &result)))
+            return false;
+    }
+    return true;
+}
+
+// The definition of the operand, if it is of that kind and nothing has changed from there to `now`.
+static const NirStatement *recent(const Emitter *emitter, const NirOperand *operand, NirKind kind,
+                                  const NirStatement *now) {
+    const NirStatement *definition = definition_of(emitter, operand);
+    return definition && definition->kind == kind && only_computes(emitter, definition, now) ? definition : NULL;
+}
+
+// Of `(lesser < greater) as i32` or `(greater > lesser) as i32`. Both are absent if the operand is something else.
+typedef struct {
+    PlaceId lesser, greater;
+} Ordering;
+
+static PlaceId place_compared(const Emitter *emitter, const NirOperand *operand, const NirStatement *now) {
+    const NirStatement *copy = recent(emitter, operand, NIR_USE, now);
+    operand = copy ? nir_operand(emitter->body, copy, 0) : operand;
+    return nir_operand_is_place(operand) && type_kind(emitter->program, operand->type) == TYPE_INT ? operand->place
+                                                                                                   : (PlaceId){0};
+}
+
+static Ordering ordering_of(const Emitter *emitter, const NirOperand *operand, const NirStatement *now) {
+    const NirStatement *cast = recent(emitter, operand, NIR_CAST, now);
+    const NirStatement *test = cast ? recent(emitter, nir_operand(emitter->body, cast, 0), NIR_BINARY, now) : NULL;
+    if (!test || (test->op != OP_LT && test->op != OP_GT))
+        return (Ordering){0};
+    const NirOperand *sides = nir_operand(emitter->body, test, 0);
+    return (Ordering){place_compared(emitter, sides + (test->op == OP_GT), now),
+                      place_compared(emitter, sides + (test->op == OP_LT), now)};
+}
+
+// `(a > b) - (a < b)`. At most one side is 1, so it is also `(a > b) | -(a < b)`. Of that, and not of the difference,
+// GCC finds the sign with one comparison, and the sign is all that a sort asks for.
+bool is_three_way_comparison(const Emitter *emitter, const NirStatement *statement) {
+    const NirOperand *sides = nir_operand(emitter->body, statement, 0);
+    if (statement->kind != NIR_BINARY || statement->op != OP_SUB || !SAME(sides->type, TY(I32)))
+        return false;
+    const Ordering first = ordering_of(emitter, sides, statement), second = ordering_of(emitter, sides + 1, statement);
+    return PRESENT(first.lesser) && PRESENT(first.greater) && SAME(first.lesser, second.greater) &&
+           SAME(first.greater, second.lesser);
 }
 
 static bool tests_against_constant(const Emitter *emitter, const Condition *condition) {
