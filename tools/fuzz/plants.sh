@@ -9,6 +9,7 @@ build=$1
 plants=$2
 shift 2
 wanted=" $* "
+only=
 most_valid=2000
 most_ownership=50000
 most_rewritten=20000
@@ -56,10 +57,10 @@ by_rewrites() {
 
 by_valid() {
     link ceesafec "$build/objects/src/driver/main.o" || return
-    "$build/generate" "$folder/ceesafec" 1 "$most_valid" --stop --shrink 0 --save "$folder" "$@" >"$folder/log" 2>&1
+    "$build/generate" $only "$folder/ceesafec" 1 "$most_valid" --stop --shrink 0 --save "$folder" "$@" >"$folder/log" 2>&1
     # shellcheck disable=SC2013 # A seed is one word.
     for seed in $(sed -n 's/^seed \([0-9]*\), .*/\1/p' "$folder/log"); do
-        "$build/generate" "$build/ceesafec" "$seed" 1 --shrink 0 --save "$folder" "$@" >"$folder/control" 2>&1 || continue
+        "$build/generate" $only "$build/ceesafec" "$seed" 1 --shrink 0 --save "$folder" "$@" >"$folder/control" 2>&1 || continue
         sed -n "s/^seed $seed, /valid program $seed, /p" "$folder/log"
         return 0
     done
@@ -68,6 +69,11 @@ by_valid() {
 
 by_interpreted() {
     by_valid --interp-only
+}
+
+by_members() {
+    only='--only member'
+    by_valid
 }
 
 by_facts() {
