@@ -2,7 +2,7 @@
 #include "hir/hir.h"
 
 void hir_init(HirBody *body, Arena *arena, FunctionId function) {
-    enum { FIRST_NODES = 32 };
+    enum { FIRST_NODES = 128 };
     *body = (HirBody){.arena = arena, .function = function};
     VEC_RESERVE(arena, &body->nodes, FIRST_NODES);
     VEC_PUSH(arena, &body->nodes, (HirNode){.kind = HIR_ERROR, .type = TY(ERROR)});
@@ -75,9 +75,9 @@ static bool has_effects(const HirBody *body, Program *program, const HirNode *no
 }
 
 HirId hir_add(HirBody *body, Program *program, const HirNode *node) {
-    HirNode added = *node;
-    added.has_effects = has_effects(body, program, node);
-    VEC_PUSH(body->arena, &body->nodes, added);
+    const bool is_active = has_effects(body, program, node);
+    VEC_PUSH(body->arena, &body->nodes, *node);
+    VEC_LAST(&body->nodes).has_effects = is_active;
     return (HirId){body->nodes.count - 1};
 }
 

@@ -9,6 +9,8 @@ void nir_init(NirBody *body, Arena *arena, FunctionId function, TypeId result) {
     *body = (NirBody){.arena = arena, .function = function};
     VEC_RESERVE(arena, &body->locals, FIRST_ROOM);
     VEC_RESERVE(arena, &body->places, FIRST_ROOM);
+    VEC_RESERVE(arena, &body->blocks, FIRST_ROOM / 2);
+    VEC_RESERVE(arena, &body->edges, FIRST_ROOM / 2);
     VEC_RESERVE(arena, &body->statements, 2 * FIRST_ROOM);
     VEC_RESERVE(arena, &body->operands, 2 * FIRST_ROOM);
     VEC_PUSH(arena, &body->locals, (NirLocal){0});
@@ -65,13 +67,6 @@ void nir_begin_block(NirBody *body, BlockId block) {
     body->blocks.items[block.index] = (NirBlock){body->statements.count, 0};
 }
 
-NirRange nir_add_operands(NirBody *body, const NirOperand *operands, uint32_t count) {
-    const NirRange range = {body->operands.count, count};
-    for (uint32_t i = 0; i < count; i++)
-        VEC_PUSH(body->arena, &body->operands, operands[i]);
-    return range;
-}
-
 NirRange nir_add_edges(NirBody *body, const NirEdge *edges, uint32_t count) {
     const NirRange range = {body->edges.count, count};
     for (uint32_t i = 0; i < count; i++)
@@ -81,10 +76,7 @@ NirRange nir_add_edges(NirBody *body, const NirEdge *edges, uint32_t count) {
 
 void nir_append(NirBody *body, BlockId id, const NirStatement *statement) {
     const NirStatement added = *statement; // It may be one of the body's own.
-    NirBlock *block = &body->blocks.items[id.index];
-    INVARIANT(block->first + block->count == body->statements.count);
-    block->count++;
-    VEC_PUSH(body->arena, &body->statements, added);
+    *nir_extend(body, id) = added;
 }
 
 NirOperand nir_lend(Program *program, NirBody *body, BlockId block, PlaceId place, Span span) {

@@ -218,9 +218,23 @@ LocalId nir_add_local(NirBody *body, LocalKind kind, TypeId type, Symbol name, S
 PlaceId nir_project(NirBody *body, PlaceId base, PlaceKind kind, uint32_t index, TypeId type);
 BlockId nir_add_block(NirBody *body);
 void nir_begin_block(NirBody *body, BlockId block);
-NirRange nir_add_operands(NirBody *body, const NirOperand *operands, uint32_t count);
 NirRange nir_add_edges(NirBody *body, const NirEdge *edges, uint32_t count);
 void nir_append(NirBody *body, BlockId block, const NirStatement *statement);
+
+static inline NirRange nir_add_operands(NirBody *body, const NirOperand *operands, uint32_t count) {
+    const NirRange range = {body->operands.count, count};
+    for (uint32_t i = 0; i < count; i++)
+        VEC_PUSH(body->arena, &body->operands, operands[i]);
+    return range;
+}
+
+// Appends a statement that the caller must initialise. The pointer is valid until the next one is appended.
+static inline NirStatement *nir_extend(NirBody *body, BlockId id) {
+    NirBlock *block = &body->blocks.items[id.index];
+    INVARIANT(block->first + block->count == body->statements.count);
+    block->count++;
+    return VEC_ADD(body->arena, &body->statements);
+}
 
 // Appends a call whose one argument is a mutable loan of the place.
 void nir_call_on_place(Program *program, NirBody *body, BlockId block, Callee callee, PlaceId place, Span span);

@@ -1,7 +1,7 @@
 // Flattens statements into accesses: operands in order, then the source, then the destination.
 #include "safety/analysis.h"
 
-static void record(Analysis *analysis, uint32_t statement, AccessKind kind, PlaceId place, Span span) {
+static inline void record(Analysis *analysis, uint32_t statement, AccessKind kind, PlaceId place, Span span) {
     const LocalId root = nir_place(analysis->body, place)->root;
     const AccessId id = {analysis->accesses.count};
     VEC_PUSH(analysis->arena, &analysis->accesses, (Access){kind, statement, place, root, {0}, span});
@@ -14,7 +14,7 @@ static void record(Analysis *analysis, uint32_t statement, AccessKind kind, Plac
     local->kinds |= 1u << kind;
 }
 
-static void add_access(Analysis *analysis, uint32_t statement, AccessKind kind, PlaceId place, Span span) {
+static inline void add_access(Analysis *analysis, uint32_t statement, AccessKind kind, PlaceId place, Span span) {
     const NirBody *body = analysis->body;
     for (const NirPlace *part = nir_place(body, place); part->depth != 0; part = nir_place(body, part->base))
         if (part->kind == PLACE_INDEX)

@@ -1,6 +1,8 @@
-// Bump allocation from fixed-size chunks. Under AddressSanitizer every allocation is a block of its own, so that an
-// overrun or a stale element pointer is caught.
+// Bump allocation from chunks, which are huge pages once the arena is large. Under AddressSanitizer every allocation is
+// a block of its own, so that an overrun or a stale element pointer is caught.
 #include "support/arena.h"
+
+#include "support/pages.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +16,7 @@
 #define SEPARATE_BLOCKS
 #endif
 
-enum { ALIGNMENT = 8, CHUNK_BYTES = 256 * 1024 };
+enum { ALIGNMENT = 8, SMALL_CHUNK_BYTES = 256 * 1024, SMALL_CHUNKS = 8 };
 #ifdef SEPARATE_BLOCKS
 enum { LARGE_BYTES = 1 };
 #else
@@ -22,7 +24,11 @@ enum { LARGE_BYTES = 32 * 1024 };
 #endif
 
 struct ArenaBlock {
-    ArenaBlock *next, *previous;
+    ArenaBlock *next;
+    union {
+        ArenaBlock *previous; // Of a large block.
+        size_t older_count;   // Of a chunk: how many its arena had made before it.
+    };
     char bytes[];
 };
 
@@ -40,7 +46,9 @@ static ArenaBlock *checked(ArenaBlock *block) {
     return block;
 }
 
-static void *link_large(Arena *arena, ArenaBlock *block) {
+static void *link_large(Arena *arena, ArenaBlock *block, size_t bytes) {
+    if (bytes >= 2 * HUGE_PAGE_BYTES)
+        pages_prefer_huge(block, sizeof *block + bytes);
     block->previous = NULL;
     block->next = arena->large;
     if (block->next)
@@ -58,33 +66,47 @@ static void unlink_large(Arena *arena, const ArenaBlock *block) {
         arena->large = block->next;
 }
 
+static size_t chunk_bytes(size_t older_count) {
+    return older_count < SMALL_CHUNKS ? SMALL_CHUNK_BYTES : HUGE_PAGE_BYTES;
+}
+
+static ArenaBlock *make_chunk(size_t older_count) {
+    const size_t bytes = chunk_bytes(older_count);
+    ArenaBlock *chunk = checked(bytes == HUGE_PAGE_BYTES ? aligned_alloc(bytes, bytes) : malloc(bytes));
+    if (bytes == HUGE_PAGE_BYTES)
+        pages_prefer_huge(chunk, bytes);
+    chunk->older_count = older_count;
+    return chunk;
+}
+
 static void start_chunk(Arena *arena) {
     ArenaBlock *chunk = arena->spare;
     if (chunk)
         arena->spare = chunk->next;
     else
-        chunk = checked(malloc(sizeof(ArenaBlock) + CHUNK_BYTES));
+        chunk = make_chunk(arena->chunks ? arena->chunks->older_count + 1 : 0);
     chunk->next = arena->chunks;
     arena->chunks = chunk;
     arena->next = chunk->bytes;
-    arena->end = chunk->bytes + CHUNK_BYTES;
+    arena->room = chunk_bytes(chunk->older_count) - sizeof *chunk;
 }
 
-static void *take(Arena *arena, size_t bytes) {
+static inline void *take(Arena *arena, size_t bytes) {
     if (bytes >= LARGE_BYTES)
-        return link_large(arena, checked(malloc(sizeof(ArenaBlock) + bytes)));
+        return link_large(arena, checked(malloc(sizeof(ArenaBlock) + bytes)), bytes);
     bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (!arena->next || (size_t)(arena->end - arena->next) < bytes)
+    if (bytes >= arena->room)
         start_chunk(arena);
     void *memory = arena->next;
     arena->next += bytes;
+    arena->room -= bytes;
     return memory;
 }
 
 void *arena_alloc(Arena *arena, size_t count, size_t size) {
     const size_t bytes = total_bytes(count, size);
     if (bytes >= LARGE_BYTES)
-        return link_large(arena, checked(calloc(1, sizeof(ArenaBlock) + bytes)));
+        return link_large(arena, checked(calloc(1, sizeof(ArenaBlock) + bytes)), bytes);
     return memset(take(arena, bytes), 0, bytes);
 }
 
@@ -101,7 +123,7 @@ void *arena_grow(Arena *arena, void *old, size_t old_count, size_t new_count, si
     if (old_bytes >= LARGE_BYTES) {
         ArenaBlock *block = (ArenaBlock *)(void *)((char *)old - offsetof(ArenaBlock, bytes));
         unlink_large(arena, block);
-        return link_large(arena, checked(realloc(block, sizeof(ArenaBlock) + new_bytes)));
+        return link_large(arena, checked(realloc(block, sizeof(ArenaBlock) + new_bytes)), new_bytes);
     }
     void *memory = take(arena, new_bytes);
     return old_bytes ? memcpy(memory, old, old_bytes) : memory;

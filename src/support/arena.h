@@ -9,7 +9,8 @@
 typedef struct ArenaBlock ArenaBlock;
 
 typedef struct {
-    char *next, *end;   // What is left of the current chunk.
+    char *next;         // What is left of the current chunk,
+    size_t room;        // and its size.
     ArenaBlock *chunks; // Shared by small allocations, newest first.
     ArenaBlock *spare;  // Chunks that arena_reset kept.
     ArenaBlock *large;  // One allocation each, so that they can grow in place.

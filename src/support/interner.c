@@ -1,4 +1,4 @@
-// FNV-1a into an open-addressed table of symbol indexes; a hit is confirmed by comparing the bytes.
+// An open-addressed table of symbol indexes; a hit is confirmed by comparing the bytes.
 #include "support/interner.h"
 
 #include <string.h>
@@ -11,11 +11,21 @@ void interner_init(Interner *interner, Arena *arena) {
     VEC_PUSH(arena, &interner->texts, (InternedText){.bytes = ""});
 }
 
+static uint64_t mix(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 32;
+}
+
+// It depends on the host's byte order, and decides nothing but a slot.
 static uint32_t hash_bytes(const char *bytes, size_t length) {
-    uint32_t hash = UINT32_C(2166136261);
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ (uint8_t)bytes[i]) * UINT32_C(16777619);
-    return hash ^ hash >> 15;
+    uint64_t hash = length, word = 0;
+    for (; length > sizeof word; bytes += sizeof word, length -= sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        hash = mix(hash, word);
+    }
+    for (word = 0; length != 0; length--)
+        word = word << 8 | (uint8_t)*bytes++;
+    return (uint32_t)mix(mix(hash, word), 0);
 }
 
 static void grow(Interner *interner) {
@@ -33,7 +43,7 @@ static void grow(Interner *interner) {
 }
 
 // The slot that has the text, or else the free one where it belongs.
-static uint32_t slot_of(const Interner *interner, const char *bytes, size_t length, uint32_t hash) {
+static inline uint32_t slot_of(const Interner *interner, const char *bytes, size_t length, uint32_t hash) {
     const uint32_t mask = interner->slot_count - 1;
     uint32_t at = hash & mask;
     for (; interner->slots[at] != 0; at = (at + 1) & mask) {

@@ -3,7 +3,7 @@
 
 enum { FIRST_CAPACITY = 32 };
 
-static MapSlot *find_slot(const Map *map, uint64_t key) {
+static inline MapSlot *find_slot(const Map *map, uint64_t key) {
     const uint32_t mask = map->capacity - 1;
     const uint64_t mixed = (key ^ key >> 29) * UINT64_C(0x9E3779B97F4A7C15);
     uint32_t at = (uint32_t)(mixed >> 32) & mask;

@@ -31,10 +31,17 @@ void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t wanted, siz
          ? (void)((vec)->items = vec_grow((arena), (vec)->items, &(vec)->capacity, (wanted), sizeof *(vec)->items)) \
          : (void)0)
 
+// For one more element.
+#define VEC_MAKE_ROOM(arena, vec)                                                                      \
+    ((vec)->count < (vec)->capacity ? (void)0 : VEC_RESERVE((arena), (vec), (size_t)(vec)->count + 1), \
+     VEC_HAS_STORAGE(vec))
+
 // The value is computed after the vector has grown, and must not itself push to that vector.
-#define VEC_PUSH(arena, vec, ...)                                                 \
-    (VEC_RESERVE((arena), (vec), (size_t)(vec)->count + 1), VEC_HAS_STORAGE(vec), \
-     (vec)->items[(vec)->count] = (__VA_ARGS__), (void)(vec)->count++)
+#define VEC_PUSH(arena, vec, ...) \
+    (VEC_MAKE_ROOM((arena), (vec)), (vec)->items[(vec)->count] = (__VA_ARGS__), (void)(vec)->count++)
+
+// Adds an element that is not yet initialised, and gives its address.
+#define VEC_ADD(arena, vec) (VEC_MAKE_ROOM((arena), (vec)), &(vec)->items[(vec)->count++])
 
 #define VEC_LAST(vec) ((vec)->items[(vec)->count - 1])
 #define VEC_POP(vec) ((vec)->items[--(vec)->count])

@@ -5,9 +5,13 @@
 
 #include <string.h>
 
+void ast_add_page(Ast *ast) {
+    VEC_PUSH(ast->arena, &ast->pages, ARENA_ARRAY(ast->arena, AstNode, AST_PAGE_NODES));
+}
+
 void ast_init(Ast *ast, Arena *arena) {
     *ast = (Ast){.arena = arena};
-    VEC_PUSH(arena, &ast->nodes, *ARENA_NEW(arena, AstNode));
+    ast_add_node(ast);
     VEC_PUSH(arena, &ast->types, *ARENA_NEW(arena, AstType));
     VEC_PUSH(arena, &ast->patterns, *ARENA_NEW(arena, AstPattern));
     VEC_PUSH(arena, &ast->items, *ARENA_NEW(arena, AstItem));

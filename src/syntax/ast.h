@@ -6,9 +6,11 @@
 
 #include "diagnostics/source.h"
 #include "support/interner.h"
+#include "support/map.h"
 #include "syntax/operator.h"
 
 enum { AST_MAX_DEPTH = 1000 };
+enum { AST_CLOSURE_NUMBER_BITS = 30 }; // A closure takes more than four bytes of text, whose places have 32 bits.
 
 DEFINE_ID(AstId); // An expression or a statement.
 DEFINE_ID(AstTypeId);
@@ -222,7 +224,7 @@ typedef LIST(AstParameter) AstParameterList;
 typedef struct {
     AstKind kind;
     Span span;
-    AstId qualified; // For an AST_MEMBER whose base names a dependency: see qualified_names.h.
+    AstId id; // Its own.
     union {
         struct {
             uint64_t value;
@@ -237,7 +239,7 @@ typedef struct {
         struct {
             AstId base;
             AstName name;
-            AstTypeList type_arguments;
+            const AstTypeList *type_arguments; // Null if there are none: see ast_type_arguments.
         } member;
         struct {
             AstId operand;
@@ -272,8 +274,8 @@ typedef struct {
         struct {
             AstParameterList parameters;
             AstId body;
-            bool is_move, is_async;
-            uint32_t number; // Among the closures of all files.
+            unsigned number : AST_CLOSURE_NUMBER_BITS; // Among the closures of all files.
+            bool is_move : 1, is_async : 1;
         } closure;
         struct {
             AstId condition, then, otherwise;
@@ -305,7 +307,7 @@ typedef struct {
     };
 } AstNode;
 
-_Static_assert(sizeof(AstNode) <= 48, "AstNode grew");
+_Static_assert(sizeof(AstNode) <= 40, "AstNode grew");
 
 // Items, and the members of items.
 
@@ -383,23 +385,54 @@ typedef struct {
     bool is_synthesised; // These items are added to the written ones of `file` (synthesis.h).
 } AstFile;
 
+enum { AST_PAGE_NODES = 256 };
+
 typedef struct {
     Arena *arena;
-    VEC(AstNode) nodes;
+    VEC(AstNode *) pages; // A node never moves, so the parser fills it in where it stays.
+    uint32_t node_count;
     VEC(AstType) types;
     VEC(AstPattern) patterns;
     VEC(AstItem) items;
     VEC(AstFile) files; // The library's first, and synthesised ones last.
+    Map qualified;      // By AstId: see ast_qualified.
+
+    // What the checker must know before it looks at any body.
     uint32_t closure_count;
+    VEC(AstId) calls_of_calls; // Each `a.b(…, c(…))`.
+    bool has_async_closure, names_debug_assert;
 } Ast;
 
 void ast_init(Ast *ast, Arena *arena);
 
-// The pointers stay valid once the last file is parsed.
+void ast_add_page(Ast *ast);
+
+// Zeroed, apart from its id.
+static inline AstNode *ast_add_node(Ast *ast) {
+    const AstId id = {ast->node_count++};
+    if (id.index % AST_PAGE_NODES == 0)
+        ast_add_page(ast);
+    AstNode *node = &VEC_LAST(&ast->pages)[id.index % AST_PAGE_NODES];
+    node->id = id;
+    return node;
+}
 
 static inline const AstNode *ast_node(const Ast *ast, AstId id) {
-    return &ast->nodes.items[id.index];
+    return &ast->pages.items[id.index / AST_PAGE_NODES][id.index % AST_PAGE_NODES];
 }
+
+// Of an AST_NAME or an AST_MEMBER.
+static inline AstTypeList ast_type_arguments(const AstNode *node) {
+    return node->member.type_arguments ? *node->member.type_arguments : (AstTypeList){0};
+}
+
+// For an AST_MEMBER whose base names a dependency, the two as one AST_NAME (qualified_names.h). Otherwise absent.
+static inline AstId ast_qualified(const Ast *ast, const AstNode *node) {
+    return (AstId){ast->qualified.count != 0 && node->kind == AST_MEMBER ? map_get(&ast->qualified, node->id.index)
+                                                                         : 0};
+}
+
+// The pointers to types, patterns and items stay valid once the last file is parsed.
 
 static inline const AstType *ast_type(const Ast *ast, AstTypeId id) {
     return &ast->types.items[id.index];

@@ -283,7 +283,7 @@ static bool write_leaf(Dump *dump, const AstNode *node) {
         write_word(dump, node->integer.value ? "true" : "false");
     } else if (node->kind == AST_NULL || node->kind == AST_THIS) {
         write_word(dump, node->kind == AST_NULL ? "null" : "this");
-    } else if (node->kind == AST_NAME && node->member.type_arguments.count == 0) {
+    } else if (node->kind == AST_NAME && !node->member.type_arguments) {
         write_symbol(dump, node->member.name.symbol);
     } else {
         return false;
@@ -354,7 +354,7 @@ static void write_node_parts(Dump *dump, const AstNode *node) {
     case AST_MEMBER:
         write_node(dump, node->member.base);
         write_symbol(dump, node->member.name.symbol);
-        write_types(dump, "<>", node->member.type_arguments);
+        write_types(dump, "<>", ast_type_arguments(node));
         break;
     case AST_CAST:
         write_node(dump, node->cast.operand);

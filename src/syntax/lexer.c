@@ -6,6 +6,17 @@
 
 enum { BYTES_PER_TOKEN = 3 }; // A low estimate: room that is never touched costs nothing.
 
+#define CLASS_OF(c)                                                                              \
+    (((c) >= 'a' && (c) <= 'z') || ((c) >= 'A' && (c) <= 'Z') || (c) == '_'   ? CHARACTER_LETTER \
+     : (c) >= '0' && (c) <= '9'                                               ? CHARACTER_DIGIT  \
+     : (c) == ' ' || (c) == '\n' || (c) == '\t' || (c) == '\r' || (c) == '\f' ? CHARACTER_SPACE  \
+                                                                              : CHARACTER_OTHER)
+#define CLASSES_4(c) CLASS_OF(c), CLASS_OF((c) + 1), CLASS_OF((c) + 2), CLASS_OF((c) + 3)
+#define CLASSES_16(c) CLASSES_4(c), CLASSES_4((c) + 4), CLASSES_4((c) + 8), CLASSES_4((c) + 12)
+#define CLASSES_64(c) CLASSES_16(c), CLASSES_16((c) + 16), CLASSES_16((c) + 32), CLASSES_16((c) + 48)
+
+const uint8_t CHARACTER_CLASSES[UINT8_MAX + 1] = {CLASSES_64(0), CLASSES_64(64)};
+
 const char *token_text(TokenKind kind) {
     static const char *const TEXTS[] = {
 #define X(name, text) text,
@@ -89,16 +100,29 @@ static TokenKind kind_of_word(const Lexer *lexer, const char *word, size_t lengt
     return length == 1 && *word == '_' ? TOKEN_UNDERSCORE : TOKEN_NAME;
 }
 
-static const char *lex_word(Lexer *lexer, const char *start) {
+static ShortWord look_up_word(Lexer *lexer, const char *word, size_t length, uint64_t letters) {
+    const TokenKind kind = kind_of_word(lexer, word, length);
+    return (ShortWord){letters, kind, kind == TOKEN_NAME ? intern(lexer->interner, word, length) : (Symbol){0}};
+}
+
+static inline const char *lex_word(Lexer *lexer, const char *start) {
     const char *end = start + 1;
     if (*end == '"' && is_letter(*start))
         return lex_string(lexer, start);
-    while (is_word_character(*end))
-        end++;
+    uint64_t letters = (uint8_t)*start;
+    for (; is_word_character(*end); end++)
+        letters = letters << 8 | (uint8_t)*end;
     const size_t length = (size_t)(end - start);
-    Token *token = add_token(lexer, kind_of_word(lexer, start, length), start, end);
-    if (token->kind == TOKEN_NAME)
-        token->symbol = intern(lexer->interner, start, length);
+    ShortWord word;
+    if (length <= sizeof letters) {
+        ShortWord *recent = &lexer->recent_words[letters * UINT64_C(0x9E3779B97F4A7C15) >> (64 - RECENT_WORD_BITS)];
+        if (recent->letters != letters)
+            *recent = look_up_word(lexer, start, length, letters);
+        word = *recent;
+    } else {
+        word = look_up_word(lexer, start, length, 0);
+    }
+    add_token(lexer, word.kind, start, end)->symbol = word.symbol;
     return end;
 }
 
@@ -115,7 +139,7 @@ static const char *add_comment(Lexer *lexer, const char *start, const char *end)
 
 static const char *lex_line_comment(Lexer *lexer, const char *start) {
     const char *at = start;
-    while (!at_line_end(lexer, at))
+    while ((*at >= ' ' && *at <= '~') || !at_line_end(lexer, at))
         at = skip_character(lexer, at);
     return add_comment(lexer, start, at);
 }
@@ -132,17 +156,17 @@ static const char *lex_block_comment(Lexer *lexer, const char *start) {
 
 // Punctuation.
 
-static const char *lex_fixed(Lexer *lexer, const char *start, size_t length, TokenKind kind) {
+static inline const char *lex_fixed(Lexer *lexer, const char *start, size_t length, TokenKind kind) {
     add_token(lexer, kind, start, start + length);
     return start + length;
 }
 
 // The one-character token `alone`, or `with_equal` if a `=` follows.
-static const char *lex_operator(Lexer *lexer, const char *start, TokenKind alone, TokenKind with_equal) {
+static inline const char *lex_operator(Lexer *lexer, const char *start, TokenKind alone, TokenKind with_equal) {
     return start[1] == '=' ? lex_fixed(lexer, start, 2, with_equal) : lex_fixed(lexer, start, 1, alone);
 }
 
-static const char *lex_opening(Lexer *lexer, const char *start, TokenKind kind) {
+static inline const char *lex_opening(Lexer *lexer, const char *start, TokenKind kind) {
     VEC_PUSH(lexer->arena, &lexer->unclosed, lexer->tokens.list.count);
     return lex_fixed(lexer, start, 1, kind);
 }
@@ -152,7 +176,7 @@ static TokenKind innermost_unclosed(const Lexer *lexer) {
 }
 
 // Braces outrank parentheses, so a stray parenthesis never unpairs a block.
-static const char *lex_closing(Lexer *lexer, const char *start, TokenKind opening, TokenKind kind) {
+static inline const char *lex_closing(Lexer *lexer, const char *start, TokenKind opening, TokenKind kind) {
     while (opening == TOKEN_OPEN_BRACE && innermost_unclosed(lexer) == TOKEN_OPEN_PAREN)
         lexer->unclosed.count--;
     if (innermost_unclosed(lexer) == opening) {
@@ -282,19 +306,18 @@ static const char *lex_punctuation(Lexer *lexer, const char *start) {
     }
 }
 
-static const char *skip_space(const char *at) {
-    while (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r' || *at == '\f')
-        at++;
-    return at;
-}
-
 static void lex_part(Lexer *lexer, Span part) {
-    const char *start = lexer->file->text + (part.start - lexer->file->base), *end = start + (part.end - part.start);
-    for (const char *at = skip_space(start); at < end; at = skip_space(at)) {
-        if (is_digit(*at))
-            at = lex_number(lexer, at);
-        else if (is_word_character(*at) || (*at == HYGIENIC_MARK && source_is_synthesised(lexer->file->base)))
+    const char *at = lexer->file->text + (part.start - lexer->file->base), *end = at + (part.end - part.start);
+    const bool has_marks = source_is_synthesised(lexer->file->base);
+    for (;;) {
+        while (character_class(*at) == CHARACTER_SPACE)
+            at++;
+        if (at >= end)
+            return;
+        if (character_class(*at) == CHARACTER_LETTER || (*at == HYGIENIC_MARK && has_marks))
             at = lex_word(lexer, at);
+        else if (character_class(*at) == CHARACTER_DIGIT)
+            at = lex_number(lexer, at);
         else
             at = lex_punctuation(lexer, at);
     }
@@ -306,6 +329,7 @@ Tokens lex_parts(Arena *arena, Interner *interner, const SourceFile *file, SpanL
                    .diagnostics = diagnostics,
                    .file = file,
                    .end = file->text + file->length,
+                   .origin = (uintptr_t)file->text - file->base,
                    .bytes = {.arena = arena}};
     index_keywords(&lexer);
     uint32_t length = 0;

@@ -7,7 +7,14 @@
 #include "support/utf8.h"
 #include "syntax/token.h"
 
-enum { KEYWORD_SLOTS = 256 };
+enum { KEYWORD_SLOTS = 256, RECENT_WORD_BITS = 8 };
+
+// A word of up to eight letters, which are most of a file, and what it is.
+typedef struct {
+    uint64_t letters;
+    TokenKind kind;
+    Symbol symbol;
+} ShortWord;
 
 typedef struct {
     Arena *arena;
@@ -15,19 +22,28 @@ typedef struct {
     Diagnostics *diagnostics;
     const SourceFile *file;
     const char *end;
+    uintptr_t origin; // A character's address, less this, is its place in a Span.
     Tokens tokens;
     VEC(uint32_t) unclosed;          // The `(` and `{` tokens still open.
     Buffer bytes;                    // The value of the string being read.
     uint8_t keywords[KEYWORD_SLOTS]; // A hash table of TokenKinds.
     bool has_bad_encoding;
+    ShortWord recent_words[1 << RECENT_WORD_BITS]; // A cache, by a hash of the letters.
 } Lexer;
 
 static inline bool is_letter(char c) {
     return (unsigned)((c | ('a' - 'A')) - 'a') <= 'z' - 'a';
 }
 
+typedef enum { CHARACTER_OTHER, CHARACTER_SPACE, CHARACTER_DIGIT, CHARACTER_LETTER } CharacterClass;
+extern const uint8_t CHARACTER_CLASSES[UINT8_MAX + 1]; // `_` is a letter.
+
+static inline CharacterClass character_class(char c) {
+    return (CharacterClass)CHARACTER_CLASSES[(uint8_t)c];
+}
+
 static inline bool is_word_character(char c) {
-    return is_letter(c) || c == '_' || is_digit(c);
+    return character_class(c) >= CHARACTER_DIGIT;
 }
 
 static inline bool at_line_end(const Lexer *lexer, const char *at) {
@@ -35,15 +51,14 @@ static inline bool at_line_end(const Lexer *lexer, const char *at) {
 }
 
 static inline Span span_between(const Lexer *lexer, const char *start, const char *end) {
-    const SourceFile *file = lexer->file;
-    return (Span){file->base + (uint32_t)(start - file->text), file->base + (uint32_t)(end - file->text)};
+    return (Span){(uint32_t)((uintptr_t)start - lexer->origin), (uint32_t)((uintptr_t)end - lexer->origin)};
 }
 
 // The result is valid until the next token is added.
 static inline Token *add_token(Lexer *lexer, TokenKind kind, const char *start, const char *end) {
-    VEC_PUSH(lexer->arena, &lexer->tokens.list,
-             (Token){.kind = (uint8_t)kind, .span = span_between(lexer, start, end)});
-    return &VEC_LAST(&lexer->tokens.list);
+    Token *token = VEC_ADD(lexer->arena, &lexer->tokens.list);
+    *token = (Token){.kind = (uint8_t)kind, .span = span_between(lexer, start, end)};
+    return token;
 }
 
 static inline void add_integer(Lexer *lexer, TokenKind kind, const char *start, const char *end,

@@ -56,23 +56,23 @@ static Infix peek_infix(const Parser *parser) {
 static AstId parse_level(Parser *parser, Level lowest);
 
 static AstId parse_link(Parser *parser, AstId left, Infix infix) {
-    AstNode node = begin_node_with(parser, infix.kind, left);
+    AstNode *node = begin_node_with(parser, infix.kind, left);
     nest_link(parser);
     const Span first = advance(parser)->span;
     if (infix.kind == AST_CAST) {
-        node.cast.operand = left;
-        node.cast.type = parse_cast_type(parser);
+        node->cast.operand = left;
+        node->cast.type = parse_cast_type(parser);
     } else if (infix.kind == AST_IS) {
-        node.is.operand = left;
-        node.is.pattern = parse_pattern(parser);
+        node->is.operand = left;
+        node->is.pattern = parse_pattern(parser);
     } else {
-        node.binary.left = left;
-        node.binary.op = infix.op;
-        node.binary.operator_span = infix.op == OP_SHR ? span_join(first, advance(parser)->span) : first;
-        node.binary.right = parse_level(parser, infix.level + 1);
+        node->binary.left = left;
+        node->binary.op = infix.op;
+        node->binary.operator_span = infix.op == OP_SHR ? span_join(first, advance(parser)->span) : first;
+        node->binary.right = parse_level(parser, infix.level + 1);
     }
     unnest(parser);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 // An operand, and the operators that bind at least as tightly as `lowest`.
@@ -101,18 +101,18 @@ static void refuse_logical_operand(Parser *parser, AstId id) {
 }
 
 static AstId parse_fallback(Parser *parser, AstId left) {
-    AstNode node = begin_node_with(parser, AST_FALLBACK, left);
-    node.binary.left = left;
+    AstNode *node = begin_node_with(parser, AST_FALLBACK, left);
+    node->binary.left = left;
     refuse_logical_operand(parser, left);
     nest_link(parser);
-    node.binary.operator_span = advance(parser)->span;
+    node->binary.operator_span = advance(parser)->span;
     if (!starts_expression(peek(parser)) && !at(parser, TOKEN_OPEN_BRACE))
-        add_help(fail_at(parser, DIAG_EXPECTED_TOKEN, node.binary.operator_span, "no value follows this '?\?'"),
+        add_help(fail_at(parser, DIAG_EXPECTED_TOKEN, node->binary.operator_span, "no value follows this '?\?'"),
                  "to apply '?' twice, write '(x?)?'");
-    node.binary.right = parse_branch(parser, AS_VALUE);
-    refuse_logical_operand(parser, node.binary.right);
+    node->binary.right = parse_branch(parser, AS_VALUE);
+    refuse_logical_operand(parser, node->binary.right);
     unnest(parser);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 AstId parse_expression(Parser *parser) {

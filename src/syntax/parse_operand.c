@@ -4,38 +4,38 @@
 // Primaries.
 
 AstId parse_literal(Parser *parser) {
-    AstNode node = begin_node(parser, AST_ERROR);
+    AstNode *node = begin_node(parser, AST_ERROR);
     const Token *token = advance(parser);
     switch (kind_of(token)) {
     case TOKEN_INT:
     case TOKEN_CHARACTER:
-        node.kind = AST_INT;
-        node.integer.value = parser->tokens.integers.items[token->integer].value;
-        node.integer.suffix = parser->tokens.integers.items[token->integer].suffix;
-        node.integer.is_character = token->kind == TOKEN_CHARACTER;
+        node->kind = AST_INT;
+        node->integer.value = parser->tokens.integers.items[token->integer].value;
+        node->integer.suffix = parser->tokens.integers.items[token->integer].suffix;
+        node->integer.is_character = token->kind == TOKEN_CHARACTER;
         break;
     case TOKEN_FLOAT:
     case TOKEN_STRING:
-        node.kind = token->kind == TOKEN_FLOAT ? AST_FLOAT : AST_STRING;
-        node.text.bytes = token->symbol;
-        node.text.is_c_string = token->is_c_string;
-        node.text.has_plain_brace = token->has_plain_brace;
+        node->kind = token->kind == TOKEN_FLOAT ? AST_FLOAT : AST_STRING;
+        node->text.bytes = token->symbol;
+        node->text.is_c_string = token->is_c_string;
+        node->text.has_plain_brace = token->has_plain_brace;
         break;
     case TOKEN_TRUE:
     case TOKEN_FALSE:
-        node.kind = AST_BOOL;
-        node.integer.value = token->kind == TOKEN_TRUE;
+        node->kind = AST_BOOL;
+        node->integer.value = token->kind == TOKEN_TRUE;
         break;
     case TOKEN_NULL:
-        node.kind = AST_NULL;
+        node->kind = AST_NULL;
         break;
     case TOKEN_THIS:
-        node.kind = AST_THIS;
+        node->kind = AST_THIS;
         break;
     default: // The end of the file, after a failure.
         break;
     }
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 static AstFieldValue parse_field_value(Parser *parser) {
@@ -49,15 +49,15 @@ static AstFieldValue parse_field_value(Parser *parser) {
     return field;
 }
 
-// `written` is the name, or the member of a name, that was read before the `{`.
-static AstId parse_struct_literal(Parser *parser, const AstNode *written) {
-    AstNode node = begin_node_at(AST_STRUCT, written->span.start);
+// `node` is the name, or the member of a name, that was read before the `{`. It becomes the literal.
+static AstId parse_struct_literal(Parser *parser, AstNode *node) {
     AstNameList path;
-    LIST_ALLOC(parser->ast->arena, &path, written->kind == AST_MEMBER ? 2 : 1);
-    VEC_LAST(&path) = written->member.name;
-    if (written->kind == AST_MEMBER)
-        path.items[0] = node_of(parser, written->member.base)->member.name;
-    node.structure.type = add_named_type(parser, path, written->member.type_arguments);
+    LIST_ALLOC(parser->ast->arena, &path, node->kind == AST_MEMBER ? 2 : 1);
+    VEC_LAST(&path) = node->member.name;
+    if (node->kind == AST_MEMBER)
+        path.items[0] = node_of(parser, node->member.base)->member.name;
+    node->structure.type = add_named_type(parser, path, ast_type_arguments(node));
+    node->kind = AST_STRUCT;
     nest(parser);
     const Token *opening = advance(parser);
     const size_t list = begin_list(parser);
@@ -66,34 +66,36 @@ static AstId parse_struct_literal(Parser *parser, const AstNode *written) {
         if (!accept_comma(parser, TOKEN_CLOSE_BRACE))
             break;
     }
-    END_LIST(parser, list, &node.structure.fields);
+    END_LIST(parser, list, &node->structure.fields);
     expect_closing(parser, opening, TOKEN_CLOSE_BRACE);
     unnest(parser);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 static bool may_name_struct(const Parser *parser, const AstNode *node) {
     const AstNode *base = node_of(parser, node->member.base);
-    return node->kind == AST_NAME || (base->kind == AST_NAME && base->member.type_arguments.count == 0);
+    return node->kind == AST_NAME || (base->kind == AST_NAME && !base->member.type_arguments);
 }
 
 // What may follow the name of an AST_NAME or AST_MEMBER: type arguments, and the braces of a struct literal.
 static AstId finish_name(Parser *parser, AstNode *node) {
-    if (at(parser, TOKEN_LESS) && starts_type_arguments(parser))
-        node->member.type_arguments = parse_type_arguments(parser);
+    if (at(parser, TOKEN_LESS) && starts_type_arguments(parser)) {
+        const AstTypeList arguments = parse_type_arguments(parser);
+        node->member.type_arguments = arena_copy(parser->ast->arena, &arguments, 1, sizeof arguments);
+    }
     if (at(parser, TOKEN_OPEN_BRACE) && may_name_struct(parser, node))
         return parse_struct_literal(parser, node);
-    return add_node(parser, node);
+    return end_node(parser, node);
 }
 
 static AstId parse_parenthesised(Parser *parser) {
-    AstNode node = begin_node(parser, AST_PAREN);
+    AstNode *node = begin_node(parser, AST_PAREN);
     const Token *opening = advance(parser);
-    node.unary.operand = parse_expression(parser);
+    node->unary.operand = parse_expression(parser);
     if (at(parser, TOKEN_COMMA))
         add_help(fail_missing(parser, TOKEN_CLOSE_PAREN), "there are no tuples: declare a struct");
     expect_closing(parser, opening, TOKEN_CLOSE_PAREN);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 static AstList parse_elements(Parser *parser, AstId first, bool is_indexed) {
@@ -113,28 +115,29 @@ static AstList parse_elements(Parser *parser, AstId first, bool is_indexed) {
 }
 
 static AstId parse_array(Parser *parser) {
-    AstNode node = begin_node(parser, AST_ARRAY);
+    AstNode *node = begin_node(parser, AST_ARRAY);
     const Token *opening = advance(parser);
     if (accept(parser, TOKEN_CLOSE_BRACKET))
-        return add_node(parser, &node);
+        return end_node(parser, node);
     const AstId first = parse_expression(parser);
     if (accept(parser, TOKEN_SEMICOLON)) {
-        node.kind = AST_REPEAT;
-        node.binary.left = first;
-        node.binary.right = parse_expression(parser);
+        node->kind = AST_REPEAT;
+        node->binary.left = first;
+        node->binary.right = parse_expression(parser);
     } else {
-        node.kind = at(parser, TOKEN_COLON) ? AST_INDEXED_ARRAY : AST_ARRAY;
-        node.list = parse_elements(parser, first, node.kind == AST_INDEXED_ARRAY);
+        node->kind = at(parser, TOKEN_COLON) ? AST_INDEXED_ARRAY : AST_ARRAY;
+        node->list = parse_elements(parser, first, node->kind == AST_INDEXED_ARRAY);
     }
     expect_closing(parser, opening, TOKEN_CLOSE_BRACKET);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 static AstId parse_closure(Parser *parser) {
-    AstNode node = begin_node(parser, AST_CLOSURE);
-    node.closure.number = parser->ast->closure_count++;
-    node.closure.is_async = accept(parser, TOKEN_ASYNC);
-    node.closure.is_move = accept(parser, TOKEN_MOVE);
+    AstNode *node = begin_node(parser, AST_CLOSURE);
+    node->closure.number = parser->ast->closure_count++ % (1U << AST_CLOSURE_NUMBER_BITS);
+    node->closure.is_async = accept(parser, TOKEN_ASYNC);
+    parser->ast->has_async_closure |= node->closure.is_async;
+    node->closure.is_move = accept(parser, TOKEN_MOVE);
     const Token *opening = parser->at;
     expect(parser, TOKEN_OPEN_PAREN);
     const size_t list = begin_list(parser);
@@ -144,24 +147,24 @@ static AstId parse_closure(Parser *parser) {
             parameter.type = parse_type(parser);
         PUSH_ELEMENT(parser, AstParameter, parameter);
     }
-    END_LIST(parser, list, &node.closure.parameters);
+    END_LIST(parser, list, &node->closure.parameters);
     expect_closing(parser, opening, TOKEN_CLOSE_PAREN);
     expect(parser, TOKEN_FAT_ARROW);
-    node.closure.body = at(parser, TOKEN_OPEN_BRACE) ? parse_block(parser, AS_STATEMENT) : parse_expression(parser);
-    return add_node(parser, &node);
+    node->closure.body = at(parser, TOKEN_OPEN_BRACE) ? parse_block(parser, AS_STATEMENT) : parse_expression(parser);
+    return end_node(parser, node);
 }
 
 static AstId parse_unsafe_expression(Parser *parser) {
-    AstNode node = begin_node(parser, AST_UNSAFE);
+    AstNode *node = begin_node(parser, AST_UNSAFE);
     advance(parser);
     const Token *opening = parser->at;
     expect(parser, TOKEN_OPEN_BRACE);
-    node.unary.operand = parse_expression(parser);
+    node->unary.operand = parse_expression(parser);
     if (at(parser, TOKEN_SEMICOLON))
         add_help(fail_missing(parser, TOKEN_CLOSE_BRACE),
                  "where it gives a value, 'unsafe { … }' holds one expression and no ';'");
     expect_closing(parser, opening, TOKEN_CLOSE_BRACE);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 static const char *advice_for_operand(const Parser *parser) {
@@ -202,22 +205,23 @@ static AstId parse_compound(Parser *parser) {
     default:
         break;
     }
-    AstNode node = begin_node(parser, AST_ERROR);
+    AstNode *node = begin_node(parser, AST_ERROR);
     const char *advice = advice_for_operand(parser);
     const Token *found = parser->at;
     Diagnostic *diagnostic = fail_expecting(parser, DIAG_EXPECTED_EXPRESSION, "an expression");
     add_help(diagnostic, advice);
     offer_borrow(diagnostic, found);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 static AstId parse_primary(Parser *parser) {
     switch (peek(parser)) {
     case TOKEN_NAME:
     case TOKEN_SELF: {
-        AstNode node = begin_node(parser, AST_NAME);
-        node.member.name = take_name(parser);
-        return finish_name(parser, &node);
+        AstNode *node = begin_node(parser, AST_NAME);
+        parser->ast->names_debug_assert |= is_word(parser->at, parser->words.debug_assert);
+        node->member.name = take_name(parser);
+        return finish_name(parser, node);
     }
     case TOKEN_INT:
     case TOKEN_CHARACTER:
@@ -242,15 +246,21 @@ static AstId parse_primary(Parser *parser) {
 static AstId parse_argument(Parser *parser) {
     if (!at(parser, TOKEN_MUT))
         return parse_expression(parser);
-    AstNode node = begin_node(parser, AST_MUT_ARGUMENT);
+    AstNode *node = begin_node(parser, AST_MUT_ARGUMENT);
     advance(parser);
-    node.unary.operand = parse_expression(parser);
-    return add_node(parser, &node);
+    node->unary.operand = parse_expression(parser);
+    return end_node(parser, node);
+}
+
+static bool is_call(const Parser *parser, AstId id) {
+    while (node_of(parser, id)->kind == AST_PAREN)
+        id = node_of(parser, id)->unary.operand;
+    return node_of(parser, id)->kind == AST_CALL;
 }
 
 static AstId parse_call(Parser *parser, AstId callee) {
-    AstNode node = begin_node_with(parser, AST_CALL, callee);
-    node.call.callee = callee;
+    AstNode *node = begin_node_with(parser, AST_CALL, callee);
+    node->call.callee = callee;
     const Token *opening = advance(parser);
     const size_t list = begin_list(parser);
     while (before(parser, TOKEN_CLOSE_PAREN)) {
@@ -258,36 +268,39 @@ static AstId parse_call(Parser *parser, AstId callee) {
         if (!accept_comma(parser, TOKEN_CLOSE_PAREN))
             break;
     }
-    END_LIST(parser, list, &node.call.arguments);
+    END_LIST(parser, list, &node->call.arguments);
+    if (node_of(parser, callee)->kind == AST_MEMBER && node->call.arguments.count != 0 &&
+        is_call(parser, VEC_LAST(&node->call.arguments)))
+        VEC_PUSH(parser->ast->arena, &parser->ast->calls_of_calls, node->id);
     expect_closing(parser, opening, TOKEN_CLOSE_PAREN);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 static AstId parse_index(Parser *parser, AstId base) {
-    AstNode node = begin_node_with(parser, AST_INDEX, base);
+    AstNode *node = begin_node_with(parser, AST_INDEX, base);
     const Token *opening = advance(parser);
     const AstId first = at(parser, TOKEN_DOT_DOT) ? (AstId){0} : parse_expression(parser);
     if (accept(parser, TOKEN_DOT_DOT)) {
-        node.kind = AST_SLICE;
-        node.slice.base = base;
-        node.slice.low = first;
+        node->kind = AST_SLICE;
+        node->slice.base = base;
+        node->slice.low = first;
         if (!at(parser, TOKEN_CLOSE_BRACKET))
-            node.slice.high = parse_expression(parser);
+            node->slice.high = parse_expression(parser);
     } else {
-        node.binary.left = base;
-        node.binary.right = first;
-        node.binary.operator_span = opening->span;
+        node->binary.left = base;
+        node->binary.right = first;
+        node->binary.operator_span = opening->span;
     }
     expect_closing(parser, opening, TOKEN_CLOSE_BRACKET);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 static AstId parse_member(Parser *parser, AstId base) {
-    AstNode node = begin_node_with(parser, AST_MEMBER, base);
+    AstNode *node = begin_node_with(parser, AST_MEMBER, base);
     advance(parser);
-    node.member.base = base;
-    node.member.name = expect_name(parser, "a member name");
-    return finish_name(parser, &node);
+    node->member.base = base;
+    node->member.name = expect_name(parser, "a member name");
+    return finish_name(parser, node);
 }
 
 static AstId parse_suffix(Parser *parser, AstId operand) {
@@ -297,10 +310,10 @@ static AstId parse_suffix(Parser *parser, AstId operand) {
         return parse_call(parser, operand);
     if (at(parser, TOKEN_OPEN_BRACKET))
         return parse_index(parser, operand);
-    AstNode node = begin_node_with(parser, at(parser, TOKEN_QUESTION) ? AST_TRY : AST_UNWRAP, operand);
+    AstNode *node = begin_node_with(parser, at(parser, TOKEN_QUESTION) ? AST_TRY : AST_UNWRAP, operand);
     advance(parser);
-    node.unary.operand = operand;
-    return add_node(parser, &node);
+    node->unary.operand = operand;
+    return end_node(parser, node);
 }
 
 static bool starts_suffix(TokenKind kind, bool is_awaited) {
@@ -312,12 +325,12 @@ static AstId parse_postfix(Parser *parser, bool is_awaited);
 
 // The first `?` or `!` ends the operand, and applies to the awaited value.
 static AstId parse_await(Parser *parser) {
-    AstNode node = begin_node(parser, AST_AWAIT);
+    AstNode *node = begin_node(parser, AST_AWAIT);
     nest(parser);
     advance(parser);
-    node.unary.operand = parse_postfix(parser, true);
+    node->unary.operand = parse_postfix(parser, true);
     unnest(parser);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 static AstId parse_postfix(Parser *parser, bool is_awaited) {
@@ -335,14 +348,14 @@ static AstId parse_postfix(Parser *parser, bool is_awaited) {
 // Prefix operators.
 
 static AstId parse_prefixed(Parser *parser, AstKind kind, Operator op) {
-    AstNode node = begin_node(parser, kind);
+    AstNode *node = begin_node(parser, kind);
     nest(parser);
     advance(parser);
-    node.unary.op = op;
-    node.unary.is_mutable = kind == AST_BORROW && accept(parser, TOKEN_MUT);
-    node.unary.operand = parse_operand(parser);
+    node->unary.op = op;
+    node->unary.is_mutable = kind == AST_BORROW && accept(parser, TOKEN_MUT);
+    node->unary.operand = parse_operand(parser);
     unnest(parser);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 AstId parse_operand(Parser *parser) {

@@ -42,20 +42,20 @@ static bool is_range_operator(TokenKind kind) {
 static AstId parse_bound(Parser *parser) {
     if (at(parser, TOKEN_INT) || at(parser, TOKEN_CHARACTER))
         return parse_literal(parser);
-    AstNode node = begin_node(parser, AST_ERROR);
+    AstNode *node = begin_node(parser, AST_ERROR);
     if (at(parser, TOKEN_NAME)) {
-        node.kind = AST_NAME;
-        node.member.name = take_name(parser);
+        node->kind = AST_NAME;
+        node->member.name = take_name(parser);
     } else if (!accept(parser, TOKEN_MINUS)) {
         fail_expecting(parser, DIAG_EXPECTED_PATTERN, "an integer, a character or a constant's name to end the range");
     } else if (at(parser, TOKEN_INT)) {
-        node.kind = AST_UNARY;
-        node.unary.op = OP_NEG;
-        node.unary.operand = parse_literal(parser);
+        node->kind = AST_UNARY;
+        node->unary.op = OP_NEG;
+        node->unary.operand = parse_literal(parser);
     } else {
         fail_expecting(parser, DIAG_EXPECTED_PATTERN, "an integer after '-'");
     }
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 static AstPatternId parse_integer_or_range(Parser *parser) {

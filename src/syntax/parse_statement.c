@@ -29,15 +29,15 @@ static AstId parse_else(Parser *parser, Form form) {
 }
 
 AstId parse_if(Parser *parser, Form form) {
-    AstNode node = begin_node(parser, AST_IF);
+    AstNode *node = begin_node(parser, AST_IF);
     advance(parser);
-    node.branch.condition = parse_condition(parser);
-    node.branch.then = parse_branch(parser, form);
+    node->branch.condition = parse_condition(parser);
+    node->branch.then = parse_branch(parser, form);
     if (accept(parser, TOKEN_ELSE))
-        node.branch.otherwise = parse_else(parser, form);
+        node->branch.otherwise = parse_else(parser, form);
     else if (form == AS_VALUE)
         add_help(fail_missing(parser, TOKEN_ELSE), "an 'if' that gives a value needs one for either outcome");
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 static AstArm parse_arm(Parser *parser, Form form) {
@@ -56,17 +56,17 @@ static AstArm parse_arm(Parser *parser, Form form) {
 }
 
 AstId parse_match(Parser *parser, Form form) {
-    AstNode node = begin_node(parser, AST_MATCH);
+    AstNode *node = begin_node(parser, AST_MATCH);
     advance(parser);
-    node.match.scrutinee = parse_condition(parser);
+    node->match.scrutinee = parse_condition(parser);
     const Token *opening = parser->at;
     expect(parser, TOKEN_OPEN_BRACE);
     const size_t list = begin_list(parser);
     while (before(parser, TOKEN_CLOSE_BRACE))
         PUSH_ELEMENT(parser, AstArm, parse_arm(parser, form));
-    END_LIST(parser, list, &node.match.arms);
+    END_LIST(parser, list, &node->match.arms);
     expect_closing(parser, opening, TOKEN_CLOSE_BRACE);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 // Declarations.
@@ -96,31 +96,33 @@ static bool starts_let_pattern(const Token *token) {
     }
 }
 
-static AstId finish_let_pattern(Parser *parser, uint32_t start, AstPatternId pattern, AstId value) {
-    AstNode node = begin_node_at(AST_LET_PATTERN, start);
-    node.let_pattern.pattern = pattern;
-    node.let_pattern.value = value;
+// `node` was begun as another form of `let`.
+static AstId finish_let_pattern(Parser *parser, AstNode *node, AstPatternId pattern, AstId value) {
+    node->kind = AST_LET_PATTERN;
+    node->let_pattern.otherwise = (AstId){0};
+    node->let_pattern.pattern = pattern;
+    node->let_pattern.value = value;
     if (accept(parser, TOKEN_ELSE))
-        node.let_pattern.otherwise = parse_block(parser, AS_STATEMENT);
+        node->let_pattern.otherwise = parse_block(parser, AS_STATEMENT);
     else if (ast_pattern(parser->ast, pattern)->kind != AST_PATTERN_STRUCT)
         add_help(fail_missing(parser, TOKEN_ELSE),
                  "say what happens when the pattern does not match: 'else { return; }'");
     expect_semicolon(parser);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 // `let P = …`, and `let _ = …`, which without `else` only discards.
 static AstId parse_let_pattern(Parser *parser) {
-    AstNode node = begin_node(parser, AST_DISCARD);
+    AstNode *node = begin_node(parser, AST_DISCARD);
     advance(parser);
     const AstPatternId pattern = parse_pattern(parser);
     const bool is_wildcard = peek_ahead(parser, -2) == TOKEN_LET && peek_ahead(parser, -1) == TOKEN_UNDERSCORE;
     expect(parser, TOKEN_EQUAL);
-    node.unary.operand = parse_expression(parser);
+    node->unary.operand = parse_expression(parser);
     if (!is_wildcard || at(parser, TOKEN_ELSE))
-        return finish_let_pattern(parser, node.span.start, pattern, node.unary.operand);
+        return finish_let_pattern(parser, node, pattern, node->unary.operand);
     expect_semicolon(parser);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 static void fail_let_mut(Parser *parser, AstLocalKind kind) {
@@ -132,70 +134,69 @@ static void fail_let_mut(Parser *parser, AstLocalKind kind) {
 }
 
 static AstId parse_local(Parser *parser, AstLocalKind kind) {
-    AstNode node = begin_node(parser, AST_LOCAL);
+    AstNode *node = begin_node(parser, AST_LOCAL);
     advance(parser);
     if (at(parser, TOKEN_MUT) && peek_ahead(parser, 1) == TOKEN_NAME)
         fail_let_mut(parser, kind);
-    node.local.kind = kind;
-    node.local.name = expect_name(parser, "a variable name");
+    node->local.kind = kind;
+    node->local.name = expect_name(parser, "a variable name");
     if (accept(parser, TOKEN_COLON))
-        node.local.type = parse_type(parser);
+        node->local.type = parse_type(parser);
     if (accept(parser, TOKEN_EQUAL))
-        node.local.value = parse_expression(parser);
+        node->local.value = parse_expression(parser);
     else if (kind == AST_USING)
         fail_missing(parser, TOKEN_EQUAL);
     if (at(parser, TOKEN_ELSE)) {
-        if (kind == AST_LET && !PRESENT(node.local.type) && PRESENT(node.local.value))
-            return finish_let_pattern(parser, node.span.start, add_name_pattern(parser, node.local.name),
-                                      node.local.value);
+        if (kind == AST_LET && !PRESENT(node->local.type) && PRESENT(node->local.value))
+            return finish_let_pattern(parser, node, add_name_pattern(parser, node->local.name), node->local.value);
         add_help(fail_missing(parser, TOKEN_SEMICOLON),
                  "'else' follows only 'let pattern = value', with no type; 'var' goes inside the pattern");
     }
     expect_semicolon(parser);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 // Loops and jumps.
 
 static AstId parse_while(Parser *parser) {
-    AstNode node = begin_node(parser, AST_WHILE);
+    AstNode *node = begin_node(parser, AST_WHILE);
     advance(parser);
-    node.binary.left = parse_condition(parser);
-    node.binary.right = parse_block(parser, AS_STATEMENT);
-    return add_node(parser, &node);
+    node->binary.left = parse_condition(parser);
+    node->binary.right = parse_block(parser, AS_STATEMENT);
+    return end_node(parser, node);
 }
 
 static AstId parse_for(Parser *parser) {
-    AstNode node = begin_node(parser, AST_FOR);
+    AstNode *node = begin_node(parser, AST_FOR);
     advance(parser);
     const Token *opening = parser->at;
     expect(parser, TOKEN_OPEN_PAREN);
-    node.loop.name = expect_name(parser, "a loop variable");
+    node->loop.name = expect_name(parser, "a loop variable");
     if (!accept(parser, TOKEN_IN))
         add_help(fail_missing(parser, TOKEN_IN), "a loop is written 'for (i in 0..n)' or 'for (x in values)'");
-    node.loop.sequence = parse_expression(parser);
+    node->loop.sequence = parse_expression(parser);
     if (accept(parser, TOKEN_DOT_DOT))
-        node.loop.high = parse_expression(parser);
+        node->loop.high = parse_expression(parser);
     expect_closing(parser, opening, TOKEN_CLOSE_PAREN);
-    node.loop.body = parse_block(parser, AS_STATEMENT);
-    return add_node(parser, &node);
+    node->loop.body = parse_block(parser, AS_STATEMENT);
+    return end_node(parser, node);
 }
 
 // `loop`, `unsafe` and `defer`.
 static AstId parse_wrapper(Parser *parser, AstKind kind) {
-    AstNode node = begin_node(parser, kind);
+    AstNode *node = begin_node(parser, kind);
     advance(parser);
-    node.unary.operand = kind == AST_DEFER ? parse_statement(parser) : parse_block(parser, AS_STATEMENT);
-    return add_node(parser, &node);
+    node->unary.operand = kind == AST_DEFER ? parse_statement(parser) : parse_block(parser, AS_STATEMENT);
+    return end_node(parser, node);
 }
 
 static AstId parse_jump(Parser *parser, AstKind kind) {
-    AstNode node = begin_node(parser, kind);
+    AstNode *node = begin_node(parser, kind);
     advance(parser);
     if (kind == AST_RETURN && before(parser, TOKEN_SEMICOLON) && !at(parser, TOKEN_CLOSE_BRACE))
-        node.unary.operand = parse_expression(parser);
+        node->unary.operand = parse_expression(parser);
     expect_semicolon(parser);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 // Assignments and expression statements.
@@ -241,20 +242,21 @@ static void end_expression_statement(Parser *parser, AstKind kind) {
 
 // The rest of a statement that began with the expression `first`.
 static AstId finish_statement(Parser *parser, AstId first) {
-    AstNode node = begin_node_with(parser, AST_COMPOUND_ASSIGN, first);
-    if (at(parser, TOKEN_EQUAL)) {
-        node.kind = AST_ASSIGN;
-    } else if (!at_compound_assignment(parser, &node.binary.op)) {
+    const bool is_plain = at(parser, TOKEN_EQUAL);
+    Operator op = OP_ADD;
+    if (!is_plain && !at_compound_assignment(parser, &op)) {
         end_expression_statement(parser, node_of(parser, first)->kind);
         return first;
     }
     require_target(parser, node_of(parser, first));
+    AstNode *node = begin_node_with(parser, is_plain ? AST_ASSIGN : AST_COMPOUND_ASSIGN, first);
+    node->binary.op = op;
     const Span span = advance(parser)->span;
-    node.binary.operator_span = node.binary.op == OP_SHR ? span_join(span, advance(parser)->span) : span;
-    node.binary.left = first;
-    node.binary.right = parse_expression(parser);
+    node->binary.operator_span = node->binary.op == OP_SHR ? span_join(span, advance(parser)->span) : span;
+    node->binary.left = first;
+    node->binary.right = parse_expression(parser);
     expect_semicolon(parser);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }
 
 // Statements and blocks.
@@ -330,19 +332,19 @@ static void parse_value_or_statement(Parser *parser, AstNode *block) {
 }
 
 AstId parse_block(Parser *parser, Form form) {
-    AstNode node = begin_node(parser, AST_BLOCK);
+    AstNode *node = begin_node(parser, AST_BLOCK);
     const Token *opening = parser->at;
     expect(parser, TOKEN_OPEN_BRACE);
     const size_t list = begin_list(parser);
     while (before(parser, TOKEN_CLOSE_BRACE) && !starts_function_or_visibility(parser->at)) {
         const Token *start = parser->at;
         if (form == AS_VALUE && may_be_value(parser))
-            parse_value_or_statement(parser, &node);
+            parse_value_or_statement(parser, node);
         else
             PUSH_ELEMENT(parser, AstId, parse_statement(parser));
         recover(parser, start, AMONG_STATEMENTS);
     }
-    END_LIST(parser, list, &node.block.statements);
+    END_LIST(parser, list, &node->block.statements);
     expect_closing(parser, opening, TOKEN_CLOSE_BRACE);
-    return add_node(parser, &node);
+    return end_node(parser, node);
 }

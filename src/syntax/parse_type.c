@@ -21,10 +21,9 @@ static AstTypeId add_type(Parser *parser, AstType *type) {
 }
 
 AstTypeId add_named_type(Parser *parser, AstNameList path, AstTypeList arguments) {
-    AstType type = begin_type(AST_TYPE_NAMED, path.items[0].span.start);
-    type.named.path = path;
-    type.named.arguments = arguments;
-    return add_type(parser, &type);
+    *VEC_ADD(parser->ast->arena, &parser->ast->types) =
+        (AstType){AST_TYPE_NAMED, span_from(parser, path.items[0].span.start), .named = {path, arguments}};
+    return (AstTypeId){parser->ast->types.count - 1};
 }
 
 // Lists.

@@ -157,16 +157,7 @@ void fail_too_deep(Parser *parser) {
 
 // Names.
 
-AstName take_name(Parser *parser) {
-    const Token *token = advance(parser);
-    const Symbol symbol =
-        token->kind == TOKEN_NAME ? token->symbol : intern_text(parser->interner, token_text(kind_of(token)));
-    return (AstName){symbol, token->span};
-}
-
-AstName expect_name(Parser *parser, const char *what) {
-    if (at(parser, TOKEN_NAME))
-        return take_name(parser);
+AstName take_wrong_name(Parser *parser, const char *what) {
     // Before another word, as in `let mut x`, a keyword was not meant as the name.
     const TokenKind next = peek_ahead(parser, 1);
     const bool word_follows = next == TOKEN_NAME || (token_is_keyword(next) && next != TOKEN_IN && next != TOKEN_AS);
@@ -294,6 +285,7 @@ static AstFile parse_source(Ast *ast, Interner *interner, const SourceFile *sour
                      .harmless_errors = diagnostics->error_count,
                      .pending = {.arena = &scratch}};
     parser.words.class = intern_text(interner, "class");
+    parser.words.debug_assert = intern_text(interner, "debugAssert");
     parser.words.dyn = intern_text(interner, "dyn");
     parser.words.is = intern_text(interner, "is");
     parser.words.region = intern_text(interner, "region");

@@ -15,7 +15,7 @@
 
 // Identifiers that mean something to the parser in certain places.
 typedef struct {
-    Symbol class, dyn, is, region, union_;
+    Symbol class, debug_assert, dyn, is, region, union_;
 } ContextualWords;
 
 typedef struct {
@@ -123,11 +123,20 @@ void expect_closing(Parser *parser, const Token *opening, TokenKind kind);
 void expect_closing_angle(Parser *parser);
 void expect_semicolon(Parser *parser);
 
-// `what` is "a field name" and so on. A keyword is reported, and then taken as the name.
-AstName expect_name(Parser *parser, const char *what);
-
 // The current token, an identifier or a keyword, as a name.
-AstName take_name(Parser *parser);
+static inline AstName take_name(Parser *parser) {
+    const Token *token = advance(parser);
+    const Symbol symbol =
+        token->kind == TOKEN_NAME ? token->symbol : intern_text(parser->interner, token_text(kind_of(token)));
+    return (AstName){symbol, token->span};
+}
+
+AstName take_wrong_name(Parser *parser, const char *what);
+
+// `what` is "a field name" and so on. A keyword is reported, and then taken as the name.
+static inline AstName expect_name(Parser *parser, const char *what) {
+    return at(parser, TOKEN_NAME) ? take_name(parser) : take_wrong_name(parser, what);
+}
 
 // `a.b.c`; the current token is its first name, or `Self`.
 AstNameList parse_path(Parser *parser);
@@ -193,34 +202,31 @@ void *take_elements(Parser *parser, size_t list, size_t size, uint32_t *count);
 #define END_LIST(parser, list, target) \
     ((target)->items = take_elements((parser), (list), sizeof *(target)->items, &(target)->count))
 
-// Nodes. One is begun at its first token, filled in, and added after its last.
+// Nodes. One is begun at its first token, filled in, and ended after its last. Every node that is begun is in the tree.
 
-static inline AstNode begin_node_at(AstKind kind, uint32_t start) {
-    AstNode node;
-    memset(&node, 0, sizeof node);
-    node.kind = kind;
-    node.span.start = start;
+static inline AstNode *begin_node_at(Parser *parser, AstKind kind, uint32_t start) {
+    AstNode *node = ast_add_node(parser->ast);
+    node->kind = kind;
+    node->span.start = start;
     return node;
 }
 
-static inline AstNode begin_node(const Parser *parser, AstKind kind) {
-    return begin_node_at(kind, parser->at->span.start);
+static inline AstNode *begin_node(Parser *parser, AstKind kind) {
+    return begin_node_at(parser, kind, parser->at->span.start);
 }
 
-// The pointer is valid until the next node is added.
 static inline const AstNode *node_of(const Parser *parser, AstId id) {
     return ast_node(parser->ast, id);
 }
 
 // For a node whose first part is `first`.
-static inline AstNode begin_node_with(const Parser *parser, AstKind kind, AstId first) {
-    return begin_node_at(kind, node_of(parser, first)->span.start);
+static inline AstNode *begin_node_with(Parser *parser, AstKind kind, AstId first) {
+    return begin_node_at(parser, kind, node_of(parser, first)->span.start);
 }
 
-static inline AstId add_node(Parser *parser, AstNode *node) {
-    node->span = span_from(parser, node->span.start);
-    VEC_PUSH(parser->ast->arena, &parser->ast->nodes, *node);
-    return (AstId){parser->ast->nodes.count - 1};
+static inline AstId end_node(const Parser *parser, AstNode *node) {
+    node->span.end = span_from(parser, node->span.start).end;
+    return node->id;
 }
 
 // Look-ahead: parse_lookahead.c.

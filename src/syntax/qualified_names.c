@@ -33,16 +33,15 @@ static void qualify_path(const Qualifier *qualifier, AstNameList *path) {
 
 static void qualify_member(const Qualifier *qualifier, AstId id) {
     Ast *ast = qualifier->ast;
-    AstNode name = *ast_node(ast, id);
-    const AstNode *base = ast_node(ast, name.member.base);
-    if (base->kind != AST_NAME || base->member.type_arguments.count != 0 ||
-        !names_dependency(qualifier, base->member.name))
+    const AstNode *member = ast_node(ast, id), *base = ast_node(ast, member->member.base);
+    if (base->kind != AST_NAME || base->member.type_arguments || !names_dependency(qualifier, base->member.name))
         return;
-    name.kind = AST_NAME;
-    name.member.base = (AstId){0};
-    name.member.name = join(qualifier, base->member.name, name.member.name);
-    ast->nodes.items[id.index].qualified.index = ast->nodes.count;
-    VEC_PUSH(ast->arena, &ast->nodes, name);
+    AstNode *name = ast_add_node(ast);
+    name->kind = AST_NAME;
+    name->span = member->span;
+    name->member.name = join(qualifier, base->member.name, member->member.name);
+    name->member.type_arguments = member->member.type_arguments;
+    map_put(ast->arena, &ast->qualified, id.index, name->id.index);
 }
 
 void syntax_qualify_names(Ast *ast, Interner *interner, const SourceMap *sources) {
@@ -56,7 +55,7 @@ void syntax_qualify_names(Ast *ast, Interner *interner, const SourceMap *sources
         if (pattern->kind == AST_PATTERN_PATH || pattern->kind == AST_PATTERN_STRUCT)
             qualify_path(&qualifier,
                          pattern->kind == AST_PATTERN_PATH ? &pattern->path.names : &pattern->structure.names);
-    for (AstId id = {1}; id.index < ast->nodes.count; id.index++)
+    for (AstId id = {1}; id.index < ast->node_count; id.index++)
         if (ast_node(ast, id)->kind == AST_MEMBER)
             qualify_member(&qualifier, id);
 }

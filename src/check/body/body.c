@@ -29,12 +29,22 @@ HirId add_leaf(Body *body, HirKind kind, TypeId type, Span span) {
     return add_node(body, &(HirNode){.kind = kind, .type = type, .span = span});
 }
 
+// Integers and locals are half of all nodes. They have no effects, and are made where they stay.
+static HirNode *begin_value(Body *body, HirKind kind, TypeId type, Span span) {
+    body->is_poisoned |= shape(body, type)->has_error;
+    HirNode *node = VEC_ADD(body->hir->arena, &body->hir->nodes);
+    *node = (HirNode){.kind = kind, .type = type, .span = span};
+    return node;
+}
+
 HirId add_integer(Body *body, TypeId type, uint64_t value, Span span) {
-    return NODE(body, HIR_INT, type, span, .integer = value);
+    begin_value(body, HIR_INT, type, span)->integer = value;
+    return (HirId){body->hir->nodes.count - 1};
 }
 
 HirId add_local_use(Body *body, HirLocalId local, Span span) {
-    return NODE(body, HIR_LOCAL, hir_local(body->hir, local)->type, span, .local = local);
+    begin_value(body, HIR_LOCAL, hir_local(body->hir, local)->type, span)->local = local;
+    return (HirId){body->hir->nodes.count - 1};
 }
 
 HirList list_of(Body *body, HirId only) {

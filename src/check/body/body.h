@@ -108,7 +108,8 @@ bool is_base_a_local(const Body *body, const AstNode *member);
 // `dependency.item` is given as one AST_NAME, unless a local hides the dependency at the place being checked.
 static inline const AstNode *syntax(const Body *body, AstId id) {
     const AstNode *node = ast_node(body->ast, id);
-    return PRESENT(node->qualified) && !is_base_a_local(body, node) ? ast_node(body->ast, node->qualified) : node;
+    const AstId qualified = ast_qualified(body->ast, node);
+    return PRESENT(qualified) && !is_base_a_local(body, node) ? ast_node(body->ast, qualified) : node;
 }
 
 // Valid until the next node is added.

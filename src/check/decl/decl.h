@@ -87,6 +87,7 @@ struct Declarations {
     VEC(Entries) offers;      // The dependencies' public items, grouped by name.
     Map offer_positions;      // A name, to its position in `offers` plus one.
     NameTable builtin_names;
+    VEC(bool) is_declared; // By Symbol, up to the last that is: whether any package has an entry of that name.
     Map reserved_names;
     Map interface_methods; // An interface and a name, to the function.
 

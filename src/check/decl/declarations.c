@@ -38,12 +38,6 @@ static void check_constants(Checker *checker) {
         check_constant(checker, id, program_constant(program, id)->declaration.span);
 }
 
-static bool is_call(const Ast *ast, AstId id) {
-    while (ast_node(ast, id)->kind == AST_PAREN)
-        id = ast_node(ast, id)->unary.operand;
-    return ast_node(ast, id)->kind == AST_CALL;
-}
-
 // The operand of `Async.run` and its like becomes a closure, so it needs a record as a literal does. This numbers each
 // call that is the last argument of anything with such a name, after the literals, and says how many there are.
 static uint32_t number_task_calls(Checker *checker) {
@@ -54,11 +48,9 @@ static uint32_t number_task_calls(Checker *checker) {
         if (program_function(program, id)->library.takes_call)
             map_put(program->arena, &takers, program_function(program, id)->declaration.name.index, 1);
     uint32_t count = 0;
-    for (uint32_t i = 0; takers.count != 0 && i < ast->nodes.count; i++) {
-        const AstNode *node = &ast->nodes.items[i];
-        const AstNode *callee = node->kind == AST_CALL ? ast_node(ast, node->call.callee) : NULL;
-        if (callee && callee->kind == AST_MEMBER && map_get(&takers, callee->member.name.symbol.index) &&
-            node->call.arguments.count != 0 && is_call(ast, VEC_LAST(&node->call.arguments)))
+    FOR_EACH (const AstId, id, ast->calls_of_calls) {
+        const AstNode *node = ast_node(ast, *id);
+        if (map_get(&takers, ast_node(ast, node->call.callee)->member.name.symbol.index))
             map_put(program->arena, &checker->task_calls, VEC_LAST(&node->call.arguments).index, ++count);
     }
     return count;
@@ -68,18 +60,7 @@ static bool has_async_code(const Program *program, const Ast *ast) {
     for (FunctionId id = {1}; id.index < program->first_closure.index; id.index++)
         if (program_function(program, id)->is_async && !function_package(program, id)->is_lazy)
             return true;
-    FOR_EACH (const AstNode, node, ast->nodes)
-        if (node->kind == AST_CLOSURE && node->closure.is_async)
-            return true;
-    return false;
-}
-
-static bool names_debug_assert(const Program *program, const Ast *ast) {
-    const Symbol name = intern_text(program->interner, "debugAssert");
-    FOR_EACH (const AstNode, node, ast->nodes)
-        if (node->kind == AST_NAME && SAME(node->member.name.symbol, name))
-            return true;
-    return false;
+    return ast->has_async_closure;
 }
 
 Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagnostics, CheckOptions options) {
@@ -108,7 +89,7 @@ Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagn
     resolve_all_statics(checker);
     check_foreign_types(checker);
     program->has_async = has_async_code(program, ast);
-    program->names_debug_assert = names_debug_assert(program, ast);
+    program->names_debug_assert = ast->names_debug_assert;
     program->has_effect_lists = has_effect_lists(ast);
     return checker;
 }

@@ -26,6 +26,18 @@ static void add_entry(Checker *checker, NameTable *names, Entry entry) {
     map_put(checker->program->arena, &names->positions, entry.declaration.name.index, names->entries.count);
 }
 
+static void note_declared(Checker *checker, Symbol name) {
+    Declarations *declarations = checker->declarations;
+    while (declarations->is_declared.count <= name.index)
+        VEC_PUSH(checker->program->arena, &declarations->is_declared, false);
+    declarations->is_declared.items[name.index] = true;
+}
+
+static bool is_declared(const Checker *checker, Symbol name) {
+    return name.index < checker->declarations->is_declared.count &&
+           checker->declarations->is_declared.items[name.index];
+}
+
 static const Entry *entry_in(const NameTable *names, Symbol name) {
     const uint32_t found = map_get(&names->positions, name.index);
     return found ? &names->entries.items[found - 1] : NULL;
@@ -121,6 +133,7 @@ void declare_item_name(Checker *checker, Declaration declaration, Item item) {
     }
     check_not_a_dependency(checker, package, (AstName){declaration.name, declaration.span});
     const Entry entry = {declaration, item, AVAILABLE};
+    note_declared(checker, declaration.name);
     const bool is_of_file = has_file_scope(checker, &declaration);
     if (is_of_file && entry_in(names, declaration.name))
         VEC_PUSH(checker->program->arena, &names->entries, entry);
@@ -163,6 +176,8 @@ static const Entry *find_standard_entry(const Checker *checker, const char *text
 static const Entry *find_entry(const Checker *checker, const Scope *scope, Symbol name) {
     if (*spelling(checker, name) == HYGIENIC_MARK)
         return find_standard_entry(checker, spelling(checker, name) + 1);
+    if (!is_declared(checker, name) && scope->package->dependencies.count == 0)
+        return entry_in(&checker->declarations->builtin_names, name); // Most are types such as `u32`.
     const Entry *entry = own_entry(checker, scope, name);
     if (!entry && scope->package->dependencies.count != 0)
         entry = find_in_dependencies(checker, scope, name);

@@ -59,6 +59,7 @@ typedef struct {
     VEC(bool) is_targeted; // By BlockId.
     VEC(Cleanup) cleanups;
     BlockId current;
+    NirStatement unreachable; // Takes what is written while there is no current block.
     Exit on_return;
     const LoopExits *loop;
 } Builder;

@@ -24,35 +24,48 @@ void enter(Builder *builder, BlockId block) {
     builder->current = block;
 }
 
-void emit(Builder *builder, NirStatement statement, const NirOperand *operands, uint32_t count) {
+// The caller fills in the rest. Statements are made where they stay, since copying a record straight after writing its
+// fields stalls the processor.
+static inline NirStatement *begin_statement(Builder *builder, NirKind kind, Span span, const NirOperand *operands,
+                                            uint32_t count) {
     if (!PRESENT(builder->current))
-        return;
-    statement.operands = nir_add_operands(builder->nir, operands, count);
-    nir_append(builder->nir, builder->current, &statement);
-    if (nir_is_terminator(statement.kind))
+        return &builder->unreachable;
+    const NirRange range = nir_add_operands(builder->nir, operands, count);
+    NirStatement *statement = nir_extend(builder->nir, builder->current);
+    memset(statement, 0, sizeof *statement);
+    statement->kind = kind;
+    statement->span = span;
+    statement->operands = range;
+    if (nir_is_terminator(kind))
         builder->current = NO_BLOCK;
+    return statement;
+}
+
+void emit(Builder *builder, NirStatement statement, const NirOperand *operands, uint32_t count) {
+    NirStatement *added = begin_statement(builder, statement.kind, statement.span, operands, count);
+    const NirRange range = added->operands;
+    *added = statement;
+    added->operands = range;
 }
 
 void emit_use(Builder *builder, PlaceId destination, NirOperand value) {
     if (PRESENT(destination))
-        emit(builder, (NirStatement){.kind = NIR_USE, .span = value.span, .destination = destination}, &value, 1);
+        begin_statement(builder, NIR_USE, value.span, &value, 1)->destination = destination;
 }
 
 void emit_on_place(Builder *builder, NirKind kind, PlaceId source, Span span) {
-    emit(builder, (NirStatement){.kind = kind, .span = span, .source = source}, NULL, 0);
+    begin_statement(builder, kind, span, NULL, 0)->source = source;
 }
 
 void emit_on_operand(Builder *builder, NirKind kind, NirOperand operand) {
-    emit(builder, (NirStatement){.kind = kind, .span = operand.span}, &operand, 1);
+    begin_statement(builder, kind, operand.span, &operand, 1);
 }
 
 void emit_binary(Builder *builder, PlaceId destination, Operator op, NirOperand left, NirOperand right, Span span) {
-    const NirStatement statement = {.kind = NIR_BINARY,
-                                    .span = span,
-                                    .destination = destination,
-                                    .op = op,
-                                    .cannot_fail = type_is_float(builder->program, left.type)};
-    emit(builder, statement, (NirOperand[]){left, right}, 2);
+    NirStatement *statement = begin_statement(builder, NIR_BINARY, span, (NirOperand[]){left, right}, 2);
+    statement->destination = destination;
+    statement->op = op;
+    statement->cannot_fail = type_is_float(builder->program, left.type);
 }
 
 // Without a destination, the result is a new temporary.
@@ -101,9 +114,8 @@ static void terminate(Builder *builder, NirKind kind, const NirOperand *operand,
         return;
     for (uint32_t i = 0; i < count; i++)
         builder->is_targeted.items[edges[i].target.index] = true;
-    const NirStatement statement = {
-        .kind = kind, .span = operand ? operand->span : (Span){0}, .edges = nir_add_edges(builder->nir, edges, count)};
-    emit(builder, statement, operand, operand != NULL);
+    const NirRange range = nir_add_edges(builder->nir, edges, count);
+    begin_statement(builder, kind, operand ? operand->span : (Span){0}, operand, operand != NULL)->edges = range;
 }
 
 void jump(Builder *builder, BlockId target) {

@@ -2,6 +2,8 @@
 // (docs/tools.md). It reads the syntax tree's tables from start to end, and so does not recurse over expressions.
 #include "tooling/format/page.h"
 
+#include <stdlib.h>
+
 typedef struct {
     Page *page;
     const Ast *ast;
@@ -195,7 +197,7 @@ static void mark_if_chain(const Marker *marker, const AstNode *node) {
         page_break_group(marker->page, first);
 }
 
-// Children come before their parent in the table, so a body's elements are known when its head is reached.
+// Children are marked before their parent, so a body's elements are known when its head is reached.
 static void mark_node(const Marker *marker, const AstNode *node) {
     Piece *pieces = marker->pieces;
     const uint32_t first = first_of(marker, node->span);
@@ -365,10 +367,24 @@ static void anchor_the_rest(const Marker *marker) {
     }
 }
 
+static int compare_inner_first(const void *left, const void *right) {
+    const Span a = (*(const AstNode *const *)left)->span, b = (*(const AstNode *const *)right)->span;
+    return a.end != b.end ? (a.end < b.end ? -1 : 1) : (a.start < b.start) - (a.start > b.start);
+}
+
+static void mark_nodes(const Marker *marker) {
+    const uint32_t count = marker->ast->node_count - 1;
+    const AstNode **nodes = ARENA_ARRAY(marker->page->arena, const AstNode *, count);
+    for (uint32_t i = 0; i < count; i++)
+        nodes[i] = node_of(marker, (AstId){i + 1});
+    qsort(nodes, count, sizeof *nodes, compare_inner_first);
+    for (uint32_t i = 0; i < count; i++)
+        mark_node(marker, nodes[i]);
+}
+
 void page_mark_breaks(Page *page, const Ast *ast) {
     const Marker marker = {page, ast, page->pieces.items};
-    for (uint32_t i = 1; i < ast->nodes.count; i++)
-        mark_node(&marker, &ast->nodes.items[i]);
+    mark_nodes(&marker);
     for (uint32_t i = 1; i < ast->patterns.count; i++) {
         const AstPattern *pattern = &ast->patterns.items[i];
         Piece *second = &marker.pieces[first_of(&marker, pattern->span) + 1];

@@ -121,7 +121,8 @@ static void read_items(Names *names, const Ast *ast) {
 }
 
 static void read_code(Names *names, const Ast *ast) {
-    FOR_EACH (const AstNode, node, ast->nodes) {
+    for (AstId id = {1}; id.index < ast->node_count; id.index++) {
+        const AstNode *node = ast_node(ast, id);
         if (node->kind == AST_NAME)
             use(names, node->member.name);
         else if (node->kind == AST_LOCAL || node->kind == AST_FOR)

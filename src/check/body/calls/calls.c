@@ -179,7 +179,7 @@ static HirId finish_call(Body *body, Call *call) {
 bool name_instance_of(Body *body, FoundFunction found, const AstNode *name, TypeListId *arguments) {
     const Function *function = found.inference.callee;
     Call call = {
-        .found = found, .name = name->member.name, .type_arguments = name->member.type_arguments, .span = name->span};
+        .found = found, .name = name->member.name, .type_arguments = ast_type_arguments(name), .span = name->span};
     check_access(body, &call, function);
     return !function->has_error && bind_written_arguments(body, &call, function) &&
            finish_inference(body, &call.found.inference, text_of(body, call.name.symbol), call.span, arguments) &&
@@ -253,7 +253,7 @@ HirId call_method(Body *body, HirId receiver, AstName name, AstTypeList type_arg
 static HirId call_qualified(Body *body, const AstNode *node, const AstNode *callee) {
     const AstList all = node->call.arguments;
     Call call = {.name = callee->member.name,
-                 .type_arguments = callee->member.type_arguments,
+                 .type_arguments = ast_type_arguments(callee),
                  .arguments = all.count == 0 ? all : (AstList){all.items + 1, all.count - 1},
                  .span = node->span};
     call.receiver = check_qualified_receiver(body, node, &call.found);
@@ -271,7 +271,7 @@ static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *ca
         return call_qualified(body, node, callee);
     TypeName owner = type_named_by(body, callee->member.base);
     if (!PRESENT(owner.type))
-        return call_method(body, check_receiver(body, callee->member.base, name), name, callee->member.type_arguments,
+        return call_method(body, check_receiver(body, callee->member.base, name), name, ast_type_arguments(callee),
                            arguments, node->span);
     note_member(body, (MemberUse){owner, name, false, arguments.count});
     if (owner.is_open && type_is_struct(body->program, owner.type) && !type_is_box(body->program, owner.type) &&
@@ -295,11 +295,11 @@ static HirId call_through_dot(Body *body, const AstNode *node, const AstNode *ca
     if (PRESENT(scope))
         return scope;
     uint32_t variant = 0;
-    if (type_is_enum(body->program, owner.type) && callee->member.type_arguments.count == 0 &&
+    if (type_is_enum(body->program, owner.type) && !callee->member.type_arguments &&
         adt_find(body->program, shape(body, owner.type)->adt, name.symbol, &variant))
         return check_variant(body, owner, variant, arguments, node->span, expected);
     Call call = {.name = name,
-                 .type_arguments = callee->member.type_arguments,
+                 .type_arguments = ast_type_arguments(callee),
                  .arguments = arguments,
                  .span = node->span,
                  .expected = expected};
@@ -348,7 +348,7 @@ static HirId call_unknown_name(Body *body, const AstNode *node, const AstNode *c
         fail_unknown_name(body, callee->member.name);
         return abandon(body, node->call.arguments, node->span);
     }
-    if (callee->member.type_arguments.count != 0) {
+    if (callee->member.type_arguments) {
         report(body, DIAG_ARGUMENT_COUNT, callee->span, "'%s' takes no type arguments", text_of(body, name));
         return abandon(body, node->call.arguments, node->span);
     }
@@ -372,12 +372,12 @@ HirId check_call(Body *body, const AstNode *node, Expectation expected) {
         if (item.kind == ITEM_FUNCTION) {
             const LangItems *lang = &body->program->lang;
             if (SAME(item.function, lang->panic) && PRESENT(lang->kernelPanic) && node->call.arguments.count != 0 &&
-                callee->member.type_arguments.count == 0)
+                !callee->member.type_arguments)
                 return call_either_panic(body, node, callee->member.name);
             const Function *function = program_function(body->program, item.function);
             Call call = {.found = {item.function, start_inference(body, function->generics, function)},
                          .name = callee->member.name,
-                         .type_arguments = callee->member.type_arguments,
+                         .type_arguments = ast_type_arguments(callee),
                          .arguments = node->call.arguments,
                          .span = node->span};
             if (SAME(item.function, lang->arrayFrom) && PRESENT(expected.type))

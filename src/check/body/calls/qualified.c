@@ -34,7 +34,7 @@ static HirId check_marked_receiver(Body *body, AstId id, const Function *method)
 static bool find_interface_arguments(Body *body, const AstNode *name, TypeId owner, Bound *bound) {
     Program *program = body->program;
     const GenericList generics = program_interface(program, bound->interface)->generics;
-    const AstTypeList written = name->member.type_arguments;
+    const AstTypeList written = ast_type_arguments(name);
     const uint32_t wanted = generics.count - 1;
     if (written.count == 0 &&
         (wanted == 0 || type_sole_instantiation(program, owner, bound->interface, &bound->arguments)))

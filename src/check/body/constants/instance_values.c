@@ -121,7 +121,7 @@ static TypeId check_name_argument(Body *body, AstName name, TypeId type) {
 
 static TypeId check_expression_argument(Body *body, AstId id, TypeId type) {
     const AstNode *node = without_parentheses(body, id);
-    if (node->kind == AST_NAME && node->member.type_arguments.count == 0)
+    if (node->kind == AST_NAME && !node->member.type_arguments)
         return check_name_argument(body, node->member.name, type);
     if (node->kind == AST_INT && !PRESENT(node->integer.suffix) && shape(body, type)->kind == TYPE_INT &&
         node->integer.value > integer_max(shape(body, type)))

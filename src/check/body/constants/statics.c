@@ -14,7 +14,7 @@ HirId use_static(Body *body, StaticId id, const AstNode *name) {
     if (!body->function && !body->is_initialiser)
         return fail(body, record->kind == STATIC_C_VALUE ? DIAG_BAD_INITIALISER : DIAG_NOT_CONSTANT, name->span,
                     "the value of '%s' is read at run time, so it is not a constant expression", text);
-    if (name->member.type_arguments.count != 0)
+    if (name->member.type_arguments)
         return fail(body, DIAG_NOT_CALLABLE, name->span, "'%s' is a static, and takes no type arguments", text);
     if (shape(body, record->type)->has_error)
         return poison(body, name->span);

@@ -35,7 +35,7 @@ HirId check_further_argument(Body *body, AstId id) {
 HirId check_caller_address(Body *body, const AstNode *call) {
     if (call->call.arguments.count != 0)
         return fail_argument_count(body, "callerAddress", 0, call->call.arguments, call->span);
-    if (syntax(body, call->call.callee)->member.type_arguments.count != 0)
+    if (syntax(body, call->call.callee)->member.type_arguments)
         return fail(body, DIAG_ARGUMENT_COUNT, call->span, "'callerAddress' takes no type arguments");
     if (!body->function || body->function->c.entry != C_ENTRY_EXPORT || PRESENT(body->function->stand_in))
         return fail(body, DIAG_MISPLACED_CALLER_ADDRESS, call->span,

@@ -220,9 +220,9 @@ void fill_c_state_literal(Body *body, HirNode *literal) {
 // §30.1.
 
 HirId check_offset_of(Body *body, const AstNode *call) {
-    const AstTypeList types = syntax(body, call->call.callee)->member.type_arguments;
+    const AstTypeList types = ast_type_arguments(syntax(body, call->call.callee));
     const AstNode *field = call->call.arguments.count == 1 ? syntax(body, call->call.arguments.items[0]) : NULL;
-    if (types.count != 1 || !field || field->kind != AST_NAME || field->member.type_arguments.count != 0)
+    if (types.count != 1 || !field || field->kind != AST_NAME || field->member.type_arguments)
         return fail(body, DIAG_ARGUMENT_COUNT, call->span,
                     "'offsetOf' takes a type and the name of a field, as in 'offsetOf<Request>(link)'");
     const TypeId type = resolve_type(body->checker, &body->scope, types.items[0], POSITION_ARGUMENT);

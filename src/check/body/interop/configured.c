@@ -59,7 +59,7 @@ bool is_configured_block(const Body *body, const AstNode *branch) {
         return false;
     const AstNode *name = syntax(body, test->call.arguments.items[0]);
     return name->kind == AST_STRING && !name->text.is_c_string &&
-           syntax(body, test->call.callee)->member.type_arguments.count == 0;
+           !syntax(body, test->call.callee)->member.type_arguments;
 }
 
 HirId check_configured_block(Body *body, const AstNode *branch) {

@@ -182,7 +182,7 @@ HirId check_box_function(Body *body, TypeName *owner, const AstNode *call, Expec
     const Symbol name = callee->member.name.symbol;
     const bool has_allocator = SAME(name, box_constructor_name(body, true));
     if (has_allocator || SAME(name, box_constructor_name(body, false))) {
-        if (callee->member.type_arguments.count == 0)
+        if (!callee->member.type_arguments)
             return check_creation(body, *owner, call, has_allocator, expected);
         check_for_errors(body, call->call.arguments);
         return fail(body, DIAG_ARGUMENT_COUNT, callee->span, "'%s' takes no type arguments", text_of(body, name));

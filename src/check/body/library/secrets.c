@@ -76,7 +76,7 @@ HirId check_wipe(Body *body, TypeName owner, const AstNode *call) {
         !SAME(callee->member.name.symbol, function_called_as(program, program->lang.wipeValue, 0)))
         return (HirId){0};
     const char *name = text_of(body, callee->member.name.symbol);
-    if (callee->member.type_arguments.count != 0)
+    if (callee->member.type_arguments)
         return fail(body, DIAG_ARGUMENT_COUNT, callee->span, "'%s' takes no type arguments", name);
     if (call->call.arguments.count != 1)
         return fail_argument_count(body, name, 1, call->call.arguments, call->span);

@@ -131,7 +131,7 @@ HirId check_thread_function(Body *body, TypeName *owner, const AstNode *call, Ex
     const bool is_both = SAME(name, function_called_as(body->program, body->program->lang.runBoth, 0));
     if (!is_both && !is_name_of(body, name, body->program->lang.spawn))
         return (HirId){0};
-    if (callee->member.type_arguments.count != 0)
+    if (callee->member.type_arguments)
         return fail(body, DIAG_ARGUMENT_COUNT, callee->span, "'%s' takes no type arguments", text_of(body, name));
     return is_both ? check_both(body, call) : check_spawn(body, owner, call, expected);
 }

@@ -72,7 +72,7 @@ HirId check_field(Body *body, const AstNode *member) {
     const HirId base = check_operand(body, member->member.base, NO_TYPE);
     if (is_valueless(body, base))
         return base;
-    if (member->member.type_arguments.count != 0)
+    if (member->member.type_arguments)
         return fail(body, DIAG_NOT_CALLABLE, member->member.name.span, "only a call takes type arguments");
     return select_field(body, base, member->member.name, member->span);
 }

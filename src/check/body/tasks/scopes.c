@@ -92,7 +92,7 @@ HirId check_scope_call(Body *body, TypeName owner, const AstNode *call, Expectat
     const AstList written = call->call.arguments;
     if (!span_is_same(call->span, body->task_call))
         return fail_unawaited(body, text_of(body, name), call->span);
-    if (callee->member.type_arguments.count != 0)
+    if (callee->member.type_arguments)
         return fail(body, DIAG_ARGUMENT_COUNT, callee->span, "'%s' takes no type arguments", text_of(body, name));
     if (written.count != 2U + has_allocator)
         return fail(body, DIAG_ARGUMENT_COUNT, call->span,
@@ -163,5 +163,5 @@ HirId check_spawn_call(Body *body, const AstNode *call) {
                     text_of(body, name.symbol));
     if (found.inference.callee->library.crosses_threads && !admit_sending(body, scope, name.span))
         return poison(body, call->span);
-    return call_method(body, state, name, callee->member.type_arguments, call->call.arguments, call->span);
+    return call_method(body, state, name, ast_type_arguments(callee), call->call.arguments, call->span);
 }

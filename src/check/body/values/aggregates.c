@@ -145,7 +145,7 @@ HirId check_type_member(Body *body, TypeName owner, const AstNode *member, Expec
     if (!PRESENT(constant) && find_function(body, owner, name, 0, &found))
         return PRESENT(found.function) ? check_function_name(body, found, member, expected)
                                        : poison(body, member->span);
-    if (member->member.type_arguments.count != 0)
+    if (member->member.type_arguments)
         return fail(body, DIAG_NOT_CALLABLE, name.span, "only a call takes type arguments");
     if (PRESENT(constant))
         return use_constant(body, constant, member->span);

@@ -142,7 +142,7 @@ HirId fail_conversion_target(Body *body, AstName name) {
 HirId check_conversion(Body *body, const AstNode *call) {
     const AstNode *callee = syntax(body, call->call.callee);
     const AstName name = callee->member.name;
-    const AstTypeList targets = callee->member.type_arguments;
+    const AstTypeList targets = ast_type_arguments(callee);
     if (call->call.arguments.count != 1)
         return fail_argument_count(body, text_of(body, name.symbol), 1, call->call.arguments, call->span);
     const HirId operand = check_operand(body, call->call.arguments.items[0], NO_TYPE);

@@ -83,7 +83,7 @@ HirId check_derive_helper(Body *body, const AstNode *call) {
     if (is_named(body, callee->member.name.symbol, "$variant"))
         return type_is_enum(body->program, type) ? add_variant_index(body, value, call->span)
                                                  : poison(body, call->span);
-    const Symbol name = ast_type(body->ast, callee->member.type_arguments.items[0])->named.path.items[0].symbol;
+    const Symbol name = ast_type(body->ast, callee->member.type_arguments->items[0])->named.path.items[0].symbol;
     const Bound key = {peek_item(body->checker, &body->scope, name).interface,
                        type_list_intern(body->program, &type, 1)};
     if (type_is_fieldless_enum(body->program, type) && !type_implements(body->program, type, key))

@@ -74,7 +74,7 @@ static HirId use_local(Body *body, HirLocalId local, const AstNode *name) {
     if (!body->function)
         return fail(body, DIAG_LENGTH_NOT_CONSTANT, name->span,
                     "an array's length must be constant, and '%s' is known only at run time", text);
-    if (name->member.type_arguments.count != 0)
+    if (name->member.type_arguments)
         return fail(body, DIAG_NOT_CALLABLE, name->span, "'%s' is a local, and takes no type arguments", text);
     return add_local_use(body, local, name->span);
 }
@@ -96,7 +96,7 @@ HirId check_name(Body *body, const AstNode *node, Expectation expected) {
         return poison(body, node->span);
     case ITEM_CONSTANT:
     case ITEM_CONST_PARAMETER:
-        if (node->member.type_arguments.count != 0)
+        if (node->member.type_arguments)
             return fail(body, DIAG_NOT_CALLABLE, node->span, "'%s' is a constant, and takes no type arguments", text);
         return item.kind == ITEM_CONSTANT ? use_constant(body, item.constant, node->span)
                                           : use_const_parameter(body, item.type, node->span);
@@ -119,9 +119,9 @@ HirId check_name(Body *body, const AstNode *node, Expectation expected) {
 }
 
 void warn_of_hidden_dependency(Body *body, const AstNode *member) {
-    if (!PRESENT(member->qualified))
+    if (!PRESENT(ast_qualified(body->ast, member)))
         return;
-    const Symbol qualified = syntax(body, member->qualified)->member.name.symbol;
+    const Symbol qualified = syntax(body, ast_qualified(body->ast, member))->member.name.symbol;
     if (names_public_item(body->checker, &body->scope, qualified))
         diag_help(report(body, DIAG_HIDDEN_DEPENDENCY, member->span,
                          "'%s' is a member of the local here, and not the dependency's item", text_of(body, qualified)),
@@ -174,8 +174,8 @@ TypeName resolve_type_path(Body *body, AstNameList path, AstTypeList arguments, 
 // `P.Name`, for a type parameter.
 static TypeName associated_type_named_by(Body *body, const AstNode *member) {
     const AstNode *base = syntax(body, member->member.base);
-    const bool is_bare = base->kind == AST_NAME && base->member.type_arguments.count == 0 &&
-                         !PRESENT(find_local(body, base->member.name.symbol));
+    const bool is_bare =
+        base->kind == AST_NAME && !base->member.type_arguments && !PRESENT(find_local(body, base->member.name.symbol));
     const Item item = is_bare ? peek_item(body->checker, &body->scope, base->member.name.symbol) : (Item){0};
     if (item.kind != ITEM_TYPE || !has_associated_type(body->checker, item.type, member->member.name.symbol))
         return (TypeName){0};
@@ -189,5 +189,5 @@ TypeName type_named_by(Body *body, AstId id) {
     if (node->kind != AST_NAME || PRESENT(find_local(body, node->member.name.symbol)) ||
         !is_type_item(peek_item(body->checker, &body->scope, node->member.name.symbol).kind))
         return (TypeName){0};
-    return resolve_type_name(body, node->member.name, node->member.type_arguments, node->span);
+    return resolve_type_name(body, node->member.name, ast_type_arguments(node), node->span);
 }
