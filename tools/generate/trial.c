@@ -23,6 +23,8 @@ static const struct {
     [WAY_OPTIMISED] = {"the interpreter", true, NULL, {0}},
     [WAY_GCC_O0] = {"gcc -O0 without optimisations", false, "gcc", {"-O0"}},
     [WAY_GCC_O2] = {"gcc -O2", true, "gcc", {"-O2"}},
+    // The C takes other paths under -Os: see cee_for_speed in rt.h.
+    [WAY_GCC_OS] = {"gcc -Os", true, "gcc", {"-Os"}},
     // Calls and traps find what inline checks and reports do, and compile much faster.
     [WAY_CLANG] = {"clang -O2 with sanitizers",
                    true,

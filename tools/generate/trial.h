@@ -12,6 +12,7 @@ typedef enum {
     WAY_OPTIMISED,
     WAY_GCC_O0,
     WAY_GCC_O2,
+    WAY_GCC_OS,
     WAY_CLANG,
     WAY_QUICK_GCC,
     WAY_QUICK_CLANG,
@@ -22,7 +23,7 @@ typedef enum {
 typedef uint32_t Ways; // One bit for each.
 enum {
     WAYS_INTERPRETED = 1 << WAY_PLAIN | 1 << WAY_OPTIMISED,
-    WAYS_COMPILED = 1 << WAY_GCC_O0 | 1 << WAY_GCC_O2 | 1 << WAY_CLANG,
+    WAYS_COMPILED = 1 << WAY_GCC_O0 | 1 << WAY_GCC_O2 | 1 << WAY_GCC_OS | 1 << WAY_CLANG,
     WAYS_THOROUGH = WAYS_INTERPRETED | WAYS_COMPILED,
     WAYS_QUICK = 1 << WAY_PLAIN | 1 << WAY_QUICK_GCC | 1 << WAY_QUICK_CLANG,
     WAYS_CROSS = 1 << WAY_PLAIN | 1 << WAY_CROSS,
