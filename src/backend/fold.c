@@ -138,13 +138,15 @@ static void note_effects(Folder *folder, uint32_t index) {
 }
 
 // Whether it may start writing before it has read everything. What is built in place does. So may an aggregate that is
-// stored in a task's frame, where it can take over the storage of a value that a temporary was read from.
+// stored in a task's frame or a shared local, where it can take over the storage of a value that a temporary was read
+// from.
 static bool writes_early(const Emitter *emitter, const NirStatement *statement) {
     const StatementFacts *facts = facts_of(emitter, statement);
     const NirPlace *destination = place_at(emitter, statement->destination);
-    return !facts->is_expression ||
-           (PRESENT(emitter->instance->frame) && facts->stores && destination->is_indirect &&
-            !nir_is_call(statement->kind) && !type_is_c_scalar(emitter->program, destination->type));
+    const bool may_take_over =
+        emitter->instance->shares_storage || (PRESENT(emitter->instance->frame) && destination->is_indirect);
+    return !facts->is_expression || (may_take_over && facts->stores && !nir_is_call(statement->kind) &&
+                                     !type_is_c_scalar(emitter->program, destination->type));
 }
 
 static void visit(Folder *folder, BlockId block, uint32_t index) {

@@ -46,9 +46,19 @@ static void write_initialisation(Emitter *emitter, LocalId local, uint32_t state
     write_initial_value(emitter, statement_at(emitter, statement));
 }
 
+// Whether the line is a call that writes its result to the local.
+static bool is_filled_by(const Emitter *emitter, const Line *line, LocalId local) {
+    const NirStatement *call = line->kind == LINE_STATEMENT ? statement_at(emitter, line->statement) : NULL;
+    if (!call || call->kind != NIR_CALL || call->operands.count == 0 || facts_of(emitter, call)->is_guarded)
+        return false;
+    const NirStatement *loan = folded_operand(emitter, nir_operand(emitter->body, call, call->operands.count - 1));
+    return loan && loan->kind == NIR_BORROW && loan->is_filled &&
+           SAME(loan->source, nir_local(emitter->body, local)->place);
+}
+
 // A C compiler cannot always see that a drop flag guards the use of a value, so a small one starts as zero. C state may
 // have a `const` member, which Clang wants initialised; `{}` suits any such type, and the zeros are written anyway.
-static void write_plain_declaration(const Writer *writer, LocalId local) {
+static void write_plain_declaration(const Writer *writer, const Line *line, LocalId local) {
     Emitter *emitter = writer->emitter;
     const TypeId type = nir_local(emitter->body, local)->type;
     const bool is_c_state = type_holds_c_state(emitter->program, type);
@@ -58,7 +68,7 @@ static void write_plain_declaration(const Writer *writer, LocalId local) {
     if (is_c_state)
         put(emitter, " = {}");
     else if (emitter->locals[local.index].is_borrowed && type_needs_drop(emitter->program, type) &&
-             type_size(emitter->program, type) <= LITERAL_MAX_BYTES)
+             type_size(emitter->program, type) <= LITERAL_MAX_BYTES && !is_filled_by(emitter, line, local))
         put(emitter, " = {0}");
     put(emitter, ";\n");
     if (SAME(local, NIR_RESULT) && !writer->returns_result) { // It is assigned only on the way to a panic.
@@ -76,7 +86,7 @@ static LocalId write_declarations(const Writer *writer, const Line *line) {
             (!SAME(id, NIR_RESULT) || writer->returns_result))
             initialised = id;
         else
-            write_plain_declaration(writer, id);
+            write_plain_declaration(writer, line, id);
     }
     return initialised;
 }

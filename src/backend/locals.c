@@ -8,6 +8,7 @@
 
 enum {
     OWN_BLOCK_MIN_BYTES = 64,
+    OWN_BLOCK_MIN_LENT_BYTES = 32, // A local that has an address is not kept in registers.
     OWN_BLOCK_MAX_DEPTH = 8,
     SEARCH_STEPS_PER_BLOCK = 64, // Beyond this budget, a borrowed local is declared at the top of the function.
 };
@@ -114,6 +115,21 @@ static void cover_block(Declarer *declarer, LocalId local, BlockId block, uint32
     }
 }
 
+// Whether the loan ends on the line where it is made. That is so if it is written within the one call that it is for.
+static bool is_passing_loan(const Emitter *emitter, const NirStatement *loan) {
+    if (loan->kind != NIR_BORROW || !loan->is_for_call || facts_of(emitter, loan)->fate != FATE_FOLDED)
+        return false;
+    const NirStatement *call = loan + 1;
+    while (call->kind != NIR_CALL && !nir_is_terminator(call->kind))
+        call++;
+    for (uint32_t i = 0; call->kind == NIR_CALL && i < call->operands.count; i++) {
+        const NirOperand *argument = nir_operand(emitter->body, call, i);
+        if (nir_operand_is_place(argument) && SAME(argument->place, loan->destination))
+            return true;
+    }
+    return false;
+}
+
 static void cover_loan(Declarer *declarer, LocalId local, BlockId block, uint32_t borrow) {
     cover_block(declarer, local, block, borrow);
     while (declarer->stack.count != 0 && declarer->budget != 0) {
@@ -134,7 +150,7 @@ static void cover_loans(Declarer *declarer) {
                 continue;
             const NirPlace *source = place_at(emitter, statement->source);
             if (!source->is_indirect && emitter->locals[source->root.index].is_needed &&
-                nir_local(emitter->body, source->root)->kind != LOCAL_PARAMETER)
+                nir_local(emitter->body, source->root)->kind != LOCAL_PARAMETER && !is_passing_loan(emitter, statement))
                 cover_loan(declarer, source->root, block, i);
         }
     }
@@ -208,7 +224,8 @@ static uint32_t *propose_blocks(const Declarer *declarer, uint32_t *last_start) 
     uint32_t *ends = NULL;
     for (uint32_t i = 0; i < declarer->declared.count; i++) {
         const LocalId id = declarer->declared.items[i];
-        if (type_least_size(emitter->program, nir_local(emitter->body, id)->type) < OWN_BLOCK_MIN_BYTES)
+        if (type_least_size(emitter->program, nir_local(emitter->body, id)->type) <
+            (emitter->locals[id.index].is_borrowed ? OWN_BLOCK_MIN_LENT_BYTES : OWN_BLOCK_MIN_BYTES))
             continue;
         ends = ends ? ends : ARENA_ARRAY(emitter->arena, uint32_t, emitter->lines.count);
         const uint32_t start = declaration_line(declarer, declarer->extents[id.index]);

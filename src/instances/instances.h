@@ -30,6 +30,7 @@ typedef struct {
     bool reads_call_site; // It needs that location even if it cannot panic.
     bool is_unchecked;    // A twin of another instance, for the calls that were proved not to panic.
     bool discards_result; // It calls another instance and destroys the result, which is large.
+    bool shares_storage;  // Values that were in different locals now follow each other in one.
     Inlining inlining;
     // In a variant, which is a copy for calls that pass known closures: the function of the first of those.
     FunctionId specialised_for;

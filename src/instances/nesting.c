@@ -62,16 +62,6 @@ static NirStatement *sole_maker(const Nesting *nesting, const NirOperand *operan
     return is_sole ? temporary->maker : NULL;
 }
 
-static PlaceId part_of(const Nesting *nesting, const NirStatement *aggregate, uint32_t position, TypeId type) {
-    PlaceId whole = aggregate->destination;
-    const TypeId whole_type = nir_place(nesting->body, whole)->type;
-    if (type_kind(nesting->program, whole_type) == TYPE_ARRAY)
-        return nir_project(nesting->body, whole, PLACE_CONSTANT_INDEX, position, type);
-    if (type_is_enum(nesting->program, whole_type))
-        whole = nir_project(nesting->body, whole, PLACE_VARIANT, aggregate->variant, whole_type);
-    return nir_project(nesting->body, whole, PLACE_FIELD, position, type);
-}
-
 static void nest_parts(const Nesting *nesting, const NirStatement *aggregate) {
     uint32_t nested = 0;
     for (uint32_t i = 0; i < aggregate->operands.count; i++) {
@@ -79,7 +69,7 @@ static void nest_parts(const Nesting *nesting, const NirStatement *aggregate) {
         NirStatement *maker = sole_maker(nesting, operand);
         if (!maker)
             continue;
-        maker->destination = part_of(nesting, aggregate, i, operand->type);
+        maker->destination = nir_aggregate_part(nesting->program, nesting->body, aggregate, i, operand->type);
         *operand = (NirOperand){.kind = OPERAND_UNIT, .type = TY(VOID), .span = operand->span};
         nested++;
     }

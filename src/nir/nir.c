@@ -58,6 +58,17 @@ PlaceId nir_project(NirBody *body, PlaceId base, PlaceKind kind, uint32_t index,
     return id;
 }
 
+PlaceId nir_aggregate_part(const Program *program, NirBody *body, const NirStatement *aggregate, uint32_t position,
+                           TypeId type) {
+    PlaceId whole = aggregate->destination;
+    const TypeId whole_type = nir_place(body, whole)->type;
+    if (type_kind(program, whole_type) == TYPE_ARRAY)
+        return nir_project(body, whole, PLACE_CONSTANT_INDEX, position, type);
+    if (type_is_enum(program, whole_type))
+        whole = nir_project(body, whole, PLACE_VARIANT, aggregate->variant, whole_type);
+    return nir_project(body, whole, PLACE_FIELD, position, type);
+}
+
 BlockId nir_add_block(NirBody *body) {
     VEC_PUSH(body->arena, &body->blocks, (NirBlock){0});
     return (BlockId){body->blocks.count - 1};

@@ -118,11 +118,13 @@ typedef struct {
                 Operator op;
                 CheckKind check;
                 PanicKind panic;
+                BorrowKind borrow;
             };
             bool cannot_fail; // No check is needed: a `for` loop's step, or what the optimiser has proved.
+            bool is_for_call; // A BORROW that stands for an argument or the result of one call, and ends with that.
+            bool is_filled;   // It stands for the result.
         };
         CastKind cast;
-        BorrowKind borrow;
         uint32_t variant;
         ConstantId constant;
         StaticId static_id;
@@ -235,6 +237,10 @@ static inline NirStatement *nir_extend(NirBody *body, BlockId id) {
     block->count++;
     return VEC_ADD(body->arena, &body->statements);
 }
+
+// The part of an AGGREGATE's destination that gets the operand at `position`, which is a `type`.
+PlaceId nir_aggregate_part(const Program *program, NirBody *body, const NirStatement *aggregate, uint32_t position,
+                           TypeId type);
 
 // Appends a call whose one argument is a mutable loan of the place.
 void nir_call_on_place(Program *program, NirBody *body, BlockId block, Callee callee, PlaceId place, Span span);

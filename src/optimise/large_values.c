@@ -1,12 +1,28 @@
 #include "optimise/large_values.h"
 
-enum { LARGE_VALUE_BYTES = 256, EPILOGUE_MAX_STATEMENTS = 256 };
+enum { BULKY_OWNER_BYTES = 32, BULKY_DATA_BYTES = 64, LARGE_VALUE_BYTES = 256, EPILOGUE_MAX_STATEMENTS = 256 };
 
-bool type_is_large(Program *program, TypeId type) {
+// 0 unless it is a struct, an enum or an array whose layout is known.
+static uint64_t aggregate_size(Program *program, TypeId type) {
     const TypeKind kind = type_kind(program, type);
     Layout layout;
-    return (kind == TYPE_ADT || kind == TYPE_ARRAY) && type_layout(program, type, &layout) &&
-           layout.size >= LARGE_VALUE_BYTES;
+    return (kind == TYPE_ADT || kind == TYPE_ARRAY) && type_layout(program, type, &layout) ? layout.size : 0;
+}
+
+bool type_is_bulky(Program *program, TypeId type) {
+    const uint64_t size = aggregate_size(program, type);
+    return size >= BULKY_DATA_BYTES || (size >= BULKY_OWNER_BYTES && type_needs_drop(program, type));
+}
+
+bool type_is_large(Program *program, TypeId type) {
+    return aggregate_size(program, type) >= LARGE_VALUE_BYTES;
+}
+
+bool has_bulky_local(Program *program, const NirBody *body) {
+    for (LocalId id = NIR_RESULT; id.index < body->locals.count; id.index++)
+        if (type_is_bulky(program, nir_local(body, id)->type))
+            return true;
+    return false;
 }
 
 // Gives the uses of the local that the place is a part of, or null if it is behind a reference.

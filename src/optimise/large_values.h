@@ -12,7 +12,12 @@ typedef struct {
     bool spans_blocks, has_storage_marks, is_lent, is_lent_mutably;
 } LocalUses;
 
+// A bulky value is not copied where that can be helped. Smaller data is left to the C compiler, which keeps it in
+// registers. It seldom can for a value with a destructor, whose address is taken, so that is bulky sooner.
+// A large value is also worth a change in the order of evaluation, or in what a task's frame holds.
+bool type_is_bulky(Program *program, TypeId type);
 bool type_is_large(Program *program, TypeId type);
+bool has_bulky_local(Program *program, const NirBody *body);
 
 // By LocalId.
 const LocalUses *find_local_uses(const NirBody *body, Arena *arena);

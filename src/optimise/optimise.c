@@ -82,6 +82,8 @@ void optimise(Program *program, Instances *instances, OptimiseOptions options, D
         specialise_closure_calls(&optimiser, options);
     if (options.passes_by_reference) {
         build_results_in_boxes(&optimiser);
+        if (options.leaves_moves_in_place)
+            run_on_each(&optimiser, leave_moved_values_in_place);
         pass_large_values_by_reference(&optimiser);
     }
     if (options.will_run)

@@ -17,7 +17,8 @@ typedef struct {
     bool places_boxes, explains_allocations;
     bool specialises_closure_calls, explains_closure_calls;
     bool passes_by_reference;
-    bool will_run; // The program is compiled or interpreted, and not only checked.
+    bool leaves_moves_in_place; // That hides from the interpreter a use of the place that was moved from.
+    bool will_run;              // The program is compiled or interpreted, and not only checked.
 } OptimiseOptions;
 
 // Reports each `@noPanic` function that may panic, whatever the options are. Explanations go to `report`.

@@ -49,6 +49,7 @@ void write_remarks(const Optimiser *optimiser, Buffer *out);
 void place_boxes(Optimiser *optimiser, uint32_t summarised_count, OptimiseOptions options);
 void specialise_closure_calls(Optimiser *optimiser, OptimiseOptions options);
 void build_results_in_boxes(Optimiser *optimiser);
+void leave_moved_values_in_place(Optimiser *optimiser, InstanceId id, Arena *scratch);
 void pass_large_values_by_reference(Optimiser *optimiser);
 void clear_exposed_padding(Optimiser *optimiser);
 

@@ -1,16 +1,23 @@
-// Passes large values by reference. A function that is only ever called directly writes a large result through an extra
-// parameter, and takes a reference to each large parameter that it does not change. A local that only holds a copy of a
-// constant is replaced by the constant, and one that only builds up the result is replaced by the result.
+// Passes bulky values by reference. A function that is only ever called directly writes a bulky result through an extra
+// parameter, and takes a reference to each bulky parameter that is moved to it, or that it does not change. A local
+// that only holds a copy of a constant is replaced by the constant, and one that only builds up the result is replaced
+// by the result.
 #include "optimise/large_values.h"
 #include "optimise/passes.h"
 
+typedef enum {
+    PASS_VALUE,
+    PASS_LENT,  // The callee leaves it as it is.
+    PASS_OWNED, // The callee may change it, since the caller has no more use for it.
+} Passing;
+
 typedef struct {
-    const LocalUses *uses;  // Null if the body has no large place.
+    const LocalUses *uses;  // Null if the body has no bulky place.
     bool is_fixed;          // Something other than a call knows its signature.
     bool keeps_result;      // A caller cannot lend its destination.
     bool has_kept_argument; // See note_kept_arguments.
-    bool writes_result;
-    bool *is_by_reference; // By parameter; null if none is.
+    bool writes_result, is_async;
+    Passing *parameters; // Null if all are passed by value.
 } Convention;
 
 typedef struct {
@@ -22,14 +29,13 @@ typedef struct {
     PlaceId *places; // By the old PlaceId.
     bool *must_end;  // By the old LocalId: a brief temporary that is now lent.
     BlockId block;
-    bool is_async;
 } Rewriter;
 
 // Conventions.
 
-static bool has_large_place(Program *program, const NirBody *body) {
+static bool has_bulky_place(Program *program, const NirBody *body) {
     for (PlaceId id = {1}; id.index < body->places.count; id.index++)
-        if (type_is_large(program, nir_place(body, id)->type))
+        if (type_is_bulky(program, nir_place(body, id)->type))
             return true;
     return false;
 }
@@ -45,8 +51,12 @@ static void note_callees(const Program *program, Convention *conventions, const 
     }
 }
 
+static Passing passing_of(const Convention *convention, uint32_t position) {
+    return convention->parameters ? convention->parameters[position] : PASS_VALUE;
+}
+
 static bool is_by_reference(const Convention *convention, uint32_t position) {
-    return convention->is_by_reference && convention->is_by_reference[position];
+    return passing_of(convention, position) != PASS_VALUE;
 }
 
 // An argument that its awaiter has no other use for gives its storage to the callee's frame (tasks/arrange.c). One that
@@ -68,19 +78,29 @@ static void note_kept_arguments(const Optimiser *optimiser, Convention *conventi
     }
 }
 
+static Passing choose_passing(Program *program, const Convention *convention, const Instance *instance, LocalId id) {
+    const TypeId type = nir_local(instance->body, id)->type;
+    const bool is_worth_it = convention->is_async ? convention->has_kept_argument && type_is_large(program, type) &&
+                                                        type_is_copy(program, type)
+                                                  : type_is_bulky(program, type);
+    if (!is_worth_it)
+        return PASS_VALUE;
+    if (!type_is_copy(program, type))
+        return PASS_OWNED;
+    return convention->uses[id.index].write_count == 0 && !convention->uses[id.index].is_lent_mutably ? PASS_LENT
+                                                                                                      : PASS_VALUE;
+}
+
 static void choose_convention(const Optimiser *optimiser, Convention *convention, const Instance *instance) {
+    Program *program = optimiser->program;
     const NirBody *body = instance->body;
-    const bool is_async = instance_is_async(optimiser->program, instance);
-    convention->writes_result =
-        !convention->keeps_result && type_is_large(optimiser->program, nir_local(body, NIR_RESULT)->type);
-    convention->is_by_reference = ARENA_ARRAY(optimiser->arena, bool, body->parameter_count);
-    for (uint32_t i = 0; i < body->parameter_count; i++) {
-        const LocalUses *uses = &convention->uses[nir_parameter(i).index];
-        const TypeId type = nir_local(body, nir_parameter(i))->type;
-        convention->is_by_reference[i] =
-            uses->write_count == 0 && !uses->is_lent_mutably && type_is_large(optimiser->program, type) &&
-            (!is_async || (convention->has_kept_argument && type_is_copy(optimiser->program, type)));
-    }
+    const TypeId result = nir_local(body, NIR_RESULT)->type;
+    convention->is_async = instance_is_async(program, instance);
+    convention->writes_result = !convention->keeps_result && (convention->is_async ? type_is_large(program, result)
+                                                                                   : type_is_bulky(program, result));
+    convention->parameters = ARENA_ARRAY(optimiser->arena, Passing, body->parameter_count);
+    for (uint32_t i = 0; i < body->parameter_count; i++)
+        convention->parameters[i] = choose_passing(program, convention, instance, nir_parameter(i));
 }
 
 static const Convention *choose_conventions(const Optimiser *optimiser) {
@@ -93,7 +113,7 @@ static const Convention *choose_conventions(const Optimiser *optimiser) {
     for (uint32_t i = 1; i < instances->list.count; i++) {
         const NirBody *body = instances->list.items[i].body;
         conventions[instances->list.items[i].task.index].is_fixed = true;
-        if (body && has_large_place(optimiser->program, body))
+        if (body && has_bulky_place(optimiser->program, body))
             conventions[i].uses = find_local_uses(body, optimiser->arena);
         if (body)
             note_callees(optimiser->program, conventions, body, conventions[i].uses);
@@ -124,8 +144,9 @@ static LocalId add_locals(const Rewriter *rewriter) {
     rewriter->locals[NIR_RESULT.index] = NIR_RESULT;
     for (uint32_t i = 0; i < old->parameter_count; i++, id.index++) {
         const NirLocal *local = nir_local(old, id);
-        const TypeId type =
-            is_by_reference(rewriter->own, i) ? type_reference(program, local->type, false) : local->type;
+        const TypeId type = is_by_reference(rewriter->own, i)
+                                ? type_reference(program, local->type, passing_of(rewriter->own, i) == PASS_OWNED)
+                                : local->type;
         rewriter->locals[id.index] = nir_add_local(rewriter->body, LOCAL_PARAMETER, type, local->name, local->span);
     }
     if (rewriter->own->writes_result)
@@ -175,21 +196,21 @@ static PlaceId add_temporary(const Rewriter *rewriter, TypeId type, Span span) {
     return nir_local(rewriter->body, local)->place;
 }
 
-static NirOperand lend(const Rewriter *rewriter, PlaceId place, BorrowKind borrow, Span span) {
+// `loan` is a BORROW of its source for one call, which is yet to get its destination.
+static NirOperand lend(const Rewriter *rewriter, NirStatement loan) {
     const TypeId type =
-        type_reference(rewriter->program, nir_place(rewriter->body, place)->type, borrow == BORROW_MUTABLE);
-    const PlaceId loan = add_temporary(rewriter, type, span);
-    append(rewriter,
-           (NirStatement){.kind = NIR_BORROW, .span = span, .destination = loan, .source = place, .borrow = borrow});
-    return (NirOperand){.kind = OPERAND_MOVE, .type = type, .span = span, .place = loan};
+        type_reference(rewriter->program, nir_place(rewriter->body, loan.source)->type, loan.borrow == BORROW_MUTABLE);
+    loan.destination = add_temporary(rewriter, type, loan.span);
+    append(rewriter, loan);
+    return (NirOperand){.kind = OPERAND_MOVE, .type = type, .span = loan.span, .place = loan.destination};
 }
 
-static NirOperand lend_original(const Rewriter *rewriter, PlaceId id, BorrowKind borrow, Span span) {
+static NirOperand lend_original(const Rewriter *rewriter, PlaceId id, NirStatement loan) {
     const NirPlace *place = nir_place(rewriter->old, id);
-    const PlaceId lent = rewriter->places[id.index];
-    rewriter->must_end[place->root.index] |=
-        !nir_place(rewriter->body, lent)->is_indirect && is_brief(rewriter->old, rewriter->own->uses, place->root);
-    return lend(rewriter, lent, borrow, span);
+    loan.source = rewriter->places[id.index];
+    rewriter->must_end[place->root.index] |= !nir_place(rewriter->body, loan.source)->is_indirect &&
+                                             is_brief(rewriter->old, rewriter->own->uses, place->root);
+    return lend(rewriter, loan);
 }
 
 static PlaceId copy_argument(const Rewriter *rewriter, const NirOperand *argument) {
@@ -202,7 +223,8 @@ static PlaceId copy_argument(const Rewriter *rewriter, const NirOperand *argumen
     return copy;
 }
 
-// A local that was moved into the call is now only lent to it. A task's frame need not keep it afterwards.
+// A local that was moved into the call is now only lent to it. It holds nothing afterwards, so a task's
+// frame need not keep it, and the interpreter faults on a read of it.
 static void release_moved_arguments(const Rewriter *rewriter, const NirStatement *call) {
     for (uint32_t i = 0; i < call->operands.count; i++) {
         const NirOperand *argument = nir_operand(rewriter->old, call, i);
@@ -217,33 +239,51 @@ static void release_moved_arguments(const Rewriter *rewriter, const NirStatement
     }
 }
 
+// Whether the argument is moved out of a local from which the call takes nothing else.
+static bool is_given_up(const NirBody *body, const NirStatement *call, uint32_t position) {
+    const NirOperand *argument = nir_operand(body, call, position);
+    const NirPlace *place = nir_place(body, argument->place);
+    for (uint32_t i = 0; i < call->operands.count; i++) {
+        const NirOperand *other = nir_operand(body, call, i);
+        if (i != position && nir_operand_is_place(other) && SAME(nir_place(body, other->place)->root, place->root))
+            return false;
+    }
+    return argument->kind == OPERAND_MOVE && !place->is_indirect;
+}
+
 // `operands` has room for one more.
 static void rewrite_call(const Rewriter *rewriter, const NirStatement *old, NirStatement call, NirOperand *operands) {
     const Convention *callee = &rewriter->conventions[old->instance.index];
     const LocalUses *uses = rewriter->own->uses;
     VEC(PlaceId) copies = {0};
     uint32_t count = old->operands.count;
+    NirStatement loan = {.kind = NIR_BORROW, .is_for_call = !callee->is_async};
     for (uint32_t i = 0; i < count; i++) {
         const NirOperand *argument = nir_operand(rewriter->old, old, i);
         if (!is_by_reference(callee, i))
             continue;
-        if (is_stable_during(rewriter->old, uses, old, argument) &&
+        const bool is_owned = passing_of(callee, i) == PASS_OWNED;
+        loan.span = argument->span;
+        loan.borrow = is_owned ? BORROW_MUTABLE : BORROW_SHARED;
+        if (is_stable_during(rewriter->old, uses, old, argument) && (!is_owned || is_given_up(rewriter->old, old, i)) &&
             may_lend(rewriter->program, rewriter->old, uses, argument->place)) {
-            operands[i] = lend_original(rewriter, argument->place, BORROW_SHARED, argument->span);
+            operands[i] = lend_original(rewriter, argument->place, loan);
         } else {
-            const PlaceId copy = copy_argument(rewriter, &operands[i]);
-            VEC_PUSH(rewriter->body->arena, &copies, copy);
-            operands[i] = lend(rewriter, copy, BORROW_SHARED, argument->span);
+            loan.source = copy_argument(rewriter, &operands[i]);
+            VEC_PUSH(rewriter->body->arena, &copies, loan.source);
+            operands[i] = lend(rewriter, loan);
         }
     }
     if (callee->writes_result) {
-        operands[count++] = lend_original(rewriter, old->destination, BORROW_MUTABLE, old->span);
+        loan.span = old->span;
+        loan.borrow = BORROW_MUTABLE;
+        loan.is_filled = loan.is_for_call;
+        operands[count++] = lend_original(rewriter, old->destination, loan);
         call.destination = (PlaceId){0};
     }
     call.operands = nir_add_operands(rewriter->body, operands, count);
     append(rewriter, call);
-    if (rewriter->is_async)
-        release_moved_arguments(rewriter, old);
+    release_moved_arguments(rewriter, old);
     FOR_EACH (const PlaceId, copy, copies)
         append(rewriter, (NirStatement){.kind = NIR_STORAGE_DEAD, .span = old->span, .source = *copy});
 }
@@ -265,6 +305,15 @@ static void end_if_last(const Rewriter *rewriter, PlaceId id, uint32_t index) {
                                     .source = rewriter->places[nir_local(rewriter->old, local)->place.index]});
 }
 
+// Generic code moves a value that turns out to be Copy. If that is now the caller's own, the caller may read it again.
+static void rewrite_operand(const Rewriter *rewriter, NirOperand *operand) {
+    const LocalId root = nir_place(rewriter->old, operand->place)->root;
+    if (operand->kind == OPERAND_MOVE && type_is_copy(rewriter->program, nir_local(rewriter->old, root)->type) &&
+        nir_place(rewriter->body, rewriter->places[nir_local(rewriter->old, root)->place.index])->is_indirect)
+        operand->kind = OPERAND_COPY;
+    operand->place = rewriter->places[operand->place.index];
+}
+
 static void rewrite_statement(const Rewriter *rewriter, uint32_t index) {
     const NirStatement *old = &rewriter->old->statements.items[index];
     NirStatement statement = *old;
@@ -274,7 +323,7 @@ static void rewrite_statement(const Rewriter *rewriter, uint32_t index) {
     for (uint32_t i = 0; i < old->operands.count; i++) {
         operands[i] = *nir_operand(rewriter->old, old, i);
         if (nir_operand_is_place(&operands[i]))
-            operands[i].place = rewriter->places[operands[i].place.index];
+            rewrite_operand(rewriter, &operands[i]);
     }
     if (old->kind == NIR_CALL) {
         rewrite_call(rewriter, old, statement, operands);
@@ -296,7 +345,6 @@ static NirBody *rewrite(Program *program, const Convention *conventions, Instanc
         .conventions = conventions,
         .own = &conventions[id.index],
         .old = old,
-        .is_async = PRESENT(old->function) && program_function(program, old->function)->is_async,
         .body = &body,
         .locals = ARENA_ARRAY(scratch, LocalId, old->locals.count),
         .places = ARENA_ARRAY(scratch, PlaceId, old->places.count),
