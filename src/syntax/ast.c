@@ -5,16 +5,12 @@
 
 #include <string.h>
 
-void ast_add_page(Ast *ast) {
-    VEC_PUSH(ast->arena, &ast->pages, ARENA_ARRAY(ast->arena, AstNode, AST_PAGE_NODES));
-}
-
 void ast_init(Ast *ast, Arena *arena) {
     *ast = (Ast){.arena = arena};
     ast_add_node(ast);
-    VEC_PUSH(arena, &ast->types, *ARENA_NEW(arena, AstType));
-    VEC_PUSH(arena, &ast->patterns, *ARENA_NEW(arena, AstPattern));
-    VEC_PUSH(arena, &ast->items, *ARENA_NEW(arena, AstItem));
+    (void)STABLE_ADD(arena, &ast->types);
+    (void)STABLE_ADD(arena, &ast->patterns);
+    (void)STABLE_ADD(arena, &ast->items);
 }
 
 typedef struct {

@@ -7,6 +7,7 @@
 #include "diagnostics/source.h"
 #include "support/interner.h"
 #include "support/map.h"
+#include "support/stable.h"
 #include "syntax/operator.h"
 
 enum { AST_MAX_DEPTH = 1000 };
@@ -385,15 +386,12 @@ typedef struct {
     bool is_synthesised; // These items are added to the written ones of `file` (synthesis.h).
 } AstFile;
 
-enum { AST_PAGE_NODES = 256 };
-
 typedef struct {
     Arena *arena;
-    VEC(AstNode *) pages; // A node never moves, so the parser fills it in where it stays.
-    uint32_t node_count;
-    VEC(AstType) types;
-    VEC(AstPattern) patterns;
-    VEC(AstItem) items;
+    STABLE(AstNode) nodes;
+    STABLE(AstType) types;
+    STABLE(AstPattern) patterns;
+    STABLE(AstItem) items;
     VEC(AstFile) files; // The library's first, and synthesised ones last.
     Map qualified;      // By AstId: see ast_qualified.
 
@@ -405,20 +403,16 @@ typedef struct {
 
 void ast_init(Ast *ast, Arena *arena);
 
-void ast_add_page(Ast *ast);
-
 // Zeroed, apart from its id.
 static inline AstNode *ast_add_node(Ast *ast) {
-    const AstId id = {ast->node_count++};
-    if (id.index % AST_PAGE_NODES == 0)
-        ast_add_page(ast);
-    AstNode *node = &VEC_LAST(&ast->pages)[id.index % AST_PAGE_NODES];
+    const AstId id = {ast->nodes.count};
+    AstNode *node = STABLE_ADD(ast->arena, &ast->nodes);
     node->id = id;
     return node;
 }
 
 static inline const AstNode *ast_node(const Ast *ast, AstId id) {
-    return &ast->pages.items[id.index / AST_PAGE_NODES][id.index % AST_PAGE_NODES];
+    return STABLE_AT(&ast->nodes, id.index);
 }
 
 // Of an AST_NAME or an AST_MEMBER.
@@ -432,18 +426,16 @@ static inline AstId ast_qualified(const Ast *ast, const AstNode *node) {
                                                                          : 0};
 }
 
-// The pointers to types, patterns and items stay valid once the last file is parsed.
-
 static inline const AstType *ast_type(const Ast *ast, AstTypeId id) {
-    return &ast->types.items[id.index];
+    return STABLE_AT(&ast->types, id.index);
 }
 
 static inline const AstPattern *ast_pattern(const Ast *ast, AstPatternId id) {
-    return &ast->patterns.items[id.index];
+    return STABLE_AT(&ast->patterns, id.index);
 }
 
 static inline const AstItem *ast_item(const Ast *ast, AstItemId id) {
-    return &ast->items.items[id.index];
+    return STABLE_AT(&ast->items, id.index);
 }
 
 // Calls `visit` for each expression or statement directly inside `node`, in source order.

@@ -62,7 +62,7 @@ static void push_item(Parser *parser, AstItem *item) {
     if (parser->has_failed && parser->failure[-1].span.end > item->span.start)
         item->span.end = parser->failure[-1].span.end;
     PUSH_ELEMENT(parser, AstItemId, (AstItemId){parser->ast->items.count});
-    VEC_PUSH(parser->ast->arena, &parser->ast->items, *item);
+    *STABLE_ADD(parser->ast->arena, &parser->ast->items) = *item;
 }
 
 static bool kind_of_next_item(const Parser *parser, const Place *place, AstItemKind *kind) {

@@ -10,7 +10,7 @@ static AstPattern begin_pattern(AstPatternKind kind, uint32_t start) {
 }
 
 static AstPatternId add_spanned(Parser *parser, const AstPattern *pattern) {
-    VEC_PUSH(parser->ast->arena, &parser->ast->patterns, *pattern);
+    *STABLE_ADD(parser->ast->arena, &parser->ast->patterns) = *pattern;
     return (AstPatternId){parser->ast->patterns.count - 1};
 }
 

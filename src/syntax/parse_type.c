@@ -16,12 +16,12 @@ static AstType begin_type(AstTypeKind kind, uint32_t start) {
 
 static AstTypeId add_type(Parser *parser, AstType *type) {
     type->span = span_from(parser, type->span.start);
-    VEC_PUSH(parser->ast->arena, &parser->ast->types, *type);
+    *STABLE_ADD(parser->ast->arena, &parser->ast->types) = *type;
     return (AstTypeId){parser->ast->types.count - 1};
 }
 
 AstTypeId add_named_type(Parser *parser, AstNameList path, AstTypeList arguments) {
-    *VEC_ADD(parser->ast->arena, &parser->ast->types) =
+    *STABLE_ADD(parser->ast->arena, &parser->ast->types) =
         (AstType){AST_TYPE_NAMED, span_from(parser, path.items[0].span.start), .named = {path, arguments}};
     return (AstTypeId){parser->ast->types.count - 1};
 }

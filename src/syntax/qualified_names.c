@@ -48,14 +48,14 @@ void syntax_qualify_names(Ast *ast, Interner *interner, const SourceMap *sources
     if (sources->packages.items[ROOT_PACKAGE.index]->dependencies.count == 0)
         return;
     const Qualifier qualifier = {ast, interner, sources};
-    FOR_EACH (AstType, type, ast->types)
+    FOR_EACH_STABLE (AstType, type, ast->types)
         if (type->kind == AST_TYPE_NAMED)
             qualify_path(&qualifier, &type->named.path);
-    FOR_EACH (AstPattern, pattern, ast->patterns)
+    FOR_EACH_STABLE (AstPattern, pattern, ast->patterns)
         if (pattern->kind == AST_PATTERN_PATH || pattern->kind == AST_PATTERN_STRUCT)
             qualify_path(&qualifier,
                          pattern->kind == AST_PATTERN_PATH ? &pattern->path.names : &pattern->structure.names);
-    for (AstId id = {1}; id.index < ast->node_count; id.index++)
+    for (AstId id = {1}; id.index < ast->nodes.count; id.index++)
         if (ast_node(ast, id)->kind == AST_MEMBER)
             qualify_member(&qualifier, id);
 }

@@ -17,12 +17,10 @@ typedef struct {
 
 static void find_blocks(Auditor *auditor) {
     const SourceMap *sources = auditor->audit.sources;
-    for (AstId id = {1}; id.index < auditor->ast->node_count; id.index++) {
-        const AstNode *node = ast_node(auditor->ast, id);
+    FOR_EACH_STABLE (const AstNode, node, auditor->ast->nodes)
         if (node->kind == AST_UNSAFE && !source_is_synthesised(node->span.start) &&
             !source_package_at(sources, node->span.start)->is_relied_on)
             VEC_PUSH(auditor->arena, &auditor->blocks, node->span);
-    }
     if (auditor->blocks.count != 0)
         qsort(auditor->blocks.items, auditor->blocks.count, sizeof(Span), span_compare_starts);
 }

@@ -20,7 +20,7 @@ static bool is_named_item(const AstItem *item) {
 }
 
 const AstItem *item_declared_at(const Ast *ast, Span name) {
-    FOR_EACH (const AstItem, item, ast->items)
+    FOR_EACH_STABLE (const AstItem, item, ast->items)
         if (item->name.span.start == name.start && is_named_item(item))
             return item;
     return NULL;
@@ -36,7 +36,7 @@ static bool name_at(const Compiled *compiled, uint32_t position, Meaning *found)
         found->span = touches(meaning->span, position) ? meaning->span : meaning->declared;
         return true;
     }
-    FOR_EACH (const AstItem, item, compiled->ast->items) {
+    FOR_EACH_STABLE (const AstItem, item, compiled->ast->items) {
         if (!touches(item->name.span, position) || !is_named_item(item))
             continue;
         *found = (Meaning){MEANS_ITEM, item->name.span, .declared = item->name.span};

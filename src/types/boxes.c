@@ -1,10 +1,6 @@
 // What a box owns, and which types may supply its memory (§18.2, §30.2).
 #include "types/impls.h"
 
-bool type_is_box(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_ADT && SAME(type_get(program, type)->adt, program->lang.box);
-}
-
 TypeId type_contents(const Program *program, TypeId owner) {
     if (type_is_view(program, owner))
         return type_get(program, owner)->inner;

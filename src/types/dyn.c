@@ -24,7 +24,7 @@ TypeId type_wide_view(Program *program) {
 }
 
 bool type_misplaces_dyn(const Program *program, TypeId type) {
-    return type_is_dyn(program, type) || (type_get(program, type)->facts->properties & PROPERTY_MISPLACES_DYN);
+    return type_is_dyn(program, type) || (type_get(program, type)->properties & PROPERTY_MISPLACES_DYN);
 }
 
 bool type_list_has_dyn(const Program *program, TypeListId list) {

@@ -174,14 +174,7 @@ void adt_absorb_field(Program *program, AdtId adt, TypeId field) {
     absorb(program, program->adts.items[adt.index], field, 1);
 }
 
-static unsigned derive_properties(Program *program, const Type *type);
-
-static unsigned properties_of(Program *program, TypeId id) {
-    const Type *type = type_get(program, id);
-    return program->is_complete ? type->facts->properties : derive_properties(program, type);
-}
-
-static unsigned derive_properties(Program *program, const Type *type) {
+unsigned type_derive_properties(Program *program, const Type *type) {
     switch (type->kind) {
     case TYPE_ERROR:
     case TYPE_NEVER:
@@ -196,7 +189,7 @@ static unsigned derive_properties(Program *program, const Type *type) {
         return 0;
     case TYPE_ARRAY:
     case TYPE_SLICE:
-        return properties_of(program, type->inner);
+        return type_properties(program, type->inner);
     case TYPE_REFERENCE:
         return LOANS | (type->is_mutable ? PROPERTY_MOVES : 0U);
     case TYPE_FUNCTION:
@@ -216,10 +209,10 @@ static unsigned derive_properties(Program *program, const Type *type) {
     unsigned properties = own_properties(adt);
     // It was a box of a known type, whose contents hold no loan. Its allocator may be a pool's.
     if (SAME(type->adt, program->lang.box) && type_is_dyn(program, arguments.items[0]))
-        return properties | (properties_of(program, arguments.items[1]) & LOANS);
+        return properties | (type_properties(program, arguments.items[1]) & LOANS);
     for (uint32_t i = 0; i < arguments.count; i++)
         properties |=
-            properties_of(program, arguments.items[i]) & (uses_of(program, adt, i) ? OWNERSHIP | LOANS : LOANS);
+            type_properties(program, arguments.items[i]) & (uses_of(program, adt, i) ? OWNERSHIP | LOANS : LOANS);
     return properties;
 }
 
@@ -236,11 +229,11 @@ static unsigned derive_c_state(const Program *program, const Type *type) {
     const Adt *adt = type->kind == TYPE_ADT ? program_adt(program, type->adt) : NULL;
     unsigned found = adt && adt->holds.c_state ? BOTH : 0U;
     if (PRESENT(type->inner))
-        found |= type_get(program, type->inner)->facts->properties &
-                 (type->kind == TYPE_ARRAY ? BOTH : PROPERTY_NAMES_C_STATE);
+        found |=
+            type_get(program, type->inner)->properties & (type->kind == TYPE_ARRAY ? BOTH : PROPERTY_NAMES_C_STATE);
     const TypeList arguments = type_list(program, type->arguments);
     for (uint32_t i = 0; i < arguments.count; i++)
-        found |= type_get(program, arguments.items[i])->facts->properties &
+        found |= type_get(program, arguments.items[i])->properties &
                  (adt && uses_of(program, adt, i) ? BOTH : PROPERTY_NAMES_C_STATE);
     return found;
 }
@@ -278,8 +271,8 @@ static uint32_t derive_weight(const Program *program, const Type *type) {
 void type_derive_facts(Program *program, Type *type) {
     type->weight = derive_weight(program, type);
     if (program->is_complete)
-        type->facts->properties = derive_properties(program, type) | derive_c_state(program, type) |
-                                  (misplaces_dyn(program, type) ? PROPERTY_MISPLACES_DYN : 0U);
+        type->properties = type_derive_properties(program, type) | derive_c_state(program, type) |
+                           (misplaces_dyn(program, type) ? PROPERTY_MISPLACES_DYN : 0U);
 }
 
 // An instance may hold itself, or ever larger instances, by way of an associated type. It then gets a weight that no
@@ -306,8 +299,8 @@ static void add_held_projections(Program *program, Type *type, const Adt *adt) {
         const TypeId id = type_substitute(program, adt->holds.projections.items[i], type->arguments);
         type_settle_facts(program, id);
         table->is_endless |= holds_unsettled(program, id);
-        type->facts->properties |= (type_get(program, id)->facts->properties & INHERITED) |
-                                   (type_misplaces_dyn(program, id) ? PROPERTY_MISPLACES_DYN : 0U);
+        type->properties |= (type_get(program, id)->properties & INHERITED) |
+                            (type_misplaces_dyn(program, id) ? PROPERTY_MISPLACES_DYN : 0U);
         type->weight = add_times(type->weight, 1, type_get(program, id)->weight);
     }
     if (table->is_endless)
@@ -340,28 +333,12 @@ bool type_is_too_heavy(const Program *program, TypeId id) {
             (type->kind == TYPE_ADT && type_adt_of(program, id)->holds.projections.count != 0));
 }
 
-bool type_is_copy(Program *program, TypeId type) {
-    return !(properties_of(program, type) & PROPERTY_MOVES);
-}
-
-bool type_needs_drop(Program *program, TypeId type) {
-    return (properties_of(program, type) & PROPERTY_NEEDS_DROP) != 0;
-}
-
-bool type_is_scoped(Program *program, TypeId type) {
-    return (properties_of(program, type) & PROPERTY_SCOPED) != 0;
-}
-
-bool type_may_hold_loans(Program *program, TypeId type) {
-    return (properties_of(program, type) & PROPERTY_MAY_HOLD_LOANS) != 0;
-}
-
 bool type_holds_c_state(Program *program, TypeId type) {
     if (program->type_table->are_layouts_closed) // What a task's frame holds is found with its layout.
         type_least_layout(program, type, &(Layout){0});
-    return (type_get(program, type)->facts->properties & PROPERTY_HOLDS_C_STATE) != 0;
+    return (type_get(program, type)->properties & PROPERTY_HOLDS_C_STATE) != 0;
 }
 
 bool type_names_c_state(Program *program, TypeId type) {
-    return (type_get(program, type)->facts->properties & PROPERTY_NAMES_C_STATE) != 0;
+    return (type_get(program, type)->properties & PROPERTY_NAMES_C_STATE) != 0;
 }

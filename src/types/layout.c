@@ -222,24 +222,24 @@ static void await_parts(Program *program, TypeId id) {
     }
 }
 
-static void inherit_from(const Program *program, TypeFacts *whole, TypeId part) {
-    whole->has_open_layout |= facts_of(program, part)->has_open_layout;
-    whole->properties |= facts_of(program, part)->properties & PROPERTY_HOLDS_C_STATE;
+static void inherit_from(const Program *program, Type *whole, TypeId part) {
+    whole->facts->has_open_layout |= facts_of(program, part)->has_open_layout;
+    whole->properties |= type_get(program, part)->properties & PROPERTY_HOLDS_C_STATE;
 }
 
 // What a task's frame holds is known too late for the summaries of facts.c, so it is passed on with the layout.
 static void inherit_from_frames(Program *program, TypeId id) {
-    const Type *type = type_get(program, id);
+    Type *type = program->type_table->records.items[id.index];
     TypeTable *table = program->type_table;
     if (!PRESENT(program->lang.frame))
         return;
     type->facts->has_open_layout = !table->are_layouts_closed && type_is_instance(program, id, program->lang.frame);
     if (type->kind == TYPE_ARRAY)
-        inherit_from(program, type->facts, type->inner);
+        inherit_from(program, type, type->inner);
     for (uint32_t i = 0; type->kind == TYPE_ADT && i < program_adt(program, type->adt)->variants.count; i++) {
         const TypeList fields = type_fields(program, id, i);
         FOR_EACH (const TypeId, field, fields)
-            inherit_from(program, type->facts, *field);
+            inherit_from(program, type, *field);
     }
     if (type->facts->has_open_layout)
         VEC_PUSH(program->arena, &table->open_layouts, id);

@@ -616,6 +616,34 @@ static inline bool type_is_instance(const Program *program, TypeId type, AdtId a
     return type_kind(program, type) == TYPE_ADT && SAME(type_get(program, type)->adt, adt);
 }
 
+static inline bool type_is_box(const Program *program, TypeId type) {
+    return type_is_instance(program, type, program->lang.box);
+}
+
+static inline unsigned type_properties(Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    return program->is_complete ? type->properties : type_derive_properties(program, type);
+}
+
+// §14.1
+static inline bool type_is_copy(Program *program, TypeId type) {
+    return !(type_properties(program, type) & PROPERTY_MOVES);
+}
+
+static inline bool type_needs_drop(Program *program, TypeId type) {
+    return (type_properties(program, type) & PROPERTY_NEEDS_DROP) != 0;
+}
+
+// §25.3: it certainly may hold loans.
+static inline bool type_is_scoped(Program *program, TypeId type) {
+    return (type_properties(program, type) & PROPERTY_SCOPED) != 0;
+}
+
+// §25.7 rule 5: it is scoped, or so in some instance.
+static inline bool type_may_hold_loans(Program *program, TypeId type) {
+    return (type_properties(program, type) & PROPERTY_MAY_HOLD_LOANS) != 0;
+}
+
 // Whether it has fields that the compiler selects, and a program never names.
 static inline bool type_has_hidden_parts(const Program *program, TypeId type) {
     return type_kind(program, type) == TYPE_ADT && (type_adt_of(program, type)->marks.is_collection ||

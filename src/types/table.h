@@ -4,16 +4,6 @@
 
 #include "types/program.h"
 
-typedef enum {
-    PROPERTY_MOVES = 1 << 0,
-    PROPERTY_NEEDS_DROP = 1 << 1,
-    PROPERTY_SCOPED = 1 << 2,
-    PROPERTY_MAY_HOLD_LOANS = 1 << 3,
-    PROPERTY_HOLDS_C_STATE = 1 << 8,
-    PROPERTY_NAMES_C_STATE = 1 << 9,
-    PROPERTY_MISPLACES_DYN = 1 << 16,
-} Property;
-
 typedef enum { LAYOUT_UNKNOWN, LAYOUT_KNOWN, LAYOUT_NONE } LayoutState;
 
 typedef struct {
@@ -24,8 +14,7 @@ typedef struct {
 typedef enum { GUARD_UNKNOWN, GUARD_ABSENT, GUARD_OWNED } GuardOwnership;
 
 struct TypeFacts {
-    unsigned properties; // Of Property.
-    unsigned sharing;    // The questions of sharing.c that it is known to pass.
+    unsigned sharing; // The questions of sharing.c that it is known to pass.
     LayoutState layout_state;
     enum { FACTS_UNSETTLED, FACTS_SETTLING, FACTS_SETTLED } state;
     GuardOwnership guard, masking_guard, must_drop;

@@ -80,17 +80,28 @@ typedef struct {
     uint32_t align;
 } Layout;
 
+typedef enum {
+    PROPERTY_MOVES = 1 << 0,
+    PROPERTY_NEEDS_DROP = 1 << 1,
+    PROPERTY_SCOPED = 1 << 2,
+    PROPERTY_MAY_HOLD_LOANS = 1 << 3,
+    PROPERTY_HOLDS_C_STATE = 1 << 8,
+    PROPERTY_NAMES_C_STATE = 1 << 9,
+    PROPERTY_MISPLACES_DYN = 1 << 16,
+} TypeProperty;
+
 typedef struct TypeFacts TypeFacts; // What has been worked out about a type so far.
 
 typedef struct {
     TypeKind kind;
-    bool is_mutable;  // Reference, pointer, `dyn mut fn`.
-    bool is_signed;   // Integer.
-    uint8_t bits;     // Integer, float.
-    bool is_word;     // An integer that is as wide as a pointer, on any target.
-    bool has_generic; // A type parameter occurs in it.
-    bool has_error;   // TYPE_ERROR occurs in it.
-    TypeId inner;     // The referent, pointee, element or result; `u8` for `str`; the signature of a `dyn fn`.
+    bool is_mutable;     // Reference, pointer, `dyn mut fn`.
+    bool is_signed;      // Integer.
+    uint8_t bits;        // Integer, float.
+    bool is_word;        // An integer that is as wide as a pointer, on any target.
+    bool has_generic;    // A type parameter occurs in it.
+    bool has_error;      // TYPE_ERROR occurs in it.
+    unsigned properties; // Of TypeProperty. Valid once declarations are checked.
+    TypeId inner;        // The referent, pointee, element or result; `u8` for `str`; the signature of a `dyn fn`.
     AdtId adt;
     InterfaceId interface; // Of a `dyn I`.
     unsigned markers;      // Of a `dyn`: MARKER_SEND and MARKER_SHARE.
@@ -169,7 +180,6 @@ bool type_is_optional(const Program *program, TypeId type);
 bool type_is_result(const Program *program, TypeId type);
 TypeId type_argument(const Program *program, TypeId adt_type, uint32_t position);
 
-bool type_is_box(const Program *program, TypeId type);
 TypeId type_contents(const Program *program, TypeId owner); // What the owner keeps behind its pointer.
 TypeId type_allocator(const Program *program, TypeId type); // Of a box or a collection; absent for any other.
 bool type_is_allocator(Program *program, TypeId type);      // A type parameter needs only the bound.
@@ -180,12 +190,10 @@ const Type *type_signature(const Program *program, TypeId type);
 // The field or payload types of one variant of an ADT instance. A struct has the single variant 0.
 TypeList type_fields(Program *program, TypeId adt_type, uint32_t variant);
 
-// Properties, valid once declarations are checked. A type parameter has the worst that its bounds allow.
+// Properties; program.h has the commonest. A type parameter has the worst that its bounds allow.
 
-bool type_is_copy(Program *program, TypeId type);        // §14.1
-bool type_needs_drop(Program *program, TypeId type);     // §14.1
-bool type_is_scoped(Program *program, TypeId type);      // §25.3: certainly may hold loans.
-bool type_may_hold_loans(Program *program, TypeId type); // §25.7 rule 5: scoped, or so in some instance.
+// Those of ownership and loans, worked out afresh. They are provisional until the program is complete.
+unsigned type_derive_properties(Program *program, const Type *type);
 
 // §32.3: it is a `@context(atomic)` struct or owns one: by value, or in a box, a collection or the like.
 bool type_owns_guard(Program *program, TypeId type);

@@ -77,7 +77,7 @@ void mark_counted_parameters(Checker *checker, Function *function) {
 }
 
 bool has_effect_lists(const Ast *ast) {
-    FOR_EACH (const AstType, type, ast->types)
+    FOR_EACH_STABLE (const AstType, type, ast->types)
         if (type->kind == AST_TYPE_FUNCTION && type->function->attributes.count != 0)
             return true;
     return false;

@@ -373,7 +373,7 @@ static int compare_inner_first(const void *left, const void *right) {
 }
 
 static void mark_nodes(const Marker *marker) {
-    const uint32_t count = marker->ast->node_count - 1;
+    const uint32_t count = marker->ast->nodes.count - 1;
     const AstNode **nodes = ARENA_ARRAY(marker->page->arena, const AstNode *, count);
     for (uint32_t i = 0; i < count; i++)
         nodes[i] = node_of(marker, (AstId){i + 1});
@@ -386,13 +386,13 @@ void page_mark_breaks(Page *page, const Ast *ast) {
     const Marker marker = {page, ast, page->pieces.items};
     mark_nodes(&marker);
     for (uint32_t i = 1; i < ast->patterns.count; i++) {
-        const AstPattern *pattern = &ast->patterns.items[i];
+        const AstPattern *pattern = STABLE_AT(&ast->patterns, i);
         Piece *second = &marker.pieces[first_of(&marker, pattern->span) + 1];
         if (second->kind == TOKEN_AT && second->span.end < pattern->span.end)
             second->role = ROLE_INFIX;
     }
     for (uint32_t i = 1; i < ast->types.count; i++) {
-        const AstType *type = &ast->types.items[i];
+        const AstType *type = STABLE_AT(&ast->types, i);
         if (type->kind == AST_TYPE_REFERENCE && type->indirect.names.count != 0)
             marker.pieces[first_of(&marker, type->indirect.names.items[0].span) - 1].is_tight = true;
     }

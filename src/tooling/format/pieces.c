@@ -67,7 +67,7 @@ Page page_read(Arena *arena, const SourceFile *file, const Tokens *tokens, const
         .arena = arena, .file = file, .comments = tokens->comments.items, .comment_count = tokens->comments.count};
     bool *ends_type = ARENA_ARRAY(arena, bool, (size_t)file->length + 1);
     for (uint32_t i = 1; i < ast->types.count; i++)
-        ends_type[ast->types.items[i].span.end - file->base] = true;
+        ends_type[ast_type(ast, (AstTypeId){i})->span.end - file->base] = true;
     VEC_RESERVE(arena, &page.pieces, tokens->list.count);
     VEC_PUSH(arena, &page.pieces, (Piece){.kind = TOKEN_END, .span = tokens->list.items[0].span});
     for (uint32_t i = 1; i < tokens->list.count - TOKEN_LOOK_AHEAD; i++) {

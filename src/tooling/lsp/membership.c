@@ -111,7 +111,7 @@ static void use(Names *names, AstName name) {
 }
 
 static void read_items(Names *names, const Ast *ast) {
-    FOR_EACH (const AstItem, item, ast->items) {
+    FOR_EACH_STABLE (const AstItem, item, ast->items) {
         FOR_EACH (const AstGeneric, generic, item->generics)
             own(names, generic->name);
         if (item->kind == AST_ITEM_FUNCTION)
@@ -121,8 +121,7 @@ static void read_items(Names *names, const Ast *ast) {
 }
 
 static void read_code(Names *names, const Ast *ast) {
-    for (AstId id = {1}; id.index < ast->node_count; id.index++) {
-        const AstNode *node = ast_node(ast, id);
+    FOR_EACH_STABLE (const AstNode, node, ast->nodes) {
         if (node->kind == AST_NAME)
             use(names, node->member.name);
         else if (node->kind == AST_LOCAL || node->kind == AST_FOR)
@@ -131,14 +130,14 @@ static void read_code(Names *names, const Ast *ast) {
             FOR_EACH (const AstParameter, parameter, node->closure.parameters)
                 own(names, parameter->name);
     }
-    FOR_EACH (const AstType, type, ast->types)
+    FOR_EACH_STABLE (const AstType, type, ast->types)
         if (type->kind == AST_TYPE_NAMED && type->named.path.count != 0)
             use(names, type->named.path.items[0]);
 }
 
 // Whether a bare name binds or is a constant depends on the other files, so the custom of capitals decides.
 static void read_patterns(Names *names, const Ast *ast, const Interner *interner) {
-    FOR_EACH (const AstPattern, pattern, ast->patterns) {
+    FOR_EACH_STABLE (const AstPattern, pattern, ast->patterns) {
         if (pattern->kind == AST_PATTERN_PATH || pattern->kind == AST_PATTERN_STRUCT) {
             use(names, (pattern->kind == AST_PATTERN_PATH ? pattern->path.names : pattern->structure.names).items[0]);
         } else if (pattern->kind == AST_PATTERN_NAME) {
