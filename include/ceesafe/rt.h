@@ -202,6 +202,13 @@ CEE_INLINE void *cee_member_address(const volatile void *cee_member) {
 #define CEE_DEBUGGER_NAME(function, symbol)
 #endif
 
+/* Every call of such a function goes to that symbol, even where a kernel's build optimises the file. */
+#if __has_attribute(__noipa__)
+#define CEE_DEBUGGED __attribute__((__noipa__))
+#else
+#define CEE_DEBUGGED CEE_NOINLINE
+#endif
+
 /* callerAddress(), in the function behind an export's symbol. */
 #define CEE_CALLER() ((size_t)(uintptr_t)__builtin_return_address(0))
 

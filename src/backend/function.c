@@ -55,7 +55,9 @@ static void write_signature(Buffer *out, Unit *unit, InstanceId id, const LocalF
     const Instance *instance = instances_get(unit->instances, id);
     const bool is_inline = instance->body->statements.count <= INLINE_MAX_STATEMENTS && !shared_name(unit, id);
     buffer_text(out, shared_name(unit, id) ? "CEE_SHARED " : c_static_keyword(unit));
-    if (instance->inlining == INLINING_NEVER || unit->frames[id.index].is_first)
+    if (has_debugger_alias(unit, program_function(unit->program, instance->callee.function)))
+        buffer_text(out, never_returns(unit, instance) ? "CEE_DEBUGGED _Noreturn " : "CEE_DEBUGGED ");
+    else if (instance->inlining == INLINING_NEVER || unit->frames[id.index].is_first)
         buffer_text(out, never_returns(unit, instance) ? "CEE_NOINLINE _Noreturn " : "CEE_NOINLINE ");
     else if ((instance->inlining == INLINING_ALWAYS || is_smaller_than_its_call(unit, instance)) &&
              !shared_name(unit, id))
@@ -239,9 +241,11 @@ void define_function(Unit *unit, InstanceId id, Arena *scratch) {
     buffer_bytes(out, text.bytes, text.length);
     buffer_text(out, PRESENT(condition.name) ? "#else\n    CEE_ABSENT();\n#endif\n" : "");
     buffer_text(out, "}\n\n");
+    if (unit->options->names_for_debugger)
+        rename_locals_for_debugger(out, start, &emitter);
     if (unit->options->line_directives)
         pin_source_lines(out, start, unit->program->sources, function ? function->declaration.span : (Span){0},
                          scratch);
-    if (function)
+    if (has_debugger_alias(unit, function))
         write_debugger_alias(out, unit, function, unit->function_names[id.index]);
 }

@@ -392,6 +392,11 @@ bool repeats_zero(const Emitter *emitter, const NirStatement *statement);
 bool is_three_way_comparison(const Emitter *emitter, const NirStatement *statement);
 bool invites_peeling(const Emitter *emitter, const Line *loop);
 
+// debugger.c
+
+// Encloses the function that `out` holds from `start` in the macros that take the prefixes from its locals.
+void rename_locals_for_debugger(Buffer *out, size_t start, const Emitter *emitter);
+
 // source_lines.c
 
 // A `#line`.

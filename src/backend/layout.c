@@ -19,8 +19,7 @@ typedef struct {
     BreakKind kind;
 } Break;
 
-// The last character of the literal or the comment that starts here, or else this one.
-static const char *end_of_token(const char *at, const char *end) {
+const char *end_of_token(const char *at, const char *end) {
     if (*at == '"' || *at == '\'') {
         const char quote = *at++;
         while (at < end && *at != quote)

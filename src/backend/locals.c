@@ -321,14 +321,12 @@ typedef struct {
 
 static void write_stem(Namer *namer, char kind, uint32_t number, Symbol name) {
     const Emitter *emitter = namer->declarer->emitter;
-    if (kind != 'v' || number != 1 || !can_keep_name(emitter->unit, name)) {
-        if (*emitter->unit->local_prefix)
-            buffer_text(&namer->text, emitter->unit->local_prefix);
-        buffer_char(&namer->text, kind);
-        if (number != 1)
-            buffer_decimal(&namer->text, number);
-        buffer_char(&namer->text, '_');
-    }
+    if (*emitter->unit->local_prefix)
+        buffer_text(&namer->text, emitter->unit->local_prefix);
+    buffer_char(&namer->text, kind);
+    if (number != 1)
+        buffer_decimal(&namer->text, number);
+    buffer_char(&namer->text, '_');
     buffer_text(&namer->text, unmarked_name(program_text(emitter->program, name)));
 }
 

@@ -32,7 +32,6 @@ void unit_start(Unit *unit, Arena *arena, Arena *text_arena, Program *program, c
     unit->function_names = ARENA_ARRAY(arena, const char *, instances->list.count);
     start_literal_pool(unit);
     index_constants(unit);
-    choose_plain_names(unit);
 }
 
 static void define_main(Unit *unit, InstanceId instance) {
@@ -165,6 +164,9 @@ static void write_head(Buffer *out, const Unit *unit) {
     write_implied_includes(out, unit);
     if (unit->options->exports_header)
         buffer_format(out, "#include \"%s\"\n", unit->options->exports_header);
+    if (unit->options
+            ->names_for_debugger) // A local with its own name may hide something of a header's: see debugger.c.
+        buffer_text(out, "#pragma GCC diagnostic ignored \"-Wshadow\"\n");
     buffer_char(out, '\n');
     if (unit->computes_floats)
         buffer_text(out, "#define CEE_FLOATS\n#include \"ceesafe/rt.h\"\n\n");

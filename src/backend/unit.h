@@ -76,8 +76,6 @@ typedef struct {
     Interner stems;
     VEC(uint32_t) stem_uses; // By a Symbol of `stems`.
     const char *local_prefix;
-    bool has_plain_names;   // See debugger.c.
-    Map c_names;            // With plain names: the Symbols of the program's externs and exports.
     bool shows_field_names; // This is the exports header, or includes it.
 
     VEC(CType) c_types;          // By TypeId.
@@ -198,6 +196,9 @@ const char *c_constant(Unit *unit, ConstantId id);
 
 // spellings.c
 
+// Of the letters, digits and underscores that the text starts with.
+size_t word_length(const char *text);
+
 void index_constants(Unit *unit);
 
 // Like write_integer, for a value that the source gives at `span`.
@@ -208,16 +209,17 @@ const char *c_variant(Unit *unit, TypeId type, uint32_t variant);
 
 // layout.c
 
+// The last character of the literal or the comment that starts here, or else this one.
+const char *end_of_token(const char *at, const char *end);
+
 // `code` has whole lines of C from `start` on.
 void break_long_lines(Buffer *code, size_t start, Arena *scratch);
 void write_function_comment(Buffer *out, Unit *unit, const Declaration *declaration);
 
 // debugger.c
 
-void choose_plain_names(Unit *unit);
-
-// Whether a local may have this name in the C, without a prefix.
-bool can_keep_name(const Unit *unit, Symbol name);
+// The function may be null. One that has an alias is never inlined, or a breakpoint on that would not be reached.
+bool has_debugger_alias(const Unit *unit, const Function *function);
 
 // Follows a function's definition.
 void write_debugger_alias(Buffer *out, Unit *unit, const Function *function, const char *c_name);

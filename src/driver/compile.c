@@ -326,7 +326,7 @@ static void write_c(Passes *passes) {
     const BackendOptions backend = {
         .exports_header = options->exports_header,
         .line_directives = options->line_directives || options->debug,
-        .names_for_debugger = options->debug && options->profile == PROFILE_HOSTED,
+        .names_for_debugger = options->debug,
         .defines_main = PRESENT(program->main) && (options->emit != EMIT_LIB || options->lib_main),
         .splits = options->split,
         .asserts_all = options->asserts_all,

@@ -210,6 +210,54 @@ END
     has "$stderr" N0297
 }
 
+# The guest waits to unload the module until gdb has set its breakpoint and cleared the parameter.
+gdb_stops_in_a_module_by_its_own_names() {
+    cat >debugged.cee <<'END'
+@parameter("Whether the guest waits")
+static WAITS: AtomicU32 = AtomicU32.constant(1);
+
+struct Ring { used: u32; }
+
+impl Ring {
+    fn push(borrow mut this, jiffies: u32, current: u32) { this.used += jiffies + current; }
+}
+
+@module
+@description("debugged")
+struct Debugged {
+    ring: Ring;
+    drop { this.ring.push(20, 300); }
+}
+
+impl Module for Debugged {
+    fn load(loader: borrow Loader) -> Result<Debugged, Errno> => Ok(Debugged { ring: Ring { used: 1 } });
+}
+END
+    module debugged debugged.cee -g
+    BOOT_OPTIONS='-gdb unix:stub,server=on,wait=off' BOOT_ARGUMENTS=nopti \
+        sh "$example/boot.sh" "/var/cache/ceesafec/vmlinuz-$release" debugged/debugged.ko >console 2>&1 <<'END' &
+insmod debugged.ko
+cd /sys/module/debugged
+echo "loaded at $(cat sections/.text) -s .data $(cat sections/.data) ."
+while [ "$(cat parameters/waits)" = 1 ]; do sleep 1; done
+cd /
+rmmod debugged
+END
+    guest=$!
+    until grep -q '^loaded at .* \.$' console; do
+        kill -0 $guest || fail "$(cat console)"
+        sleep 1
+    done
+    timeout "$BOOT_SECONDS" gdb -batch -nx -ex 'set architecture i386:x86-64' -ex 'target remote stub' \
+        -ex "add-symbol-file debugged/debugged.ko $(sed -n 's/^loaded at \(.*\) \.$/\1/p' console)" \
+        -ex 'break Ring::push' -ex 'set var ceeS_WAITS = 0' -ex continue \
+        -ex 'print this->f_used' -ex 'print jiffies' -ex 'print v_current' -ex detach >session 2>&1 || :
+    sed -n 's/^\$[0-9] = //p' session | paste -s -d ' ' >values
+    wait $guest || fail "$(cat session console)"
+    [ "$(cat values)" = '1 20 300' ] || fail "$(cat session)"
+}
+
 run_tests bad_usage_writes_nothing library_is_checked_and_guards_hold modules_load_work_and_unload \
     one_source_runs_on_cosmoos_too failed_check_is_a_kernel_report code_joins_a_c_module_and_can_halt_the_kernel \
-    an_interrupt_resumes_a_task manual_runs_as_written atomics_need_no_libgcc_on_arm64
+    an_interrupt_resumes_a_task manual_runs_as_written atomics_need_no_libgcc_on_arm64 \
+    gdb_stops_in_a_module_by_its_own_names

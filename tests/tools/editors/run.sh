@@ -146,6 +146,56 @@ gdb_takes_the_names_of_the_source() {
     done
 }
 
+# Each local has the name of something in the header. The object is optimised, as a kernel's is.
+gdb_takes_names_beside_a_header() {
+    cat >k.h <<'END'
+#include <stdint.h>
+struct device { uint32_t name; };
+extern uint32_t ticks;
+typedef uint32_t word;
+uint32_t observe(const struct device *device);
+#define current (ticks + 1)
+#define later(by) (ticks + (by))
+END
+    cat >k.cee <<'END'
+@header("k.h")
+extern "C" {
+    struct device { name: u32; }
+    fn observe(device: *device) -> u32;
+    @cmacro fn later(by: u32) -> u32;
+}
+
+/// Safety: C passes a device.
+fn named(device: *device, name: u32, ticks: u32, word: u32, current: u32) -> u32 =>
+    unsafe { Ptr.toBorrow(device).name + observe(device) } + name + ticks + word + current;
+
+/// Safety: `later` takes any number.
+fn expanding(ticks: u32) -> u32 => unsafe { later(ticks) };
+
+@export fn entry(device: *device) -> u32 => named(device, 2, 3, 4, 5) * 1000 + expanding(6);
+END
+    cat >main.c <<'END'
+#include "k.h"
+#include <stdio.h>
+#include <stdlib.h>
+uint32_t ticks = 100, entry(const struct device *device);
+uint32_t observe(const struct device *device) { return device->name; }
+void ceesafe_panic(void) { abort(); }
+int main(void) { printf("gives %u\n", entry(&(struct device){1})); }
+END
+    for cc in gcc clang; do
+        "$CEESAFEC" build -g --profile freestanding --emit obj --cc $cc -o k.o k.cee --cflag -I. --cflag -O2 \
+            --cflag -Wall --cflag -Wshadow --cflag -Werror
+        $cc -no-pie -o program main.c k.o
+        exits 0 gdb -batch -nx -x "$editors/ceesafe_gdb.py" -ex 'break named' -ex 'break expanding' -ex run \
+            -ex 'print device->name' -ex 'print name' -ex 'print ticks' -ex 'print word' -ex 'print v_current' \
+            -ex continue -ex 'print v_ticks' -ex 'ceesafe-locals ticks' -ex continue ./program
+        sed -n 's/^\$[0-9] = //p; s/^ticks = //p; s/^gives //p' "$stdout" | paste -s -d ' ' >values
+        is values '1 2 3 4 5 6 6 16106'
+    done
+}
+
 export LC_ALL=C.UTF-8
 run_tests man_page_has_every_command_and_option manual_has_every_command_and_no_other_option bash_completes \
-    neovim_highlights textmate_grammar_has_every_keyword gdb_stops_at_lines_and_shows_locals gdb_takes_the_names_of_the_source
+    neovim_highlights textmate_grammar_has_every_keyword gdb_stops_at_lines_and_shows_locals gdb_takes_the_names_of_the_source \
+    gdb_takes_names_beside_a_header
