@@ -4,8 +4,6 @@
 
 #include "syntax/ast.h"
 
-enum { BYTES_PER_TOKEN = 3 }; // A low estimate: room that is never touched costs nothing.
-
 #define CLASS_OF(c)                                                                              \
     (((c) >= 'a' && (c) <= 'z') || ((c) >= 'A' && (c) <= 'Z') || (c) == '_'   ? CHARACTER_LETTER \
      : (c) >= '0' && (c) <= '9'                                               ? CHARACTER_DIGIT  \
@@ -306,45 +304,67 @@ static const char *lex_punctuation(Lexer *lexer, const char *start) {
     }
 }
 
-static void lex_part(Lexer *lexer, Span part) {
-    const char *at = lexer->file->text + (part.start - lexer->file->base), *end = at + (part.end - part.start);
+// Stops early, after a `}` that leaves no bracket open, once there are `enough` tokens.
+static void lex_part(Lexer *lexer, Span *part, uint32_t enough) {
+    const char *at = lexer->file->text + (part->start - lexer->file->base), *end = at + (part->end - part->start);
     const bool has_marks = source_is_synthesised(lexer->file->base);
     for (;;) {
         while (character_class(*at) == CHARACTER_SPACE)
             at++;
         if (at >= end)
-            return;
-        if (character_class(*at) == CHARACTER_LETTER || (*at == HYGIENIC_MARK && has_marks))
+            break;
+        if (character_class(*at) == CHARACTER_LETTER || (*at == HYGIENIC_MARK && has_marks)) {
             at = lex_word(lexer, at);
-        else if (character_class(*at) == CHARACTER_DIGIT)
+        } else if (character_class(*at) == CHARACTER_DIGIT) {
             at = lex_number(lexer, at);
-        else
+        } else {
+            const bool is_brace = *at == '}';
             at = lex_punctuation(lexer, at);
+            if (is_brace && lexer->unclosed.count == 0 && lexer->tokens.list.count >= enough)
+                break;
+        }
     }
+    *part = span_between(lexer, at < end ? at : end, end);
 }
 
-Tokens lex_parts(Arena *arena, Interner *interner, const SourceFile *file, SpanList parts, Diagnostics *diagnostics) {
-    Lexer lexer = {.arena = arena,
-                   .interner = interner,
-                   .diagnostics = diagnostics,
-                   .file = file,
-                   .end = file->text + file->length,
-                   .origin = (uintptr_t)file->text - file->base,
-                   .bytes = {.arena = arena}};
-    index_keywords(&lexer);
-    uint32_t length = 0;
-    FOR_EACH (const Span, part, parts)
-        length += part->end - part->start;
-    VEC_RESERVE(arena, &lexer.tokens.list, length / BYTES_PER_TOKEN);
-    add_token(&lexer, TOKEN_END, file->text, file->text);
-    FOR_EACH (const Span, part, parts)
-        lex_part(&lexer, *part);
+static void add_ends(Lexer *lexer) {
     for (int i = 0; i <= TOKEN_LOOK_AHEAD; i++)
-        add_token(&lexer, TOKEN_END, lexer.end, lexer.end);
-    return lexer.tokens;
+        add_token(lexer, TOKEN_END, lexer->end, lexer->end);
+}
+
+void lexer_init(Lexer *lexer, Arena *arena, Interner *interner, const SourceFile *file, SpanList parts,
+                Diagnostics *diagnostics) {
+    *lexer = (Lexer){.arena = arena,
+                     .interner = interner,
+                     .diagnostics = diagnostics,
+                     .file = file,
+                     .end = file->text + file->length,
+                     .origin = (uintptr_t)file->text - file->base,
+                     .parts = {arena_copy(arena, parts.items, parts.count, sizeof(Span)), parts.count},
+                     .bytes = {.arena = arena}};
+    index_keywords(lexer);
+    add_token(lexer, TOKEN_END, file->text, file->text);
+    add_ends(lexer);
+}
+
+uint32_t lex_more(Lexer *lexer, uint32_t wanted) {
+    const uint32_t enough = lexer->tokens.list.count + wanted;
+    lexer->tokens.list.count -= TOKEN_LOOK_AHEAD + 1;
+    for (; lexer->parts.count != 0; lexer->parts.items++, lexer->parts.count--) {
+        lex_part(lexer, lexer->parts.items, enough);
+        if (lexer->parts.items->start != lexer->parts.items->end)
+            break;
+    }
+    const uint32_t end = lexer->tokens.list.count;
+    add_ends(lexer);
+    return end;
 }
 
 Tokens lex_file(Arena *arena, Interner *interner, const SourceFile *file, Diagnostics *diagnostics) {
     const Span whole = source_file_span(file);
-    return lex_parts(arena, interner, file, (SpanList){&whole, 1}, diagnostics);
+    Lexer lexer;
+    lexer_init(&lexer, arena, interner, file, (SpanList){&whole, 1}, diagnostics);
+    while (lexer.parts.count != 0)
+        lex_more(&lexer, file->length);
+    return lexer.tokens;
 }

@@ -16,20 +16,29 @@ typedef struct {
     Symbol symbol;
 } ShortWord;
 
-typedef struct {
+struct Lexer {
     Arena *arena;
     Interner *interner;
     Diagnostics *diagnostics;
     const SourceFile *file;
     const char *end;
     uintptr_t origin; // A character's address, less this, is its place in a Span.
+    LIST(Span) parts; // The text that is still to be read.
     Tokens tokens;
     VEC(uint32_t) unclosed;          // The `(` and `{` tokens still open.
     Buffer bytes;                    // The value of the string being read.
     uint8_t keywords[KEYWORD_SLOTS]; // A hash table of TokenKinds.
     bool has_bad_encoding;
     ShortWord recent_words[1 << RECENT_WORD_BITS]; // A cache, by a hash of the letters.
-} Lexer;
+};
+
+// The parts of the file are in order, and neither start nor end inside a token or a comment.
+void lexer_init(Lexer *lexer, Arena *arena, Interner *interner, const SourceFile *file, SpanList parts,
+                Diagnostics *diagnostics);
+
+// Adds at least `wanted` tokens and goes on to a `}` that leaves no bracket open, unless the text ends first. Gives the
+// index of the TOKEN_END after them.
+uint32_t lex_more(Lexer *lexer, uint32_t wanted);
 
 static inline bool is_letter(char c) {
     return (unsigned)((c | ('a' - 'A')) - 'a') <= 'z' - 'a';

@@ -373,12 +373,12 @@ static void parse_preamble_item(Parser *parser, AstItemKind kind) {
 }
 
 AstItemList parse_file_items(Parser *parser) {
-    const Token *first = parser->at;
+    const uint32_t first = parser->at->span.start;
     const size_t list = begin_list(parser);
-    for (bool has_items = false; !at(parser, TOKEN_END);) {
+    for (bool has_items = false; !at(parser, TOKEN_END); move_window(parser)) {
         const Token *start = parser->at;
         if (at(parser, TOKEN_NAMESPACE)) {
-            if (start != first)
+            if (start->span.start != first)
                 complain(parser, DIAG_LATE_NAMESPACE, start->span, "'namespace' must come first in its file");
             parse_preamble_item(parser, AST_ITEM_NAMESPACE);
         } else if (at(parser, TOKEN_IMPORT)) {

@@ -1,6 +1,7 @@
 // The parser's entry point, its errors and its recovery (grammar §3).
 #include "syntax/parser.h"
 
+#include "syntax/lexer.h"
 #include "syntax/parse.h"
 
 enum { LONGEST_QUOTED = 40 };
@@ -277,7 +278,9 @@ void *take_elements(Parser *parser, size_t list, size_t size, uint32_t *count) {
 static AstFile parse_source(Ast *ast, Interner *interner, const SourceFile *source, SpanList parts,
                             Diagnostics *diagnostics) {
     Arena scratch = {0};
+    Lexer lexer;
     Parser parser = {.ast = ast,
+                     .lexer = &lexer,
                      .interner = interner,
                      .diagnostics = diagnostics,
                      .file = source,
@@ -290,10 +293,8 @@ static AstFile parse_source(Ast *ast, Interner *interner, const SourceFile *sour
     parser.words.is = intern_text(interner, "is");
     parser.words.region = intern_text(interner, "region");
     parser.words.union_ = intern_text(interner, "union");
-    parser.tokens = lex_parts(&scratch, interner, source, parts, diagnostics);
-    parser.failure = parser.tokens.list.items;
-    parser.at = parser.tokens.list.items + 1;
-    parser.end = &VEC_LAST(&parser.tokens.list) - TOKEN_LOOK_AHEAD;
+    lexer_init(&lexer, &scratch, interner, source, parts, diagnostics);
+    open_window(&parser);
 
     AstFile parsed = {.items = parse_file_items(&parser)};
     parsed.comments.count = parser.tokens.comments.count;

@@ -24,9 +24,11 @@ typedef struct {
     Diagnostics *diagnostics;
     const SourceFile *file;
     Arena *scratch; // Ends with the file's parse.
-    Tokens tokens;
+    Lexer *lexer;
+    Tokens tokens; // A window on the file: see parse_window.c.
     ContextualWords words;
     Token *at, *end;
+    const Token *last_item;   // The window moves before this is parsed.
     const Token *failure;     // Where the latest syntax error was found.
     Diagnostic *reported;     // That error; null if another had shown the fault.
     bool has_failed;          // That error has not been recovered from yet.
@@ -38,6 +40,9 @@ typedef struct {
 } Parser;
 
 // The cursor.
+
+void open_window(Parser *parser);
+void move_window(Parser *parser); // Between two items of the file. Every other pointer to a token becomes invalid.
 
 static inline TokenKind kind_of(const Token *token) {
     return (TokenKind)token->kind;

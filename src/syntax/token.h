@@ -152,10 +152,9 @@ typedef struct {
     VEC(Span) comments;
 } Tokens;
 
-Tokens lex_file(Arena *arena, Interner *interner, const SourceFile *file, Diagnostics *diagnostics);
+typedef struct Lexer Lexer;
 
-// The tokens of some parts of the file, which are in order and neither start nor end inside a token or a comment.
-Tokens lex_parts(Arena *arena, Interner *interner, const SourceFile *file, SpanList parts, Diagnostics *diagnostics);
+Tokens lex_file(Arena *arena, Interner *interner, const SourceFile *file, Diagnostics *diagnostics);
 
 // The spelling of a keyword or punctuation; for another token, what it is.
 const char *token_text(TokenKind kind);

@@ -168,6 +168,25 @@ static void a_file_may_end_anywhere(void **state) {
         assert_int_equal(parse_bytes(*state, TEXT, length)[0], 'N');
 }
 
+// A large file is lexed in pieces.
+static void a_large_file_reads_as_its_parts_do(void **state) {
+    static const char *const PARTS[] = {
+        "/// d\nfn f() { 1; }\nconst C: S = S { a: 2 };\n/// e\npublic struct S { a: u8; }\nimpl S { fn g() {} }\n",
+        "fn f() { ( }\nconst C: S = S { a: 2 }\nfn g() {}\n}\nfn h() { fn i() {} }\nenum E { A B }\n",
+    };
+    enum { COPIES = 1000 };
+    for (size_t i = 0; i < COUNT_OF(PARTS); i++) {
+        Buffer text = {.arena = *state}, expected = {.arena = *state};
+        const char *one = parse(*state, PARTS[i]);
+        assert_int_equal(one[0], i == 0 ? '(' : 'N');
+        for (int copy = 0; copy < COPIES; copy++) {
+            buffer_text(&text, PARTS[i]);
+            buffer_text(&expected, one);
+        }
+        assert_string_equal(parse(*state, buffer_string(&text)), buffer_string(&expected));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(expressions_have_their_shape, set_up, tear_down),
@@ -177,6 +196,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(nesting_stops_just_past_the_limit, set_up, tear_down),
         cmocka_unit_test_setup_teardown(look_ahead_is_linear, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_file_may_end_anywhere, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_large_file_reads_as_its_parts_do, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
