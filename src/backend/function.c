@@ -2,8 +2,6 @@
 // compiler from warning about it.
 #include "backend/function.h"
 
-enum { USUAL_BYTES_PER_STATEMENT = 32 };
-
 static const SharedName *shared_name(const Unit *unit, InstanceId id) {
     return unit->shared && unit->shared->functions[id.index].name ? &unit->shared->functions[id.index] : NULL;
 }

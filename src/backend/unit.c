@@ -189,11 +189,20 @@ Buffer join_sections(Unit *unit) {
     return text;
 }
 
+static size_t count_statements(const Instances *instances) {
+    size_t count = 0;
+    FOR_EACH (const Instance, instance, instances->list)
+        count += instance->body ? instance->body->statements.count : 0;
+    return count;
+}
+
 CLayouts backend_write_unit(Buffer *out, CParts *parts, Program *program, const Instances *instances,
                             const BackendOptions *options) {
     Arena arena = {0};
     Unit unit;
     unit_start(&unit, &arena, options->splits ? &arena : out->arena, program, instances, options);
+    buffer_grow(&unit.functions,
+                count_statements(instances) * USUAL_BYTES_PER_STATEMENT / 2); // It makes room for twice that.
     unit.frames = measure_frames(&arena, program, instances);
     unit.is_behind_builtin = instances_behind_builtins(instances, program, &arena);
     define_program_facts(&unit);

@@ -21,6 +21,8 @@ typedef struct {
 // hint would not inline a function that it does inline in unchecked C.
 enum { INLINE_MAX_STATEMENTS = 96 };
 
+enum { USUAL_BYTES_PER_STATEMENT = 32 }; // Of C, for a buffer that is to grow seldom.
+
 enum { STRING_MAX_LENGTH = 4095 }; // What C11 5.2.4.1 promises for one literal.
 
 // Of something that only one unit of a split program defines.
