@@ -3,8 +3,6 @@
 #include "fixture.h"
 #include "optimise/prover/loops.h"
 
-enum { EFFORT = 12 };
-
 #define FORM(constant, ...) form(constant, (const int32_t[LINEAR_MAX_TERMS]){__VA_ARGS__})
 
 // `constant + factors[0] * a + factors[1] * b + …`
@@ -28,7 +26,7 @@ static const char *show(Fixture *fixture, const Linear *shown) {
 static Prover *start(Fixture *fixture, uint32_t count) {
     Prover *prover = ARENA_NEW(&fixture->arena, Prover);
     *prover = (Prover){.program = fixture_empty_program(fixture), .arena = &fixture->arena};
-    state_init(&prover->state, prover->arena, EFFORT);
+    state_init(&prover->state, prover->arena, EFFORT_USUAL);
     for (uint32_t i = 0; i < count; i++)
         new_unknown(prover, (Interval){0, 1000});
     return prover;

@@ -14,13 +14,11 @@ enum {
     FUEL_PER_STATEMENT = 32,
     LEAST_FUEL = 4096,
     DISTANCE_PER_FUEL = 256,
-    USUAL_EFFORT = 12,
     USUAL_DEPTH = 32,
 
     // `@noPanic` asks for a proof, and may take longer over it.
     PROMISED_FUEL = 1 << 18,
     PROMISED_DEPTH = PROMISED_WEIGHT / 2, // Only a recursion through function values gets this deep.
-    PROMISED_EFFORT = 48,
 };
 
 #define RETURNS ((BlockId){0})
@@ -329,7 +327,7 @@ void begin_proof(Prover *prover, Optimiser *optimiser, Activation *activation, I
         .max_depth = promises ? PROMISED_DEPTH : USUAL_DEPTH,
     };
     prover->max_distance = (uint64_t)prover->fuel * DISTANCE_PER_FUEL;
-    state_init(&prover->state, scratch, promises ? PROMISED_EFFORT : USUAL_EFFORT);
+    state_init(&prover->state, scratch, promises ? EFFORT_THOROUGH : EFFORT_USUAL);
     VEC_PUSH(scratch, &prover->arrivals, (Arrival){0});
     begin_activation(prover, activation, instance);
     prover->activation = activation;

@@ -12,6 +12,8 @@
 // tried next. After the join, n <= a and n <= b are facts.
 #include "optimise/prover/prover.h"
 
+#include <stdlib.h>
+
 enum {
     MAX_CELLS = 4096,      // Variables times paths, beyond which the variables are just forgotten.
     MAX_RELATED_PATHS = 8, // With more, only bounds are kept.
@@ -30,6 +32,7 @@ typedef struct {
 
 typedef struct {
     Linear claim;
+    uint32_t path; // The one that made it, and on which it is true.
     bool is_refuted;
 } Proposal;
 
@@ -45,7 +48,8 @@ typedef struct {
     Point ancestor;
     uint32_t time;       // An unknown that is older is from before the paths parted.
     VEC(Choice) choices; // In order of unknown.
-    VEC(Proposal) proposals;
+    uint32_t path; // The one that is being examined.
+    LIST(Proposal) proposals;
     VEC(Narrowed) narrowed;
 } Join;
 
@@ -145,25 +149,31 @@ static void propose(Join *join, const Linear *claim) {
     FOR_EACH (const Proposal, known, join->proposals)
         if (linear_equals(&known->claim, claim))
             return;
-    VEC_PUSH(join->prover->arena, &join->proposals, (Proposal){*claim, false});
+    Proposal *proposal = &join->proposals.items[join->proposals.count++];
+    linear_set(&proposal->claim, 1, claim, 0);
+    proposal->path = join->path;
+    proposal->is_refuted = false;
 }
 
 // On this path `sign * (choice - value)` is 0, so it may be added to any claim that holds.
 static void propose_with(Join *join, uint32_t choice, const Linear *value, int sign, const Linear *holds) {
-    const Linear chosen = linear_unknown(join->choices.items[choice].unknown);
     Linear claim;
-    if (linear_combine(&claim, 1, holds, -sign, value) && is_from_before(join, &claim) &&
-        linear_combine(&claim, 1, &claim, sign, &chosen))
-        propose(join, &claim);
+    if (!linear_combine(&claim, 1, holds, -sign, value) || !is_from_before(join, &claim) ||
+        claim.count == LINEAR_MAX_TERMS)
+        return;
+    claim.terms[claim.count++] = (Term){join->choices.items[choice].unknown, sign}; // It is the newest.
+    propose(join, &claim);
 }
 
 // Two that are a constant apart on one path may be in that order on all.
 static void propose_order(Join *join, const Choice *choice, const Choice *other, uint32_t path) {
+    const Linear *value = &choice->values[path]->form, *other_value = &other->values[path]->form;
+    if (choice == other || value->count == 0 || value->constant < other_value->constant ||
+        !linear_has_same_terms(value, other_value))
+        return;
     const Linear chosen = linear_unknown(choice->unknown), other_chosen = linear_unknown(other->unknown);
-    Linear gap, claim;
-    if (choice != other && choice->values[path]->form.count != 0 &&
-        linear_subtract(&gap, &choice->values[path]->form, &other->values[path]->form) && gap.count == 0 &&
-        gap.constant >= 0 && linear_subtract(&claim, &chosen, &other_chosen))
+    Linear claim;
+    if (linear_subtract(&claim, &chosen, &other_chosen))
         propose(join, &claim);
 }
 
@@ -181,7 +191,7 @@ static void examine_choice(Join *join, uint32_t index, uint32_t path) {
         for (const Term *term = value->terms; term != value->terms + value->count; term++) {
             const Mention *mention = state_unknown(join->state, term->unknown)->mentions[sign * term->factor > 0];
             for (uint32_t i = 0; mention && i < FACTS_PROPOSED; mention = mention->next, i++)
-                if (linear_factor(mention->fact, term->unknown) == sign * term->factor)
+                if (mention->scale == abs(term->factor))
                     propose_with(join, index, value, sign, mention->fact);
         }
     }
@@ -226,6 +236,7 @@ static void propose_what_was_learnt(Join *join, uint32_t path) {
 
 static void examine_path(Join *join, uint32_t path) {
     state_go(join->state, join->paths.items[path].point);
+    join->path = path;
     for (uint32_t i = 0; i < join->choices.count; i++)
         examine_choice(join, i, path);
     if (path == 0 || join->paths.count <= MAX_RELATED_PATHS)
@@ -246,13 +257,14 @@ static const Choice *choice_named(const Join *join, UnknownId unknown) {
 
 // A claim that fails with room to spare, as `i < n`, is tried again without it, as `i <= n`.
 static void try_proposal(const Join *join, Proposal *proposal, uint32_t path) {
+    state_go(join->state, join->paths.items[path].point);
     Linear claim = linear_plus(&proposal->claim, 0);
     for (const Term *term = proposal->claim.terms; term != proposal->claim.terms + proposal->claim.count; term++) {
         const Choice *choice = choice_named(join, term->unknown);
         if (!choice)
             continue;
-        const Linear rest = linear_without(&claim, term->unknown);
-        proposal->is_refuted |= !linear_combine(&claim, 1, &rest, term->factor, &choice->values[path]->form);
+        linear_remove(&claim, term->unknown);
+        proposal->is_refuted |= !linear_combine(&claim, 1, &claim, term->factor, &choice->values[path]->form);
     }
     if (proposal->is_refuted || prove(join->state, &claim))
         return;
@@ -278,7 +290,8 @@ static void keep_what_holds(Join *join) {
 
 static void join_several(Prover *prover, Paths paths) {
     State *state = &prover->state;
-    Join join = {.prover = prover, .state = state, .paths = paths, .ancestor = paths.items[0].point};
+    Proposal proposals[MAX_PROPOSALS];
+    Join join = {prover, state, paths, paths.items[0].point, .proposals.items = proposals};
     Point previous = join.ancestor;
     FOR_EACH (const Path, path, paths) {
         const Point fork = state_common_ancestor(state, previous, path->point);
@@ -294,12 +307,10 @@ static void join_several(Prover *prover, Paths paths) {
 
     for (uint32_t path = 0; path < paths.count; path++)
         examine_path(&join, path);
-    for (uint32_t path = paths.count; join.proposals.count != 0 && path-- != 0;) {
-        state_go(state, paths.items[path].point);
+    for (uint32_t path = paths.count; path-- != 0;)
         FOR_EACH (Proposal, proposal, join.proposals)
-            if (!proposal->is_refuted)
+            if (!proposal->is_refuted && proposal->path != path)
                 try_proposal(&join, proposal, path);
-    }
 
     state_go(state, join.ancestor);
     for (uint32_t i = 0; i < variables.count; i++) {

@@ -52,12 +52,12 @@ int32_t linear_factor(const Linear *form, UnknownId unknown) {
     return 0;
 }
 
-Linear linear_without(const Linear *form, UnknownId unknown) {
-    Linear rest = linear_constant(form->constant);
+void linear_remove(Linear *form, UnknownId unknown) {
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < form->count; i++)
         if (!SAME(form->terms[i].unknown, unknown))
-            rest.terms[rest.count++] = form->terms[i];
-    return rest;
+            form->terms[kept++] = form->terms[i];
+    form->count = kept;
 }
 
 bool linear_has_same_terms(const Linear *a, const Linear *b) {

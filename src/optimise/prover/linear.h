@@ -98,7 +98,7 @@ static inline bool linear_subtract(Linear *out, const Linear *a, const Linear *b
 // 0 if the unknown does not occur.
 int32_t linear_factor(const Linear *form, UnknownId unknown);
 
-Linear linear_without(const Linear *form, UnknownId unknown);
+void linear_remove(Linear *form, UnknownId unknown);
 bool linear_has_same_terms(const Linear *a, const Linear *b);
 
 static inline bool linear_equals(const Linear *a, const Linear *b) {

@@ -28,7 +28,7 @@ static bool eliminate(const State *state, Linear *claim, Term term) {
         return linear_combine(claim, abs(linear_factor(fact, term.unknown)), claim, -abs(term.factor), fact);
     const Interval bounds = state_unknown(state, term.unknown)->bounds;
     const Wide worst = term.factor > 0 ? bounds.low : bounds.high;
-    *claim = linear_without(claim, term.unknown);
+    linear_remove(claim, term.unknown);
     claim->constant += term.factor * worst;
     return wide_abs(worst) <= UINT16_MAX;
 }

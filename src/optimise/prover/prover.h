@@ -293,11 +293,6 @@ void wish_for(Prover *prover, const Linear *claim);
 // Whether wish_for could succeed with this claim, if its loop were run alone. It saves that run where there is no hope.
 bool may_be_wished_for(const Prover *prover, const Linear *claim);
 
-// Whether all that a fact says is that something fits its type.
-static inline bool is_about_overflow(const Linear *fact) {
-    return wide_abs(fact->constant) >= INT32_MAX / 2;
-}
-
 // fleeting.c
 
 // By LocalId.

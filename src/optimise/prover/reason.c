@@ -14,6 +14,7 @@
 #include "optimise/prover/state.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_GOALS = 96, FACTS_PER_UNKNOWN = 8, MAX_DEPTH = 5, EXCLUSIONS_TRIED = 8 };
 
@@ -59,10 +60,12 @@ typedef struct {
     uint32_t hash; // Of its terms.
     uint32_t depth;
     bool is_tried;
+    UnknownId cancelled[MAX_DEPTH]; // By each step that led to it.
 } Goal;
 
 typedef struct {
     const State *state;
+    bool is_direct; // No step brings back an unknown that an earlier one cancelled, and no step is tried out of order.
     uint32_t count;
     Goal goals[MAX_GOALS + 1]; // The one after the last is being made.
 } Search;
@@ -75,7 +78,7 @@ static uint32_t hash_terms(const Linear *form) {
 }
 
 // Of two goals with the same terms, the one with the larger constant is the easier.
-static void keep_goal(Search *search, Wide slack, uint32_t depth) {
+static void keep_goal(Search *search, const Goal *parent, UnknownId cancelled, Wide slack) {
     Goal *goal = &search->goals[search->count];
     const uint32_t hash = hash_terms(&goal->form);
     for (const Goal *known = search->goals; known != goal; known++)
@@ -84,22 +87,31 @@ static void keep_goal(Search *search, Wide slack, uint32_t depth) {
             return;
     goal->slack = slack;
     goal->hash = hash;
-    goal->depth = depth;
+    goal->depth = parent->depth + 1;
+    memcpy(goal->cancelled, parent->cancelled, sizeof goal->cancelled);
+    goal->cancelled[parent->depth] = cancelled;
     goal->is_tried = false;
     search->count += search->count < MAX_GOALS;
+}
+
+static bool leads_back(const Goal *goal, const Linear *fact) {
+    for (uint32_t i = 0; i < goal->depth; i++)
+        if (linear_factor(fact, goal->cancelled[i]) != 0)
+            return true;
+    return false;
 }
 
 // The term's unknown has the factor `scale` in the fact, or its negation. Since `scale * goal` is a multiple of
 // `scale`, it is at least 0 as soon as it is above `-scale`.
 static bool take_fact(Search *search, const Goal *goal, Term term, const Linear *fact, int32_t scale) {
     Linear *rest = &search->goals[search->count].form;
-    if (!linear_combine(rest, scale, &goal->form, -abs(term.factor), fact))
+    if ((search->is_direct && leads_back(goal, fact)) || !linear_combine(rest, scale, &goal->form, -abs(term.factor), fact))
         return false;
     rest->constant += scale - 1;
     linear_tighten(rest);
     const Interval bounds = provable_bounds(search->state, rest);
     if (bounds.low < 0 && bounds.high >= 0 && goal->depth + 1 < MAX_DEPTH)
-        keep_goal(search, bounds.high, goal->depth + 1);
+        keep_goal(search, goal, term.unknown, bounds.high);
     return bounds.low >= 0;
 }
 
@@ -128,11 +140,11 @@ static uint32_t pressing_terms(const State *state, const Goal *goal) {
 // The order of steps does matter where one scales the goal, since that rounds it.
 static bool try_goal(Search *search, Goal *goal) {
     goal->is_tried = true;
-    const uint32_t pressing = goal->depth == 0 ? UINT32_MAX : pressing_terms(search->state, goal);
+    const uint32_t pressing = goal->depth == 0 && !search->is_direct ? UINT32_MAX : pressing_terms(search->state, goal);
     for (uint32_t i = goal->form.count; i-- != 0;) {
         const Term term = goal->form.terms[i];
-        const Mention *mention = facts_against(search->state, term);
         const bool can_wait = !(pressing >> i & 1);
+        const Mention *mention = can_wait && search->is_direct ? NULL : facts_against(search->state, term);
         for (uint32_t tried = 0; mention && tried < FACTS_PER_UNKNOWN; mention = mention->next, tried++)
             if ((!can_wait || mention->scale != 1) && take_fact(search, goal, term, mention->fact, mention->scale))
                 return true;
@@ -148,23 +160,27 @@ static Goal *most_promising(Search *search) {
     return best;
 }
 
-static bool search_for_proof(const State *state, const Linear *claim) {
+// Unless it is plain at once, a claim that a sum fits its type is nearly always false, and so gets a direct search.
+static bool search_for_proof(const State *state, const Linear *claim, Effort effort) {
     Search search;
     search.state = state;
-    search.count = 0;
+    search.is_direct = effort != EFFORT_THOROUGH && is_about_overflow(claim);
+    search.count = 1;
     Goal *goal = search.goals;
     linear_set(&goal->form, 1, claim, 0);
     linear_tighten(&goal->form);
-    keep_goal(&search, 0, 0);
-    for (uint32_t tried = 0; goal && tried < state->effort; tried++, goal = most_promising(&search))
+    goal->slack = search.is_direct ? provable_bounds(state, &goal->form).high : 0;
+    goal->hash = hash_terms(&goal->form);
+    goal->depth = 0;
+    for (uint32_t tried = 0; goal && tried < effort; tried++, goal = most_promising(&search))
         if (try_goal(&search, goal))
             return true;
     return false;
 }
 
-bool prove(const State *state, const Linear *claim) {
+bool prove_with(const State *state, const Linear *claim, Effort effort) {
     const Interval bounds = provable_bounds(state, claim);
-    return bounds.low >= 0 || (bounds.high >= 0 && search_for_proof(state, claim));
+    return bounds.low >= 0 || (bounds.high >= 0 && search_for_proof(state, claim, effort));
 }
 
 bool prove_at_most(const State *state, const Linear *smaller, const Linear *larger) {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-void state_init(State *state, Arena *arena, uint32_t effort) {
+void state_init(State *state, Arena *arena, Effort effort) {
     enum { FIRST_ROOM = 128 };
     *state = (State){.arena = arena, .effort = effort};
     VEC_RESERVE(arena, &state->variables, FIRST_ROOM);

@@ -82,6 +82,9 @@ typedef struct {
 
 typedef VEC(VariableId) VariableIds;
 
+// How many goals one proof may try.
+typedef enum { EFFORT_SLIGHT = 1, EFFORT_USUAL = 12, EFFORT_THOROUGH = 48 } Effort;
+
 typedef struct {
     Arena *arena;
     VEC(Variable) variables;
@@ -92,10 +95,10 @@ typedef struct {
     VEC(Point) route; // Room for state_move.
     uint32_t time, visit;
     uint64_t distance; // Changes undone and redone so far.
-    uint32_t effort;   // How many goals one proof may try.
+    Effort effort;
 } State;
 
-void state_init(State *state, Arena *arena, uint32_t effort);
+void state_init(State *state, Arena *arena, Effort effort);
 
 static inline Variable *state_variable(const State *state, VariableId id) {
     return &state->variables.items[id.index];
@@ -151,7 +154,17 @@ bool state_is_older(const State *state, const Linear *form, uint32_t time);
 // The range of the form by interval arithmetic, which uses the bounds of its unknowns and no other fact.
 Interval bounds_of(const State *state, const Linear *form);
 
-bool prove(const State *state, const Linear *claim);
+// Whether all that it says is that something fits its type.
+static inline bool is_about_overflow(const Linear *form) {
+    return wide_abs(form->constant) >= INT32_MAX / 2;
+}
+
+bool prove_with(const State *state, const Linear *claim, Effort effort);
+
+static inline bool prove(const State *state, const Linear *claim) {
+    return prove_with(state, claim, state->effort);
+}
+
 bool prove_at_most(const State *state, const Linear *smaller, const Linear *larger);
 bool prove_within(const State *state, const Linear *form, Interval interval);
 bool prove_nonzero(const State *state, const Linear *form);

@@ -83,11 +83,16 @@ bool assume_truth(Prover *prover, const Symbolic *truth, bool is_true) {
 
 // Checks.
 
+// Whether the statement that is running in the function being proved has an obstacle already.
+static bool is_obstructed(const Prover *prover) {
+    return prover->obstacles.count != 0 &&
+           VEC_LAST(&prover->obstacles)->statement == outermost_statement(prover->activation);
+}
+
 // Only a statement's first obstacle is reported, so one that follows another of the same statement is not made.
 void add_obstacle(Prover *prover, PanicKind kind, const Obstacle *inner) {
     const Activation *innermost = prover->activation;
-    if (innermost->is_trusted ||
-        (prover->obstacles.count != 0 && VEC_LAST(&prover->obstacles)->statement == outermost_statement(innermost)))
+    if (innermost->is_trusted || is_obstructed(prover))
         return;
     const bool may_yield = kind == PANIC_INDEX || prover->fuel <= 0;
     Obstacle *made = NULL;
@@ -109,8 +114,11 @@ static bool is_known_to_pass(const Prover *prover) {
     return running_statement(prover)->cannot_fail || (summary->obstacles && !summary->obstacles[activation->statement]);
 }
 
+// In a call that has an obstacle anyway, all that a proof would save is a fact.
 bool require_claim(Prover *prover, const Linear *claim, PanicKind kind) {
-    if (is_known_to_pass(prover) || prove(&prover->state, claim))
+    const bool is_idle = prover->activation->caller && is_obstructed(prover) && prover->loop_depth == 0 &&
+                         prover->first_unnamed == 0;
+    if (is_known_to_pass(prover) || prove_with(&prover->state, claim, is_idle ? EFFORT_SLIGHT : prover->state.effort))
         return claim->count != 1 || assume(&prover->state, claim);
     add_obstacle(prover, kind, NULL);
     if (prover->first_unnamed != 0)
