@@ -47,6 +47,7 @@ typedef struct {
     bool takes_addresses; // It casts a reference to a raw pointer.
     bool promises;        // `@noPanic`
     bool is_analysed;
+    bool is_relay; // It can panic only in a closure that it is passed (prover/risks.c).
     const BlockId *loop_ends; // See find_loop_ends.
     const bool *is_fleeting;  // By LocalId (prover/fleeting.c). The prover makes it when it first runs the body.
 

@@ -299,23 +299,26 @@ static void keep_obstacles(const Prover *prover, Summary *summary) {
     summary->first_obstacle = first;
 }
 
-static void give_up(Prover *prover) {
-    Activation *activation = prover->activation;
-    for (activation->statement = 0; activation->statement < activation->body->statements.count;
-         activation->statement++) {
-        const NirStatement *statement = running_statement(prover);
-        const Obstacle unexamined = {activation->instance, activation->statement, .is_unexamined = true,
-                                     .may_yield_to_test = true};
-        prover->reach[activation->statement] = REACHED;
-        if (nir_may_panic(statement) || statement->kind == NIR_CALL_INDIRECT ||
-            (statement->kind == NIR_CALL && summary_may_panic(summary_of_code(prover->optimiser, statement->instance))))
-            VEC_PUSH(prover->arena, &prover->obstacles, arena_copy(prover->arena, &unexamined, 1, sizeof unexamined));
+// In place of a proof, every risk is an obstacle.
+static void accept_risks(Prover *prover, bool is_unexamined) {
+    const NirBody *body = prover->activation->body;
+    for (uint32_t i = 0; i < body->statements.count; i++) {
+        const NirStatement *statement = &body->statements.items[i];
+        prover->reach[i] = REACHED;
+        if (!is_risk(prover->optimiser, statement))
+            continue;
+        Obstacle obstacle = {prover->activation->instance, i, .is_unexamined = is_unexamined,
+                             .may_yield_to_test = is_unexamined};
+        if (statement->kind == NIR_CALL && !is_unexamined)
+            obstacle.inner = summary_of(prover->optimiser, statement->instance)->first_obstacle;
+        VEC_PUSH(prover->arena, &prover->obstacles, arena_copy(prover->arena, &obstacle, 1, sizeof obstacle));
     }
 }
 
 void begin_proof(Prover *prover, Optimiser *optimiser, Activation *activation, InstanceId instance, Arena *scratch) {
     const bool promises = summary_of(optimiser, instance)->promises;
-    const uint32_t size = instances_get(optimiser->instances, instance)->body->statements.count;
+    const NirBody *body = instances_get(optimiser->instances, instance)->body;
+    const uint32_t size = body->statements.count;
     *prover = (Prover){
         .optimiser = optimiser,
         .program = optimiser->program,
@@ -323,6 +326,7 @@ void begin_proof(Prover *prover, Optimiser *optimiser, Activation *activation, I
         .reach = ARENA_ARRAY(scratch, Reach, size),
         .may_be_reversed = ARENA_ARRAY(scratch, bool, size),
         .fuel = (int64_t)size * FUEL_PER_STATEMENT + (promises ? PROMISED_FUEL : LEAST_FUEL),
+        .end_of_risks = find_end_of_risks(optimiser, body),
         .max_weight = promises ? PROMISED_WEIGHT : 0,
         .max_depth = promises ? PROMISED_DEPTH : USUAL_DEPTH,
     };
@@ -341,13 +345,17 @@ static bool prove_function(Optimiser *optimiser, InstanceId id, Arena *scratch, 
     begin_proof(&prover, optimiser, &activation, id, scratch);
     const uint32_t size = activation.body->statements.count;
     prover.proof = proof;
-    record_activation(&prover, &activation);
-    take_any_arguments(&prover);
-    assume_arguments(&prover);
-    run_activation(&prover);
-    const bool is_complete = !has_given_up(&prover);
+    const bool is_run =
+        proof || summary->promises || (prover.end_of_risks != 0 && !is_relay(optimiser, activation.body, NULL));
+    if (is_run) {
+        record_activation(&prover, &activation);
+        take_any_arguments(&prover);
+        assume_arguments(&prover);
+        run_activation(&prover);
+    }
+    const bool is_complete = is_run && !has_given_up(&prover);
     if (!is_complete)
-        give_up(&prover);
+        accept_risks(&prover, is_run);
     else if (proof)
         record_end(&prover);
     summary->has_noted_calls = false;
@@ -355,6 +363,7 @@ static bool prove_function(Optimiser *optimiser, InstanceId id, Arena *scratch, 
         keep_calls(&prover, summary);
 
     keep_obstacles(&prover, summary);
+    summary->is_relay = summary->first_obstacle && is_relay(optimiser, activation.body, summary->obstacles);
     summary->reach = arena_copy(optimiser->arena, prover.reach, size, sizeof(Reach));
     summary->is_analysed = true;
     return is_complete;

@@ -10,6 +10,7 @@ typedef struct {
     InstanceId callee; // Absent if it is not known.
     uint32_t first_operand;
     Symbolic *environment;
+    bool may_panic;
 } Call;
 
 // Intrinsics.
@@ -126,7 +127,7 @@ static void run_bodiless(Prover *prover, const Function *function, const Summary
 
 static void pass_over(Prover *prover, const Call *call) {
     const Summary *summary = PRESENT(call->callee) ? summary_of(prover->optimiser, call->callee) : NULL;
-    if (!summary || summary_may_panic(summary))
+    if (call->may_panic)
         add_obstacle(prover, 0, summary ? summary->first_obstacle : NULL);
     if (!summary || summary->writes == WRITES_ANYTHING || call->environment)
         forget_memory(prover);
@@ -138,16 +139,20 @@ static void pass_over(Prover *prover, const Call *call) {
 
 // Callees that are.
 
-static bool is_worth_entering(const Prover *prover, InstanceId callee) {
-    const Summary *summary = summary_of(prover->optimiser, callee);
+static bool is_worth_entering(const Prover *prover, const Call *call) {
+    const Summary *summary = summary_of(prover->optimiser, call->callee);
+    const bool has_effect = PRESENT(running_statement(prover)->destination) || summary->writes != WRITES_NOTHING;
+    const bool precedes_risk =
+        prover->loop_depth != 0 || outermost_statement(prover->activation) < prover->end_of_risks;
+    if (!(call->may_panic || (has_effect && precedes_risk)) || prover->fuel <= 0 ||
+        prover->activation->depth >= prover->max_depth)
+        return false;
+    if (summary->weight <= SMALL_WEIGHT || summary->weight <= prover->max_weight)
+        return true;
     const Function *function =
-        program_function(prover->program, instances_get(prover->optimiser->instances, callee)->callee.function);
-    const bool is_standard = function && program_package(prover->program, &function->declaration)->is_standard;
-    const bool is_small = summary->weight <= (is_standard ? SMALL_LIBRARY_WEIGHT : SMALL_WEIGHT);
-    const bool is_of_interest = summary_may_panic(summary) || PRESENT(running_statement(prover)->destination) ||
-                                summary->writes != WRITES_NOTHING;
-    return is_of_interest && (is_small || summary->weight <= prover->max_weight) && prover->fuel > 0 &&
-           prover->activation->depth < prover->max_depth;
+        program_function(prover->program, instances_get(prover->optimiser->instances, call->callee)->callee.function);
+    return summary->weight <= SMALL_LIBRARY_WEIGHT && function &&
+           program_package(prover->program, &function->declaration)->is_standard;
 }
 
 // The variant or the truth of a result, or -1.
@@ -203,6 +208,7 @@ static Returns enter(Prover *prover, const Call *call, uint32_t most_ways) {
     State *state = &prover->state;
     Activation *caller = prover->activation, callee;
     begin_activation(prover, &callee, call->callee);
+    callee.is_trusted |= callee.summary->is_relay && !call->may_panic;
     record_activation(prover, &callee);
     pass_arguments(prover, call, &callee);
     prover->activation = &callee;
@@ -226,8 +232,8 @@ void finish_call(Prover *prover, Path path, VariableId result) {
 }
 
 // A closure refers to the first field of its environment.
-static Call resolve_indirect(Prover *prover) {
-    Symbolic *called = read_operand(prover, 0), *environment = NULL;
+static Call resolve_value(Prover *prover, uint32_t position) {
+    Symbolic *called = read_operand(prover, position), *environment = NULL;
     if (called->kind == SYMBOLIC_REFERENCE && called->target.depth != 0) {
         Lvalue whole = called->target;
         whole.depth--;
@@ -235,11 +241,25 @@ static Call resolve_indirect(Prover *prover) {
         called = part_of(prover, environment, called->target.path[whole.depth]);
     }
     const bool is_known = called && called->kind == SYMBOLIC_FUNCTION;
-    return (Call){is_known ? called->function : (InstanceId){0}, 1, environment};
+    if (!is_known)
+        return (Call){.first_operand = 1, .environment = environment, .may_panic = true};
+    return (Call){called->function, 1, environment, summary_may_panic(summary_of(prover->optimiser, called->function))};
+}
+
+static Call resolve_direct(Prover *prover, const NirStatement *statement) {
+    const Summary *summary = summary_of(prover->optimiser, statement->instance);
+    Call call = {.callee = statement->instance, .may_panic = summary_may_panic(summary)};
+    if (!call.may_panic || !summary->is_relay)
+        return call;
+    call.may_panic = false;
+    for (uint32_t i = 0; i < statement->operands.count; i++)
+        if (type_is_closure(prover->program, nir_operand(prover->activation->body, statement, i)->type))
+            call.may_panic |= resolve_value(prover, i).may_panic;
+    return call;
 }
 
 bool run_symbolic_call(Prover *prover, const NirStatement *statement, uint32_t most_ways, Returns *returns) {
-    const Call call = statement->kind == NIR_CALL ? (Call){.callee = statement->instance} : resolve_indirect(prover);
+    const Call call = statement->kind == NIR_CALL ? resolve_direct(prover, statement) : resolve_value(prover, 0);
     record_callee(prover, call.callee);
     const Function *function = PRESENT(call.callee) ? bodiless_callee(prover->optimiser, call.callee) : NULL;
     if (function) {
@@ -248,7 +268,7 @@ bool run_symbolic_call(Prover *prover, const NirStatement *statement, uint32_t m
     }
     if (statement->kind == NIR_CALL)
         note_arguments(prover, statement);
-    const bool is_entered = PRESENT(call.callee) && is_worth_entering(prover, call.callee);
+    const bool is_entered = PRESENT(call.callee) && is_worth_entering(prover, &call);
     if (is_entered)
         *returns = enter(prover, &call, most_ways);
     else

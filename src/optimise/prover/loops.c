@@ -96,39 +96,56 @@ static void find_what_changed(Loop *loop, Point head) {
 
 // What the statements say without being run.
 
-typedef void LocalVisitor(Loop *loop, VariableId variable, const NirStatement *statement);
+// The loop's statements, but for its last terminator.
+typedef LIST(const NirStatement) Statements;
 
-static void visit_changed_locals(Loop *loop, LocalVisitor *visit) {
-    const Activation *activation = loop->prover->activation;
-    const NirBody *body = activation->body;
-    const NirStatement *end = nir_terminator(body, loop->last);
-    for (const NirStatement *statement = &body->statements.items[nir_block(body, loop->head)->first]; statement != end;
-         statement++) {
-        const NirPlace *destination = nir_place(body, statement->destination),
-                       *source = nir_place(body, statement->source);
-        if (PRESENT(statement->destination) && !destination->is_indirect &&
-            !activation->summary->is_fleeting[destination->root.index])
-            visit(loop, variable_of(activation, destination->root), NULL);
-        if (statement->kind == NIR_BORROW && !source->is_indirect)
-            visit(loop, variable_of(activation, source->root), statement);
+static Statements statements_of(const Loop *loop) {
+    const NirBody *body = loop->prover->activation->body;
+    const NirStatement *first = &body->statements.items[nir_block(body, loop->head)->first];
+    return (Statements){first, (uint32_t)(nir_terminator(body, loop->last) - first)};
+}
+
+static void expect_change(Loop *loop, PlaceId place) {
+    Prover *prover = loop->prover;
+    Lvalue target;
+    const Symbolic *value = peek_at_field(prover, place, &target) ? peek_at_target(prover, &target) : NULL;
+    if (!value || value->kind != SYMBOLIC_INTEGER)
+        return;
+    prover->fuel--; // A loop inside others is scanned once for each.
+    Binding *general = &general_of(loop, target.variable)->binding;
+    general->value = generalise(loop, general->value, without_part(prover, general->value, &target));
+}
+
+// Saves the run that would only find that the integers which the loop assigns or lends have changed.
+static void expect_changes(Loop *loop) {
+    const Statements statements = statements_of(loop);
+    FOR_EACH (const NirStatement, statement, statements) {
+        if (PRESENT(statement->destination))
+            expect_change(loop, statement->destination);
+        if (statement->kind == NIR_BORROW && statement->borrow == BORROW_MUTABLE)
+            expect_change(loop, statement->source);
     }
 }
 
-// Saves the run that would only find the counters changed.
-static void expect_change(Loop *loop, VariableId variable, const NirStatement *loan) {
-    const Symbolic *value = state_variable(&loop->prover->state, variable)->binding.value;
-    if (!value || value->kind != SYMBOLIC_INTEGER || (loan && loan->borrow != BORROW_MUTABLE))
+static void fear_change(Prover *prover, PlaceId id, bool is_lent) {
+    const NirPlace *place = nir_place(prover->activation->body, id);
+    const VariableId variable = variable_of(prover->activation, place->root);
+    if (!PRESENT(id) || place->is_indirect)
         return;
-    loop->prover->fuel--; // A loop inside others is scanned once for each.
-    Binding *general = &general_of(loop, variable)->binding;
-    general->value = generalise(loop, general->value, NULL);
+    prover->state.distance += DISTANCE_PER_FEAR; // Hundreds of nested loops make the prover give up.
+    if (is_lent)
+        lend_variable(prover, variable, LENT_FOR_GOOD);
+    forget_variable(prover, variable);
 }
 
-static void fear_change(Loop *loop, VariableId variable, const NirStatement *loan) {
-    loop->prover->state.distance += DISTANCE_PER_FEAR; // Hundreds of nested loops make the prover give up.
-    if (loan)
-        lend_variable(loop->prover, variable, LENT_FOR_GOOD);
-    forget_variable(loop->prover, variable);
+static void fear_changes(Loop *loop) {
+    const Statements statements = statements_of(loop);
+    FOR_EACH (const NirStatement, statement, statements) {
+        fear_change(loop->prover, statement->destination, false);
+        if (statement->kind == NIR_BORROW)
+            fear_change(loop->prover, statement->source, true);
+    }
+    forget_memory(loop->prover);
 }
 
 // Running.
@@ -188,7 +205,7 @@ static void run_until_stable(Loop *loop) {
     const uint32_t arrivals = prover->arrivals.count, obstacles = prover->obstacles.count, calls = prover->calls.count,
                    wishes = prover->wishes.count;
     if (prover->fuel > 0)
-        visit_changed_locals(loop, expect_change);
+        expect_changes(loop);
 
     bool has_guessed = false;
     for (uint32_t runs = 0; runs < MAX_RUNS && prover->fuel > 0; runs++) {
@@ -202,8 +219,7 @@ static void run_until_stable(Loop *loop) {
         prover->wishes.count = wishes;
         stop_watching(prover, first_variable);
     }
-    visit_changed_locals(loop, fear_change);
-    forget_memory(prover);
+    fear_changes(loop);
     loop->varyings.count = 0;
     run_pass(loop);
     record_repetition(loop, arrivals_at(prover, loop->head, arrivals));

@@ -159,6 +159,33 @@ Lvalue locate_place(Prover *prover, PlaceId id) {
     UNREACHABLE();
 }
 
+Symbolic *peek_at_target(Prover *prover, const Lvalue *target) {
+    const Variable *variable = variable_at(prover, target->variable);
+    Symbolic *value = variable->is_untracked ? NULL : variable->binding.value;
+    for (uint32_t i = 0; i < target->depth && value; i++)
+        value = part_of(prover, value, target->path[i]);
+    return value;
+}
+
+bool peek_at_field(Prover *prover, PlaceId id, Lvalue *target) {
+    const NirPlace *place = nir_place(prover->activation->body, id);
+    if (place->kind == PLACE_LOCAL) {
+        *target = (Lvalue){.variable = variable_of(prover->activation, place->root)};
+        return !variable_at(prover, target->variable)->is_fleeting;
+    }
+    if ((place->kind != PLACE_FIELD && place->kind != PLACE_DEREF) || !peek_at_field(prover, place->base, target))
+        return false;
+    if (place->kind == PLACE_FIELD) {
+        *target = step_into(*target, place->index);
+        return target->kind == TARGET_EXACT;
+    }
+    const Symbolic *reference = peek_at_target(prover, target);
+    if (!reference || reference->kind != SYMBOLIC_REFERENCE || !PRESENT(reference->target.variable))
+        return false;
+    *target = reference->target;
+    return true;
+}
+
 // Reading and writing.
 
 static Symbolic *discover_value(Prover *prover, VariableId id) {
@@ -244,6 +271,10 @@ static Symbolic *replace_at(Prover *prover, Symbolic *whole, const Lvalue *targe
     Symbolic *part = part_of(prover, whole, target->path[depth]);
     return part ? with_part(prover, whole, target->path[depth], replace_at(prover, part, target, depth + 1, value))
                 : whole;
+}
+
+Symbolic *without_part(Prover *prover, Symbolic *whole, const Lvalue *target) {
+    return replace_at(prover, whole, target, 0, NULL);
 }
 
 static void write_target(Prover *prover, const Lvalue *target, Symbolic *value) {

@@ -110,7 +110,7 @@ typedef struct Activation {
     uint32_t statement;      // The one that is running.
     uint32_t depth;
     uint32_t outermost_statement; // Of a callee: the call in the function that is being proved.
-    bool is_trusted;        // It is, or is inside, a callee with `@noPanic`, whose own proof reports its obstacles.
+    bool is_trusted;        // It is, or is inside, a call that other proofs answer for, such as one of a `@noPanic` function.
     uint32_t *last_arrival; // By BlockId, in Prover.arrivals. Returns arrive at block 0.
     const Scope *scope;
 } Activation;
@@ -163,6 +163,7 @@ typedef struct {
     VEC(Linear) wishes; // While guessing a precondition: claims over the unknowns below `first_unnamed`.
 
     uint32_t first_unnamed;
+    uint32_t end_of_risks;  // See find_end_of_risks.
     uint32_t loop_depth;    // In the function that is being proved.
     uint32_t unnamed_since; // No unknown that is born from then on is a value that its running loop starts with.
     bool *is_lent_mutably;  // By LocalId of the function that is being proved. Made on demand.
@@ -234,6 +235,14 @@ bool constant_of(const Symbolic *value, Wide *constant);
 
 Lvalue locate_place(Prover *prover, PlaceId place);
 Lvalue target_of_reference(Prover *prover, Symbolic *reference, TypeId type);
+
+// These change nothing that is known. They give false or null where that is too little, and for a part of an enum.
+bool peek_at_field(Prover *prover, PlaceId place, Lvalue *target);
+Symbolic *peek_at_target(Prover *prover, const Lvalue *target);
+
+// A copy of the target's whole variable, in which nothing is known of the target.
+Symbolic *without_part(Prover *prover, Symbolic *whole, const Lvalue *target);
+
 Symbolic *read_target(Prover *prover, const Lvalue *target, TypeId type);
 Symbolic *read_place(Prover *prover, PlaceId place);
 Symbolic *read_operand(Prover *prover, uint32_t position);
@@ -297,6 +306,16 @@ bool may_be_wished_for(const Prover *prover, const Linear *claim);
 
 // By LocalId.
 const bool *find_fleeting_locals(const Optimiser *optimiser, const NirBody *body, Arena *scratch);
+
+// risks.c
+
+bool is_risk(const Optimiser *optimiser, const NirStatement *statement);
+
+// The index after that of the last risk, or 0 if there is none.
+uint32_t find_end_of_risks(const Optimiser *optimiser, const NirBody *body);
+
+// `obstacles` is by statement. If it is null, every risk counts as one.
+bool is_relay(const Optimiser *optimiser, const NirBody *body, Obstacle *const *obstacles);
 
 // join.c
 
