@@ -322,7 +322,8 @@ void use_block_operations(Optimiser *optimiser, InstanceId id, Arena *scratch) {
                                           [FORM_FILL] = "the loop becomes a block fill",
                                           [FORM_COMPARE] = "the loop compares a word at a time"};
     NirBody *body = instances_get(optimiser->instances, id)->body;
-    const BlockId *loop_ends = body && has_access(body) ? find_loop_ends(body, scratch) : NULL;
+    const BlockId *loop_ends =
+        body && may_have_loops(optimiser, id) && has_access(body) ? find_loop_ends(body, scratch) : NULL;
     if (!loop_ends || optimiser->is_behind_builtin[id.index])
         return;
     const InnerLoops loops = find_inner_loops(body, loop_ends, NULL, scratch);

@@ -363,7 +363,7 @@ void build_results_in_boxes(Optimiser *optimiser) {
     const uint32_t count = optimiser->instances->list.count;
     for (InstanceId id = {1}; id.index < count; id.index++) {
         builder.body = instances_get(optimiser->instances, id)->body;
-        if (!builder.body || !allocates(&builder, builder.body))
+        if (!builder.body || !may_make_boxes(optimiser, id) || !allocates(&builder, builder.body))
             continue;
         if (!builder.conducts)
             find_conducts(&builder);

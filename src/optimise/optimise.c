@@ -1,6 +1,9 @@
 // The passes, in order. `@noPanic` is proved before any pass that an option controls, so its verdict depends on none.
 #include "optimise/passes.h"
 
+// Each of thousands of broken promises may have thousands of calls behind it.
+enum { MAX_WASTED_FUEL = 1 << 19 };
+
 CheckClass class_of_check(const NirStatement *statement) {
     if (!nir_may_panic(statement) || statement->kind == NIR_PANIC)
         return 0;
@@ -27,13 +30,16 @@ static const bool *find_what_promises_call(const Optimiser *optimiser, Arena *ar
     return is_called;
 }
 
-static void prove_instances(Optimiser *optimiser, bool wants_all) {
+// False if it stopped early, since so many promises are broken.
+static bool prove_instances(Optimiser *optimiser, bool wants_all) {
     const bool *is_called = find_what_promises_call(optimiser, optimiser->arena);
     Arena scratch = {0};
     if (wants_all)
         find_known_callers(optimiser);
     FOR_EACH (const InstanceId, id, optimiser->order) {
         arena_reset(&scratch);
+        if (optimiser->wasted_fuel > MAX_WASTED_FUEL)
+            break;
         if (!summary_of(optimiser, *id)->has_checks || !(wants_all || is_called[id->index]))
             continue;
         load_once(optimiser, *id, is_called[id->index], &scratch);
@@ -41,6 +47,7 @@ static void prove_instances(Optimiser *optimiser, bool wants_all) {
             find_obstacles(optimiser, *id, &scratch);
     }
     arena_free(&scratch);
+    return optimiser->wasted_fuel <= MAX_WASTED_FUEL;
 }
 
 static void run_on_each(Optimiser *optimiser, void (*pass)(Optimiser *, InstanceId, Arena *)) {
@@ -52,42 +59,47 @@ static void run_on_each(Optimiser *optimiser, void (*pass)(Optimiser *, Instance
     arena_free(&scratch);
 }
 
+static void improve(Optimiser *optimiser, OptimiseOptions options) {
+    if ((options.removed | options.explained) != 0)
+        prove_for_callers(optimiser);
+    optimiser->wants_remarks = options.explained != 0;
+    const Explainer *explainer = options.explained != 0 ? begin_explaining(optimiser, options) : NULL;
+    if (options.removed == ALL_CHECKS && options.versions_loops)
+        run_on_each(optimiser, version_loops);
+    if (options.removed != 0)
+        remove_checks(optimiser, options.removed);
+    if (explainer)
+        finish_explaining(explainer);
+    if (options.removed != 0 && options.uses_block_operations) {
+        optimiser->is_behind_builtin =
+            instances_behind_builtins(optimiser->instances, optimiser->program, optimiser->arena);
+        run_on_each(optimiser, use_block_operations);
+    }
+    optimiser->wants_remarks = options.explains_allocations;
+    if (options.places_boxes || options.explains_allocations)
+        place_boxes(optimiser, options);
+    optimiser->wants_remarks = options.explains_closure_calls;
+    if (optimiser->has_function_values && (options.specialises_closure_calls || options.explains_closure_calls))
+        specialise_closure_calls(optimiser, options);
+    if (options.passes_by_reference) {
+        build_results_in_boxes(optimiser);
+        if (options.leaves_moves_in_place)
+            run_on_each(optimiser, leave_moved_values_in_place);
+        pass_large_values_by_reference(optimiser);
+    }
+    if (options.will_run)
+        clear_exposed_padding(optimiser);
+}
+
 void optimise(Program *program, Instances *instances, OptimiseOptions options, Diagnostics *diagnostics,
               Buffer *report) {
     Arena arena = {0};
     Optimiser optimiser = {.program = program, .instances = instances, .arena = &arena};
     summarise_instances(&optimiser);
-    const uint32_t summarised_count = instances->list.count;
-    prove_instances(&optimiser, (options.removed | options.explained) != 0);
+    const bool is_complete = prove_instances(&optimiser, (options.removed | options.explained) != 0);
     check_promises(&optimiser, diagnostics);
-    if ((options.removed | options.explained) != 0)
-        prove_for_callers(&optimiser);
-    optimiser.wants_remarks = options.explained != 0;
-    const Explainer *explainer = options.explained != 0 ? begin_explaining(&optimiser, options) : NULL;
-    if (options.removed == ALL_CHECKS && options.versions_loops)
-        run_on_each(&optimiser, version_loops);
-    if (options.removed != 0)
-        remove_checks(&optimiser, options.removed);
-    if (explainer)
-        finish_explaining(explainer);
-    if (options.removed != 0 && options.uses_block_operations) {
-        optimiser.is_behind_builtin = instances_behind_builtins(instances, program, &arena);
-        run_on_each(&optimiser, use_block_operations);
-    }
-    optimiser.wants_remarks = options.explains_allocations;
-    if (options.places_boxes || options.explains_allocations)
-        place_boxes(&optimiser, summarised_count, options);
-    optimiser.wants_remarks = options.explains_closure_calls;
-    if (options.specialises_closure_calls || options.explains_closure_calls)
-        specialise_closure_calls(&optimiser, options);
-    if (options.passes_by_reference) {
-        build_results_in_boxes(&optimiser);
-        if (options.leaves_moves_in_place)
-            run_on_each(&optimiser, leave_moved_values_in_place);
-        pass_large_values_by_reference(&optimiser);
-    }
-    if (options.will_run)
-        clear_exposed_padding(&optimiser);
+    if (is_complete)
+        improve(&optimiser, options);
     write_remarks(&optimiser, report);
     arena_free(&arena);
 }

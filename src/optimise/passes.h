@@ -45,8 +45,8 @@ void add_remark(Optimiser *optimiser, InstanceId id, Span span, const char *text
 void add_remark_even_in_twin(Optimiser *optimiser, InstanceId id, Span span, const char *text);
 void write_remarks(const Optimiser *optimiser, Buffer *out);
 
-// These come last. `summarised_count` is the number of instances that there were before any twin.
-void place_boxes(Optimiser *optimiser, uint32_t summarised_count, OptimiseOptions options);
+// These come last.
+void place_boxes(Optimiser *optimiser, OptimiseOptions options);
 void specialise_closure_calls(Optimiser *optimiser, OptimiseOptions options);
 void build_results_in_boxes(Optimiser *optimiser);
 void leave_moved_values_in_place(Optimiser *optimiser, InstanceId id, Arena *scratch);

@@ -103,9 +103,19 @@ static void choose_convention(const Optimiser *optimiser, Convention *convention
         convention->parameters[i] = choose_passing(program, convention, instance, nir_parameter(i));
 }
 
+// Null if there is no bulky value.
 static const Convention *choose_conventions(const Optimiser *optimiser) {
     const Instances *instances = optimiser->instances;
     Convention *conventions = ARENA_ARRAY(optimiser->arena, Convention, instances->list.count);
+    bool has_bulky_values = false;
+    for (uint32_t i = 1; i < instances->list.count; i++) {
+        const NirBody *body = instances->list.items[i].body;
+        if (body && has_bulky_place(optimiser->program, body))
+            conventions[i].uses = find_local_uses(body, optimiser->arena);
+        has_bulky_values |= conventions[i].uses != NULL;
+    }
+    if (!has_bulky_values)
+        return NULL;
     FOR_EACH (const InstanceId, id, instances->roots)
         conventions[id->index].is_fixed = true;
     FOR_EACH (const InstanceId, id, instances->addressed)
@@ -113,8 +123,6 @@ static const Convention *choose_conventions(const Optimiser *optimiser) {
     for (uint32_t i = 1; i < instances->list.count; i++) {
         const NirBody *body = instances->list.items[i].body;
         conventions[instances->list.items[i].task.index].is_fixed = true;
-        if (body && has_bulky_place(optimiser->program, body))
-            conventions[i].uses = find_local_uses(body, optimiser->arena);
         if (body)
             note_callees(optimiser->program, conventions, body, conventions[i].uses);
     }
@@ -366,7 +374,7 @@ static NirBody *rewrite(Program *program, const Convention *conventions, Instanc
 void pass_large_values_by_reference(Optimiser *optimiser) {
     const Convention *conventions = choose_conventions(optimiser);
     Arena scratch = {0};
-    for (InstanceId id = {1}; id.index < optimiser->instances->list.count; id.index++) {
+    for (InstanceId id = {1}; conventions && id.index < optimiser->instances->list.count; id.index++) {
         Instance *instance = &optimiser->instances->list.items[id.index];
         if (!instance->body || !conventions[id.index].uses)
             continue;

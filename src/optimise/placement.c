@@ -19,7 +19,6 @@ enum {
 
 typedef struct {
     Optimiser *optimiser;
-    uint32_t summarised_count; // Later instances are twins, none of which recurses.
     Arena scratch;
 } Placer;
 
@@ -37,7 +36,7 @@ static bool may_recurse(Placer *placer, InstanceId start) {
                 continue;
             if (SAME(call->instance, start))
                 return true;
-            if (call->instance.index >= placer->summarised_count ||
+            if (call->instance.index >= placer->optimiser->summary_count ||
                 summary_of(optimiser, call->instance)->weight < WEIGHT_UNBOUNDED)
                 continue;
             map_put(&placer->scratch, &seen, call->instance.index, 1);
@@ -248,10 +247,10 @@ static void place_in_instance(Placer *placer, InstanceId id, OptimiseOptions opt
     arena_reset(&placer->scratch);
 }
 
-void place_boxes(Optimiser *optimiser, uint32_t summarised_count, OptimiseOptions options) {
-    Placer placer = {.optimiser = optimiser, .summarised_count = summarised_count};
+void place_boxes(Optimiser *optimiser, OptimiseOptions options) {
+    Placer placer = {.optimiser = optimiser};
     for (InstanceId id = {1}; id.index < optimiser->instances->list.count; id.index++)
-        if (is_users_code(optimiser->program, instances_get(optimiser->instances, id)))
+        if (may_make_boxes(optimiser, id) && is_users_code(optimiser->program, instances_get(optimiser->instances, id)))
             place_in_instance(&placer, id, options);
     arena_free(&placer.scratch);
 }

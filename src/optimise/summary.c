@@ -1,6 +1,7 @@
 // Orders the instances so that callees come first, and computes the parts of each summary that need no proof.
 #include "optimise/summary.h"
 
+#include "optimise/escapes.h"
 #include "optimise/loops.h"
 
 const Function *bodiless_callee(const Optimiser *optimiser, InstanceId id) {
@@ -116,8 +117,10 @@ static Summary summarise_body(const Optimiser *optimiser, const Instance *instan
         summary.takes_addresses |= takes_address(program, body, statement);
         const Writes writes = own_writes(program, body, statement);
         summary.writes = writes > summary.writes ? writes : summary.writes;
-        if (statement->kind == NIR_CALL)
-            absorb_callee(&summary, summary_of(optimiser, statement->instance));
+        if (statement->kind != NIR_CALL)
+            continue;
+        absorb_callee(&summary, summary_of(optimiser, statement->instance));
+        summary.makes_boxes |= calls_library_function(optimiser, statement, program->lang.reserveBox);
     }
     return summary;
 }
@@ -150,22 +153,34 @@ static void queue(Search *search, InstanceId id) {
     search->is_seen[id.index] = true;
 }
 
+// Null at the end of the body.
+static const NirStatement *next_use_of_function(Optimiser *optimiser, const NirBody *body, Visit *visit) {
+    for (uint32_t i = visit->next_statement; i < body->statements.count; i++) {
+        const NirKind kind = body->statements.items[i].kind;
+        if (kind != NIR_CALL_INDIRECT && !nir_names_function(kind))
+            continue;
+        optimiser->has_function_values |= kind != NIR_CALL;
+        visit->next_statement = i + 1;
+        if (kind != NIR_CALL_INDIRECT)
+            return &body->statements.items[i];
+    }
+    return NULL;
+}
+
 static void search_from(Search *search, InstanceId root) {
     Optimiser *optimiser = search->optimiser;
     queue(search, root);
     while (search->path.count != 0) {
         Visit *visit = &VEC_LAST(&search->path);
         const NirBody *body = instances_get(optimiser->instances, visit->instance)->body;
-        if (!body || visit->next_statement == body->statements.count) {
+        const NirStatement *statement = body ? next_use_of_function(optimiser, body, visit) : NULL;
+        if (!statement) {
             optimiser->summaries[visit->instance.index] = summarise(optimiser, visit->instance);
             if (body)
                 VEC_PUSH(optimiser->arena, &optimiser->order, visit->instance);
             search->path.count--;
             continue;
         }
-        const NirStatement *statement = &body->statements.items[visit->next_statement++];
-        if (!nir_names_function(statement->kind))
-            continue;
         const InstanceId caller = visit->instance;
         const InstanceId code = instances_code_of(optimiser->instances, optimiser->program, statement->instance);
         if (statement->kind == NIR_CALL)
@@ -197,6 +212,7 @@ void summarise_instances(Optimiser *optimiser) {
     Search search = {optimiser, &scratch, .is_seen = ARENA_ARRAY(&scratch, bool, count),
                      .callers = ARENA_ARRAY(&scratch, InstanceIds, count)};
     optimiser->summaries = ARENA_ARRAY(optimiser->arena, Summary, count);
+    optimiser->summary_count = count;
     for (InstanceId id = {1}; id.index < count; id.index++)
         if (!search.is_seen[id.index])
             search_from(&search, id);

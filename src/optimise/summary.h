@@ -45,9 +45,10 @@ typedef struct {
     bool has_checks;      // In it or in something that it calls.
     bool has_loops;       // Likewise.
     bool takes_addresses; // It casts a reference to a raw pointer.
-    bool promises;        // `@noPanic`
+    bool makes_boxes;
+    bool promises; // `@noPanic`
     bool is_analysed;
-    bool is_relay; // It can panic only in a closure that it is passed (prover/risks.c).
+    bool is_relay;            // It can panic only in a closure that it is passed (prover/risks.c).
     const BlockId *loop_ends; // See find_loop_ends.
     const bool *is_fleeting;  // By LocalId (prover/fleeting.c). The prover makes it when it first runs the body.
 
@@ -76,6 +77,9 @@ typedef struct {
     Instances *instances;
     Arena *arena;
     Summary *summaries;            // By InstanceId.
+    uint32_t summary_count;        // The instances that the passes add have none.
+    uint64_t wasted_fuel;          // What broken promises have used beyond the share of any function.
+    bool has_function_values;      // Some body makes or calls one.
     VEC(InstanceId) order;         // Those with bodies, callees first.
     Map containment;               // For the prover: whether one type has another in it.
     struct Table *tables;          // For the prover, by ConstantId: the range of a constant's elements.
@@ -94,6 +98,16 @@ void summarise_changed_body(Optimiser *optimiser, InstanceId id);
 
 static inline const Summary *summary_of(const Optimiser *optimiser, InstanceId id) {
     return &optimiser->summaries[id.index];
+}
+
+// These let a pass leave a body unread. They are true of an instance that has no summary.
+
+static inline bool may_make_boxes(const Optimiser *optimiser, InstanceId id) {
+    return id.index >= optimiser->summary_count || summary_of(optimiser, id)->makes_boxes;
+}
+
+static inline bool may_have_loops(const Optimiser *optimiser, InstanceId id) {
+    return id.index >= optimiser->summary_count || summary_of(optimiser, id)->loop_ends;
 }
 
 // That of the code that a call of the instance runs: see instances_code_of.

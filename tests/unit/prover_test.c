@@ -111,6 +111,15 @@ static void unknowns_are_integers(void **state) {
     assert_tight(prover, FORM(-1, 1, 0, -1));
 }
 
+// With `c = (b - a) / 2`, the proof of a + c < d must cancel the narrowest unknown first.
+static void a_midpoint_is_below_the_end(void **state) {
+    Prover *prover = start(*state, 4);
+    learn(prover, FORM(-1, -1, 1));      // a < b
+    learn(prover, FORM(0, -1, 1, -2));   // 2c <= b - a
+    learn(prover, FORM(0, 0, -1, 0, 1)); // b <= d
+    assert_tight(prover, FORM(-1, -1, 0, -1, 1));
+}
+
 static void a_disequality_trims_a_range_or_is_remembered(void **state) {
     Prover *prover = start(*state, 2);
     const Linear a = FORM(0, 1), difference = FORM(0, 1, -1), reversed = FORM(0, -1, 1);
@@ -183,6 +192,21 @@ static void a_join_keeps_what_was_known_before_the_branch(void **state) {
     const Linear x = join_branch(prover, FORM(-7, 0, 0, 1), FORM(2, 1), FORM(2, 1));
     assert_string_equal(show(*state, &x), "2 +1a");
     assert_tight(prover, FORM(-1, -1, 1));
+}
+
+static void a_join_keeps_what_one_path_learnt_and_the_other_proves(void **state) {
+    Prover *prover = start(*state, 3);
+    const Point fork = prover->state.point;
+    Path arms[2];
+    learn(prover, FORM(-1, -1, 1));   // a < b
+    learn(prover, FORM(0, 0, -1, 1)); // b <= c
+    arms[0] = current_path(prover);
+    state_go(&prover->state, fork);
+    learn(prover, FORM(-1, -1, 0, 1)); // a < c
+    arms[1] = current_path(prover);
+    join_paths(prover, (Paths){arms, 2});
+    assert_tight(prover, FORM(-1, -1, 0, 1));
+    assert_false(proves(prover, FORM(0, -1, 1)));
 }
 
 // Invariants.
@@ -306,11 +330,13 @@ int main(void) {
         TEST(a_fact_narrows_the_bounds_of_its_unknowns),
         TEST(inequalities_are_chained),
         TEST(unknowns_are_integers),
+        TEST(a_midpoint_is_below_the_end),
         TEST(a_disequality_trims_a_range_or_is_remembered),
         TEST(each_point_has_only_its_own_facts),
         TEST(a_joined_value_has_the_hull_of_its_bounds),
         TEST(a_join_keeps_the_relations_that_every_path_proves),
         TEST(a_join_keeps_what_was_known_before_the_branch),
+        TEST(a_join_keeps_what_one_path_learnt_and_the_other_proves),
         TEST(a_constant_step_makes_a_counter),
         TEST(a_guess_that_an_iteration_breaks_is_dropped),
         TEST(a_loop_proves_exactly_the_indexes_that_its_test_covers),

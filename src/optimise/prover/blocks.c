@@ -363,6 +363,8 @@ static bool prove_function(Optimiser *optimiser, InstanceId id, Arena *scratch, 
         keep_calls(&prover, summary);
 
     keep_obstacles(&prover, summary);
+    if (summary->promises && summary->first_obstacle && prover.fuel < PROMISED_FUEL)
+        optimiser->wasted_fuel += (uint64_t)(PROMISED_FUEL - prover.fuel);
     summary->is_relay = summary->first_obstacle && is_relay(optimiser, activation.body, summary->obstacles);
     summary->reach = arena_copy(optimiser->arena, prover.reach, size, sizeof(Reach));
     summary->is_analysed = true;

@@ -3,7 +3,7 @@
 // the paths gets a new unknown, called a *choice*, whose bounds cover its bounds on every path.
 //
 // Bounds alone would lose the relations between values. So each path *proposes* inequalities that are true on it, about
-// the choices and about older unknowns, and those that every path can prove are kept. For example:
+// the choices and about older unknowns, and those that every other path can prove are kept. For example:
 //
 //     let n = if (a < b) { a } else { b };
 //
@@ -48,7 +48,7 @@ typedef struct {
     Point ancestor;
     uint32_t time;       // An unknown that is older is from before the paths parted.
     VEC(Choice) choices; // In order of unknown.
-    uint32_t path; // The one that is being examined.
+    uint32_t path;       // The one that is being examined.
     LIST(Proposal) proposals;
     VEC(Narrowed) narrowed;
 } Join;

@@ -18,6 +18,7 @@
 //    are guessed, and those that a pass does not preserve are dropped, until one run confirms all that it assumed
 //    (loops.c).
 //  - A function whose calls are all known is proved after its callers, for the arguments that they pass (arguments.c).
+//  - A function or a call from which nothing is to be gained is not run (risks.c).
 //
 // The work is limited in proportion to the function's size. When the budget runs short the prover proves fewer checks,
 // but never a false one.
@@ -110,7 +111,7 @@ typedef struct Activation {
     uint32_t statement;      // The one that is running.
     uint32_t depth;
     uint32_t outermost_statement; // Of a callee: the call in the function that is being proved.
-    bool is_trusted;        // It is, or is inside, a call that other proofs answer for, such as one of a `@noPanic` function.
+    bool is_trusted; // It is, or is inside, a call that other proofs answer for, such as one of a `@noPanic` function.
     uint32_t *last_arrival; // By BlockId, in Prover.arrivals. Returns arrive at block 0.
     const Scope *scope;
 } Activation;

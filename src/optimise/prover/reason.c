@@ -105,7 +105,8 @@ static bool leads_back(const Goal *goal, const Linear *fact) {
 // `scale`, it is at least 0 as soon as it is above `-scale`.
 static bool take_fact(Search *search, const Goal *goal, Term term, const Linear *fact, int32_t scale) {
     Linear *rest = &search->goals[search->count].form;
-    if ((search->is_direct && leads_back(goal, fact)) || !linear_combine(rest, scale, &goal->form, -abs(term.factor), fact))
+    if ((search->is_direct && leads_back(goal, fact)) ||
+        !linear_combine(rest, scale, &goal->form, -abs(term.factor), fact))
         return false;
     rest->constant += scale - 1;
     linear_tighten(rest);

@@ -1,4 +1,5 @@
-// Finds what there is to prove in a function. A statement is a *risk* if it has a check, or makes a call that may panic.
+// Finds what there is to prove in a function. A statement is a *risk* if it has a check, or makes a call that may
+// panic.
 //
 // A *relay* is a function such as `sortBy`, whose only obstacles are calls of the closures that it is given, directly
 // or through other relays. A call of it cannot panic if none of the closures that are passed to it can (calls.c). If
@@ -37,7 +38,8 @@ static bool only_copies_closures(const Program *program, const NirBody *body, co
         return true;
     if (statement->kind == NIR_USE)
         return reads_closure_local(program, body, nir_operand(body, statement, 0));
-    return statement->kind == NIR_BORROW && source->kind == PLACE_DEREF && is_closure_local(program, body, source->base);
+    return statement->kind == NIR_BORROW && source->kind == PLACE_DEREF &&
+           is_closure_local(program, body, source->base);
 }
 
 static bool only_calls_closure_locals(const Optimiser *optimiser, const NirBody *body, const NirStatement *risk) {

@@ -4,7 +4,7 @@
 // States are never copied. There is one set of tables, which describes the current point, and one tree of all the
 // changes made so far, in which a Point is a node. Moving to another point undoes the changes up to the common ancestor
 // and redoes those below it. So saving a point is free, and going from one arm of an `if` to the other costs only as
-// much as the two arms changed.
+// much as the two arms changed. A value that no other path can see, such as a temporary's, stays out of the tree.
 #ifndef OPTIMISE_PROVER_STATE_H
 #define OPTIMISE_PROVER_STATE_H
 

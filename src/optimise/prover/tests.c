@@ -116,8 +116,8 @@ static bool is_known_to_pass(const Prover *prover) {
 
 // In a call that has an obstacle anyway, all that a proof would save is a fact.
 bool require_claim(Prover *prover, const Linear *claim, PanicKind kind) {
-    const bool is_idle = prover->activation->caller && is_obstructed(prover) && prover->loop_depth == 0 &&
-                         prover->first_unnamed == 0;
+    const bool is_idle =
+        prover->activation->caller && is_obstructed(prover) && prover->loop_depth == 0 && prover->first_unnamed == 0;
     if (is_known_to_pass(prover) || prove_with(&prover->state, claim, is_idle ? EFFORT_SLIGHT : prover->state.effort))
         return claim->count != 1 || assume(&prover->state, claim);
     add_obstacle(prover, kind, NULL);
