@@ -125,6 +125,13 @@ static void expect_changes(Loop *loop) {
         if (statement->kind == NIR_BORROW && statement->borrow == BORROW_MUTABLE)
             expect_change(loop, statement->source);
     }
+    loop->has_only_expected = loop->generals.count != 0;
+}
+
+// A loop that never repeats changes nothing at its head after all.
+static void drop_expectations(Loop *loop) {
+    loop->generals.count = loop->varyings.count = 0;
+    loop->general_by_variable = (Map){0};
 }
 
 static void fear_change(Prover *prover, PlaceId id, bool is_lent) {
@@ -178,6 +185,12 @@ static bool try_run(Loop *loop, bool *has_guessed) {
     run_pass(loop);
 
     const Paths ends = arrivals_at(prover, loop->head, arrivals);
+    const bool expected_in_vain = loop->has_only_expected && ends.count == 0;
+    loop->has_only_expected = false;
+    if (expected_in_vain) {
+        drop_expectations(loop);
+        return false;
+    }
     if (ends.count == 0) {
         note_single_pass(loop);
         record_repetition(loop, ends);

@@ -31,6 +31,7 @@ struct Loop {
     VEC(Varying) varyings;
     VEC(Linear) invariants; // Over `passes`, the varyings' unknowns and older ones. Each holds at the entry.
     bool has_grown;
+    bool has_only_expected; // It has `generals`, but no run has yet shown that anything changes.
 };
 
 // Both are called with the state at the end of a pass, and with each `next` filled in. guess_invariants says whether it
