@@ -126,12 +126,13 @@ promises_are_limited_by_size_alone() {
     has "$stderr" "in 'g4096', integer overflow"
 }
 
-# Each of these errors has the rest of the chain behind it, so the search for more ends. As many cheap ones are all found.
+# Each of these errors has the rest of the chain behind it. For the last 4,000 that is short enough to be entered, and
+# the search ends among those. As many errors that are cheap to find are all found.
 broken_promises_share_their_chain() {
     each 12000 'noPanic fn p@(n: u32) -> u32 => g@(n); fn g@(n: u32) -> u32 => g#(n);' | sed 's/^/@/' >chain.cee
     echo 'fn g12000(n: u32) -> u32 => n + 1;' >>chain.cee
     exits 1 bounded check --diagnostics-format=json chain.cee
-    jq -e '.errors >= 500 and .errors < 1000' "$stdout"
+    jq -e '.errors > 7900 and .errors < 8100' "$stdout"
     each 12000 'noPanic fn p@(n: u32) -> u32 => g@(n); fn g@(n: u32) -> u32 => n + 1;' | sed 's/^/@/' >short.cee
     exits 1 bounded check --diagnostics-format=json short.cee
     jq -e '.errors == 12000' "$stdout"
