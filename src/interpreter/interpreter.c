@@ -68,6 +68,7 @@ static void release(Machine *machine) {
 ChildEnd interpret(Program *program, const Instances *instances, const InterpreterOptions *options) {
     Machine *machine = ARENA_NEW(program->arena, Machine);
     *machine = (Machine){.program = program, .instances = instances, .options = options, .allowance = UINT64_MAX};
+    machine->is_for_speed = !is_macro_set(machine, SMALL_CODE_MACRO);
     machine->memory.address_bytes = target_pointer_bytes(program->target);
     machine->output.arena = machine->digits.arena = &machine->arena;
     machine->routines = ARENA_ARRAY(&machine->arena, const Routine *, instances->list.count);

@@ -12,6 +12,9 @@ enum {
     INTERPRETER_MAX_HEAP_BYTES = 256 << 20,  // An allocation past this fails.
 };
 
+// C compilers set it under -Os. With it, the interpreter too takes the paths that are meant for small code.
+#define SMALL_CODE_MACRO "__OPTIMIZE_SIZE__"
+
 // What a program may see of the world when it must have no access to the host: its input and output are here.
 // Its environment is empty, its clocks stand at zero, and any use of a file is a fault.
 typedef struct {

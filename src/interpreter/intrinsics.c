@@ -218,14 +218,19 @@ static void run_atomic(Machine *machine, Intrinsic intrinsic) {
     give_scalar(machine, old);
 }
 
+bool is_macro_set(const Machine *machine, const char *name) {
+    FOR_EACH (const Word, macro, machine->options->macros)
+        if (strcmp(*macro, name) == 0)
+            return true;
+    return false;
+}
+
 // The system is taken to be x86-64 Linux wherever the interpreter runs, so that a run can be repeated anywhere.
 static bool is_configured(const Machine *machine) {
     const Symbol symbol = nir_operand(current_body(machine), current_statement(machine), 0)->text;
     const char *name = program_text(machine->program, symbol);
-    FOR_EACH (const Word, macro, machine->options->macros)
-        if (strcmp(*macro, name) == 0)
-            return true;
-    return strcmp(name, TARGET_PREFIX "linux") == 0 || strcmp(name, TARGET_PREFIX "unix") == 0;
+    return is_macro_set(machine, name) || strcmp(name, TARGET_PREFIX "linux") == 0 ||
+           strcmp(name, TARGET_PREFIX "unix") == 0;
 }
 
 static uint64_t layout_answer(Machine *machine, const Instance *query) {
@@ -306,7 +311,7 @@ void run_intrinsic(Machine *machine, const Instance *callee) {
         copy_forward(machine);
         break;
     case INTRINSIC_BLOCK_LENGTH:
-        give_scalar(machine, take_scalar(machine, 0));
+        give_scalar(machine, machine->is_for_speed ? take_scalar(machine, 0) : 1);
         break;
     case INTRINSIC_COMMON_PREFIX:
         give_scalar(machine, common_prefix(machine));
@@ -355,7 +360,7 @@ void run_intrinsic(Machine *machine, const Instance *callee) {
         give_scalar(machine, take_scalar(machine, 1));
         break;
     case INTRINSIC_IS_FOR_SPEED:
-        give_scalar(machine, true);
+        give_scalar(machine, machine->is_for_speed);
         break;
     case INTRINSIC_IS_X86_64:
         give_scalar(machine,

@@ -81,7 +81,8 @@ typedef struct {
     VEC(uint64_t) events; // Room for `ceesafe_net_poll`.
     Arena scratch;        // For one statement.
     Memory memory;
-    Oracle *oracle; // Null unless the prover's facts are evaluated.
+    Oracle *oracle;    // Null unless the prover's facts are evaluated.
+    bool is_for_speed; // What cee_for_speed says in rt.h.
 
     const Routine **routines;    // By InstanceId, made at the first call.
     const struct Model **models; // By FunctionId, likewise.
@@ -266,6 +267,8 @@ void oracle_enter_callee(Frame *callee);
 // statements.c, operators.c, intrinsics.c and foreign.c
 
 void run_statement(Machine *machine);
+
+bool is_macro_set(const Machine *machine, const char *name);
 
 // Panics, or faults if the statement was marked as unable to fail.
 _Noreturn void fail_check(Machine *machine, PanicKind kind);

@@ -108,7 +108,7 @@ static void jump(Machine *machine, const NirStatement *terminator) {
     const NirEdge *edge = &body->edges.items[terminator->edges.first], *last = edge + terminator->edges.count - 1;
     const uint64_t value = terminator->kind != NIR_GOTO ? take_scalar(machine, 0) : 0;
     if (terminator->kind == NIR_BRANCH)
-        edge += !value;
+        edge += !value || (edge->value == EDGE_FOR_SPEED && !machine->is_for_speed);
     while (terminator->kind == NIR_SWITCH && edge != last && edge->value != value)
         edge++;
     if (machine->oracle)

@@ -213,6 +213,8 @@ static const char *interpret_case(const Trial *trial) {
     FOR_EACH (const Word, flag, trial->test->cflags)
         if (text_starts(*flag, "-D") && !text_ends(*flag, "=0"))
             add_option(trial, &command, "--cfg", arena_text(trial->arena, *flag + 2, strcspn(*flag + 2, "=")));
+    if (has_word(&trial->test->cflags, "-Os"))
+        add_option(trial, &command, "--cfg", SMALL_CODE_MACRO);
     const char *failure = run(trial, &command);
     return failure ? arena_format(trial->arena, "in the interpreter, %s", failure) : NULL;
 }

@@ -5,6 +5,7 @@
 #include "../../tests/runner/capture.h"
 #include "../../tests/runner/strict_flags.h"
 #include "host/output.h"
+#include "interpreter/interpreter.h"
 #include "support/text.h"
 #include "trace.h"
 
@@ -21,6 +22,7 @@ static const struct {
 } ways[WAY_COUNT] = {
     [WAY_PLAIN] = {"the interpreter without optimisations", false, NULL, {0}},
     [WAY_OPTIMISED] = {"the interpreter", true, NULL, {0}},
+    [WAY_SMALL] = {"the interpreter as under -Os", true, NULL, {0}},
     [WAY_GCC_O0] = {"gcc -O0 without optimisations", false, "gcc", {"-O0"}},
     [WAY_GCC_O2] = {"gcc -O2", true, "gcc", {"-O2"}},
     // The C takes other paths under -Os: see cee_for_speed in rt.h.
@@ -109,10 +111,12 @@ static Words compiler_command(Arena *arena, const Bench *bench, Way way, const W
     return command;
 }
 
-static Transcript interpret(Arena *arena, const Bench *bench, Way way, const Words *sources) {
+static Transcript run_interpreter(Arena *arena, const Bench *bench, Way way, const Words *sources) {
     Words command = compiler_command(arena, bench, way, sources);
     VEC_PUSH(arena, &command, "--interp");
-    if (ways[way].is_optimised)
+    if (way == WAY_SMALL)
+        add_pair(arena, &command, "--cfg", SMALL_CODE_MACRO);
+    if (way == WAY_OPTIMISED)
         add_pair(arena, &command, "--explain-bounds-checks", "--explain-overflow-checks");
     return capture_within(arena, &command, bench->scratch, RUN_SECONDS);
 }
@@ -206,7 +210,7 @@ static const char *take_report(Arena *arena, const Bench *bench, Transcript *run
 }
 
 static Verdict try_optimised(Arena *arena, const Bench *bench, const Words *sources, Transcript *reference) {
-    Transcript run = interpret(arena, bench, WAY_OPTIMISED, sources);
+    Transcript run = run_interpreter(arena, bench, WAY_OPTIMISED, sources);
     const char *report = take_report(arena, bench, &run);
     const char *removal = trace_wrong_removal(arena, buffer_string(&reference->output), report, VEC_LAST(sources));
     return removal ? (Verdict){"a check that can fail is removed", WAY_OPTIMISED, removal, false, 0}
@@ -219,7 +223,7 @@ static Verdict try_twin(Arena *arena, const Bench *bench, const Generated *progr
     sync.grammar = &(Grammar){.prelude = bench->grammar->twin_prelude};
     const Generated twin = {.seed = program->seed, .text = without_async(arena, program->text)};
     const Words sources = write_sources(arena, &sync, &twin, 1);
-    Transcript run = interpret(arena, bench, WAY_PLAIN, &sources);
+    Transcript run = run_interpreter(arena, bench, WAY_PLAIN, &sources);
     Verdict verdict = judge(arena, WAY_PLAIN, &run, reference);
     if (verdict.fault)
         verdict.fault = arena_format(arena, "in the sync twin, %s", verdict.fault);
@@ -235,10 +239,14 @@ typedef struct {
 
 static Entrant try_interpreted(Arena *arena, const Bench *bench, const Generated *program, Verdict *verdict) {
     const Words sources = write_sources(arena, bench, program, 1);
-    Transcript reference = interpret(arena, bench, WAY_PLAIN, &sources);
+    Transcript reference = run_interpreter(arena, bench, WAY_PLAIN, &sources);
     *verdict = judge_alone(arena, WAY_PLAIN, &reference);
     if (!verdict->fault && uses(bench, WAY_OPTIMISED))
         *verdict = try_optimised(arena, bench, &sources, &reference);
+    if (!verdict->fault && uses(bench, WAY_SMALL)) {
+        Transcript run = run_interpreter(arena, bench, WAY_SMALL, &sources);
+        *verdict = judge(arena, WAY_SMALL, &run, &reference);
+    }
     if (!verdict->fault && bench->grammar->twin_prelude)
         *verdict = try_twin(arena, bench, program, &reference);
     return (Entrant){verdict, reference, true};

@@ -10,6 +10,7 @@
 typedef enum {
     WAY_PLAIN,
     WAY_OPTIMISED,
+    WAY_SMALL,
     WAY_GCC_O0,
     WAY_GCC_O2,
     WAY_GCC_OS,
@@ -22,7 +23,7 @@ typedef enum {
 
 typedef uint32_t Ways; // One bit for each.
 enum {
-    WAYS_INTERPRETED = 1 << WAY_PLAIN | 1 << WAY_OPTIMISED,
+    WAYS_INTERPRETED = 1 << WAY_PLAIN | 1 << WAY_OPTIMISED | 1 << WAY_SMALL,
     WAYS_COMPILED = 1 << WAY_GCC_O0 | 1 << WAY_GCC_O2 | 1 << WAY_GCC_OS | 1 << WAY_CLANG,
     WAYS_THOROUGH = WAYS_INTERPRETED | WAYS_COMPILED,
     WAYS_QUICK = 1 << WAY_PLAIN | 1 << WAY_QUICK_GCC | 1 << WAY_QUICK_CLANG,
