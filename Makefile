@@ -76,8 +76,8 @@ lint: $(COMPILER) ## check formatting, clang-tidy's findings, and warnings under
 docs: $(COMPILER) ## write docs/library anew from the doc comments of lib/
 	@sh tools/reference.sh $(COMPILER) docs/library
 
-bench: $(COMPILER) $(BUILD)/race ## measure the compiler and its output; BENCH=compiler, packages, bindings, pairs, sizes, library, frames, tasks, echo or lz4 for one part
-	@sh tools/bench/run.sh $(COMPILER) $(BUILD)/race $(BUILD)/bench $(BENCH)
+bench: $(COMPILER) $(BUILD)/race ## measure the compiler and its output; BENCH=compiler, packages, bindings, pairs, sizes, checks, library, frames, tasks, echo or lz4 for one part
+	@COSMOOS='$(abspath $(COSMOOS))' sh tools/bench/run.sh $(COMPILER) $(BUILD)/race $(BUILD)/bench $(BENCH)
 
 # $(call install_data,FILE,PATH below PREFIX)
 install_data = install -d '$(DESTDIR)$(PREFIX)/$(dir $(2))' && install -m 644 $(1) '$(DESTDIR)$(PREFIX)/$(2)'

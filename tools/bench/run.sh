@@ -1,5 +1,5 @@
 #!/bin/sh
-# Prints the figures of docs/performance.md: run.sh COMPILER RACE FOLDER [pairs|frames|lz4|compiler]...
+# Prints the figures of docs/performance.md: run.sh COMPILER RACE FOLDER [PART]...
 # shellcheck disable=SC2086 # Flags are separate words.
 set -eu
 
@@ -51,6 +51,25 @@ sizes() {
     echo "Against unchecked C: the size of the code with gcc -Os, and the time that gcc -O2 takes"
     awk '{ printf "  %-16s %.2f  %.2f\n", $1, $2 / $3, $4; size += log($2 / $3); time += log($4) }
         END { printf "  %-16s %.2f  %.2f\n", "geometric mean", exp(size / NR), exp(time / NR) }' ratios
+}
+
+# share_removed TITLE: sums up the compiler's reports.
+share_removed() {
+    awk -v title="$1" '/ check removed/ { removed++ } / check kept/ { kept++ }
+        END { printf "  %-16s %d of %d, or %.0f%%\n", title, removed, removed + kept, 100 * removed / (removed + kept) }' reports
+}
+
+checks() {
+    explain='build --emit c -o explained --explain-bounds-checks --explain-overflow-checks'
+    echo 'Checks that are removed'
+    for source in "$here"/pairs/*.cee; do "$compiler" $explain "$source" "$here/common.cee"; done >reports
+    share_removed 'the pairs'
+    if [ -z "${COSMOOS:-}" ]; then
+        echo "  COSMOOS does not name a folder of its files, so there is no figure for CosmoOS"
+        return
+    fi
+    for source in "$COSMOOS"/*.cee; do "$compiler" $explain --profile freestanding --kernel cosmoos "$source"; done >reports
+    share_removed CosmoOS
 }
 
 library() {
@@ -217,11 +236,12 @@ packages() {
     compare 'check, 500 packages to 50' "$compiler" check packages500/p500 -- "$compiler" check packages50/p50
 }
 
-[ $# -ne 0 ] || set -- compiler packages bindings pairs sizes library frames tasks echo lz4
+parts='compiler packages bindings pairs sizes checks library frames tasks echo lz4'
+[ $# -ne 0 ] || set -- $parts
 for part; do
     case $part in
-    pairs | sizes | library | frames | tasks | lz4 | compiler | packages | bindings) $part ;;
+    pairs | sizes | checks | library | frames | tasks | lz4 | compiler | packages | bindings) $part ;;
     echo) echo_servers ;;
-    *) echo "run.sh: '$part' is not pairs, sizes, library, frames, tasks, echo, lz4, compiler, packages or bindings" >&2 && exit 2 ;;
+    *) echo "run.sh: '$part' is not one of: $parts" >&2 && exit 2 ;;
     esac
 done
