@@ -98,6 +98,7 @@ void optimise(Program *program, Instances *instances, OptimiseOptions options, D
     summarise_instances(&optimiser);
     const bool is_complete = prove_instances(&optimiser, (options.removed | options.explained) != 0);
     check_promises(&optimiser, diagnostics);
+    INVARIANT(is_complete || diagnostics->error_count != 0);
     if (is_complete)
         improve(&optimiser, options);
     write_remarks(&optimiser, report);

@@ -399,6 +399,7 @@ typedef struct {
     uint32_t closure_count;
     VEC(AstId) calls_of_calls; // Each `a.b(…, c(…))`.
     bool has_async_closure, names_debug_assert;
+    bool has_effect_lists; // On a function type.
 } Ast;
 
 void ast_init(Ast *ast, Arena *arena);

@@ -179,6 +179,7 @@ static AstTypeId parse_function_type(Parser *parser) {
     AstFunctionType *function = ARENA_NEW(parser->ast->arena, AstFunctionType);
     type.function = function;
     function->attributes = parse_attributes(parser);
+    parser->ast->has_effect_lists |= function->attributes.count != 0;
     if (accept(parser, TOKEN_EXTERN))
         function->abi = parse_abi(parser);
     expect(parser, TOKEN_FN);

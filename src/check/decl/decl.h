@@ -449,9 +449,6 @@ bool read_effect_list(Checker *checker, const AstAttribute *attribute, bool is_o
 void declare_function_effects(Checker *checker, Function *function, const Attributes *attributes);
 void declare_struct_context(Checker *checker, Adt *adt, const AstAttribute *attribute);
 
-// Whether a function type is written with one anywhere, inside a body too.
-bool has_effect_lists(const Ast *ast);
-
 // Applies `@effectsOf` to the resolved parameters.
 void mark_counted_parameters(Checker *checker, Function *function);
 

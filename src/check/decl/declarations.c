@@ -90,6 +90,6 @@ Checker *check_declarations(Program *program, const Ast *ast, Diagnostics *diagn
     check_foreign_types(checker);
     program->has_async = has_async_code(program, ast);
     program->names_debug_assert = ast->names_debug_assert;
-    program->has_effect_lists = has_effect_lists(ast);
+    program->has_effect_lists = ast->has_effect_lists;
     return checker;
 }

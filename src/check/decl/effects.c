@@ -75,10 +75,3 @@ void mark_counted_parameters(Checker *checker, Function *function) {
                    spelling(checker, name->text), type_name(checker->program, parameter->type));
     }
 }
-
-bool has_effect_lists(const Ast *ast) {
-    FOR_EACH_STABLE (const AstType, type, ast->types)
-        if (type->kind == AST_TYPE_FUNCTION && type->function->attributes.count != 0)
-            return true;
-    return false;
-}
