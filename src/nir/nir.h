@@ -63,7 +63,7 @@ typedef struct {
 } NirPlace;
 
 typedef enum {
-    OPERAND_COPY, // Leaves the place initialised. Of a type that is not Copy only just before a FORGET of its owner.
+    OPERAND_COPY, // Leaves the place initialised. Of a type that is not Copy only if it is never destroyed there.
     OPERAND_MOVE,
     OPERAND_INT,  // Also `bool` and CChar, held as integer.h says, and a float, as floats.h says.
     OPERAND_TEXT, // Static data, as a StringView or a Slice<u8>. As an argument of C, a `*CChar` to text with a NUL.

@@ -221,13 +221,15 @@ static NirOperand lend_original(const Rewriter *rewriter, PlaceId id, NirStateme
     return lend(rewriter, loan);
 }
 
-static PlaceId copy_argument(const Rewriter *rewriter, const NirOperand *argument) {
-    const PlaceId copy = add_temporary(rewriter, argument->type, argument->span);
-    append(rewriter, (NirStatement){.kind = NIR_STORAGE_LIVE, .span = argument->span, .source = copy});
+// It is no move, since the call has yet to read its earlier arguments, as in `f(pair.first, pair)`.
+static PlaceId copy_argument(const Rewriter *rewriter, NirOperand argument) {
+    const PlaceId copy = add_temporary(rewriter, argument.type, argument.span);
+    argument.kind = OPERAND_COPY;
+    append(rewriter, (NirStatement){.kind = NIR_STORAGE_LIVE, .span = argument.span, .source = copy});
     append(rewriter, (NirStatement){.kind = NIR_USE,
-                                    .span = argument->span,
+                                    .span = argument.span,
                                     .destination = copy,
-                                    .operands = nir_add_operands(rewriter->body, argument, 1)});
+                                    .operands = nir_add_operands(rewriter->body, &argument, 1)});
     return copy;
 }
 
@@ -277,7 +279,7 @@ static void rewrite_call(const Rewriter *rewriter, const NirStatement *old, NirS
             may_lend(rewriter->program, rewriter->old, uses, argument->place)) {
             operands[i] = lend_original(rewriter, argument->place, loan);
         } else {
-            loan.source = copy_argument(rewriter, &operands[i]);
+            loan.source = copy_argument(rewriter, operands[i]);
             VEC_PUSH(rewriter->body->arena, &copies, loan.source);
             operands[i] = lend(rewriter, loan);
         }

@@ -6,6 +6,7 @@
 // type could overlap it, and a call of code that the prover cannot see may change all of them. There are two
 // exceptions. Once the code uses a scalar local by name, its loans are taken to be over. And a referent that every
 // caller has in a local that it never lends mutably is *frozen* (arguments.c).
+#include "optimise/large_values.h"
 #include "optimise/prover/prover.h"
 
 enum { MAX_WATCHED = 48, CONTAINMENT_DEPTH = 8, CONTAINS = 1, LACKS = 2 };
@@ -139,6 +140,16 @@ static Lvalue step_into(Lvalue target, uint32_t part) {
     return target;
 }
 
+// Where locals share storage (moves.c), a payload may be in use whatever the tag is, and a write to it changes the
+// other payloads. Only the fact oracle sees such a body.
+static Lvalue step_into_variant(const Prover *prover, Lvalue target, const NirPlace *variant) {
+    if (target.kind == TARGET_EXACT &&
+        instances_get(prover->optimiser->instances, prover->activation->instance)->shares_storage &&
+        type_is_bulky(prover->program, variant->type))
+        target.kind = TARGET_INSIDE;
+    return step_into(target, variant->index + 1);
+}
+
 Lvalue locate_place(Prover *prover, PlaceId id) {
     const NirPlace *place = nir_place(prover->activation->body, id);
     switch (place->kind) {
@@ -147,7 +158,7 @@ Lvalue locate_place(Prover *prover, PlaceId id) {
     case PLACE_FIELD:
         return step_into(locate_place(prover, place->base), place->index);
     case PLACE_VARIANT:
-        return step_into(locate_place(prover, place->base), place->index + 1);
+        return step_into_variant(prover, locate_place(prover, place->base), place);
     case PLACE_DEREF:
         return target_of_reference(prover, read_place(prover, place->base), place->type);
     case PLACE_INDEX:
