@@ -1,7 +1,7 @@
 // The places where GCC, left alone, makes larger or slower code than it need, and the backend writes the C another way.
 #include "backend/function.h"
 
-enum { TINY_WEIGHT = 16, TOO_HEAVY = TINY_WEIGHT + 1 };
+enum { TINY_WEIGHT = 16, TOO_HEAVY = TINY_WEIGHT + 1, TINY_VALUE_BYTES = 64 };
 
 static bool jumps_back(const NirBody *body, BlockId block) {
     const NirEdgeList edges = nir_successors(body, block);
@@ -11,7 +11,18 @@ static bool jumps_back(const NirBody *body, BlockId block) {
     return false;
 }
 
-// Adds the operations of a library function, and of those that it calls, to `weight`. A loop or a check is too heavy.
+// Inlined, it would take room in the caller's frame for all of the caller's life, and at each level of a recursion.
+static bool has_large_local(Program *program, const NirBody *body) {
+    for (LocalId id = NIR_RESULT; id.index < body->locals.count; id.index++) {
+        const TypeId type = nir_local(body, id)->type;
+        if (type_holds_c_state(program, type) || type_least_size(program, type) > TINY_VALUE_BYTES)
+            return true;
+    }
+    return false;
+}
+
+// Adds the operations of a library function, and of those that it calls, to `weight`. A loop, a check or a large local
+// is too heavy.
 static uint32_t add_weight(const Unit *unit, const Instance *instance, uint32_t weight) {
     const NirBody *body = instance->body;
     const Function *function = program_function(unit->program, instance->callee.function);
@@ -34,7 +45,7 @@ static uint32_t add_weight(const Unit *unit, const Instance *instance, uint32_t 
         }
         weight += jumps_back(body, id) ? TOO_HEAVY : 0;
     }
-    return weight;
+    return weight < TOO_HEAVY && !has_large_local(unit->program, body) ? weight : TOO_HEAVY;
 }
 
 // Such as `checkedAdd`. GCC counts the optional that it builds as memory, though that is gone once it is inlined. So it
