@@ -302,7 +302,7 @@ static void optimise_instances(Passes *passes) {
         .explains_closure_calls = options->explain_closure_calls,
         .will_run = makes_final_code(passes),
         .passes_by_reference = makes_final_code(passes) && !options->debug,
-        .leaves_moves_in_place = !options->interpret || options->verify,
+        .leaves_moves_in_place = !options->no_placement && (!options->interpret || options->verify),
     };
     optimise(&passes->program, &compilation->instances, wanted, passes->diagnostics, &compilation->dumps);
     if (options->verify)
