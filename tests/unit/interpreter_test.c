@@ -71,6 +71,7 @@ static void the_oracle_refutes_a_range(void **state) {
                   "the proof of 'size' holds a false fact ([u1 = 4611686018427387904]");
 }
 
+// The sum is there because a function without any check is not proved.
 static void the_oracle_refutes_a_value_that_no_check_needs(void **state) {
     assert_faults(*state,
                   ESCAPE "\n/// Safety: none.\n"
@@ -80,6 +81,7 @@ static void the_oracle_refutes_a_value_that_no_check_needs(void **state) {
                          "    count = 3;"
                          "    unsafe { pointer.write(4); }"
                          "    Console.writeLine(count);"
+                         "    Console.writeLine(Clock.unixMillis() + 1);"
                          "}",
                   "'count' has 3 where it really has 4");
 }
