@@ -41,6 +41,8 @@ static Arguments arguments_of(const Builder *builder, const NirStatement *statem
 
 static Site add_local(const Builder *builder, LocalId id) {
     const NirLocal *local = nir_local(builder->body, id);
+    if (!type_may_hold_loans(builder->graph->program, local->type))
+        return (Site){0};
     if (local->kind == LOCAL_PARAMETER)
         return loans_add_parameter(builder->graph, id, local->type, id.index - nir_parameter(0).index);
     return (local->kind == LOCAL_RESULT ? loans_add_result : loans_add_local)(builder->graph, id, local->type);

@@ -1,6 +1,8 @@
 // Open addressing with linear probing, at most half full. A slot is free while its value is zero.
 #include "support/map.h"
 
+#include <string.h>
+
 enum { FIRST_CAPACITY = 32 };
 
 static inline MapSlot *find_slot(const Map *map, uint64_t key) {
@@ -17,7 +19,8 @@ static void grow(Arena *arena, Map *map) {
         out_of_memory();
     const Map old = *map;
     map->capacity = old.capacity ? old.capacity * 2 : FIRST_CAPACITY;
-    map->slots = ARENA_ARRAY(arena, MapSlot, map->capacity);
+    // A fresh page that is read before it is written faults twice, so the table is cleared here and not by calloc.
+    map->slots = memset(arena_grow(arena, NULL, 0, map->capacity, sizeof(MapSlot)), 0, map->capacity * sizeof(MapSlot));
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.slots[i].value != 0)
             *find_slot(map, old.slots[i].key) = old.slots[i];

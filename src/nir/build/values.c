@@ -52,8 +52,9 @@ static NirOperand lower_lazily(Builder *builder, HirId id) {
 
 // An explicit `move` happens where it is written, also when its value is used more than once or later.
 NirOperand lower_operand(Builder *builder, HirId id, Holding holding) {
-    const NirOperand operand = lower_lazily(builder, id);
-    return holding == HELD || node_of(builder, id)->kind == HIR_MOVE ? evaluate_now(builder, operand) : operand;
+    if (holding == HELD || node_of(builder, id)->kind == HIR_MOVE)
+        return evaluate_now(builder, lower_lazily(builder, id));
+    return lower_lazily(builder, id);
 }
 
 uint32_t count_held(const Builder *builder, HirList operands) {

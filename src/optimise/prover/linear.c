@@ -1,7 +1,6 @@
 #include "optimise/prover/linear.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { CONSTANT_BITS = 94 };
 
@@ -41,7 +40,8 @@ bool linear_combine(Linear *out, int32_t j, const Linear *a, int32_t k, const Li
         return false;
     out->constant = constant;
     out->count = count;
-    memcpy(out->terms, terms, sizeof out->terms);
+    for (uint32_t i = 0; i < count && i < LINEAR_MAX_TERMS; i++)
+        out->terms[i] = (Term){terms[i].unknown, terms[i].factor};
     return true;
 }
 
