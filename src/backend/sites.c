@@ -4,13 +4,19 @@
 
 enum { SITES_PER_LINE = 8 };
 
+// Sites are asked for in nearly the order of the source. So one is found in the short list of its stretch of text, which
+// was used a moment ago, where a table of them all would miss the cache each time.
 uint32_t site_at(Unit *unit, Span span) {
-    uint32_t site = map_get(&unit->site_by_position, span.start);
+    enum { STRETCH_BYTES = 256 };
     unit->has_placeless_site |= span.start == 0;
-    if (site != 0 || span.start == 0)
-        return site;
-    VEC_PUSH(unit->arena, &unit->sites, source_locate(unit->program->sources, span.start));
-    map_put(unit->arena, &unit->site_by_position, span.start, unit->sites.count);
+    if (span.start == 0)
+        return 0;
+    const uint32_t latest = map_get(&unit->site_by_stretch, span.start / STRETCH_BYTES);
+    for (uint32_t site = latest; site != 0; site = unit->sites.items[site - 1].earlier)
+        if (unit->sites.items[site - 1].position == span.start)
+            return site;
+    VEC_PUSH(unit->arena, &unit->sites, (PanicSite){source_locate(unit->program->sources, span.start), span.start, latest});
+    map_put(unit->arena, &unit->site_by_stretch, span.start / STRETCH_BYTES, unit->sites.count);
     return unit->sites.count;
 }
 
@@ -41,7 +47,7 @@ static const uint32_t *list_files(FileTexts *texts, const Unit *unit) {
         size = VEC_LAST(texts).length + 1;
     }
     for (uint32_t row = 1; row <= unit->sites.count; row++) {
-        const FileId file = unit->sites.items[row - 1].file;
+        const FileId file = unit->sites.items[row - 1].location.file;
         const Symbol message = {map_get(&unit->site_messages, row)};
         const uint64_t key = map_pair(file.index, message.index);
         if (!map_get(&listed, key)) {
@@ -76,7 +82,7 @@ static void begin_cell(Buffer *out, uint32_t row) {
 
 static void write_positions(Buffer *out, const Unit *unit) {
     for (uint32_t row = 0; row <= unit->sites.count; row++) {
-        const Location site = row == 0 ? (Location){0} : unit->sites.items[row - 1];
+        const Location site = row == 0 ? (Location){0} : unit->sites.items[row - 1].location;
         begin_cell(out, row);
         buffer_char(out, '{');
         buffer_decimal(out, site.line);

@@ -51,6 +51,12 @@ typedef struct {
                    // made.
 } FrameBound;
 
+typedef struct {
+    Location location;
+    uint32_t position;
+    uint32_t earlier; // The previous site in the same stretch of text, or 0.
+} PanicSite;
+
 // A function that zeroes padding.
 typedef struct {
     const char *name;
@@ -113,9 +119,9 @@ typedef struct {
 
     Map tested_conditions; // The names that have a macro.
 
-    VEC(Location) sites;
+    VEC(PanicSite) sites;
     bool has_placeless_site; // Row 0 is used.
-    Map site_by_position;
+    Map site_by_stretch; // The latest site of each: see site_at.
     Map site_messages; // A site, to the Symbol of the literal that a freestanding `panic` there was given.
     Map enum_tables;   // The enums whose values in C have a table.
     uint32_t bit_field_checks;

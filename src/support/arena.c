@@ -47,7 +47,7 @@ static ArenaBlock *checked(ArenaBlock *block) {
 }
 
 static void *link_large(Arena *arena, ArenaBlock *block, size_t bytes) {
-    if (bytes >= 2 * HUGE_PAGE_BYTES)
+    if (bytes >= HUGE_PAGE_BYTES)
         pages_prefer_huge(block, sizeof *block + bytes);
     block->previous = NULL;
     block->next = arena->large;
@@ -91,9 +91,16 @@ static void start_chunk(Arena *arena) {
     arena->room = chunk_bytes(chunk->older_count) - sizeof *chunk;
 }
 
+static void *take_large(Arena *arena, size_t bytes) {
+    if (bytes < HUGE_PAGE_BYTES)
+        return link_large(arena, checked(malloc(sizeof(ArenaBlock) + bytes)), bytes);
+    const size_t pages = (sizeof(ArenaBlock) + bytes + HUGE_PAGE_BYTES - 1) / HUGE_PAGE_BYTES;
+    return link_large(arena, checked(aligned_alloc(HUGE_PAGE_BYTES, pages * HUGE_PAGE_BYTES)), bytes);
+}
+
 static inline void *take(Arena *arena, size_t bytes) {
     if (bytes >= LARGE_BYTES)
-        return link_large(arena, checked(malloc(sizeof(ArenaBlock) + bytes)), bytes);
+        return take_large(arena, bytes);
     bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (bytes >= arena->room)
         start_chunk(arena);
