@@ -4,8 +4,8 @@
 
 enum { SITES_PER_LINE = 8 };
 
-// Sites are asked for in nearly the order of the source. So one is found in the short list of its stretch of text, which
-// was used a moment ago, where a table of them all would miss the cache each time.
+// Sites are asked for in nearly the order of the source. So one is found in the short list of its stretch of text,
+// which was used a moment ago, where a table of them all would miss the cache each time.
 uint32_t site_at(Unit *unit, Span span) {
     enum { STRETCH_BYTES = 256 };
     unit->has_placeless_site |= span.start == 0;
@@ -15,7 +15,8 @@ uint32_t site_at(Unit *unit, Span span) {
     for (uint32_t site = latest; site != 0; site = unit->sites.items[site - 1].earlier)
         if (unit->sites.items[site - 1].position == span.start)
             return site;
-    VEC_PUSH(unit->arena, &unit->sites, (PanicSite){source_locate(unit->program->sources, span.start), span.start, latest});
+    VEC_PUSH(unit->arena, &unit->sites,
+             (PanicSite){source_locate(unit->program->sources, span.start), span.start, latest});
     map_put(unit->arena, &unit->site_by_stretch, span.start / STRETCH_BYTES, unit->sites.count);
     return unit->sites.count;
 }

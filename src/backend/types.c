@@ -7,12 +7,6 @@
 #include "types/c_members.h"
 #include "types/frames.h"
 
-bool type_is_erased(const Program *program, TypeId type) {
-    while (type.index >= BUILTIN_TYPE_END && type_kind(program, type) == TYPE_ARRAY)
-        type = type_get(program, type)->inner;
-    return SAME(type, TY(VOID)) || SAME(type, TY(NEVER));
-}
-
 bool type_is_c_scalar(const Program *program, TypeId type) {
     const TypeKind kind = type_kind(program, type);
     if (type_is_wide(program, type) || kind == TYPE_DYN)

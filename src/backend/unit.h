@@ -121,9 +121,9 @@ typedef struct {
 
     VEC(PanicSite) sites;
     bool has_placeless_site; // Row 0 is used.
-    Map site_by_stretch; // The latest site of each: see site_at.
-    Map site_messages; // A site, to the Symbol of the literal that a freestanding `panic` there was given.
-    Map enum_tables;   // The enums whose values in C have a table.
+    Map site_by_stretch;     // The latest site of each: see site_at.
+    Map site_messages;       // A site, to the Symbol of the literal that a freestanding `panic` there was given.
+    Map enum_tables;         // The enums whose values in C have a table.
     uint32_t bit_field_checks;
 } Unit;
 
@@ -152,7 +152,11 @@ void write_variant_name(Buffer *out, const Program *program, const Adt *adt, uin
 // types.c
 
 // `void`, `never` and arrays of them. C has no object of size 0, so such a value is never stored or passed.
-bool type_is_erased(const Program *program, TypeId type);
+static inline bool type_is_erased(const Program *program, TypeId type) {
+    while (type.index >= BUILTIN_TYPE_END && type_kind(program, type) == TYPE_ARRAY)
+        type = type_get(program, type)->inner;
+    return SAME(type, TY(VOID)) || SAME(type, TY(NEVER));
+}
 
 // Whether the C type is an integer or a pointer.
 bool type_is_c_scalar(const Program *program, TypeId type);

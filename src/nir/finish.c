@@ -26,7 +26,7 @@ typedef struct {
     uint32_t statement_count, block_count;
 } Finisher;
 
-static NirEdge *edges_of(const NirBody *body, BlockId block, uint32_t *count) {
+static inline NirEdge *edges_of(const NirBody *body, BlockId block, uint32_t *count) {
     const NirEdgeList edges = nir_successors(body, block);
     *count = edges.count;
     return edges.count ? body->edges.items + nir_terminator(body, block)->edges.first : NULL;

@@ -98,23 +98,33 @@ static void *take_large(Arena *arena, size_t bytes) {
     return link_large(arena, checked(aligned_alloc(HUGE_PAGE_BYTES, pages * HUGE_PAGE_BYTES)), bytes);
 }
 
-static inline void *take(Arena *arena, size_t bytes) {
-    if (bytes >= LARGE_BYTES)
-        return take_large(arena, bytes);
+// The room is a multiple of the alignment, so rounding up does not exceed it.
+static inline void *bump(Arena *arena, size_t bytes) {
     bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (bytes >= arena->room)
-        start_chunk(arena);
     void *memory = arena->next;
     arena->next += bytes;
     arena->room -= bytes;
     return memory;
 }
 
+static NOINLINE void *take_slowly(Arena *arena, size_t bytes) {
+    if (bytes >= LARGE_BYTES)
+        return take_large(arena, bytes);
+    start_chunk(arena);
+    return bump(arena, bytes);
+}
+
+static inline void *take(Arena *arena, size_t bytes) {
+    return bytes < LARGE_BYTES && bytes < arena->room ? bump(arena, bytes) : take_slowly(arena, bytes);
+}
+
+static NOINLINE void *take_zeroed(Arena *arena, size_t bytes) {
+    return link_large(arena, checked(calloc(1, sizeof(ArenaBlock) + bytes)), bytes);
+}
+
 void *arena_alloc(Arena *arena, size_t count, size_t size) {
     const size_t bytes = total_bytes(count, size);
-    if (bytes >= LARGE_BYTES)
-        return link_large(arena, checked(calloc(1, sizeof(ArenaBlock) + bytes)), bytes);
-    return memset(take(arena, bytes), 0, bytes);
+    return bytes < LARGE_BYTES ? memset(take(arena, bytes), 0, bytes) : take_zeroed(arena, bytes);
 }
 
 void *arena_copy(Arena *arena, const void *elements, size_t count, size_t size) {
@@ -123,17 +133,20 @@ void *arena_copy(Arena *arena, const void *elements, size_t count, size_t size) 
     return bytes ? memcpy(memory, elements, bytes) : memory;
 }
 
+static NOINLINE void *grow_large(Arena *arena, void *old, size_t new_bytes) {
+    ArenaBlock *block = (ArenaBlock *)(void *)((char *)old - offsetof(ArenaBlock, bytes));
+    unlink_large(arena, block);
+    return link_large(arena, checked(realloc(block, sizeof(ArenaBlock) + new_bytes)), new_bytes);
+}
+
 void *arena_grow(Arena *arena, void *old, size_t old_count, size_t new_count, size_t size) {
     INVARIANT(new_count >= old_count);
     const size_t old_bytes = old_count * size;
     const size_t new_bytes = total_bytes(new_count, size);
-    if (old_bytes >= LARGE_BYTES) {
-        ArenaBlock *block = (ArenaBlock *)(void *)((char *)old - offsetof(ArenaBlock, bytes));
-        unlink_large(arena, block);
-        return link_large(arena, checked(realloc(block, sizeof(ArenaBlock) + new_bytes)), new_bytes);
-    }
-    void *memory = take(arena, new_bytes);
-    return old_bytes ? memcpy(memory, old, old_bytes) : memory;
+    if (old_bytes == 0)
+        return take(arena, new_bytes);
+    return old_bytes >= LARGE_BYTES ? grow_large(arena, old, new_bytes)
+                                    : memcpy(take(arena, new_bytes), old, old_bytes);
 }
 
 char *arena_text(Arena *arena, const char *bytes, size_t length) {

@@ -8,7 +8,9 @@
 
 #if defined(__GNUC__)
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define NOINLINE __attribute__((noinline)) // For the rare path of a function that is called very often.
 #else
+#define NOINLINE
 #define PRINTF_LIKE(format_at, first_at)
 #endif
 

@@ -14,7 +14,7 @@ static inline MapSlot *find_slot(const Map *map, uint64_t key) {
     return &map->slots[at];
 }
 
-static void grow(Arena *arena, Map *map) {
+static NOINLINE void grow(Arena *arena, Map *map) {
     if (map->capacity > UINT32_MAX / 2)
         out_of_memory();
     const Map old = *map;

@@ -9,7 +9,7 @@ void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t wanted, siz
     uint32_t grown = *capacity ? *capacity * 2 : FIRST_CAPACITY;
     if (grown < wanted)
         grown = (uint32_t)wanted;
-    items = arena_grow(arena, items, *capacity, grown, size);
+    const uint32_t old_capacity = *capacity;
     *capacity = grown;
-    return items;
+    return arena_grow(arena, items, old_capacity, grown, size);
 }

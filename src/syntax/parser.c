@@ -96,9 +96,7 @@ bool accept_comma(Parser *parser, TokenKind closing) {
     return accept(parser, TOKEN_COMMA);
 }
 
-void expect_closing(Parser *parser, const Token *opening, TokenKind kind) {
-    if (accept(parser, kind))
-        return;
+void fail_unclosed(Parser *parser, const Token *opening, TokenKind kind) {
     // A `{` without a partner and an error after it are one fault, which that error has shown.
     if (kind == TOKEN_CLOSE_BRACE && opening->partner == 0 && parser->failure > opening) {
         abandon(parser);

@@ -124,7 +124,13 @@ static inline void expect(Parser *parser, TokenKind kind) {
 // After an element of a list that `closing` ends. Fails if another element follows with no comma.
 bool accept_comma(Parser *parser, TokenKind closing);
 
-void expect_closing(Parser *parser, const Token *opening, TokenKind kind);
+void fail_unclosed(Parser *parser, const Token *opening, TokenKind kind);
+
+static inline void expect_closing(Parser *parser, const Token *opening, TokenKind kind) {
+    if (!accept(parser, kind))
+        fail_unclosed(parser, opening, kind);
+}
+
 void expect_closing_angle(Parser *parser);
 void expect_semicolon(Parser *parser);
 

@@ -12,49 +12,18 @@ enum {
     LOANS = PROPERTY_SCOPED | PROPERTY_MAY_HOLD_LOANS,
 };
 
-static bool is_marked(const Program *program, const Type *type, Marker marker) {
-    return type->kind == TYPE_GENERIC && (program_generic(program, type->generic)->markers & marker);
-}
-
-bool type_is_integer(const Program *program, TypeId id) {
-    const Type *type = type_get(program, id);
-    return type->kind == TYPE_INT || is_marked(program, type, MARKER_INTEGER);
-}
-
 bool type_is_signed(const Program *program, TypeId id) {
     const Type *type = type_get(program, id);
-    return type->is_signed || is_marked(program, type, MARKER_SIGNED);
+    return type->is_signed || type_is_marked(program, type, MARKER_SIGNED);
 }
 
 bool type_is_unsigned(const Program *program, TypeId id) {
     const Type *type = type_get(program, id);
-    return (type->kind == TYPE_INT && !type->is_signed) || is_marked(program, type, MARKER_UNSIGNED);
-}
-
-bool type_is_float(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_FLOAT;
-}
-
-bool type_is_unsized(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_SLICE || type_kind(program, type) == TYPE_STR;
+    return (type->kind == TYPE_INT && !type->is_signed) || type_is_marked(program, type, MARKER_UNSIGNED);
 }
 
 bool type_is_open_array(const Program *program, TypeId type) {
     return type_kind(program, type) == TYPE_ARRAY && PRESENT(type_get(program, type)->arguments);
-}
-
-bool type_is_view(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_REFERENCE && type_is_unsized(program, type_get(program, type)->inner);
-}
-
-bool type_is_thin_reference(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_REFERENCE && !type_is_view(program, type) &&
-           !type_is_closure(program, type);
-}
-
-bool type_is_closure(const Program *program, TypeId id) {
-    const Type *type = type_get(program, id);
-    return type->kind == TYPE_REFERENCE && type_get(program, type->inner)->form == FORM_CLOSURE;
 }
 
 bool type_is_c_function(const Program *program, TypeId type) {
@@ -76,14 +45,6 @@ bool type_is_enum(const Program *program, TypeId type) {
 
 bool type_is_fieldless_enum(const Program *program, TypeId type) {
     return type_is_enum(program, type) && !type_adt_of(program, type)->has_payloads;
-}
-
-bool type_is_imported(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->kind == ADT_IMPORTED;
-}
-
-bool type_is_optional(const Program *program, TypeId type) {
-    return type_kind(program, type) == TYPE_ADT && SAME(type_get(program, type)->adt, program->lang.optional);
 }
 
 bool type_is_result(const Program *program, TypeId type) {
@@ -197,8 +158,8 @@ unsigned type_derive_properties(Program *program, const Type *type) {
     case TYPE_DYN: // A `dyn fn` is always in a box.
         return OWNERSHIP | (PRESENT(type->inner) || (type->markers & MARKER_SEND) ? 0U : PROPERTY_MAY_HOLD_LOANS);
     case TYPE_GENERIC:
-        return (is_marked(program, type, MARKER_COPY) ? 0U : OWNERSHIP) |
-               (is_marked(program, type, MARKER_SEND) ? 0U : PROPERTY_MAY_HOLD_LOANS);
+        return (type_is_marked(program, type, MARKER_COPY) ? 0U : OWNERSHIP) |
+               (type_is_marked(program, type, MARKER_SEND) ? 0U : PROPERTY_MAY_HOLD_LOANS);
     case TYPE_ADT:
         break;
     }
@@ -331,12 +292,6 @@ bool type_is_too_heavy(const Program *program, TypeId id) {
     return type->weight > TYPE_MAX_WEIGHT &&
            (PRESENT(type->arguments) ||
             (type->kind == TYPE_ADT && type_adt_of(program, id)->holds.projections.count != 0));
-}
-
-bool type_holds_c_state(Program *program, TypeId type) {
-    if (program->type_table->are_layouts_closed) // What a task's frame holds is found with its layout.
-        type_least_layout(program, type, &(Layout){0});
-    return (type_get(program, type)->properties & PROPERTY_HOLDS_C_STATE) != 0;
 }
 
 bool type_names_c_state(Program *program, TypeId type) {

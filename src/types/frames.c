@@ -61,7 +61,7 @@ void type_define_task_frame(Program *program, TypeId task_frame, TypeId frame) {
 }
 
 void type_close_layouts(Program *program) {
-    program->type_table->are_layouts_closed = true;
+    program->are_layouts_closed = true;
     FOR_EACH (const TypeId, type, program->type_table->open_layouts) {
         TypeFacts *facts = type_get(program, *type)->facts;
         facts->layout_state = LAYOUT_UNKNOWN;

@@ -233,7 +233,7 @@ static void inherit_from_frames(Program *program, TypeId id) {
     TypeTable *table = program->type_table;
     if (!PRESENT(program->lang.frame))
         return;
-    type->facts->has_open_layout = !table->are_layouts_closed && type_is_instance(program, id, program->lang.frame);
+    type->facts->has_open_layout = !program->are_layouts_closed && type_is_instance(program, id, program->lang.frame);
     if (type->kind == TYPE_ARRAY)
         inherit_from(program, type, type->inner);
     for (uint32_t i = 0; type->kind == TYPE_ADT && i < program_adt(program, type->adt)->variants.count; i++) {

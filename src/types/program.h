@@ -567,7 +567,8 @@ struct Program {
     TargetIndex members_by_name;
     Map parts_by_name; // An ADT and a name, to the index of that field or variant, plus one.
     TargetIndex impls_by_interface;
-    bool is_complete; // See program_complete.
+    bool is_complete;        // See program_complete.
+    bool are_layouts_closed; // See frames.h.
 
     bool has_effect_lists; // Some function type is written with one.
     bool has_async;        // The program itself has an async function or closure.
@@ -614,6 +615,56 @@ static inline const Adt *type_adt_of(const Program *program, TypeId adt_type) {
 
 static inline bool type_is_instance(const Program *program, TypeId type, AdtId adt) {
     return type_kind(program, type) == TYPE_ADT && SAME(type_get(program, type)->adt, adt);
+}
+
+static inline bool type_is_marked(const Program *program, const Type *type, Marker marker) {
+    return type->kind == TYPE_GENERIC && (program_generic(program, type->generic)->markers & marker);
+}
+
+static inline bool type_is_integer(const Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    return type->kind == TYPE_INT || type_is_marked(program, type, MARKER_INTEGER);
+}
+
+static inline bool type_is_float(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_FLOAT;
+}
+
+static inline bool type_is_unsized(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_SLICE || type_kind(program, type) == TYPE_STR;
+}
+
+// A reference to an unsized type.
+static inline bool type_is_view(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_REFERENCE && type_is_unsized(program, type_get(program, type)->inner);
+}
+
+// `borrow fn(…)` or `borrow mut fn(…)`.
+static inline bool type_is_closure(const Program *program, TypeId id) {
+    const Type *type = type_get(program, id);
+    return type->kind == TYPE_REFERENCE && type_get(program, type->inner)->form == FORM_CLOSURE;
+}
+
+// Any reference but a view or a closure.
+static inline bool type_is_thin_reference(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_REFERENCE && !type_is_view(program, type) &&
+           !type_is_closure(program, type);
+}
+
+// A struct or union of C's (§31).
+static inline bool type_is_imported(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_ADT && type_adt_of(program, type)->kind == ADT_IMPORTED;
+}
+
+static inline bool type_is_optional(const Program *program, TypeId type) {
+    return type_kind(program, type) == TYPE_ADT && SAME(type_get(program, type)->adt, program->lang.optional);
+}
+
+// §33.1: it is an imported type or has one in it by value, so only C knows its layout and a value of it never moves.
+static inline bool type_holds_c_state(Program *program, TypeId type) {
+    if (program->are_layouts_closed) // What a task's frame holds is found with its layout.
+        type_least_layout(program, type, &(Layout){0});
+    return (type_get(program, type)->properties & PROPERTY_HOLDS_C_STATE) != 0;
 }
 
 static inline bool type_is_box(const Program *program, TypeId type) {

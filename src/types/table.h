@@ -53,7 +53,6 @@ struct TypeTable {
     uint32_t bounding_depth; // Of projections that are being given their bounds.
     VEC(TypeId) awaiting_layout;
     VEC(TypeId) open_layouts;
-    bool are_layouts_closed;
 };
 
 void type_table_init(Program *program);

@@ -159,24 +159,17 @@ TypeListId type_list_substitute(Program *program, TypeListId list, TypeListId ar
 // that is present already must agree. Parameters in `actual` are opaque. A failure may leave some entries bound.
 bool type_match(Program *program, TypeId pattern, TypeId actual, TypeId *bindings);
 
-// Shapes. A type parameter with one of the library's integer bounds counts as such an integer.
+// Shapes; program.h has the commonest. A type parameter with one of the library's integer bounds counts as such an
+// integer.
 
-bool type_is_integer(const Program *program, TypeId type);
 bool type_is_signed(const Program *program, TypeId type);
 bool type_is_unsigned(const Program *program, TypeId type);
-bool type_is_float(const Program *program, TypeId type);
-bool type_is_unsized(const Program *program, TypeId type);
-bool type_is_open_array(const Program *program, TypeId type);     // Its length is a const parameter.
-bool type_is_view(const Program *program, TypeId type);           // A reference to an unsized type.
-bool type_is_thin_reference(const Program *program, TypeId type); // Any other reference but a closure.
-bool type_is_closure(const Program *program, TypeId type);        // `borrow fn(…)` or `borrow mut fn(…)`.
+bool type_is_open_array(const Program *program, TypeId type); // Its length is a const parameter.
 bool type_is_c_function(const Program *program, TypeId type);
 bool type_is_environment(const Program *program, TypeId type);
 bool type_is_struct(const Program *program, TypeId type);
 bool type_is_enum(const Program *program, TypeId type);
 bool type_is_fieldless_enum(const Program *program, TypeId type);
-bool type_is_imported(const Program *program, TypeId type); // A struct or union of C's (§31).
-bool type_is_optional(const Program *program, TypeId type);
 bool type_is_result(const Program *program, TypeId type);
 TypeId type_argument(const Program *program, TypeId adt_type, uint32_t position);
 
@@ -199,9 +192,6 @@ unsigned type_derive_properties(Program *program, const Type *type);
 bool type_owns_guard(Program *program, TypeId type);
 bool type_owns_masking_guard(Program *program, TypeId type); // The same for `@context(masked)` alone.
 bool type_owns_must_drop(Program *program, TypeId type);     // The same for `@mustDrop`.
-
-// §33.1: it is an imported type or has one in it by value, so only C knows its layout and a value of it never moves.
-bool type_holds_c_state(Program *program, TypeId type);
 
 // Such a type occurs in its spelling, perhaps behind a pointer.
 bool type_names_c_state(Program *program, TypeId type);
