@@ -89,6 +89,8 @@ static Estimate estimate_unsigned(Operator op, Estimate left, Estimate right, ui
         return (Estimate){0, max, (left.ones & right.zeros) | (left.zeros & right.ones),
                           (left.ones & right.ones) | (left.zeros & right.zeros),
                           (left.high | right.high) <= UINT16_MAX};
+    if (op == OP_MUL) // Its low bits are zero as far as those of either operand are.
+        return (Estimate){0, max, 0, (left.zeros & ~(left.zeros + 1)) | (right.zeros & ~(right.zeros + 1)), false};
     if (op == OP_SHL && is_constant)
         return (Estimate){0, max, left.ones << right.low, ~(~left.zeros << right.low), false};
     if (op == OP_SHR && is_constant)
@@ -110,7 +112,9 @@ static Estimate estimate_binary(const Emitter *emitter, const NirStatement *stat
         known = estimate_unsigned(op, left, right, known.high);
     else if (op == OP_DIV || op == OP_REM)
         known = (Estimate){left.low, left.high, 0, 0, right.high == 1};
-    known.is_odd |= op == OP_SUB && left.low == left.high; // `255 - x` is `~x` to GCC.
+    const bool has_zero = (left.low == 0 && left.high == 0) || (right.low == 0 && right.high == 0);
+    known.is_odd |= has_zero && op != OP_ADD && op != OP_SUB; // `x * 0` and `0 >> x` are constants to GCC.
+    known.is_odd |= op == OP_SUB && left.low == left.high;    // `255 - x` is `~x` to GCC.
     known.is_odd |= left.is_odd || right.is_odd || fingerprint(emitter, first) == fingerprint(emitter, first + 1);
     return known;
 }

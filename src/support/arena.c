@@ -16,7 +16,8 @@
 #define SEPARATE_BLOCKS
 #endif
 
-enum { ALIGNMENT = 8, SMALL_CHUNK_BYTES = 256 * 1024, SMALL_CHUNKS = 4 };
+// A program of usual size fits in the small chunks. Clearing a huge page would cost it more than it saves.
+enum { ALIGNMENT = 8, SMALL_CHUNK_BYTES = 256 * 1024, SMALL_CHUNKS = 10 };
 #ifdef SEPARATE_BLOCKS
 enum { LARGE_BYTES = 1 };
 #else
