@@ -16,10 +16,11 @@
 // An async function is left alone, since src/tasks shares storage in its own way.
 #include "optimise/large_values.h"
 #include "optimise/passes.h"
+#include "support/bitset.h"
 
 enum { MAX_TRACKED = 64, MAX_COPIES = 128 }; // In one function. Further ones are left as they are.
 
-typedef uint64_t LocalSet; // Of tracked locals, by their numbers.
+typedef Bits LocalSet; // Of tracked locals, by their numbers.
 
 // Of a bulky value, from one tracked local or a field of it to another.
 typedef struct {
@@ -239,13 +240,6 @@ static const Future *find_futures(const Mover *mover) {
     return after;
 }
 
-static uint32_t number_of(LocalSet single) {
-    uint32_t number = 0;
-    while (single >>= 1)
-        number++;
-    return number;
-}
-
 // A statement may write before it has read everything, so what it reads conflicts too.
 static void find_conflicts(Mover *mover) {
     const NirBody *body = mover->body;
@@ -261,7 +255,7 @@ static void find_conflicts(Mover *mover) {
             past = past_after(past, access);
             mover->occupied[i] = (past.filled & futures[i].read) | (past.lent & futures[i].exposed);
             if (access->writes)
-                mover->conflicts[number_of(access->writes)] |= mover->occupied[i] | read;
+                mover->conflicts[bits_lowest(access->writes)] |= mover->occupied[i] | read;
         }
     }
 }
@@ -278,7 +272,7 @@ static PlaceId graft(NirBody *body, PlaceId id, PlaceId home) {
 
 static PlaceId housed(const Mover *mover, PlaceId id) {
     const LocalSet root = root_of(mover, id);
-    return root ? graft(mover->body, id, mover->homes[number_of(root)]) : id;
+    return root ? graft(mover->body, id, mover->homes[bits_lowest(root)]) : id;
 }
 
 // The places have only fields and variants in them.
